@@ -69,7 +69,7 @@ impl Fault {
     ) -> Result<Field, Fault> {
         let field = Fault::catch(kit, &stage, grid.point(grid.len() / 2), || {
             let field = fill();
-            assert!(field.len() == grid.len(), "the field belongs to a different patch");
+            assert!(field.count() == grid.len(), "the field belongs to a different patch");
             field
         })?;
         Fault::check(kit, stage, grid, &field, limit).map(|()| field)

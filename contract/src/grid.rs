@@ -10,6 +10,7 @@ use crate::units::{CHUNK_TICKS, Pitch, TICKS_PER_METRE};
 pub(crate) struct Grid {
     pub x: i32,
     pub z: i32,
+    /// A power of two.
     pub step: i32,
     pub width: usize,
     pub depth: usize,
@@ -31,6 +32,20 @@ impl Grid {
 
     pub(crate) fn shifted(self, dx: i32, dz: i32) -> Grid {
         Grid { x: self.x + dx, z: self.z + dz, ..self }
+    }
+
+    /// The samples of this grid that lie `step` ticks apart, which is a multiple of its own step that fits its sides.
+    pub(crate) fn thinned(self, step: i32) -> Grid {
+        let count = |count: usize| (count - 1) * self.step as usize / step as usize + 1;
+        Grid { step, width: count(self.width), depth: count(self.depth), ..self }
+    }
+
+    /// Whether every sample of `part` is one of this grid's.
+    pub(crate) fn holds(self, part: Grid) -> bool {
+        let (offsets, [end, part_end]) = ([part.x - self.x, part.z - self.z, part.step], [self.end(), part.end()]);
+        offsets.iter().all(|&ticks| ticks >= 0 && ticks % self.step == 0)
+            && part_end[0] <= end[0]
+            && part_end[1] <= end[1]
     }
 
     pub(crate) fn len(self) -> usize {
@@ -60,7 +75,7 @@ impl Grid {
         let [x, z] = centre.ticks();
         let reach = (metres * TICKS_PER_METRE as f32) as i32 + 1;
         let span = |from: i32, count: usize| {
-            let index = |ticks: i32| (ticks + self.step - 1).div_euclid(self.step).clamp(0, count as i32) as usize;
+            let index = |ticks: i32| ((ticks + self.step - 1) >> self.step.ilog2()).clamp(0, count as i32) as usize;
             index(from - reach)..index(from + reach + 1)
         };
         (span(x - self.x, self.width), span(z - self.z, self.depth))
@@ -80,16 +95,24 @@ impl Grid {
         [columns.map(|i| offset(i)[0]).collect(), rows.map(|j| offset(j)[1]).collect()]
     }
 
+    /// The metres from one sample to the next.
+    pub(crate) fn pitch(self) -> f32 {
+        self.step as f32 / TICKS_PER_METRE as f32
+    }
+
     /// Copies to `out` those of this grid's `values` that lie on `part`, whose samples must all be among this grid's.
     pub(crate) fn pick_into<T: Copy>(self, values: &[T], part: Grid, out: &mut [T]) {
         let stride = (part.step / self.step) as usize;
         let first = ((part.x - self.x) / self.step) as usize;
         for (z, row) in part.zs().zip(out.chunks_exact_mut(part.width)) {
             let source = &values[((z - self.z) / self.step) as usize * self.width + first..];
-            if stride == 1 {
-                row.copy_from_slice(&source[..part.width]);
-            } else {
-                row.iter_mut().zip(source.iter().step_by(stride)).for_each(|(to, from)| *to = *from);
+            match stride {
+                1 => row.copy_from_slice(&source[..part.width]),
+                2 => {
+                    row.iter_mut().zip(source.as_chunks::<2>().0).for_each(|(to, from)| *to = from[0]);
+                    row[part.width - 1] = source[2 * (part.width - 1)];
+                }
+                _ => row.iter_mut().zip(source.chunks(stride)).for_each(|(to, from)| *to = from[0]),
             }
         }
     }

@@ -36,32 +36,40 @@ impl Outline {
     }
 
     /// The skirt's weight at a place in ticks: 0 on the outline and outside it, 1 from 4 m inside.
-    ///
-    /// It is a tensor product of ramps, because the least distance would leave a crease at every corner.
     pub(crate) fn skirt_at(&self, x: i32, z: i32) -> Height {
         let ((i, di, sx), (j, dj, sz)) = (nearest_line(x), nearest_line(z));
-        let member = |di, dj| f32::from(u8::from(self.contains(ChunkPos::new(i + di, j + dj))));
-        let (a, b, g) = (member(di, 0), member(0, dj), member(di, dj));
-        let weight = sx * sz + a * (1.0 - sx) * sz + b * sx * (1.0 - sz) + a * b * g * (1.0 - sx) * (1.0 - sz);
-        quantise(member(0, 0) * weight)
+        quantise(skirt_weight(self.members_towards(i, di, j, dj), sx, sz))
     }
 
-    /// [`Outline::skirt_at`] for each sample of a grid.
-    pub(crate) fn skirt(&self, grid: Grid) -> Vec<Height> {
-        let mut weights: Vec<Height> = Vec::with_capacity(grid.len());
-        let mut previous = None;
-        for z in grid.zs() {
+    /// [`Outline::skirt_at`] for each sample of a grid. An `f32` holds each exactly.
+    pub(crate) fn skirt(&self, grid: Grid) -> Field {
+        if self.surrounds(1) {
+            return Field::constant(grid.len(), 1.0);
+        }
+        let columns: Vec<_> = grid.xs().map(nearest_line).collect();
+        let (mut weights, mut members) = (Field::scratch(grid.len()), Vec::new());
+        let (mut known, mut previous) = (None, None);
+        for (row, z) in grid.zs().enumerate() {
+            let ((j, dj, sz), start) = (nearest_line(z), row * grid.width);
             // Away from the chunk lines, one row is like the last.
-            let (chunk, _, ramp) = nearest_line(z);
-            let plain = (ramp == 1.0).then_some(chunk);
-            if plain.is_some() && plain == previous {
-                weights.extend_from_within(weights.len() - grid.width..);
-            } else {
-                weights.extend(grid.xs().map(|x| self.skirt_at(x, z)));
+            if previous.replace((j, dj, sz)) == Some((j, dj, sz)) {
+                weights.copy_within(start - grid.width..start, start);
+                continue;
             }
-            previous = plain;
+            if known.replace((j, dj)) != Some((j, dj)) {
+                members = columns.iter().map(|&(i, di, _)| self.members_towards(i, di, j, dj)).collect();
+            }
+            for ((weight, &members), &(.., sx)) in weights[start..].iter_mut().zip(&members).zip(&columns) {
+                *weight = skirt_weight(members, sx, sz);
+            }
         }
         weights
+    }
+
+    /// 1 for each that is in the block: a chunk, the next along x, the next along z, and the one between those.
+    fn members_towards(&self, i: i32, di: i32, j: i32, dj: i32) -> [f32; 4] {
+        let member = |di, dj| f32::from(self.contains(ChunkPos::new(i + di, j + dj)));
+        [member(0, 0), member(di, 0), member(0, dj), member(di, dj)]
     }
 
     /// Metres from a point to the outline: positive inside the block, negative outside, and within [`FAR`].
@@ -74,7 +82,8 @@ impl Outline {
             across &= across - 1;
             let chunk = self.centre.offset(bit % SIDE - REACH, bit / SIDE - REACH);
             let gap = |local: f32| math::max(math::max(-local, local - CHUNK_SIZE as f32), 0.0);
-            let [dx, dz] = point.relative_to(chunk.origin()).map(gap);
+            let [x, z] = point.relative_to(chunk.origin());
+            let (dx, dz) = (gap(x), gap(z));
             least = math::min(least, dx * dx + dz * dz);
         }
         if inside { least.sqrt() } else { -least.sqrt() }
@@ -84,8 +93,14 @@ impl Outline {
     pub(crate) fn distance(&self, grid: Grid) -> Field {
         let lattice = spline::lattice(grid, 8 * TICKS_PER_METRE, [0, 0]);
         let nodes = Field::from_fn(lattice, |index| self.distance_at(lattice.point(index)));
-        spline::resample(&nodes, lattice, grid).clamp(0.0, FAR)
+        spline::resample(&nodes, lattice, grid).into_map(|metres| math::clamp(metres, 0.0, FAR))
     }
+}
+
+/// A tensor product of the ramps along x and z, because the least distance would leave a crease at every corner.
+#[inline(always)]
+fn skirt_weight([own, a, b, g]: [f32; 4], sx: f32, sz: f32) -> f32 {
+    own * (sx * sz + a * (1.0 - sx) * sz + b * sx * (1.0 - sz) + a * b * g * (1.0 - sx) * (1.0 - sz))
 }
 
 fn around(centre: ChunkPos) -> impl Iterator<Item = ChunkPos> {
@@ -126,7 +141,7 @@ mod tests {
         let pos = ChunkPos::new(1, 0);
         let grid = Grid::of_chunk(pos, Pitch::Half).grown(24);
         let expected: Vec<_> = grid.zs().flat_map(|z| grid.xs().map(move |x| ell(pos).skirt_at(x, z))).collect();
-        assert_eq!(ell(pos).skirt(grid), expected);
+        assert_eq!(ell(pos).skirt(grid), Field::of(&expected, crate::units::metres));
     }
 
     #[test]

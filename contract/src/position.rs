@@ -19,7 +19,7 @@ impl Point {
     /// # Panics
     /// If either is not finite.
     pub fn new(x: f64, z: f64) -> Point {
-        Point { x: Coordinate::saturating_from_num(x), z: Coordinate::saturating_from_num(z) }
+        Point { x: nearest_coordinate(x), z: nearest_coordinate(z) }
     }
 
     /// `[x, z]` in metres. This is exact anywhere in the world.
@@ -36,7 +36,7 @@ impl Point {
     /// The metres from `origin` to this point, as `[x, z]`.
     #[inline]
     pub fn relative_to(self, origin: Point) -> [f32; 2] {
-        [self.x - origin.x, self.z - origin.z].map(|axis| axis.to_bits() as f32 / 65536.0)
+        [(self.x - origin.x).to_bits() as f32 / 65536.0, (self.z - origin.z).to_bits() as f32 / 65536.0]
     }
 
     /// The chunk that holds this point. A point on a chunk line belongs to the chunk on its positive side.
@@ -53,6 +53,17 @@ impl Point {
     pub(crate) fn ticks(self) -> [i32; 2] {
         const FAR: i64 = 1 << 30;
         [self.x, self.z].map(|axis| (((axis.to_bits() >> 14) + 1) >> 1).clamp(-FAR, FAR) as i32)
+    }
+}
+
+#[inline]
+fn nearest_coordinate(metres: f64) -> Coordinate {
+    // Adding 1.5 * 2^36 leaves the rounded 65,536ths in the low bits, many times faster than the general way.
+    const SHIFT: f64 = 103_079_215_104.0;
+    if metres.abs() < 1e10 {
+        Coordinate::from_bits((metres + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64)
+    } else {
+        Coordinate::saturating_from_num(metres)
     }
 }
 
@@ -93,7 +104,7 @@ impl ChunkPos {
 
     /// The corner with the lowest x and z.
     pub fn origin(self) -> Point {
-        let corner = |index: i32| Coordinate::from_num(i64::from(index) * i64::from(CHUNK_SIZE));
+        let corner = |index: i32| Coordinate::from_bits((i64::from(index) * i64::from(CHUNK_SIZE)) << 16);
         Point { x: corner(self.x), z: corner(self.z) }
     }
 
@@ -130,6 +141,15 @@ mod tests {
     fn negative_positions_round_down_to_their_chunk() {
         assert_eq!(Point::new(-0.25, 63.75).chunk(), ChunkPos::new(-1, 0));
         assert_eq!(Point::new(-64.0, 64.0).chunk(), ChunkPos::new(-1, 1));
+    }
+
+    #[test]
+    fn metres_round_to_the_nearest_coordinate() {
+        for metres in
+            [0.0, 0.1, -0.1, 1.5 / 65536.0, 2.5 / 65536.0, -2.5 / 65536.0, 9_999_999.123, -9.9e9, 1e10, -1e300]
+        {
+            assert_eq!(nearest_coordinate(metres), Coordinate::saturating_from_num(metres), "{metres}");
+        }
     }
 
     #[test]

@@ -38,7 +38,9 @@ impl Seed {
     }
 
     /// The seed as four unrelated numbers from 0 up to 1, of 16 bits each.
+    #[inline]
     pub(crate) fn units(self) -> [f32; 4] {
-        [0, 16, 32, 48].map(|shift| f32::from((self.0 >> shift) as u16) / 65536.0)
+        let unit = |shift: u32| f32::from((self.0 >> shift) as u16) / 65536.0;
+        [unit(0), unit(16), unit(32), unit(48)]
     }
 }

@@ -71,7 +71,7 @@ pub(crate) fn position(chunk: &Chunk, index: usize) -> [f32; 3] {
     [x, metres(chunk.heights[index]), z]
 }
 
-fn metres(height: Height) -> f32 {
+pub(crate) fn metres(height: Height) -> f32 {
     height.to_bits() as f32 / 65536.0
 }
 

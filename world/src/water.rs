@@ -1,8 +1,10 @@
 //! The mesh of a chunk's water.
 
-use seamkit_contract::{Chunk, Colour, Side, rgb};
+use std::num::NonZeroU32;
 
-use crate::mesh::Mesh;
+use seamkit_contract::{Chunk, Colour, Height, Side, rgb};
+
+use crate::mesh::{Mesh, metres};
 
 const COLOUR: Colour = rgb(0x2f86b5);
 /// A level square up to this many metres wide is kept whole where it runs under the shore.
@@ -65,25 +67,29 @@ impl Square {
 /// Splits a square until each wet piece is level or a single cell.
 fn divide(chunk: &Chunk, square: Square, pieces: &mut Vec<Square>) {
     let Square { i, j, size } = square;
-    let first = chunk.water[j * chunk.side() + i];
-    let (mut wet, mut level) = (0, true);
-    for row in (j..=j + size).map(|j| j * chunk.side() + i) {
-        let (water, ground) = (&chunk.water[row..=row + size], &chunk.heights[row..=row + size]);
-        wet += water.iter().zip(ground).filter(|(water, ground)| water > ground).count();
-        level = level && water.iter().fold(true, |same, &water| same & (water == first));
-    }
-    let mut count = (size + 1) * (size + 1);
-    if chunk.is_stitched() {
+    let (first, small) = (chunk.water[j * chunk.side() + i], size as f32 * chunk.pitch.metres() <= SHORE_SQUARE);
+    let (mut wet, mut dry, mut level) = (false, false, true);
+    let mut note = |water: &[Height], ground: &[Height]| {
+        let (mut highest, mut lowest, mut differences) = (0, -1, 0);
+        for (water, ground) in water.iter().zip(ground) {
+            let is_wet = -i32::from(water.to_bits() > ground.to_bits());
+            (highest, lowest) = (highest | is_wet, lowest & is_wet);
+            differences |= water.to_bits() ^ first.to_bits();
+        }
+        (wet, dry, level) = (wet || highest != 0, dry || lowest == 0, level && differences == 0);
+        // No more can change what becomes of the square.
+        wet && (!level || (dry && !small))
+    };
+    let mut rows = (j..=j + size).map(|j| j * chunk.side() + i).map(|row| row..=row + size);
+    if !rows.any(|row| note(&chunk.water[row.clone()], &chunk.heights[row])) && chunk.is_stitched() {
         for index in square.rim(chunk).into_iter().filter(|&index| index >= chunk.side() * chunk.side()) {
-            (count, wet) = (count + 1, wet + usize::from(chunk.is_wet(index)));
-            level &= chunk.water[index] == first;
+            note(&[chunk.water[index]], &[chunk.heights[index]]);
         }
     }
-    if wet == 0 {
+    if !wet {
         return;
     }
-    let small = size as f32 * chunk.pitch.metres() <= SHORE_SQUARE;
-    if size == 1 || (level && (small || wet == count)) {
+    if size == 1 || (level && (small || !dry)) {
         pieces.push(square);
     } else {
         let size = size / 2;
@@ -98,8 +104,8 @@ struct Surface<'a> {
     chunk: &'a Chunk,
     /// The ground's vertices that some piece or some neighbour has a corner on.
     needed: Vec<bool>,
-    /// For each of the ground's vertices, its index in the mesh.
-    slots: Vec<Option<u32>>,
+    /// For each of the ground's vertices, its place in the mesh, counted from 1.
+    slots: Vec<Option<NonZeroU32>>,
     positions: Vec<[f32; 3]>,
     indices: Vec<u32>,
 }
@@ -135,10 +141,10 @@ impl Surface<'_> {
         for index in corners {
             let slot = *self.slots[index].get_or_insert_with(|| {
                 let [x, z] = self.chunk.place(index);
-                self.positions.push([x, self.chunk.water[index].to_num(), z]);
-                self.positions.len() as u32 - 1
+                self.positions.push([x, metres(self.chunk.water[index]), z]);
+                NonZeroU32::MIN.saturating_add(self.positions.len() as u32 - 1)
             });
-            self.indices.push(slot);
+            self.indices.push(slot.get() - 1);
         }
     }
 

@@ -1,6 +1,8 @@
 //! A bounded memory of pure results, keyed by a cell of some lattice.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(super) type Key = [i32; 2];
@@ -36,6 +38,32 @@ impl<T> Cache<T> {
 
     fn lock(&self) -> MutexGuard<'_, [BTreeMap<Key, Arc<T>>; 2]> {
         self.generations.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What one thread last took from a [`Cache`], to take again without its lock.
+pub(super) struct Recent<T>([RefCell<Option<Taken<T>>>; RECENT_SIDE * RECENT_SIDE]);
+
+/// Counting an `Rc` needs no atomics.
+type Taken<T> = (Key, Rc<Arc<T>>);
+/// The keys of any square of this side are all kept.
+const RECENT_SIDE: usize = 8;
+
+impl<T> Recent<T> {
+    pub(super) fn new() -> Recent<T> {
+        Recent([const { RefCell::new(None) }; _])
+    }
+
+    /// As [`Cache::get`].
+    #[inline]
+    pub(super) fn get(&self, cache: &Cache<T>, key: Key, make: impl FnOnce() -> T) -> Rc<Arc<T>> {
+        let slot = &self.0[key[1] as usize % RECENT_SIDE * RECENT_SIDE + key[0] as usize % RECENT_SIDE];
+        if let Some((_, value)) = slot.borrow().as_ref().filter(|(held, _)| *held == key) {
+            return value.clone();
+        }
+        let value = Rc::new(cache.get(key, make));
+        slot.replace(Some((key, value.clone())));
+        value
     }
 }
 

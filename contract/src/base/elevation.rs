@@ -4,50 +4,12 @@
 //! larger ones give ridges, bays and branching drainage. The constants were tuned by eye, on maps of 3 km.
 
 use super::ElevationGrid;
+use super::batch::Batch;
 use super::settings::{BaseSettings, Elevation};
 use super::valleys::Valleys;
 use crate::field::Field;
-use crate::position::Point;
 use crate::seed::Seed;
-use crate::toolbox::gradient::Frame;
 use crate::toolbox::math::{self, ramp};
-
-/// Points near one another, as metres from an origin. That keeps `f32` as exact at 10,000 km as at the origin.
-pub(super) struct Batch {
-    pub origin: Point,
-    pub x: Field,
-    pub z: Field,
-}
-
-impl Batch {
-    pub(super) fn of(points: &[Point]) -> Batch {
-        let origin = points[0];
-        let [x, z] = [0, 1].map(|axis| Field::of(points, |point| point.relative_to(origin)[axis]));
-        Batch { origin, x, z }
-    }
-
-    /// `[low, high]` on each axis, widened by `margin` metres.
-    pub(super) fn bounds(&self, margin: f32) -> [[f32; 2]; 2] {
-        [&self.x, &self.z].map(|axis| {
-            let widen = |[low, high]: [f32; 2], &value| [math::min(low, value), math::max(high, value)];
-            let [low, high] = axis.iter().fold([axis[0]; 2], widen);
-            [low - margin, high + margin]
-        })
-    }
-
-    /// One octave of noise with cells `size` metres across.
-    pub(super) fn noise(&self, seed: Seed, size: f32) -> Field {
-        Frame::new(seed.nth(size.to_bits().into()), size).around(self.origin, &self.x, &self.z)
-    }
-
-    /// The points pushed sideways by noises, each given as (metres, size).
-    pub(super) fn warped(&self, seed: Seed, noises: &[(f32, f32)]) -> Batch {
-        let [x, z] = [("x", &self.x), ("z", &self.z)].map(|(name, axis)| {
-            noises.iter().fold(axis.clone(), |sum, &(metres, size)| sum + self.noise(seed.named(name), size) * metres)
-        });
-        Batch { origin: self.origin, x, z }
-    }
-}
 
 /// One network of valleys.
 struct Network {

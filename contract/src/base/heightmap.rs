@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::elevation::Batch;
+use super::batch::Batch;
 use crate::field::Field;
 use crate::position::Point;
 use crate::toolbox::{math, spline};
@@ -84,11 +84,7 @@ impl ElevationGrid {
     pub(super) fn slope(&self, batch: &Batch) -> Field {
         let [along_x, along_z] = [[self.spacing[0], 0.0], [0.0, self.spacing[1]]].map(|[dx, dz]| {
             let [before, after] = [-0.5, 0.5].map(|way| {
-                self.sample(&Batch {
-                    origin: batch.origin.offset(way * dx, way * dz),
-                    x: batch.x.clone(),
-                    z: batch.z.clone(),
-                })
+                self.sample(&Batch::new(batch.origin.offset(way * dx, way * dz), batch.x.clone(), batch.z.clone()))
             });
             after.zip(&before, |after, before| (after - before) / (dx + dz))
         });

@@ -3,11 +3,13 @@
 //! A costly function of position ([`elevation`]) is evaluated on a 4 m lattice, a [`tile`] at a time, and becomes
 //! fixed-point coefficients on a 2 m lattice. From there on it is integer adds and shifts ([`pyramid`]).
 
+mod batch;
 mod bounds;
 mod cache;
 mod elevation;
 mod heightmap;
 mod lattice;
+mod memo;
 mod pyramid;
 mod settings;
 mod tile;
@@ -19,16 +21,18 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use heightmap::ElevationGrid;
+pub(crate) use memo::Pattern;
 pub use settings::{BaseSettings, Elevation, Rivers, SettingError};
 pub use water::RiverPoint;
 pub(crate) use water::{WATER_FAR, WATER_MARGIN, WATER_RIM};
 pub(crate) use window::Window;
 
+use self::batch::Batch;
 use self::cache::Cache;
-use self::elevation::{Batch, Terrain};
+use self::elevation::Terrain;
 use self::tile::{Plane, Tile};
-use self::water::Drainage;
-use crate::field::Field;
+use self::water::Watershed;
+use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
@@ -44,7 +48,7 @@ pub struct Base {
     settings: BaseSettings,
     seed: Seed,
     terrain: Arc<Terrain>,
-    drainage: Option<Drainage>,
+    drainage: Option<Watershed>,
     tiles: Cache<Tile>,
     elevations: Cache<Vec<f32>>,
 }
@@ -58,7 +62,7 @@ impl Base {
         settings.validate()?;
         let seed = Seed::new(settings.seed);
         let terrain = Arc::new(Terrain::new(seed, &settings));
-        let drainage = (settings.rivers.amount > 0.0).then(|| Drainage::new(seed, &settings, terrain.clone()));
+        let drainage = (settings.rivers.amount > 0.0).then(|| Watershed::new(seed, &settings, terrain.clone()));
         Ok(Base { settings, seed, terrain, drainage, tiles: Cache::new(CACHED_TILES), elevations: Cache::new(4096) })
     }
 
@@ -101,7 +105,10 @@ impl Base {
     /// A stretch belongs to one chunk and may reach into the next. It starts where another ends, or at a spring or in a
     /// lake. It ends on another, in a lake or in the sea.
     pub fn rivers(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
-        self.drainage.as_ref().filter(|_| pos.in_range()).map_or_else(Vec::new, |drainage| drainage.courses_of(pos))
+        self.drainage
+            .as_ref()
+            .filter(|_| pos.in_range())
+            .map_or_else(Vec::new, |drainage| drainage.read().courses_of(pos))
     }
 
     /// Roughly the mean height of a chunk above the sea, in metres; in a dry world, the height itself. It leaves out
@@ -146,7 +153,8 @@ impl Base {
     fn inland_water(&self, grid: Grid) -> Option<[Vec<Height>; 2]> {
         let nodes = pyramid::nodes_under(grid);
         let distances = self.gather(Plane::WaterDistance, nodes);
-        let near = distances.iter().any(|&distance| distance != Plane::WaterDistance.elsewhere());
+        let far = Plane::WaterDistance.elsewhere();
+        let near = distances.iter().fold(false, |near, &distance| near | (distance != far));
         near.then(|| [pyramid::refine(&distances, nodes, grid), self.values(Plane::WaterLevel, grid)])
     }
 
@@ -155,7 +163,9 @@ impl Base {
         [(1, 0), (0, 1)].map(|(dx, dz)| {
             let beside = [-1, 1].map(|way| grid.shifted(way * dx, way * dz));
             let [before, after] = beside.map(|grid| edit(grid, self.values(Plane::Height, grid)));
-            Field::from_fn(grid, |index| metres(after[index] - before[index]))
+            let mut rises = Field::scratch(grid.len());
+            zip_into(&mut rises, &after, &before, &before, |after, before, _| metres(after - before));
+            rises
         })
     }
 

@@ -5,6 +5,7 @@
 
 use multiversion::multiversion;
 
+use crate::field::{LANES, keep_runs_whole};
 use crate::grid::Grid;
 use crate::units::Height;
 
@@ -27,34 +28,33 @@ pub(super) fn nodes_under(grid: Grid) -> Grid {
     Grid { x, z, step: STEP, width, depth }
 }
 
-/// The child that lies on the coefficient `at`.
+/// The child that lies on the coefficient `at`. Only children that mean nothing can wrap.
 #[inline(always)]
 fn on_node(before: i32, at: i32, after: i32) -> i32 {
-    at + ((((before - at) >> 1) + ((after - at) >> 1)) >> 2)
+    at.wrapping_add((before.wrapping_sub(at) >> 1).wrapping_add(after.wrapping_sub(at) >> 1) >> 2)
 }
 
 /// The child that lies between two coefficients.
 #[inline(always)]
 fn between(at: i32, after: i32) -> i32 {
-    at + ((after - at) >> 1)
+    at.wrapping_add(after.wrapping_sub(at) >> 1)
 }
 
 /// The value at each sample of `grid`: the same bits as [`refine_point`].
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn refine(values: &[i32], nodes: Grid, grid: Grid) -> Vec<Height> {
     let (first_column, first_row) = ((grid.x - nodes.x - LEAD) as usize, (grid.z - nodes.z - LEAD) as usize);
-    let (mut once, mut twice) = (Vec::new(), Vec::new());
-    let mut rows = Vec::with_capacity(grid.width * nodes.depth);
-    for row in values.chunks_exact(nodes.width) {
-        halve_row(row, &mut once);
-        halve_row(&once, &mut twice);
-        rows.extend((0..grid.width).map(|i| twice[first_column + i * grid.step as usize]));
+    let (twice, step) = (halve_along(&halve_along(values)), grid.step as usize);
+    let mut rows = vec![0; grid.width * nodes.depth + LANES];
+    for (row, twice) in rows.chunks_exact_mut(grid.width).zip(twice.chunks(4 * nodes.width)) {
+        match step {
+            1 => row.copy_from_slice(&twice[first_column..][..grid.width]),
+            _ => row.iter_mut().zip(twice[first_column..].chunks(step)).for_each(|(to, from)| *to = from[0]),
+        }
     }
-    let rows = halve_rows(&rows, grid.width);
-    let mut heights = Vec::with_capacity(grid.len());
-    for j in 0..grid.depth {
-        push_child_row(&rows, grid.width, first_row + j * grid.step as usize, &mut heights, Height::from_bits);
-    }
+    let once = child_rows(&rows, grid.width, 0, 1, 2 * nodes.depth - 3, |value| value);
+    let mut heights = child_rows(&once, grid.width, first_row, step, grid.depth, Height::from_bits);
+    heights.truncate(grid.len());
     heights
 }
 
@@ -69,41 +69,54 @@ pub(super) fn refine_point(values: &[i32], nodes: Grid, x: i32, z: i32) -> Heigh
     Height::from_bits(child(z - nodes.z - LEAD, |n| child(n, along_x)))
 }
 
-/// Halves a grid `width` wide along both axes. The result starts half a step in, and has `2n - 3` values a side.
+/// Halves a grid `width` wide along both axes. The result starts half a step in, and has `2n - 3` values a side, in
+/// rows that lie `2 * width` apart.
 pub(super) fn halve(values: &[i32], width: usize) -> Vec<i32> {
-    let (mut rows, mut children) = (Vec::with_capacity(2 * values.len()), Vec::new());
-    for row in values.chunks_exact(width) {
-        halve_row(row, &mut children);
-        rows.extend_from_slice(&children);
-    }
-    halve_rows(&rows, 2 * width - 3)
+    child_rows(&halve_along(values), 2 * width, 0, 1, 2 * (values.len() / width) - 3, |value| value)
 }
 
+/// Halves all the rows as if they were one. So each row of children ends in three that mean nothing.
 #[inline(always)]
-fn halve_row(row: &[i32], children: &mut Vec<i32>) {
-    children.resize(2 * row.len() - 3, 0);
-    children[0] = between(row[0], row[1]);
-    for (pair, near) in children[1..].chunks_exact_mut(2).zip(row.windows(3)) {
-        (pair[0], pair[1]) = (on_node(near[0], near[1], near[2]), between(near[1], near[2]));
+fn halve_along(values: &[i32]) -> Vec<i32> {
+    let mut children = vec![0; 2 * values.len() + LANES];
+    children[0] = between(values[0], values[1]);
+    let pairs = children[1..].as_chunks_mut::<2>().0;
+    for (((pair, &before), &at), &after) in pairs.iter_mut().zip(values).zip(&values[1..]).zip(&values[2..]) {
+        *pair = [on_node(before, at, after), between(at, after)];
     }
-}
-
-#[inline(always)]
-fn halve_rows(rows: &[i32], width: usize) -> Vec<i32> {
-    let count = 2 * (rows.len() / width) - 3;
-    let mut children = Vec::with_capacity(count * width);
-    (0..count).for_each(|n| push_child_row(rows, width, n, &mut children, |value| value));
     children
 }
 
+/// `count` of the children of some padded rows, from child `first` and `step` apart. They are padded too.
 #[inline(always)]
-fn push_child_row<T>(rows: &[i32], width: usize, n: usize, out: &mut Vec<T>, wrap: impl Fn(i32) -> T) {
-    let row = |j: usize| &rows[j * width..][..width];
-    let m = n.div_ceil(2);
-    if n.is_multiple_of(2) {
-        out.extend(row(m).iter().zip(row(m + 1)).map(|(&at, &after)| wrap(between(at, after))));
-    } else {
-        let near = row(m - 1).iter().zip(row(m)).zip(row(m + 1));
-        out.extend(near.map(|((&before, &at), &after)| wrap(on_node(before, at, after))));
+fn child_rows<T: Copy>(
+    rows: &[i32],
+    width: usize,
+    first: usize,
+    step: usize,
+    count: usize,
+    wrap: impl Fn(i32) -> T,
+) -> Vec<T> {
+    let mut children = vec![wrap(0); count * width + LANES];
+    for (j, n) in (first..).step_by(step).take(count).enumerate() {
+        // A row overruns into the next, which is written later.
+        let padded = width.next_multiple_of(LANES);
+        let row = |m: usize| rows[m * width..][..padded].as_chunks::<LANES>().0;
+        let out = children[j * width..][..padded].as_chunks_mut::<LANES>().0;
+        let (before, at, after) = (row(n / 2), row(n.div_ceil(2)), row(n.div_ceil(2) + 1));
+        for i in 0..out.len() {
+            let (before, at, after) = (before[i], at[i], after[i]);
+            if n.is_multiple_of(2) {
+                for lane in 0..LANES {
+                    out[i][lane] = wrap(between(at[lane], after[lane]));
+                }
+            } else {
+                for lane in 0..LANES {
+                    out[i][lane] = wrap(on_node(before[lane], at[lane], after[lane]));
+                }
+            }
+            keep_runs_whole();
+        }
     }
+    children
 }

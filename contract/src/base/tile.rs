@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::Base;
+use super::batch::Batch;
 use super::cache::Key;
-use super::elevation::Batch;
 use super::pyramid::{self, OFFSET, STEP};
 use super::water::{self, Drainage, WATER_FAR};
-use crate::field::Field;
+use crate::field::{Field, map_into};
 use crate::grid::Grid;
 use crate::position::Point;
-use crate::units::{Height, TICKS_PER_METRE, metres, quantise};
+use crate::units::{Height, metres, quantise};
 
 /// Coefficients along a tile's side.
 const SIDE: usize = 64;
@@ -41,17 +41,13 @@ impl Tile {
         // Halving starts half a coarse step in, which is one fine step.
         let [x, z] = key.map(|index| index * SIDE as i32 * STEP + OFFSET - STEP);
         let coarse = Grid { x, z, step: 2 * STEP, width: COARSE, depth: COARSE };
-        let along = |n: usize| (n as i32 * coarse.step) as f32 / TICKS_PER_METRE as f32;
-        let batch = Batch {
-            origin: Point::from_ticks(x, z),
-            x: Field::from_fn(coarse, |index| along(index % COARSE)),
-            z: Field::from_fn(coarse, |index| along(index / COARSE)),
-        };
+        let local = coarse.shifted(-x, -z);
+        let batch = Batch::new(Point::from_ticks(x, z), Field::of_places(local, 0), Field::of_places(local, 1));
         let (elevation, relief) = base.terrain.ground(&batch);
         let mut tile =
             Tile { height: coefficients(&(elevation + &relief)), relief: coefficients(&relief), water: None };
         if let Some(drainage) = &base.drainage {
-            tile.add_water(drainage, Grid { x: x + STEP, z: z + STEP, step: STEP, width: SIDE, depth: SIDE });
+            tile.add_water(&drainage.read(), Grid { x: x + STEP, z: z + STEP, step: STEP, width: SIDE, depth: SIDE });
         }
         tile
     }
@@ -82,13 +78,16 @@ impl Plane {
 }
 
 fn fixed(values: &Field) -> Vec<i32> {
-    values.iter().map(|&metres| quantise(metres).to_bits()).collect()
+    let mut bits = vec![0; values.count()];
+    map_into(&mut bits, values, |metres| quantise(metres).to_bits());
+    bits
 }
 
 /// Metres on the 4 m lattice as fixed-point coefficients on the 2 m one.
 fn coefficients(coarse: &Field) -> Vec<i32> {
     let fine = pyramid::halve(&fixed(coarse), COARSE);
-    fine.chunks_exact(2 * COARSE - 3).take(SIDE).flat_map(|row| &row[..SIDE]).copied().collect()
+    let rows: Vec<&[i32]> = fine.chunks_exact(2 * COARSE).take(SIDE).map(|row| &row[..SIDE]).collect();
+    rows.concat()
 }
 
 /// One plane's coefficients at `nodes`, from the tiles that hold them.

@@ -2,10 +2,10 @@
 
 use multiversion::multiversion;
 
+use super::batch::Batch;
 use super::cache::{Cache, Key};
-use super::elevation::Batch;
 use super::lattice::{Lattice, neighbours};
-use crate::field::Field;
+use crate::field::{Field, LANES};
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::math;
@@ -35,24 +35,22 @@ impl Valleys {
     /// valleys run down.
     pub(super) fn distance(&self, batch: &Batch, height: impl Fn(&Batch) -> Field) -> Field {
         let reach = REACH * self.spacing();
-        let [near_x, near_z] = batch.bounds(reach);
         let [columns, rows] = self.lattice.covering(batch.origin, batch.bounds(reach + LONGEST * self.spacing()));
-        let mut closeness = Field::constant(batch.x.len(), 1.0);
+        let (near, mut valleys) = (batch.bounds(reach), Vec::new());
         for j in rows.start().div_euclid(SIDE)..=rows.end().div_euclid(SIDE) {
             for i in columns.start().div_euclid(SIDE)..=columns.end().div_euclid(SIDE) {
-                for link in self.links.get([i, j], || self.link([i, j], &height)).iter() {
-                    let [from, to] = link.map(|end| end.relative_to(batch.origin));
-                    let meets = |axis: usize, [low, high]: [f32; 2]| {
-                        math::max(from[axis], to[axis]) > low && math::min(from[axis], to[axis]) < high
-                    };
-                    if meets(0, near_x) && meets(1, near_z) {
-                        add_closeness(&mut closeness, batch, [from, to], reach);
-                    }
-                }
+                let links = self.links.get([i, j], || self.link([i, j], &height));
+                let ends = |[from, to]: &[Point; 2]| [from.relative_to(batch.origin), to.relative_to(batch.origin)];
+                valleys.extend(links.iter().map(ends).filter(|&ends| meets(ends, near)));
             }
         }
-        // The eighth root undoes the eighth power in the closeness, and leaves a soft least distance.
-        closeness.map(|sum| 1.0 / sum.sqrt().sqrt().sqrt())
+        let mut distances = Field::scratch(batch.x.count());
+        let whole_runs = batch.x.count().next_multiple_of(LANES);
+        for (n, distances) in distances.padded_mut()[..whole_runs].chunks_mut(Batch::PART).enumerate() {
+            let [xs, zs] = [&batch.x, &batch.z].map(|axis| &axis.padded()[n * Batch::PART..]);
+            soft_distance(distances, xs, zs, &valleys, batch.bounds_of_part(n, reach), reach);
+        }
+        distances
     }
 
     /// The valley that leaves each node of one square. A pit has none.
@@ -80,13 +78,37 @@ impl Valleys {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn add_closeness(sums: &mut [f32], batch: &Batch, ends: [[f32; 2]; 2], reach: f32) {
-    let segment = math::Segment::new(ends[0], ends[1]);
+/// Whether the box round a valley meets another, which is `[low, high]` on each axis.
+#[inline(always)]
+fn meets([from, to]: [[f32; 2]; 2], bounds: [[f32; 2]; 2]) -> bool {
+    let on = |axis: usize| {
+        (math::max(from[axis], to[axis]) > bounds[axis][0]) & (math::min(from[axis], to[axis]) < bounds[axis][1])
+    };
+    on(0) & on(1)
+}
+
+/// A valley that does not meet `bounds` is out of reach of all the points, and would add exactly 0.
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn soft_distance(
+    out: &mut [f32],
+    xs: &[f32],
+    zs: &[f32],
+    valleys: &[[[f32; 2]; 2]],
+    bounds: [[f32; 2]; 2],
+    reach: f32,
+) {
     let scale = 1.0 / (reach * reach);
-    for ((sum, &x), &z) in sums.iter_mut().zip(batch.x.iter()).zip(batch.z.iter()) {
-        let q = segment.nearest(x, z).0 * scale;
-        let (window, near) = (math::max(1.0 - q, 0.0), (q + 0.002) * (q + 0.002));
-        *sum += window * window / (near * near);
+    out.fill(1.0);
+    for &[from, to] in valleys.iter().filter(|&&ends| meets(ends, bounds)) {
+        let segment = math::Segment::new(from, to);
+        for ((closeness, &x), &z) in out.iter_mut().zip(xs).zip(zs) {
+            let q = segment.nearest(x, z).0 * scale;
+            let (window, near) = (math::max(1.0 - q, 0.0), (q + 0.002) * (q + 0.002));
+            *closeness += window * window / (near * near);
+        }
+    }
+    // The eighth root undoes the eighth power in the closeness, and leaves a soft least distance.
+    for value in out {
+        *value = 1.0 / value.sqrt().sqrt().sqrt();
     }
 }

@@ -1,10 +1,12 @@
 //! The base over one patch of samples.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
+use super::memo::{Memo, Pattern};
 use super::tile::Plane;
 use super::{Base, WATER_MARGIN, WATER_RIM};
-use crate::field::Field;
+use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::toolbox::math;
 use crate::units::{Height, metres};
@@ -19,6 +21,7 @@ pub(crate) struct Window<'a> {
     pub inland: Option<Inland>,
     slope: OnceCell<Field>,
     relief: OnceCell<Field>,
+    memo: Rc<Memo>,
 }
 
 /// The nearest river or lake at each sample.
@@ -41,7 +44,13 @@ impl<'a> Window<'a> {
             distance: distance.pick(self.grid, grid),
             levels: self.grid.pick(levels, grid),
         });
-        Window::from_heights(self.base, grid, self.grid.pick(&self.heights, grid), inland)
+        let part = Window::from_heights(self.base, grid, self.grid.pick(&self.heights, grid), inland);
+        Window { memo: self.memo.clone(), ..part }
+    }
+
+    /// A pattern's fields, from `fill` unless this window or the one that it is part of has them already.
+    pub(crate) fn once<const N: usize>(&self, pattern: Pattern, fill: impl FnOnce() -> [Field; N]) -> [Field; N] {
+        self.memo.get(pattern, self.grid, fill)
     }
 
     /// The height that altitudes are measured from, in metres.
@@ -53,24 +62,32 @@ impl<'a> Window<'a> {
     pub(crate) fn water_levels(&self, ground: &[Height]) -> Vec<Height> {
         let sea = self.base.sea_level().unwrap_or(Height::MIN);
         let Some(Inland { distance, levels }) = &self.inland else { return vec![sea; ground.len()] };
-        let level = |((&distance, &level), &ground): ((&f32, &Height), &Height)| match distance {
-            ..WATER_MARGIN => level.max(sea),
-            // The rim of the water's mesh lies here. Held to the ground, it can never hang in the air.
-            ..WATER_RIM => level.min(ground).max(sea),
-            _ => sea,
-        };
-        distance.iter().zip(levels).zip(ground).map(level).collect()
+        let mut water = vec![sea; ground.len()];
+        zip_into(&mut water, distance, levels, ground, |distance, level, ground| {
+            // The rim of the water's mesh lies past the margin. Held to the ground, it can never hang in the air.
+            let [level, ground, sea] = [level.to_bits(), ground.to_bits(), sea.to_bits()];
+            let level = if distance < WATER_MARGIN { level } else { level.min(ground) };
+            Height::from_bits(if distance < WATER_RIM { level.max(sea) } else { sea })
+        });
+        water
     }
 
     pub(crate) fn slope(&self) -> &Field {
         self.slope.get_or_init(|| {
-            let [dx, dz] = self.base.gradient(self.grid, |_, heights| heights);
-            dx.zip(&dz, math::length)
+            let [slope] = self.once(Pattern::Slope, || {
+                let [dx, dz] = self.base.gradient(self.grid, |_, heights| heights);
+                [dx.zip(&dz, math::length)]
+            });
+            slope
         })
     }
 
     pub(crate) fn relief(&self) -> &Field {
-        self.relief.get_or_init(|| Field::of(&self.base.values(Plane::Relief, self.grid), metres))
+        self.relief.get_or_init(|| {
+            let [relief] =
+                self.once(Pattern::Relief, || [Field::of(&self.base.values(Plane::Relief, self.grid), metres)]);
+            relief
+        })
     }
 
     fn from_heights(base: &'a Base, grid: Grid, heights: Vec<Height>, inland: Option<Inland>) -> Window<'a> {
@@ -82,6 +99,7 @@ impl<'a> Window<'a> {
             inland,
             slope: OnceCell::new(),
             relief: OnceCell::new(),
+            memo: Rc::default(),
         }
     }
 }

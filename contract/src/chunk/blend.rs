@@ -63,9 +63,11 @@ impl Blend {
             }
         }
         let weights = match self {
-            Blend::Straight => painters.iter().map(|block| straight(grid, meeting.held_by(block))).collect(),
+            Blend::Straight if painters.len() > 1 => {
+                painters.iter().map(|block| straight(grid, meeting.held_by(block))).collect()
+            }
             Blend::Organic if painters.len() > 1 => organic::weights(meeting, &painters),
-            Blend::Organic | Blend::None => return vec![(meeting.own, Field::constant(grid.len(), FULL))],
+            _ => return vec![(meeting.own, Field::constant(grid.len(), FULL))],
         };
         painters
             .into_iter()

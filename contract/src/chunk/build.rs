@@ -2,6 +2,7 @@
 
 use super::blend::Meeting;
 use super::dressing::Dressing;
+use super::heights::Weighted;
 use super::vertices::Vertices;
 use super::{Chunk, Conditions, Side, heights, normals, pools};
 use crate::base::{Base, Window};
@@ -68,8 +69,7 @@ impl Site<'_> {
         }
 
         let bare = edits.applied(grid, window.heights.clone());
-        let features = shaped.features.iter().map(|values| values.pick(wide.grid, grid)).collect();
-        let dressing = self.dressing(&window, &heights, &bare, slope, features);
+        let dressing = self.dressing(&window, &heights, &bare, slope, Some(&shaped.features));
         let (colours, surfaces) = dressing.paint()?;
 
         let at_sea = base.is_open_sea(pos);
@@ -111,8 +111,7 @@ impl Site<'_> {
         let window = Window::new(self.base, line);
         let heights = self.edits.applied(line, window.heights.clone());
         let (normals, slope) = normals::from_gradient(self.seam_gradient(line));
-        let features = vec![Field::constant(line.len(), 0.0); self.block.features.len()];
-        let (colours, surfaces) = self.dressing(&window, &heights, &heights, slope, features).paint()?;
+        let (colours, surfaces) = self.dressing(&window, &heights, &heights, slope, None).paint()?;
 
         chunk.water.extend(vertices.extra(side, window.water_levels(&heights)));
         chunk.base.extend(vertices.extra(side, heights.clone()));
@@ -133,7 +132,7 @@ impl Site<'_> {
         heights: &[Height],
         bare: &[Height],
         slope: Field,
-        features: Vec<Field>,
+        features: Option<&'b Weighted>,
     ) -> Dressing<'b> {
         let (height, bare) = (Field::of(heights, metres), (!self.edits.is_empty()).then(|| Field::of(bare, metres)));
         let meeting = Meeting { pos: self.pos, window, height, bare, own: self.block, around: &self.around };

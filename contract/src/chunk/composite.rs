@@ -1,85 +1,166 @@
-//! From coats of paint to the colour and surface weights of each vertex.
-
-use std::ops::Range;
+//! From coats of paint to the colour and surface weights of each vertex, all in integers.
 
 use multiversion::multiversion;
 
-use crate::colour::{Colour, rgb};
+use crate::colour::Colour;
 use crate::field::Field;
 use crate::kit::{Coat, Paint};
 use crate::surface::{SURFACES, SurfaceWeights};
 use crate::toolbox::math::{self, round};
 
 /// Vertices handled at a time, so that all of their channels stay in the nearest cache.
-const RUN: usize = 256;
-/// Red, green and blue, then the running total of the surfaces; all from 0 to 255.
-const CHANNELS: usize = 3 + SURFACES;
-/// Each block's channels are rounded to this many steps a unit before they are summed.
-const FINENESS: f32 = 16.0;
+const RUN: usize = Coat::RUN;
+/// Red, green and blue, then the running totals of the surfaces but the last.
+const CHANNELS: usize = 3 + SURFACES - 1;
+
+/// Each channel of a run of vertices, from 0 to 255.
+type Channels = [[u16; RUN]; CHANNELS];
 
 /// Mixes each block's paint by its weights. The sum is in integers and is rounded once, so it is the same on both
 /// sides of a seam, whatever order the blocks come in.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn mix(layers: &[(Paint, &Field)], len: usize) -> (Vec<Colour>, Vec<SurfaceWeights>) {
     let (mut colours, mut surfaces) = (Vec::with_capacity(len), Vec::with_capacity(len));
+    let mut channels = [[0; RUN]; CHANNELS];
+    let (mut run_colours, mut run_surfaces) = ([Colour::default(); RUN], [SurfaceWeights([0; SURFACES]); RUN]);
     for start in (0..len).step_by(RUN) {
-        let run = start..len.min(start + RUN);
-        let (mut sums, mut totals) = ([[0_i32; RUN]; CHANNELS], [0.0_f32; RUN]);
-        for (paint, weights) in layers {
-            let weights = &weights[run.clone()];
-            if weights.iter().fold(0, |any, weight| any | weight.to_bits()) == 0 {
-                continue;
-            }
-            for (sums, values) in sums.iter_mut().zip(&flatten(paint, run.clone())) {
-                for ((sum, &value), &weight) in sums.iter_mut().zip(values).zip(weights) {
-                    *sum = sum.wrapping_add(round(value * FINENESS).wrapping_mul(round(weight)));
-                }
-            }
-            totals.iter_mut().zip(weights).for_each(|(total, weight)| *total += weight);
+        let count = RUN.min(len - start);
+        match layers {
+            [(paint, _)] => flatten(paint, start, &mut channels),
+            _ => blend(layers, start, count, &mut channels),
         }
-        let scales = totals.map(|total| 1.0 / (math::max(total, 1.0) * FINENESS));
-        let rounded = |channel: usize, n: usize| round(sums[channel][n] as f32 * scales[n]) as u64;
-        let (mut packed_colours, mut packed_surfaces) = ([0_u32; RUN], [0_u64; RUN]);
         for n in 0..RUN {
-            packed_colours[n] = (rounded(0, n) << 16 | rounded(1, n) << 8 | rounded(2, n)) as u32;
-            // Rounding running totals, and only then taking their differences, makes the surfaces sum to exactly 255.
-            let totals =
-                (0..SURFACES - 1).fold(255 << 56, |bytes, surface| bytes | rounded(3 + surface, n) << (8 * surface));
-            packed_surfaces[n] = totals.wrapping_sub(totals << 8);
+            run_colours[n] = Colour { r: channels[0][n] as u8, g: channels[1][n] as u8, b: channels[2][n] as u8 };
         }
-        colours.extend(packed_colours[..run.len()].iter().map(|&hex| rgb(hex)));
-        surfaces.extend(packed_surfaces[..run.len()].iter().map(|bytes| SurfaceWeights(bytes.to_le_bytes())));
+        for n in 0..RUN {
+            let pair = |surface: usize| u64::from(channels[3 + surface][n] | channels[4 + surface][n] << 8);
+            let totals = pair(0) | pair(2) << 16 | pair(4) << 32 | u64::from(channels[9][n] | 0xff00) << 48;
+            // Rounding running totals, and only then taking their differences, makes the surfaces sum to exactly 255.
+            run_surfaces[n] = SurfaceWeights(totals.wrapping_sub(totals << 8).to_le_bytes());
+        }
+        colours.extend_from_slice(&run_colours[..count]);
+        surfaces.extend_from_slice(&run_surfaces[..count]);
     }
     (colours, surfaces)
 }
 
-/// The channels of one paint. It goes from the top coat down, each taking its share of what still shows through.
+/// The weighted mean of the paints. Where one has all of the weight, it is that one's channels exactly.
 #[inline(always)]
-fn flatten(paint: &Paint, run: Range<usize>) -> [[f32; RUN]; CHANNELS] {
-    let mut channels = [[0.0; RUN]; CHANNELS];
-    let ([red, green, blue], surfaces) = channels.split_first_chunk_mut().expect("three channels are colour");
-    let (mut colour_left, mut surface_left) = ([1.0_f32; RUN], [255.0_f32; RUN]);
-    for Coat { surface, colour, mask } in paint.coats.iter().rev() {
-        let (mask, [r, g, b]) = (&mask[run.clone()], colour.channels().map(f32::from));
-        for n in 0..mask.len().min(RUN) {
-            let share = math::clamp(mask[n], 0.0, 1.0) * colour_left[n];
-            colour_left[n] -= share;
-            (red[n], green[n], blue[n]) = (red[n] + share * r, green[n] + share * g, blue[n] + share * b);
+fn blend(layers: &[(Paint, &Field)], start: usize, count: usize, channels: &mut Channels) {
+    let (mut sums, mut totals) = ([[0.0_f32; RUN]; CHANNELS], [0.0_f32; RUN]);
+    for (paint, weights) in layers {
+        let weights = &weights[start..][..count];
+        if weights.iter().fold(0, |any, weight| any | weight.to_bits()) == 0 {
+            continue;
         }
-        if let Some(surface) = surface {
-            for ((weight, left), &mask) in surfaces[*surface as usize].iter_mut().zip(&mut surface_left).zip(mask) {
-                let share = math::clamp(mask, 0.0, 1.0) * *left;
-                (*weight, *left) = (*weight + share, *left - share);
+        flatten(paint, start, channels);
+        // These are whole numbers under 2^24, which an `f32` adds exactly.
+        for (sums, values) in sums.iter_mut().zip(&*channels) {
+            for ((sum, &value), &weight) in sums.iter_mut().zip(values).zip(weights) {
+                *sum += f32::from(value) * weight;
             }
         }
+        for (total, weight) in totals.iter_mut().zip(weights) {
+            *total += weight;
+        }
     }
-    for (channel, value) in [red, green, blue].into_iter().zip(paint.colour.channels()) {
-        channel.iter_mut().zip(&colour_left).for_each(|(sum, left)| *sum += left * f32::from(value));
+    for total in &mut totals {
+        *total = 1.0 / math::max(*total, 1.0);
     }
-    surfaces[paint.surface as usize].iter_mut().zip(&surface_left).for_each(|(sum, left)| *sum += left);
-    for surface in 1..SURFACES {
-        let before = surfaces[surface - 1];
-        surfaces[surface].iter_mut().zip(before).for_each(|(total, before)| *total += before);
+    for (values, sums) in channels.iter_mut().zip(&sums) {
+        for n in 0..RUN {
+            values[n] = round(sums[n] * totals[n]) as u16;
+        }
     }
-    channels
+}
+
+/// The channels of one paint. It goes from the top coat down, each taking its share of what still shows through.
+#[inline(always)]
+fn flatten(paint: &Paint, start: usize, channels: &mut Channels) {
+    let share_of = |whole: u16, share: u16| ((u32::from(whole) * u32::from(share)) >> 16) as u16;
+    let in_256ths = |colour: Colour| [u16::from(colour.r) << 8, u16::from(colour.g) << 8, u16::from(colour.b) << 8];
+    *channels = [[0; RUN]; CHANNELS];
+    let ([red, green, blue], surfaces) = channels.split_first_chunk_mut().expect("three channels are colour");
+    let (mut colour_left, mut surface_left) = ([u16::MAX; RUN], [u16::MAX; RUN]);
+    for coat in paint.coats.iter().rev() {
+        let Some(mask) = coat.run(start) else { continue };
+        let [r, g, b] = in_256ths(coat.colour);
+        for n in 0..RUN {
+            let share = share_of(colour_left[n], mask[n]);
+            colour_left[n] = colour_left[n].wrapping_sub(share);
+            red[n] = red[n].wrapping_add(share_of(r, share));
+            green[n] = green[n].wrapping_add(share_of(g, share));
+            blue[n] = blue[n].wrapping_add(share_of(b, share));
+        }
+        let Some(surface) = coat.surface else { continue };
+        let mut last = [0; RUN];
+        let weights = surfaces.get_mut(surface as usize).unwrap_or(&mut last);
+        for n in 0..RUN {
+            let share = share_of(surface_left[n], mask[n]);
+            (weights[n], surface_left[n]) = (weights[n].wrapping_add(share), surface_left[n].wrapping_sub(share));
+        }
+    }
+    for (channel, first_coat) in [red, green, blue].into_iter().zip(in_256ths(paint.colour)) {
+        for n in 0..RUN {
+            channel[n] = channel[n].wrapping_add(share_of(first_coat, colour_left[n])).wrapping_add(128) >> 8;
+        }
+    }
+    let mut totals = [0_u16; RUN];
+    for (surface, weights) in surfaces.iter_mut().enumerate() {
+        let first_coat = if surface == paint.surface as usize { u16::MAX } else { 0 };
+        for n in 0..RUN {
+            totals[n] = totals[n].wrapping_add(weights[n]).wrapping_add(surface_left[n] & first_coat);
+            weights[n] = totals[n] >> 8;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::colour::rgb;
+    use crate::surface::Surface;
+
+    const LEN: usize = 700;
+
+    fn mask(n: usize) -> Field {
+        let values: Vec<f32> = (0..LEN).map(|at| ((at * (n + 3)) % 41) as f32 / 20.0 - 0.6).collect();
+        Field::of(&values, |value| value)
+    }
+
+    #[test]
+    fn coats_mix_as_plain_arithmetic_does() {
+        let coats: Vec<_> =
+            (0..24).map(|n| (Surface::ALL[n * 5 % 8], rgb(0x0f_4d_e3 * (n as u32 + 1)), mask(n))).collect();
+        let first = Paint::new(Surface::Sand, rgb(0xff_00_80));
+        let paint =
+            coats.iter().fold(first, |paint, (surface, colour, mask)| paint.over(*surface, *colour, mask.clone()));
+        let (colours, surfaces) = mix(&[(paint, &Field::constant(LEN, 1.0))], LEN);
+        for at in 0..LEN {
+            let plain = |first: f32, of: &dyn Fn(Surface, Colour) -> f32| {
+                let lay = |under, (surface, colour, mask): &(Surface, Colour, Field)| {
+                    math::mix(under, of(*surface, *colour), mask[at].clamp(0.0, 1.0))
+                };
+                coats.iter().fold(first, lay)
+            };
+            for (n, first) in [255.0, 0.0, 128.0].into_iter().enumerate() {
+                let error = f32::from(colours[at].channels()[n]) - plain(first, &|_, it| it.channels()[n].into());
+                assert!(error.abs() < 0.75, "channel {n} at {at} is off by {error}");
+            }
+            for &surface in Surface::ALL {
+                let weight = |it: Surface| 255.0 * f32::from(it == surface);
+                let error = f32::from(surfaces[at].get(surface)) - plain(weight(Surface::Sand), &|it, _| weight(it));
+                assert!(error.abs() < 2.0, "{surface:?} at {at} is off by {error}");
+            }
+            assert_eq!(surfaces[at].0.iter().map(|&weight| u32::from(weight)).sum::<u32>(), 255);
+        }
+    }
+
+    #[test]
+    fn a_paint_with_all_of_the_weight_is_as_if_it_were_alone() {
+        let paint = || Paint::new(Surface::Lava, rgb(0xfe_01_7f)).over(Surface::Rock, rgb(0x13_57_9b), mask(1));
+        let (weights, none) = (mask(2).map(|value| (value.abs() * 40_000.0).floor() + 1.0), Field::constant(LEN, 0.0));
+        let other = Paint::new(Surface::Snow, rgb(0xff_ff_ff));
+        assert_eq!(mix(&[(other, &none), (paint(), &weights)], LEN), mix(&[(paint(), &weights)], LEN));
+    }
 }

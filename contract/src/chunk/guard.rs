@@ -1,7 +1,7 @@
 //! What keeps kits and clearings from burying or draining water.
 
 use crate::base::{WATER_FAR, WATER_MARGIN, WATER_RIM, Window};
-use crate::field::Field;
+use crate::field::{Field, zip_into};
 use crate::kit::Habitat;
 use crate::toolbox::math;
 use crate::units::metres;
@@ -41,6 +41,13 @@ impl<'a> Guard<'a> {
     /// A kit's heights, faded out towards the shore and kept on their side of the sea's surface.
     pub(crate) fn hold(&self, own: Field) -> Field {
         let Some((sea, side)) = self.sea else { return own };
+        let clear = own.zip(&self.window.metres, |own, base| {
+            let room = side * (base - sea) - MARGIN;
+            f32::from((room >= ONSET) & (side * (base - own) <= 0.5 * room))
+        });
+        if clear.even() == Some(1.0) {
+            return own;
+        }
         own.zip(&self.window.metres, |own, base| {
             let room = side * (base - sea) - MARGIN;
             let faded = math::mix(base, own, math::ramp(room, 0.0, ONSET));
@@ -65,13 +72,14 @@ impl<'a> Guard<'a> {
     }
 
     /// Heights raised where they would breach the bank of a river or a lake.
-    pub(crate) fn keep_banks(&self, own: Field) -> Field {
+    pub(crate) fn keep_banks(&self, mut own: Field) -> Field {
         let Some(inland) = &self.window.inland else { return own };
-        let floor =
-            Field::of(&inland.levels, metres).zip3(&inland.distance, &self.window.metres, |level, away, base| {
-                math::min(base, level + BANK) - embankment(away - WATER_RIM, WATER_FAR - 8.0 - WATER_RIM)
-            });
-        own.max(&floor)
+        let mut floor = Field::scratch(own.count());
+        zip_into(&mut floor, &inland.levels, &inland.distance, &self.window.metres, |level, away, base| {
+            math::min(base, metres(level) + BANK) - embankment(away - WATER_RIM, WATER_FAR - 8.0 - WATER_RIM)
+        });
+        own.update(&floor, math::max);
+        own
     }
 
     /// The base moved as near to `level` as it can be without touching any water.

@@ -2,27 +2,46 @@
 
 use std::fmt::Display;
 
-use multiversion::multiversion;
-
 use super::guard::Guard;
 use super::pools;
 use crate::base::Window;
 use crate::block::Block;
 use crate::fault::{Fault, FaultKind};
-use crate::field::Field;
+use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::kit::{Area, Heights, Inset, LastPass, Patch, Pools, Role};
 use crate::outline::Outline;
 use crate::position::ChunkPos;
 use crate::rule;
-use crate::units::{HEIGHT_LIMIT, Height, Pitch, TICKS_PER_METRE, metres, quantise_from};
+use crate::units::{HEIGHT_LIMIT, Height, Pitch, TICKS_PER_METRE, metres, quantise, quantise_from};
 
 /// The heights of a window, and how much of each feature is in them.
 pub(super) struct Shaped {
     pub heights: Vec<Height>,
-    pub features: Vec<Field>,
-    /// The level at each sample that is in one of the kit's pools.
-    pub pools: Option<Vec<Option<Height>>>,
+    pub features: Weighted,
+    /// The level at each sample that is in one of the kit's pools, and [`pools::DRY`] elsewhere.
+    pub pools: Option<Vec<Height>>,
+}
+
+/// How much of each of a kit's features is in the ground of a window.
+pub(super) struct Weighted {
+    grid: Grid,
+    /// Each feature after its fade, and whether the shore leaves it alone.
+    features: Vec<(Field, bool)>,
+    /// What the skirt and the clearing leave of the kit.
+    showing: Field,
+    /// What the shore then leaves.
+    guarded: Field,
+}
+
+impl Weighted {
+    /// The feature with this index, on some of the window's samples.
+    pub(super) fn on(&self, index: usize, part: Grid) -> Field {
+        let (values, unguarded) = &self.features[index];
+        let weights = if *unguarded { &self.showing } else { &self.guarded };
+        // A product of fields is never -0, so a seam hands the paint the very bits that the other side does.
+        values.pick(self.grid, part) * weights.pick(self.grid, part)
+    }
 }
 
 /// The samples that a chunk computes: its vertices, and a ring more for the normals.
@@ -40,9 +59,9 @@ pub(super) fn working_grid(block: &Block, pos: ChunkPos) -> Grid {
 pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result<Shaped, Fault> {
     let workshop = Workshop { block, outline, window, inset: Inset::new(window, outline) };
     let guard = Guard::new(window, block.recipe().description().habitat);
-    let (mut own, mut features) = workshop.own_heights(&guard)?;
+    let (mut own, features) = workshop.own_heights(&guard)?;
     let skirt = outline.skirt(window.grid);
-    let mut showing = Field::of(&skirt, metres);
+    let mut showing = skirt.clone();
     if let Some((clearing, weights)) = block.clearing().and_then(|it| Some((it, it.weights(window.grid)?))) {
         own = own.mix(&guard.level_towards(clearing.level(window.base)), &weights);
         showing = showing * (1.0 - weights);
@@ -54,15 +73,10 @@ pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result
     if let Some(pass) = &block.last_pass {
         run_last_pass(block.recipe().name(), pass, window, &guard, &skirt, &mut heights)?;
     }
-    let guarded = guard.presence().map(|presence| presence * &showing);
-    let pools = workshop.dig_pools(&features, guarded.as_ref().unwrap_or(&showing), &mut heights)?;
-
-    for (feature, values) in block.features.iter().zip(&mut features) {
-        let weights = guarded.as_ref().filter(|_| feature.role != Role::Unguarded).unwrap_or(&showing);
-        // Adding zero turns -0 into 0, so that a seam hands the paint the very bits that the other side does.
-        values.update(weights, |value, weight| value * weight + 0.0);
-    }
-    Ok(Shaped { heights, features, pools })
+    let guarded = guard.presence().map_or_else(|| showing.clone(), |presence| presence * &showing);
+    let pools = workshop.dig_pools(&features, &guarded, &mut heights)?;
+    let features = features.into_iter().zip(block.features.iter().map(|it| it.role == Role::Unguarded)).collect();
+    Ok(Shaped { heights, features: Weighted { grid: window.grid, features, showing, guarded }, pools })
 }
 
 /// Runs one block's kit over one window.
@@ -82,9 +96,9 @@ impl Workshop<'_> {
         for feature in &self.block.features {
             let values = self.run(&feature.name, format_args!("feature `{}`", feature.name), &features, |patch| {
                 let values = (feature.fill)(patch);
-                if let Some(weights) = feature.taper.weights(patch) { values * weights } else { values }
+                feature.taper.apply(values, patch)
             })?;
-            if feature.role != Role::Mask {
+            if feature.role != Role::Mask && !values.is_zero() {
                 own = own + &values;
             }
             if feature.role == Role::Unguarded {
@@ -95,7 +109,7 @@ impl Workshop<'_> {
         if let Some(shape) = &self.block.shape {
             own = self.run("shape", "shape", &features, |patch| {
                 let shaped = (shape.reshape)(patch, &own);
-                own.mix(&shaped, &shape.taper.weights(patch).unwrap_or_else(|| patch.constant(1.0)))
+                own.mix(&shaped, &shape.taper.apply(patch.constant(1.0), patch))
             })?;
         }
         let own = match unguarded {
@@ -110,9 +124,12 @@ impl Workshop<'_> {
         features: &[Field],
         showing: &Field,
         heights: &mut [Height],
-    ) -> Result<Option<Vec<Option<Height>>>, Fault> {
+    ) -> Result<Option<Vec<Height>>, Fault> {
         let Some(Pools { depth }) = &self.block.pools else { return Ok(None) };
         let wanted = self.run("pools", "pools", features, |patch| depth(patch, &Field::of(heights, metres)))?;
+        if wanted.first_beyond(0.0).is_none() {
+            return Ok(None);
+        }
         let depth = pools::allowed(&wanted, self.window, self.inset.distance(), showing, heights);
         Ok(Some(pools::dig(heights, &depth)))
     }
@@ -132,11 +149,15 @@ impl Workshop<'_> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn apply_rule(window: &Window, own: &Field, skirt: &[Height]) -> Vec<Height> {
-    let mut heights = window.heights.clone();
-    for ((height, &own), &skirt) in heights.iter_mut().zip(own.iter()).zip(skirt) {
-        *height = rule::height(*height, quantise_from(*height, own), skirt);
+fn apply_rule(window: &Window, own: &Field, skirt: &Field) -> Vec<Height> {
+    let mut heights = vec![Height::ZERO; window.heights.len()];
+    if skirt.even() == Some(1.0) {
+        // The rule leaves just the kit's own height.
+        zip_into(&mut heights, &window.heights, own, own, |base, own, _| quantise_from(base, own));
+    } else {
+        zip_into(&mut heights, &window.heights, own, skirt, |base, own, skirt| {
+            rule::height(base, quantise_from(base, own), quantise(skirt))
+        });
     }
     heights
 }
@@ -146,10 +167,10 @@ fn run_last_pass(
     pass: &LastPass,
     window: &Window,
     guard: &Guard,
-    skirt: &[Height],
+    skirt: &Field,
     values: &mut [Height],
 ) -> Result<(), Fault> {
-    let grid = window.grid;
+    let (grid, skirt) = (window.grid, &skirt.iter().copied().map(quantise).collect::<Vec<_>>());
     let spare_water = &|old: &Field, new: &Field| guard.spare_water(old, new);
     let mut heights =
         Heights { area: Area::new(window, kit, "last pass"), kit, skirt, values, spare_water, fault: None };

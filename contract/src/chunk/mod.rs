@@ -108,7 +108,8 @@ impl Chunk {
 
     /// The metres along x and z from the chunk's origin to the vertex at `index`.
     pub fn place(&self, index: usize) -> [f32; 2] {
-        self.vertices.ticks(index).map(|ticks| ticks as f32 / TICKS_PER_METRE as f32)
+        let [x, z] = self.vertices.ticks(index);
+        [x as f32 / TICKS_PER_METRE as f32, z as f32 / TICKS_PER_METRE as f32]
     }
 
     /// The indices of all the vertices on one side, by rising x or z.
@@ -166,7 +167,8 @@ impl Chunk {
     /// # Errors
     /// With the first vertex that does not.
     pub fn verify_edge(&self) -> Result<(), Fault> {
-        let mut edges = Side::ALL.into_iter().flat_map(|side| self.edge(side));
+        let near_outline = Side::ALL.into_iter().filter(|_| !self.outline.surrounds(1));
+        let mut edges = near_outline.flat_map(|side| self.edge(side));
         let Some(index) = edges.find(|&at| self.heights[at] != self.base[at] && self.on_outline(at)) else {
             return Ok(());
         };

@@ -51,23 +51,24 @@ pub(super) fn from_gradient([dx, dz]: [Field; 2]) -> (Vec<[f32; 3]>, Field) {
 fn differences(grid: Grid, ringed: &[Height]) -> [Field; 2] {
     let (width, stride) = (grid.width, grid.width + 2);
     let scale = TICKS_PER_METRE as f32 / (2 * grid.step) as f32;
-    [(stride, stride + 2), (1, 2 * stride + 1)].map(|(before, after)| {
-        let mut out = Field::scratch(grid.len());
+    let mut gradient = [Field::scratch(grid.len()), Field::scratch(grid.len())];
+    for (out, (before, after)) in gradient.iter_mut().zip([(stride, stride + 2), (1, 2 * stride + 1)]) {
         for (j, row) in out.chunks_exact_mut(width).enumerate() {
             let (before, after) = (&ringed[j * stride + before..][..width], &ringed[j * stride + after..][..width]);
             for ((out, &before), &after) in row.iter_mut().zip(before).zip(after) {
                 *out = metres(after - before) * scale;
             }
         }
-        out
-    })
+    }
+    gradient
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn unit_normals(dx: &Field, dz: &Field) -> Vec<[f32; 3]> {
-    let normal = |(&dx, &dz): (&f32, &f32)| {
+fn unit_normals(dx: &[f32], dz: &[f32]) -> Vec<[f32; 3]> {
+    let mut normals = vec![[0.0; 3]; dx.len()];
+    for ((normal, &dx), &dz) in normals.iter_mut().zip(dx).zip(dz) {
         let y = 1.0 / (1.0 + dx * dx + dz * dz).sqrt();
-        [0.0 - dx * y, y, 0.0 - dz * y]
-    };
-    dx.iter().zip(dz.iter()).map(normal).collect()
+        *normal = [0.0 - dx * y, y, 0.0 - dz * y];
+    }
+    normals
 }

@@ -7,7 +7,6 @@ use super::blend::{FULL, Meeting};
 use crate::block::Block;
 use crate::field::Field;
 use crate::kit::Habitat;
-use crate::position::Point;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp, round};
 use crate::units::{CHUNK_SIZE, metres};
@@ -19,13 +18,13 @@ const PUSH_STEPS: f32 = 64.0;
 /// A block's landforms keep its paint: its share doubles where it has moved the ground this many metres.
 const LANDFORM: f32 = 1.2;
 
-/// The weights of each of `painters`. The leader at a vertex has [`FULL`] / 8, so that nine cannot overflow a sum.
+/// The weights of each of `painters`. The leader at a vertex has [`FULL`] / 16, so that an `f32` holds a sum over nine exactly.
 pub(super) fn weights(meeting: &Meeting, painters: &[&Block]) -> Vec<Field> {
     let (window, grid) = (meeting.window, meeting.window.grid);
     let seed = window.base.seed().named("blend");
     let in_chunk = meeting.local_grid();
     let [x, z] = [("x", 0), ("z", 1)].map(|(axis, n)| {
-        let local = Field::from_fn(grid, |index| in_chunk.point(index).relative_to(Point::default())[n]);
+        let local = Field::of_places(in_chunk, n);
         // Where the wide push is at its limit, it alone would leave a straight border.
         let wide = Noise::new(130.0).octaves(2).fill(seed.named(axis), grid);
         let tight = Noise::new(30.0).octaves(2).fill(seed.named(axis).nth(1), grid);
@@ -65,7 +64,7 @@ pub(super) fn weights(meeting: &Meeting, painters: &[&Block]) -> Vec<Field> {
     // The greatest, unlike a sum of floats, is the same in any order.
     let leader = claims[1..].iter().fold(claims[0].clone(), |most, claim| most.max(claim));
     let weigh =
-        |claim: &Field| claim.zip(&leader, |claim, leader| round(FULL / 8.0 * ramp(claim / leader, 0.45, 1.0)) as f32);
+        |claim: &Field| claim.zip(&leader, |claim, leader| round(FULL / 16.0 * ramp(claim / leader, 0.45, 1.0)) as f32);
     claims.iter().map(weigh).collect()
 }
 

@@ -1,5 +1,7 @@
 //! A kit's own pools, dug into its finished ground.
 
+use multiversion::multiversion;
+
 use crate::base::{WATER_RIM, Window};
 use crate::field::Field;
 use crate::grid::Grid;
@@ -10,6 +12,8 @@ use crate::units::{Height, metres, quantise};
 const INSET: f32 = 10.0;
 /// A pool is at most this many metres deep.
 const DEEPEST: f32 = 16.0;
+/// The level of a sample that is in no pool.
+pub(super) const DRY: Height = Height::MIN;
 
 /// The depth that a pool may really have. It is kept off the outline, out of the clearing and away from other water.
 pub(super) fn allowed(wanted: &Field, window: &Window, inset: &Field, showing: &Field, heights: &[Height]) -> Field {
@@ -28,24 +32,33 @@ pub(super) fn allowed(wanted: &Field, window: &Window, inset: &Field, showing: &
 }
 
 /// Lowers the ground by `depth`, and gives the level of the water at each sample: the height that was there before.
-pub(super) fn dig(heights: &mut [Height], depth: &Field) -> Vec<Option<Height>> {
-    let dig = |(height, &depth): (&mut Height, &f32)| {
-        let level = *height;
-        *height -= quantise(depth);
-        (*height < level).then_some(level)
-    };
-    heights.iter_mut().zip(depth.iter()).map(dig).collect()
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn dig(heights: &mut [Height], depth: &[f32]) -> Vec<Height> {
+    let mut levels = vec![DRY; heights.len()];
+    for ((level, height), &depth) in levels.iter_mut().zip(heights).zip(depth) {
+        let depth = quantise(depth);
+        *level = if depth.to_bits() > 0 { *height } else { DRY };
+        *height -= depth;
+    }
+    levels
 }
 
 /// Writes the pools' levels into a chunk's `water`. `ringed` has them for the chunk's vertices and a ring more.
-pub(super) fn fill(water: &mut [Height], ground: &[Height], grid: Grid, ringed: &[Option<Height>]) {
-    let stride = grid.width + 2;
-    for (index, (water, &ground)) in water.iter_mut().zip(ground).enumerate() {
-        let at = (index / grid.width + 1) * stride + index % grid.width + 1;
-        // A dry vertex that shares a triangle with a pool carries its level on, but never above the ground.
-        let beside = || [1, stride, stride + 1].into_iter().flat_map(|way| [ringed[at - way], ringed[at + way]]).max();
-        if let Some(level) = ringed[at].or_else(|| beside().flatten().map(|level| level.min(ground))) {
-            *water = level;
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn fill(water: &mut [Height], ground: &[Height], grid: Grid, ringed: &[Height]) {
+    let (width, stride, dry) = (grid.width, grid.width + 2, DRY.to_bits());
+    for (j, (water, ground)) in water.chunks_exact_mut(width).zip(ground.chunks_exact(width)).enumerate() {
+        let row = |down: usize| &ringed[(j + down) * stride..][..stride];
+        let (before, here, after) = (row(0), row(1), row(2));
+        for i in 0..width {
+            // A dry vertex that shares a triangle with a pool carries its level on, but never above the ground.
+            let higher = |a: Height, b: Height| a.to_bits().max(b.to_bits());
+            let beside = higher(before[i], before[i + 1])
+                .max(higher(here[i], here[i + 2]))
+                .max(higher(after[i + 1], after[i + 2]));
+            let own = here[i + 1].to_bits();
+            let level = if own == dry { beside.min(ground[i].to_bits()) } else { own };
+            water[i] = Height::from_bits(if level == dry { water[i].to_bits() } else { level });
         }
     }
 }

@@ -10,10 +10,11 @@ use crate::block::Block;
 use crate::colour::Colour;
 use crate::edit::Nearby;
 use crate::field::Field;
+use crate::grid::Grid;
 use crate::kit::Layer;
 use crate::seed::Seed;
 use crate::toolbox::math;
-use crate::units::CHUNK_SIZE;
+use crate::units::{CHUNK_SIZE, TICKS_PER_METRE};
 
 /// The share of the candidates that have no stronger one within the spacing.
 const SURVIVAL: f32 = 0.39;
@@ -59,13 +60,15 @@ pub(super) struct Placing<'a> {
     pub datum: f32,
     /// The blend's weights of each block that shows in the chunk.
     pub weights: Vec<&'a Field>,
+    /// The samples of the layers' masks.
+    pub masks: Grid,
     pub densities: &'a [DensityMap],
     pub edits: &'a Nearby<'a>,
 }
 
 impl Placing<'_> {
-    /// Places a layer of the block with the `painter`th weights. `mask` scales its density at each vertex.
-    pub(super) fn place(&self, kit: &str, layer: &Arc<Layer>, painter: usize, mask: Option<&Field>) -> Scatter {
+    /// Places a layer of the block with the `painter`th weights. `mask` scales its density at each sample.
+    pub(super) fn place(&self, kit: &str, layer: &Arc<Layer>, painter: usize, mask: Option<&[f32]>) -> Scatter {
         let seed = self.seed.named("scatter").named(kit).named(&layer.name);
         let lattice = Candidates { seed, cell: (layer.spacing * STEPS as f32).ceil() as i64 };
         let share = layer.density * layer.spacing * layer.spacing / (10_000.0 * SURVIVAL);
@@ -75,7 +78,7 @@ impl Placing<'_> {
             corner.map(|start| start.div_euclid(lattice.cell)..=(start + span - 1).div_euclid(lattice.cell));
 
         let maps: Vec<_> = self.densities.iter().filter(|map| map.applies_to(kit, &layer.name)).collect();
-        let mut ranked = Vec::new();
+        let (mut ranked, vertices) = (Vec::new(), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
         for cell in rows.flat_map(|j| columns.clone().map(move |i| [i, j])) {
             let candidate = lattice.at(cell);
             let [x, z] = [0, 1].map(|axis| candidate.place[axis] - corner[axis]);
@@ -83,13 +86,15 @@ impl Placing<'_> {
                 continue;
             }
             let local = [x, z].map(|steps| steps as f32 / STEPS as f32);
-            let vertex = self.nearest_vertex(local);
             let painted: f32 =
                 maps.iter().map(|map| map.factor_at(self.chunk.pos.origin().offset(local[0], local[1]))).product();
             let share = math::min(math::min(share, 1.0) * painted, 1.0);
-            let wanted = candidate.roll < share * mask.map_or(1.0, |mask| math::min(mask[vertex], 1.0));
-            let [turn, ..] = candidate.seed.nth(0).units();
-            if wanted && self.painter_at(vertex, turn) == painter && lattice.survives(cell, &candidate) {
+            let masked = mask.map_or(1.0, |mask| math::min(mask[nearest(self.masks, x, z)], 1.0));
+            if candidate.roll >= share * masked {
+                continue;
+            }
+            let vertex = nearest(vertices, x, z);
+            if self.painter_at(vertex, &candidate) == painter && lattice.survives(cell, &candidate) {
                 let instance = self.stand(layer, candidate.seed, local, vertex);
                 ranked.extend(instance.map(|instance| (hilbert(x as u32, z as u32), instance)));
             }
@@ -98,13 +103,12 @@ impl Placing<'_> {
         Scatter { kit: kit.into(), layer: layer.clone(), instances: ranked.into_iter().map(|(_, it)| it).collect() }
     }
 
-    fn nearest_vertex(&self, local: [f32; 2]) -> usize {
-        let [i, j] = local.map(|metres| (metres / self.chunk.pitch.metres() + 0.5) as usize);
-        j * self.chunk.side() + i
-    }
-
     /// Draws one block by the blend's weights. Two blocks of a kit share candidates, and only one may take each.
-    fn painter_at(&self, vertex: usize, draw: f32) -> usize {
+    fn painter_at(&self, vertex: usize, candidate: &Candidate) -> usize {
+        if self.weights.len() == 1 {
+            return 0;
+        }
+        let [draw, ..] = candidate.seed.nth(0).units();
         let mut left = draw * self.weights.iter().map(|weights| weights[vertex]).sum::<f32>();
         let drawn = self.weights.iter().position(|weights| {
             left -= weights[vertex];
@@ -135,6 +139,13 @@ impl Placing<'_> {
             tint: layer.tint[0].mix(layer.tint[1], hue),
         })
     }
+}
+
+/// The sample of a grid over the chunk that is nearest to a place, in [`STEPS`] from the chunk's origin.
+fn nearest(grid: Grid, x: i64, z: i64) -> usize {
+    let apart = i64::from(grid.step) * STEPS / i64::from(TICKS_PER_METRE);
+    let index = |steps: i64| ((steps + apart / 2) >> apart.ilog2()) as usize;
+    index(z) * grid.width + index(x)
 }
 
 /// One layer's candidates, in cells as wide as its spacing.
@@ -184,9 +195,10 @@ fn hilbert(mut x: u32, mut z: u32) -> u32 {
     while half > 0 {
         let (right, far) = (x & half != 0, z & half != 0);
         place = 4 * place + ((3 * u32::from(right)) ^ u32::from(far));
-        if !far {
-            (x, z) = if right { (!z, !x) } else { (z, x) };
-        }
+        // Random places would defeat a branch predictor, so the turns are made with masks.
+        let flip = 0_u32.wrapping_sub(u32::from(right & !far));
+        let swap = (x ^ z) & 0_u32.wrapping_sub(u32::from(!far));
+        (x, z) = (x ^ swap ^ flip, z ^ swap ^ flip);
         half /= 2;
     }
     place

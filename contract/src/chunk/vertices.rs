@@ -35,7 +35,8 @@ impl Vertices {
     pub(super) fn ticks(self, index: usize) -> [i32; 2] {
         let count = self.side();
         if index < count * count {
-            return [index % count, index / count].map(|cells| cells as i32 * self.pitch.ticks());
+            let (index, count) = (index as u32, count as u32);
+            return [(index % count) as i32 * self.pitch.ticks(), (index / count) as i32 * self.pitch.ticks()];
         }
         let side = Side::ALL.into_iter().find(|&side| index < self.first_extra(side) + self.extras(side));
         let side = side.expect("the index is of a vertex");

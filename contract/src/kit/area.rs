@@ -1,6 +1,6 @@
 //! What features and paint can both read: the base, and the toolbox.
 
-use crate::base::{WATER_FAR, Window};
+use crate::base::{Pattern, WATER_FAR, Window};
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::Point;
@@ -72,7 +72,9 @@ impl<'a> Area<'a> {
 
     /// Fractal noise between -1 and 1.
     pub fn noise(&self, noise: Noise) -> Field {
-        noise.fill(self.seed_for(noise.name), self.window.grid)
+        let seed = self.seed_for(noise.name);
+        let [values] = self.once(noise.name, Pattern::Noise(seed, noise), || [noise.fill(seed, self.window.grid)]);
+        values
     }
 
     /// What [`Area::noise`] has at one point, which may lie outside the area. It is slow: ask once for a landform.
@@ -83,7 +85,16 @@ impl<'a> Area<'a> {
 
     /// Cellular noise.
     pub fn cells(&self, cells: Cells) -> CellFields {
-        cells.fill(self.seed_for(cells.name), self.window.grid)
+        let seed = self.seed_for(cells.name);
+        let fill = || cells.fill(seed, self.window.grid, &self.constant(1.0));
+        let [centre, border, value] = self.once(cells.name, Pattern::Cells(seed, cells), fill);
+        CellFields { centre, border, value }
+    }
+
+    /// [`Area::cells`] where `mask` is not 0, and zeros elsewhere. It costs only as much as the mask covers.
+    pub fn cells_under(&self, cells: Cells, mask: &Field) -> CellFields {
+        let [centre, border, value] = cells.fill(self.seed_for(cells.name), self.window.grid, mask);
+        CellFields { centre, border, value }
     }
 
     /// How far each sample is through a pattern that repeats every `spacing` metres (at least 1), from 0 up to 1. It
@@ -93,7 +104,10 @@ impl<'a> Area<'a> {
     pub fn phase(&self, spacing: f32, bearing: f32) -> Field {
         let (radians, spacing) = (bearing * (std::f32::consts::PI / 180.0), f64::from(spacing.max(1.0)));
         let [x, z] = [math::sin(radians), -math::cos(radians)].map(|part| f64::from(part) / spacing);
-        Frame::along_vector(self.kit_seed, x, z).locate_grid(self.window.grid, None).u.map(|u| fraction(u.to_bits()))
+        Frame::along_vector(self.kit_seed, x, z)
+            .locate_grid(self.window.grid, None)
+            .u
+            .into_map(|u| fraction(u.to_bits()))
     }
 
     /// The result of `f` at each sample. This is slower than arithmetic on whole fields.
@@ -104,6 +118,16 @@ impl<'a> Area<'a> {
     /// A seed of this feature's own, made from the world's seed and the names of the kit and the feature.
     pub fn seed(&self) -> Seed {
         self.seed
+    }
+
+    /// Features, paint and scatter share a pattern that has a name, so a chunk works that out only once.
+    pub(crate) fn once<const N: usize>(
+        &self,
+        name: Option<&str>,
+        pattern: Pattern,
+        fill: impl FnOnce() -> [Field; N],
+    ) -> [Field; N] {
+        if name.is_some() { self.window.once(pattern, fill) } else { fill() }
     }
 
     pub(crate) fn seed_for(&self, name: Option<&str>) -> Seed {

@@ -3,6 +3,7 @@
 use super::{Patch, Sample};
 use crate::base::{WATER_FAR, WATER_MARGIN};
 use crate::field::Field;
+use crate::toolbox::math::ramp;
 
 /// The widest fade, in metres: with its ragged start it still ends before the distance to the outline saturates.
 const WIDEST_FADE: f32 = 64.0;
@@ -157,11 +158,18 @@ impl Taper {
         Taper { corridor: Some(metres.clamp(1.0, WATER_FAR - 2.0)), ..self }
     }
 
-    /// The weight at each sample of a patch. `None` is all ones.
-    pub(crate) fn weights(self, patch: &Patch) -> Option<Field> {
-        let fade = patch.inset.fade(self.fade);
-        let Some(inland) = &patch.window.inland else { return fade };
-        let corridor = inland.distance.ramp(WATER_MARGIN, WATER_MARGIN + self.corridor.unwrap_or(CORRIDOR));
-        Some(if let Some(fade) = fade { corridor * fade } else { corridor })
+    /// `values` times the weight at each sample of a patch.
+    pub(crate) fn apply(self, mut values: Field, patch: &Patch) -> Field {
+        if values.is_zero() {
+            return values;
+        }
+        if let Some(inland) = &patch.window.inland {
+            let open = WATER_MARGIN + self.corridor.unwrap_or(CORRIDOR);
+            values.update(&inland.distance, |value, away| value * ramp(away, WATER_MARGIN, open));
+        }
+        if let Some(fade) = patch.inset.fade(self.fade) {
+            values.update(&fade, |value, fade| value * fade);
+        }
+        values
     }
 }

@@ -1,6 +1,7 @@
 //! The `Kit` trait, and what a kit is handed and hands back.
 
 mod area;
+mod coat;
 mod description;
 mod feature;
 mod knob;
@@ -13,6 +14,7 @@ mod patch;
 mod registry;
 
 pub use area::{Area, Sample};
+pub(crate) use coat::Coat;
 pub use description::{Description, Habitat};
 pub(crate) use feature::Role;
 pub use feature::{Feature, Pools, Shape};
@@ -21,7 +23,6 @@ pub use knobs::{KnobError, Knobs};
 pub use last_pass::{Heights, LastPass};
 pub use layer::{Collider, Layer};
 pub use model::Model;
-pub(crate) use paint::Coat;
 pub use paint::{Ground, Paint};
 pub(crate) use patch::Inset;
 pub use patch::Patch;

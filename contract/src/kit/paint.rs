@@ -2,11 +2,12 @@
 
 use std::ops::Deref;
 
-use super::{Area, Feature};
+use super::{Area, Coat, Feature};
 use crate::colour::{Colour, rgb};
 use crate::field::Field;
 use crate::surface::Surface;
 use crate::toolbox::Noise;
+use crate::toolbox::math::{self, ramp};
 
 /// A beach reaches about this many metres above the sea.
 const BEACH_TOP: f32 = 1.5;
@@ -21,12 +22,6 @@ pub struct Paint {
     pub(crate) coats: Vec<Coat>,
 }
 
-pub(crate) struct Coat {
-    pub surface: Option<Surface>,
-    pub colour: Colour,
-    pub mask: Field,
-}
-
 impl Paint {
     /// The first coat, which covers everything.
     pub fn new(surface: Surface, colour: Colour) -> Paint {
@@ -35,13 +30,13 @@ impl Paint {
 
     /// Lays another surface over what is there.
     pub fn over(mut self, surface: Surface, colour: Colour, mask: Field) -> Paint {
-        self.coats.push(Coat { surface: Some(surface), colour, mask });
+        self.coats.push(Coat::new(Some(surface), colour, &mask));
         self
     }
 
     /// Lays a colour over what is there, and leaves the surfaces as they are.
     pub fn tint(mut self, colour: Colour, mask: Field) -> Paint {
-        self.coats.push(Coat { surface: None, colour, mask });
+        self.coats.push(Coat::new(None, colour, &mask));
         self
     }
 
@@ -51,14 +46,19 @@ impl Paint {
     pub fn beach(self, ground: &Ground) -> Paint {
         let Some(_) = ground.window.base.sea_level() else { return self };
         // A hollow that a kit has dug far inland is no beach, however low it lies.
-        let altitude = ground.altitude().max(&ground.base_altitude());
-        if altitude.iter().fold(true, |high, &metres| high & (metres >= BEACH_TOP + 1.0)) {
+        let sea = ground.window.datum();
+        let altitude =
+            ground.height.zip(ground.base(), |height, base| math::min(math::max(height, base) - sea, BEACH_TOP + 1.0));
+        if altitude.even() == Some(BEACH_TOP + 1.0) {
             return self;
         }
         let fray =
             Noise::new(14.0).octaves(3).gain(0.7).fill(ground.window.base.seed().named("beach"), ground.window.grid);
-        let sand = (&altitude + &fray * 0.45).ramp(BEACH_TOP, BEACH_TOP - 0.3) * ground.slope().ramp(0.9, 0.5);
-        let wet = (altitude + fray * 0.1).ramp(0.45, 0.0) * &sand * 0.7;
+        let sand = altitude.zip3(&fray, ground.slope, |altitude, fray, slope| {
+            ramp(altitude + 0.45 * fray, BEACH_TOP, BEACH_TOP - 0.3) * ramp(slope, 0.9, 0.5)
+        });
+        let wet =
+            altitude.zip3(&fray, &sand, |altitude, fray, sand| ramp(altitude + 0.1 * fray, 0.45, 0.0) * sand * 0.7);
         self.over(Surface::Sand, rgb(0xe6d7a6), sand).tint(rgb(0xcdbd8e), wet)
     }
 
@@ -67,7 +67,7 @@ impl Paint {
         let Some(inland) = &ground.window.inland else { return self };
         let fray = Noise::new(9.0).octaves(2).fill(ground.window.base.seed().named("banks"), ground.window.grid);
         let width = width.clamp(0.01, 16.0);
-        let soil = (&inland.distance + fray * (0.6 * width)).ramp(width, 0.4 * width);
+        let soil = inland.distance.zip(&fray, |away, fray| ramp(away + fray * (0.6 * width), width, 0.4 * width));
         self.over(Surface::Dirt, colour, soil).over(Surface::Gravel, rgb(0x8f8a74), inland.distance.ramp(0.4, -0.6))
     }
 
@@ -87,8 +87,8 @@ pub struct Ground<'a> {
     pub(crate) height: &'a Field,
     pub(crate) slope: &'a Field,
     pub(crate) features: &'a [Feature],
-    /// The weighted value of each feature, or one field of zeros when the ground is another block's.
-    pub(crate) values: &'a [Field],
+    /// Gives the weighted values of the feature with an index.
+    pub(crate) values: &'a dyn Fn(usize) -> &'a Field,
 }
 
 impl<'a> Ground<'a> {
@@ -115,7 +115,7 @@ impl<'a> Ground<'a> {
     pub fn feature(&self, name: &str) -> &'a Field {
         let index = self.features.iter().position(|feature| feature.name == name);
         let index = index.unwrap_or_else(|| panic!("paint reads a feature named `{name}`, and the kit has none"));
-        self.values.get(index).unwrap_or(&self.values[0])
+        (self.values)(index)
     }
 }
 

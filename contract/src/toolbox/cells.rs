@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::gradient::{CELL, Frame, Located, fraction, hash};
 use super::{Noise, math};
-use crate::field::Field;
+use crate::field::{Field, LANES};
 use crate::grid::Grid;
 use crate::seed::Seed;
 
@@ -52,25 +52,53 @@ impl Cells {
         Cells { name: Some(name), ..self }
     }
 
-    pub(crate) fn fill(&self, seed: Seed, grid: Grid) -> CellFields {
+    /// The fields of [`CellFields`] in their order. They are 0 wherever `mask` is.
+    pub(crate) fn fill(&self, seed: Seed, grid: Grid, mask: &Field) -> [Field; 3] {
+        assert!(mask.count() == grid.len(), "the mask belongs to a different patch");
+        if mask.first_beyond(0.0).is_none() {
+            return [0; 3].map(|_| Field::constant(grid.len(), 0.0));
+        }
         let seed = seed.named("cells").nth(self.size.to_bits().into());
         let wander = Noise::new(0.7 * self.size).octaves(3);
         let push = (self.warp > 0.0).then(|| ["x", "z"].map(|axis| wander.fill(seed.named(axis), grid) * self.warp));
         let frame = Frame::new(seed, self.size);
-        nearest_two(frame.locate_grid(grid, push.as_ref()), frame.key, self.size, self.honeycomb)
+        let mask = mask.even().is_none().then(|| mask.padded());
+        self.nearest_two(frame.locate_grid(grid, push.as_ref()), frame.key, mask)
+    }
+
+    fn nearest_two(&self, located: Located, key: u32, mask: Option<&[f32]>) -> [Field; 3] {
+        let Located { u: mut centre, v: mut border } = located;
+        let mut value = Field::scratch(centre.count());
+        let len = centre.count();
+        let mut out = [centre.padded_mut(), border.padded_mut(), value.padded_mut()];
+        for start in (0..len).step_by(SPAN) {
+            let span = start..len.next_multiple_of(LANES).min(start + SPAN);
+            let [centre, border, value] = &mut out;
+            let (centre, border, value) =
+                (&mut centre[span.clone()], &mut border[span.clone()], &mut value[span.clone()]);
+            match mask.map(|mask| &mask[span]) {
+                Some(mask) if mask.iter().fold(true, |none, &value| none & (value == 0.0)) => {
+                    [centre, border, value].into_iter().for_each(|values| values.fill(0.0));
+                }
+                mask => search(centre, border, value, mask.unwrap_or(&[1.0; SPAN]), *self, key),
+            }
+        }
+        [centre, border, value]
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn nearest_two(located: Located, key: u32, size: f32, honeycomb: bool) -> CellFields {
+/// Samples that a mask keeps or skips together.
+const SPAN: usize = 64;
+
+/// `centre` and `border` come holding each sample's lattice coordinates.
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn search(centre: &mut [f32], border: &mut [f32], value: &mut [f32], mask: &[f32], cells: Cells, key: u32) {
     /// How far a point strays from the middle of its square. Within this, the nearest is always among nine.
     const JITTER: f32 = 0.4;
     // A honeycomb spends most of that on setting its rows off to the left and the right in turn.
-    let stagger = if honeycomb { 0.25 } else { 0.0 };
+    let stagger = if cells.honeycomb { 0.25 } else { 0.0 };
     let jitter = (JITTER - stagger) / 512.0;
-    let Located { u: mut centre, v: mut border } = located;
-    let mut value = Field::scratch(centre.len());
-    for ((centre, border), value) in centre.iter_mut().zip(border.iter_mut()).zip(value.iter_mut()) {
+    for (((centre, border), value), &mask) in centre.iter_mut().zip(border).zip(value).zip(mask) {
         let (u, v) = (centre.to_bits(), border.to_bits());
         let (x, z) = (fraction(u) - 0.5, fraction(v) - 0.5);
         let (mut first, mut second, mut owner) = (9.0, 9.0, 0);
@@ -85,9 +113,24 @@ fn nearest_two(located: Located, key: u32, size: f32, honeycomb: bool) -> CellFi
             second = math::min(second, math::max(first, squared));
             first = math::min(first, squared);
         }
-        *centre = first.sqrt() * size;
-        *border = (second.sqrt() - first.sqrt()) * 0.5 * size;
-        *value = fraction(owner.wrapping_mul(0x9e37_79b1) >> 16);
+        let masked = |value: f32| if mask == 0.0 { 0.0 } else { value };
+        *centre = masked(first.sqrt() * cells.size);
+        *border = masked((second.sqrt() - first.sqrt()) * 0.5 * cells.size);
+        *value = masked(fraction(owner.wrapping_mul(0x9e37_79b1) >> 16));
     }
-    CellFields { centre, border, value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::ChunkPos;
+    use crate::units::Pitch;
+
+    #[test]
+    fn a_mask_leaves_the_same_cells_under_it_and_zeros_elsewhere() {
+        let (grid, cells) = (Grid::of_chunk(ChunkPos::new(-2, 9), Pitch::Two), Cells::new(7.0).warp(2.0));
+        let mask = Field::from_fn(grid, |index| f32::from(index % 97 > 70 || index == grid.len() - 1));
+        let whole = cells.fill(Seed::new(3), grid, &Field::constant(grid.len(), 1.0));
+        assert_eq!(cells.fill(Seed::new(3), grid, &mask), whole.map(|values| values * &mask));
+    }
 }

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::math;
-use crate::field::Field;
+use crate::field::{Field, LANES, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
@@ -57,7 +57,8 @@ impl Frame {
 
     #[inline(always)]
     fn along(&self, axis: usize, coordinate: i64) -> [u32; 2] {
-        self.exact.map(|row| (coordinate.wrapping_mul(row[axis]) >> 32) as u32)
+        let along = |row: usize| (coordinate.wrapping_mul(self.exact[row][axis]) >> 32) as u32;
+        [along(0), along(1)]
     }
 
     /// The lattice coordinates of each sample of a grid, each moved by the metres in `warp`.
@@ -70,15 +71,25 @@ impl Frame {
         gradient(self.locate(point), self.key)
     }
 
-    /// The noise at each sample of a grid, each moved by the metres in `warp`.
-    pub(crate) fn over(&self, grid: Grid, warp: Option<&[Field; 2]>) -> Field {
-        let Located { u, v } = self.locate_grid(grid, warp);
-        gradients(u, &v, self.key)
+    /// The noise at each sample of a grid.
+    pub(crate) fn over(&self, grid: Grid) -> Field {
+        let mut values = Field::constant(grid.len(), 0.0);
+        self.add_over(&mut values, 1.0, grid, None);
+        values
+    }
+
+    /// Adds `weight` times the noise at each sample of a grid, each moved by the metres in `warp`.
+    pub(crate) fn add_over(&self, sums: &mut Field, weight: f32, grid: Grid, warp: Option<&[Field; 2]>) {
+        let (Located { u, v }, whole_runs) = (self.locate_grid(grid, warp), grid.len().next_multiple_of(LANES));
+        add_gradients(&mut sums.padded_mut()[..whole_runs], weight, u.padded(), v.padded(), self.key);
     }
 
     /// The noise at points so many metres from `origin`.
     pub(crate) fn around(&self, origin: Point, x: &Field, z: &Field) -> Field {
-        gradients_around(self, self.locate(origin), x, z)
+        let mut values = Field::scratch(x.count());
+        let whole_runs = x.count().next_multiple_of(LANES);
+        gradients_around(&mut values.padded_mut()[..whole_runs], *self, self.locate(origin), x.padded(), z.padded());
+        values
     }
 }
 
@@ -88,15 +99,26 @@ pub(crate) struct Located {
     pub v: Field,
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 fn locate_grid(frame: &Frame, grid: Grid, warp: Option<&[Field; 2]>) -> Located {
-    let (mut us, mut vs) = (Field::scratch(grid.len()), Field::scratch(grid.len()));
-    let column = |x: i32| add(frame.start, frame.along(0, i64::from(x) << 15));
-    let (column_u, column_v): (Vec<u32>, Vec<u32>) = grid.xs().map(|x| <(u32, u32)>::from(column(x))).unzip();
-    for ((us, vs), z) in us.chunks_exact_mut(grid.width).zip(vs.chunks_exact_mut(grid.width)).zip(grid.zs()) {
-        let [row_u, row_v] = frame.along(1, i64::from(z) << 15);
-        us.iter_mut().zip(&column_u).for_each(|(u, start)| *u = f32::from_bits(start.wrapping_add(row_u)));
-        vs.iter_mut().zip(&column_v).for_each(|(v, start)| *v = f32::from_bits(start.wrapping_add(row_v)));
+    let (mut u, mut v) = (Field::scratch(grid.len()), Field::scratch(grid.len()));
+    let (us, vs) = (u.padded_mut(), v.padded_mut());
+    // A row overruns into the start of the next, so the columns go from right to left.
+    for first in (0..grid.width).step_by(LANES).rev() {
+        let (mut column_u, mut column_v) = ([0; LANES], [0; LANES]);
+        for n in 0..LANES {
+            let x = i64::from(grid.x) + ((first + n) as i64) * i64::from(grid.step);
+            [column_u[n], column_v[n]] = add(frame.start, frame.along(0, x << 15));
+        }
+        for (j, z) in grid.zs().enumerate() {
+            let [row_u, row_v] = frame.along(1, i64::from(z) << 15);
+            for (u, column) in run_mut::<_, LANES>(us, j * grid.width + first).iter_mut().zip(column_u) {
+                *u = f32::from_bits(column.wrapping_add(row_u));
+            }
+            for (v, column) in run_mut::<_, LANES>(vs, j * grid.width + first).iter_mut().zip(column_v) {
+                *v = f32::from_bits(column.wrapping_add(row_v));
+            }
+        }
     }
     if let Some([dx, dz]) = warp {
         for (((u, v), &dx), &dz) in us.iter_mut().zip(vs.iter_mut()).zip(dx.iter()).zip(dz.iter()) {
@@ -104,25 +126,21 @@ fn locate_grid(frame: &Frame, grid: Grid, warp: Option<&[Field; 2]>) -> Located 
             (*u, *v) = (f32::from_bits(moved[0]), f32::from_bits(moved[1]));
         }
     }
-    Located { u: us, v: vs }
+    Located { u, v }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn gradients(us: Field, vs: &Field, key: u32) -> Field {
-    let mut values = us;
-    for (value, v) in values.iter_mut().zip(vs.iter()) {
-        *value = gradient([value.to_bits(), v.to_bits()], key);
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn add_gradients(sums: &mut [f32], weight: f32, us: &[f32], vs: &[f32], key: u32) {
+    for ((sum, u), v) in sums.iter_mut().zip(us).zip(vs) {
+        *sum += weight * gradient([u.to_bits(), v.to_bits()], key);
     }
-    values
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn gradients_around(frame: &Frame, origin: [u32; 2], x: &Field, z: &Field) -> Field {
-    let mut values = Field::scratch(x.len());
-    for ((value, &x), &z) in values.iter_mut().zip(x.iter()).zip(z.iter()) {
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn gradients_around(values: &mut [f32], frame: Frame, origin: [u32; 2], xs: &[f32], zs: &[f32]) {
+    for ((value, &x), &z) in values.iter_mut().zip(xs).zip(zs) {
         *value = gradient(frame.shift(origin, x, z), frame.key);
     }
-    values
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! Level rectangles with graded banks round them.
 
+use multiversion::multiversion;
+
 use super::math;
 use crate::field::Field;
 use crate::kit::Patch;
@@ -72,15 +74,12 @@ impl Patch<'_> {
             if !self.is_sound(&lot, bank, earthworks) {
                 continue;
             }
-            for j in rows {
-                for i in columns.clone() {
-                    let point = Point::from_ticks(grid.x + i as i32 * grid.step, grid.z + j as i32 * grid.step);
-                    let (index, away) = (j * grid.width + i, point.relative_to(centre));
-                    let [x, z] = [0, 1].map(|n| math::clamp(1.0 - (away[n].abs() - half[n]) / bank, 0.0, 1.0));
-                    out.cover[index] += x * z;
-                    out.level[index] += x * z * lot.level;
-                    out.value[index] += if x * z == 1.0 { lot.value } else { 0.0 };
-                }
+            let [across, down] = grid.offsets(centre, columns.clone(), rows.clone());
+            let cover = |away: f32, half: f32| math::clamp(1.0 - (away.abs() - half) / bank, 0.0, 1.0);
+            let across: Vec<f32> = across.into_iter().map(|away| cover(away, half[0])).collect();
+            for (j, away) in rows.zip(down) {
+                let (start, LotFields { cover: covers, level, value }) = (j * grid.width + columns.start, &mut out);
+                lay(&mut covers[start..], &mut level[start..], &mut value[start..], &across, cover(away, half[1]), lot);
             }
         }
         out
@@ -127,5 +126,15 @@ impl Patch<'_> {
         let (dx, dz) = if x > z { (x / 2.0, 0.0) } else { (0.0, z / 2.0) };
         let part = |way: f32| self.is_dry(centre.offset(way * dx, way * dz), [x - dx, z - dz]);
         away >= reach || (away > 0.0 && reach > 4.0 && part(-1.0) && part(1.0))
+    }
+}
+
+/// Adds a lot to one row, given its cover along x at each sample and its cover along z.
+#[multiversion(targets("x86_64+avx2"))]
+fn lay(covers: &mut [f32], levels: &mut [f32], values: &mut [f32], across: &[f32], down: f32, lot: Lot) {
+    for (((cover, level), value), &across) in covers.iter_mut().zip(levels).zip(values).zip(across) {
+        *cover += across * down;
+        *level += across * down * lot.level;
+        *value += if across * down == 1.0 { lot.value } else { 0.0 };
     }
 }

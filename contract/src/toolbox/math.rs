@@ -6,7 +6,8 @@
 /// 0 at `from` and before it, 1 at `to` and beyond it, and a smooth step between. `to` may be less than `from`.
 #[inline(always)]
 pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    let t = clamp((value - from) / (to - from), 0.0, 1.0);
+    // A loop works out the reciprocal once. At `to` it can leave `t` one step under 1, which the cubic rounds to 1.
+    let t = clamp((value - from) * (1.0 / (to - from)), 0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
@@ -118,5 +119,18 @@ impl Segment {
         let along = clamp((x * self.run[0] + z * self.run[1]) * self.scale, 0.0, 1.0);
         let (dx, dz) = (x - along * self.run[0], z - along * self.run[1]);
         (dx * dx + dz * dz, along)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ramp_is_exact_at_both_ends() {
+        for n in 1..20_000 {
+            let (from, to) = (n as f32 * 0.37 - 900.0, 7.0 / n as f32);
+            assert_eq!([ramp(from, from, to), ramp(to, from, to), ramp(from, to, from)], [0.0, 1.0, 1.0]);
+        }
     }
 }

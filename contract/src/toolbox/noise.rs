@@ -10,8 +10,8 @@ use crate::units::{Pitch, TICKS_PER_METRE};
 
 /// Octaves finer than this many metres cannot show on the finest pitch, and are left out.
 const FINEST: f32 = 1.0;
-/// The widest spacing of an octave's nodes, in ticks. A wider one would save nothing.
-const WIDEST: i32 = 64;
+/// Nodes lie at least this many ticks apart wherever that leaves two to a cell. Closer ones are most of the cost.
+const CLOSE: f32 = 4.0;
 
 /// Fractal noise between -1 and 1, with a mean of 0 and a spread of about 0.4. [`Area::noise`](crate::Area::noise)
 /// fills a patch with it.
@@ -112,7 +112,7 @@ struct Octave {
     weight: f32,
     /// Makes up for what the spline smooths away.
     boost: f32,
-    /// Ticks between nodes: three to six nodes a cell.
+    /// Ticks between nodes: three to six nodes a cell, and from two in the finest octaves.
     step: i32,
     offset: [i32; 2],
 }
@@ -120,7 +120,7 @@ struct Octave {
 impl Octave {
     fn new(seed: Seed, size: f32, weight: f32) -> Octave {
         let ticks = size * TICKS_PER_METRE as f32;
-        let step = 1 << ((ticks / 3.0) as i32).clamp(1, WIDEST).ilog2();
+        let step = 1 << (math::max(ticks / 3.0, math::min(ticks / 2.0, CLOSE)) as i32).clamp(1, spline::WIDEST).ilog2();
         let blur = 3.6 * (step as f32 / ticks) * (step as f32 / ticks);
         let offset = [8, 16].map(|shift| (seed.bits() >> shift) as i32 & (step - 1));
         Octave { frame: Frame::new(seed, size), weight, boost: 1.0 + blur + 0.5 * blur * blur, step, offset }
@@ -144,7 +144,7 @@ impl Warp {
 fn bounded_sum(octaves: &[Octave], warp: Option<Warp>, grid: Grid) -> Field {
     let (nodes, lattice) = sum_at_nodes(octaves, warp, grid);
     // A spline stays between its nodes, so bounding them bounds every sample.
-    spline::resample(&nodes.map(ease_into_range), lattice, grid)
+    spline::resample(&nodes.into_map(ease_into_range), lattice, grid)
 }
 
 /// The sum of octaves on the part of the finest one's lattice that `grid` needs.
@@ -157,10 +157,9 @@ fn sum_at_nodes(octaves: &[Octave], warp: Option<Warp>, grid: Grid) -> (Field, G
         let (nodes, coarse_lattice) = sum_at_nodes(coarser, warp, lattice);
         spline::resample(&nodes, coarse_lattice, lattice)
     };
-    let push = warp.map(|warp| warp.frames.map(|frame| frame.over(lattice, None) * warp.metres));
+    let push = warp.map(|warp| warp.frames.map(|frame| frame.over(lattice) * warp.metres));
     for octave in here {
-        let weight = octave.weight * octave.boost;
-        sum.update(&octave.frame.over(lattice, push.as_ref()), |sum, value| sum + weight * value);
+        octave.frame.add_over(&mut sum, octave.weight * octave.boost, lattice, push.as_ref());
     }
     (sum, lattice)
 }
@@ -185,7 +184,7 @@ mod tests {
 
     #[test]
     fn the_spread_is_the_same_at_any_size_and_distance() {
-        for size in [2.0, 5.9, 6.0, 17.0] {
+        for size in [2.0, 3.9, 4.0, 5.9, 6.0, 17.0] {
             for at in [0, ChunkPos::LIMIT] {
                 let spread = spread(Noise::new(size).octaves(3), at);
                 assert!((0.35..0.47).contains(&spread), "{spread} at size {size}, chunk {at}");

@@ -2,14 +2,17 @@
 
 use multiversion::multiversion;
 
-use crate::field::Field;
+use crate::field::{Field, LANES, keep_runs_whole, run, run_mut};
 use crate::grid::Grid;
 
+/// The widest spacing of a lattice, in ticks.
+pub(crate) const WIDEST: i32 = 64;
+
 /// The nodes that the samples of `grid` depend on, of the lattice with a node at `offset` and every `step` ticks.
-/// `step` is a power of two.
+/// `step` is a power of two, up to [`WIDEST`].
 pub(crate) fn lattice(grid: Grid, step: i32, offset: [i32; 2]) -> Grid {
     let span = |first: i32, last: i32, offset: i32| {
-        let (low, high) = ((first - offset).div_euclid(step) - 1, (last - offset).div_euclid(step) + 2);
+        let (low, high) = (((first - offset) >> step.ilog2()) - 1, ((last - offset) >> step.ilog2()) + 2);
         (low * step + offset, (high - low + 1) as usize)
     };
     let [last_x, last_z] = grid.end();
@@ -18,71 +21,152 @@ pub(crate) fn lattice(grid: Grid, step: i32, offset: [i32; 2]) -> Grid {
 }
 
 /// The spline through `nodes` at each sample of `grid`. A sample's bits depend only on its sixteen nodes.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(crate) fn resample(nodes: &Field, lattice: Grid, grid: Grid) -> Field {
-    let columns: Vec<_> = grid.xs().map(|x| taps(x - lattice.x, lattice.step)).collect();
-    let mut rows = Field::scratch(grid.width * lattice.depth);
-    for (out, row) in rows.chunks_exact_mut(grid.width).zip(nodes.chunks_exact(lattice.width)) {
-        match lattice.step / grid.step {
-            1 => along_row::<1>(out, row, &columns),
-            2 => along_row::<2>(out, row, &columns),
-            4 => along_row::<4>(out, row, &columns),
-            _ => one_by_one(out, row, &columns),
-        }
-    }
+    let Rows { values: rows, stride, lead } = along_x(nodes, lattice, grid);
     let mut values = Field::scratch(grid.len());
-    for (out, z) in values.chunks_exact_mut(grid.width).zip(grid.zs()) {
+    let (rows, out) = (rows.padded(), values.padded_mut());
+    let padded_width = grid.width.next_multiple_of(LANES);
+    for (j, z) in grid.zs().enumerate() {
         let (first, weights) = taps(z - lattice.z, lattice.step);
-        let [a, b, c, d] = [0, 1, 2, 3].map(|n| &rows[(first + n) * grid.width..][..grid.width]);
-        for ((((out, &a), &b), &c), &d) in out.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-            *out = weigh([a, b, c, d], weights);
+        let row = |n: usize| rows[(first + n) * stride + lead..][..padded_width].as_chunks::<LANES>().0;
+        // A row overruns into the next, which is written later.
+        let out = out[j * grid.width..][..padded_width].as_chunks_mut::<LANES>().0;
+        let (a, b, c, d) = (row(0), row(1), row(2), row(3));
+        for n in 0..out.len() {
+            let mut sums = [0.0; LANES];
+            for (lane, sum) in sums.iter_mut().enumerate() {
+                *sum = weigh([a[n][lane], b[n][lane], c[n][lane], d[n][lane]], weights);
+            }
+            out[n] = sums;
+            keep_runs_whole();
         }
     }
     values
 }
 
-type Taps = (usize, [f32; 4]);
+/// Each row of nodes at the columns of a grid, which start `lead` into each `stride` values.
+struct Rows {
+    values: Field,
+    stride: usize,
+    lead: usize,
+}
 
-/// A row with `N` samples to a node. The weights then repeat, which lets the loop vectorise.
 #[inline(always)]
-fn along_row<const N: usize>(out: &mut [f32], row: &[f32], columns: &[Taps]) {
-    // The samples before the first that lies on a new node.
-    let lead = columns.iter().position(|column| column.0 != columns[0].0).unwrap_or(out.len());
-    let (head, rest) = out.split_at_mut(lead);
-    let (groups, tail) = rest.as_chunks_mut::<N>();
-    one_by_one(head, row, columns);
-    one_by_one(tail, row, &columns[lead + groups.len() * N..]);
-    let Some(taps) = columns[lead..].first_chunk::<N>() else { return };
-    let nodes = &row[taps[0].0..];
-    for ((((group, &a), &b), &c), &d) in groups.iter_mut().zip(nodes).zip(&nodes[1..]).zip(&nodes[2..]).zip(&nodes[3..])
-    {
-        *group = std::array::from_fn(|n| weigh([a, b, c, d], taps[n].1));
+fn along_x(nodes: &Field, lattice: Grid, grid: Grid) -> Rows {
+    let (ticks, samples_a_cell) = (grid.x - lattice.x - lattice.step, (lattice.step / grid.step) as usize);
+    if samples_a_cell == 0 || grid.width < samples_a_cell {
+        return Rows { values: one_by_one(nodes, lattice, grid), stride: grid.width, lead: 0 };
+    }
+    // The weights repeat from cell to cell, so whole cells are worked out, and all the rows as one.
+    let mut table = [[0.0; WIDEST as usize]; 4];
+    for phase in 0..samples_a_cell {
+        [table[0][phase], table[1][phase], table[2][phase], table[3][phase]] =
+            taps(lattice.step + ticks % grid.step + phase as i32 * grid.step, lattice.step).1;
+    }
+    let mut values = Field::scratch(lattice.len() * samples_a_cell);
+    match samples_a_cell {
+        1 => narrow_cells::<1>(&mut values, nodes, &table),
+        2 => narrow_cells::<2>(&mut values, nodes, &table),
+        4 => narrow_cells::<4>(&mut values, nodes, &table),
+        _ => wide_cells(&mut values, nodes, lattice.width, &table),
+    }
+    Rows { values, stride: lattice.width * samples_a_cell, lead: (ticks / grid.step) as usize }
+}
+
+/// The weight of each of the four nodes, for each sample of a cell.
+type Table = [[f32; WIDEST as usize]; 4];
+
+#[inline(always)]
+fn narrow_cells<const N: usize>(out: &mut [f32], nodes: &Field, table: &Table) {
+    let (cells, nodes) = (out.as_chunks_mut::<N>().0, nodes.padded());
+    for ((((cell, &a), &b), &c), &d) in cells.iter_mut().zip(nodes).zip(&nodes[1..]).zip(&nodes[2..]).zip(&nodes[3..]) {
+        for (n, sample) in cell.iter_mut().enumerate() {
+            *sample = weigh([a, b, c, d], [table[0][n], table[1][n], table[2][n], table[3][n]]);
+        }
     }
 }
 
 #[inline(always)]
-fn one_by_one(out: &mut [f32], row: &[f32], columns: &[Taps]) {
-    for (out, &(first, weights)) in out.iter_mut().zip(columns) {
-        let near = &row[first..first + 4];
-        *out = weigh([near[0], near[1], near[2], near[3]], weights);
+fn wide_cells(out: &mut [f32], nodes: &[f32], width: usize, table: &Table) {
+    const RUN: usize = 8;
+    let samples_a_cell = out.len() / nodes.len();
+    for phase in (0..samples_a_cell).step_by(RUN) {
+        let weights = |node: usize| *run::<_, RUN>(&table[node], phase);
+        let (a, b, c, d) = (weights(0), weights(1), weights(2), weights(3));
+        for first in (0..nodes.len()).step_by(width) {
+            for cell in first..first + width - 3 {
+                let near = *run(nodes, cell);
+                for (n, sample) in run_mut::<_, RUN>(out, cell * samples_a_cell + phase).iter_mut().enumerate() {
+                    *sample = weigh(near, [a[n], b[n], c[n], d[n]]);
+                }
+            }
+        }
     }
+}
+
+#[inline(always)]
+fn one_by_one(nodes: &[f32], lattice: Grid, grid: Grid) -> Field {
+    let mut values = Field::scratch(grid.width * lattice.depth);
+    let out = &mut *values;
+    for (i, x) in grid.xs().enumerate() {
+        let (first, weights) = taps(x - lattice.x, lattice.step);
+        for j in 0..lattice.depth {
+            out[j * grid.width + i] = weigh(*run(nodes, j * lattice.width + first), weights);
+        }
+    }
+    values
 }
 
 /// The first of the four nodes round a place so many ticks into a lattice, and their weights.
 #[inline(always)]
-fn taps(ticks: i32, step: i32) -> Taps {
-    ((ticks >> step.trailing_zeros()) as usize - 1, weights((ticks & (step - 1)) as f32 / step as f32))
+fn taps(ticks: i32, step: i32) -> (usize, [f32; 4]) {
+    const WEIGHTS: [[f32; 4]; WIDEST as usize] = {
+        let (mut table, mut n) = ([[0.0; 4]; WIDEST as usize], 0);
+        while n < table.len() {
+            (table[n], n) = (weights(n as f32 / WIDEST as f32), n + 1);
+        }
+        table
+    };
+    let shift = step.trailing_zeros();
+    ((ticks >> shift) as usize - 1, WEIGHTS[((ticks * WIDEST) >> shift & (WIDEST - 1)) as usize])
 }
 
 /// The weights of four nodes, at `t` of the way from the second to the third.
 #[inline(always)]
-pub(crate) fn weights(t: f32) -> [f32; 4] {
-    let middle = |t: f32| (t * t * (3.0 * t - 6.0) + 4.0) * (1.0 / 6.0);
-    let outer = |t: f32| t * t * t * (1.0 / 6.0);
+pub(crate) const fn weights(t: f32) -> [f32; 4] {
+    const fn middle(t: f32) -> f32 {
+        (t * t * (3.0 * t - 6.0) + 4.0) * (1.0 / 6.0)
+    }
+    const fn outer(t: f32) -> f32 {
+        t * t * t * (1.0 / 6.0)
+    }
     [outer(1.0 - t), middle(t), middle(1.0 - t), outer(t)]
 }
 
 #[inline(always)]
 pub(crate) fn weigh(values: [f32; 4], weights: [f32; 4]) -> f32 {
     (values[0] * weights[0] + values[2] * weights[2]) + (values[1] * weights[1] + values[3] * weights[3])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spacing_gives_the_bits_of_the_plain_sum() {
+        for (nodes_apart, samples_apart, width) in (0..7 * 6 * 3).map(|n| (1 << (n % 7), 1 << (n / 7 % 6), n / 42)) {
+            let grid = Grid { x: -77, z: 1001, step: samples_apart, width: [1, 19, 70][width], depth: 5 };
+            let lattice = lattice(grid, nodes_apart, [nodes_apart - 1, nodes_apart / 3]);
+            let nodes = Field::from_fn(lattice, |index| (index * 7919 % 101) as f32 / 37.0 - 1.0);
+            let plain = Field::from_fn(grid, |index| {
+                let [x, z] = grid.point(index).ticks();
+                let [(i, across), (j, down)] = [x - lattice.x, z - lattice.z].map(|ticks| {
+                    ((ticks / nodes_apart) as usize - 1, weights((ticks % nodes_apart) as f32 / nodes_apart as f32))
+                });
+                weigh([0, 1, 2, 3].map(|n| weigh(*run(&nodes, (j + n) * lattice.width + i), across)), down)
+            });
+            assert_eq!(resample(&nodes, lattice, grid), plain, "{grid:?} from {lattice:?}");
+        }
+    }
 }

@@ -7,21 +7,17 @@ use multiversion::multiversion;
 use super::WATER_FAR;
 use super::course::{HALF_WIDTHS, RiverPoint};
 use super::drainage::Drainage;
-use crate::field::Field;
+use crate::field::{Field, LANES, run, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, Segment, ramp};
-use crate::units::TICKS_PER_METRE;
 
 /// A node's lines stay within this many metres of it: half of the longest edge, and the meander.
 const LINE_REACH: f32 = 60.0;
 
 /// Banks wander outwards by up to this many metres.
 const BAY: f32 = 1.7;
-
-/// Is handed a run of samples: its first index, and the distance to one water and that water's level at each.
-type Visit<'a> = dyn FnMut(usize, &[f32], &[f32]) + 'a;
 
 /// The water near each sample of a grid.
 pub(in crate::base) struct Carved {
@@ -36,18 +32,15 @@ pub(in crate::base) struct Carved {
 /// Cuts the rivers and lakes into `ground`, unless there are none near.
 pub(in crate::base) fn carve(drainage: &Drainage, grid: Grid, ground: &Field) -> Option<Carved> {
     let (reaches, lakes) = water_near(drainage, grid);
-    let mut nearest =
-        Nearest { distance: Field::constant(grid.len(), WATER_FAR), level: Field::constant(grid.len(), 0.0) };
-    let each = |visit: &mut Visit| {
-        reaches.iter().for_each(|reach| measure(grid, *reach, visit));
-        lakes.iter().for_each(|(distance, level)| visit(0, distance, level));
-    };
-    each(&mut |start, distances, levels| nearest.offer(start, distances, levels));
+    let mut nearest = Nearest::none(grid);
+    reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
+    lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
     if nearest.distance.iter().all(|&distance| distance == WATER_FAR) {
         return None;
     }
     let mut mean = [0.0, 1e-9].map(|start| Field::constant(grid.len(), start));
-    each(&mut |start, distances, levels| add_to_mean(&mut mean, &nearest, start, distances, levels));
+    reaches.iter().for_each(|&reach| average_reach(&mut mean, &nearest, grid, reach));
+    lakes.iter().for_each(|(distance, level)| average_lake(&mut mean, &nearest, distance, *level));
     let [offsets, weights] = mean;
     let level = nearest.level + offsets / weights;
     // Banks that run parallel look dug. They only ever move outwards, so no river gets too narrow for a coarse mesh.
@@ -72,8 +65,8 @@ fn section(ground: f32, distance: f32, level: f32, sea: f32) -> f32 {
     if ground > shaped { cut } else { math::mix(shaped, ground, kept) }
 }
 
-/// The straight pieces of the rivers near a grid; and for each lake, its distance and level at every sample.
-fn water_near(drainage: &Drainage, grid: Grid) -> (Vec<[RiverPoint; 2]>, Vec<(Field, Field)>) {
+/// The straight pieces of the rivers near a grid; and for each lake, its distance at every sample and its level.
+fn water_near(drainage: &Drainage, grid: Grid) -> (Vec<[RiverPoint; 2]>, Vec<(Field, f32)>) {
     let origin = grid.point(0);
     let margin = WATER_FAR + LINE_REACH + HALF_WIDTHS[1] * drainage.rivers.size;
     let bounds = grid.point(grid.len() - 1).relative_to(origin).map(|far| [-margin, far + margin]);
@@ -84,48 +77,49 @@ fn water_near(drainage: &Drainage, grid: Grid) -> (Vec<[RiverPoint; 2]>, Vec<(Fi
     }
     let lakes = lakes.values().map(|lake| {
         let level = math::max(drainage.level(lake.outlet), drainage.sea);
-        (lake_distance(grid, drainage.shoreline(lake)), Field::constant(grid.len(), level))
+        (lake_distance(grid, drainage.shoreline(lake)), level)
     });
     (lines.iter().flat_map(|line| line.windows(2)).map(|pair| [pair[0], pair[1]]).collect(), lakes.collect())
 }
 
-/// Hands `visit` each row that one piece of river is felt in.
-#[multiversion(targets("x86_64+avx2"))]
-fn measure(grid: Grid, [from, to]: [RiverPoint; 2], visit: &mut Visit) {
-    let [a, b] = [from, to].map(|station| station.point.relative_to(grid.point(0)));
-    let reach = WATER_FAR + math::max(from.half_width, to.half_width) + math::length(b[0] - a[0], b[1] - a[1]);
-    let (columns, rows) = grid.near(from.point, reach);
-    let (segment, pitch) = (Segment::new(a, b), grid.step as f32 / TICKS_PER_METRE as f32);
-    let (mut distances, mut levels) = (Field::scratch(columns.len()), Field::scratch(columns.len()));
-    let xs: Vec<f32> = columns.clone().map(|i| i as f32 * pitch).collect();
-    for j in rows.filter(|_| !columns.is_empty()) {
-        let z = j as f32 * pitch;
-        for ((distance, level), &x) in distances.iter_mut().zip(levels.iter_mut()).zip(&xs) {
-            let (squared, along) = segment.nearest(x, z);
-            *distance = squared.sqrt() - math::mix(from.half_width, to.half_width, along);
-            *level = math::mix(from.level, to.level, along);
+/// The distance to one water at a run of samples, and that water's level at each.
+type Run = [[f32; LANES]; 2];
+
+/// Hands `visit` each run of samples that one piece of river is felt in, with its first index.
+#[inline(always)]
+fn measure(grid: Grid, [from, to]: [RiverPoint; 2], mut visit: impl FnMut(usize, &Run)) {
+    let (a, b) = (from.point.relative_to(grid.point(0)), to.point.relative_to(grid.point(0)));
+    let (segment, pitch) = (Segment::new(a, b), grid.pitch());
+    let reach = WATER_FAR + math::max(from.half_width, to.half_width) + 0.1;
+    let span = |axis: usize, count: usize| {
+        let index = |metres: f32| ((metres / pitch + 1.0) as usize).min(count);
+        index(math::min(a[axis], b[axis]) - reach)..index(math::max(a[axis], b[axis]) + reach)
+    };
+    let columns = span(0, grid.width);
+    for j in span(1, grid.depth).take(if columns.is_empty() { 0 } else { grid.depth }) {
+        for first in columns.clone().step_by(LANES) {
+            let mut run = [[0.0; LANES]; 2];
+            for n in 0..LANES {
+                let i = first as i32 + n as i32;
+                let (squared, along) = segment.nearest(i as f32 * pitch, j as f32 * pitch);
+                let distance = squared.sqrt() - math::mix(from.half_width, to.half_width, along);
+                run[0][n] = if i < grid.width as i32 { distance } else { WATER_FAR };
+                run[1][n] = math::mix(from.level, to.level, along);
+            }
+            visit(j * grid.width + first, &run);
         }
-        visit(j * grid.width + columns.start, &distances, &levels);
     }
 }
 
 /// The distance to a shoreline, negative inside it.
 fn lake_distance(grid: Grid, shoreline: &[[Point; 2]]) -> Field {
-    let mut distance = Field::constant(grid.len(), WATER_FAR);
+    let mut nearest = Nearest::none(grid);
     for piece in shoreline {
-        measure(
-            grid,
-            piece.map(|point| RiverPoint { point, half_width: 0.0, level: 0.0 }),
-            &mut |start, offered, _| {
-                distance[start..]
-                    .iter_mut()
-                    .zip(offered)
-                    .for_each(|(least, &offered)| *least = math::min(*least, offered));
-            },
-        );
+        offer_reach(&mut nearest, grid, piece.map(|point| RiverPoint { point, half_width: 0.0, level: 0.0 }));
     }
+    let mut distance = nearest.distance;
     // A sample is inside if the shore crosses its row an odd number of times before it.
-    let pitch = grid.step as f32 / TICKS_PER_METRE as f32;
+    let pitch = grid.pitch();
     let pieces: Vec<_> = shoreline.iter().map(|piece| piece.map(|point| point.relative_to(grid.point(0)))).collect();
     for (j, row) in distance.chunks_exact_mut(grid.width).enumerate() {
         let z = j as f32 * pitch;
@@ -144,27 +138,65 @@ struct Nearest {
 }
 
 impl Nearest {
-    fn offer(&mut self, start: usize, distances: &[f32], levels: &[f32]) {
-        let known = self.distance[start..].iter_mut().zip(&mut self.level[start..]);
-        for ((least, its_level), (&distance, &level)) in known.zip(distances.iter().zip(levels)) {
-            *its_level = if distance < *least { level } else { *its_level };
-            *least = math::min(*least, distance);
-        }
+    fn none(grid: Grid) -> Nearest {
+        Nearest { distance: Field::constant(grid.len(), WATER_FAR), level: Field::constant(grid.len(), 0.0) }
     }
+}
+
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn offer_reach(nearest: &mut Nearest, grid: Grid, reach: [RiverPoint; 2]) {
+    let (distances, levels) = (nearest.distance.padded_mut(), nearest.level.padded_mut());
+    measure(
+        grid,
+        reach,
+        #[inline(always)]
+        |start, [offered, offered_levels]| {
+            let (mut least, mut level) = (*run::<_, LANES>(distances, start), *run::<_, LANES>(levels, start));
+            for n in 0..LANES {
+                level[n] = if offered[n] < least[n] { offered_levels[n] } else { level[n] };
+                least[n] = math::min(least[n], offered[n]);
+            }
+            (*run_mut(distances, start), *run_mut(levels, start)) = (least, level);
+        },
+    );
+}
+
+fn offer_lake(nearest: &mut Nearest, distance: &Field, level: f32) {
+    nearest.level =
+        distance.zip3(&nearest.distance, &nearest.level, |away, least, old| if away < least { level } else { old });
+    nearest.distance.update(distance, math::min);
 }
 
 /// The level is a mean of the waters that are nearly the nearest. The nearest alone would leave steps in the ground
 /// between two waters. It is summed as offsets from the nearest, so that a lake's level stays exact.
-#[multiversion(targets("x86_64+avx2"))]
-fn add_to_mean(mean: &mut [Field; 2], nearest: &Nearest, start: usize, distances: &[f32], levels: &[f32]) {
-    let [offsets, weights] = mean;
-    let sums = offsets[start..].iter_mut().zip(&mut weights[start..]);
-    let known = nearest.distance[start..].iter().zip(&nearest.level[start..]);
-    for (((offset, total), (&least, &its_level)), (&distance, &level)) in
-        sums.zip(known).zip(distances.iter().zip(levels))
-    {
-        let near = math::max(1.0 - (distance - least) / (1.5 + 0.9 * math::max(least, 0.0)), 0.0);
-        let weight = near * near * math::max(WATER_FAR - distance, 0.0);
-        (*offset, *total) = (*offset + weight * (level - its_level), *total + weight);
-    }
+#[inline(always)]
+fn weight(distance: f32, least: f32) -> f32 {
+    let near = math::max(1.0 - (distance - least) / (1.5 + 0.9 * math::max(least, 0.0)), 0.0);
+    near * near * math::max(WATER_FAR - distance, 0.0)
+}
+
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn average_reach(mean: &mut [Field; 2], nearest: &Nearest, grid: Grid, reach: [RiverPoint; 2]) {
+    let ([offsets, weights], distances, levels) =
+        (mean.each_mut().map(Field::padded_mut), nearest.distance.padded(), nearest.level.padded());
+    measure(
+        grid,
+        reach,
+        #[inline(always)]
+        |start, [offered, offered_levels]| {
+            let (least, level) = (run::<_, LANES>(distances, start), run::<_, LANES>(levels, start));
+            let (mut offset, mut total) = (*run::<_, LANES>(offsets, start), *run::<_, LANES>(weights, start));
+            for n in 0..LANES {
+                let weight = weight(offered[n], least[n]);
+                (offset[n], total[n]) = (offset[n] + weight * (offered_levels[n] - level[n]), total[n] + weight);
+            }
+            (*run_mut(offsets, start), *run_mut(weights, start)) = (offset, total);
+        },
+    );
+}
+
+fn average_lake([offsets, weights]: &mut [Field; 2], nearest: &Nearest, distance: &Field, level: f32) {
+    let weight = distance.zip(&nearest.distance, weight);
+    offsets.update(&weight.zip(&nearest.level, |weight, nearest| weight * (level - nearest)), |sum, part| sum + part);
+    weights.update(&weight, |sum, part| sum + part);
 }

@@ -33,7 +33,7 @@ pub struct RiverPoint {
     pub level: f32,
 }
 
-impl Drainage {
+impl Drainage<'_> {
     /// The lake that a node is in: a basin that a river reaches, and that is deep or has no way out.
     pub(super) fn lake(&self, key: Key) -> Option<Arc<Basin>> {
         let basin = self.basin(key)?;

@@ -2,11 +2,13 @@
 //!
 //! Every answer is a pure function of the node, found by a bounded search and then remembered.
 
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::basin::{Basin, FLOOD_REACH};
-use crate::base::cache::{Cache, Key};
-use crate::base::elevation::{Batch, Terrain};
+use crate::base::batch::Batch;
+use crate::base::cache::{Cache, Key, Recent};
+use crate::base::elevation::Terrain;
 use crate::base::lattice::{Lattice, neighbours};
 use crate::base::settings::{BaseSettings, Rivers};
 use crate::position::Point;
@@ -27,7 +29,8 @@ const TRIES: usize = 3;
 /// Water lines are pushed sideways by these noises, as (metres, size). The push is too gentle to make any two cross.
 const MEANDERS: [(f32, f32); 2] = [(9.0, 52.0), (1.6, 19.0)];
 
-pub(in crate::base) struct Drainage {
+/// A world's drainage, and what has been worked out of it. All threads share it.
+pub(in crate::base) struct Watershed {
     pub(super) lattice: Lattice,
     pub(super) rivers: Rivers,
     /// The sea's level, and minus infinity in a dry world.
@@ -37,6 +40,13 @@ pub(in crate::base) struct Drainage {
     nodes: Cache<Vec<Node>>,
     pits: Cache<Vec<Arc<Basin>>>,
     routes: Cache<Vec<Route>>,
+}
+
+/// One thread's reading of a [`Watershed`]. A tile asks about thousands of nodes, too many to take a lock for each.
+pub(in crate::base) struct Drainage<'a> {
+    watershed: &'a Watershed,
+    recent_nodes: Recent<Vec<Node>>,
+    recent_routes: Recent<Vec<Route>>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,10 +65,10 @@ struct Route {
     flow: OnceLock<u16>,
 }
 
-impl Drainage {
-    pub(in crate::base) fn new(seed: Seed, settings: &BaseSettings, terrain: Arc<Terrain>) -> Drainage {
+impl Watershed {
+    pub(in crate::base) fn new(seed: Seed, settings: &BaseSettings, terrain: Arc<Terrain>) -> Watershed {
         let seed = seed.named("water");
-        Drainage {
+        Watershed {
             lattice: Lattice { seed, spacing: 34.0, jitter: 0.225 },
             rivers: settings.rivers,
             sea: settings.sea_level.unwrap_or(f32::NEG_INFINITY),
@@ -70,9 +80,23 @@ impl Drainage {
         }
     }
 
+    pub(in crate::base) fn read(&self) -> Drainage<'_> {
+        Drainage { watershed: self, recent_nodes: Recent::new(), recent_routes: Recent::new() }
+    }
+}
+
+impl Deref for Drainage<'_> {
+    type Target = Watershed;
+
+    fn deref(&self) -> &Watershed {
+        self.watershed
+    }
+}
+
+impl Drainage<'_> {
     pub(super) fn node(&self, key: Key) -> Node {
         let (square, index) = split(key);
-        self.nodes.get(square, || self.survey(square))[index]
+        self.recent_nodes.get(&self.nodes, square, || self.survey(square))[index]
     }
 
     pub(super) fn is_sea(&self, node: Node) -> bool {
@@ -115,9 +139,8 @@ impl Drainage {
 
     /// A point of a water line, moved so that the line winds.
     pub(super) fn meander(&self, point: Point) -> Point {
-        let [dx, dz] =
-            self.meanders.map(|[wide, tight]| wide.at(point) * MEANDERS[0].0 + tight.at(point) * MEANDERS[1].0);
-        point.offset(dx, dz)
+        let push = |[wide, tight]: &[Frame; 2]| wide.at(point) * MEANDERS[0].0 + tight.at(point) * MEANDERS[1].0;
+        point.offset(push(&self.meanders[0]), push(&self.meanders[1]))
     }
 
     /// The true flow if it is under `enough`, and otherwise some number that is not.
@@ -156,24 +179,27 @@ impl Drainage {
 
     fn route<T>(&self, key: Key, read: impl FnOnce(&Route) -> T) -> T {
         let (square, index) = split(key);
-        read(&self.routes.get(square, || self.fill(square))[index])
+        read(&self.recent_routes.get(&self.routes, square, || self.fill(square))[index])
     }
 
     fn survey(&self, square: Key) -> Vec<Node> {
-        let luck = |key: Key, n: usize| self.lattice.seed.at(key[0], key[1]).nth(n as u64);
-        let place = |key: Key, n: usize| {
-            let [x, z, ..] = luck(key, n).units();
-            self.lattice.displaced(key, [2.0 * x - 1.0, 2.0 * z - 1.0])
-        };
-        let points: Vec<Point> = keys(square).flat_map(|key| (0..TRIES).map(move |n| place(key, n))).collect();
+        let (mut points, mut lots) = (Vec::new(), Vec::new());
+        for key in keys(square) {
+            let luck = self.lattice.seed.at(key[0], key[1]);
+            for n in 0..TRIES {
+                let [x, z, ..] = luck.nth(n as u64).units();
+                points.push(self.lattice.displaced(key, [2.0 * x - 1.0, 2.0 * z - 1.0]));
+            }
+            lots.push(luck.nth(TRIES as u64).bits());
+        }
         let heights = self.terrain.broad_height(&Batch::of(&points));
-        let lowest = |(index, key): (usize, Key)| {
+        let lowest = |(index, lot): (usize, u64)| {
             let lower = |best: usize, next: usize| if heights[next] < heights[best] { next } else { best };
             let best = (index * TRIES..(index + 1) * TRIES).fold(index * TRIES, lower);
-            let rank = (quantise(heights[best]).to_bits(), luck(key, TRIES).bits());
+            let rank = (quantise(heights[best]).to_bits(), lot);
             Node { point: points[best], height: heights[best], rank }
         };
-        keys(square).enumerate().map(lowest).collect()
+        lots.into_iter().enumerate().map(lowest).collect()
     }
 
     /// The basins of one square's pits.

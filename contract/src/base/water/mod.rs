@@ -12,7 +12,7 @@ mod shore;
 
 pub(super) use carve::carve;
 pub use course::RiverPoint;
-pub(super) use drainage::Drainage;
+pub(super) use drainage::{Drainage, Watershed};
 
 /// The distance to a river or a lake saturates here, in metres.
 pub(crate) const WATER_FAR: f32 = 32.0;

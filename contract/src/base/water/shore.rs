@@ -21,7 +21,7 @@ const RIVER_SHARE: f32 = 0.3;
 /// An edge from a member of a basin to a node outside it, as that member and a turn round it.
 type Edge = (Key, usize);
 
-impl Drainage {
+impl Drainage<'_> {
     /// The pieces of a lake's shore, in no order. They close up into loops exactly.
     pub(super) fn shoreline<'a>(&self, lake: &'a Basin) -> &'a [[Point; 2]] {
         lake.shoreline.get_or_init(|| {

@@ -1,10 +1,10 @@
 //! The ground divided into four-sided plots.
 
-use multiversion::multiversion;
+mod draw;
 
 use super::{Noise, math};
+use crate::base::Pattern;
 use crate::field::Field;
-use crate::grid::Grid;
 use crate::kit::Area;
 use crate::position::Point;
 use crate::seed::Seed;
@@ -160,15 +160,9 @@ impl Area<'_> {
         let bend = Noise::new(4.0 * plots.size).octaves(2).gain(0.3);
         let push =
             |axis| if plots.warp > 0.0 { bend.fill(seed.named(axis), grid) * plots.warp } else { self.constant(0.0) };
-        let push = ["x", "z"].map(push);
-        let [border, value, along, across, r] = [f32::MIN, 0.0, 0.0, 0.0, 0.0].map(|start| self.constant(start));
-        let mut out = PlotFields { border, value, along, across, r };
-        let margin = plots.warp + 1.0;
-        for plot in self.list_plots(plots, margin) {
-            draw(&mut out, grid, &plot, &push, margin);
-        }
-        out.border = out.border.clamp(0.0, f32::MAX);
-        out
+        let fill = || draw::draw(grid, &self.list_plots(plots, plots.warp + 1.0), &["x", "z"].map(push));
+        let [border, value, along, across, r] = self.once(plots.name, Pattern::Plots(seed, plots), fill);
+        PlotFields { border, value, along, across, r }
     }
 
     /// Every plot within `margin` metres (up to 256) of the area, and perhaps more, in an order that is the same for
@@ -219,36 +213,4 @@ impl Area<'_> {
 
 fn span(from: [f32; 2], to: [f32; 2]) -> f32 {
     math::length(to[0] - from[0], to[1] - from[1])
-}
-
-/// Gives a plot the samples that lie deeper in it than in any before. So rounding leaves no gap between two plots.
-#[multiversion(targets("x86_64+avx2"))]
-fn draw(out: &mut PlotFields, grid: Grid, plot: &Plot, push: &[Field; 2], margin: f32) {
-    let (sides, (columns, rows)) = (plot.sides(), grid.near(plot.centre, plot.extent() + margin));
-    let scale = [2.0 / (sides[1][2] + sides[3][2]), 2.0 / (sides[0][2] + sides[2][2])];
-    let [xs, zs] = grid.offsets(plot.centre, columns.clone(), rows.clone());
-    let mut wins = vec![0; xs.len()];
-    for (j, z) in rows.zip(zs) {
-        let start = j * grid.width + columns.start;
-        let (push_x, push_z) = (&push[0][start..][..xs.len()], &push[1][start..][..xs.len()]);
-        let places = || xs.iter().zip(push_x).zip(push_z).map(|((x, push_x), push_z)| (x + push_x, z + push_z));
-        let from = |side: usize, (x, z): (f32, f32)| sides[side][0] * x + sides[side][1] * z + sides[side][2];
-        let local = |at: (f32, f32)| (sides[0][1] * at.0 - sides[0][0] * at.1, from(0, at) - sides[0][2]);
-        for ((wins, border), at) in wins.iter_mut().zip(&mut out.border[start..]).zip(places()) {
-            let inside = math::min(math::min(from(0, at), from(1, at)), math::min(from(2, at), from(3, at)));
-            (*wins, *border) = (if inside > *border { u32::MAX } else { 0 }, math::max(*border, inside));
-        }
-        // One field at a time, and with bit masks, so that each loop vectorises.
-        overlay(&mut out.value[start..], &wins, places().map(|_| plot.value));
-        overlay(&mut out.along[start..], &wins, places().map(|at| local(at).0));
-        overlay(&mut out.across[start..], &wins, places().map(|at| local(at).1));
-        overlay(&mut out.r[start..], &wins, places().map(local).map(|(u, v)| math::length(u * scale[0], v * scale[1])));
-    }
-}
-
-#[inline(always)]
-fn overlay(old: &mut [f32], masks: &[u32], new: impl Iterator<Item = f32>) {
-    for ((old, mask), new) in old.iter_mut().zip(masks).zip(new) {
-        *old = f32::from_bits(new.to_bits() & mask | old.to_bits() & !mask);
-    }
 }

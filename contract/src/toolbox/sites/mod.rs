@@ -1,9 +1,12 @@
 //! Landforms placed on a world lattice.
 
+mod canvas;
+
 use std::ops::RangeInclusive;
 
+use self::canvas::{Canvas, Footprint};
 use super::{Noise, math};
-use crate::base::{Base, WATER_FAR};
+use crate::base::{Base, Pattern, WATER_FAR};
 use crate::field::Field;
 use crate::kit::Patch;
 use crate::position::Point;
@@ -167,39 +170,24 @@ impl Sites {
     }
 
     pub(crate) fn draw<P: Fn(Spot) -> f32>(&self, seed: Seed, patch: &Patch, landform: impl Fn(&Site) -> P) -> Field {
-        let (grid, base) = (patch.window.grid, patch.base());
         let seed = seed.named("sites").nth(self.spacing.to_bits().into());
-        let (mut rise, mut drop) = (patch.constant(0.0), patch.constant(0.0));
-        let (mut bite, mut radii) = (None, Vec::new());
-        for site in self.near(seed, patch) {
-            let bite = bite.get_or_insert_with(|| self.bite(seed, patch));
-            let profile = landform(&site);
-            let [turn, narrow, ..] = site.seed.named("shape").units();
-            let t = if self.module.is_some() { 0.0 } else { 2.0 * turn - 1.0 };
-            let (cos, sin) = ((1.0 - t * t) / (1.0 + t * t), 2.0 * t / (1.0 + t * t));
-            let (squeeze, scale) = (1.0 / (1.0 - self.oval * narrow), 1.0 / site.radius);
-            let (columns, rows) = grid.near(site.centre, site.radius);
-            let [xs, zs] = grid.offsets(site.centre, columns.clone(), rows.clone());
-            for (j, dz) in rows.zip(zs) {
-                let (first, local) =
-                    (j * grid.width + columns.start, |dx: f32| (cos * dx + sin * dz, cos * dz - sin * dx));
-                radii.clear();
-                radii.extend(xs.iter().zip(&bite[first..]).map(|(&dx, bite)| {
-                    let (along, across) = local(dx);
-                    math::length(along, across * squeeze) * scale * bite
-                }));
-                for (i, &r) in radii.iter().enumerate().filter(|&(_, &r)| r < 1.0) {
-                    let (index, (along, across)) = (first + i, local(xs[i]));
-                    let height = profile(Spot { r, along, across, base: base[index] });
-                    if self.stacked || height.is_nan() {
-                        rise[index] += height;
-                    } else {
-                        (rise[index], drop[index]) = (math::max(rise[index], height), math::min(drop[index], height));
-                    }
-                }
-            }
+        let sites = self.near(seed, patch);
+        if sites.is_empty() {
+            return patch.constant(0.0);
         }
-        rise + drop
+        let mut canvas = Canvas::new(patch.window.grid, patch.base(), self.bite(seed, patch), self.stacked);
+        for site in &sites {
+            let profile = landform(site);
+            canvas.draw(&self.footprint(site), &|spots| spots.shape(&profile));
+        }
+        canvas.finish()
+    }
+
+    fn footprint(&self, site: &Site) -> Footprint {
+        let [turn, narrow, ..] = site.seed.named("shape").units();
+        let t = if self.module.is_some() { 0.0 } else { 2.0 * turn - 1.0 };
+        let heading = [(1.0 - t * t) / (1.0 + t * t), 2.0 * t / (1.0 + t * t)];
+        Footprint { centre: site.centre, radius: site.radius, heading, squeeze: 1.0 / (1.0 - self.oval * narrow) }
     }
 
     /// The factor, 1 or more, that the ragged rim puts on each sample's distance from a centre.
@@ -208,18 +196,23 @@ impl Sites {
             return patch.constant(1.0);
         }
         let noise = Noise::new(0.4 * (self.radius[0] + self.radius[1])).octaves(3).gain(0.45);
-        noise.fill(seed, patch.window.grid).map(|value| 1.0 / (1.0 - self.ragged * 0.5 * (1.0 + value)))
+        let [noise] = patch.once(self.name, Pattern::Noise(seed, noise), || [noise.fill(seed, patch.window.grid)]);
+        noise.into_map(|value| 1.0 / (1.0 - self.ragged * 0.5 * (1.0 + value)))
     }
 
     /// The sites that reach the patch, in an order that is the same for every patch.
-    fn near<'a>(&'a self, seed: Seed, patch: &'a Patch) -> impl Iterator<Item = Site<'a>> {
+    fn near<'a>(&self, seed: Seed, patch: &Patch<'a>) -> Vec<Site<'a>> {
         let grid = patch.window.grid;
         let reach = f64::from(math::max(self.radius[0], self.radius[1]) + self.module.unwrap_or(0.0));
         let [low, high] = [grid.point(0).metres(), grid.point(grid.len() - 1).metres()];
         let cell = move |metres: f64| (metres / f64::from(self.spacing)).floor() as i32;
         let (columns, rows) =
             (cell(low[0] - reach) - 1..=cell(high[0] + reach), cell(low[1] - reach)..=cell(high[1] + reach));
-        rows.flat_map(move |j| columns.clone().filter_map(move |i| self.site(seed.at(i, j), [i, j], patch)))
+        let mut sites = Vec::new();
+        for j in rows {
+            sites.extend(columns.clone().filter_map(|i| self.site(seed.at(i, j), [i, j], patch)));
+        }
+        sites
     }
 
     fn site<'a>(&self, seed: Seed, [i, j]: [i32; 2], patch: &Patch<'a>) -> Option<Site<'a>> {
@@ -229,7 +222,7 @@ impl Sites {
         }
         let wanted = math::mix(self.radius[0], self.radius[1], size * size);
         let margin = math::clamp((self.apart * wanted / self.spacing - 0.05) / 0.9, 0.0, 0.5);
-        let [x, z] = [x, z].map(|share| margin + share * (1.0 - 2.0 * margin));
+        let (x, z) = (margin + x * (1.0 - 2.0 * margin), margin + z * (1.0 - 2.0 * margin));
         // Every other row is set off by half a cell, so that sites do not line up in columns.
         let place = |cell: i32, offset: f32| {
             let metres = (f64::from(cell) + f64::from(offset)) * f64::from(self.spacing);
