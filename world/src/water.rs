@@ -41,7 +41,8 @@ impl Square {
     /// Its corners, counter-clockwise from above.
     fn corners(self, chunk: &Chunk) -> [usize; 4] {
         let Square { i, j, size } = self;
-        [(0, 0), (0, size), (size, size), (size, 0)].map(|(di, dj)| (j + dj) * chunk.side() + i + di)
+        let (near, far) = (j * chunk.side() + i, (j + size) * chunk.side() + i);
+        [near, far, far + size, near + size]
     }
 
     /// All the vertices round it, counter-clockwise from above, with the extra ones of a stitched side.
@@ -69,21 +70,17 @@ fn divide(chunk: &Chunk, square: Square, pieces: &mut Vec<Square>) {
     let Square { i, j, size } = square;
     let (first, small) = (chunk.water[j * chunk.side() + i], size as f32 * chunk.pitch.metres() <= SHORE_SQUARE);
     let (mut wet, mut dry, mut level) = (false, false, true);
-    let mut note = |water: &[Height], ground: &[Height]| {
-        let (mut highest, mut lowest, mut differences) = (0, -1, 0);
-        for (water, ground) in water.iter().zip(ground) {
-            let is_wet = -i32::from(water.to_bits() > ground.to_bits());
-            (highest, lowest) = (highest | is_wet, lowest & is_wet);
-            differences |= water.to_bits() ^ first.to_bits();
-        }
-        (wet, dry, level) = (wet || highest != 0, dry || lowest == 0, level && differences == 0);
-        // No more can change what becomes of the square.
-        wet && (!level || (dry && !small))
+    let mut note = |water: Height, ground: Height| {
+        let is_wet = water.to_bits() > ground.to_bits();
+        (wet, dry, level) = (wet | is_wet, dry | !is_wet, level & (water.to_bits() == first.to_bits()));
     };
-    let mut rows = (j..=j + size).map(|j| j * chunk.side() + i).map(|row| row..=row + size);
-    if !rows.any(|row| note(&chunk.water[row.clone()], &chunk.heights[row])) && chunk.is_stitched() {
+    for row in (j..j + size + 1).map(|j| j * chunk.side() + i) {
+        let (water, ground) = (&chunk.water[row..][..size + 1], &chunk.heights[row..][..size + 1]);
+        water.iter().zip(ground).for_each(|(&water, &ground)| note(water, ground));
+    }
+    if chunk.is_stitched() {
         for index in square.rim(chunk).into_iter().filter(|&index| index >= chunk.side() * chunk.side()) {
-            note(&[chunk.water[index]], &[chunk.heights[index]]);
+            note(chunk.water[index], chunk.heights[index]);
         }
     }
     if !wet {
@@ -124,8 +121,16 @@ impl Surface<'_> {
     fn cover(&mut self, piece: Square) {
         let (chunk, side) = (self.chunk, self.chunk.side());
         if piece.size == 1 {
-            let wet = chunk.cell(piece.i, piece.j).filter(|corners| corners.iter().any(|&index| chunk.is_wet(index)));
-            return wet.for_each(|corners| self.triangle(corners));
+            let mut cover_if_wet = |corners: [usize; 3]| {
+                if corners.iter().any(|&index| chunk.is_wet(index)) {
+                    self.triangle(corners);
+                }
+            };
+            let [a, b, c, d] = piece.corners(chunk);
+            return match chunk.is_stitched() {
+                true => chunk.cell(piece.i, piece.j).for_each(cover_if_wet),
+                false => [[a, b, c], [a, c, d]].into_iter().for_each(&mut cover_if_wet),
+            };
         }
         let rim: Vec<usize> = piece.rim(chunk).into_iter().filter(|&index| self.needed[index]).collect();
         if let [a, b, c, d] = rim[..] {

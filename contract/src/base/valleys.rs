@@ -1,5 +1,7 @@
 //! One network of valleys: each node of a lattice sends a valley to a lower neighbour.
 
+use std::ops::RangeInclusive;
+
 use multiversion::multiversion;
 
 use super::batch::Batch;
@@ -19,7 +21,8 @@ const LONGEST: f32 = 1.85;
 
 pub(super) struct Valleys {
     lattice: Lattice,
-    links: Cache<Vec<[Point; 2]>>,
+    /// The valley that leaves each node of a square, row by row.
+    links: Cache<Vec<Option<[Point; 2]>>>,
 }
 
 impl Valleys {
@@ -36,12 +39,22 @@ impl Valleys {
     pub(super) fn distance(&self, batch: &Batch, height: impl Fn(&Batch) -> Field) -> Field {
         let reach = REACH * self.spacing();
         let [columns, rows] = self.lattice.covering(batch.origin, batch.bounds(reach + LONGEST * self.spacing()));
-        let (near, mut valleys) = (batch.bounds(reach), Vec::new());
+        let (near, mut valleys) = (batch.bounds(reach), Vec::with_capacity(128));
         for j in rows.start().div_euclid(SIDE)..=rows.end().div_euclid(SIDE) {
             for i in columns.start().div_euclid(SIDE)..=columns.end().div_euclid(SIDE) {
                 let links = self.links.get([i, j], || self.link([i, j], &height));
-                let ends = |[from, to]: &[Point; 2]| [from.relative_to(batch.origin), to.relative_to(batch.origin)];
-                valleys.extend(links.iter().map(ends).filter(|&ends| meets(ends, near)));
+                let within = |range: &RangeInclusive<i32>, square: i32| {
+                    (range.start() - square * SIDE).max(0) as usize
+                        ..(range.end() + 1 - square * SIDE).min(SIDE) as usize
+                };
+                for row in within(&rows, j) {
+                    for [from, to] in links[row * SIDE as usize..][within(&columns, i)].iter().flatten() {
+                        let ends = [from.relative_to(batch.origin), to.relative_to(batch.origin)];
+                        if meets(ends, near) {
+                            valleys.push(ends);
+                        }
+                    }
+                }
             }
         }
         let mut distances = Field::scratch(batch.x.count());
@@ -54,7 +67,7 @@ impl Valleys {
     }
 
     /// The valley that leaves each node of one square. A pit has none.
-    fn link(&self, square: Key, height: impl Fn(&Batch) -> Field) -> Vec<[Point; 2]> {
+    fn link(&self, square: Key, height: impl Fn(&Batch) -> Field) -> Vec<Option<[Point; 2]>> {
         const RINGED: i32 = SIDE + 2;
         let [first_i, first_j] = square.map(|index| index * SIDE - 1);
         let node = |n: i32| [first_i + n % RINGED, first_j + n / RINGED];
@@ -63,11 +76,15 @@ impl Valleys {
         let heights = height(&Batch::of(&points));
         let inner = (0..SIDE * SIDE).map(|n| [first_i + 1 + n % SIDE, first_j + 1 + n / SIDE]);
         inner
-            .filter_map(|from| {
+            .map(|from| {
                 let luck = self.lattice.seed.at(from[0], from[1]);
                 let (mut best, mut best_pull) = (None, 0.0);
                 for (n, to) in neighbours(from).into_iter().enumerate() {
-                    let pull = (heights[index(from)] - heights[index(to)]) * (0.25 + luck.nth(n as u64).unit());
+                    let fall = heights[index(from)] - heights[index(to)];
+                    if 1.25 * fall <= best_pull {
+                        continue;
+                    }
+                    let pull = fall * (0.25 + luck.nth(n as u64).unit());
                     if pull > best_pull {
                         (best, best_pull) = (Some(to), pull);
                     }

@@ -107,6 +107,7 @@ impl Chunk {
     }
 
     /// The metres along x and z from the chunk's origin to the vertex at `index`.
+    #[inline]
     pub fn place(&self, index: usize) -> [f32; 2] {
         let [x, z] = self.vertices.ticks(index);
         [x as f32 / TICKS_PER_METRE as f32, z as f32 / TICKS_PER_METRE as f32]
@@ -153,6 +154,7 @@ impl Chunk {
     }
 
     /// Whether water stands above the vertex at `index`.
+    #[inline]
     pub fn is_wet(&self, index: usize) -> bool {
         self.water[index] > self.heights[index]
     }

@@ -32,12 +32,17 @@ impl Vertices {
     }
 
     /// The ticks from the chunk's origin to a vertex.
+    #[inline]
     pub(super) fn ticks(self, index: usize) -> [i32; 2] {
         let count = self.side();
         if index < count * count {
             let (index, count) = (index as u32, count as u32);
             return [(index % count) as i32 * self.pitch.ticks(), (index / count) as i32 * self.pitch.ticks()];
         }
+        self.extra_ticks(index)
+    }
+
+    fn extra_ticks(self, index: usize) -> [i32; 2] {
         let side = Side::ALL.into_iter().find(|&side| index < self.first_extra(side) + self.extras(side));
         let side = side.expect("the index is of a vertex");
         let (extra, in_cell) = (index - self.first_extra(side), self.pieces(side) - 1);

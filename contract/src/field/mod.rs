@@ -103,13 +103,13 @@ impl Field {
     /// The greater of the two fields at each sample.
     #[must_use]
     pub fn max(&self, other: &Field) -> Field {
-        self.zip(other, math::max)
+        self.combined(other, math::max)
     }
 
     /// The lesser of the two fields at each sample.
     #[must_use]
     pub fn min(&self, other: &Field) -> Field {
-        self.zip(other, math::min)
+        self.combined(other, math::min)
     }
 
     /// Each value held between `low` and `high`.
@@ -243,6 +243,12 @@ impl Field {
             None if loops::all_within(self, limit) => None,
             None => self.iter().position(beyond),
         }
+    }
+
+    /// [`Field::zip`], compiled once more so as not to fill in an even `other`.
+    fn combined(&self, other: &Field, f: impl Fn(f32, f32) -> f32) -> Field {
+        self.assert_same_patch(other);
+        other.even().map_or_else(|| self.zip(other, &f), |b| self.map(|a| f(a, b)))
     }
 
     fn let_through(&self, mut values: Field) -> Field {

@@ -46,7 +46,7 @@ macro_rules! operator {
             if $zero_wins && let Some(zeros) = a.zeros_if_either(b) {
                 return zeros;
             }
-            a.zip(b, $of_fields)
+            a.combined(b, $of_fields)
         });
         operator!($name, $method, |a: &Field, b: Field| {
             if $zero_wins && let Some(zeros) = a.zeros_if_either(&b) {

@@ -96,13 +96,15 @@ impl Noise {
 
     /// The octaves, finest first, weighted to keep the spread of one.
     fn each_octave(&self, seed: Seed) -> Vec<Octave> {
-        let (mut size, mut weight, mut octaves) = (self.size, 1.0, Vec::new());
+        let (mut size, mut weight, mut octaves) = (self.size, 1.0, Vec::<Octave>::with_capacity(12));
         while octaves.is_empty() || (size >= FINEST && octaves.len() < self.octaves as usize) {
             octaves.push(Octave::new(seed.nth(octaves.len() as u64), size, weight));
             (size, weight) = (size / 2.0, weight * self.gain);
         }
         let spread = octaves.iter().map(|octave| octave.weight * octave.weight).sum::<f32>().sqrt();
-        octaves.iter().rev().map(|octave| Octave { weight: octave.weight / spread, ..*octave }).collect()
+        octaves.iter_mut().for_each(|octave| octave.weight /= spread);
+        octaves.reverse();
+        octaves
     }
 }
 
