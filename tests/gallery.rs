@@ -42,8 +42,7 @@ fn picture(kit: &Recipe) -> String {
 fn preview(kit: &Recipe) -> String {
     let world = match kit.name() {
         "cove" | "reef" => "--seed 0",
-        "medieval" | "volcanic" => "--seed 4",
-        "moon" => "--seed 4 --sea-level none --rivers none",
+        "medieval" | "moon" | "volcanic" => "--seed 4",
         _ => "--seed 1",
     };
     format!("preview {} --size 4 {world}", kit.name())
@@ -59,7 +58,9 @@ fn page() -> String {
          To add to them, see [Writing a kit](writing-a-kit.md).\n\n{}\n\
          *Elevation* is the height of the base above the sea that a kit suits. *Climate* runs from 0 (cold and wet) to 1\n\
          (hot and dry). *Reach* is the most that the kit lifts and lowers the base. A knob that changes only *looks* moves\n\
-         no ground. Scatter is given at the default knobs, where it is densest. Every kit also has these knobs:\n\n{}{}",
+         no ground. Scatter is given at the default knobs, where it is densest.\n\n\
+         A knob whose name ends in `_height`, `_depth`, `_width`, `_radius`, `_size` (a width), `_spacing` or `_line` is in\n\
+         metres. A `bearing` is in degrees. Every kit also has these knobs:\n\n{}{}",
         table(["kit", "ground"], kits.iter().map(entry)),
         knob_table(any_kit.knobs.iter().filter(|knob| is_shared(knob))),
         kits.iter().map(section).collect::<String>(),

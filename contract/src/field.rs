@@ -86,6 +86,27 @@ impl Field {
         self.zip3(other, amount, math::mix)
     }
 
+    /// Whether every value is 0. A kit may then skip work, if that would change no sample's result.
+    pub fn is_zero(&self) -> bool {
+        self.chunks(256).all(|run| run.iter().fold(0, |bits, value| bits | value.to_bits()) << 1 == 0)
+    }
+
+    /// This field times another, which is not computed if this one is 0 all over.
+    ///
+    /// ```
+    /// # use seamkit_contract::prelude::*;
+    /// Feature::new("cracks", |patch| patch.feature("ice").times(|| patch.cells(Cells::new(9.0)).border));
+    /// ```
+    pub fn times(&self, other: impl FnOnce() -> Field) -> Field {
+        if self.is_zero() {
+            return Field::constant(self.len(), 0.0);
+        }
+        let mut product = other();
+        // Adding zero turns -0 into 0, so a sample has the same bits whichever way its patch went.
+        product.update(self, |other, own| own * other + 0.0);
+        product
+    }
+
     /// A field of leftover values, all of which the caller overwrites.
     pub(crate) fn scratch(len: usize) -> Field {
         let mut buffer = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
@@ -291,6 +312,16 @@ mod tests {
         assert_eq!(*(1.0 - &b), [-1.0, -2.0]);
         assert_eq!(*(1.0 - b.clone()), [-1.0, -2.0]);
         assert_eq!(*(b - 1.0), [1.0, 2.0]);
+    }
+
+    #[test]
+    fn a_product_with_zero_has_the_same_bits_whether_or_not_it_was_skipped() {
+        let skipped = field(&[0.0, -0.0]).times(|| unreachable!());
+        let worked = field(&[0.0, 2.0]).times(|| field(&[-3.0, -3.0]));
+        assert_eq!(
+            [skipped[0], skipped[1], worked[0], worked[1]].map(f32::to_bits),
+            [0.0, 0.0, 0.0, -6.0].map(f32::to_bits)
+        );
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use seamkit_contract::prelude::*;
-use seamkit_contract::{Base, BaseSettings, ChunkPos, Pitch, Recipe};
+use seamkit_contract::{Base, BaseSettings, Brush, ChunkPos, Edit, Pitch, Recipe};
 use seamkit_export::preview::{Preview, PreviewError, View};
 use seamkit_raster::Picture;
 use seamkit_world::{Extent, Placement, Shading, World};
@@ -128,6 +128,16 @@ fn the_sea_is_blue_and_hides_more_as_it_deepens() {
         assert_eq!(hue(middle(WHITE, Some(20.0))), "blue");
         assert_eq!(hue(middle(RED, Some(6.0))), "red", "coral shows through the shallows");
         assert_eq!(hue(middle(RED, Some(80.0))), "blue");
+    }
+}
+
+#[test]
+fn a_hole_is_dark_and_shows_no_sky() {
+    let mut world = world(None, vec![block(Plain(WHITE, 0.0), 0, 0, 1)]);
+    world.add_edit(Edit::Hole(Brush::circle(Point::new(32.0, 32.0), 20.0))).unwrap();
+    for view in [View::Map, View::Oblique] {
+        let pixel = at(&render(&small(view), &world), 0.5, 0.5);
+        assert!(pixel.iter().all(|&channel| channel < 50), "{pixel:?} in {view:?}");
     }
 }
 

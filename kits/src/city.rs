@@ -19,11 +19,11 @@ impl Kit for City {
             .climb(4.0)
             .reach(24.0, 18.0)
             .knob(Knob::number("lot_size", 28.0..=56.0, 32.0, "Usual width of a lot with its embankment").unit("m"))
-            .knob(Knob::whole("embankment", 1..=3, 1, "Width of the embankment between two lots").unit("modules"))
+            .knob(Knob::whole("embankment", 1..=3, 1, "Width of the bank between two lots, in modules of 4 m"))
             .knob(Knob::whole("steps", 1..=4, 1, "Levels to each 4 m of height; 1 keeps lots on the module"))
-            .knob(Knob::number("rises", 0.0..=10.0, 5.0, "How far the upper districts are built up").unit("m"))
+            .knob(Knob::number("district_height", 0.0..=10.0, 5.0, "How far districts are built up").unit("m"))
             .knob(Knob::number("stagger", 0.0..=1.0, 0.35, "How much neighbouring lots differ in level"))
-            .knob(Knob::number("earthworks", 4.0..=14.0, 8.0, "The deepest cut or fill; beyond it, no lot").unit("m"))
+            .knob(Knob::number("earthwork_depth", 4.0..=14.0, 8.0, "The most cut or fill for a lot").unit("m"))
             .knob(Knob::number("parks", 0.0..=1.0, 0.17, "The share of the plots that are parks"))
             .knob(Knob::number("knoll_height", 0.0..=9.0, 5.5, "Height of the knolls in the parks").unit("m"))
             .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Hummocks in the ground that is not graded"))
@@ -135,7 +135,7 @@ struct Plan {
 impl Plan {
     fn of(knobs: &Knobs) -> Plan {
         let [size, rises, stagger, earthworks, parks] =
-            knobs.numbers(["lot_size", "rises", "stagger", "earthworks", "parks"]);
+            knobs.numbers(["lot_size", "district_height", "stagger", "earthwork_depth", "parks"]);
         let (bank, step) = (MODULE * knobs.number("embankment"), MODULE / knobs.number("steps"));
         Plan {
             plots: Plots::new(size).snap(MODULE).kinship(0.55).named("lots"),

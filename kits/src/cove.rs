@@ -52,6 +52,9 @@ impl Kit for Cove {
                     let top = (height * (0.35 + 0.7 * site.random(0)) + 3.0) * ramp(site.radius, 3.0, 11.0);
                     move |spot| top * (0.3 * ramp(spot.r, 0.85, 0.5) + 0.7 * ramp(spot.r, 0.68, 0.35))
                 });
+                if stacks.is_zero() {
+                    return stacks;
+                }
                 // Ledges, and tops that break off at different heights.
                 stacks.zip(&patch.noise(Noise::new(5.5).octaves(2)), |stack, crag| {
                     let rough = stack * (0.9 + 0.22 * crag);
@@ -60,14 +63,16 @@ impl Kit for Cove {
             }),
             Feature::new("skerries", move |patch| {
                 let surf = inland(patch).map(|metres| ramp(metres, -34.0, -14.0) * ramp(metres, 8.0, 0.0));
+                let field = surf * patch.feature("headland").ramp(0.05, 0.5);
+                if field.is_zero() {
+                    return field;
+                }
                 let rocks =
                     patch.place(Sites::new(6.5, 2.0..=4.0).chance(0.6 * skerries).ragged(0.3).oval(0.4), |site| {
                         let top = site.radius * (0.5 + 0.3 * site.random(0));
                         move |spot| top * profile::lump(spot.r)
                     });
-                rocks.zip(&(surf * patch.feature("headland").ramp(0.05, 0.5)), |rock, field| {
-                    math::max(rock - 3.2 * (1.0 - field), 0.0)
-                })
+                rocks.zip(&field, |rock, field| math::max(rock - 3.25 * (1.0 - field), 0.0))
             }),
             Feature::new("bars", move |patch| {
                 // A bar follows a line of equal depth, and its crest just clears the water.
@@ -91,12 +96,12 @@ impl Kit for Cove {
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let [light, dark] = stone(knobs);
         let (slope, altitude) = (ground.slope(), ground.altitude());
-        let (patches, grain) = (ground.noise(Noise::new(30.0).octaves(4).gain(0.6)), ground.noise(Noise::new(2.4)));
+        let (patches, grain) = (ground.noise(Noise::new(30.0).octaves(4).gain(0.6)), ground.noise(Noise::new(3.0)));
         let rock = (slope + &grain * 0.1).ramp(0.65, 1.0).max(&ground.feature("skerries").ramp(0.02, 0.3));
         let heath = (&patches + &grain * 0.25).cover(0.8 * knobs.number("heather"), 0.4) * altitude.ramp(4.0, 7.0);
         let dunes =
             (&altitude + &patches * 2.0 + &grain * 0.6).ramp(3.6, 2.2) * ground.feature("headland").ramp(0.6, 0.2);
-        let beds = (&altitude + &patches * 1.2).map(|metres| ramp(math::wave(metres / 3.1), 0.0, 0.9));
+        let beds = altitude.zip(&patches, |metres, patch| 0.25 + 0.25 * math::wave((metres + 1.2 * patch) / 4.6));
         Paint::new(Surface::Grass, rgb(0x6c9c45))
             .tint(rgb(0x9cb456), patches.ramp(0.3, -0.5) * 0.8)
             .tint(rgb(0x4c7038), heath.ramp(0.0, 0.6) * 0.8)
@@ -106,7 +111,7 @@ impl Kit for Cove {
             .banks(ground, rgb(0xa89c74), 2.0)
             .beach(ground)
             .over(Surface::Rock, light, rock.clone())
-            .tint(dark, &rock * beds * 0.5)
+            .tint(dark, &rock * beds)
             .tint(rgb(0x3c4436), rock * altitude.ramp(1.2, 0.1) * 0.6)
             .mottled(ground, 0.12)
     }

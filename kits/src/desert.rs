@@ -19,14 +19,14 @@ impl Kit for Desert {
             .climate(0.65..=1.0)
             .climb(3.5)
             .reach(54.0, 20.0)
-            .knob(Knob::number("mesas", 0.0..=1.0, 0.55, "How many mesas there are"))
-            .knob(Knob::number("mesa_size", 36.0..=88.0, 68.0, "Radius of the largest mesas").unit("m"))
+            .knob(Knob::number("mesas", 0.0..=1.0, 0.7, "How many mesas there are"))
+            .knob(Knob::number("mesa_radius", 36.0..=88.0, 72.0, "Radius of the largest mesas").unit("m"))
             .knob(Knob::number("mesa_height", 8.0..=34.0, 21.0, "Height of the tallest mesas and buttes").unit("m"))
             .knob(Knob::whole("tiers", 1..=3, 2, "Cliffs one above another on a mesa"))
             .knob(Knob::number("buttes", 0.0..=1.0, 0.3, "How many lone buttes there are"))
             .knob(Knob::number("dunes", 0.0..=1.0, 0.5, "How much of the open ground is dunes"))
-            .knob(Knob::number("dune_height", 1.0..=7.0, 4.0, "Height of a dune; their spacing follows").unit("m"))
-            .knob(Knob::number("wind", 0.0..=180.0, 115.0, "The bearing that the slip faces look towards").unit("°"))
+            .knob(Knob::number("dune_height", 1.0..=7.0, 4.5, "Height of a dune; their spacing follows").unit("m"))
+            .knob(Knob::number("bearing", 0.0..=360.0, 115.0, "The way that the slip faces look towards").unit("°"))
             .knob(Knob::number("dry_lakes", 0.0..=1.0, 0.55, "How many dry lakes there are"))
             .knob(Knob::number("strata", 0.0..=1.0, 0.7, "Contrast of the bands in the rock").cosmetic())
             .knob(Knob::number("redness", 0.0..=1.0, 0.7, "From pale sandstone to red").cosmetic())
@@ -34,20 +34,28 @@ impl Kit for Desert {
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
-        let [mesas, size, height, tiers] = knobs.numbers(["mesas", "mesa_size", "mesa_height", "tiers"]);
+        let [mesas, size, height, tiers] = knobs.numbers(["mesas", "mesa_radius", "mesa_height", "tiers"]);
         let [buttes, lakes] = knobs.numbers(["buttes", "dry_lakes"]);
-        let [dunes, dune_height, wind] = knobs.numbers(["dunes", "dune_height", "wind"]);
-        let pans =
-            move || Sites::new(210.0, 60.0..=88.0).chance(lakes).ragged(0.55).oval(0.45).even(6.0).dry().named("pans");
+        let [dunes, dune_height, wind] = knobs.numbers(["dunes", "dune_height", "bearing"]);
+        let pans = move || {
+            Sites::new(175.0, 46.0..=76.0).chance(lakes).apart(1.0).ragged(0.5).oval(0.4).even(7.0).dry().named("pans")
+        };
         let tables = move || {
-            Sites::new(1.35 * size, 0.7 * size..=size).chance(0.8 * mesas).ragged(0.55).oval(0.5).named("mesas")
+            Sites::new(1.35 * size, 0.7 * size..=size)
+                .chance(0.9 * mesas)
+                .heartland(0.6)
+                .ragged(0.5)
+                .oval(0.4)
+                .named("mesas")
         };
         vec![
             Feature::new("pan", move |patch| patch.place(pans(), |_| |spot| ramp(spot.r, 1.0, 0.68))).mask(),
             Feature::new("pan_floor", move |patch| {
-                patch.place(pans(), |site| {
-                    let level = site.base() - 0.4;
-                    move |spot| math::clamp(level - spot.base, -9.0, 9.0) * ramp(spot.r, 1.0, 0.68)
+                patch.feature("pan").times(|| {
+                    patch.place(pans(), |site| {
+                        let level = site.base() - 0.4;
+                        move |spot| math::clamp(level - spot.base, -9.0, 9.0)
+                    })
                 })
             })
             .corridor(1.0),
@@ -58,17 +66,20 @@ impl Kit for Desert {
                 };
                 let butte_sites = Sites::new(66.0, 22.0..=30.0).chance(0.6 * buttes).ragged(0.3).oval(0.3);
                 let inside = patch.place(tables(), inside).max(&patch.place(butte_sites, inside));
-                inside
-                    .min(&(patch.water_distance().map(|away| away * (1.0 + 2.0 * ramp(away, 20.0, 32.0))) + 2.0))
-                    .clamp(0.0, 99.0)
-                    * patch.feature("pan").ramp(0.9, 0.0)
+                inside.zip3(&patch.water_distance(), patch.feature("pan"), |inside, water, pan| {
+                    let room = 2.0 + water * (1.0 + 2.0 * ramp(water, 20.0, 32.0));
+                    math::clamp(room, 0.0, inside) * ramp(pan, 0.9, 0.0)
+                })
             })
             .mask(),
             Feature::new("rock", move |patch| {
+                if patch.feature("footprint").is_zero() {
+                    return patch.constant(0.0);
+                }
                 // Joints break the cliffs into buttresses. The beds lie at one height over a whole district.
                 let joints = patch.cells(Cells::new(7.5));
                 let broken =
-                    joints.value.zip(&joints.border, |block, border| 3.6 * block * ramp(border, 0.0, 1.6) - 1.0);
+                    joints.value.zip(&joints.border, |block, border| 3.6 * block * ramp(border, 0.0, 2.2) - 1.0);
                 let inside = patch
                     .feature("footprint")
                     .zip(&broken, |inside, broken| inside + broken * ramp(inside, 0.0, SCREE));
@@ -89,11 +100,14 @@ impl Kit for Desert {
             .corridor(16.0)
             .mask(),
             Feature::new("dunes", move |patch| {
-                let spacing = 8.0 * dune_height + 4.0;
-                let phase =
-                    patch.phase(spacing, wind) + patch.noise(Noise::new(1.7 * spacing).octaves(2).gain(0.3)) * 0.6;
-                let tall = patch.noise(Noise::new(1.3 * spacing)) * 0.4 + 0.6;
-                phase.map(dune) * tall * patch.feature("dune_field") * dune_height
+                patch.feature("dune_field").times(|| {
+                    let spacing = 6.0 * dune_height + 6.0;
+                    let bend = patch.noise(Noise::new(1.7 * spacing).octaves(2).gain(0.3));
+                    let tall = patch.noise(Noise::new(1.3 * spacing));
+                    patch.phase(spacing, wind).zip3(&bend, &tall, |phase, bend, tall| {
+                        dune_height * dune(phase + 0.6 * bend) * (0.65 + 0.35 * tall)
+                    })
+                })
             })
             .corridor(1.0),
             Feature::new("gravel", |patch| {
@@ -108,8 +122,9 @@ impl Kit for Desert {
         let patches = ground.noise(Noise::new(46.0).octaves(4).gain(0.55));
         let (sandy, pan) = (ground.feature("dune_field"), (ground.feature("pan") + &patches * 0.15).ramp(0.6, 1.0));
         let cliff = slope.ramp(0.6, 1.2) * sandy.ramp(0.5, 0.1);
-        let beds = ground.height() + &patches * 0.8;
-        let cracks = ground.cells(Cells::new(6.0)).border.ramp(0.4, 0.0);
+        // Thinner beds would fall between the vertices of a cliff, and streak it.
+        let beds = cliff.times(|| ground.height().zip(&patches, |up, patch| strata * math::wave((up + patch) / 6.5)));
+        let cracks = pan.times(|| ground.cells(Cells::new(6.0)).border.ramp(0.6, -0.1) * 0.55);
         Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
             .over(Surface::Gravel, stone(0xbfa27a, 0xbd7c50), patches.ramp(0.0, 0.6) * 0.7)
             .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6))
@@ -117,16 +132,10 @@ impl Kit for Desert {
             .over(Surface::Gravel, stone(0xbb966a, 0xb8643e), rock.ramp(0.2, 2.5))
             .over(Surface::Rock, stone(0xd6b888, 0xd58f5c), rock.ramp(5.0, 8.0) * slope.ramp(0.5, 0.15))
             .over(Surface::Rock, stone(0xb99262, 0xb04f30), cliff.clone())
-            .tint(
-                stone(0xf0e0bc, 0xecb98a),
-                &cliff * beds.map(|height| ramp(math::wave(height / 5.3), 0.3, 0.8)) * (0.8 * strata),
-            )
-            .tint(
-                stone(0x84603e, 0x7a3122),
-                &cliff * beds.map(|height| ramp(math::wave(height / 3.4), 0.4, 0.9)) * (0.7 * strata),
-            )
-            .over(Surface::Dirt, rgb(0xecdabb), pan.clone())
-            .tint(rgb(0xc2ac8c), pan * cracks * 0.55)
+            .tint(stone(0xf0e0bc, 0xecb98a), &beds * 0.65)
+            .tint(stone(0x84603e, 0x7a3122), beds * -0.65)
+            .over(Surface::Dirt, rgb(0xecdabb), pan)
+            .tint(rgb(0xc2ac8c), cracks)
             .over(
                 Surface::Grass,
                 rgb(0x8c9c4a),
@@ -164,16 +173,16 @@ fn tower(inside: f32, tiers: f32) -> f32 {
     let cliff = |tier: f32| {
         let past = inside - SCREE - tier * BENCH;
         // A ledge half-way up keeps each face short enough for the mesh to draw cleanly.
-        if tier < tiers { 0.5 * (ramp(past, -1.5, 1.5) + ramp(past, 1.2, 4.2)) } else { 0.0 }
+        if tier < tiers { 0.5 * (ramp(past, -2.0, 1.8) + ramp(past, 1.2, 5.0)) } else { 0.0 }
     };
     0.28 * scree * scree + 0.72 * (1.6 * cliff(0.0) + cliff(1.0) + cliff(2.0)) / (tiers + 0.6)
 }
 
-/// One dune to a whole `phase`: a long rise to a sharp crest, then the slip face.
+/// One dune to a whole `phase`: a long rise to a crest, then the slip face.
 #[inline(always)]
 fn dune(phase: f32) -> f32 {
     const CREST: f32 = 0.76;
     let t = phase - phase.floor();
     let (rise, slip) = (ramp(t, 0.0, 1.3 * CREST) / ramp(1.0, 0.0, 1.3), (1.0 - t) / (1.0 - CREST));
-    if t < CREST { rise } else { slip * (0.5 + 0.5 * slip) }
+    math::smooth_min(rise, slip * (0.5 + 0.5 * slip), 0.25)
 }

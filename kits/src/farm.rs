@@ -6,6 +6,11 @@ use seamkit_contract::prelude::*;
 const FURROW: f32 = 5.0;
 /// The width of the bank round a yard, in metres.
 const YARD_BANK: f32 = 4.0;
+/// Metres from the middle of a hedge's bank to its foot.
+const HEDGE: f32 = 2.6;
+/// The values of the feature `growth` in a pasture that is full of flowers, and in one that has gone back to trees.
+const MEADOW: f32 = -0.5;
+const COPSE: f32 = -1.0;
 
 /// A patchwork of fields with hedge banks and ditches, and level yards on the 1 m grid.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,13 +26,13 @@ impl Kit for Farm {
             .knob(Knob::number("field_size", 30.0..=100.0, 42.0, "Usual width of a field").unit("m"))
             .knob(Knob::number("crookedness", 0.0..=1.0, 0.6, "From surveyed rectangles to old, crooked fields"))
             .knob(Knob::number("bearing", 0.0..=90.0, 24.0, "How far the fields are turned from the axes").unit("°"))
-            .knob(Knob::number("roll", 0.0..=6.0, 3.0, "Height of the swells that the fields lie over").unit("m"))
+            .knob(Knob::number("hill_height", 0.0..=6.0, 3.0, "Height of the swells under the fields").unit("m"))
             .knob(Knob::number("hedges", 0.0..=1.0, 0.85, "The share of the borders that have a hedge"))
             .knob(Knob::number("bank_height", 0.0..=2.0, 1.0, "Height of the banks under the hedges").unit("m"))
             .knob(Knob::number("ditches", 0.0..=1.0, 0.3, "The share of the fields that have a ditch round them"))
             .knob(Knob::number("ditch_depth", 0.3..=2.0, 0.8, "Depth of the ditches").unit("m"))
             .knob(Knob::number("arable", 0.0..=1.0, 0.66, "The share of the fields that are tilled"))
-            .knob(Knob::number("furrows", 0.0..=0.5, 0.2, "Depth of the furrows").unit("m"))
+            .knob(Knob::number("furrow_depth", 0.0..=0.5, 0.2, "Depth of the furrows").unit("m"))
             .knob(Knob::number("yards", 0.0..=1.0, 0.5, "How many of the pastures have a level yard"))
             .knob(Knob::number("ripeness", 0.0..=1.0, 0.75, "From spring green to harvest gold").cosmetic())
             .knob(Knob::number("trees", 0.0..=1.0, 0.5, "Trees in the hedges and the copses").cosmetic())
@@ -35,28 +40,39 @@ impl Kit for Farm {
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
-        let [roll, hedges, bank_height] = knobs.numbers(["roll", "hedges", "bank_height"]);
-        let [ditches, ditch_depth, furrows] = knobs.numbers(["ditches", "ditch_depth", "furrows"]);
+        let [roll, hedges, bank_height] = knobs.numbers(["hill_height", "hedges", "bank_height"]);
+        let [ditches, ditch_depth, furrows] = knobs.numbers(["ditches", "ditch_depth", "furrow_depth"]);
         let land = Land::of(knobs);
-        let clear = |patch: &Patch| patch.feature("yard").ramp(0.3, 0.0);
         vec![
-            Feature::new("swells", move |patch| patch.noise(SWELLS) * roll - patch.relief() * 0.6).fade(20.0),
+            Feature::new("swells", move |patch| {
+                patch.noise(SWELLS).zip(patch.relief(), |swell, relief| roll * swell - 0.6 * relief)
+            })
+            .fade(20.0),
             Feature::new("yard", move |patch| land.yards(patch).cover).mask(),
-            Feature::new("hedge", move |patch| {
+            // What grows wild: up to 1 on a hedge, and down to `MEADOW` or `COPSE` inside some of the pastures.
+            Feature::new("growth", move |patch| {
                 // Some districts have lost their hedges, and everywhere there are gateways.
                 let kept = patch.noise(Noise::new(130.0).octaves(2)).cover(hedges, 0.15);
-                let gates = patch.noise(Noise::new(11.0)).ramp(0.72, 0.55);
-                patch.plots(land.plots).border.ramp(2.6, 0.2) * kept * gates * clear(patch)
+                let kept = kept.zip(&patch.noise(Noise::new(11.0)), |kept, gate| kept * ramp(gate, 0.72, 0.55));
+                let fields = patch.plots(land.plots);
+                let growth = fields.border.zip3(&fields.value, &kept, |border, value, kept| {
+                    if border < HEDGE { kept * ramp(border, HEDGE, 0.2) } else { land.pasture(value) }
+                });
+                growth.zip(patch.feature("yard"), |growth, yard| growth * ramp(yard, 0.3, 0.0))
             })
             .corridor(4.0)
             .mask(),
-            Feature::new("banks", move |patch| patch.feature("hedge") * bank_height).corridor(1.0),
+            Feature::new("banks", move |patch| {
+                patch.feature("growth").map(|hedge| bank_height * math::max(hedge, 0.0))
+            })
+            .corridor(1.0),
             Feature::new("tillage", move |patch| {
                 let fields = patch.plots(land.plots);
-                let ditch = fields.value.zip(&fields.border, |value, border| {
-                    f32::from(pick(value, 53.0) < ditches) * ramp((border - 3.6).abs(), 2.0, 0.2)
+                let worked = fields.value.zip3(&fields.border, &land.rows(&fields), |value, border, row| {
+                    let ditch = f32::from(pick(value, 53.0) < ditches) * ramp((border - 3.6).abs(), 2.0, 0.2);
+                    0.5 * furrows * row * land.tilled(value, border) - ditch * ditch_depth
                 });
-                (land.rows(&fields) * land.tilled(&fields) * (0.5 * furrows) - ditch * ditch_depth) * clear(patch)
+                worked.zip(patch.feature("yard"), |worked, yard| worked * ramp(yard, 0.3, 0.0))
             })
             .corridor(4.0),
         ]
@@ -64,40 +80,43 @@ impl Kit for Farm {
 
     fn shape(&self, knobs: &Knobs) -> Option<Shape> {
         let land = Land::of(knobs);
-        let graded =
-            move |patch: &Patch, height: &Field| land.yards(patch).level + (1.0 - patch.feature("yard")) * height;
-        Some(Shape::new(graded).corridor(1.0))
+        let shape = Shape::new(move |patch, height| {
+            let yard = patch.feature("yard");
+            if yard.is_zero() { height.clone() } else { land.yards(patch).level + (1.0 - yard) * height }
+        });
+        Some(shape.corridor(1.0))
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let ripe = |young, old| rgb(young).mix(rgb(old), knobs.number("ripeness"));
         let (land, patches) = (Land::of(knobs), ground.noise(Noise::new(30.0).octaves(3).gain(0.6)));
-        let fields = ground.plots(land.plots);
+        let (fields, region) = (ground.plots(land.plots), ground.noise(Noise::new(380.0)));
+        let (value, border) = (&fields.value, &fields.border);
         // Nothing is sown by the water or on steep ground.
-        let fit = ground.water_distance().ramp(5.0, 7.0)
-            * ground.altitude().ramp(1.8, 2.6)
-            * ground.base_slope().ramp(0.7, 0.5);
-        let (tilled, inner) = (land.tilled(&fields) * &fit, fields.border.ramp(1.5, 3.0) * fit);
-        let kind = fields.value.map(|value| pick(value, 17.0));
-        let crop = |from: f32| kind.zip(&tilled, |kind, tilled| f32::from(kind >= from) * tilled);
-        let shade = fields.value.map(|value| pick(value, 211.0) - 0.5) * &inner;
-        let trough = land.rows(&fields).ramp(0.6, -0.8);
-        let region = ground.noise(Noise::new(380.0));
-        let blooms = ground.noise(Noise::new(4.0)).cover(0.4 * knobs.number("flowers"), 0.3) * patches.ramp(0.0, 0.5);
+        let fit = ground.water_distance().zip3(&ground.altitude(), ground.slope(), |water, altitude, slope| {
+            ramp(water, 5.0, 7.0) * ramp(altitude, 1.8, 2.6) * ramp(slope, 0.9, 0.55)
+        });
+        let tilled = value.zip3(border, &fit, |value, border, fit| land.tilled(value, border) * fit);
+        let shade =
+            value.zip3(border, &fit, |value, border, fit| (pick(value, 211.0) - 0.5) * ramp(border, 1.5, 3.0) * fit);
+        let crop = |from: f32| value.zip(&tilled, |value, tilled| f32::from(pick(value, 17.0) >= from) * tilled);
+        let troughs = land.rows(&fields).zip3(value, &tilled, |row, value, tilled| {
+            ramp(row, 0.6, -0.8) * tilled * if pick(value, 17.0) < 0.4 { 0.42 } else { 0.15 }
+        });
+        let dust = tilled.zip3(&shade, &patches, |tilled, shade, patch| tilled * (0.5 * shade + 0.12 * patch));
         Paint::new(Surface::Grass, rgb(0x6c9c44))
-            .tint(rgb(0x9cba58), &shade * 1.5 + &patches * 0.25)
-            .tint(rgb(0x478040), &shade * -1.3)
-            .tint(rgb(0xf0e88c), blooms * &inner * 0.22)
+            .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
+            .tint(rgb(0x478040), shade * -1.3)
             .over(Surface::Dirt, rgb(0x8d6844), tilled.clone())
             .over(Surface::Grass, ripe(0x74b048, 0x5f9a3c), crop(0.22))
-            .over(Surface::Grass, ripe(0x94bc58, 0xe6bc54), crop(0.4))
+            .tint(ripe(0x94bc58, 0xe6bc54), crop(0.4))
             .tint(ripe(0xaccb74, 0xe8d698), crop(0.72))
             .tint(ripe(0xb4cc48, 0xe0cc48), crop(0.92))
-            .tint(rgb(0x58432a), &trough * (&tilled * 0.42 - crop(0.4) * 0.27))
-            .tint(rgb(0xa07c3c), &tilled * (shade * 0.5 + patches * 0.12))
+            .tint(rgb(0x58432a), troughs)
+            .tint(rgb(0xa07c3c), dust)
             .tint(rgb(0xd8c878), &region * 0.35)
             .tint(rgb(0x3c7c48), region * -0.28)
-            .tint(rgb(0x3d6a32), ground.feature("hedge").ramp(0.1, 0.7) * 0.9)
+            .tint(rgb(0x3d6a32), ground.feature("growth").ramp(0.1, 0.7) * 0.9)
             .over(Surface::Dirt, rgb(0x465434), ground.feature("tillage").ramp(-0.3, -0.9) * 0.85)
             .over(Surface::Dirt, rgb(0xb8a27a), ground.feature("yard").ramp(0.7, 1.0))
             .banks(ground, rgb(0x7a7048), 2.0)
@@ -106,28 +125,26 @@ impl Kit for Farm {
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
-        let (land, [trees, flowers]) = (Land::of(knobs), knobs.numbers(["trees", "flowers"]));
-        let hedge = |ground: &Ground| ground.feature("hedge").ramp(0.45, 0.75);
-        // The pastures whose values lie in a range, which starts from the last of the tilled fields.
-        let pastures = move |ground: &Ground, from: f32, to: f32| {
-            let values = mix(land.arable, 1.0, from)..mix(land.arable, 1.0, to);
-            ground.plots(land.plots).value.map(|value| f32::from(values.contains(&value)))
-                * ground.feature("yard").ramp(0.1, 0.0)
+        let [trees, flowers] = knobs.numbers(["trees", "flowers"]);
+        let wooded = |ground: &Ground| {
+            ground.feature("growth").zip(&ground.noise(Noise::new(70.0)), |growth, grove| {
+                ramp(growth, 0.45, 0.75) * ramp(grove, -0.3, 0.3) + ramp(growth, MEADOW, COPSE)
+            })
         };
         vec![
             Layer::new("hedges", Model::Bush, 1500.0, 1.6)
                 .slope(0.0..=1.5)
                 .scale(1.1..=1.8)
                 .tint(rgb(0x35682f), rgb(0x5a8c3a))
-                .mask(hedge),
+                .mask(|it| it.feature("growth").ramp(0.45, 0.75)),
             Layer::new("trees", Model::Broadleaf, 200.0 * trees, 4.4)
                 .on(&[Surface::Grass])
                 .scale(0.7..=1.35)
-                .mask(move |it| (hedge(it) * it.noise(Noise::new(70.0)).ramp(-0.3, 0.3)).max(&pastures(it, 0.0, 0.15))),
+                .mask(wooded),
             Layer::new("rushes", Model::Reeds, 400.0, 2.5).mask(|it| it.feature("tillage").ramp(-0.5, -0.9)),
             Layer::new("flowers", Model::Flowers, 400.0 * flowers, 3.0)
                 .on(&[Surface::Grass])
-                .mask(move |it| pastures(it, 0.15, 0.7)),
+                .mask(|it| it.feature("growth").map(|growth| ramp((growth - MEADOW).abs(), 0.3, 0.0))),
         ]
     }
 }
@@ -149,12 +166,20 @@ impl Land {
             knobs.numbers(["field_size", "crookedness", "bearing", "arable", "yards"]);
         let plots =
             Plots::new(size).skew(1.3 * crooked).turn(bearing).warp(0.4 * size * crooked).kinship(0.7).named("fields");
-        Land { plots, arable, yards, roll: knobs.number("roll") }
+        Land { plots, arable, yards, roll: knobs.number("hill_height") }
     }
 
     /// 1 on tilled ground, which stops short of the hedge.
-    fn tilled(self, fields: &PlotFields) -> Field {
-        fields.value.zip(&fields.border, |value, border| f32::from(value < self.arable) * ramp(border, 1.8, 3.6))
+    #[inline(always)]
+    fn tilled(self, value: f32, border: f32) -> f32 {
+        f32::from(value < self.arable) * ramp(border, 1.8, 3.6)
+    }
+
+    /// What grows in a field that is not tilled: copses come first, then meadows, then bare grazing.
+    #[inline(always)]
+    fn pasture(self, value: f32) -> f32 {
+        let wild = if value < mix(self.arable, 1.0, 0.15) { COPSE } else { MEADOW };
+        if value >= self.arable && value < mix(self.arable, 1.0, 0.7) { wild } else { 0.0 }
     }
 
     /// 1 on a ridge and -1 in a furrow. Each field is ploughed along one or other of its sides.

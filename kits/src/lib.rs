@@ -42,3 +42,23 @@ fn register() -> Result<Registry, KitError> {
     kits = kits.with(Volcanic)?;
     Ok(kits)
 }
+
+#[cfg(test)]
+mod tests {
+    use seamkit_contract::Knob;
+
+    #[test]
+    fn a_knobs_name_tells_its_unit_in_every_kit() {
+        let kits = super::bundled();
+        let knobs = kits.iter().flat_map(|kit| &kit.description().knobs[3..]);
+        for Knob { name, unit, .. } in knobs {
+            let lengths = ["_height", "_depth", "_width", "_radius", "_size", "_spacing", "_line"];
+            let expected = match name.as_str() {
+                "bearing" => "°",
+                name if lengths.iter().any(|ending| name.ends_with(ending)) => "m",
+                _ => "",
+            };
+            assert_eq!(unit, expected, "`{name}`");
+        }
+    }
+}

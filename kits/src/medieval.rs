@@ -1,5 +1,6 @@
 //! Old country: moor, downs, open fields and castle earthworks.
 
+use seamkit_contract::CellFields;
 use seamkit_contract::prelude::*;
 
 /// A motte's top and its bailey lie on this grid, in metres.
@@ -22,16 +23,16 @@ impl Kit for Medieval {
             .climate(0.0..=0.55)
             .climb(5.0)
             .reach(REACH[0], REACH[1])
-            .knob(Knob::number("downs", 0.0..=8.0, 4.0, "Height of the rolling downs").unit("m"))
+            .knob(Knob::number("hill_height", 0.0..=8.0, 4.0, "Height of the rolling downs").unit("m"))
             .knob(Knob::number("moor", 0.0..=1.0, 0.45, "How much of the ground is rough moor"))
             .knob(Knob::number("tors", 0.0..=1.0, 0.6, "How many tors there are"))
             .knob(Knob::number("tor_height", 3.0..=10.0, 6.0, "Height of the tallest stacks of rock").unit("m"))
-            .knob(Knob::number("mottes", 0.0..=1.0, 0.9, "How many mottes there are"))
-            .knob(Knob::whole("motte_height", 2..=6, 5, "Height of the largest mottes, in modules of 2 m"))
-            .knob(Knob::whole("motte_top", 2..=4, 3, "Modules from the middle of the largest top to its edge"))
-            .knob(Knob::number("rampart", 0.0..=2.5, 1.5, "Height of the bank round a bailey").unit("m"))
-            .knob(Knob::number("moat", 0.0..=2.0, 1.0, "Depth of the water in a ditch; 0 is dry").unit("m"))
-            .knob(Knob::number("fields", 0.0..=1.0, 0.7, "How much of the downs is ploughed"))
+            .knob(Knob::number("mottes", 0.0..=1.0, 1.0, "How many mottes there are"))
+            .knob(Knob::whole("motte_steps", 2..=6, 5, "Height of the largest mottes, in steps of 2 m"))
+            .knob(Knob::whole("motte_top", 2..=4, 3, "Half the width of the largest top, in modules of 2 m"))
+            .knob(Knob::number("rampart_height", 0.0..=2.5, 1.5, "Height of the bank round a bailey").unit("m"))
+            .knob(Knob::number("moat_depth", 0.0..=2.0, 1.0, "Depth of the water in a ditch; 0 is dry").unit("m"))
+            .knob(Knob::number("arable", 0.0..=1.0, 0.7, "How much of the downs is ploughed"))
             .knob(Knob::number("strip_width", 4.0..=10.0, 6.0, "From one furrow to the next").unit("m"))
             .knob(Knob::number("ridge_height", 0.0..=1.2, 0.6, "Height of a ridge above its furrows").unit("m"))
             .knob(Knob::number("bearing", 0.0..=90.0, 25.0, "The way that the strips run").unit("°"))
@@ -42,13 +43,17 @@ impl Kit for Medieval {
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
-        let [downs, tors, tor_height, ridge] = knobs.numbers(["downs", "tors", "tor_height", "ridge_height"]);
+        let [downs, tors, tor_height, ridge] = knobs.numbers(["hill_height", "tors", "tor_height", "ridge_height"]);
         let (castles, land) = (Castles::of(knobs), Land::of(knobs));
         let tors = move || Sites::new(74.0, 20.0..=34.0).chance(tors).ragged(0.3).oval(0.45).named("tors");
         vec![
             Feature::new("castle", move |patch| patch.place(castles.sites(), |_| |spot| ramp(spot.r, 1.0, 0.76)))
                 .mask(),
-            Feature::new("earthwork", move |patch| patch.place(castles.sites(), |site| castles.earthwork(site))).mask(),
+            Feature::new("earthwork", move |patch| {
+                let built = patch.feature("castle").ramp(0.0, 0.1);
+                built.times(|| patch.place(castles.sites(), |site| castles.earthwork(site)))
+            })
+            .mask(),
             Feature::new("moor", move |patch| land.moor(patch) * (1.0 - patch.feature("castle"))).mask(),
             Feature::new("downs", move |patch| patch.noise(Noise::new(75.0).octaves(2).gain(0.35)) * downs).fade(20.0),
             Feature::new("tor_hill", move |patch| {
@@ -56,29 +61,30 @@ impl Kit for Medieval {
                     let size = ramp(site.radius, 0.0, 24.0) * (0.75 + 0.25 * site.random(0));
                     move |spot| 4.0 * size * profile::dome(spot.r)
                 });
-                hills * patch.feature("moor").ramp(-0.5, 0.7) * patch.feature("castle").ramp(0.4, 0.0)
-            })
-            .corridor(10.0),
-            Feature::new("tors", move |patch| {
-                let blocks = patch.cells(Cells::new(8.5));
-                patch.feature("tor_hill").zip3(&blocks.value, &blocks.border, |hill, block, border| {
-                    let stack =
-                        ramp(hill + 1.2 * block, 1.9, 2.8) * (0.12 + (0.2 + 0.68 * block) * ramp(border, 0.0, 1.6));
-                    mix(stack * tor_height, profile::terrace(stack * tor_height, 1.7, 0.6), 0.8)
+                hills.zip3(patch.feature("moor"), patch.feature("castle"), |hill, moor, castle| {
+                    hill * ramp(moor, -0.5, 0.7) * ramp(castle, 0.4, 0.0)
                 })
             })
-            .corridor(1.0),
-            Feature::new("tussocks", |patch| patch.noise(Noise::new(9.0).octaves(2)) * patch.feature("moor") * 0.4),
+            .corridor(10.0),
+            Feature::new("tors", move |patch| tor_stacks(patch, tor_height)).corridor(1.0),
+            Feature::new("tussocks", |patch| {
+                patch.feature("moor").times(|| patch.noise(Noise::new(9.0).octaves(2)) * 0.4)
+            }),
             Feature::new("open", |patch| {
-                let taken = patch.feature("moor") + patch.feature("castle") * 3.0 + patch.feature("tor_hill");
-                taken.ramp(0.45, 0.15) * patch.base_slope().ramp(0.5, 0.35) * patch.base_altitude().abs().ramp(2.0, 4.0)
+                let [moor, castle, tor] = ["moor", "castle", "tor_hill"].map(|name| patch.feature(name));
+                moor.zip3(castle, tor, |moor, castle, tor| ramp(moor + 3.0 * castle + tor, 0.45, 0.15)).times(|| {
+                    let slope = patch.steepness(|patch| patch.base().clone());
+                    slope.zip(&patch.base_altitude(), |slope, up| ramp(slope, 0.5, 0.35) * ramp(up.abs(), 2.0, 4.0))
+                })
             })
             .fade(6.0)
             .corridor(7.0)
             .mask(),
             Feature::new("ridges", move |patch| {
-                let fields = land.fields(patch);
-                fields.strip.map(|strip| -0.5 * ridge * math::wave(strip)) * fields.ploughed * patch.feature("open")
+                patch.feature("open").times(|| {
+                    let fields = land.fields(patch);
+                    fields.strip.zip(&fields.ploughed, |strip, ploughed| -0.5 * ridge * math::wave(strip) * ploughed)
+                })
             })
             .corridor(1.0),
         ]
@@ -87,56 +93,43 @@ impl Kit for Medieval {
     fn shape(&self, knobs: &Knobs) -> Option<Shape> {
         let castles = Castles::of(knobs);
         let shape = Shape::new(move |patch, height| {
-            let built = height.mix(&(castles.level(patch) + patch.feature("earthwork")), patch.feature("castle"));
-            built.zip(patch.base(), |height, base| math::clamp(height, base - REACH[1] + 3.0, base + REACH[0] - 1.0))
+            let castle = patch.feature("castle");
+            let built =
+                (!castle.is_zero()).then(|| height.mix(&(castles.level(patch) + patch.feature("earthwork")), castle));
+            let held = |height, base| math::clamp(height, base - REACH[1] + 3.0, base + REACH[0] - 1.0);
+            built.as_ref().unwrap_or(height).zip(patch.base(), held)
         });
         Some(shape.corridor(1.0))
     }
 
     fn pools(&self, knobs: &Knobs) -> Option<Pools> {
-        let (castles, moat) = (Castles::of(knobs), knobs.number("moat"));
+        let (castles, moat) = (Castles::of(knobs), knobs.number("moat_depth"));
         Some(Pools::new(move |patch, height| {
-            let bed = patch.place(castles.sites(), |site| {
-                let plan = castles.plan(site);
-                move |spot| ramp(plan.ditch(spot), 0.5, 0.1)
-            });
-            // Only a floor that came out level can hold water.
-            bed * (castles.level(patch) - MODULE - height).abs().ramp(0.004, 0.002) * moat
+            patch.feature("earthwork").ramp(-1.0, -1.5).times(|| {
+                let bed = patch.place(castles.sites(), |site| {
+                    let plan = castles.plan(site);
+                    move |spot| moat * ease_out(1.0 - 2.0 * plan.ditch(plan.outside(spot)))
+                });
+                // Only a floor that came out level can hold water.
+                bed.zip3(&castles.level(patch), height, |bed, level, height| {
+                    bed * ramp((level - MODULE - height).abs(), 0.004, 0.002)
+                })
+            })
         }))
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
-        let [heather, bracken, crops] = knobs.numbers(["heather", "bracken", "crops"]);
-        let (land, slope, works) = (Land::of(knobs), ground.slope(), ground.feature("earthwork"));
-        let (patches, grain) = (ground.noise(Noise::new(36.0).octaves(4).gain(0.62)), ground.noise(Noise::new(3.5)));
-        let wild = (land.moor(ground) + ground.feature("tor_hill") * 0.3) * ground.feature("castle").ramp(1.3, 0.3);
-        let (moor, drifts) = ((wild + &patches * 0.3).ramp(0.3, 0.7), &patches + &grain * 0.2);
-        let fields = land.fields(ground);
-        let ploughed = fields.ploughed * ground.feature("open");
-        let crop = fields.strip.zip(&fields.kind, |strip, kind| {
-            let lot = (strip.floor() + STRIPS) % STRIPS * 0.618;
-            (7.0 * kind).fract() * 0.6 + 0.4 * lot.fract()
-        });
-        let furrow = fields.strip.map(|strip| ramp(math::wave(strip), 0.3, 1.0));
-        let sown = &ploughed * (1.0 - &furrow) * (1.3 * crops);
-        let rock = ground.feature("tors").ramp(0.15, 0.7);
-        Paint::new(Surface::Grass, rgb(0x6c9048))
-            .tint(rgb(0x99a85c), (ground.feature("downs") * 0.25 + &patches).ramp(-0.3, 1.1) * 0.8)
-            .over(Surface::Dirt, rgb(0x86643f), &sown * crop.ramp(0.34, 0.28))
-            .tint(rgb(0xd8bb5e), sown * crop.ramp(0.45, 0.66))
-            .tint(rgb(0x4f7335), ploughed * furrow * 0.6)
-            .tint(rgb(0x8f8c58), moor.clone())
-            .tint(rgb(0x946a3c), (-&drifts).cover(0.6 * bracken, 0.6) * &moor * 0.85)
-            .tint(rgb(0x5e4c46), drifts.cover(0.8 * heather, 0.55) * &moor * 0.85)
-            .tint(rgb(0x87627f), drifts.cover(0.65 * heather, 0.5) * moor * grain.ramp(-1.2, 0.6) * 0.8)
-            .tint(rgb(0x527f38), ground.feature("castle") * slope.ramp(0.25, 0.8) * 0.7)
-            .over(Surface::Dirt, rgb(0xb09a6a), works.ramp(1.5, 1.95) * slope.ramp(0.2, 0.05) * drifts.ramp(-1.4, 0.3))
-            .over(Surface::Dirt, rgb(0x5d5538), works.ramp(-1.1, -1.9))
-            .banks(ground, rgb(0x6b6243), 2.0)
-            .beach(ground)
-            .over(Surface::Rock, rgb(0xa9a59b), rock.clone())
-            .tint(rgb(0x5f5d5c), rock * ground.height().map(|height| ramp(math::wave(height / 1.7), 0.0, 0.9)) * 0.45)
-            .mottled(ground, 0.11)
+        let (land, patches) = (Land::of(knobs), ground.noise(Noise::new(36.0).octaves(4).gain(0.62)));
+        let [downs, tor, castle] = ["downs", "tor_hill", "castle"].map(|name| ground.feature(name));
+        let dry = downs.zip(&patches, |down, patch| 0.8 * ramp(0.25 * down + patch, -0.3, 1.1));
+        let wild = land.moor(ground).zip3(tor, castle, |moor, tor, castle| (moor + 0.3 * tor) * ramp(castle, 1.3, 0.3));
+        let moor = wild.zip(&patches, |wild, patch| ramp(wild + 0.3 * patch, 0.3, 0.7));
+
+        let paint = Paint::new(Surface::Grass, rgb(0x6c9048)).tint(rgb(0x99a85c), dry);
+        let paint = paint_fields(paint, knobs, ground);
+        let paint = paint_moor(paint, knobs, ground, &moor, &patches);
+        let paint = paint_castles(paint, ground, &patches).banks(ground, rgb(0x6b6243), 2.0).beach(ground);
+        paint_tors(paint, ground).mottled(ground, 0.11)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -144,17 +137,19 @@ impl Kit for Medieval {
         let (turf, free) = ([Surface::Grass], |ground: &Ground| ground.feature("castle").ramp(0.3, 0.0));
         vec![
             Layer::new("copses", Model::Broadleaf, 260.0 * trees, 5.0).on(&turf).mask(move |it| {
-                let spare = (it.feature("moor") + land.fields(it).ploughed * it.feature("open")).ramp(0.4, 0.0);
-                it.noise(Noise::new(60.0)).ramp(0.15, 0.5) * spare * free(it)
+                it.noise(Noise::new(60.0)).ramp(0.15, 0.5).times(|| {
+                    let ploughed = it.feature("open").times(|| land.ploughed(&it.cells(FURLONGS)));
+                    (ploughed + it.feature("moor")).ramp(0.4, 0.0) * free(it)
+                })
             }),
             Layer::new("hedges", Model::Bush, 3600.0 * trees, 1.3)
                 .on(&turf)
-                .mask(move |it| it.cells(FURLONGS).border.ramp(1.6, 0.8) * it.feature("open")),
+                .mask(|it| it.feature("open").times(|| it.cells(FURLONGS).border.ramp(1.6, 0.8))),
             Layer::new("heather", Model::Bush, 520.0 * heather, 2.5)
                 .on(&turf)
                 .scale(0.4..=0.85)
                 .tint(rgb(0x5e4a50), rgb(0x926a8a))
-                .mask(|it| it.feature("moor") * it.noise(Noise::new(25.0)).ramp(-0.1, 0.4)),
+                .mask(|it| it.feature("moor").times(|| it.noise(Noise::new(25.0)).ramp(-0.1, 0.4))),
             Layer::new("clitter", Model::Boulder, 420.0, 2.8)
                 .scale(0.4..=1.5)
                 .mask(|it| it.feature("tor_hill").ramp(0.1, 1.2) * it.feature("tors").ramp(1.0, 0.2)),
@@ -163,13 +158,87 @@ impl Kit for Medieval {
     }
 }
 
+/// Blocks of granite on the tops of the tors' hills, weathered into ledges.
+fn tor_stacks(patch: &Patch, height: f32) -> Field {
+    let hills = patch.feature("tor_hill");
+    hills.ramp(0.7, 1.0).times(|| {
+        let blocks = patch.cells(Cells::new(8.5));
+        hills.zip3(&blocks.value, &blocks.border, |hill, block, border| {
+            let stack = ramp(hill + 1.2 * block, 1.9, 2.8) * (0.12 + (0.2 + 0.68 * block) * ramp(border, 0.0, 1.6));
+            mix(stack * height, profile::terrace(stack * height, 1.7, 0.6), 0.8)
+        })
+    })
+}
+
+/// Strips of ploughland, grass and corn, with a green furrow between each two.
+fn paint_fields(paint: Paint, knobs: &Knobs, ground: &Ground) -> Paint {
+    let (open, crops) = (ground.feature("open"), 1.3 * knobs.number("crops"));
+    if open.is_zero() {
+        return paint;
+    }
+    let fields = Land::of(knobs).fields(ground);
+    let crop = fields.strip.zip(&fields.kind, |strip, kind| {
+        let lot = strip.floor() - STRIPS * (strip / STRIPS).floor();
+        0.6 * (7.0 * kind).fract() + 0.4 * (0.618 * lot).fract()
+    });
+    let (ploughed, furrow) = (fields.ploughed * open, fields.strip.map(|strip| ramp(math::wave(strip), 0.3, 1.0)));
+    let sown = |from, to| {
+        crop.zip3(&ploughed, &furrow, |crop, ploughed, furrow| ramp(crop, from, to) * ploughed * (1.0 - furrow) * crops)
+    };
+    paint
+        .over(Surface::Dirt, rgb(0x86643f), sown(0.34, 0.28))
+        .tint(rgb(0xd8bb5e), sown(0.45, 0.66))
+        .tint(rgb(0x4f7335), ploughed * furrow * 0.6)
+}
+
+/// Dry grass, with drifts of bracken and heather.
+fn paint_moor(paint: Paint, knobs: &Knobs, ground: &Ground, moor: &Field, patches: &Field) -> Paint {
+    if moor.is_zero() {
+        return paint;
+    }
+    let ([heather, bracken], grain) = (knobs.numbers(["heather", "bracken"]), ground.noise(Noise::new(3.5)));
+    let (drifts, thick) = (patches + &grain * 0.2, moor * 0.85);
+    paint
+        .tint(rgb(0x8f8c58), moor.clone())
+        .tint(rgb(0x8e6c40), (-&drifts).cover(0.6 * bracken, 0.6) * &thick)
+        .tint(rgb(0x5e4c46), drifts.cover(0.8 * heather, 0.55) * &thick)
+        .tint(rgb(0x836278), drifts.cover(0.65 * heather, 0.5) * thick * grain.ramp(-1.2, 0.8))
+}
+
+/// Green banks, trodden earth on the level tops, and mud in the ditch.
+fn paint_castles(paint: Paint, ground: &Ground, patches: &Field) -> Paint {
+    let (castle, works, slope) = (ground.feature("castle"), ground.feature("earthwork"), ground.slope());
+    if castle.is_zero() {
+        return paint;
+    }
+    let trodden = works
+        .zip3(slope, patches, |up, slope, patch| ramp(up, 1.5, 1.95) * ramp(slope, 0.2, 0.05) * ramp(patch, -1.4, 0.3));
+    paint.tint(rgb(0x527f38), castle * slope.ramp(0.25, 0.8) * 0.7).over(Surface::Dirt, rgb(0xb09a6a), trodden).over(
+        Surface::Dirt,
+        rgb(0x5d5538),
+        works.ramp(-1.1, -1.9),
+    )
+}
+
+/// Pale granite, darker in its clefts.
+fn paint_tors(paint: Paint, ground: &Ground) -> Paint {
+    let tors = ground.feature("tors");
+    if tors.is_zero() {
+        return paint;
+    }
+    let rock = tors.ramp(0.15, 0.7);
+    paint
+        .over(Surface::Rock, rgb(0xa9a59b), rock.clone())
+        .tint(rgb(0x5f5d5c), rock * ground.slope().ramp(0.3, 3.0) * 0.5)
+}
+
 const FURLONGS: Cells = Cells::new(62.0).named("furlongs");
 
 /// How the land is used. Features, paint and scatter share its patterns by their names.
 #[derive(Clone, Copy)]
 struct Land {
     moor: f32,
-    fields: f32,
+    arable: f32,
     width: f32,
     bearing: f32,
 }
@@ -185,8 +254,8 @@ struct Fields {
 
 impl Land {
     fn of(knobs: &Knobs) -> Land {
-        let [moor, fields, width, bearing] = knobs.numbers(["moor", "fields", "strip_width", "bearing"]);
-        Land { moor, fields, width, bearing }
+        let [moor, arable, width, bearing] = knobs.numbers(["moor", "arable", "strip_width", "bearing"]);
+        Land { moor, arable, width, bearing }
     }
 
     fn moor(self, area: &Area) -> Field {
@@ -198,13 +267,13 @@ impl Land {
         let [one, other] = [0.0, 90.0].map(|turn| area.phase(STRIPS * self.width, self.bearing + turn));
         let across =
             cells.value.zip3(&one, &other, |kind, one, other| if (23.0 * kind).fract() < 0.5 { one } else { other });
-        let ploughed =
-            cells.value.zip(&cells.border, |kind, border| f32::from(kind < self.fields) * ramp(border, 1.5, 4.0));
-        Fields {
-            ploughed,
-            strip: across * STRIPS + area.noise(Noise::new(70.0).named("bend")) * 0.6,
-            kind: cells.value,
-        }
+        let strip =
+            across.zip(&area.noise(Noise::new(70.0).named("bend")), |across, bend| STRIPS * across + 0.6 * bend);
+        Fields { ploughed: self.ploughed(&cells), strip, kind: cells.value }
+    }
+
+    fn ploughed(self, furlongs: &CellFields) -> Field {
+        furlongs.value.zip(&furlongs.border, |kind, border| f32::from(kind < self.arable) * ramp(border, 1.5, 4.0))
     }
 }
 
@@ -229,13 +298,14 @@ struct Plan {
 
 impl Castles {
     fn of(knobs: &Knobs) -> Castles {
-        let [chance, height, top, rampart] = knobs.numbers(["mottes", "motte_height", "motte_top", "rampart"]);
+        let [chance, height, top, rampart] = knobs.numbers(["mottes", "motte_steps", "motte_top", "rampart_height"]);
         Castles { chance, height, top, rampart }
     }
 
     fn sites(self) -> Sites {
-        let sites = Sites::new(132.0, 0.8 * CASTLE..=CASTLE).chance(self.chance).snap(MODULE).apart(1.0);
-        sites.heartland(0.25).even(12.0).dry().named("castles")
+        let sites =
+            Sites::new(2.0 * CASTLE + 2.0 * MODULE, 0.8 * CASTLE..=CASTLE).chance(self.chance).snap(MODULE).apart(1.0);
+        sites.heartland(0.16).even(14.0).dry().named("castles")
     }
 
     /// The height of the ground that each castle stands on.
@@ -262,7 +332,8 @@ impl Castles {
             let up = if foot < 0.0 { -foot / (out - foot) } else { 0.0 };
             let bank = self.rampart * plan.scale * ramp((bailey + 2.5).abs(), 2.5, 0.3) * ramp(foot, 0.0, 4.0);
             let yard = MODULE * ramp(bailey, 0.5, -2.5) + bank;
-            math::max(plan.height * mix(up, ramp(up, 0.0, 1.0), 0.4), yard) - MODULE * ramp(plan.ditch(spot), 1.15, 0.5)
+            let ditch = 1.0 - ease_out((plan.ditch([foot, bailey]) - 0.5) / 0.65);
+            math::max(plan.height * mix(up, ramp(up, 0.0, 1.0), 0.4), yard) - MODULE * ditch
         }
     }
 }
@@ -280,9 +351,15 @@ impl Plan {
         [math::length(x, z) - 20.5 * self.scale, bailey - 17.0 * self.scale]
     }
 
-    /// 0 along the middle of the ditch, and 1 at its lips.
-    fn ditch(self, spot: Spot) -> f32 {
-        let [foot, bailey] = self.outside(spot);
+    /// 0 along the middle of the ditch, 0.5 at its waterline and 1 at its lips, for a place so far [outside](Plan::outside).
+    fn ditch(self, [foot, bailey]: [f32; 2]) -> f32 {
         (math::min(foot, bailey) / (1.5 + 3.0 * self.scale) - 1.15).abs()
     }
+}
+
+/// From 0 to 1, steepest at the start. The ditch's wall and its bed both leave the waterline so, for a smooth shore.
+#[inline(always)]
+fn ease_out(share: f32) -> f32 {
+    let share = math::clamp(share, 0.0, 1.0);
+    share * (2.0 - share)
 }

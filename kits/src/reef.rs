@@ -17,7 +17,7 @@ impl Kit for Reef {
             .knob(Knob::number("shelves", 0.0..=1.0, 0.5, "How much of the sea floor is reef shelf"))
             .knob(Knob::whole("wall_steps", 0..=4, 2, "Height of the shelves' walls, in steps of 2 m"))
             .knob(Knob::number("coral", 0.0..=1.0, 0.6, "How thickly coral heads grow"))
-            .knob(Knob::number("coral_size", 1.5..=4.5, 3.0, "Radius of the largest coral heads").unit("m"))
+            .knob(Knob::number("coral_radius", 1.5..=4.5, 3.0, "Radius of the largest coral heads").unit("m"))
             .knob(Knob::number("fissure_depth", 0.0..=4.0, 1.6, "Depth of the cracks in the shelves").unit("m"))
             .knob(Knob::number("fissure_spacing", 12.0..=48.0, 24.0, "Distance between the cracks").unit("m"))
             .knob(Knob::number("outcrops", 0.0..=1.0, 0.4, "How many rock outcrops there are"))
@@ -30,7 +30,7 @@ impl Kit for Reef {
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
-        let [shelves, steps, coral, coral_size] = knobs.numbers(["shelves", "wall_steps", "coral", "coral_size"]);
+        let [shelves, steps, coral, coral_radius] = knobs.numbers(["shelves", "wall_steps", "coral", "coral_radius"]);
         let [fissure_depth, spacing] = knobs.numbers(["fissure_depth", "fissure_spacing"]);
         let [outcrops, outcrop_height] = knobs.numbers(["outcrops", "outcrop_height"]);
         let [gully_depth, gully_width] = knobs.numbers(["gully_depth", "gully_width"]);
@@ -44,7 +44,7 @@ impl Kit for Reef {
                 let held_back = patch.outline_distance().ramp(36.0, -10.0) * 1.5
                     + channel_distance(patch).ramp(2.2 * gully_width, -gully_width);
                 // Reefs come in tracts with open sand between, and give out where too little light gets down.
-                let tracts = patch.noise(Noise::new(330.0)) * 0.55 - patch.base_altitude().ramp(-9.0, -21.0) * 1.3;
+                let tracts = patch.noise(Noise::new(330.0)) * 0.45 - patch.base_altitude().ramp(-9.0, -21.0) * 1.3;
                 (noise * 0.85 + tracts - held_back + 0.22).cover(0.9 * shelves, 0.8)
             })
             .fade(8.0)
@@ -53,24 +53,25 @@ impl Kit for Reef {
             Feature::new("walls", move |patch| patch.feature("shelf") * (STEP * steps)),
             Feature::new("gullies", move |patch| patch.feature("channels") * -gully_depth).fade(10.0),
             Feature::new("fissures", move |patch| {
-                let cracks = patch.cells(Cells::new(spacing).warp(0.2 * spacing)).border.ramp(1.4, 0.0);
-                cracks * patch.feature("shelf").ramp(0.2, 0.7) * -fissure_depth
+                let cracks = || patch.cells(Cells::new(spacing).warp(0.2 * spacing)).border.ramp(1.4, 0.0);
+                patch.feature("shelf").ramp(0.2, 0.7).times(cracks) * -fissure_depth
             })
             .corridor(16.0)
             .mask(),
             Feature::new("outcrops", move |patch| {
-                let crags = patch.noise(Noise::new(7.0).octaves(2).ridged()) * 0.35 + 0.65;
+                let crags = || patch.noise(Noise::new(7.0).octaves(2).ridged()) * 0.35 + 0.65;
                 let sites = Sites::new(50.0, 7.0..=15.0).chance(outcrops).ragged(0.45).oval(0.5);
                 let rocks = patch.place(sites, |site| {
                     let height = outcrop_height * (0.6 + 0.4 * site.random(0));
                     move |spot| height * ramp(spot.r, 1.0, 0.3)
                 });
-                rocks * crags
+                rocks.times(crags)
             })
             .corridor(16.0)
             .mask(),
             Feature::new("coral", move |patch| {
-                let heads = Sites::new(1.1 * coral_size, 0.45 * coral_size..=coral_size).chance(coral).ragged(0.25);
+                let heads =
+                    Sites::new(1.1 * coral_radius, 0.45 * coral_radius..=coral_radius).chance(coral).ragged(0.25);
                 let heads = patch.place(heads, |site| {
                     let height = site.radius * (0.35 + 0.3 * site.random(0));
                     move |spot| height * profile::lump(spot.r)
@@ -79,7 +80,7 @@ impl Kit for Reef {
                     * (1.0 - patch.feature("channels"))
                     * patch.base_altitude().ramp(-18.0, -9.0);
                 let footing = patch.feature("shelf").ramp(0.05, 0.5).max(&strays) + patch.feature("fissures") * 0.8;
-                heads.zip(&footing, |head, footing| math::max(head - (1.0 - footing) * 0.65 * coral_size, 0.0))
+                heads.zip(&footing, |head, footing| math::max(head - (1.0 - footing) * 0.65 * coral_radius, 0.0))
             })
             .corridor(16.0)
             .mask(),
@@ -100,7 +101,7 @@ impl Kit for Reef {
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let [first, second, third, fourth] = palette(knobs);
         let (altitude, shelf) = (ground.altitude(), ground.feature("shelf").ramp(0.1, 0.35));
-        let (patches, grain) = (ground.noise(Noise::new(30.0).octaves(4).gain(0.6)), ground.noise(Noise::new(2.2)));
+        let (patches, grain) = (ground.noise(Noise::new(30.0).octaves(4).gain(0.6)), ground.noise(Noise::new(3.0)));
         let (hue, accent) = (ground.noise(Noise::new(21.0).octaves(2)), ground.noise(Noise::new(8.0)));
         let heads = ground.feature("coral").ramp(0.02, 0.35);
         // A thin crust of the same colonies spreads over the rock between the heads.

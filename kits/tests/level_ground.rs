@@ -63,3 +63,21 @@ fn paddies_hold_level_water_on_the_module() {
     assert!(levels.len() >= 4);
     assert!(levels.iter().all(|level| level.to_num::<f64>() % 4.0 == 0.0), "{levels:?}");
 }
+
+/// A shore that always falls on a vertex has a saw's teeth. A smooth one falls anywhere between two.
+#[test]
+fn the_shores_of_paddies_and_moats_fall_between_vertices() {
+    for kit in ["terraces", "medieval"] {
+        let mut crossings = Vec::new();
+        for chunk in chunks(kit, 1, 4) {
+            let shore = |&at: &usize| at % 129 < 128 && chunk.is_wet(at) && !chunk.is_wet(at + 1);
+            for at in (0..chunk.heights.len()).filter(shore) {
+                let [level, bed, bank] =
+                    [chunk.water[at], chunk.heights[at], chunk.heights[at + 1]].map(Height::to_num::<f32>);
+                crossings.push((level - bed) / (bank - bed));
+            }
+        }
+        let between = crossings.iter().filter(|share| (0.2..0.8).contains(*share)).count();
+        assert!(crossings.len() > 100 && 2 * between > crossings.len(), "{kit}: {between} of {}", crossings.len());
+    }
+}

@@ -5,7 +5,7 @@ mod block;
 use std::collections::BTreeMap;
 
 use block::chunks;
-use seamkit_contract::{Chunk, Height, Surface};
+use seamkit_contract::{Base, Block, Chunk, ChunkPos, Conditions, Height, Pitch, Surface};
 
 /// The first corners of a chunk's exactly level cells.
 fn level_cells(chunk: &Chunk) -> impl Iterator<Item = usize> {
@@ -44,6 +44,25 @@ fn a_motte_has_a_top_of_whole_tiles_and_a_level_moat() {
             assert!(whole && is_multiple(*height, 2.0), "seed {seed}: the tile at {at:?} half metres, {height} m up");
         }
     }
+}
+
+#[test]
+fn most_blocks_of_three_chunks_have_a_moat() {
+    let block = Block::new(seamkit_kits::bundled().get("medieval").unwrap(), Pitch::Two, None).unwrap();
+    let base = Base::from_seed(1);
+    let square = |at: ChunkPos| (0..9).map(move |n| at.offset(n % 3, n / 3));
+    let suits = |at: &ChunkPos| square(*at).all(|pos| (10.0..=150.0).contains(&base.altitude_of(pos)));
+    let has_moat = |at: &ChunkPos| {
+        let block_at = |pos| square(*at).any(|member| member == pos).then_some(&block);
+        square(*at).any(|pos| {
+            let chunk = Chunk::build(&base, pos, &Conditions::default(), block_at).unwrap().unwrap();
+            (0..chunk.heights.len())
+                .any(|index| chunk.is_wet(index) && base.water_distance_at(chunk.point(index)) > 16.0)
+        })
+    };
+    let places = (0..400).map(|n| ChunkPos::new(n % 20 * 3 - 30, n / 20 * 3 - 30)).filter(suits);
+    let count = places.take(60).filter(has_moat).count();
+    assert!(count >= 42, "{count} of 60");
 }
 
 /// The square metres of `surface` that lie level at a whole number of metres, over three seeds.

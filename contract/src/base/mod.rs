@@ -143,7 +143,7 @@ impl Base {
     }
 
     /// The distance to a river or a lake at each sample, and its level; or `None` if all are far from any.
-    fn inland_water(&self, grid: Grid) -> Option<[Vec<Height>; 2]> {
+    pub(crate) fn inland_water(&self, grid: Grid) -> Option<[Vec<Height>; 2]> {
         let nodes = pyramid::nodes_under(grid);
         let distances = self.gather(Plane::WaterDistance, nodes);
         let near = distances.iter().any(|&distance| distance != Plane::WaterDistance.elsewhere());

@@ -34,7 +34,7 @@ impl Chunk {
         let Some(block) = block_at(pos) else { return Ok(None) };
         let outline = Outline::new(pos, |other| block_at(other).is_some_and(|other| std::ptr::eq(other, block)));
         let around = std::array::from_fn(|n| block_at(pos.offset(n as i32 % 3 - 1, n as i32 / 3 - 1)));
-        let edits = conditions.edits.near(pos, block.pitch());
+        let edits = conditions.edits.near(base, pos, block.pitch());
         Site { base, pos, conditions, block, outline, around, edits }.chunk().map(Some)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::laid::{Laid, Work};
 use super::roadbed::Roadbed;
-use super::{Edit, EditError};
+use super::{Edit, EditError, banks};
 use crate::base::Base;
 use crate::grid::Grid;
 use crate::kit::Paint;
@@ -90,11 +90,12 @@ impl Edits {
     /// # Panics
     /// If `pos` is not [in range](ChunkPos::in_range).
     pub fn base_heights(&self, base: &Base, pos: ChunkPos, pitch: Pitch) -> Vec<Height> {
-        self.near(pos, pitch).applied(Grid::of_chunk(pos, pitch), base.heights(pos, pitch))
+        self.near(base, pos, pitch).applied(Grid::of_chunk(pos, pitch), base.heights(pos, pitch))
     }
 
-    pub(crate) fn near(&self, pos: ChunkPos, pitch: Pitch) -> Nearby<'_> {
+    pub(crate) fn near<'a>(&'a self, base: &'a Base, pos: ChunkPos, pitch: Pitch) -> Nearby<'a> {
         Nearby {
+            base,
             pos,
             laid: self.laid.iter().map(|(_, laid)| &**laid).filter(|laid| laid.touches(pos, pitch)).collect(),
         }
@@ -107,6 +108,7 @@ impl Edits {
 
 /// The edits that touch one chunk.
 pub(crate) struct Nearby<'a> {
+    base: &'a Base,
     pos: ChunkPos,
     laid: Vec<&'a Laid>,
 }
@@ -118,7 +120,12 @@ impl Nearby<'_> {
 
     /// The heights of a grid within the chunk and its ring, after the edits.
     pub(crate) fn applied(&self, grid: Grid, mut heights: Vec<Height>) -> Vec<Height> {
+        if self.is_empty() {
+            return heights;
+        }
+        let floor = banks::floor(self.base, grid, &heights);
         self.laid.iter().for_each(|laid| laid.apply(self.pos, grid, &mut heights));
+        heights.iter_mut().zip(floor.into_iter().flatten()).for_each(|(height, floor)| *height = floor.max(*height));
         heights
     }
 

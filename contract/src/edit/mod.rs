@@ -2,6 +2,7 @@
 //!
 //! Each is a function of position and height alone. Two blocks that agree on a height still agree after it.
 
+mod banks;
 mod brush;
 mod error;
 mod laid;
@@ -17,7 +18,7 @@ pub use list::{EditId, Edits};
 pub use road::{Road, Waypoint};
 pub use stamp::Stamp;
 
-/// One change to a world's ground. No edit changes the level of any water.
+/// One change to a world's ground. No edit changes the level of any water, or breaches the bank of a river or a lake.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {

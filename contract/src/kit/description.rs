@@ -20,6 +20,8 @@ pub struct Description {
     pub elevation: RangeInclusive<f32>,
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). An automatic layout picks kits by it.
     pub climate: RangeInclusive<f32>,
+    /// Whether rivers and lakes look wrong in it. A lone block is then put away from them, unless its place is given.
+    pub waterless: bool,
     /// The metres that the land climbs over one chunk of this kit, when a world takes its elevation from a map.
     pub climb: f32,
     /// The most metres that the kit lifts the base at any setting, a clearing aside.
@@ -52,6 +54,7 @@ impl Description {
             habitat: Habitat::Land,
             elevation: 2.0..=150.0,
             climate: 0.0..=1.0,
+            waterless: false,
             climb: 6.0,
             rise: 16.0,
             drop: 16.0,
@@ -82,6 +85,11 @@ impl Description {
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). The default is all of them.
     pub fn climate(self, climate: RangeInclusive<f32>) -> Description {
         Description { climate, ..self }
+    }
+
+    /// Says that rivers and lakes look wrong in it. It moves no water.
+    pub fn waterless(self) -> Description {
+        Description { waterless: true, ..self }
     }
 
     /// The metres (0 to 64) that the land climbs over one chunk of it in a drawn map. The default is 6.

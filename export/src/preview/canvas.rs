@@ -59,6 +59,9 @@ impl<'a> Canvas<'a> {
     fn draw_chunk(&self, chunk: &Chunk) {
         let offset = self.stage.survey.offset(chunk.pos);
         self.draw_solid(&Mesh::ground(chunk, self.shading), offset);
+        if chunk.has_holes() {
+            self.draw_solid(&cut::darkness(chunk), offset);
+        }
         if self.scatter {
             chunk.scatter.iter().for_each(|scatter| instances::draw(self, scatter, offset));
         }

@@ -1,4 +1,4 @@
-//! The cut sides that close a world where it ends.
+//! What closes a world where its ground ends: the cut sides, and the dark in its holes.
 
 use glam::Vec3;
 use seamkit_contract::{Chunk, Colour, Side, math, rgb};
@@ -17,6 +17,8 @@ const BEDS: [(f32, Colour); 7] = [
 /// Water at its surface, and from [`DARK_WATER`] metres down.
 const WATER: [Colour; 2] = [rgb(0x58bcc6), rgb(0x2f86a2)];
 const DARK_WATER: f32 = 14.0;
+/// The dark of a cave, seen from outside.
+const CAVE: Colour = rgb(0x120e0c);
 /// The share of the side's height over which the ground's own colour laps down.
 const TURF: f32 = 0.05;
 
@@ -38,6 +40,23 @@ pub(super) fn water(chunk: &Chunk, side: Side, sea: f32) -> Mesh {
         let surface = if water > sea { water.max(ground) } else { ground };
         vec![(surface, WATER[0]), (ground, WATER[0].mix(WATER[1], ((surface - ground) / DARK_WATER).min(1.0)))]
     })
+}
+
+/// A dark lid on the cells that are holes, through which the sky would otherwise show.
+pub(super) fn darkness(chunk: &Chunk) -> Mesh {
+    let (mut mesh, cells, side) = (Mesh::default(), chunk.pitch.cells(), chunk.side());
+    let mut indices = Vec::new();
+    for (i, j) in (0..cells * cells).map(|n| (n % cells, n / cells)).filter(|&(i, j)| chunk.is_hole(i, j)) {
+        indices.extend([0, 2, 3, 0, 3, 1].map(|corner| mesh.positions.len() as u32 + corner));
+        for index in [0, 1, side, side + 1].map(|step| j * side + i + step) {
+            let [x, z] = chunk.place(index);
+            mesh.positions.push([x, chunk.heights[index].to_num(), z]);
+            mesh.normals.push(Vec3::Y.into());
+            mesh.colours.push(CAVE);
+        }
+    }
+    mesh.indices = indices.into();
+    mesh
 }
 
 /// Bands along a side. `column` gives the height and colour of the top and the bottom of each, at one vertex.

@@ -93,6 +93,25 @@ fn a_road_climbs_evenly_between_fixed_points_or_says_what_grade_it_needs() {
 }
 
 #[test]
+fn a_pit_across_a_river_deepens_the_bed_and_leaves_the_banks() {
+    let base = std::sync::Arc::new(Base::from_seed(3));
+    let inland = |pos: &ChunkPos| base.altitude_of(*pos) > 20.0 && base.water_distance_at(pos.centre()) < -2.0;
+    let pos = Extent::new(ChunkPos::new(-16, -16), [32; 2]).chunks().find(inland).unwrap();
+    for pitch in Pitch::ALL {
+        let block = Placement::new(seamkit_kits::bundled().get("forest").unwrap(), Extent::new(pos, [1; 2]), pitch);
+        let world = || World::of_blocks(base.clone(), vec![block.clone()]).unwrap();
+        let pit = Edit::Raise { brush: Brush::circle(pos.centre(), 40.0), height: -12.0 };
+        let (before, after) = (&build(&world())[0], &with(world(), pit)[0]);
+        assert_eq!(after.water, before.water, "at {pitch:?}");
+        let deepest = |wet: bool| {
+            let vertices = (0..after.heights.len()).filter(|&index| after.is_wet(index) == wet);
+            vertices.map(|index| before.heights[index] - after.heights[index]).max().unwrap()
+        };
+        assert!(deepest(true) > 1 && deepest(false) > 5, "at {pitch:?}");
+    }
+}
+
+#[test]
 fn a_bad_edit_is_refused_by_name() {
     let (here, far) = (Point::new(0.0, 0.0), Point::new(0.0, 1e300));
     for (edit, name) in [
