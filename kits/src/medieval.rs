@@ -6,7 +6,7 @@ use seamkit_contract::prelude::*;
 /// A motte's top and its bailey lie on this grid, in metres.
 const MODULE: f32 = 2.0;
 /// The radius in metres of the largest castle's site.
-const CASTLE: f32 = 54.0;
+const CASTLE: f32 = 50.0;
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [32.0, 20.0];
 /// The strips of a field repeat their crops after so many.
@@ -27,7 +27,7 @@ impl Kit for Medieval {
             .knob(Knob::number("moor", 0.0..=1.0, 0.45, "How much of the ground is rough moor"))
             .knob(Knob::number("tors", 0.0..=1.0, 0.6, "How many tors there are"))
             .knob(Knob::number("tor_height", 3.0..=10.0, 6.0, "Height of the tallest stacks of rock").unit("m"))
-            .knob(Knob::number("mottes", 0.0..=1.0, 1.0, "How many mottes there are"))
+            .knob(Knob::number("mottes", 0.0..=1.0, 0.5, "How many mottes there are"))
             .knob(Knob::whole("motte_steps", 2..=6, 5, "Height of the largest mottes, in steps of 2 m"))
             .knob(Knob::whole("motte_top", 2..=4, 3, "Half the width of the largest top, in modules of 2 m"))
             .knob(Knob::number("rampart_height", 0.0..=2.5, 1.5, "Height of the bank round a bailey").unit("m"))
@@ -47,8 +47,7 @@ impl Kit for Medieval {
         let (castles, land) = (Castles::of(knobs), Land::of(knobs));
         let tors = move || Sites::new(74.0, 20.0..=34.0).chance(tors).ragged(0.3).oval(0.45).named("tors");
         vec![
-            Feature::new("castle", move |patch| patch.place(castles.sites(), |_| |spot| ramp(spot.r, 1.0, 0.76)))
-                .mask(),
+            Feature::new("castle", move |patch| castles.grounds(patch)).mask(),
             Feature::new("earthwork", move |patch| {
                 let built = patch.feature("castle").ramp(0.0, 0.1);
                 built.times(|| patch.place(castles.sites(), |site| castles.earthwork(site)))
@@ -111,9 +110,13 @@ impl Kit for Medieval {
                     move |spot| moat * ease_out(1.0 - 2.0 * plan.ditch(plan.outside(spot)))
                 });
                 // Only a floor that came out level can hold water.
-                bed.zip3(&castles.level(patch), height, |bed, level, height| {
-                    bed * ramp((level - MODULE - height).abs(), 0.004, 0.002)
-                })
+                bed.zip3(
+                    &castles.level(patch),
+                    height,
+                    |bed, level, height| {
+                        if (level - MODULE - height).abs() < 1e-5 { bed } else { 0.0 }
+                    },
+                )
             })
         }))
     }
@@ -280,7 +283,10 @@ impl Land {
 /// A motte and its bailey, inside one ditch.
 #[derive(Clone, Copy)]
 struct Castles {
+    /// The share of the sites that are built on in a small block.
     chance: f32,
+    /// The share of those that a wide region keeps.
+    crowding: f32,
     height: f32,
     top: f32,
     rampart: f32,
@@ -298,14 +304,25 @@ struct Plan {
 
 impl Castles {
     fn of(knobs: &Knobs) -> Castles {
-        let [chance, height, top, rampart] = knobs.numbers(["mottes", "motte_steps", "motte_top", "rampart_height"]);
-        Castles { chance, height, top, rampart }
+        let [mottes, height, top, rampart] = knobs.numbers(["mottes", "motte_steps", "motte_top", "rampart_height"]);
+        let (chance, crowding) = (math::min(2.0 * mottes, 1.0), math::max(1.6 * mottes - 0.6, 0.2));
+        Castles { chance, crowding, height, top, rampart }
     }
 
     fn sites(self) -> Sites {
         let sites =
-            Sites::new(2.0 * CASTLE + 2.0 * MODULE, 0.8 * CASTLE..=CASTLE).chance(self.chance).snap(MODULE).apart(1.0);
-        sites.heartland(0.16).even(14.0).dry().named("castles")
+            Sites::new(2.0 * CASTLE + 2.0 * MODULE, 0.84 * CASTLE..=CASTLE).chance(self.chance).snap(MODULE).apart(1.0);
+        sites.heartland(self.crowding).even(15.0).dry().named("castles")
+    }
+
+    /// 1 on the ground that a castle takes. The edge of a wide region is thinned as its heartland is, or castles would
+    /// stand in a row along it.
+    fn grounds(self, patch: &Patch) -> Field {
+        patch.place(self.sites(), |site| {
+            let on_edge = (0.6..1.0).contains(&patch.surrounds(site));
+            let built = f32::from(!on_edge || site.random(1) < self.crowding);
+            move |spot| built * ramp(spot.r, 1.0, 0.82)
+        })
     }
 
     /// The height of the ground that each castle stands on.
@@ -340,15 +357,15 @@ impl Castles {
 
 impl Plan {
     fn off_motte(self, spot: Spot) -> [f32; 2] {
-        let off = MODULE * (5.5 * self.scale).floor();
+        let off = MODULE * (5.2 * self.scale).floor();
         [spot.along - off * self.way[0], spot.across - off * self.way[1]]
     }
 
     /// Metres outside the motte's foot, and outside the bailey.
     fn outside(self, spot: Spot) -> [f32; 2] {
-        let ([x, z], off) = (self.off_motte(spot), 16.0 * self.scale);
+        let ([x, z], off) = (self.off_motte(spot), 14.5 * self.scale);
         let bailey = math::length(spot.along + off * self.way[0], spot.across + off * self.way[1]);
-        [math::length(x, z) - 20.5 * self.scale, bailey - 17.0 * self.scale]
+        [math::length(x, z) - 19.5 * self.scale, bailey - 15.5 * self.scale]
     }
 
     /// 0 along the middle of the ditch, 0.5 at its waterline and 1 at its lips, for a place so far [outside](Plan::outside).

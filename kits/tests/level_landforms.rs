@@ -2,10 +2,10 @@
 
 mod block;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use block::chunks;
-use seamkit_contract::{Base, Block, Chunk, ChunkPos, Conditions, Height, Pitch, Surface};
+use seamkit_contract::{Base, BaseSettings, Block, Chunk, ChunkPos, Conditions, Height, Pitch, Rivers, Surface};
 
 /// The first corners of a chunk's exactly level cells.
 fn level_cells(chunk: &Chunk) -> impl Iterator<Item = usize> {
@@ -20,21 +20,23 @@ fn is_multiple(height: Height, module: f64) -> bool {
 #[test]
 fn a_motte_has_a_top_of_whole_tiles_and_a_level_moat() {
     for seed in 0..3 {
-        let mut cells = BTreeMap::new();
+        let (mut cells, mut trodden) = (BTreeMap::new(), BTreeSet::new());
         let mut wet = 0;
         for chunk in chunks("medieval", seed, 5) {
             for index in level_cells(&chunk).filter(|&index| !chunk.is_wet(index)) {
-                cells.insert(chunk.point(index).metres().map(|axis| (2.0 * axis) as i64), chunk.heights[index]);
+                let at = chunk.point(index).metres().map(|axis| (2.0 * axis) as i64);
+                cells.insert(at, chunk.heights[index]);
+                trodden.extend((chunk.surfaces[index].dominant() == Surface::Dirt).then_some(at));
             }
             for index in (0..chunk.heights.len()).filter(|&index| chunk.is_wet(index)) {
                 assert!(is_multiple(chunk.water[index], 2.0), "seed {seed}: a moat is at {}", chunk.water[index]);
                 wet += 1;
             }
         }
-        // A top is level ground that has other level ground far below it, and none above it, within 25 m.
+        // A top is level, trodden ground that has other level ground far below it, and none above it, within 25 m.
         let top = |&(&[x, z], &height): &(&[i64; 2], &Height)| {
             let near = || (-50..=50).flat_map(|d| [[x + d, z], [x, z + d]]).filter_map(|at| cells.get(&at));
-            near().all(|&other| other <= height) && near().any(|&other| height - other >= 8)
+            trodden.contains(&[x, z]) && near().all(|&other| other <= height) && near().any(|&other| height - other >= 8)
         };
         let tops: Vec<_> = cells.iter().filter(top).collect();
         assert!(tops.len() >= 64 && wet > 1000, "seed {seed}: {} cells of top, {wet} wet vertices", tops.len());
@@ -46,23 +48,36 @@ fn a_motte_has_a_top_of_whole_tiles_and_a_level_moat() {
     }
 }
 
+/// Whether a chunk of the square block of `side` chunks at `at` holds any of a moat.
+fn has_moat(base: &Base, block: &Block, at: ChunkPos, side: i32, pos: ChunkPos) -> bool {
+    let block_at = |pos: ChunkPos| [pos.x - at.x, pos.z - at.z].iter().all(|n| (0..side).contains(n)).then_some(block);
+    let chunk = Chunk::build(base, pos, &Conditions::default(), block_at).unwrap().unwrap();
+    let inland = |index: usize| Some(chunk.water[index]) > base.sea_level() && base.water_distance_at(chunk.point(index)) > 16.0;
+    (0..chunk.heights.len()).any(|index| chunk.is_wet(index) && inland(index))
+}
+
 #[test]
-fn most_blocks_of_three_chunks_have_a_moat() {
-    let block = Block::new(seamkit_kits::bundled().get("medieval").unwrap(), Pitch::Two, None).unwrap();
-    let base = Base::from_seed(1);
+fn most_blocks_of_three_chunks_have_a_motte() {
+    let (base, kit) = (Base::from_seed(1), seamkit_kits::bundled().get("medieval").unwrap());
+    let block = Block::new(kit, Pitch::Two, None).unwrap();
     let square = |at: ChunkPos| (0..9).map(move |n| at.offset(n % 3, n / 3));
     let suits = |at: &ChunkPos| square(*at).all(|pos| (10.0..=150.0).contains(&base.altitude_of(pos)));
-    let has_moat = |at: &ChunkPos| {
-        let block_at = |pos| square(*at).any(|member| member == pos).then_some(&block);
-        square(*at).any(|pos| {
-            let chunk = Chunk::build(&base, pos, &Conditions::default(), block_at).unwrap().unwrap();
-            (0..chunk.heights.len())
-                .any(|index| chunk.is_wet(index) && base.water_distance_at(chunk.point(index)) > 16.0)
-        })
-    };
-    let places = (0..400).map(|n| ChunkPos::new(n % 20 * 3 - 30, n / 20 * 3 - 30)).filter(suits);
-    let count = places.take(60).filter(has_moat).count();
-    assert!(count >= 42, "{count} of 60");
+    let places = (0..900).map(|n| ChunkPos::new(n % 30 * 3 - 45, n / 30 * 3 - 45)).filter(suits).take(100);
+    let count = places.filter(|&at| square(at).any(|pos| has_moat(&base, &block, at, 3, pos))).count();
+    assert!(count > 55, "{count} of 100");
+}
+
+#[test]
+fn mottes_do_not_line_the_edge_of_a_wide_region() {
+    let mut settings = BaseSettings::new(1);
+    (settings.sea_level, settings.rivers) = (None, Rivers::NONE);
+    let (base, at) = (Base::new(settings).unwrap(), ChunkPos::new(0, 0));
+    let [usual, crowded] = [0.5, 1.0].map(|mottes| {
+        let kit = seamkit_kits::bundled().get("medieval").unwrap().("mottes", mottes).unwrap();
+        let block = Block::new(kit, Pitch::Two, None).unwrap();
+        (0..150).filter(|&x| has_moat(&base, &block, at, 150, at.offset(x, 0))).count()
+    });
+    assert!(2 * usual < crowded, "{usual} and {crowded} of 150 chunks");
 }
 
 /// The square metres of `surface` that lie level at a whole number of metres, over three seeds.
