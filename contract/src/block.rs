@@ -35,6 +35,7 @@ impl Block {
     ///
     /// # Errors
     /// If the kit panics, or gives flawed features or layers.
+    #[doc(hidden)]
     pub fn new(recipe: Recipe, pitch: Pitch, middle: Option<Middle>) -> Result<Block, Fault> {
         let (kit, knobs) = (recipe.kit(), recipe.knobs());
         Fault::catch(recipe.name(), "setting up", middle.map_or(Point::default(), |middle| middle.point), || {
@@ -78,6 +79,7 @@ impl Block {
     }
 
     /// Whether its kit says that it may move the sea's edge: it is a shore kit, or has an `unguarded` feature.
+    #[doc(hidden)]
     pub fn may_move_shoreline(&self) -> bool {
         self.recipe.description().habitat == Habitat::Shore
             || self.features.iter().any(|feature| feature.role == Role::Unguarded)

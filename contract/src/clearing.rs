@@ -39,12 +39,13 @@ impl Clearing {
     }
 
     /// 1 on the level area, 0 beyond the rim.
-    pub fn weight_at(&self, point: Point) -> f32 {
+    pub(crate) fn weight_at(&self, point: Point) -> f32 {
         let [dx, dz] = point.relative_to(self.centre);
         1.0 - math::ramp(math::length(dx, dz), self.radius, self.outer_radius)
     }
 
     /// Whether all of the disc comes out level. A river, a lake or the sea's shore in it or beside it takes precedence.
+    #[doc(hidden)]
     pub fn is_whole(&self, base: &Base) -> bool {
         let [x, z] = self.centre.ticks();
         let grid = Grid { x, z, step: Pitch::Two.ticks(), width: 1, depth: 1 }.grown((self.radius / 2.0) as usize);

@@ -30,6 +30,7 @@ pub enum FaultKind {
     /// A height, in metres, lay beyond [`HEIGHT_LIMIT`].
     Overflow(f32),
     /// A vertex on the block's outer edge was moved off the base.
+    #[non_exhaustive]
     BrokenEdge {
         /// The vertex's height.
         height: Height,

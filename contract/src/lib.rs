@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The skirt is exactly 0 on a block's outer edge, so there every [`Kit`] gives the shared [`Base`], bit for bit.
-//! [`Chunk::build`] applies the rule to one chunk. This crate does no IO and prints nothing.
+//! A [`Chunk`] is the rule applied to one square of the world. This crate does no IO and prints nothing.
 //!
 //! The frame is right-handed with Y up, in metres. Rows are stored as `values[z * width + x]`.
 
@@ -29,8 +29,8 @@ mod toolbox;
 mod units;
 
 pub use base::{Base, BaseSettings, Elevation, ElevationGrid, RiverPoint, Rivers, SettingError};
-pub use block::{Block, Middle};
-pub use chunk::{Blend, Chunk, Conditions, DensityMap, Foothold, Instance, Lod, Scatter, Side};
+pub use block::Block;
+pub use chunk::{Blend, Chunk, DensityMap, Instance, Lod, Scatter, Side};
 pub use clearing::Clearing;
 pub use colour::{Colour, rgb};
 pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
@@ -48,12 +48,21 @@ pub use toolbox::{
 };
 pub use units::{BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, Coordinate, HEIGHT_LIMIT, Height, Pitch, SKIRT_WIDTH};
 
+/// The crate of [`Height`] and [`Coordinate`].
+pub use fixed;
+
+// For seamkit's own crates. Like every hidden item, these are no part of the API.
+#[doc(hidden)]
+pub use block::Middle;
+#[doc(hidden)]
+pub use chunk::{Conditions, Foothold};
+
 /// Everything that a kit is written with.
 pub mod prelude {
     pub use crate::math::{self, mix, ramp};
     pub use crate::{
-        Area, Cells, Collider, Colour, Description, Feature, Field, Ground, Height, Kit, Knob, Knobs, LastPass, Layer,
-        Lot, LotFields, Model, Noise, Paint, Patch, PlotFields, Plots, Point, Pools, Sample, Shape, Site, Sites, Spot,
+        Area, CellFields, Cells, Collider, Colour, Description, Feature, Field, Ground, Height, Heights, Kit, Knob, Knobs, LastPass, Layer,
+        Lot, LotFields, Model, Noise, Paint, Patch, Plot, PlotFields, Plots, Point, Pools, Sample, Seed, Shape, Site, Sites, Spot,
         Surface, profile, rgb,
     };
 }

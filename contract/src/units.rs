@@ -13,7 +13,7 @@ pub const BLEND_WIDTH: i32 = 14;
 /// No height lies further from zero than this many metres, so the difference of any two fits a [`Height`].
 pub const HEIGHT_LIMIT: f32 = 16_000.0;
 
-/// A height in metres, in steps of 1/65536 m.
+/// A height in metres, in steps of 1/65536 m. `height.to_num::<f32>()` gives the metres, and `Height::from_num` takes them.
 pub type Height = fixed::types::I16F16;
 /// A horizontal world coordinate in metres, in steps of 1/65536 m.
 pub type Coordinate = fixed::types::I48F16;

@@ -47,6 +47,7 @@ impl Rivers {
     pub const NONE: Rivers = Rivers { amount: 0.0, size: 1.0 };
 
     /// Whether the narrowest river still wets an unbroken line of vertices at this pitch.
+    #[doc(hidden)]
     pub fn show_at(&self, pitch: crate::Pitch) -> bool {
         self.amount == 0.0 || 4.0 * self.size >= pitch.metres()
     }

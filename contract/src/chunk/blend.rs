@@ -72,7 +72,7 @@ impl Blend {
         painters
             .into_iter()
             .zip::<Vec<Field>>(weights)
-            .filter(|(_, weights)| weights.first_beyond(0.0).is_some())
+            .filter(|(_, weights)| !weights.is_zero())
             .collect()
     }
 }

@@ -43,12 +43,12 @@ impl DensityMap {
     }
 
     /// Whether it scales this layer of this kit.
-    pub fn applies_to(&self, kit: &str, layer: &str) -> bool {
+    pub(crate) fn applies_to(&self, kit: &str, layer: &str) -> bool {
         self.kit.as_ref().is_none_or(|name| name == kit) && self.layer.as_ref().is_none_or(|name| name == layer)
     }
 
     /// The factor at a point. It runs straight between the middles of the pixels.
-    pub fn factor_at(&self, point: Point) -> f32 {
+    pub(crate) fn factor_at(&self, point: Point) -> f32 {
         let shares = [0, 1].map(|axis| (point.metres()[axis] - self.origin.metres()[axis]) / self.size[axis]);
         if !shares.iter().all(|share| (0.0..=1.0).contains(share)) {
             return 1.0;

@@ -39,7 +39,7 @@ impl Weighted {
     pub(super) fn on(&self, index: usize, part: Grid) -> Field {
         let (values, unguarded) = &self.features[index];
         let weights = if *unguarded { &self.showing } else { &self.guarded };
-        // A product of fields is never -0, so a seam hands the paint the very bits that the other side does.
+        // A product with 0 is never -0, so a seam hands the paint the very bits that the other side does.
         values.pick(self.grid, part) * weights.pick(self.grid, part)
     }
 }
@@ -98,7 +98,7 @@ impl Workshop<'_> {
                 let values = (feature.fill)(patch);
                 feature.taper.apply(values, patch)
             })?;
-            if feature.role != Role::Mask && !values.is_zero() {
+            if feature.role != Role::Mask && values.even() != Some(0.0) {
                 own = own + &values;
             }
             if feature.role == Role::Unguarded {
@@ -127,7 +127,7 @@ impl Workshop<'_> {
     ) -> Result<Option<Vec<Height>>, Fault> {
         let Some(Pools { depth }) = &self.block.pools else { return Ok(None) };
         let wanted = self.run("pools", "pools", features, |patch| depth(patch, &Field::of(heights, metres)))?;
-        if wanted.first_beyond(0.0).is_none() {
+        if wanted.is_zero() {
             return Ok(None);
         }
         let depth = pools::allowed(&wanted, self.window, self.inset.distance(), showing, heights);

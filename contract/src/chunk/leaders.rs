@@ -10,8 +10,9 @@ use crate::position::ChunkPos;
 use crate::units::metres;
 
 impl Chunk {
-    /// The block whose paint counts most at each grid vertex, given what the chunk was [built](Chunk::build) from.
+    /// The block whose paint counts most at each grid vertex, given what the chunk was built from.
     /// It is worked out anew on each call, and is empty if no block holds the chunk.
+    #[doc(hidden)]
     pub fn leaders<'a>(
         &self,
         base: &Base,

@@ -85,6 +85,7 @@ impl Chunk {
     }
 
     /// The level of the water on a triangle that has a wet corner. It may lie under the ground there.
+    #[doc(hidden)]
     pub fn water_level(&self, foothold: &Foothold) -> Option<f64> {
         foothold.corners.iter().any(|&index| self.is_wet(index)).then(|| foothold.metres(&self.water))
     }
@@ -94,7 +95,7 @@ impl Chunk {
         &self.kit
     }
 
-    /// Vertices along a side of its grid.
+    /// How many vertices lie along a side of its grid.
     #[inline]
     pub fn side(&self) -> usize {
         self.vertices.side()
@@ -160,6 +161,7 @@ impl Chunk {
     }
 
     /// Whether the base of this chunk and of the one across `side` lies wholly under the sea. Both chunks agree on it.
+    #[doc(hidden)]
     pub fn is_open_sea(&self, side: Side) -> bool {
         self.open_sea[side as usize]
     }
@@ -168,6 +170,7 @@ impl Chunk {
     ///
     /// # Errors
     /// With the first vertex that does not.
+    #[doc(hidden)]
     pub fn verify_edge(&self) -> Result<(), Fault> {
         let near_outline = Side::ALL.into_iter().filter(|_| !self.outline.surrounds(1));
         let mut edges = near_outline.flat_map(|side| self.edge(side));

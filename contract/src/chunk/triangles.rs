@@ -6,7 +6,7 @@
 use super::{Chunk, Side};
 use crate::units::Height;
 
-/// A level of detail. Every level keeps all the vertices on a chunk's sides, so any level joins any other.
+/// One of the three levels of detail. Every level keeps all the vertices on a chunk's sides, so any level joins any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Lod {
     /// Level 0: every vertex.
@@ -79,12 +79,14 @@ impl Chunk {
     }
 
     /// The triangles of the cell in column `i` and row `j`, even if it is a hole: two, or more along a stitched side.
+    #[doc(hidden)]
     pub fn cell(&self, i: usize, j: usize) -> impl Iterator<Item = [usize; 3]> + use<> {
         self.cut(Square { i, j, size: 1 })
     }
 
     /// The ground's triangle at `x` and `z` metres (0 to 64) from the chunk's origin, unless that is in a hole.
     #[inline]
+    #[doc(hidden)]
     pub fn foothold(&self, x: f32, z: f32) -> Option<Foothold> {
         let [(i, u), (j, v)] = [x, z].map(|metres| {
             let cells = metres / self.pitch.metres();
@@ -106,6 +108,7 @@ impl Chunk {
     }
 
     /// The rise over run of a triangle of the ground, along x and along z.
+    #[doc(hidden)]
     pub fn gradient(&self, corners: [usize; 3]) -> [f32; 2] {
         let ([x, z], height) = (self.place(corners[0]), self.heights[corners[0]]);
         let [[ax, ay, az], [bx, by, bz]] = [corners[1], corners[2]].map(|index| {

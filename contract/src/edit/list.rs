@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::laid::{Laid, Work};
 use super::roadbed::Roadbed;
-use super::{Edit, EditError};
+use super::{Edit, EditError, banks};
 use crate::base::Base;
 use crate::grid::Grid;
 use crate::kit::Paint;
@@ -30,6 +30,7 @@ impl Edits {
     ///
     /// # Errors
     /// If a value is out of range. The list is then as it was.
+    #[doc(hidden)]
     pub fn push(&mut self, edit: Edit, base: &Base) -> Result<EditId, EditError> {
         let id = EditId(self.next);
         self.laid.push((id, Arc::new(Laid::new(edit, base)?)));
@@ -38,6 +39,7 @@ impl Edits {
     }
 
     /// Takes an edit away, if it is there.
+    #[doc(hidden)]
     pub fn remove(&mut self, id: EditId) -> Option<Edit> {
         self.index_of(id).map(|index| self.laid.remove(index).1.edit.clone())
     }
@@ -54,6 +56,7 @@ impl Edits {
 
     /// The same edits, with the same ids, made ready for another base.
     #[must_use]
+    #[doc(hidden)]
     pub fn on(&self, base: &Base) -> Edits {
         let again = |laid: &Laid| Laid::new(laid.edit.clone(), base).expect("no check depends on the base");
         Edits { laid: self.laid.iter().map(|(id, laid)| (*id, Arc::new(again(laid)))).collect(), next: self.next }
@@ -61,17 +64,20 @@ impl Edits {
 
     /// The edits that reach a chunk of this pitch, or the ring of one vertex round it that its normals read.
     /// No other edit changes a bit of that chunk.
+    #[doc(hidden)]
     pub fn touching(&self, pos: ChunkPos, pitch: Pitch) -> impl Iterator<Item = EditId> {
         self.laid.iter().filter(move |(_, laid)| laid.touches(pos, pitch)).map(|(id, _)| *id)
     }
 
     /// The chunks that an edit is [touching](Edits::touching), row by row. `pitch_at` is `None` outside the world.
+    #[doc(hidden)]
     pub fn chunks_of(&self, id: EditId, pitch_at: impl Fn(ChunkPos) -> Option<Pitch>) -> Vec<ChunkPos> {
         let Some((_, laid)) = self.index_of(id).map(|index| &self.laid[index]) else { return Vec::new() };
         laid.chunks().into_iter().filter(|&pos| pitch_at(pos).is_some_and(|pitch| laid.touches(pos, pitch))).collect()
     }
 
     /// Bounds in metres on ground that lay within `before`, once every edit is made.
+    #[doc(hidden)]
     pub fn height_bounds(&self, before: RangeInclusive<f32>) -> RangeInclusive<f32> {
         let before = [*before.start(), *before.end()];
         let union = |a: [f32; 2], b: &[f32; 2]| [math::min(a[0], b[0]), math::max(a[1], b[1])];
@@ -89,12 +95,14 @@ impl Edits {
     ///
     /// # Panics
     /// If `pos` is not [in range](ChunkPos::in_range).
+    #[doc(hidden)]
     pub fn base_heights(&self, base: &Base, pos: ChunkPos, pitch: Pitch) -> Vec<Height> {
-        self.near(pos, pitch).applied(Grid::of_chunk(pos, pitch), base.heights(pos, pitch))
+        self.near(base, pos, pitch).applied(Grid::of_chunk(pos, pitch), base.heights(pos, pitch))
     }
 
-    pub(crate) fn near(&self, pos: ChunkPos, pitch: Pitch) -> Nearby<'_> {
+    pub(crate) fn near<'a>(&'a self, base: &'a Base, pos: ChunkPos, pitch: Pitch) -> Nearby<'a> {
         Nearby {
+            base,
             pos,
             laid: self.laid.iter().map(|(_, laid)| &**laid).filter(|laid| laid.touches(pos, pitch)).collect(),
         }
@@ -107,6 +115,7 @@ impl Edits {
 
 /// The edits that touch one chunk.
 pub(crate) struct Nearby<'a> {
+    base: &'a Base,
     pos: ChunkPos,
     laid: Vec<&'a Laid>,
 }
@@ -118,7 +127,12 @@ impl Nearby<'_> {
 
     /// The heights of a grid within the chunk and its ring, after the edits.
     pub(crate) fn applied(&self, grid: Grid, mut heights: Vec<Height>) -> Vec<Height> {
+        if self.is_empty() {
+            return heights;
+        }
+        let floor = banks::floor(self.base, grid, &heights);
         self.laid.iter().for_each(|laid| laid.apply(self.pos, grid, &mut heights));
+        heights.iter_mut().zip(floor.into_iter().flatten()).for_each(|(height, floor)| *height = floor.max(*height));
         heights
     }
 

@@ -53,6 +53,20 @@ pub(super) fn all_within(values: &[f32], limit: f32) -> bool {
     most <= limit.to_bits()
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn all_zero(values: &[f32]) -> bool {
+    for part in values.chunks(256) {
+        let mut bits = 0;
+        for value in part {
+            bits |= value.to_bits();
+        }
+        if bits << 1 != 0 {
+            return false;
+        }
+    }
+    true
+}
+
 /// Whether every value has the bits of `first`.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn all_same(values: &[f32], first: f32) -> bool {

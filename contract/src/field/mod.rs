@@ -62,19 +62,23 @@ impl Field {
         out.settled()
     }
 
-    /// The field that `fill` gives where this one is not 0, and 0 elsewhere. A patch that is 0 all over never calls
-    /// `fill`, so costly detail is paid for only where it shows.
+    /// This field times another, which is not worked out if this one is 0 all over. So costly detail is paid for
+    /// only where it shows.
     ///
     /// ```
     /// # use seamkit_contract::prelude::*;
     /// Feature::new("crags", |patch| {
-    ///     let high = patch.base_altitude().ramp(80.0, 120.0);
-    ///     high.gate(|| patch.noise(Noise::new(9.0).octaves(3).ridged()) * &high * 3.0)
+    ///     patch.base_altitude().ramp(80.0, 120.0).times(|| patch.noise(Noise::new(9.0).ridged()) * 3.0)
     /// });
     /// ```
     #[must_use]
-    pub fn gate(&self, fill: impl FnOnce() -> Field) -> Field {
-        if self.first_beyond(0.0).is_none() { Field::constant(self.len, 0.0) } else { self.let_through(fill()) }
+    pub fn times(&self, other: impl FnOnce() -> Field) -> Field {
+        if self.is_zero() { Field::constant(self.len, 0.0) } else { other() * self }
+    }
+
+    /// Whether every value is 0. A kit may then skip work, if that would change no sample's result.
+    pub fn is_zero(&self) -> bool {
+        self.even().map_or_else(|| loops::all_zero(self), |value| value == 0.0)
     }
 
     /// 0 at `from`, 1 at `to`, and a smooth step between: see [`math::ramp`].
@@ -174,11 +178,6 @@ impl Field {
         if let Values::Even(value, _) = self.values { Some(value) } else { None }
     }
 
-    /// Whether it is known to be 0 all over.
-    pub(crate) fn is_zero(&self) -> bool {
-        self.even() == Some(0.0)
-    }
-
     /// The same values, and known to be even if they are.
     pub(crate) fn settled(self) -> Field {
         if self.even().is_none() && loops::all_same(&self, self[0]) { Field::constant(self.len, self[0]) } else { self }
@@ -239,7 +238,6 @@ impl Field {
         let beyond = |value: &f32| value.is_nan() || value.abs() > limit;
         match self.even() {
             Some(value) => beyond(&value).then_some(0),
-            None if beyond(&self[0]) => Some(0),
             None if loops::all_within(self, limit) => None,
             None => self.iter().position(beyond),
         }
@@ -249,11 +247,6 @@ impl Field {
     fn combined(&self, other: &Field, f: impl Fn(f32, f32) -> f32) -> Field {
         self.assert_same_patch(other);
         other.even().map_or_else(|| self.zip(other, &f), |b| self.map(|a| f(a, b)))
-    }
-
-    fn let_through(&self, mut values: Field) -> Field {
-        values.update(self, |value, gate| if gate == 0.0 { 0.0 } else { value });
-        values
     }
 
     fn assert_same_patch(&self, other: &Field) {
@@ -352,7 +345,7 @@ mod tests {
             |a, _, _| 2.0 - a,
             |a, b, _| a.max(&b),
             |a, _, _| a.ramp(0.0, 2.0),
-            |a, b, _| a.gate(|| b),
+            |a, b, _| a.times(|| b),
             |a, b, c| a.mix(&b, &c),
             |a, b, c| a.zip3(&b, &c, |a, b, c| a * b - c),
         ];
@@ -374,8 +367,11 @@ mod tests {
     }
 
     #[test]
-    fn a_shut_gate_never_fills() {
-        assert_eq!(*field(&[0.0, -0.0]).gate(|| panic!("it was filled")), [0.0, 0.0]);
-        assert_eq!(*field(&[0.0, 0.5]).gate(|| field(&[3.0, 4.0])), [0.0, 4.0]);
+    fn a_product_with_zeros_is_never_worked_out() {
+        assert_eq!(*field(&[0.0, -0.0]).times(|| panic!("it was worked out")), [0.0, 0.0]);
+        assert_eq!(*field(&[0.0, 0.5]).times(|| field(&[3.0, 4.0])), [0.0, 2.0]);
+        let mut last = Field::constant(2500, 0.0);
+        last[2499] = 1e-30;
+        assert!(!last.is_zero());
     }
 }

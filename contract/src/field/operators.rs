@@ -81,6 +81,6 @@ operator!(Div, div, f32::div, false);
 impl Field {
     fn zeros_if_either(&self, other: &Field) -> Option<Field> {
         self.assert_same_patch(other);
-        (self.is_zero() || other.is_zero()).then(|| Field::constant(self.len, 0.0))
+        (self.even() == Some(0.0) || other.even() == Some(0.0)).then(|| Field::constant(self.len, 0.0))
     }
 }

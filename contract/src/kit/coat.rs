@@ -26,7 +26,7 @@ impl Coat {
 
     pub(super) fn new(surface: Option<Surface>, colour: Colour, mask: &Field) -> Coat {
         let mut coat = Coat { surface, colour, len: mask.count(), flaw: None, runs: Vec::new(), places: Vec::new() };
-        if !mask.is_zero() && !pack(mask, &mut coat) {
+        if mask.even() != Some(0.0) && !pack(mask, &mut coat) {
             coat.flaw = mask.first_beyond(f32::MAX).map(|index| (index, mask[index]));
         }
         coat

@@ -160,7 +160,7 @@ impl Taper {
 
     /// `values` times the weight at each sample of a patch.
     pub(crate) fn apply(self, mut values: Field, patch: &Patch) -> Field {
-        if values.is_zero() {
+        if values.even() == Some(0.0) {
             return values;
         }
         if let Some(inland) = &patch.window.inland {

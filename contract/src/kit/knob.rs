@@ -84,11 +84,13 @@ impl Knob {
     }
 
     /// Whether this is `size` or `pitch`. They belong to the block, and a kit never sees their values.
+    #[doc(hidden)]
     pub fn is_block_key(&self) -> bool {
         matches!(self.name.as_str(), "size" | "pitch")
     }
 
     /// `value` in its one proper spelling, if the knob takes it.
+    #[doc(hidden)]
     pub fn accept(&self, value: &Value) -> Option<Value> {
         match (&self.kind, value) {
             (KnobKind::Choice(options), Value::Choice(name)) => {
@@ -160,6 +162,7 @@ impl fmt::Display for KnobKind {
 
 impl Value {
     /// Reads a value as typed on a command line: a number, `true` or `false`, or else a name.
+    #[doc(hidden)]
     pub fn parse(text: &str) -> Value {
         let text = text.trim();
         let switch = || text.to_ascii_lowercase().parse().map(Value::Switch);

@@ -17,6 +17,7 @@ pub struct Knobs {
 #[non_exhaustive]
 pub enum KnobError {
     /// The kit has no such knob.
+    #[non_exhaustive]
     Unknown {
         /// The kit's name.
         kit: String,
@@ -24,11 +25,13 @@ pub enum KnobError {
         name: String,
     },
     /// The knob is `size` or `pitch`, which are set on the block.
+    #[non_exhaustive]
     BlockKey {
         /// The knob's name.
         name: String,
     },
     /// The value has the wrong type, is out of range, or is not finite.
+    #[non_exhaustive]
     Refused {
         /// The knob's name.
         name: String,

@@ -162,6 +162,8 @@ impl Layer {
     }
 
     /// Scales the density by a field from 0 to 1, which reads the ground as paint does.
+    ///
+    /// It is worked out at the block's pitch, but no finer than 1 m.
     pub fn mask(self, mask: impl Fn(&Ground) -> Field + Send + Sync + 'static) -> Layer {
         Layer { mask: Some(Mask(Arc::new(mask))), ..self }
     }

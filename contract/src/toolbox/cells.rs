@@ -55,7 +55,7 @@ impl Cells {
     /// The fields of [`CellFields`] in their order. They are 0 wherever `mask` is.
     pub(crate) fn fill(&self, seed: Seed, grid: Grid, mask: &Field) -> [Field; 3] {
         assert!(mask.count() == grid.len(), "the mask belongs to a different patch");
-        if mask.first_beyond(0.0).is_none() {
+        if mask.is_zero() {
             return [0; 3].map(|_| Field::constant(grid.len(), 0.0));
         }
         let seed = seed.named("cells").nth(self.size.to_bits().into());

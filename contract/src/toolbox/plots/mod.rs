@@ -77,7 +77,7 @@ impl Plots {
         Plots { skew: amount.clamp(0.0, 1.0), ..self }
     }
 
-    /// Turns the whole pattern by this many degrees.
+    /// Turns the whole pattern by this many degrees, clockwise on a map.
     pub const fn turn(self, degrees: f32) -> Plots {
         Plots { turn: degrees, ..self }
     }
