@@ -61,8 +61,8 @@ pub use chunk::{Conditions, Foothold};
 pub mod prelude {
     pub use crate::math::{self, mix, ramp};
     pub use crate::{
-        Area, CellFields, Cells, Collider, Colour, Description, Feature, Field, Ground, Height, Heights, Kit, Knob, Knobs, LastPass, Layer,
-        Lot, LotFields, Model, Noise, Paint, Patch, Plot, PlotFields, Plots, Point, Pools, Sample, Seed, Shape, Site, Sites, Spot,
-        Surface, profile, rgb,
+        Area, CellFields, Cells, Collider, Colour, Description, Feature, Field, Ground, Height, Heights, Kit, Knob,
+        Knobs, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Plot, PlotFields, Plots, Point, Pools,
+        Sample, Seed, Shape, Site, Sites, Spot, Surface, profile, rgb,
     };
 }

@@ -77,7 +77,7 @@ impl Kit for Desert {
                     return patch.constant(0.0);
                 }
                 // Joints break the cliffs into buttresses. The beds lie at one height over a whole district.
-                let joints = patch.cells(Cells::new(7.5));
+                let joints = patch.cells_under(Cells::new(7.5), patch.feature("footprint"));
                 let broken =
                     joints.value.zip(&joints.border, |block, border| 3.6 * block * ramp(border, 0.0, 2.2) - 1.0);
                 let inside = patch
@@ -124,7 +124,7 @@ impl Kit for Desert {
         let cliff = slope.ramp(0.6, 1.2) * sandy.ramp(0.5, 0.1);
         // Thinner beds would fall between the vertices of a cliff, and streak it.
         let beds = cliff.times(|| ground.height().zip(&patches, |up, patch| strata * math::wave((up + patch) / 6.5)));
-        let cracks = pan.times(|| ground.cells(Cells::new(6.0)).border.ramp(0.6, -0.1) * 0.55);
+        let cracks = pan.times(|| ground.cells_under(Cells::new(6.0), &pan).border.ramp(0.6, -0.1) * 0.55);
         Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
             .over(Surface::Gravel, stone(0xbfa27a, 0xbd7c50), patches.ramp(0.0, 0.6) * 0.7)
             .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6))

@@ -222,7 +222,7 @@ fn outcrop_rock(patch: &Patch, chance: f32, height: f32) -> Field {
     if mass.is_zero() {
         return mass;
     }
-    let blocks = patch.cells(Cells::new(5.5));
+    let blocks = patch.cells_under(Cells::new(5.5), &mass);
     mass.zip3(&blocks.value, &blocks.border, |mass, block, border| {
         let broken = mass + ramp(mass, 0.0, 1.5) * (1.8 * block * ramp(border, 0.0, 0.9) - 0.6);
         math::max(mix(broken, profile::terrace(broken, 2.2, 0.7), 0.6), 0.0)

@@ -165,7 +165,7 @@ impl Kit for Medieval {
 fn tor_stacks(patch: &Patch, height: f32) -> Field {
     let hills = patch.feature("tor_hill");
     hills.ramp(0.7, 1.0).times(|| {
-        let blocks = patch.cells(Cells::new(8.5));
+        let blocks = patch.cells_under(Cells::new(8.5), hills);
         hills.zip3(&blocks.value, &blocks.border, |hill, block, border| {
             let stack = ramp(hill + 1.2 * block, 1.9, 2.8) * (0.12 + (0.2 + 0.68 * block) * ramp(border, 0.0, 1.6));
             mix(stack * height, profile::terrace(stack * height, 1.7, 0.6), 0.8)
@@ -343,6 +343,7 @@ impl Castles {
     /// Metres above the castle's level.
     fn earthwork(self, site: &Site) -> impl Fn(Spot) -> f32 + use<> {
         let plan = self.plan(site);
+        #[inline(always)]
         move |spot| {
             let ([x, z], [foot, bailey]) = (plan.off_motte(spot), plan.outside(spot));
             let out = math::length(math::max(x.abs() - plan.top, 0.0), math::max(z.abs() - plan.top, 0.0));

@@ -196,6 +196,7 @@ impl Impacts {
         let (large, shift) = (ramp(site.radius, 24.0, 48.0), site.random(1));
         let worn = math::min(2.0 * self.age * site.random(0), 1.0) * (1.0 - 0.6 * large);
         let depth = self.depth * site.radius * mix(0.19, 0.135, large) * (1.0 - 0.5 * worn);
+        #[inline(always)]
         move |spot| {
             let (r, spoke) = (spot.r, spot.spokes(13, shift));
             let wall = 0.45 * ramp(r, 0.28, 0.45) + 0.55 * math::clamp((r - 0.46) * (1.0 / (RIM - 0.46)), 0.0, 1.0);

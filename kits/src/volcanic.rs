@@ -101,7 +101,7 @@ impl Kit for Volcanic {
                 let thick = patch.feature("young_flow").ramp(0.8 * front, front);
                 let hot = thick.times(|| patch.noise(Noise::new(90.0)).cover(0.85 * fissures, 0.5));
                 hot.times(|| {
-                    let cracks = patch.cells(Cells::new(19.0).warp(3.0)).border;
+                    let cracks = patch.cells_under(Cells::new(19.0).warp(3.0), &hot).border;
                     cracks.zip(&hot, |border, hot| -ramp(border, 0.7 + 1.1 * hot, 0.1))
                 })
             })
@@ -109,7 +109,7 @@ impl Kit for Volcanic {
             Feature::new("columns", move |patch| {
                 let outcrop = patch.feature("outcrop");
                 outcrop.ramp(0.02, 0.2).times(|| {
-                    let cells = patch.cells(Cells::new(width).honeycomb());
+                    let cells = patch.cells_under(Cells::new(width).honeycomb(), outcrop);
                     outcrop.zip3(&cells.value, &cells.border, |mass, column, border| {
                         4.0 * mass + (STEP * (4.0 * column).floor() + 0.3) * ramp(border, 0.0, 1.1)
                     })
@@ -210,7 +210,7 @@ fn paint_lava(mut paint: Paint, ground: &Ground, basin: &Field) -> Paint {
     if basin.is_zero() {
         return paint;
     }
-    let (molten, crust) = (basin.ramp(0.9, 1.0), ground.cells(Cells::new(4.5)).border);
+    let (molten, crust) = (basin.ramp(0.9, 1.0), ground.cells_under(Cells::new(4.5), basin).border);
     paint
         .over(Surface::Rock, rgb(0x35231f), basin.ramp(0.55, 0.85))
         .over(Surface::Lava, rgb(0xff8a1a), molten.clone())

@@ -21,7 +21,8 @@ impl Mesh {
         if Side::ALL.iter().any(|&side| chunk.is_open_sea(side)) {
             pieces.push(whole);
         } else {
-            divide(chunk, whole, &mut pieces);
+            let wet = |(water, ground): (&Height, &Height)| u8::from(water.to_bits() > ground.to_bits());
+            divide(chunk, &Vec::from_iter(chunk.water.iter().zip(&chunk.heights).map(wet)), whole, &mut pieces);
         }
         let mut surface = Surface::new(chunk, &pieces);
         pieces.iter().for_each(|&piece| surface.cover(piece));
@@ -65,33 +66,25 @@ impl Square {
     }
 }
 
-/// Splits a square until each wet piece is level or a single cell.
-fn divide(chunk: &Chunk, square: Square, pieces: &mut Vec<Square>) {
+/// Splits a square until each wet piece is level or a single cell. `wet` has 1 for each wet vertex, and 0 for the rest.
+fn divide(chunk: &Chunk, wet: &[u8], square: Square, pieces: &mut Vec<Square>) {
     let Square { i, j, size } = square;
-    let (first, small) = (chunk.water[j * chunk.side() + i], size as f32 * chunk.pitch.metres() <= SHORE_SQUARE);
-    let (mut wet, mut dry, mut level) = (false, false, true);
-    let mut note = |water: Height, ground: Height| {
-        let is_wet = water.to_bits() > ground.to_bits();
-        (wet, dry, level) = (wet | is_wet, dry | !is_wet, level & (water.to_bits() == first.to_bits()));
-    };
-    for row in (j..j + size + 1).map(|j| j * chunk.side() + i) {
-        let (water, ground) = (&chunk.water[row..][..size + 1], &chunk.heights[row..][..size + 1]);
-        water.iter().zip(ground).for_each(|(&water, &ground)| note(water, ground));
-    }
-    if chunk.is_stitched() {
-        for index in square.rim(chunk).into_iter().filter(|&index| index >= chunk.side() * chunk.side()) {
-            note(chunk.water[index], chunk.heights[index]);
-        }
-    }
-    if !wet {
+    let rim = if chunk.is_stitched() { square.rim(chunk) } else { Vec::new() };
+    let extras = || rim.iter().filter(|&&index| index >= chunk.side() * chunk.side()).map(|&index| index..index + 1);
+    let rows = || (j..j + size + 1).map(|j| j * chunk.side() + i).map(|row| row..row + size + 1).chain(extras());
+    let has = |state: u8| rows().any(|row| wet[row].contains(&state));
+    if !has(1) {
         return;
     }
-    if size == 1 || (level && (small || !dry)) {
+    let first = chunk.water[j * chunk.side() + i].to_bits();
+    let level = || rows().all(|row| chunk.water[row].iter().fold(0, |any, water| any | (water.to_bits() ^ first)) == 0);
+    let small = size as f32 * chunk.pitch.metres() <= SHORE_SQUARE;
+    if size == 1 || ((small || !has(0)) && level()) {
         pieces.push(square);
     } else {
         let size = size / 2;
         for (di, dj) in [(0, 0), (size, 0), (0, size), (size, size)] {
-            divide(chunk, Square { i: i + di, j: j + dj, size }, pieces);
+            divide(chunk, wet, Square { i: i + di, j: j + dj, size }, pieces);
         }
     }
 }

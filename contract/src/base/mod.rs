@@ -28,7 +28,7 @@ pub(crate) use water::{WATER_FAR, WATER_MARGIN, WATER_RIM};
 pub(crate) use window::Window;
 
 use self::batch::Batch;
-use self::cache::Cache;
+use self::cache::{Cache, Key};
 use self::elevation::Terrain;
 use self::tile::{Plane, Tile};
 use self::water::Watershed;
@@ -177,11 +177,19 @@ impl Base {
     fn value_at(&self, plane: Plane, point: Point) -> Height {
         let [x, z] = point.ticks();
         let nodes = pyramid::nodes_under(Grid { x, z, step: 1, width: 1, depth: 1 });
-        pyramid::refine_point(&self.gather(plane, nodes), nodes, x, z)
+        let mut values = [plane.elsewhere(); pyramid::MOST_UNDER_A_POINT];
+        tile::gather(plane, nodes, &mut values, |key| self.tile(key));
+        pyramid::refine_point(&values, nodes, x, z)
     }
 
     fn gather(&self, plane: Plane, nodes: Grid) -> Vec<i32> {
-        tile::gather(plane, nodes, |key| self.tiles.get(key, || Tile::new(self, key)))
+        let mut values = vec![plane.elsewhere(); nodes.len()];
+        tile::gather(plane, nodes, &mut values, |key| self.tile(key));
+        values
+    }
+
+    fn tile(&self, key: Key) -> Arc<Tile> {
+        self.tiles.get(key, || Tile::new(self, key))
     }
 }
 

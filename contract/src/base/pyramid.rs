@@ -15,6 +15,8 @@ pub(super) const STEP: i32 = 4;
 pub(super) const OFFSET: i32 = 7;
 /// Ticks from the first coefficient of a row to the first value that two halvings give.
 const LEAD: i32 = 3;
+/// The most coefficients that one sample depends on.
+pub(super) const MOST_UNDER_A_POINT: usize = 16;
 
 /// The coefficients that the samples of `grid` depend on.
 pub(super) fn nodes_under(grid: Grid) -> Grid {

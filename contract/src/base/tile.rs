@@ -90,9 +90,8 @@ fn coefficients(coarse: &Field) -> Vec<i32> {
     rows.concat()
 }
 
-/// One plane's coefficients at `nodes`, from the tiles that hold them.
-pub(super) fn gather(plane: Plane, nodes: Grid, tile: impl Fn(Key) -> Arc<Tile>) -> Vec<i32> {
-    let mut values = vec![plane.elsewhere(); nodes.len()];
+/// Writes one plane's coefficients at `nodes` into `values`, from the tiles that hold any.
+pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], tile: impl Fn(Key) -> Arc<Tile>) {
     for (tile_z, from_row, to_row, rows) in pieces(nodes.z, nodes.depth) {
         for (tile_x, from_column, to_column, columns) in pieces(nodes.x, nodes.width) {
             let tile = tile([tile_x, tile_z]);
@@ -103,7 +102,6 @@ pub(super) fn gather(plane: Plane, nodes: Grid, tile: impl Fn(Key) -> Arc<Tile>)
             }
         }
     }
-    values
 }
 
 /// Cuts a run of coefficients at tile borders, into (tile, start in the tile, start in the run, length).

@@ -69,11 +69,7 @@ impl Blend {
             Blend::Organic if painters.len() > 1 => organic::weights(meeting, &painters),
             _ => return vec![(meeting.own, Field::constant(grid.len(), FULL))],
         };
-        painters
-            .into_iter()
-            .zip::<Vec<Field>>(weights)
-            .filter(|(_, weights)| !weights.is_zero())
-            .collect()
+        painters.into_iter().zip::<Vec<Field>>(weights).filter(|(_, weights)| !weights.is_zero()).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::math;
-use crate::field::{Field, LANES, run_mut};
+use crate::field::{Field, LANES, keep_runs_whole};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
@@ -103,20 +103,23 @@ pub(crate) struct Located {
 fn locate_grid(frame: &Frame, grid: Grid, warp: Option<&[Field; 2]>) -> Located {
     let (mut u, mut v) = (Field::scratch(grid.len()), Field::scratch(grid.len()));
     let (us, vs) = (u.padded_mut(), v.padded_mut());
-    // A row overruns into the start of the next, so the columns go from right to left.
-    for first in (0..grid.width).step_by(LANES).rev() {
-        let (mut column_u, mut column_v) = ([0; LANES], [0; LANES]);
-        for n in 0..LANES {
-            let x = i64::from(grid.x) + ((first + n) as i64) * i64::from(grid.step);
-            [column_u[n], column_v[n]] = add(frame.start, frame.along(0, x << 15));
+    let padded_width = grid.width.next_multiple_of(LANES);
+    let mut columns = vec![0; padded_width];
+    for (axis, out) in [&mut *us, &mut *vs].into_iter().enumerate() {
+        for (i, column) in (0..).zip(&mut columns) {
+            *column = frame.start[axis].wrapping_add(frame.along(0, i64::from(grid.x + i * grid.step) << 15)[axis]);
         }
         for (j, z) in grid.zs().enumerate() {
-            let [row_u, row_v] = frame.along(1, i64::from(z) << 15);
-            for (u, column) in run_mut::<_, LANES>(us, j * grid.width + first).iter_mut().zip(column_u) {
-                *u = f32::from_bits(column.wrapping_add(row_u));
-            }
-            for (v, column) in run_mut::<_, LANES>(vs, j * grid.width + first).iter_mut().zip(column_v) {
-                *v = f32::from_bits(column.wrapping_add(row_v));
+            let row = frame.along(1, i64::from(z) << 15)[axis];
+            // A row overruns into the next, which is written later.
+            let out = out[j * grid.width..][..padded_width].as_chunks_mut::<LANES>().0;
+            for (out, &columns) in out.iter_mut().zip(columns.as_chunks::<LANES>().0) {
+                let mut located = [0.0; LANES];
+                for n in 0..LANES {
+                    located[n] = f32::from_bits(columns[n].wrapping_add(row));
+                }
+                *out = located;
+                keep_runs_whole();
             }
         }
     }
@@ -132,7 +135,7 @@ fn locate_grid(frame: &Frame, grid: Grid, warp: Option<&[Field; 2]>) -> Located 
 #[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 fn add_gradients(sums: &mut [f32], weight: f32, us: &[f32], vs: &[f32], key: u32) {
     for ((sum, u), v) in sums.iter_mut().zip(us).zip(vs) {
-        *sum += weight * gradient([u.to_bits(), v.to_bits()], key);
+        *sum += (weight * SCALE) * unscaled([u.to_bits(), v.to_bits()], key);
     }
 }
 
@@ -163,7 +166,14 @@ pub(crate) fn fraction(coordinate: u32) -> f32 {
 
 /// Gradient noise with a mean of 0 and a standard deviation of about 0.45.
 #[inline(always)]
-fn gradient([u, v]: [u32; 2], key: u32) -> f32 {
+fn gradient(at: [u32; 2], key: u32) -> f32 {
+    unscaled(at, key) * SCALE
+}
+
+const SCALE: f32 = 2.2 / 512.0;
+
+#[inline(always)]
+fn unscaled([u, v]: [u32; 2], key: u32) -> f32 {
     let (x, z) = (fraction(u), fraction(v));
     let corner = |du: u32, dv: u32| {
         let h = hash(u.wrapping_add(du * CELL), v.wrapping_add(dv * CELL), key);
@@ -172,5 +182,5 @@ fn gradient([u, v]: [u32; 2], key: u32) -> f32 {
     let ease = |t: f32| t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
     let between = |a: f32, b: f32, t: f32| a + t * (b - a);
     let (near, far) = (between(corner(0, 0), corner(1, 0), ease(x)), between(corner(0, 1), corner(1, 1), ease(x)));
-    between(near, far, ease(z)) * (2.2 / 512.0)
+    between(near, far, ease(z))
 }

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::field::{Field, LANES, run, run_mut};
+use crate::field::{Field, LANES, keep_runs_whole, run, run_mut};
 use crate::grid::Grid;
 
 /// The widest spacing of a lattice, in ticks.
@@ -26,28 +26,18 @@ pub(crate) fn resample(nodes: &Field, lattice: Grid, grid: Grid) -> Field {
     let Rows { values: rows, stride, lead } = along_x(nodes, lattice, grid);
     let mut values = Field::scratch(grid.len());
     let (rows, out) = (rows.padded(), values.padded_mut());
-    let (mut weights, mut top) = ([[0.0; 4]; WIDEST as usize], 0);
-    while top < grid.depth {
-        // The rows of samples in one cell share their four rows of nodes.
-        let (first, mut count) = (taps(grid.z + top as i32 * grid.step - lattice.z, lattice.step).0, 0);
-        for j in top..grid.depth {
-            let (node, its_weights) = taps(grid.z + j as i32 * grid.step - lattice.z, lattice.step);
-            if node != first {
-                break;
+    let padded_width = grid.width.next_multiple_of(LANES);
+    for (j, z) in grid.zs().enumerate() {
+        let (first, weights) = taps(z - lattice.z, lattice.step);
+        let row = |n: usize| rows[(first + n) * stride + lead..][..padded_width].as_chunks::<LANES>().0;
+        // A row overruns into the next, which is written later.
+        let out = out[j * grid.width..][..padded_width].as_chunks_mut::<LANES>().0;
+        for ((((out, &a), &b), &c), &d) in out.iter_mut().zip(row(0)).zip(row(1)).zip(row(2)).zip(row(3)) {
+            for n in 0..LANES {
+                out[n] = weigh([a[n], b[n], c[n], d[n]], weights);
             }
-            (weights[count], count) = (its_weights, count + 1);
+            keep_runs_whole();
         }
-        // A row overruns into the start of the next, so the columns go from right to left.
-        for column in (0..grid.width.div_ceil(LANES)).rev().map(|n| n * LANES) {
-            let row = |n: usize| *run::<_, LANES>(rows, (first + n) * stride + lead + column);
-            let (a, b, c, d) = (row(0), row(1), row(2), row(3));
-            for (j, &weights) in (top..).zip(&weights[..count]) {
-                for (n, value) in run_mut::<_, LANES>(out, j * grid.width + column).iter_mut().enumerate() {
-                    *value = weigh([a[n], b[n], c[n], d[n]], weights);
-                }
-            }
-        }
-        top += count;
     }
     values
 }

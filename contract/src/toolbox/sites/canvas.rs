@@ -30,8 +30,9 @@ pub(super) struct Canvas<'a> {
     /// The factor, 1 or more, that a ragged rim puts on each sample's distance from a centre.
     bite: Field,
     rise: Field,
-    /// The deepest drops, unless landforms are added together in `rise`.
-    drop: Option<Field>,
+    /// The deepest drops. Stacked landforms are added together in `rise` instead.
+    drop: Field,
+    stacked: bool,
     spots: Box<Spots>,
 }
 
@@ -52,7 +53,7 @@ impl<'a> Canvas<'a> {
         let (zeros, none) = (Field::constant(grid.len(), 0.0), [0.0; RUN * RUNS]);
         let (starts, live) = (Vec::with_capacity(RUNS), [0; RUN * RUNS]);
         let spots = Box::new(Spots { starts, live, r: none, along: none, across: none, base: none, heights: none });
-        Canvas { grid, base, bite, rise: zeros.clone(), drop: (!stacked).then_some(zeros), spots }
+        Canvas { grid, base, bite, rise: zeros.clone(), drop: zeros, stacked, spots }
     }
 
     /// Adds one landform. `profile` calls [`Spots::shape`].
@@ -61,7 +62,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub(super) fn finish(self) -> Field {
-        self.drop.into_iter().fold(self.rise, |rise, drop| rise + drop).settled()
+        (if self.drop.even().is_some() { self.rise } else { self.rise + self.drop }).settled()
     }
 
     /// Runs the profile on the gathered samples, and lays its heights.
@@ -69,27 +70,21 @@ impl<'a> Canvas<'a> {
     fn flush(&mut self, profile: &dyn Fn(&mut Spots)) {
         let spots = &mut *self.spots;
         profile(spots);
-        for (height, &live) in spots.heights.iter_mut().zip(&spots.live).take(RUN * spots.starts.len()) {
+        let mut drops = false;
+        for (height, &live) in spots.heights[..RUN * spots.starts.len()].iter_mut().zip(&spots.live) {
             *height = masked(*height, live);
+            drops |= *height < 0.0;
         }
-        let (rise, mut drop) = (self.rise.padded_mut(), self.drop.as_mut().map(Field::padded_mut));
-        for (heights, start) in spots.heights.as_chunks::<RUN>().0.iter().zip(spots.starts.drain(..)) {
-            let (heights, mut rises) = (*heights, *run::<_, RUN>(rise, start));
-            if let Some(drop) = &mut drop {
-                let mut drops = *run::<_, RUN>(drop, start);
-                for (n, height) in heights.into_iter().enumerate() {
-                    // A NaN is kept, to be reported.
-                    rises[n] = if height.is_nan() { height } else { math::max(rises[n], height) };
-                    drops[n] = math::min(drops[n], height);
-                }
-                *run_mut(drop, start) = drops;
-            } else {
-                for (rise, height) in rises.iter_mut().zip(heights) {
-                    *rise += height;
-                }
+        if self.stacked {
+            spots.lay(&mut self.rise, |sum, height| sum + height);
+        } else {
+            // A NaN is kept, to be reported.
+            spots.lay(&mut self.rise, |rise, height| if height.is_nan() { height } else { math::max(rise, height) });
+            if drops {
+                spots.lay(&mut self.drop, math::min);
             }
-            *run_mut(rise, start) = rises;
         }
+        spots.starts.clear();
     }
 }
 
@@ -102,6 +97,19 @@ impl Spots {
     /// Works out the height of each.
     pub(super) fn shape(&mut self, profile: &impl Fn(Spot) -> f32) {
         shape(self, profile);
+    }
+
+    /// Replaces each sample of a field that they cover with `merge` of it and their height.
+    #[inline(always)]
+    fn lay(&self, field: &mut Field, merge: impl Fn(f32, f32) -> f32) {
+        let out = field.padded_mut();
+        for (&heights, &start) in self.heights.as_chunks::<RUN>().0.iter().zip(&self.starts) {
+            let mut values = *run::<_, RUN>(out, start);
+            for n in 0..RUN {
+                values[n] = merge(values[n], heights[n]);
+            }
+            *run_mut(out, start) = values;
+        }
     }
 }
 
