@@ -1,0 +1,60 @@
+//! Finished chunks at 0.5 m, and queries on them, on one thread.
+
+use std::hint::black_box;
+
+use seamkit::{Base, BaseSettings, ChunkPos, Extent, Habitat, Mesh, Pitch, Placement, Recipe, Shading, Terrain, World};
+
+use crate::fractal::SAMPLES;
+use crate::run::Run;
+
+/// Chunks along the side of the world that a kit is timed over.
+const WORLD: u32 = 16;
+
+pub fn finished(run: &mut Run) {
+    for kit in seamkit::kits::bundled().iter() {
+        let name = format!("a finished {} chunk", kit.name());
+        if !run.wants(&name) {
+            continue;
+        }
+        let (yardstick, count) = (run.yardstick(), f64::from(WORLD * WORLD));
+        let whole = run.seconds(kit.name(), || {
+            let world = world_of(kit);
+            world.chunks().for_each(|pos| finish(&world, pos));
+        });
+        let cold = run.seconds(&format!("{}-cold", kit.name()), || {
+            (-8..8).for_each(|n| finish(&world_of(kit), ChunkPos::new(n, n)));
+        });
+        for (name, seconds) in [(name.as_str(), whole / count), ("  on cold caches", cold / f64::from(WORLD))] {
+            run.row(name, seconds, format!("{:.2} N", seconds / yardstick));
+        }
+    }
+}
+
+/// Points that hop about 16 loaded chunks, and rays from 2 m above them that sink 1 m in 10.
+pub fn queries(run: &mut Run) {
+    if !run.wants("a height query, and a ray") {
+        return;
+    }
+    let terrain = Terrain::new(world_of(&seamkit::kits::bundled().get("forest").unwrap()));
+    let points = (0..4096).map(|n| [37.31, 91.73].map(|step| f64::from(n) * step % 256.0 - 128.0));
+    let points: Vec<_> = points.map(|[x, z]| [x, terrain.height(x, z).unwrap().unwrap() + 2.0, z]).collect();
+    let (mut points, sample) = (points.iter().copied().cycle(), run.yardstick() / SAMPLES as f64);
+    let height = run.seconds("height", || points.next().map(|[x, _, z]| terrain.height(x, z).unwrap()));
+    let ray = run.seconds("ray", || points.next().map(|from| terrain.cast_ray(from, [0.8, -0.1, 0.6], 100.0).unwrap()));
+    for (name, seconds) in [("a height query", height), ("a ray of up to 100 m", ray)] {
+        run.row(name, seconds, format!("{:.2} five-octave samples of `noise`", seconds / sample));
+    }
+}
+
+/// One block of a kit on empty caches, with the sea moved so that the kit is at work all over it.
+fn world_of(kit: &Recipe) -> World {
+    let extent = Extent::new(ChunkPos::new(-8, -8), [WORLD; 2]);
+    let mut settings = BaseSettings::new(1);
+    settings.sea_level = Some(if kit.description().habitat == Habitat::Sea { 80.0 } else { -10.0 });
+    World::of_blocks(Base::new(settings).unwrap(), vec![Placement::new(kit.clone(), extent, Pitch::Half)]).unwrap()
+}
+
+fn finish(world: &World, pos: ChunkPos) {
+    let chunk = world.chunk(pos).unwrap();
+    black_box((Mesh::ground(&chunk, Shading::Smooth), Mesh::water(&chunk)));
+}

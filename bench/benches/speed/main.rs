@@ -1,0 +1,20 @@
+//! seamkit beside its peers, in one run that ends in a table. A grid is 129x129 samples.
+//!
+//! `cargo bench` runs all of it, and `cargo bench -- forest` only what has that in its name.
+
+mod chunks;
+mod fractal;
+mod run;
+mod whole;
+
+use run::Run;
+
+fn main() {
+    let mut run = Run::new();
+    fractal::beside_peers(&mut run);
+    chunks::finished(&mut run);
+    chunks::queries(&mut run);
+    whole::checker(&mut run);
+    whole::build(&mut run);
+    run.print_table();
+}
