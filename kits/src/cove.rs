@@ -47,7 +47,7 @@ impl Kit for Cove {
             .corridor(1.0),
             Feature::new("stacks", move |patch| {
                 let sites =
-                    Sites::new(34.0, 9.0..=16.0).chance(0.7 * stacks).ragged(0.35).oval(0.35).altitude(-7.0..=-1.0);
+                    Sites::new(34.0, 9.0..=16.0).chance(0.8 * stacks).ragged(0.35).oval(0.35).altitude(-5.0..=-1.0);
                 let stacks = patch.place(sites, |site| {
                     let top = (height * (0.35 + 0.7 * site.random(0)) + 3.0) * ramp(site.radius, 3.0, 11.0);
                     move |spot| top * (0.3 * ramp(spot.r, 0.85, 0.5) + 0.7 * ramp(spot.r, 0.68, 0.35))
@@ -89,7 +89,7 @@ impl Kit for Cove {
                     * (1.0 - patch.feature("headland"))
                     * dune_height
             })
-            .fade(10.0),
+            .fade(16.0),
         ]
     }
 

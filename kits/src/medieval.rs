@@ -107,7 +107,7 @@ impl Kit for Medieval {
             patch.feature("earthwork").ramp(-1.0, -1.5).times(|| {
                 let bed = patch.place(castles.sites(), |site| {
                     let plan = castles.plan(site);
-                    move |spot| moat * ease_out(1.0 - 2.0 * plan.ditch(plan.outside(spot)))
+                    move |spot| moat * profile::bank(1.0 - 2.0 * plan.ditch(plan.outside(spot)))
                 });
                 // Only a floor that came out level can hold water.
                 bed.zip3(
@@ -349,7 +349,7 @@ impl Castles {
             let up = if foot < 0.0 { -foot / (out - foot) } else { 0.0 };
             let bank = self.rampart * plan.scale * ramp((bailey + 2.5).abs(), 2.5, 0.3) * ramp(foot, 0.0, 4.0);
             let yard = MODULE * ramp(bailey, 0.5, -2.5) + bank;
-            let ditch = 1.0 - ease_out((plan.ditch([foot, bailey]) - 0.5) / 0.65);
+            let ditch = 1.0 - profile::bank((plan.ditch([foot, bailey]) - 0.5) / 0.65);
             math::max(plan.height * mix(up, ramp(up, 0.0, 1.0), 0.4), yard) - MODULE * ditch
         }
     }
@@ -372,11 +372,4 @@ impl Plan {
     fn ditch(self, [foot, bailey]: [f32; 2]) -> f32 {
         (math::min(foot, bailey) / (1.5 + 3.0 * self.scale) - 1.15).abs()
     }
-}
-
-/// From 0 to 1, steepest at the start. The ditch's wall and its bed both leave the waterline so, for a smooth shore.
-#[inline(always)]
-fn ease_out(share: f32) -> f32 {
-    let share = math::clamp(share, 0.0, 1.0);
-    share * (2.0 - share)
 }

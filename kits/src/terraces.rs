@@ -63,7 +63,7 @@ impl Kit for Terraces {
             Feature::new("farmed", |patch| {
                 patch.feature("woods").zip(patch.feature("grove"), |woods, grove| (1.0 - woods) * (1.0 - grove))
             })
-            .fade(10.0)
+            .fade(12.0)
             .corridor(5.0)
             .mask(),
             // The metres of level ground that one step would take up, were it all tread.
@@ -90,9 +90,13 @@ impl Kit for Terraces {
                     math::min(stairs.margin(height, run), 4.0 * paddy.fract() - 1.0)
                 });
                 // A bund holds the water back from wherever the framework allows no pool.
-                let dry = patch.outline_distance().zip3(&patch.water_distance(), &patch.base_altitude(), |a, b, c| {
-                    math::min(math::min(a - 12.5, b - 18.5), 6.0 * (c.abs() - 3.5))
-                });
+                let dry = patch.outline_distance().zip3(
+                    &patch.water_distance(),
+                    &patch.base_altitude(),
+                    |inset, water, altitude| {
+                        math::min(math::min(inset - 12.5, water - 18.5), 6.0 * (altitude.abs() - 3.5))
+                    },
+                );
                 let room = dry.zip3(patch.feature("crop"), patch.feature("farmed"), |dry, crop, farmed| {
                     math::min(if crop < flooded { dry } else { 1.0 }, 12.0 * (farmed - 0.9))
                 });
@@ -106,7 +110,7 @@ impl Kit for Terraces {
         let (hills, stairs) = (Hills::of(knobs), Stairs::of(knobs));
         let shape = Shape::new(move |patch, height| {
             let cut = height.zip3(patch.feature("run"), patch.feature("margin"), |height, run, margin| {
-                profile::terrace(height, stairs.step, stairs.riser(run)) + stairs.bank(math::max(-margin, 0.0))
+                profile::terrace(height, stairs.step, stairs.riser(run)) + stairs.bund_height * profile::bank(-margin)
             });
             let farmed = |height, cut, farmed: f32| mix(height, cut, math::min(1.2 * farmed, 1.0));
             let (height, platform) = (height.zip3(&cut, patch.feature("farmed"), farmed), patch.feature("platform"));
@@ -128,7 +132,7 @@ impl Kit for Terraces {
             // Only ground that came out exactly on its tread is dug, so that the water is level.
             height.zip3(patch.feature("margin"), patch.feature("crop"), |height, margin, crop| {
                 let level = (height - stairs.nearest(height) * stairs.step).abs() < 1e-5;
-                if level && crop < flooded { stairs.bank(math::max(margin, 0.0)) } else { 0.0 }
+                if level && crop < flooded { stairs.bund_height * profile::bank(margin) } else { 0.0 }
             })
         }))
     }
@@ -167,6 +171,11 @@ impl Kit for Terraces {
                 .feature("woods")
                 .zip(ground.feature("grove"), |woods, grove| ramp(woods, 0.6, 0.9) * ramp(grove, 0.5, 0.1))
         };
+        let planted = move |ground: &Ground| {
+            ground
+                .feature("crop")
+                .zip(ground.feature("margin"), |crop, margin| if crop < flooded { 0.0 } else { margin })
+        };
         let grove = |ground: &Ground| ground.feature("grove").times(|| ground.feature("platform").ramp(0.1, 0.0));
         vec![
             Layer::new("broadleaves", Model::Broadleaf, 230.0 * trees, 4.8).on(&[Surface::Grass]).mask(wild),
@@ -178,12 +187,10 @@ impl Kit for Terraces {
             Layer::new("shrubs", Model::Bush, 70.0, 3.0)
                 .slope(0.6..=2.0)
                 .mask(|it| it.feature("platform").ramp(0.1, 0.0)),
-            Layer::new("rice", Model::Reeds, 500.0, 2.4).scale(0.4..=0.6).tint(rgb(0x74b844), rgb(0xb4c850)).mask(
-                move |it| {
-                    it.feature("crop")
-                        .zip(it.feature("margin"), |crop, margin| if crop < flooded { 0.0 } else { margin })
-                },
-            ),
+            Layer::new("rice", Model::Reeds, 500.0, 2.4)
+                .scale(0.4..=0.6)
+                .tint(rgb(0x74b844), rgb(0xb4c850))
+                .mask(planted),
         ]
     }
 }
@@ -220,13 +227,6 @@ impl Stairs {
     fn margin(self, height: f32, run: f32) -> f32 {
         let (half, off) = (0.5 - 0.5 * self.riser(run), height / self.step - self.nearest(height));
         math::min((half + off) * run - 1.0, (half - off) * run - 0.1)
-    }
-
-    /// The rise of a bund, and the fall of a bed, up to 1 m from the waterline. The two make one slope through that
-    /// line, so the water's edge falls between vertices. On level ground it would follow them, in a saw's teeth.
-    #[inline(always)]
-    fn bank(self, away: f32) -> f32 {
-        self.bund_height * away * (2.0 - away)
     }
 }
 

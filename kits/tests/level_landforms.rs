@@ -36,7 +36,9 @@ fn a_motte_has_a_top_of_whole_tiles_and_a_level_moat() {
         // A top is level, trodden ground that has other level ground far below it, and none above it, within 25 m.
         let top = |&(&[x, z], &height): &(&[i64; 2], &Height)| {
             let near = || (-50..=50).flat_map(|d| [[x + d, z], [x, z + d]]).filter_map(|at| cells.get(&at));
-            trodden.contains(&[x, z]) && near().all(|&other| other <= height) && near().any(|&other| height - other >= 8)
+            trodden.contains(&[x, z])
+                && near().all(|&other| other <= height)
+                && near().any(|&other| height - other >= 8)
         };
         let tops: Vec<_> = cells.iter().filter(top).collect();
         assert!(tops.len() >= 64 && wet > 1000, "seed {seed}: {} cells of top, {wet} wet vertices", tops.len());
@@ -52,7 +54,8 @@ fn a_motte_has_a_top_of_whole_tiles_and_a_level_moat() {
 fn has_moat(base: &Base, block: &Block, at: ChunkPos, side: i32, pos: ChunkPos) -> bool {
     let block_at = |pos: ChunkPos| [pos.x - at.x, pos.z - at.z].iter().all(|n| (0..side).contains(n)).then_some(block);
     let chunk = Chunk::build(base, pos, &Conditions::default(), block_at).unwrap().unwrap();
-    let inland = |index: usize| Some(chunk.water[index]) > base.sea_level() && base.water_distance_at(chunk.point(index)) > 16.0;
+    let inland =
+        |index: usize| Some(chunk.water[index]) > base.sea_level() && base.water_distance_at(chunk.point(index)) > 16.0;
     (0..chunk.heights.len()).any(|index| chunk.is_wet(index) && inland(index))
 }
 
@@ -73,7 +76,7 @@ fn mottes_do_not_line_the_edge_of_a_wide_region() {
     (settings.sea_level, settings.rivers) = (None, Rivers::NONE);
     let (base, at) = (Base::new(settings).unwrap(), ChunkPos::new(0, 0));
     let [usual, crowded] = [0.5, 1.0].map(|mottes| {
-        let kit = seamkit_kits::bundled().get("medieval").unwrap().("mottes", mottes).unwrap();
+        let kit = seamkit_kits::bundled().get("medieval").unwrap().with("mottes", mottes).unwrap();
         let block = Block::new(kit, Pitch::Two, None).unwrap();
         (0..150).filter(|&x| has_moat(&base, &block, at, 150, at.offset(x, 0))).count()
     });

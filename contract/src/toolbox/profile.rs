@@ -41,6 +41,14 @@ pub fn mesa(r: f32) -> f32 {
     0.35 * scree * scree + 0.65 * ramp(r, 0.66, 0.55)
 }
 
+/// From 0 at a waterline to 1 at an `away` of 1, steepest at the start; 0 for less. Raise a pool's bank and dig its bed
+/// by this, and the shore falls between vertices. On level ground it would follow them, in a saw's teeth.
+#[inline(always)]
+pub fn bank(away: f32) -> f32 {
+    let away = clamp(away, 0.0, 1.0);
+    away * (2.0 - away)
+}
+
 /// `height` cut into level treads at whole multiples of `step`. `riser` (above 0, up to 1) is the share of the
 /// original slope that the climb from one tread to the next takes.
 #[inline(always)]

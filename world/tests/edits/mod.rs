@@ -95,8 +95,8 @@ fn a_road_climbs_evenly_between_fixed_points_or_says_what_grade_it_needs() {
 #[test]
 fn a_pit_across_a_river_deepens_the_bed_and_leaves_the_banks() {
     let base = std::sync::Arc::new(Base::from_seed(3));
-    let inland = |pos: &ChunkPos| base.altitude_of(*pos) > 20.0 && base.water_distance_at(pos.centre()) < -2.0;
-    let pos = Extent::new(ChunkPos::new(-16, -16), [32; 2]).chunks().find(inland).unwrap();
+    let inland = |pos: &ChunkPos| base.altitude_of(*pos) > 10.0 && base.water_distance_at(pos.centre()) < 0.0;
+    let pos = Extent::new(ChunkPos::new(-32, 0), [64; 2]).chunks().find(inland).unwrap();
     for pitch in Pitch::ALL {
         let block = Placement::new(seamkit_kits::bundled().get("forest").unwrap(), Extent::new(pos, [1; 2]), pitch);
         let world = || World::of_blocks(base.clone(), vec![block.clone()]).unwrap();
