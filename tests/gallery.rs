@@ -41,7 +41,8 @@ fn picture(kit: &Recipe) -> String {
 /// The arguments that draw a kit, on a seed whose ground shows most of its landforms.
 fn preview(kit: &Recipe) -> String {
     let world = match kit.name() {
-        "cove" | "reef" => "--seed 0",
+        "reef" => "--seed 0",
+        "cove" | "desert" | "terraces" => "--seed 2",
         "medieval" | "moon" | "volcanic" => "--seed 4",
         _ => "--seed 1",
     };

@@ -37,6 +37,16 @@ fn each_option_changes_a_kits_picture_and_threads_do_not() {
 }
 
 #[test]
+fn the_moon_is_shown_without_rivers_unless_they_are_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, dry, wet] = ["", " --rivers none", " --rivers 1"].map(|more| {
+        preview(folder.path(), &format!("moon --out a.png --width 64 --size 4 --pitch 4{more}")).success();
+        fs::read(folder.path().join("a.png")).unwrap()
+    });
+    assert!(plain == dry && plain != wet);
+}
+
+#[test]
 fn a_world_file_gives_a_map_of_its_own_shape() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("w.toml"), WORLD).unwrap();

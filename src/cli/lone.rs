@@ -28,7 +28,7 @@ pub(super) struct LoneArgs {
     /// The height of the sea in metres, or `none` for a dry world [default: 0]
     #[arg(long, value_name = "M|none", allow_negative_numbers = true, value_parser = parse_amount)]
     sea_level: Option<Amount>,
-    /// How many rivers there are, from 0 (or `none`) to 3 [default: 1]
+    /// How many rivers there are, from 0 (or `none`) to 3 [default: 1, but none in a picture of a waterless kit]
     #[arg(long, value_name = "N|none", allow_negative_numbers = true, value_parser = parse_amount)]
     rivers: Option<Amount>,
     /// Scales the rivers' width, from 0.5 to 2 [default: 1]
@@ -82,6 +82,12 @@ impl LoneArgs {
             if knob.name == "size" { size = Some(number as u32) } else { pitch = Pitch::from_metres(number) }
         }
         Ok(Lone { recipe, base: self.base()?.into(), at: self.at, size, pitch })
+    }
+
+    /// As [`LoneArgs::resolve`], for a block that is only looked at, and so need share its base with no other.
+    pub(super) fn resolve_to_show(&self, kit: &str, registry: &Registry) -> Result<Lone, Error> {
+        let none = find_kit(registry, kit)?.description().waterless.then_some(Amount(None));
+        LoneArgs { rivers: self.rivers.or(none), ..self.clone() }.resolve(kit, registry)
     }
 
     fn base(&self) -> Result<Base, Error> {

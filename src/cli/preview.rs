@@ -97,7 +97,7 @@ impl Args {
 
     fn world(&self, registry: &Registry) -> Result<World, Error> {
         if !is_world_path(&self.subject) {
-            let lone = self.lone.resolve(&self.subject, registry)?;
+            let lone = self.lone.resolve_to_show(&self.subject, registry)?;
             return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
         }
         self.lone.refuse_for(&self.subject)?;

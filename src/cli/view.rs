@@ -34,7 +34,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         args.lone.refuse_for(&args.subject)?;
         Viewer::of_file(Path::new(&args.subject), registry)?
     } else {
-        let lone = args.lone.resolve(&args.subject, registry)?;
+        let lone = args.lone.resolve_to_show(&args.subject, registry)?;
         let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
         Viewer::of_text(written(&world, registry)?.text(), lone.recipe.name(), registry)?
     };

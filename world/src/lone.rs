@@ -11,8 +11,7 @@ use crate::extent::Extent;
 pub const SEARCH_RADIUS: u32 = 96;
 
 /// The lowest chunk of the square of `size` chunks a side that is nearest to the origin and whose whole base lies at
-/// the elevations that the kit suits, with no river or lake if it is [waterless](Description::waterless). There is
-/// none if no such square has its middle within [`SEARCH_RADIUS`].
+/// the elevations that the kit suits. There is none if no such square has its middle within [`SEARCH_RADIUS`].
 pub fn suitable_place(base: &Base, kit: &Description, size: u32) -> Option<ChunkPos> {
     suitable_places(base, kit, size).next()
 }
@@ -27,7 +26,6 @@ pub fn suitable_places(base: &Base, kit: &Description, size: u32) -> impl Iterat
         *verdicts.entry(pos).or_insert_with(|| {
             kit.elevation.contains(&above_sea(base, base.height_at(pos.centre())))
                 && [Pitch::Four, Pitch::Half].into_iter().all(|pitch| suits(of_chunk(base, pos, pitch)))
-                && !(kit.waterless && has_inland_water(base, pos))
         })
     };
     let places = (1..=2 * SEARCH_RADIUS).contains(&size).then(|| nearest_first(size as i32));
@@ -52,12 +50,6 @@ fn nearest_first(size: i32) -> Vec<ChunkPos> {
     let mut places: Vec<ChunkPos> = around.chunks().filter(|at| distance(at) <= (2 * radius).pow(2)).collect();
     places.sort_unstable_by_key(|at| (distance(at), -at.z, -at.x));
     places
-}
-
-/// Every point of a chunk is within 12 m of one of the probes.
-fn has_inland_water(base: &Base, pos: ChunkPos) -> bool {
-    let probe = |n: u8| pos.origin().offset(8.0 + 16.0 * f32::from(n % 4), 8.0 + 16.0 * f32::from(n / 4));
-    (0..16).any(|n| base.water_distance_at(probe(n)) < 12.0)
 }
 
 fn of_chunk(base: &Base, pos: ChunkPos, pitch: Pitch) -> RangeInclusive<f32> {
@@ -94,17 +86,6 @@ mod tests {
             let under = elevation_under(&base, Extent::new(place, [size; 2]));
             assert!(elevation.contains(under.start()) && elevation.contains(under.end()));
         }
-    }
-
-    #[test]
-    fn a_waterless_kit_is_put_clear_of_rivers() {
-        let (base, kit) = (Base::from_seed(3), Description::new("kit", "").land(12.0..=600.0));
-        let has_rivers = |kit: &Description| {
-            let place = suitable_place(&base, kit, 4).unwrap();
-            let mut points = (0..64 * 64).map(|n| place.origin().offset(4.0 * (n % 64) as f32, 4.0 * (n / 64) as f32));
-            points.any(|point| base.water_distance_at(point) < 0.0)
-        };
-        assert!(has_rivers(&kit) && !has_rivers(&kit.waterless()));
     }
 
     #[test]

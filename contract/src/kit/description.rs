@@ -20,7 +20,7 @@ pub struct Description {
     pub elevation: RangeInclusive<f32>,
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). An automatic layout picks kits by it.
     pub climate: RangeInclusive<f32>,
-    /// Whether rivers and lakes look wrong in it. A lone block is then put away from them, unless its place is given.
+    /// Whether rivers and lakes look wrong in it. `preview` and `view` then show the kit alone without them.
     pub waterless: bool,
     /// The metres that the land climbs over one chunk of this kit, when a world takes its elevation from a map.
     pub climb: f32,
