@@ -74,7 +74,7 @@ impl Pitch {
     /// Cells along a chunk's side. There is one vertex more.
     #[inline]
     pub fn cells(self) -> usize {
-        (CHUNK_TICKS / self.ticks()) as usize
+        CHUNK_TICKS as usize >> self as usize
     }
 
     #[inline]

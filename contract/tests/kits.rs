@@ -228,7 +228,7 @@ fn a_last_pass_sees_half_metres_at_any_pitch() {
 fn a_last_pass_is_not_repaired() {
     let last_pass = || Some(LastPass::new(0, |heights| heights.raw_mut().iter_mut().for_each(|h| *h += Height::DELTA)));
     let fault = lone(Parts { last_pass, ..BARE }).unwrap().verify_edge().unwrap_err();
-    assert!(matches!(fault.kind, FaultKind::BrokenEdge { height, base } if height - base == Height::DELTA));
+    assert!(matches!(fault.kind, FaultKind::BrokenEdge { height, base, .. } if height - base == Height::DELTA));
 }
 
 #[test]

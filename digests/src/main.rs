@@ -28,7 +28,11 @@ fn main() -> ExitCode {
 
 fn vectors() -> &'static str {
     #[cfg(target_arch = "x86_64")]
-    return if is_x86_feature_detected!("avx2") { " with AVX2" } else { " without AVX2" };
+    return match (is_x86_feature_detected!("avx512bw"), is_x86_feature_detected!("avx2")) {
+        (true, _) => " with AVX-512",
+        (false, true) => " with AVX2",
+        (false, false) => " without AVX2",
+    };
     #[cfg(not(target_arch = "x86_64"))]
     ""
 }
@@ -103,7 +107,7 @@ fn the_ground_has_its_pinned_bits() {
     let (mut pinned, found) = cases();
     assert_eq!(differences(&pinned, &found), [""; 0]);
     for kit in seamkit_kits::bundled().iter() {
-        for place in ["near the origin", "far out"] {
+        for place in ["near the origin", "far out", "at half a metre", "with every knob moved"] {
             let name = format!("{}, {place}", kit.name());
             let case = found.iter().find(|case| case["name"] == name).unwrap_or_else(|| panic!("pin `{name}`"));
             assert_ne!(case["digests"]["heights"], case["digests"]["base"], "`{name}` shows nothing of its kit");

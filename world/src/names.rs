@@ -26,7 +26,7 @@ pub fn set_knob(recipe: Recipe, name: &str, value: Value) -> Result<Recipe, Name
             let message = format!("kit `{kit}` has no knob `{}`", excerpt(name));
             NameError { message, mend: Some(suggest(name, "knobs", knobs)) }
         }
-        KnobError::Refused { name, value, kind } => {
+        KnobError::Refused { name, value, kind, .. } => {
             let (shown, mend) = match (&value, &kind) {
                 (Value::Choice(text), KnobKind::Choice(options)) => {
                     (format!("\"{}\"", excerpt(text)), did_you_mean(text, options.iter().map(String::as_str)))

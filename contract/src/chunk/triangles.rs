@@ -3,8 +3,11 @@
 //! A square of cells is two triangles, cut from its lowest corner to its highest. Where its border has more vertices
 //! than its corners, each of the two is cut further, so that no vertex ever lies on another triangle's edge.
 
+use std::hint::select_unpredictable;
+
 use super::{Chunk, Side};
-use crate::units::Height;
+use crate::toolbox::math;
+use crate::units::{CHUNK_SIZE, Height};
 
 /// One of the three levels of detail. Every level keeps all the vertices on a chunk's sides, so any level joins any other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,7 +50,8 @@ impl Foothold {
     /// The metres at this place of something that is given at each vertex, such as [`Chunk::heights`].
     #[inline]
     pub fn metres(&self, values: &[Height]) -> f64 {
-        let [a, b, c] = self.corners.map(|index| f64::from(values[index].to_bits()));
+        let at = |corner: usize| f64::from(values[self.corners[corner]].to_bits());
+        let (a, b, c) = (at(0), at(1), at(2));
         (a + f64::from(self.weights[1]) * (b - a) + f64::from(self.weights[2]) * (c - a)) / 65536.0
     }
 }
@@ -88,11 +92,12 @@ impl Chunk {
     #[inline]
     #[doc(hidden)]
     pub fn foothold(&self, x: f32, z: f32) -> Option<Foothold> {
-        let [(i, u), (j, v)] = [x, z].map(|metres| {
-            let cells = metres / self.pitch.metres();
-            let cell = (cells as usize).min(self.pitch.cells() - 1);
-            (cell, cells - cell as f32)
-        });
+        let split = |metres: f32| {
+            let cells = metres * (self.pitch.cells() as i32 as f32 / CHUNK_SIZE as f32);
+            let cell = (cells as i32).clamp(0, self.pitch.cells() as i32 - 1);
+            (cell as usize, cells - cell as f32)
+        };
+        let ((i, u), (j, v)) = (split(x), split(z));
         if self.is_hole(i, j) {
             return None;
         }
@@ -101,10 +106,13 @@ impl Chunk {
             return self.search(square, [x, z]);
         }
         let [below, above] = self.halves(square);
-        Some(match u > v {
-            false => Foothold { corners: below, weights: [1.0 - v, v - u, u] },
-            true => Foothold { corners: above, weights: [1.0 - u, v, u - v] },
-        })
+        // Which half it is cannot be foretold, so this has no branch.
+        let (low, high) = (math::min(u, v), math::max(u, v));
+        Some(select_unpredictable(
+            u > v,
+            Foothold { corners: above, weights: [1.0 - high, low, high - low] },
+            Foothold { corners: below, weights: [1.0 - high, high - low, low] },
+        ))
     }
 
     /// The rise over run of a triangle of the ground, along x and along z.
@@ -126,7 +134,7 @@ impl Chunk {
             let areas = [(b, c), (c, a), (a, b)].map(|(p, q)| p[1] * q[0] - p[0] * q[1]);
             Foothold { corners, weights: areas.map(|area| area / (areas[0] + areas[1] + areas[2])) }
         };
-        let depth = |it: &Foothold| it.weights.into_iter().fold(1.0, crate::math::min);
+        let depth = |it: &Foothold| it.weights.into_iter().fold(1.0, math::min);
         self.cut(square).map(foothold).max_by(|a, b| depth(a).total_cmp(&depth(b)))
     }
 
