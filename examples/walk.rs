@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
 
         let changes = colliders.update(&terrain, &mut physics, &[here], 48.0)?;
-        (loaded, rebuilt) = (loaded + changes.loaded.len(), rebuilt + changes.rebuilt.len());
+        (loaded, rebuilt) = (loaded + changes.loaded.len(), rebuilt + changes.reloaded.len());
         physics.step();
 
         // East, or round whatever is in the way: first by the south, then by the north.

@@ -11,7 +11,7 @@
 //! | `export` | `export` | output formats and preview pictures |
 //! | `check` | `check` | the seam checker |
 //! | `noise` | `noise` (default) | the `noise` crate, in the version that `Feature::noise_fn` takes |
-//! | `cli` | `cli` (default), which turns on both | the `seamkit` command, for any registry of kits |
+//! | `cli` | `cli` (default), which turns on `export` and `check` | the `seamkit` command, for any registry of kits |
 //!
 //! # Write a kit
 //!
@@ -82,6 +82,14 @@
 //! ```
 //!
 //! `examples/` has a program for each of the first three: `write_a_kit`, `check_a_kit` and `build_a_world`.
+//!
+//! # What stays
+//!
+//! The API is all that this crate's documentation shows. Hidden items serve seamkit's own crates, and any release may
+//! change them. The wording of messages and `Debug` output may change too; the ids of checks and the keys of JSON do not.
+//!
+//! Three other crates show in it: `fixed` 1 as [`Height`] and [`Coordinate`], and behind their features `noise` 0.9
+//! and `rapier3d` 0.36. The frame is right-handed with Y up, in metres, and grids are stored as `values[z * side + x]`.
 
 #[cfg(feature = "cli")]
 #[cfg_attr(target_family = "wasm", path = "cli_on_wasm.rs")]
@@ -93,8 +101,22 @@ pub mod rapier;
 pub use noise;
 #[cfg(all(feature = "check", not(target_family = "wasm")))]
 pub use seamkit_checker as check;
-pub use seamkit_contract::*;
+pub use seamkit_contract::{
+    Area, BLEND_WIDTH, Base, BaseSettings, Blend, Block, Brush, BrushShape, CHUNK_SIZE, CONTRACT_VERSION, CellFields,
+    Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit, EditError, EditId,
+    Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Foothold, Ground, HEIGHT_LIMIT, Habitat, Height,
+    Heights, Instance, Kit, KitError, Knob, KnobError, KnobKind, Knobs, LastPass, Layer, Lod, Lot, LotFields, Model,
+    Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, RiverPoint, Rivers, Road,
+    SKIRT_WIDTH, Sample, Scatter, Seed, SettingError, Shape, Side, Site, Sites, Spot, Stamp, Surface, SurfaceWeights,
+    Value, Waypoint, math, prelude, profile, rgb,
+};
 #[cfg(feature = "export")]
 pub use seamkit_export as export;
 pub use seamkit_kits as kits;
-pub use seamkit_world::*;
+pub use seamkit_world::{
+    AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
+    HeightRangeError, Import, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, OpenEdge, Piece, Placement, Probe,
+    RayHit, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
+    Streamed, Streamer, Terrain, TooManyChunks, Warning, World, WorldError, WorldText, colliders, elevation_table,
+    suitable_place,
+};

@@ -1,5 +1,6 @@
 //! Running the checks.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -123,5 +124,11 @@ impl<'a> Checker<'a> {
 impl Default for Checker<'_> {
     fn default() -> Self {
         Checker::new()
+    }
+}
+
+impl fmt::Debug for Checker<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checker").field("deep", &self.deep).field("command", &self.command).finish_non_exhaustive()
     }
 }

@@ -17,6 +17,7 @@ const FAILED: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
 
 /// The arguments of `seamkit check`.
+#[doc(hidden)]
 #[derive(Clone, Debug, clap::Args)]
 pub struct Args {
     /// Kits to check against all kits, or one world file [default: every kit]
@@ -44,13 +45,15 @@ struct Program {
     args: Args,
 }
 
-/// The whole of a program that does nothing but check these kits.
+/// The whole of a program that does nothing but check these kits. It takes the arguments of `seamkit check`.
+///
+/// The exit code is 0 if it passed, 1 if a check failed or no case ran, and 2 if it could not run.
 pub fn main(registry: &Registry) -> ExitCode {
     run_as(&program(), &Program::parse().args, registry)
 }
 
-/// Runs as the `check` subcommand of this program. The exit code is 0 if it passed, 1 if a check failed or no case
-/// ran, and 2 if it could not run.
+/// Runs as the `check` subcommand of this program, with the same exit codes.
+#[doc(hidden)]
 pub fn run(args: Args, registry: &Registry) -> ExitCode {
     run_as(&format!("{} check", program()), &args, registry)
 }

@@ -11,6 +11,7 @@ pub enum CheckError {
     Name(#[from] NameError),
     /// The id of a case cannot be read.
     #[error("{id:?} is not a case: {reason}; copy the whole command from a finding")]
+    #[non_exhaustive]
     Case {
         /// The id that was given.
         id: String,

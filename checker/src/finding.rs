@@ -17,7 +17,7 @@ pub struct Finding {
     /// The kits of the blocks involved, with their knobs. On a seam the western or northern one is first.
     /// After them come any others whose paint reaches the place.
     pub kits: Vec<Recipe>,
-    /// The world's seed and sea level.
+    /// The settings of the world's base, with its seed and sea level.
     pub base: BaseSettings,
     /// The pitch of each of those blocks, in the order of `kits`.
     pub pitches: Vec<Pitch>,
@@ -34,7 +34,7 @@ pub struct Finding {
 }
 
 /// One of the two values of a [`Finding`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Reading {
     /// Where the value comes from, such as `forest in chunk [0, 1]` or `the base`.

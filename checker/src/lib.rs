@@ -28,3 +28,4 @@ pub use checks::{Check, Severity};
 pub use error::CheckError;
 pub use finding::{Finding, Reading};
 pub use report::{Pair, Report};
+pub use seamkit_world::internal::NameError;

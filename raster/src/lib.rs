@@ -1,8 +1,14 @@
 //! Images, and their encoding as files.
+//!
+//! Only [`Picture`] and [`ByteOrder`] are part of seamkit's API. The hidden items serve its other crates, and any
+//! release may change them.
 
+#[doc(hidden)]
 pub mod encode;
 mod picture;
 mod read;
 
 pub use picture::Picture;
-pub use read::{ByteOrder, Depth, HeightFormat, HeightImage, MAX_SAMPLES, ReadError, ReadOptions, read_heights};
+pub use read::ByteOrder;
+#[doc(hidden)]
+pub use read::{Depth, HeightFormat, HeightImage, MAX_SAMPLES, ReadError, ReadOptions, read_heights};

@@ -36,7 +36,7 @@ pub struct Changes {
     /// The chunks that came into range.
     pub loaded: Vec<ChunkPos>,
     /// The chunks that an edit had touched. Their old colliders are removed.
-    pub rebuilt: Vec<ChunkPos>,
+    pub reloaded: Vec<ChunkPos>,
     /// The chunks that went out of range.
     pub dropped: Vec<ChunkPos>,
 }
@@ -61,7 +61,8 @@ impl TerrainColliders {
     }
 
     /// Gives every chunk within `radius` metres of any of the `points` colliders of its present revision, and removes
-    /// those that are left behind. With no points, it removes them all. Rapier's queries see this after its next step.
+    /// those more than 16 m further off. With no points, it removes them all. Rapier's queries see this after its next
+    /// step.
     ///
     /// A chunk that the terrain has not cached is built on this thread.
     ///
@@ -72,9 +73,9 @@ impl TerrainColliders {
         terrain: &Terrain,
         physics: &mut PhysicsWorld,
         points: &[Point],
-        radius: f32,
+        radius: f64,
     ) -> Result<Changes, ChunkError> {
-        let radius = if radius > 0.0 { f64::from(radius) } else { 0.0 };
+        let radius = radius.max(0.0);
         let stays =
             |pos: &ChunkPos| terrain.contains(*pos) && points.iter().any(|&at| is_near(*pos, at, radius + SLACK));
         let (mut wanted, dropped): (BTreeSet<_>, BTreeSet<_>) = self.chunks.keys().copied().partition(stays);
@@ -93,7 +94,7 @@ impl TerrainColliders {
             self.release(physics, pos);
         }
         for (colliders, revision) in fresh {
-            let list = if self.release(physics, colliders.pos) { &mut changes.rebuilt } else { &mut changes.loaded };
+            let list = if self.release(physics, colliders.pos) { &mut changes.reloaded } else { &mut changes.loaded };
             list.push(colliders.pos);
             let [ground, obstacles] = [ground, obstacles].map(|shape| {
                 let dress = |it: ColliderBuilder| it.friction(self.friction).collision_groups(self.groups);

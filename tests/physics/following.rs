@@ -29,8 +29,8 @@ fn an_edit_rebuilds_just_the_chunks_that_it_touches_and_releases_their_colliders
 
     let edited = scene.terrain.add_edit(crater()).unwrap();
     let changes = scene.update();
-    assert_eq!((&changes.rebuilt[..], changes.loaded.len(), changes.dropped.len()), (&all[..2], 0, 0));
-    assert_eq!(changes.rebuilt, edited.chunks);
+    assert_eq!((&changes.reloaded[..], changes.loaded.len(), changes.dropped.len()), (&all[..2], 0, 0));
+    assert_eq!(changes.reloaded, edited.chunks);
     assert_eq!(handles(&scene)[2..], old[2..]);
     assert!(old[..2].iter().flatten().flatten().all(|&handle| !scene.physics.colliders.contains(handle)));
     assert_eq!(scene.physics.colliders.len(), handles(&scene).iter().flatten().flatten().count());
@@ -39,7 +39,7 @@ fn an_edit_rebuilds_just_the_chunks_that_it_touches_and_releases_their_colliders
     assert_eq!(scene.update(), Changes::default());
 
     scene.terrain.remove_edit(edited.id).unwrap();
-    assert_eq!(scene.update().rebuilt, edited.chunks);
+    assert_eq!(scene.update().reloaded, edited.chunks);
     assert_eq!((data(&scene), scene.drop(64.0, 30.0)), (old_data, Some(old_height)));
 }
 
@@ -84,7 +84,7 @@ fn pacing_to_and_fro_rebuilds_nothing_and_each_point_has_its_own_chunks() {
     for x in [45.0, 55.0, 45.0] {
         assert_eq!(scene.follow(&[Point::new(x, 32.0), other], 10.0), Changes::default());
     }
-    assert_eq!(scene.follow(&[Point::new(30.0, 32.0), other], f32::NAN).dropped, [ChunkPos::new(1, 0)]);
+    assert_eq!(scene.follow(&[Point::new(30.0, 32.0), other], f64::NAN).dropped, [ChunkPos::new(1, 0)]);
     assert_eq!(scene.follow(&[Point::new(-1e12, 1e12)], 100.0).dropped.len(), 2);
 }
 

@@ -26,10 +26,10 @@ impl Scene {
     }
 
     pub(crate) fn update(&mut self) -> Changes {
-        self.follow(&[Point::default()], f32::INFINITY)
+        self.follow(&[Point::default()], f64::INFINITY)
     }
 
-    pub(crate) fn follow(&mut self, points: &[Point], radius: f32) -> Changes {
+    pub(crate) fn follow(&mut self, points: &[Point], radius: f64) -> Changes {
         let changes = self.colliders.update(&self.terrain, &mut self.physics, points, radius).unwrap();
         self.physics.step();
         changes

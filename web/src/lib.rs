@@ -1,7 +1,11 @@
 //! seamkit in a browser: the live viewer and the ES module.
+//!
+//! This crate is the inside of `seamkit view` and `seamkit module`. None of its Rust is part of seamkit's API, and any
+//! release may change it. What stays is the ES module's API, which `module/types.d.ts` declares.
+
+#![doc(hidden)]
 
 mod kits;
-#[doc(hidden)]
 pub mod module;
 mod package;
 mod packet;

@@ -12,6 +12,7 @@ impl World {
     ///
     /// # Errors
     /// If the chunk is not [in range](ChunkPos::in_range).
+    #[doc(hidden)]
     pub fn bare_chunk(&self, pos: ChunkPos, pitch: Pitch) -> Result<Chunk, ChunkError> {
         let block = Block::new(Recipe::new(Bare).expect("its description is sound"), pitch, None)?;
         // As a block of one chunk it has the base's own normals on every side, as its neighbours do on their outlines.

@@ -13,20 +13,23 @@ pub enum WorldError {
     Empty,
     /// A block has no chunks.
     #[error("block {} has a size of 0; it must be at least 1 chunk each way", block + 1)]
+    #[non_exhaustive]
     EmptyBlock {
         /// The block.
         block: usize,
     },
     /// A block reaches more than 10,000 km from the origin.
     #[error("block {} reaches chunk {chunk}; chunk indices end at ±{} (10,000 km)", block + 1, ChunkPos::LIMIT)]
+    #[non_exhaustive]
     TooFar {
         /// The block.
         block: usize,
         /// A chunk of it that is out of range.
         chunk: ChunkPos,
     },
-    /// The blocks have more than [`MOST_CHUNKS`] chunks.
+    /// The blocks have more than 2^20 chunks.
     #[error("block {} brings the world to {chunks} chunks; the limit is {MOST_CHUNKS}", block + 1)]
+    #[non_exhaustive]
     TooLarge {
         /// The block that passes the limit.
         block: usize,
@@ -35,6 +38,7 @@ pub enum WorldError {
     },
     /// Two blocks hold the same chunk.
     #[error("blocks {} and {} overlap at chunk {chunk}", blocks[0] + 1, blocks[1] + 1)]
+    #[non_exhaustive]
     Overlap {
         /// The blocks, the earlier first.
         blocks: [usize; 2],
@@ -58,7 +62,7 @@ pub enum ChunkError {
     Kit(#[from] Fault),
 }
 
-/// A world that has more than [`MOST_CHUNKS`] chunks, and so can only be built a chunk at a time.
+/// A world that has more than 2^20 chunks, and so can only be built a chunk at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "the world has {chunks} chunks, and at most {MOST_CHUNKS} can be gone through at once; in the world file, \

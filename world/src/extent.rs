@@ -21,7 +21,7 @@ impl Extent {
         Extent { at, size }
     }
 
-    /// The chunk with the highest x and z.
+    /// The chunk with the highest x and z. A size of 0 counts as 1.
     pub fn last(self) -> ChunkPos {
         let end = |start: i32, size: u32| start.saturating_add_unsigned(size.saturating_sub(1));
         ChunkPos::new(end(self.at.x, self.size[0]), end(self.at.z, self.size[1]))

@@ -24,12 +24,12 @@ const MOST_MEASURED: u64 = 8000;
 )]
 #[non_exhaustive]
 pub struct HeightRangeError {
-    /// What was asked for.
+    /// The metres that were asked for.
     pub range: RangeInclusive<f32>,
 }
 
 impl World {
-    /// This world with a height range of its own, which then stays as it is when the world grows or its kits change.
+    /// This world with a height range of its own, in metres. It stays as it is when the world grows or its kits change.
     ///
     /// # Errors
     /// If the range is empty, or passes [`HEIGHT_LIMIT`].
@@ -43,18 +43,20 @@ impl World {
     }
 
     /// The range that was set, in the world file or with [`World::with_height_range`].
+    #[doc(hidden)]
     pub fn given_height_range(&self) -> Option<RangeInclusive<f32>> {
         self.height_range.clone()
     }
 
     /// The metres that the lowest and the highest value of a heightfield stand for: the range that was set, or else
-    /// the [bounds](World::height_bounds) of its extent. No chunk is built to find them.
+    /// whole metres that hold the sea, the base, the kits' declared reach and the edits. No chunk is built to find them.
     pub fn height_range(&self) -> RangeInclusive<f32> {
         self.given_height_range().unwrap_or_else(|| self.height_bounds(self.extent()))
     }
 
     /// Whole metres that hold the sea, the base under the world with its kits' declared reach, the bare base of
     /// `ground`, and the edits. They always cover the ground that engines' sizes usually add, so that formats agree on them.
+    #[doc(hidden)]
     pub fn height_bounds(&self, ground: Extent) -> RangeInclusive<f32> {
         let kits = || self.blocks().map(|(block, _)| block.recipe().description());
         let rise = kits().map(|kit| kit.rise).fold(CLEARING, f32::max);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 /// The most bytes that a file which a world names may have: 2 GiB.
-pub const MOST_IMPORT_BYTES: u64 = 2 << 30;
+const MOST_IMPORT_BYTES: u64 = 2 << 30;
 
 /// Hands over the files that a world names. Any `Fn(&str) -> io::Result<Vec<u8>>` is one.
 pub trait Files {
@@ -24,7 +24,7 @@ impl<F: Fn(&str) -> io::Result<Vec<u8>>> Files for F {
     }
 }
 
-/// The files on disk, by paths that count from a world file's folder.
+/// The files on disk, by paths that count from a world file's folder. It refuses a file of over 2 GiB.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Folder(PathBuf);
 
@@ -66,7 +66,7 @@ pub struct Import {
     pub table: &'static str,
     /// Its name, as the world file has it.
     pub name: String,
-    /// Its length.
+    /// Its length in bytes.
     pub bytes: u64,
     /// The SHA-256 of its bytes, in lower-case hexadecimal.
     pub sha256: String,

@@ -27,7 +27,8 @@ const BEDROCK: Colour = rgb(0x6b625a);
 
 /// A square block with sides and an underside.
 ///
-/// Welded by exact position, the ground of its pieces is one closed surface that faces outwards.
+/// Welded by exact position, the ground of its pieces is one closed surface that faces outwards. It has a budget of
+/// 36,000 triangles, the sides and the underside included.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solid {
@@ -43,7 +44,8 @@ pub struct Piece {
     pub pos: ChunkPos,
     /// Its ground. In a [`Solid`], its share of the sides and the underside too.
     pub ground: Mesh,
-    /// Its ground at levels 1 and 2, with the errors and distances of all three, if it was made [with them](Piece::with_levels).
+    /// Its ground at levels 1 and 2, with the errors and distances of all three, if it was made with them.
+    #[doc(hidden)]
     pub coarser: Option<([Mesh; 2], Levels)>,
     /// The surface of its water, if it has any.
     pub water: Option<Mesh>,
@@ -55,7 +57,7 @@ pub struct Piece {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolidError {
-    /// The size is out of range.
+    /// The size, in chunks a side, is not from 1 to [`Solid::LARGEST`].
     #[error("the size is {0}, and must be 1 to {most} chunks; a world file takes any size", most = Solid::LARGEST)]
     Size(u32),
     /// The pitch is too fine for the size.
@@ -63,6 +65,7 @@ pub enum SolidError {
         "size {size} at a pitch of {pitch} m makes {triangles} ground triangles, and the budget is {TRIANGLE_BUDGET}; \
          the finest pitch that fits is {finest} m"
     )]
+    #[non_exhaustive]
     OverBudget {
         /// Chunks a side.
         size: u32,
@@ -75,6 +78,7 @@ pub enum SolidError {
     },
     /// The edges were asked to be coarser than the block.
     #[error("the edge pitch is {edge_pitch} m, and must be no coarser than the pitch of {pitch} m")]
+    #[non_exhaustive]
     CoarseEdge {
         /// The block's pitch.
         pitch: Pitch,
@@ -135,7 +139,7 @@ impl Solid {
         Ok(Solid { pieces: chunks.iter().map(|chunk| closed(chunk, shading, bedrock)).collect() })
     }
 
-    /// The pitch for a solid of `size` chunks a side: `wanted`, or else the finest within the [`TRIANGLE_BUDGET`].
+    /// The pitch for a solid of `size` chunks a side: `wanted`, or else the finest within the budget.
     ///
     /// # Errors
     /// If the size is out of range, or `wanted` is over the budget.
@@ -178,7 +182,7 @@ impl Piece {
         Piece { pos: chunk.pos, ground, coarser: None, water: Mesh::water(chunk), scatter: chunk.scatter.clone() }
     }
 
-    /// The same with the ground's levels of detail.
+    /// The same with the ground's levels of detail, for the formats that can hold them.
     pub fn with_levels(chunk: &Chunk, shading: Shading) -> Piece {
         let meshes = [Lod::Half, Lod::Quarter].map(|lod| Mesh::lod(chunk, lod, shading));
         Piece { coarser: Some((meshes, Levels::of(chunk))), ..Piece::of(chunk, shading) }

@@ -145,6 +145,7 @@ impl World {
     }
 
     /// What it says of all its chunks.
+    #[doc(hidden)]
     pub fn conditions(&self) -> &Conditions {
         &self.conditions
     }
@@ -199,13 +200,13 @@ impl World {
     /// How many chunks there are, if they are few enough to go through. Ask this before visiting all of them.
     ///
     /// # Errors
-    /// If there are more than [`MOST_CHUNKS`], as only an automatic layout can have.
+    /// If there are more than 2^20, as only an automatic layout can have.
     pub fn bounded_count(&self) -> Result<usize, TooManyChunks> {
         let chunks = self.layout.count();
         if chunks > MOST_CHUNKS { Err(TooManyChunks { chunks }) } else { Ok(chunks as usize) }
     }
 
-    /// Every chunk's position, row by row.
+    /// Every chunk's position, row by row. An endless world has some 10^11: see [`World::bounded_count`].
     pub fn chunks(&self) -> impl ExactSizeIterator<Item = ChunkPos> {
         self.layout.chunks()
     }
@@ -224,6 +225,7 @@ impl World {
     ///
     /// # Errors
     /// If the chunk is not in the world, or its kit gives no usable ground.
+    #[doc(hidden)]
     pub fn unverified_chunk(&self, pos: ChunkPos) -> Result<Chunk, ChunkError> {
         Chunk::build(&self.base, pos, &self.conditions, |pos| self.block_at(pos))?.ok_or(ChunkError::Outside(pos))
     }

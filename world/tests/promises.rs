@@ -126,5 +126,5 @@ fn a_block_beyond_ten_thousand_kilometres_is_refused() {
         World::of_blocks(seamkit_contract::Base::from_seed(1), vec![block])
     };
     assert_eq!(world(1).unwrap().chunk(last).unwrap().pos, last);
-    assert_eq!(world(2).unwrap_err(), WorldError::TooFar { block: 0, chunk: last.offset(1, 0) });
+    assert!(matches!(world(2), Err(WorldError::TooFar { block: 0, chunk, .. }) if chunk == last.offset(1, 0)));
 }

@@ -38,7 +38,7 @@ use seamkit_contract::Fault;
 use crate::tally::{Context, Tally};
 
 /// One thing that the checker looks for.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Check {
     /// Its name in every output. It never changes.

@@ -18,6 +18,7 @@ pub struct Measure {
 
 /// The values of a [`Measure`] that pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Limit {
     /// Those under this.
     Below(f64),

@@ -11,6 +11,7 @@ use seamkit_raster::ReadError;
 pub enum TileError {
     /// The folder cannot be listed.
     #[error("cannot list {}: {cause}; name the folder that holds the tiles", folder.display())]
+    #[non_exhaustive]
     Folder {
         /// The path that was given.
         folder: PathBuf,
@@ -23,12 +24,14 @@ pub enum TileError {
          as `seamkit build` writes them with --split",
         folder.display()
     )]
+    #[non_exhaustive]
     NoTiles {
         /// The folder.
         folder: PathBuf,
     },
     /// No set holds heights, or none is the one that was asked for.
     #[error("{} has no such height tiles; choose among its sets with --set: {}", folder.display(), sets.join(", "))]
+    #[non_exhaustive]
     NoHeights {
         /// The folder.
         folder: PathBuf,
@@ -37,6 +40,7 @@ pub enum TileError {
     },
     /// Two files of a set have one index.
     #[error("{} and {} are both tile {index:?}; move one away", files[0].display(), files[1].display())]
+    #[non_exhaustive]
     Twice {
         /// The files.
         files: [PathBuf; 2],
@@ -45,6 +49,7 @@ pub enum TileError {
     },
     /// A tile cannot be opened.
     #[error("cannot read {}: {cause}; mend the file or move it away", path.display())]
+    #[non_exhaustive]
     File {
         /// The tile.
         path: PathBuf,
@@ -52,15 +57,17 @@ pub enum TileError {
         cause: io::Error,
     },
     /// A tile is no height image.
-    #[error("{}: {cause}{}", path.display(), mend(cause))]
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Image {
         /// The tile.
         path: PathBuf,
         /// What is wrong with it.
-        cause: ReadError,
+        cause: ImageError,
     },
     /// The grid has more rows or columns than a picture has room for.
     #[error("a map has room for {limit} tiles a side, and {set} has {side}; check a part of it, or leave out --map")]
+    #[non_exhaustive]
     MapTooLarge {
         /// The set's pattern.
         set: String,
@@ -69,6 +76,18 @@ pub enum TileError {
         /// The most that are drawn.
         limit: usize,
     },
+}
+
+/// Why a file is no height image. It displays as what is wrong, and the mend.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}{}", .0, mend(.0))]
+pub struct ImageError(pub(super) ReadError);
+
+impl TileError {
+    /// Whether a tile was refused for being in colour.
+    pub(super) fn is_colour(&self) -> bool {
+        matches!(self, TileError::Image { cause: ImageError(ReadError::Colour { .. }), .. })
+    }
 }
 
 fn mend(cause: &ReadError) -> &'static str {

@@ -29,9 +29,8 @@ mod tests;
 use std::path::Path;
 
 pub use cause::CHECKS;
-pub use error::TileError;
+pub use error::{ImageError, TileError};
 pub use report::{SetReport, TileFinding, TileReport};
-use seamkit_raster::ReadError;
 pub use seamkit_raster::{ByteOrder, Picture};
 
 use self::survey::Survey;
@@ -43,7 +42,7 @@ use self::survey::Survey;
 pub fn check_tiles(folder: impl AsRef<Path>, options: &TileOptions) -> Result<TileReport, TileError> {
     let folder = folder.as_ref();
     let (sets, mut skipped) = set::choose(folder, options.set.as_deref())?;
-    let mut report = TileReport { sets: Vec::new(), skipped: Vec::new(), findings: Vec::new() };
+    let mut report = TileReport { cases: 0, sets: Vec::new(), skipped: Vec::new(), findings: Vec::new() };
     let several = sets.len() > 1;
     for set in &sets {
         match Survey::of(set, options) {
@@ -52,7 +51,7 @@ pub fn check_tiles(folder: impl AsRef<Path>, options: &TileOptions) -> Result<Ti
                 report.sets.push(SetReport::new(&survey, diagnosis.marks));
                 report.findings.extend(diagnosis.findings);
             }
-            Err(TileError::Image { cause: ReadError::Colour { .. }, .. }) if several && set.is_in_colour() => {
+            Err(error) if error.is_colour() && several && set.is_in_colour() => {
                 skipped.push(set.pattern.clone());
             }
             Err(error) => return Err(error),
@@ -61,11 +60,12 @@ pub fn check_tiles(folder: impl AsRef<Path>, options: &TileOptions) -> Result<Ti
     if report.sets.is_empty() {
         return Err(TileError::NoHeights { folder: folder.into(), sets: skipped });
     }
-    Ok(TileReport { skipped, ..report })
+    Ok(TileReport { cases: report.sets.iter().map(|set| set.seams).sum(), skipped, ..report })
 }
 
-/// What is known of the tiles. Whatever is `None` is worked out from the files.
-#[derive(Clone, Debug, Default)]
+/// What is known of the tiles. Whatever is `None` is worked out from the files. Start from the default and change the
+/// fields.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TileOptions {
     /// Checks the sets whose pattern or file names hold this text, in any letter case. `*` stands for any text.
@@ -85,8 +85,9 @@ pub struct TileOptions {
 }
 
 /// How two neighbours meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Edges {
     /// A tile's last row is its neighbour's first, as in Unity
     Shared,
@@ -95,7 +96,7 @@ pub enum Edges {
 }
 
 /// Which way the index of a row of tiles runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Rows {
     /// Tile y + 1 follows the last row of tile y
@@ -105,7 +106,7 @@ pub enum Rows {
 }
 
 /// Which number of a name such as `_0_1` is first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Order {
     /// The column, then the row

@@ -28,14 +28,14 @@ impl fmt::Display for TileReport {
             }
             writeln!(f, "  {:<10} {}\n", "rule", alike[0].check.explanation)?;
         }
-        if self.cases() == 0 {
+        if self.cases == 0 {
             return write!(f, "FAILED: {NO_SEAM}");
         }
         write!(
             f,
             "{}: {} compared, {} bad, {}, {}",
             if self.passed() { "passed" } else { "FAILED" },
-            counted(self.cases(), "seam", "seams"),
+            counted(self.cases, "seam", "seams"),
             self.sets.iter().map(|set| set.bad_seams).sum::<u64>(),
             counted(self.count(Severity::Error), "error", "errors"),
             counted(self.count(Severity::Warning), "warning", "warnings"),
@@ -110,7 +110,7 @@ impl TileReport {
         };
         let report = json!({
             "passed": self.passed(),
-            "cases": self.cases(),
+            "cases": self.cases,
             "sets": self.sets.iter().map(set).collect::<Vec<_>>(),
             "skipped": self.skipped,
             "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
@@ -121,7 +121,7 @@ impl TileReport {
     /// The report as JUnit XML, with a test for each cause. A warning is the output of a test that passes.
     pub fn to_junit(&self) -> String {
         let mut suite = TestSuite::new(SUITE);
-        suite.add_property(("cases", self.cases().to_string().as_str()));
+        suite.add_property(("cases", self.cases.to_string().as_str()));
         for &check in CHECKS {
             let findings: Vec<&TileFinding> = self.findings.iter().filter(|finding| finding.check == check).collect();
             let text = findings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n");
@@ -134,7 +134,7 @@ impl TileReport {
             test.set_classname(SUITE);
             suite.add_test_case(test);
         }
-        if self.cases() == 0 {
+        if self.cases == 0 {
             suite.add_test_case(TestCase::new("cases", failure(NO_SEAM, "")));
         }
         let mut report = quick_junit::Report::new(SUITE);

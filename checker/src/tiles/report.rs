@@ -16,6 +16,8 @@ use crate::finding::Reading;
 #[non_exhaustive]
 #[must_use]
 pub struct TileReport {
+    /// How many seams were compared.
+    pub cases: u64,
     /// The sets that were checked.
     pub sets: Vec<SetReport>,
     /// The patterns of the folder's other sets.
@@ -71,14 +73,9 @@ pub struct TileFinding {
 }
 
 impl TileReport {
-    /// How many seams were compared.
-    pub fn cases(&self) -> u64 {
-        self.sets.iter().map(|set| set.seams).sum()
-    }
-
     /// Whether any seam was compared, and nothing is an error. Warnings do not count.
     pub fn passed(&self) -> bool {
-        self.cases() > 0 && self.count(Severity::Error) == 0
+        self.cases > 0 && self.count(Severity::Error) == 0
     }
 
     /// Draws each set as shaded ground, with its faults marked. It reads the tiles again.

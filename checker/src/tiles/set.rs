@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use seamkit_raster::{HeightFormat, ReadError, ReadOptions};
+use seamkit_raster::{HeightFormat, ReadOptions};
 
 use super::name::{Name, Style};
 use super::{TileError, store};
@@ -68,7 +68,7 @@ impl Set {
     pub(super) fn is_in_colour(&self) -> bool {
         let coloured = |tile: &&Tile| {
             let image = store::read(&tile.path, &ReadOptions::default());
-            matches!(image, Err(TileError::Image { cause: ReadError::Colour { .. }, .. }))
+            image.is_err_and(|error| error.is_colour())
         };
         2 * self.tiles.iter().filter(coloured).count() > self.tiles.len()
     }

@@ -7,9 +7,9 @@ use std::{fs, io};
 
 use seamkit_raster::{Depth, HeightFormat, HeightImage, MAX_SAMPLES, ReadOptions, read_heights};
 
-use super::TileError;
 use super::rim::{Rim, swapped};
 use super::set::Set;
+use super::{ImageError, TileError};
 
 /// The bytes of rims that are kept: enough for two rows of 1,000 tiles of 513 samples.
 const BUDGET: usize = 128 << 20;
@@ -88,7 +88,7 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<HeightImage, Ti
     });
     let bytes = bytes.map_err(|cause| TileError::File { path: path.into(), cause })?;
     read_heights(&bytes, &path.to_string_lossy(), options)
-        .map_err(|cause| TileError::Image { path: path.into(), cause })
+        .map_err(|cause| TileError::Image { path: path.into(), cause: ImageError(cause) })
 }
 
 /// With its bytes swapped, ground is far rougher, and leaps by half the scale wherever its low byte wraps.

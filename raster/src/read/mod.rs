@@ -84,7 +84,7 @@ impl ReadOptions {
 }
 
 /// The order of the bytes of a sample.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ByteOrder {
     /// The low byte first, which Unity calls Windows.
     #[default]

@@ -33,6 +33,8 @@ pub struct Colliders {
 }
 
 /// The ground of one chunk. `Field` is the layout of its samples.
+///
+/// There will be no third kind, so an engine that handles these two handles every chunk.
 #[derive(Clone, Debug, PartialEq)]
 pub enum GroundShape<Field = Heightfield> {
     /// A grid of heights.

@@ -20,7 +20,7 @@ pub enum ElevationError {
     /// The layout is automatic.
     #[error("an automatic layout follows the elevation, so the elevation cannot follow it")]
     Automatic,
-    /// The rectangle round the blocks has more than [`MOST_CHUNKS`] chunks.
+    /// The rectangle round the blocks has more than 2^20 chunks.
     #[error("the blocks lie too far apart to derive elevation: they span {0} chunks, and the limit is {MOST_CHUNKS}")]
     TooWide(u64),
 }

@@ -54,7 +54,7 @@ impl World {
     /// its folder.
     ///
     /// # Errors
-    /// If the file cannot be read, has more than [`MOST_FILE_BYTES`], or does not describe a world.
+    /// If the file cannot be read, has more than 16 MiB, or does not describe a world.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<World, FileError> {
         let name = path.as_ref().to_string_lossy();
         let text = text::read(path.as_ref()).map_err(|problem| FileError::new(problem, &name, ""))?;

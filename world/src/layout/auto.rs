@@ -21,6 +21,7 @@ pub enum AutoError {
     Count(usize),
     /// A candidate cannot be used.
     #[error("`{name}` is {value}, and must be {expected}")]
+    #[non_exhaustive]
     Candidate {
         /// Its place in the list, from 0.
         index: usize,

@@ -44,6 +44,7 @@ pub enum MapError {
     Empty,
     /// A row is longer or shorter than most.
     #[error("row {row} of the map is {length} wide, and other rows are {expected} wide")]
+    #[non_exhaustive]
     Ragged {
         /// The row.
         row: usize,
@@ -56,6 +57,7 @@ pub enum MapError {
     },
     /// A letter is not in the legend.
     #[error("`{}` in row {row} of the map is not in the legend", printable(&letter.to_string()))]
+    #[non_exhaustive]
     UnknownLetter {
         /// The letter.
         letter: char,
@@ -67,7 +69,7 @@ pub enum MapError {
     /// A cell has no chunks.
     #[error("`cell` is 0, and must be at least 1 chunk")]
     EmptyCell,
-    /// The map covers more than [`MOST_CHUNKS`] chunks.
+    /// The map covers more than 2^20 chunks.
     #[error("the map covers {0} chunks; the limit is {MOST_CHUNKS}")]
     TooLarge(u64),
     /// The map reaches more than 10,000 km from the origin.

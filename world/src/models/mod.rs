@@ -37,6 +37,7 @@ impl StandIn {
     }
 
     /// Its triangles.
+    #[doc(hidden)]
     pub fn facets(&self) -> &[Facet] {
         &self.facets
     }

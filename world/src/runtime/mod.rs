@@ -9,4 +9,4 @@ mod terrain;
 pub use query::Probe;
 pub use ray::{ENDLESS_RAY_METRES, RayHit};
 pub use stream::{StreamError, StreamEvent, StreamSettings, Streamed, Streamer};
-pub use terrain::{DEFAULT_CACHE_BYTES, Edited, Terrain};
+pub use terrain::{Edited, Terrain};

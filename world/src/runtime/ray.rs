@@ -10,7 +10,7 @@ use super::cache::Built;
 use super::query::Probe;
 use super::terrain::Terrain;
 
-/// How far a ray is followed across a world of more than [`MOST_CHUNKS`](crate::MOST_CHUNKS), in metres on the map.
+/// How far a ray is followed across a world of more than 2^20 chunks, in metres on the map.
 pub const ENDLESS_RAY_METRES: f64 = 16_384.0;
 
 /// Metres. An `f64` steps by 2e-9 at 10,000 km.
@@ -42,8 +42,9 @@ impl Terrain {
     /// Where a ray first meets the triangles of [`Mesh::ground`](crate::Mesh::ground), from above or below, within
     /// `reach` metres. It passes through holes, water and scatter.
     ///
-    /// `direction` may have any length but 0. The chunks on the way are built, so keep `reach` short; it may be
-    /// infinite, and see [`ENDLESS_RAY_METRES`]. A ray that is not finite meets nothing.
+    /// `origin` is `[x, y, z]` in world metres, and `direction` may have any length but 0. The chunks on the way are
+    /// built, so keep `reach` short. It may be infinite, but in a world of more than 2^20 chunks a ray ends after
+    /// 16,384 m on the map. A ray that is not finite meets nothing.
     ///
     /// # Errors
     /// If a kit breaks the contract in a chunk on the way.

@@ -12,7 +12,7 @@ use crate::extent::Extent;
 use crate::world::World;
 
 /// The size of a new [`Terrain`]'s cache: 256 MiB.
-pub const DEFAULT_CACHE_BYTES: usize = 256 << 20;
+const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 
 /// A [`World`] in a running game: it keeps the chunks in use, answers queries and takes edits, from any thread.
 ///
@@ -47,7 +47,7 @@ pub struct Edited {
 }
 
 impl Terrain {
-    /// A terrain with every revision at 0, and an empty cache of [`DEFAULT_CACHE_BYTES`].
+    /// A terrain with every revision at 0, and an empty cache of 256 MiB.
     pub fn new(world: World) -> Terrain {
         Terrain {
             unedited: world.clone().without_edits(),

@@ -33,6 +33,7 @@ pub struct StreamSettings {
 pub enum StreamError {
     /// A setting is out of range.
     #[error("`{name}` is {value}, and must be {expected}")]
+    #[non_exhaustive]
     Setting {
         /// The field of [`StreamSettings`].
         name: &'static str,
