@@ -1,5 +1,6 @@
 //! Running the checks.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -82,12 +83,16 @@ impl<'a> Checker<'a> {
         let atlas = &*self.atlas;
         let cases = sweep::plan(registry, &chosen, if self.deep { DEEP_ROUNDS } else { 1 }, atlas);
         let done = AtomicU64::new(0);
-        let run = |case: &Case| {
+        let run = |(n, case): (usize, &Case)| {
             let tally = case.run(atlas);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len() as u64);
-            tally
+            (n, tally)
         };
-        Ok(cases.par_iter().map(run).reduce(Tally::default, Tally::merge).report(&self.command))
+        // Cases at one place run together, while its base is cached. They are still reported in the order of the plan.
+        let mut queue = Vec::from_iter(cases.iter().enumerate());
+        queue.sort_by_key(|(_, case)| case.place());
+        let tallies: BTreeMap<usize, Tally> = queue.into_par_iter().map(run).collect();
+        Ok(tallies.into_values().fold(Tally::default(), Tally::merge).report(&self.command))
     }
 
     /// Runs the one case that a [`Finding`](crate::Finding) about kits names.

@@ -11,6 +11,7 @@ mod elevation;
 mod error;
 mod extent;
 mod file;
+mod flat_rim;
 mod ground;
 mod height_range;
 mod import;

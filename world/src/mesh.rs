@@ -91,7 +91,7 @@ pub(crate) fn thinned(chunk: &Chunk, triangles: &[[usize; 3]]) -> Mesh {
 }
 
 /// These triangles of a chunk, each with vertices of its own.
-fn faceted(chunk: &Chunk, triangles: &[[usize; 3]]) -> Mesh {
+pub(crate) fn faceted(chunk: &Chunk, triangles: &[[usize; 3]]) -> Mesh {
     let positions: Vec<[f32; 3]> = (0..chunk.heights.len()).map(|index| position(chunk, index)).collect();
     let mut flat = Mesh { indices: (0..3 * triangles.len() as u32).collect(), ..Mesh::default() };
     for &corners in triangles {

@@ -1,5 +1,6 @@
 //! A chunk is a pure function of its world.
 
+use std::sync::Arc;
 use std::thread;
 
 use seamkit_contract::{Base, Chunk, ChunkPos, Fault, Pitch};
@@ -21,10 +22,8 @@ pub(crate) fn inspect(scene: &Scene, world: &World) -> Result<Option<Flaw>, Faul
     let order: Vec<ChunkPos> = world.chunks().collect();
     let first = build_all(world, &order)?;
     // A base of its own starts with a cold cache.
-    let fresh = |pitch| {
-        let base = Base::new(world.base().settings().clone()).expect("the settings have made a base before");
-        Scene { pitches: [pitch; 2], ..scene.clone() }.joined(&base.into())
-    };
+    let base = Arc::new(Base::new(world.base().settings().clone()).expect("the settings have made a base before"));
+    let fresh = |pitch| Scene { pitches: [pitch; 2], ..scene.clone() }.joined(&base);
     let backwards: Vec<ChunkPos> = order.iter().rev().copied().collect();
     let mut rebuilt = vec![
         ("again".to_owned(), build_all(world, &order)?),

@@ -10,7 +10,7 @@ use crate::quiet::quietly;
 pub(crate) struct Built {
     /// The chunk among its neighbours.
     pub joined: Meshed,
-    /// Its flat-shaded mesh, if it lies on a seam.
+    /// The flat-shaded faces along its sides, if it lies on a seam.
     pub flat: Option<Mesh>,
     /// Its smooth meshes at levels 1 and 2, if its triangles are to be checked.
     pub coarser: Option<[Mesh; 2]>,
@@ -35,7 +35,7 @@ impl Built {
         let joined = meshed(world)?;
         let across = Side::ALL.map(|side| side.neighbour(pos));
         let on_seam = across.into_iter().any(|near| world.block_at(near).is_some() && !same_block(world, pos, near));
-        let flat = on_seam.then(|| Mesh::ground(&joined.chunk, Shading::Flat));
+        let flat = on_seam.then(|| Mesh::flat_rim(&joined.chunk));
         Ok(Built { water: Mesh::water(&joined.chunk), joined, flat, coarser: None, apart })
     }
 

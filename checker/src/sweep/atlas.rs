@@ -42,7 +42,7 @@ pub(super) enum Region {
 }
 
 /// A spot in a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
     pub seed: u64,
     /// The sea's level in whole metres, or `None` in a dry world.

@@ -36,6 +36,14 @@ impl Case {
         }
     }
 
+    /// The base and the spot that it is built at, unless it goes from one to another.
+    pub(crate) fn place(&self) -> Option<Place> {
+        match self {
+            Case::Scene(scene) => Some(scene.place),
+            Case::Knob(..) => None,
+        }
+    }
+
     pub(crate) fn parse(id: &str, registry: &Registry) -> Result<Case, CheckError> {
         let reader = Reader { id, registry };
         match id.split('/').collect::<Vec<_>>()[..] {

@@ -97,8 +97,13 @@ impl Scene {
     }
 
     /// A world of its own for each block, if there are several. All ask for the finest pitch on their edges.
+    ///
+    /// Only their geometry is compared, so they are not painted or scattered on.
     fn apart(&self, base: &Arc<Base>) -> Result<Vec<World>, Fault> {
-        let alone = |block| Ok(world_of(base, vec![block])?.with_edge_pitch(self.pitches[0].min(self.pitches[1])));
+        let alone = |block: Placement| {
+            let block = Placement::new(block.recipe.undressed(), block.extent, block.pitch);
+            Ok(world_of(base, vec![block])?.with_edge_pitch(self.pitches[0].min(self.pitches[1])))
+        };
         self.placements().filter(|_| self.slots.len() > 1).map(alone).collect()
     }
 

@@ -11,6 +11,7 @@ mod model;
 mod paint;
 mod patch;
 mod registry;
+mod undressed;
 
 pub use area::{Area, Sample};
 pub use description::{Description, Habitat};

@@ -14,7 +14,7 @@ pub struct Registry {
 /// A kit and a setting of its knobs. It is cheap to clone.
 #[derive(Clone)]
 pub struct Recipe {
-    kit: Arc<dyn Kit>,
+    pub(super) kit: Arc<dyn Kit>,
     knobs: Knobs,
 }
 
