@@ -260,6 +260,16 @@ fn each_kind_of_impurity_is_named() {
 }
 
 #[test]
+fn a_height_that_follows_the_pitch_is_impure_at_every_pitch() {
+    let feature = |_: &Knobs| Feature::new("hills", |patch| patch.constant(patch.base().len() as f32 / 2000.0));
+    for (pitch, other) in [("0.5", "1"), ("1", "2"), ("2", "4"), ("4", "0.5")] {
+        let case = format!("purity/{pitch}m/seed1/at0_0/dry/odd:default:1x1");
+        let report = Checker::new().case(&registry(Odd { feature, ..SOUND }), &case).unwrap();
+        assert!(report.findings[0].message.ends_with(&format!("at a pitch of {other} m")), "{report}");
+    }
+}
+
+#[test]
 fn a_kit_that_counts_its_blocks_is_not_independent() {
     static BLOCKS: AtomicU32 = AtomicU32::new(0);
     let feature = |_: &Knobs| {

@@ -1,5 +1,7 @@
 //! What the framework does with a kit's features, shape, last pass and paint.
 
+mod rule;
+
 use seamkit_contract::prelude::*;
 use seamkit_contract::{
     Base, BaseSettings, Block, Chunk, ChunkPos, Conditions, Fault, FaultKind, Middle, Pitch, Recipe, Registry, Rivers,

@@ -24,6 +24,8 @@ pub(crate) mod seam_mesh;
 pub(crate) mod seam_normal;
 pub(crate) mod seam_water;
 pub(crate) mod shoreline;
+#[cfg(test)]
+mod tests;
 pub(crate) mod triangle_ceiling;
 pub(crate) mod water_buried;
 pub(crate) mod water_drained;

@@ -50,7 +50,7 @@ fn build_at_once(world: &World, order: &[ChunkPos]) -> Result<Vec<Chunk>, Fault>
     })
 }
 
-fn compare(first: &Chunk, second: &Chunk, how: &str) -> Option<Flaw> {
+pub(super) fn compare(first: &Chunk, second: &Chunk, how: &str) -> Option<Flaw> {
     let (what, index, [a, b]) = if first.pitch == second.pitch {
         Attribute::first_unequal_in(first, second).or_else(|| unequal_scatter(first, second))?
     } else {
