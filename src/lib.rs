@@ -104,9 +104,9 @@ pub use seamkit_checker as check;
 pub use seamkit_contract::{
     Area, BLEND_WIDTH, Base, BaseSettings, Blend, Block, Brush, BrushShape, CHUNK_SIZE, CONTRACT_VERSION, CellFields,
     Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit, EditError, EditId,
-    Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Foothold, Ground, HEIGHT_LIMIT, Habitat, Height,
-    Heights, Instance, Kit, KitError, Knob, KnobError, KnobKind, Knobs, LastPass, Layer, Lod, Lot, LotFields, Model,
-    Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, RiverPoint, Rivers, Road,
+    Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights,
+    Instance, Kit, KitError, Knob, KnobError, KnobKind, Knobs, LastPass, Layer, Lod, Lot, LotFields, Model, Noise,
+    Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, RiverPoint, Rivers, Road,
     SKIRT_WIDTH, Sample, Scatter, Seed, SettingError, Shape, Side, Site, Sites, Spot, Stamp, Surface, SurfaceWeights,
     Value, Waypoint, math, prelude, profile, rgb,
 };

@@ -3,7 +3,8 @@
 use seamkit_contract::{Base, Brush, ChunkPos, Edit, Fault, Height, Pitch, Point, RiverPoint, Side, rgb};
 use seamkit_world::{Extent, Mesh, Placement, World};
 
-use super::{Built, Survey};
+use super::{Built, Contact, Rim, Survey};
+use crate::checks::seam_height;
 
 /// The chunk that is corrupted. It has its own block to the west, and other blocks to the east, south and south-east.
 const VICTIM: ChunkPos = ChunkPos::new(-1, -1);
@@ -46,6 +47,18 @@ fn nudge(value: &mut f32) {
 #[test]
 fn sound_chunks_trip_nothing() {
     assert_eq!(tripped(|_| {}), [""; 0]);
+}
+
+#[test]
+fn a_step_is_shown_where_it_is_tallest_and_blamed_on_the_side_that_left_the_base() {
+    let file = "pitch = 4\nblock = [{ kit = 'moon', at = [0, 0] }, { kit = 'reef', at = [1, 0] }]";
+    let world = World::from_toml(file, "world.toml", &seamkit_kits::bundled()).unwrap();
+    let [west, mut east] = [0, 1].map(|x| Built::new(&world, &[], ChunkPos::new(x, 0)).unwrap().joined);
+    east.chunk.heights[3 * 17] += Height::DELTA;
+    east.chunk.heights[5 * 17] -= Height::ONE;
+    let rims = [&west, &east].map(|it| Rim::new(it, None, &it.chunk.base));
+    let flaw = seam_height::inspect(&Contact::new(rims.each_ref())).unwrap();
+    assert_eq!((flaw.at, flaw.culprit.as_deref()), (Point::new(64.0, 20.0), Some("reef")));
 }
 
 #[test]

@@ -10,6 +10,7 @@ use seamkit_contract::{Base, BaseSettings, Block, Chunk, ChunkPos, Conditions, F
 struct Trial {
     describe: fn(Description) -> Description,
     features: Box<dyn Fn() -> Vec<Feature> + Send + Sync>,
+    shape: fn() -> Option<Shape>,
     last_pass: fn() -> Option<LastPass>,
     white: fn(&Ground) -> Field,
     /// The middle of a clearing, and its width in metres.
@@ -26,6 +27,9 @@ impl Kit for Trial {
     fn paint(&self, _: &Knobs, ground: &Ground) -> Paint {
         Paint::new(Surface::Rock, rgb(0)).tint(rgb(0xffffff), (self.white)(ground))
     }
+    fn shape(&self, _: &Knobs) -> Option<Shape> {
+        (self.shape)()
+    }
     fn last_pass(&self, _: &Knobs) -> Option<LastPass> {
         (self.last_pass)()
     }
@@ -34,7 +38,7 @@ impl Kit for Trial {
 impl Trial {
     fn of(features: impl Fn() -> Vec<Feature> + Send + Sync + 'static) -> Trial {
         let (features, white) = (Box::new(features), |ground: &Ground| ground.constant(0.0));
-        Trial { describe: |it| it, features, last_pass: || None, white, clearing: None }
+        Trial { describe: |it| it, features, shape: || None, last_pass: || None, white, clearing: None }
     }
 
     fn block(self, pitch: Pitch) -> Block {

@@ -87,25 +87,11 @@ fn a_fade_sees_an_outline_on_any_side() {
 
 #[test]
 fn a_shape_is_faded_as_a_feature_is() {
-    struct Raised;
-    impl Kit for Raised {
-        fn describe(&self) -> Description {
-            Description::new("raised", "For tests")
-        }
-        fn features(&self, _: &Knobs) -> Vec<Feature> {
-            Vec::new()
-        }
-        fn paint(&self, _: &Knobs, _: &Ground) -> Paint {
-            Paint::new(Surface::Rock, rgb(0))
-        }
-        fn shape(&self, _: &Knobs) -> Option<Shape> {
-            Some(Shape::new(|_, height| height + 8.0).fade(14.0).corridor(5.0))
-        }
-    }
     let (base, pos) = water::on_river();
     let lone = |block| chunk(&base, &block, pos, |other| other == pos).unwrap();
     let feature = lone(Trial::of(|| vec![up(8.0).fade(14.0).corridor(5.0)]).block(Pitch::One));
-    let shape = lone(Block::new(Recipe::new(Raised).unwrap(), Pitch::One, None).unwrap());
+    let shape = || Some(Shape::new(|_, height| height + 8.0).fade(14.0).corridor(5.0));
+    let shape = lone(Trial { shape, ..Trial::of(Vec::new) }.block(Pitch::One));
     assert_lifts(&shape, |index, _| lift(&feature, index));
 }
 
