@@ -24,6 +24,8 @@ pub(crate) mod seam_mesh;
 pub(crate) mod seam_normal;
 pub(crate) mod seam_water;
 pub(crate) mod shoreline;
+#[cfg(test)]
+mod tests;
 pub(crate) mod triangle_ceiling;
 pub(crate) mod water_buried;
 pub(crate) mod water_drained;
@@ -38,7 +40,7 @@ use seamkit_contract::Fault;
 use crate::tally::{Context, Tally};
 
 /// One thing that the checker looks for.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Check {
     /// Its name in every output. It never changes.

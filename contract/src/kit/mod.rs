@@ -12,6 +12,7 @@ mod model;
 mod paint;
 mod patch;
 mod registry;
+mod undressed;
 
 pub use area::{Area, Sample};
 pub(crate) use coat::Coat;
