@@ -10,8 +10,12 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     // Cargo runs this in the package's folder.
-    let origin = if Path::new(".cargo-ok").exists() { fetched_by_cargo() } else { cloned_by_git() };
-    let url = origin.and_then(|origin| url::remote_url(&origin));
+    let url = if Path::new(".cargo-ok").exists() {
+        // Cargo clears out its checkouts in time, so even a repository on this machine is the better source.
+        fetched_by_cargo().and_then(|origin| url::cargo_url(&origin))
+    } else {
+        cloned_by_git().and_then(|origin| url::remote_url(&origin))
+    };
     println!("cargo::rustc-env=SEAMKIT_ORIGIN={}", url.unwrap_or_default());
 }
 

@@ -91,3 +91,25 @@ need_cross_rust() {
         "rust-std-${targets[0]}=$version" "rust-std-${targets[1]}=$version"
     touch "$tools/rust/installed"
 }
+
+# What `cargo package` makes of this checkout, unpacked side by side. It puts the folder of `seamkit` in `packaged`.
+# A crate that is as it was keeps its files' times, so cargo does not build it again.
+need_packages() {
+    local folder=$tools/packages crate name file
+    rm -rf "${folder:?}/package"
+    cargo package --manifest-path "$root/Cargo.toml" --target-dir "$folder" --workspace --exclude seamkit-digests \
+        --quiet --locked --allow-dirty --no-verify
+    for crate in "$folder"/package/*.crate; do
+        name=$(basename "$crate" .crate)
+        for file in README.md LICENSE-MIT LICENSE-APACHE; do
+            tar -xzOf "$crate" "$name/$file" | cmp -s - "$root/$file" || fail "the package $name lacks $file"
+        done
+        (($(wc -c <"$crate") < 500000)) || fail "the package $name has over 500 kB; is a picture in it?"
+        # shellcheck disable=SC2034
+        [[ $name != seamkit-[0-9]* ]] || packaged=$folder/$name
+        ! cmp -s "$crate" "$folder/$name.unpacked" || continue
+        rm -rf "${folder:?}/$name"
+        tar -xzmf "$crate" -C "$folder"
+        cp "$crate" "$folder/$name.unpacked"
+    done
+}

@@ -112,13 +112,13 @@ fn a_world_is_judged_under_its_own_seed_and_the_next_and_what_has_no_seam_is_abs
     fs::write(folder.path().join("w.toml"), WORLD).unwrap();
     fs::write(folder.path().join("unseeded.toml"), WORLD.replace("seed = 7", "")).unwrap();
     let verdict = json(&run(folder.path(), "w.toml --json"));
-    assert_eq!(verdict["seeds"], serde_json::json!(["7", "8", "9", "10", "11", "12"]));
+    assert_eq!(verdict["seeds"], serde_json::json!([7, 8, 9, 10, 11, 12]));
     for (n, figure) in verdict["figures"].as_array().unwrap().iter().enumerate() {
         assert_eq!((figure["mean"].is_null(), figure["passed"].is_null()), (n < 3, n < 3), "{figure}");
     }
     assert_eq!(json(&run(folder.path(), "unseeded.toml --json --seed 7")), verdict);
     let wrapped = json(&run(folder.path(), &format!("w.toml --json --seeds 2 --seed {}", u64::MAX)));
-    assert_eq!(wrapped["seeds"], serde_json::json!([u64::MAX.to_string(), "0"]));
+    assert_eq!(wrapped["seeds"], serde_json::json!([u64::MAX.to_string(), 0]));
 }
 
 #[test]

@@ -1,8 +1,10 @@
-//! `seamkit kits` and `query`, and what every subcommand does with output and errors.
+//! `seamkit kits`, `query`, `schema` and `completions`, and what every subcommand does with output and errors.
 
 #![cfg(feature = "cli")]
 
+mod commands;
 mod query;
+mod schema;
 
 use std::process::{Command, Output, Stdio};
 
@@ -41,6 +43,9 @@ fn the_json_is_always_an_array_of_descriptions() {
     for (shown, kit) in all.iter().zip(registry.iter().map(seamkit::Recipe::description)) {
         assert_eq!((&shown["name"], &shown["version"]), (&json!(kit.name), &json!(kit.version)));
         assert_eq!(shown["reach"]["rise"].as_f64().map(|rise| rise as f32), Some(kit.rise));
+        for (key, range) in [("elevation", &kit.elevation), ("climate", &kit.climate)] {
+            assert_eq!(serde_json::from_value::<[f32; 2]>(shown[key].clone()).unwrap(), [*range.start(), *range.end()]);
+        }
         assert_eq!(shown["knobs"][1]["options"], json!([0.5, 1, 2, 4]));
         for (index, knob) in kit.knobs.iter().enumerate() {
             let shown = &shown["knobs"][index];

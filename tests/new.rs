@@ -42,6 +42,8 @@ fn a_refusal_gives_the_mend_and_writes_nothing() {
         (&["forest"][..], "already a kit of that name; try `my-forest`"),
         (&["seamkit"], "try `my-seamkit`"),
         (&["seamkit-world"], "seamkit has a crate"),
+        (&["seamkit_web"], "seamkit has a crate"),
+        (&["none"], "stands for no block"),
         (&["parent/loop"], "Rust keyword"),
         (&["test"], "try `my-test`"),
         (&["proc-macro"], "Rust has a crate"),
@@ -104,6 +106,17 @@ fn a_path_is_made_absolute_and_stays_text() {
     let (code, message) = new(scratch.path(), &["downs", "--path", odd]);
     assert!(code == 0 && message.contains("CI on another machine will not find"), "{message}");
     assert_eq!(dependency(&scratch.path().join("downs"))["path"].as_str(), checkout.to_str());
+}
+
+#[test]
+fn the_world_file_names_a_schema_that_has_the_new_kit() {
+    let scratch = tempdir().unwrap();
+    assert_eq!(new(scratch.path(), &["downs", "--git", URL]).0, 0);
+    let read = |name: &str| fs::read_to_string(scratch.path().join("downs").join(name)).unwrap();
+    let schema = read(read("world.toml").lines().next().unwrap().strip_prefix("#:schema ").unwrap());
+    let schema: serde_json::Value = serde_json::from_str(&schema).unwrap();
+    assert_eq!(schema["definitions"]["knobs-downs"]["properties"]["height"]["maximum"], 12);
+    assert!(schema["definitions"]["knobs-forest"].is_object());
 }
 
 #[test]

@@ -1,5 +1,5 @@
-//! Holds the ground to the digests in `pinned.json`, on whatever platform this runs. With `--print`, it prints that
-//! file as this build would have it.
+//! Holds the ground to the digests in `pinned.json`, on whatever platform this runs. With `--pin`, it writes that file
+//! as this build would have it. A case holds its world's lines, or names a file in `worlds/`.
 //!
 //! The digests protect users' stored worlds: a world file must give the same ground everywhere and for good. Never
 //! change one to make this pass. `web/tests/module.test.cjs` works out the same ones from the ES module's arrays.
@@ -12,11 +12,13 @@ use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
 const PINNED: &str = include_str!("../pinned.json");
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 fn main() -> ExitCode {
     let (pinned, found) = cases();
-    if std::env::args().any(|argument| argument == "--print") {
-        println!("{:#}", Json::from(found));
+    if std::env::args().any(|argument| argument == "--pin") {
+        let text = format!("{:#}\n", Json::from(found));
+        std::fs::write(format!("{FOLDER}/pinned.json"), text).expect("the checkout can be written");
         return ExitCode::SUCCESS;
     }
     let differences = differences(&pinned, &found);
@@ -38,10 +40,15 @@ fn cases() -> (Vec<Json>, Vec<Json>) {
     let pinned: Vec<Json> = serde_json::from_str(PINNED).expect("the file is a list");
     let built = |case: &Json| {
         let lines: Vec<&str> = case["world"].as_array().into_iter().flatten().filter_map(Json::as_str).collect();
-        let world =
-            World::from_toml(&lines.join("\n"), "pinned", &seamkit_kits::bundled()).expect("each world is sound");
+        let world = match case["file"].as_str() {
+            Some(file) => World::load(format!("{FOLDER}/worlds/{file}"), &seamkit_kits::bundled()),
+            None => World::from_toml(&lines.join("\n"), "pinned", &seamkit_kits::bundled()),
+        };
+        let world = world.expect("each world is sound");
         let chunks: Vec<Chunk> = world.chunks().map(|pos| world.chunk(pos).expect("each chunk builds")).collect();
-        json!({ "name": case["name"], "world": lines, "digests": digests(&chunks) })
+        let mut found = case.clone();
+        found["digests"] = digests(&chunks);
+        found
     };
     let found = pinned.iter().map(built).collect();
     (pinned, found)
@@ -108,6 +115,10 @@ fn the_ground_has_its_pinned_bits() {
             let case = found.iter().find(|case| case["name"] == name).unwrap_or_else(|| panic!("pin `{name}`"));
             assert_ne!(case["digests"]["heights"], case["digests"]["base"], "`{name}` shows nothing of its kit");
         }
+    }
+    for entry in std::fs::read_dir(format!("{FOLDER}/worlds")).unwrap() {
+        let file = entry.unwrap().file_name().into_string().unwrap();
+        assert!(!file.ends_with(".toml") || pinned.iter().any(|case| case["file"] == file), "pin `{file}`");
     }
     pinned[0]["digests"]["normals"] = json!("0 0");
     assert_eq!(differences(&pinned, &found).len(), 1);

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use indicatif::{HumanBytes, HumanCount};
 use seamkit_contract::{CHUNK_SIZE, Pitch, Registry};
 use seamkit_export::{Format, write_pieces};
-use seamkit_world::{Solid, printable};
+use seamkit_world::Solid;
 
 use super::lone::{Lone, LoneArgs};
 use super::options::{MeshArgs, ShadingArg};
-use super::place;
-use super::{Error, terminal};
+use super::{Error, place, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -37,7 +36,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let ending = args.out.extension().unwrap_or_default();
     let Some(&format) = Format::MESHES.iter().find(|format| ending.eq_ignore_ascii_case(format.extension())) else {
-        let file = printable(&args.out.to_string_lossy());
+        let file = terminal::path(&args.out);
         return Err(Error::new(format!(
             "--out is `{file}`, and must be a file whose name ends in .glb, .obj, .fbx or .usdz"
         )));
@@ -57,7 +56,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let written = write_pieces(&args.out, format, &solid.pieces, args.mesh.into())?;
     let files = String::from_iter(written.iter().map(|file| {
         let path = args.out.with_file_name(&file.name);
-        format!("\n  {} ({})", printable(&path.to_string_lossy()), HumanBytes(file.bytes))
+        format!("\n  {} ({})", terminal::path(&path), HumanBytes(file.bytes))
     }));
     let edges = if edge_pitch == pitch { String::new() } else { format!(" ({edge_pitch} m on its edge)") };
     terminal::print(format_args!(

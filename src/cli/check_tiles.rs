@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use seamkit_checker::tiles::{ByteOrder, Edges, Order, Rows, TileOptions, TileReport, check_tiles};
 use seamkit_export::write_whole;
 
+use super::error::exit_code;
+use super::values::file_ending_in;
 use super::{Error, terminal};
-
-const FAILED: u8 = 1;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -16,7 +16,7 @@ pub(super) struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Draw the tiles into this PNG, with the bad seams marked
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
     map: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
@@ -24,15 +24,15 @@ pub(super) struct Args {
     /// Also write the report to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Check the sets whose names hold this text, in which * is any text [default: those that look like heights]
+    /// Check only the sets whose names hold this text, in which * is any text [default: those that look like heights]
     #[arg(long, value_name = "TEXT")]
-    set: Option<String>,
+    only: Option<String>,
     /// Allow gaps in the grid
     #[arg(long)]
     sparse: bool,
     /// Samples in a RAW tile [default: a square]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
-    size: Option<[u32; 2]>,
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_pixels)]
+    pixels: Option<[u32; 2]>,
     /// Whether neighbours must share a row [default: worked out]
     #[arg(long)]
     edges: Option<Edges>,
@@ -48,13 +48,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode, Error> {
-    if let Some(map) =
-        args.map.as_ref().filter(|map| !map.extension().is_some_and(|end| end.eq_ignore_ascii_case("png")))
-    {
-        return Err(Error::new(format!("the map is a PNG, so {} must end in .png", map.display())));
-    }
     let mut options = TileOptions::default();
-    (options.set, options.sparse, options.size) = (args.set, args.sparse, args.size);
+    (options.set, options.sparse, options.size) = (args.only, args.sparse, args.pixels);
     (options.edges, options.rows, options.order) = (args.edges, args.rows, args.order);
     options.byte_order = args.byte_order.map(|order| if order == "big" { ByteOrder::Big } else { ByteOrder::Little });
     let report = check_tiles(&args.folder, &options)?;
@@ -66,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Error> {
     if let Some(path) = &args.map {
         write_whole(path, &report.map()?.to_png())?;
     }
-    Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::from(FAILED) })
+    Ok(exit_code(report.passed()))
 }
 
 fn spare_tiles(output: &Path, report: &TileReport) -> Result<(), Error> {
@@ -78,7 +73,7 @@ fn spare_tiles(output: &Path, report: &TileReport) -> Result<(), Error> {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
+fn parse_pixels(text: &str) -> Result<[u32; 2], &'static str> {
     let (width, height) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
     match [width, height].map(|side| side.trim().parse()) {
         [Ok(width @ 1..), Ok(height @ 1..)] => Ok([width, height]),

@@ -1,4 +1,4 @@
-//! Why a command could not run.
+//! Why a command could not run, and the exit codes.
 
 use std::process::ExitCode;
 
@@ -6,6 +6,8 @@ use seamkit_world::printable;
 
 use super::terminal;
 
+/// The exit code of a check that failed.
+const FAILED: u8 = 1;
 /// The exit code of a command that could not run.
 const COULD_NOT_RUN: u8 = 2;
 
@@ -30,4 +32,9 @@ impl<E: std::error::Error> From<E> for Error {
     fn from(error: E) -> Error {
         Error(error.to_string())
     }
+}
+
+/// The exit code of a check that ran.
+pub(super) fn exit_code(passed: bool) -> ExitCode {
+    if passed { ExitCode::SUCCESS } else { ExitCode::from(FAILED) }
 }

@@ -7,12 +7,12 @@ use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
 use seamkit_contract::{Recipe, Registry, Value};
 use seamkit_export::preview::{Preview, View, contact_sheet};
 use seamkit_export::{spare_sources, write_whole};
-use seamkit_world::{DEFAULT_SEED, World, find_kit, is_world_path, printable, set_knob};
+use seamkit_world::{DEFAULT_SEED, World, find_kit, is_world_path, set_knob};
 
-use super::lone::{parse_seed, parse_setting};
+use super::error::exit_code;
+use super::values::{file_ending_in, parse_seed, parse_setting};
 use super::{Error, terminal};
 
-const FAILED: u8 = 1;
 /// The most seeds in one run. Their sheet is 8 by 8 pictures.
 const MOST_SEEDS: u64 = 64;
 /// The width and height of each picture of a sheet.
@@ -33,10 +33,10 @@ pub(super) struct Args {
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_SEEDS))]
     seeds: u64,
     /// The first seed [default: the world's own, or 1 for a kit]
-    #[arg(long, value_name = "FIRST", allow_negative_numbers = true, value_parser = parse_seed)]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = parse_seed)]
     seed: Option<u64>,
     /// Also write a contact sheet, with a picture of each seed
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
     sheet: Option<PathBuf>,
     /// Set a knob of the KIT, as often as needed; `seamkit kits KIT` lists them
     #[arg(long, value_name = "KNOB=VALUE", value_parser = parse_setting)]
@@ -44,12 +44,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
-    // This also keeps a slip of the hand from writing over a world file.
-    if let Some(path) = &args.sheet
-        && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-    {
-        return Err(Error::new(format!("--sheet is `{}`; give a name that ends in .png", path.display())));
-    }
     let (kit, own_seed) = args.subject(registry)?;
     let (mut scores, mut pictures) = (Vec::new(), Vec::new());
     for seed in (0..args.seeds).map(|n| args.seed.unwrap_or(own_seed).wrapping_add(n)) {
@@ -66,9 +60,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     terminal::print(if args.json { verdict.to_json() } else { verdict.to_string() })?;
     if let Some(path) = &args.sheet {
         write_whole(path, &contact_sheet(&pictures).to_png())?;
-        terminal::note(format_args!("wrote {}", printable(&path.display().to_string())));
+        terminal::note(format_args!("wrote {}", terminal::path(path)));
     }
-    Ok(if verdict.passed() { ExitCode::SUCCESS } else { ExitCode::from(FAILED) })
+    Ok(exit_code(verdict.passed()))
 }
 
 impl Args {

@@ -6,6 +6,10 @@ use seamkit_contract::{Base, BaseSettings, ChunkPos, Pitch, Recipe, Registry, Va
 use seamkit_world::{DEFAULT_SEED, find_kit, printable, set_knob};
 
 use super::Error;
+use super::values::{parse_place, parse_seed, parse_setting};
+
+/// What `--help` says above the options, where the subject may be a world file instead.
+pub(super) const HEADING: &str = "Options for a KIT (3 chunks a side at 0.5 m unless told otherwise)";
 
 /// The block and the base under it, to flatten into a subcommand's arguments.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -108,28 +112,6 @@ fn parse_amount(text: &str) -> Result<Amount, &'static str> {
         word if word.eq_ignore_ascii_case("none") => Ok(Amount(None)),
         number => number.parse().map(|number| Amount(Some(number))).map_err(|_| "give a number, or `none`"),
     }
-}
-
-pub(super) fn parse_seed(text: &str) -> Result<u64, String> {
-    whole(text).ok_or_else(|| format!("a seed is a whole number from 0 to {}", u64::MAX))
-}
-
-pub(super) fn parse_place(text: &str) -> Result<ChunkPos, String> {
-    // Messages and world files write a place as `[x, z]`, and people paste that.
-    let (x, z) = text.trim().trim_matches(['[', ']']).split_once(',').unwrap_or_default();
-    let place = whole(x).zip(whole(z)).map(|(x, z)| ChunkPos::new(x, z)).filter(|place| place.in_range());
-    place.ok_or_else(|| format!("a place is two whole chunk indices within ±{}, such as -3,1", ChunkPos::LIMIT))
-}
-
-pub(super) fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write a knob, `=` and a value, such as clearing=30")?;
-    Ok((name.trim().into(), value.into()))
-}
-
-/// Reads `2` or `2.0`, exactly.
-fn whole<T: std::str::FromStr>(text: &str) -> Option<T> {
-    let (digits, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
-    digits.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 #[cfg(test)]

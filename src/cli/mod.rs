@@ -3,6 +3,7 @@
 mod block;
 mod build;
 mod check_tiles;
+mod completions;
 mod elevation;
 mod error;
 mod judge;
@@ -15,7 +16,9 @@ mod panics;
 mod place;
 mod preview;
 mod query;
+mod schema;
 mod terminal;
+mod values;
 mod view;
 
 use std::process::ExitCode;
@@ -73,6 +76,10 @@ enum Command {
     New(new::Args),
     /// Build this program's kits into an npm package, for Node and browsers
     Module(module::Args),
+    /// Print the JSON schema of world files, with this program's kits and knobs, for editors
+    Schema(schema::Args),
+    /// Print a script that completes commands, flags and kits in a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -86,7 +93,9 @@ impl Command {
             Command::View(args) => view::run(args, registry)?,
             Command::Elevation(args) => elevation::run(args, registry)?,
             Command::Module(args) => module::run(args)?,
-            Command::New(args) => new::run(args, registry)?,
+            Command::New(args) => new::run(args)?,
+            Command::Schema(args) => schema::run(args, registry)?,
+            Command::Completions(args) => completions::run(args, registry)?,
             Command::Check(args) => return Ok(seamkit_checker::cli::run(args, registry)),
             Command::CheckTiles(args) => return check_tiles::run(args),
             Command::Judge(args) => return judge::run(args, registry),

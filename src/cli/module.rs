@@ -6,7 +6,6 @@ use std::process::{Command, Stdio};
 
 use indicatif::HumanBytes;
 use seamkit_export::write_whole;
-use seamkit_world::printable;
 use serde_json::Value as Json;
 
 use super::{Error, terminal};
@@ -48,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
     for (file, bytes) in seamkit_web::package(&name, &version, wasm) {
         write_whole(args.out.join(file), &bytes)?;
     }
-    let out = printable(&args.out.display().to_string());
+    let out = terminal::path(&args.out);
     terminal::print(format_args!("wrote the package `{name}` to {out}, with {size} of WebAssembly"))
 }
 

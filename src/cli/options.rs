@@ -4,7 +4,7 @@ use seamkit_export::{MeshOptions, Origin, UvRepeat};
 use seamkit_world::Shading;
 
 use super::Error;
-use super::lone::parse_place;
+use super::values::parse_place;
 
 /// More threads than any machine has cores; asking the system for far more can stall it.
 const MOST_THREADS: i64 = 1024;

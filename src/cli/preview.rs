@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use seamkit_contract::{Pitch, Registry};
+use seamkit_contract::Registry;
 use seamkit_export::preview::{Preview, View};
 use seamkit_export::{spare_sources, write_whole};
-use seamkit_world::{World, is_world_path, printable};
+use seamkit_world::{World, is_world_path};
 
-use super::lone::LoneArgs;
+use super::lone::{self, LoneArgs};
 use super::options::{ShadingArg, Threads};
-use super::place;
-use super::{Error, terminal};
+use super::values::{file_ending_in, parse_point};
+use super::{Error, place, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -18,7 +18,7 @@ pub(super) struct Args {
     #[arg(value_name = "KIT|WORLD")]
     subject: String,
     /// The picture to write
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
     out: PathBuf,
     /// The kind of picture
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
@@ -49,7 +49,7 @@ pub(super) struct Args {
     look_at: Option<[f64; 2]>,
     #[command(flatten)]
     threads: Threads,
-    #[command(flatten, next_help_heading = "Options for a KIT (3 chunks a side at 0.5 m unless told otherwise)")]
+    #[command(flatten, next_help_heading = lone::HEADING)]
     lone: LoneArgs,
 }
 
@@ -63,10 +63,6 @@ enum ViewArg {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
-    // This also keeps a slip of the hand from writing over a world file.
-    if !args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Error::new(format!("--out is `{}`; give a name that ends in .png", args.out.display())));
-    }
     let (preview, world) = (args.preview()?, args.world(registry)?);
     let picture = args.threads.install(|| {
         let canvas = preview.begin(&world)?;
@@ -74,7 +70,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         canvas.render(&|| bar.inc(1))
     })??;
     write_whole(&args.out, &picture.to_png())?;
-    let path = printable(&args.out.display().to_string());
+    let path = terminal::path(&args.out);
     terminal::print(format_args!("wrote {path}: {} by {} pixels", picture.width(), picture.height()))
 }
 
@@ -97,8 +93,7 @@ impl Args {
 
     fn world(&self, registry: &Registry) -> Result<World, Error> {
         if !is_world_path(&self.subject) {
-            let lone = self.lone.resolve(&self.subject, registry)?;
-            return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
+            return place::on_show(&self.lone.resolve(&self.subject, registry)?);
         }
         self.lone.refuse_for(&self.subject)?;
         let world = World::load(&self.subject, registry)?;
@@ -107,10 +102,4 @@ impl Args {
         terminal::warn(&world.warnings());
         Ok(world)
     }
-}
-
-fn parse_point(text: &str) -> Result<[f64; 2], &'static str> {
-    let (x, z) = text.trim().trim_matches(['(', ')', '[', ']']).split_once(',').unwrap_or_default();
-    let metres = |text: &str| text.trim().parse().ok().filter(|metres: &f64| metres.is_finite());
-    metres(x).zip(metres(z)).map(<[f64; 2]>::from).ok_or("a point is x and z in metres, such as -120,64.5")
 }

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use seamkit_world::Warning;
+use seamkit_world::{Warning, printable};
 
 use super::Error;
 
@@ -45,6 +46,11 @@ pub(super) fn progress(doing: &'static str, chunks: usize) -> ProgressBar {
         .expect("the template is valid")
         .progress_chars("=> ");
     ProgressBar::new(chunks as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
+}
+
+/// A path with nothing in it that a terminal would act on.
+pub(super) fn path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// `error:`, in red where standard error shows colour.

@@ -4,11 +4,11 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
-use seamkit_contract::{Pitch, Registry};
+use seamkit_contract::Registry;
 use seamkit_web::Viewer;
 use seamkit_world::{EntryId, World, WorldText, is_world_path, printable};
 
-use super::lone::LoneArgs;
+use super::lone::{self, LoneArgs};
 use super::{Error, place, terminal};
 
 /// The port that is tried first. Staying the same, it lets an open tab be reloaded after a restart.
@@ -25,7 +25,7 @@ pub(super) struct Args {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
-    #[command(flatten, next_help_heading = "Options for a KIT (3 chunks a side at 0.5 m unless told otherwise)")]
+    #[command(flatten, next_help_heading = lone::HEADING)]
     lone: LoneArgs,
 }
 
@@ -35,8 +35,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         Viewer::of_file(Path::new(&args.subject), registry)?
     } else {
         let lone = args.lone.resolve(&args.subject, registry)?;
-        let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
-        Viewer::of_text(written(&world, registry)?.text(), lone.recipe.name(), registry)?
+        Viewer::of_text(written(&place::on_show(&lone)?, registry)?.text(), lone.recipe.name(), registry)?
     };
     let listener = listen(args.port)?;
     let stopped = |cause: io::Error| Error::new(format!("the viewer cannot listen: {cause}"));

@@ -50,7 +50,11 @@ export interface Kit {
   summary: string;
   habitat: string;
   /** The metres above the sea that it suits. */
-  elevation: { min: number; max: number };
+  elevation: [low: number, high: number];
+  /** From 0 (cold and wet) to 1 (hot and dry). */
+  climate: [low: number, high: number];
+  /** The metres that the land climbs over one chunk of it in a drawn map. */
+  climb: number;
   reach: { rise: number; drop: number };
   knobs: Knob[];
 }

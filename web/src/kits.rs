@@ -10,7 +10,9 @@ pub fn kit_json(kit: &Description) -> Json {
         "version": kit.version,
         "summary": kit.summary,
         "habitat": format!("{:?}", kit.habitat).to_lowercase(),
-        "elevation": { "min": metres(*kit.elevation.start()), "max": metres(*kit.elevation.end()) },
+        "elevation": [metres(*kit.elevation.start()), metres(*kit.elevation.end())],
+        "climate": [metres(*kit.climate.start()), metres(*kit.climate.end())],
+        "climb": metres(kit.climb),
         "reach": { "rise": metres(kit.rise), "drop": metres(kit.drop) },
         "knobs": Json::from_iter(kit.knobs.iter().map(knob_json)),
     })

@@ -49,8 +49,10 @@ describe("the module in Node", () => {
   it("has the pinned bits", () => {
     const pinned = require("../../digests/pinned.json");
     assert.ok(pinned.length > 2 * seamkit.kits.length);
-    for (const { name, world: lines, digests: expected } of pinned) {
-      const world = seamkit.world(lines.join("\n"));
+    const read = (file) => fs.readFileSync(path.join(__dirname, "../../digests/worlds", file));
+    const files = { "hill.r16": read("hill.r16") };
+    for (const { name, world: lines, file, digests: expected } of pinned) {
+      const world = seamkit.world(file ? `${read(file)}` : lines.join("\n"), { files });
       assert.deepEqual(digests(world.chunks().map(([x, z]) => world.chunk(x, z))), expected, name);
     }
   });

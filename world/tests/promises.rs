@@ -128,3 +128,38 @@ fn a_block_beyond_ten_thousand_kilometres_is_refused() {
     assert_eq!(world(1).unwrap().chunk(last).unwrap().pos, last);
     assert_eq!(world(2).unwrap_err(), WorldError::TooFar { block: 0, chunk: last.offset(1, 0) });
 }
+
+#[test]
+fn forward_reversed_and_shuffled_orders_give_the_same_chunks_on_one_thread_and_on_four() {
+    let text = "pitch = 4\nrivers = 3\nauto = { size = 5, kits = ['forest', 'farm', 'desert', 'reef'] }";
+    // Each order gets a world of its own, and so caches that only it has warmed.
+    let world = || World::from_toml(text, "w.toml", &seamkit_kits::bundled()).unwrap();
+    let expected = build(&world());
+    for (stride, threads) in [1, 24, 7].into_iter().flat_map(|stride| [(stride, 1), (stride, 4)]) {
+        // No stride shares a factor with 25, so each visits every chunk; 24 is a step backwards.
+        let order = Vec::from_iter((1..=25).map(|n| &expected[n * stride % 25]));
+        let (world, pool) = (world(), rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        let same = pool.install(|| order.par_iter().all(|&chunk| world.chunk(chunk.pos).unwrap() == *chunk));
+        assert!(same, "a stride of {stride} on {threads} threads");
+    }
+}
+
+#[test]
+fn four_kits_meet_exactly_in_each_quadrant_near_the_origin_and_ten_thousand_kilometres_out() {
+    let quadrants = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
+    for (x, z) in [2, ChunkPos::LIMIT - 1].into_iter().flat_map(|far| quadrants.map(|(x, z)| (x * far, z * far))) {
+        let legend = "{ F = 'forest', D = 'desert', M = 'moon', V = 'volcanic' }";
+        let map = format!("map = {{ at = [{x}, {z}], rows = \"FD\\nMV\", legend = {legend} }}");
+        let world = World::from_toml(&format!("pitch = 2\n{map}"), "w.toml", &seamkit_kits::bundled()).unwrap();
+        let (chunks, mut compared) = (build(&world), 0);
+        let vertex = |chunk: &Chunk, n: usize| (chunk.heights[n], chunk.normals[n].map(f32::to_bits), chunk.colours[n]);
+        for (a, side, b) in neighbours(&chunks) {
+            for (here, there) in a.edge(side).zip(b.edge(side.opposite())) {
+                assert_eq!(vertex(a, here), vertex(b, there), "at {}", a.point(here));
+                assert_eq!(a.heights[here], world.base().height_at(a.point(here)));
+                compared += 1;
+            }
+        }
+        assert_eq!(compared, 4 * 33);
+    }
+}

@@ -209,3 +209,29 @@ fn a_flawed_layer_is_refused_by_name() {
     let error = World::of_blocks(Base::from_seed(0), vec![block]).unwrap_err().to_string();
     assert!(error.contains("layer `trees`: its lean is 2, and must be from 0 to 1"), "{error}");
 }
+
+#[test]
+fn the_chunks_of_a_block_hold_what_it_would_hold_uncut() {
+    // Nothing but the lattice decides here, so an instance that a border cut off would be missed.
+    let recipe = orchard(|it| it);
+    let places = |world: &World| {
+        let all =
+            Vec::from_iter(instances(world).into_iter().map(|(_, at, it)| (it.id, at.metres().map(f64::to_bits))));
+        assert_eq!(all.iter().map(|(id, _)| id).collect::<BTreeSet<_>>().len(), all.len());
+        BTreeSet::from_iter(all)
+    };
+    let whole = lone(recipe.clone());
+    let alone = |pos| {
+        let block = Placement::new(recipe.clone(), Extent::new(pos, [1, 1]), Pitch::One);
+        places(&World::of_blocks(Base::new(whole.base().settings().clone()).unwrap(), vec![block]).unwrap())
+    };
+    assert_eq!(places(&whole), whole.chunks().flat_map(alone).collect());
+
+    // And as many stand within a spacing of a chunk line as on any other ground.
+    let all = instances(&row(&vec![recipe.clone(); 6], ChunkPos::new(-6, -1), Pitch::Four, None));
+    for axis in 0..2 {
+        let on_line = |at: &Point| (at.metres()[axis] + 3.0).rem_euclid(64.0) < 6.0;
+        let share = all.iter().filter(|(_, at, _)| on_line(at)).count() as f64 / all.len() as f64;
+        assert!((0.85..1.15).contains(&(share * 64.0 / 6.0)), "{share}");
+    }
+}

@@ -282,3 +282,28 @@ fn open_sea_is_two_triangles_a_chunk() {
     let world = World::of_blocks(Base::new(settings).unwrap(), vec![block]).unwrap();
     assert_eq!(Mesh::water(&world.chunk(ChunkPos::new(0, 0)).unwrap()).unwrap().triangles().len(), 2);
 }
+
+#[test]
+fn a_river_is_as_deep_where_it_crosses_a_seam_as_elsewhere() {
+    let (mut on_seams, mut elsewhere) = (Vec::new(), Vec::new());
+    let recipe = |seed| Recipe { seed, near: ChunkPos::new(-20, -20), pitch: Pitch::One, lake: false };
+    for scene in (0..12).filter_map(|seed| Scene::new(&recipe(seed), Base::from_seed(seed))) {
+        let vertices = scene.vertices();
+        let depth = |at: [i64; 2]| vertices.get(&at).map(|(ground, water)| water - ground);
+        let seam = place(scene.world.extent().at.offset(SIDE as i32 / 2, 0).origin())[0];
+        // The deepest of the vertices across a river, on the seam and 8 m to each side, which is outside the skirts.
+        let deepest = |x, z: i64| (-12..=12).filter_map(|step| depth([x, z + 2 * step])).fold(0.0, f32::max);
+        let crosses = |pair: &&[RiverPoint]| (place(pair[0].point)[0] < seam) != (place(pair[1].point)[0] < seam);
+        for pair in scene.rivers.iter().flat_map(|line| line.windows(2)).filter(crosses) {
+            let z = place(pair[0].point)[1].div_euclid(2) * 2;
+            let [west, middle, east] = [-16, 0, 16].map(|dx| deepest(seam + dx, z));
+            if pair[0].half_width > 3.0 && depth([seam, z]).is_some() && west.min(east) > 0.0 {
+                assert!(middle > 0.5 * west.min(east), "{middle} m between {west} and {east} m, at {:?}", pair[0]);
+                on_seams.push(middle);
+                elsewhere.push((west + east) / 2.0);
+            }
+        }
+    }
+    let ratio = on_seams.iter().sum::<f32>() / elsewhere.iter().sum::<f32>();
+    assert!(on_seams.len() >= 3 && (0.9..1.1).contains(&ratio), "{on_seams:?} against {elsewhere:?}");
+}

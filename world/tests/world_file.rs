@@ -250,7 +250,8 @@ fn files_that_hold_no_world_are_refused() {
     let folder = tempfile::tempdir().unwrap();
     let error = World::load(folder.path().join("no\u{1b}ne.toml"), &registry()).unwrap_err().to_string();
     assert!(error.contains("no\\u{1b}ne.toml: there is no such file"), "{error}");
-    assert_eq!(World::load(folder.path(), &registry()).unwrap_err().position(), None);
+    let error = World::load(folder.path(), &registry()).unwrap_err();
+    assert_eq!((error.position(), error.message()), (None, "this is a folder"));
 }
 
 #[test]

@@ -52,8 +52,7 @@ impl Verdict {
                 "passed": figure.passed(), "advice": (figure.passed() == Some(false)).then_some(advice),
             })
         };
-        // As text, because many readers round a number of over 53 bits.
-        let seeds: Value = self.scores.iter().map(|scores| scores.seed().to_string()).collect();
+        let seeds: Value = self.scores.iter().map(|scores| crate::report::json::seed(scores.seed())).collect();
         let figures: Value = self.figures.iter().map(figure).collect();
         format!("{:#}", json!({ "passed": self.passed(), "seeds": seeds, "chunks": self.chunks(), "figures": figures }))
     }

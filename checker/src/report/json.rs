@@ -6,8 +6,10 @@ use serde_json::{Map, json};
 use super::{Pair, Report};
 use crate::finding::Finding;
 
-/// JavaScript rounds whole numbers above this, so a larger seed is written as a string.
-const LARGEST_EXACT: u64 = 1 << 53;
+/// A number, or from 2^53 up a string of digits, since JavaScript would round it.
+pub(crate) fn seed(seed: u64) -> serde_json::Value {
+    if seed < 1 << 53 { json!(seed) } else { json!(seed.to_string()) }
+}
 
 impl Report {
     /// The report as a JSON object with `passed`, `cases`, `contract`, `checks`, `matrix` and `findings`.
@@ -26,13 +28,12 @@ impl Report {
 }
 
 fn finding(finding: &Finding) -> serde_json::Value {
-    let seed = finding.base.seed;
     json!({
         "check": finding.check.id,
         "severity": finding.check.severity.to_string(),
         "message": finding.message,
         "kits": finding.kits.iter().map(kit).collect::<Vec<_>>(),
-        "seed": if seed <= LARGEST_EXACT { json!(seed) } else { json!(seed.to_string()) },
+        "seed": seed(finding.base.seed),
         "sea_level": finding.base.sea_level,
         "pitches": finding.pitches.iter().map(|pitch| pitch.metres()).collect::<Vec<_>>(),
         "position": finding.position.metres(),

@@ -1,6 +1,6 @@
 //! The result of a run, and its three forms: text, JSON and JUnit.
 
-mod json;
+pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod text;
 

@@ -28,7 +28,7 @@ pub enum TileError {
         folder: PathBuf,
     },
     /// No set holds heights, or none is the one that was asked for.
-    #[error("{} has no such height tiles; choose among its sets with --set: {}", folder.display(), sets.join(", "))]
+    #[error("{} has no such height tiles; choose among its sets with --only: {}", folder.display(), sets.join(", "))]
     NoHeights {
         /// The folder.
         folder: PathBuf,
@@ -73,8 +73,8 @@ pub enum TileError {
 
 fn mend(cause: &ReadError) -> &'static str {
     match cause {
-        ReadError::NotSquare { .. } => "; export it again, or give --size WIDTHxHEIGHT",
-        ReadError::WrongLength { .. } => "; export it again, or correct --size",
+        ReadError::NotSquare { .. } => "; export it again, or give --pixels WIDTHxHEIGHT",
+        ReadError::WrongLength { .. } => "; export it again, or correct --pixels",
         _ => "",
     }
 }

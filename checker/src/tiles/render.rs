@@ -19,7 +19,7 @@ impl fmt::Display for TileReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.sets.iter().try_for_each(|set| writeln!(f, "{set}\n"))?;
         if !self.skipped.is_empty() {
-            writeln!(f, "not checked (--set chooses): {}\n", printable(&self.skipped.join(", ")))?;
+            writeln!(f, "not checked (--only chooses): {}\n", printable(&self.skipped.join(", ")))?;
         }
         for alike in self.findings.chunk_by(|a, b| (a.check, &a.set) == (b.check, &b.set)) {
             alike.iter().take(MOST_SHOWN).try_for_each(|finding| writeln!(f, "{finding}"))?;

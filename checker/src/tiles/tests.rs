@@ -263,7 +263,7 @@ fn other_maps_are_left_alone_unless_chosen() {
 fn a_file_that_cannot_be_a_tile_is_named() {
     let tiles = Tiles::middle(SHARED, |grid| grid.truncate(30));
     let error = || check_tiles(tiles.folder.path(), &TileOptions::default()).unwrap_err().to_string();
-    assert!(error().contains("t_x0_y0.r16: its 1980 bytes") && error().contains("--size"), "{}", error());
+    assert!(error().contains("t_x0_y0.r16: its 1980 bytes") && error().contains("--pixels"), "{}", error());
     fs::write(tiles.folder.path().join("t_x01_y1.r16"), [0; 2]).unwrap();
     assert!(error().contains("are both tile [1, 1]"), "{}", error());
 }

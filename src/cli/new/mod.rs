@@ -7,12 +7,11 @@ mod url;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use seamkit_contract::Registry;
-use seamkit_world::printable;
+use seamkit_contract::{Description, Knob, Recipe};
 
 use self::name::Name;
 use self::source::Source;
-use super::{Error, terminal};
+use super::{Error, schema, terminal};
 
 /// Each file's path in the crate, and its template.
 const FILES: [(&str, &str); 7] = [
@@ -30,7 +29,7 @@ pub(super) struct Args {
     /// The folder to make, whose last part names the kit: `highlands` or `kits/salt-flats`
     #[arg(value_name = "NAME")]
     folder: PathBuf,
-    /// Take seamkit from this git repository [default: the one that this program was built from]
+    /// Take seamkit from this git repository [default: where this program came from]
     #[arg(long, value_name = "URL", conflicts_with = "path")]
     git: Option<String>,
     /// Take seamkit from this folder, which CI on another machine will not find
@@ -38,21 +37,31 @@ pub(super) struct Args {
     path: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
-    let name = Name::of(&args.folder, registry)?;
+pub(super) fn run(args: Args) -> Result<(), Error> {
+    let name = Name::of(&args.folder)?;
     let source = Source::choose(args.git.as_deref(), args.path.as_deref())?;
     // The source goes in last, so that nothing in a user's path is taken for a placeholder.
-    let files = FILES.map(|(path, template)| (path, name.fill(template).replace("{{source}}", &source.to_toml())));
+    let fill = |(path, template)| (path, name.fill(template).replace("{{source}}", &source.to_toml()));
+    let mut files = Vec::from(FILES.map(fill));
+    files.push(("world.schema.json", first_schema(&name)));
     create(&args.folder, &files)?;
 
     if let Some(warning) = source.warning() {
         terminal::note(format_args!("warning: {warning}"));
     }
-    let folder = printable(&args.folder.display().to_string());
+    let folder = terminal::path(&args.folder);
     terminal::print(format_args!(
         "wrote {folder}, with the kit in src/lib.rs. In that folder, try:\n  \
          cargo run -- view {name}\n  cargo run -- preview {name} --out out/kit.png\n  cargo test"
     ))
+}
+
+/// What `seamkit schema` will print in the new crate, which is yet to be compiled. `.ci/tutorial` compares the two.
+fn first_schema(name: &Name) -> String {
+    let height = Knob::number("height", 1.0..=12.0, 7.0, "How tall the hills are").unit("m");
+    let own = Description::new(name.to_string(), "Rolling hills with woods").knob(height);
+    let bundled = seamkit_kits::bundled();
+    schema::text(bundled.iter().map(Recipe::description).chain([&own]))
 }
 
 /// Makes a folder that did not exist, with these files. After a failure everything is as it was.

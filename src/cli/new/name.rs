@@ -3,16 +3,17 @@
 use std::fmt;
 use std::path::Path;
 
-use seamkit_contract::Registry;
 use seamkit_world::printable;
 
+use super::source::CRATES;
 use crate::cli::Error;
 
 /// With a longer name, rustfmt would lay the templates out otherwise.
 const LONGEST: usize = 30;
 
 /// Names that cannot be had, and why.
-const RESERVED: [(&str, &str); 4] = [
+const RESERVED: [(&str, &str); 5] = [
+    ("in a map's legend it stands for no block", "none"),
     (
         "it is a Rust keyword",
         "abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen \
@@ -33,13 +34,13 @@ pub(super) struct Name(String);
 
 impl Name {
     /// The last part of `folder`, if a new kit can have that name.
-    pub(super) fn of(folder: &Path, registry: &Registry) -> Result<Name, Error> {
+    pub(super) fn of(folder: &Path) -> Result<Name, Error> {
         let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy();
-        let Some(flaw) = flaw(&name, registry) else { return Ok(Name(name.into())) };
+        let Some(flaw) = flaw(&name) else { return Ok(Name(name.into())) };
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let plain = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
         let mut mends = [plain.clone(), format!("my-{plain}")].into_iter();
-        let mend = mends.find(|mend| self::flaw(mend, registry).is_none()).unwrap_or("my-kit".into());
+        let mend = mends.find(|mend| self::flaw(mend).is_none()).unwrap_or("my-kit".into());
         Err(Error::new(format!("`{}` cannot name a kit: {flaw}; try `{mend}`", printable(&name))))
     }
 
@@ -63,7 +64,7 @@ impl fmt::Display for Name {
     }
 }
 
-fn flaw(name: &str, registry: &Registry) -> Option<String> {
+fn flaw(name: &str) -> Option<String> {
     let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9'));
     let as_crate = name.replace('-', "_");
     if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !as_crate.split('_').all(is_word) {
@@ -73,11 +74,9 @@ fn flaw(name: &str, registry: &Registry) -> Option<String> {
         )
     } else if name.len() > LONGEST {
         Some(format!("it has {} characters, and the most is {LONGEST}", name.len()))
-    } else if registry.get(name).is_some() {
+    } else if seamkit_kits::bundled().get(name).is_some() {
         Some("there is already a kit of that name".into())
-    } else if let "seamkit" | "seamkit_checker" | "seamkit_contract" | "seamkit_export" | "seamkit_kits"
-    | "seamkit_raster" | "seamkit_world" = as_crate.as_str()
-    {
+    } else if name == "seamkit" || CRATES.iter().any(|ours| ours.replace('-', "_") == as_crate) {
         Some("seamkit has a crate of that name".into())
     } else {
         RESERVED.iter().find(|(_, names)| names.split(' ').any(|taken| taken == as_crate)).map(|&(why, _)| why.into())

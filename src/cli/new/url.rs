@@ -1,5 +1,10 @@
 //! Git remotes as cargo takes them. The build script uses this too.
 
+/// [`remote_url`], or a `file://` URL as it is.
+pub(crate) fn cargo_url(text: &str) -> Option<String> {
+    if text.starts_with("file://") { Some(text.into()) } else { remote_url(text) }
+}
+
 /// The URL of a repository on another machine, with no credentials. There is none for a local path.
 pub(crate) fn remote_url(remote: &str) -> Option<String> {
     let remote = remote.trim().split(['?', '#']).next()?;

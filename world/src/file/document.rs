@@ -26,7 +26,7 @@ pub(super) struct Document {
     /// [`refuse_unknown_contract`] has read it.
     #[serde(rename = "contract")]
     _contract: Option<IgnoredAny>,
-    seed: Option<SeedValue>,
+    pub seed: Option<SeedValue>,
     pitch: Option<PitchValue>,
     sea_level: Option<Spanned<SeaLevel>>,
     relief: Option<Spanned<f32>>,

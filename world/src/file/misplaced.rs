@@ -1,12 +1,12 @@
 //! Keys that are right, but in the wrong table. "Unknown key" would send their writer the wrong way.
 
 use seamkit_contract::{Recipe, Registry};
-use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::block::BlockTable;
 use super::document::Document;
+use super::keys::keys_of;
 use super::problem::Problem;
 use super::syntax::{Tree, entries};
 use crate::printable::excerpt;
@@ -24,18 +24,11 @@ pub(super) fn refuse(tree: &Tree<'_>, registry: &Registry) -> Result<(), Problem
     refuse_late_settings(tree)?;
     refuse_pitch_of_entry(tree)?;
     refuse_elevation_as_value(tree)?;
-    if let Some(maps) = tree.get_ref().get("density_map").filter(|maps| maps.get_ref().is_table()) {
-        let problem = Problem::at(maps.span(), "`density_map` is one table, and must be a list of them");
-        return Err(problem.help("start each with `[[density_map]]`, in double brackets"));
-    }
+    refuse_single_brackets(tree)?;
     if let Some((key, _)) = entries(tree).into_iter().find(|(key, _)| *key.get_ref() == "legend") {
         return Err(Problem::at(key.span(), "`legend` belongs to the map").help("write its heading as `[map.legend]`"));
     }
     let Some(blocks) = tree.get_ref().get("block") else { return Ok(()) };
-    if blocks.get_ref().is_table() {
-        let problem = Problem::at(blocks.span(), "`block` is one table, and must be a list of them");
-        return Err(problem.help("start each block with `[[block]]`, in double brackets"));
-    }
     for block in blocks.get_ref().as_array().into_iter().flatten() {
         let name = block.get_ref().get("kit").and_then(|kit| kit.get_ref().as_str());
         // Without its kit there is no telling what a knob is, and the kit is the first thing to mend.
@@ -43,6 +36,17 @@ pub(super) fn refuse(tree: &Tree<'_>, registry: &Registry) -> Result<(), Problem
         refuse_strays(block, Home::Block, std::slice::from_ref(&kit))?;
         if let Some(knobs) = block.get_ref().get("knobs") {
             refuse_strays(knobs, Home::Knobs, &[kit])?;
+        }
+    }
+    Ok(())
+}
+
+/// `[block]`, where `[[block]]` was meant.
+fn refuse_single_brackets(tree: &Tree<'_>) -> Result<(), Problem> {
+    for name in ["block", "density_map"] {
+        if let Some(table) = tree.get_ref().get(name).filter(|value| value.get_ref().is_table()) {
+            let problem = Problem::at(table.span(), format!("`{name}` is one table, and must be a list of them"));
+            return Err(problem.help(format!("start each with `[[{name}]]`, in double brackets")));
         }
     }
     Ok(())
@@ -136,45 +140,5 @@ impl Home {
             Home::Block => "a key of a block",
             Home::Top => "a setting of the world",
         }
-    }
-}
-
-/// The keys of a struct, from serde, so that no second list has to be kept in step.
-pub(super) fn keys_of<T: DeserializeOwned>() -> &'static [&'static str] {
-    T::deserialize(KeyProbe).err().map_or(&[], |keys| keys.0)
-}
-
-/// A deserialiser that fails at once, with the keys that it was asked for.
-struct KeyProbe;
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0:?}")]
-struct Keys(&'static [&'static str]);
-
-impl de::Error for Keys {
-    fn custom<T: std::fmt::Display>(_: T) -> Keys {
-        Keys(&[])
-    }
-}
-
-impl<'de> Deserializer<'de> for KeyProbe {
-    type Error = Keys;
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Keys> {
-        Err(Keys(&[]))
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        keys: &'static [&'static str],
-        _: V,
-    ) -> Result<V::Value, Keys> {
-        Err(Keys(keys))
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
-        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
     }
 }

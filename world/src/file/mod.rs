@@ -5,7 +5,8 @@
 //!
 //! A new key is a field of the document, and a new table is a struct that derives `Deserialize`. Wrap a field in
 //! `Spanned` to raise a problem at it later. A value with a spelling of its own goes in [`values`], and
-//! a table that names an image reads it through [`image`].
+//! a table that names an image reads it through [`image`]. Tests then ask for the key in the schema
+//! (`src/cli/schema/`) and in a pinned world (`digests/worlds/`).
 //!
 //! Whatever changes a file does so through [`source`], which keeps all its other bytes.
 
@@ -17,13 +18,13 @@ mod edit;
 mod elevation;
 mod error;
 mod image;
+mod keys;
 mod map;
 mod misplaced;
 mod problem;
 mod reader;
 mod recipe;
 mod replace;
-mod reseed;
 mod source;
 mod syntax;
 mod text;
@@ -42,6 +43,7 @@ pub use self::elevation::elevation_table;
 pub use self::error::FileError;
 use self::problem::Problem;
 pub use self::text::MOST_FILE_BYTES;
+use self::values::SeedValue;
 pub use self::world_text::{Entry, EntryId, Setting, WorldText};
 use crate::import::{Files, Folder};
 use crate::world::World;
@@ -56,23 +58,21 @@ impl World {
     /// # Errors
     /// If the file cannot be read, has more than [`MOST_FILE_BYTES`], or does not describe a world.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<World, FileError> {
-        let name = path.as_ref().to_string_lossy();
-        let text = text::read(path.as_ref()).map_err(|problem| FileError::new(problem, &name, ""))?;
-        World::from_text_of(path.as_ref(), &text, registry)
+        load(path.as_ref(), registry, None)
+    }
+
+    /// Reads a world file as if it named this seed. All that follows from the seed changes, an automatic layout too.
+    ///
+    /// # Errors
+    /// As [`World::load`].
+    pub fn load_with_seed(path: impl AsRef<Path>, registry: &Registry, seed: u64) -> Result<World, FileError> {
+        load(path.as_ref(), registry, Some(seed))
     }
 
     /// Whether a path leads to the file that it was [loaded](World::load) from, or to an image which that names.
     /// Ask this before writing there.
     pub fn is_made_from(&self, path: impl AsRef<Path>) -> bool {
         path.as_ref().canonicalize().is_ok_and(|path| self.sources.contains(&path))
-    }
-
-    /// Reads a text that stands for the file at `path`.
-    fn from_text_of(path: &Path, text: &str, registry: &Registry) -> Result<World, FileError> {
-        let folder = Folder::of(path);
-        let world = World::from_toml_with(text, &path.to_string_lossy(), registry, &folder)?;
-        let paths = world.imports.iter().map(|import| folder.path_of(&import.name)).chain([path.into()]);
-        Ok(World { sources: paths.filter_map(|path| path.canonicalize().ok()).collect(), ..world })
     }
 
     /// Reads the text of a world file. Errors call it `file_name`. This opens no file, and so refuses a world that
@@ -95,14 +95,33 @@ impl World {
         registry: &Registry,
         files: &dyn Files,
     ) -> Result<World, FileError> {
-        let text = text::normalise(text);
-        parse(&text, registry, files).map_err(|problem| FileError::new(problem, file_name, &text))
+        parse(text, file_name, registry, files, None)
     }
 }
 
-fn parse(text: &str, registry: &Registry, files: &dyn Files) -> Result<World, Problem> {
-    let tree = syntax::parse(text)?;
-    read(&tree, text, registry)?.into_world(registry, &tree, text, files)
+fn load(path: &Path, registry: &Registry, seed: Option<u64>) -> Result<World, FileError> {
+    let (name, folder) = (path.to_string_lossy(), Folder::of(path));
+    let text = text::read(path).map_err(|problem| FileError::new(problem, &name, ""))?;
+    let world = parse(&text, &name, registry, &folder, seed)?;
+    let paths = world.imports.iter().map(|import| folder.path_of(&import.name)).chain([path.into()]);
+    Ok(World { sources: paths.filter_map(|path| path.canonicalize().ok()).collect(), ..world })
+}
+
+/// A `seed` takes the place of the file's.
+fn parse(
+    text: &str,
+    name: &str,
+    registry: &Registry,
+    files: &dyn Files,
+    seed: Option<u64>,
+) -> Result<World, FileError> {
+    let text = text::normalise(text);
+    let world = syntax::parse(&text).and_then(|tree| {
+        let mut document = read(&tree, &text, registry)?;
+        document.seed = seed.map(SeedValue).or(document.seed);
+        document.into_world(registry, &tree, &text, files)
+    });
+    world.map_err(|problem| FileError::new(problem, name, &text))
 }
 
 fn read(tree: &syntax::Tree<'_>, text: &str, registry: &Registry) -> Result<Document, Problem> {

@@ -18,7 +18,8 @@ pub(super) fn read(path: &Path) -> Result<String, Problem> {
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     // A pipe or a device has no length to ask for.
-    File::open(path).and_then(|file| file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    let read = File::open(path).and_then(|file| file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes));
+    read.map_err(|error| unreadable(path, &error))?;
     Ok(bytes)
 }
 
@@ -41,10 +42,13 @@ pub(super) fn normalise(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn unreadable(error: io::Error) -> Problem {
+fn unreadable(path: &Path, error: &io::Error) -> Problem {
     match error.kind() {
-        ErrorKind::NotFound => Problem::of_file("there is no such file").help("check the path"),
-        ErrorKind::IsADirectory => Problem::of_file("this is a folder").help("name the world file in it"),
+        // Windows only says that access is denied.
+        _ if path.is_dir() => Problem::of_file("this is a folder").help("name the world file in it"),
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename => {
+            Problem::of_file("there is no such file").help("check the path")
+        }
         _ => Problem::of_file(format!("cannot read the file: {error}")),
     }
 }

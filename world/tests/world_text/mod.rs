@@ -109,3 +109,11 @@ fn a_file_that_someone_else_changed_is_not_saved_over() {
     assert!(file.save(&path).unwrap_err().message().contains("has changed"));
     assert_eq!(fs::read_to_string(&path).unwrap(), MAP);
 }
+
+#[test]
+fn the_line_that_names_a_schema_stays_first() {
+    let text = "#:schema world.schema.json\n# The wood.\n[[block]]\nkit = 'forest'\nat = [0, 0]\n";
+    let mut file = WorldText::new(text, "w.toml", &seamkit_kits::bundled()).unwrap();
+    file.set(Setting::Seed(7)).unwrap();
+    assert_eq!(file.text(), text.replace("# The", "seed = 7\n\n# The"));
+}

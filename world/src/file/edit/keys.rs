@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::file::document::Document;
-use crate::file::misplaced::keys_of;
+use crate::file::keys::keys_of;
 use crate::file::problem::Problem;
 use crate::file::reader;
 use crate::file::syntax::{Tree, entries};

@@ -69,5 +69,7 @@ impl WorldText {
 fn room_for_first_setting(text: &str) -> Option<usize> {
     let is_remark = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
     let (opening, rest) = text.split_at(text.split_inclusive('\n').take_while(is_remark).map(str::len).sum());
-    rest.trim_start().starts_with('[').then(|| opening.rfind("\n\n").map_or(0, |at| at + 2))
+    // Editors look for `#:schema` only at the very top.
+    let directives = opening.split_inclusive('\n').take_while(|line| line.starts_with("#:")).map(str::len).sum();
+    rest.trim_start().starts_with('[').then(|| opening.rfind("\n\n").map_or(directives, |at| at + 2))
 }
