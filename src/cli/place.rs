@@ -7,14 +7,9 @@ use super::lone::Lone;
 use super::{Error, terminal};
 
 /// Chunks a side of a kit's block in a picture, unless told otherwise.
-const USUAL_SIZE: u32 = 3;
+pub(super) const USUAL_SIZE: u32 = 3;
 /// So many suitable places are tried for one where no water cuts the clearing.
 const TRIES: usize = 400;
-
-/// The world in which a kit is drawn or viewed.
-pub(super) fn on_show(lone: &Lone) -> Result<World, Error> {
-    settle(lone, lone.size.unwrap_or(USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))
-}
 
 /// The world of one block, at the place that was asked for or else the nearest that suits. It prints any warnings.
 pub(super) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Error> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use seamkit_contract::Registry;
+use seamkit_contract::{Pitch, Registry};
 use seamkit_export::preview::{Preview, View};
 use seamkit_export::{spare_sources, write_whole};
 use seamkit_world::{World, is_world_path};
@@ -93,7 +93,8 @@ impl Args {
 
     fn world(&self, registry: &Registry) -> Result<World, Error> {
         if !is_world_path(&self.subject) {
-            return place::on_show(&self.lone.resolve(&self.subject, registry)?);
+            let lone = self.lone.resolve(&self.subject, registry)?;
+            return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
         }
         self.lone.refuse_for(&self.subject)?;
         let world = World::load(&self.subject, registry)?;

@@ -4,7 +4,7 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
-use seamkit_contract::Registry;
+use seamkit_contract::{Pitch, Registry};
 use seamkit_web::Viewer;
 use seamkit_world::{EntryId, World, WorldText, is_world_path, printable};
 
@@ -35,7 +35,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         Viewer::of_file(Path::new(&args.subject), registry)?
     } else {
         let lone = args.lone.resolve(&args.subject, registry)?;
-        Viewer::of_text(written(&place::on_show(&lone)?, registry)?.text(), lone.recipe.name(), registry)?
+        let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
+        Viewer::of_text(written(&world, registry)?.text(), lone.recipe.name(), registry)?
     };
     let listener = listen(args.port)?;
     let stopped = |cause: io::Error| Error::new(format!("the viewer cannot listen: {cause}"));
