@@ -8,7 +8,7 @@ use seamkit_contract::{Pitch, Registry};
 use seamkit_web::Viewer;
 use seamkit_world::{EntryId, World, WorldText, is_world_path, printable};
 
-use super::lone::LoneArgs;
+use super::lone::{self, LoneArgs};
 use super::{Error, place, terminal};
 
 /// The port that is tried first. Staying the same, it lets an open tab be reloaded after a restart.
@@ -25,7 +25,7 @@ pub(super) struct Args {
     /// Only print the address, and open no browser
     #[arg(long)]
     no_open: bool,
-    #[command(flatten, next_help_heading = "Options for a KIT (3 chunks a side at 0.5 m unless told otherwise)")]
+    #[command(flatten, next_help_heading = lone::HEADING)]
     lone: LoneArgs,
 }
 

@@ -55,7 +55,11 @@ export interface Kit {
   /** Which side of the sea's surface it works on. */
   habitat: "land" | "sea" | "shore";
   /** The metres above the sea that it suits. */
-  elevation: { min: number; max: number };
+  elevation: [low: number, high: number];
+  /** From 0 (cold and wet) to 1 (hot and dry). */
+  climate: [low: number, high: number];
+  /** The metres that the land climbs over one chunk of it in a drawn map. */
+  climb: number;
   /** The most metres that it lifts and lowers the base. */
   reach: { rise: number; drop: number };
   knobs: Knob[];
