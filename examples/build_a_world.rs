@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("chunk [1, 2] has {} triangles", Mesh::ground(&chunk, Shading::Smooth).triangles().len());
 
     let folder = std::env::args_os().nth(1).unwrap_or("out".into());
-    let summary = Build::default().run(&world, &folder, &|| {})?;
+    let summary = Build::default().run(&world, &folder, &|_| {})?;
     println!(
         "wrote {} chunks to {}; {} shared edges are equal",
         summary.chunks,

@@ -1,55 +1,103 @@
-//! The scatter layers and the levels of detail of a build, as the manifest tells them.
+//! What the manifest counts: in each chunk, and in each block's layers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use seamkit_contract::{Block, ChunkPos, Collider, Layer, Lod};
-use seamkit_world::{Levels, Piece};
+use seamkit_contract::{Block, Chunk, ChunkPos, Collider, Height, Layer, Lod, Scatter};
+use seamkit_world::{Piece, World};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::build::Summary;
 use crate::manifest::{setting, word};
+use crate::stamp::round;
 
-/// What the manifest needs of each piece.
+/// What the manifest needs of one chunk.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Facts {
+    /// Of the ground and of the water.
+    triangles: [u32; 2],
+    /// The bits of the lowest and the highest ground.
+    heights: [i32; 2],
+    /// For each layer that stands here: which of the 3x3 chunks has its block, its place in that block, and its count.
+    /// A block's index would not do, since a change far away can shift it.
+    layers: Vec<[u32; 3]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lod: Option<Levels>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Levels {
+    triangles: [usize; 3],
+    error: [f32; 3],
+    distance: [f32; 3],
+}
+
+/// How many instances each layer has, by its block's index and its own.
 #[derive(Default)]
-pub(crate) struct Census {
-    /// How many instances each layer of each block has. A layer is known by its address, since two may be equal.
-    instances: HashMap<usize, usize>,
-    /// The levels of each chunk, with their triangles.
-    levels: BTreeMap<ChunkPos, (Levels, [usize; 3])>,
+pub(crate) struct Census(HashMap<[usize; 2], u64>);
+
+impl Facts {
+    pub(crate) fn of(world: &World, chunk: &Chunk, piece: &Piece) -> Facts {
+        // A layer is known by its address, since two may be equal.
+        let layer = |scatter: &Scatter| {
+            round(chunk.pos, 1).zip(0..).find_map(|(near, place)| {
+                let index = world.block_at(near)?.layers().iter().position(|it| Arc::ptr_eq(it, &scatter.layer))?;
+                Some([place, index as u32, scatter.instances.len() as u32])
+            })
+        };
+        let bits = || chunk.heights.iter().map(|height| height.to_bits());
+        Facts {
+            triangles: [Some(&piece.ground), piece.water.as_ref()]
+                .map(|it| it.map_or(0, |it| it.triangles().len() as u32)),
+            heights: [bits().fold(i32::MAX, i32::min), bits().fold(i32::MIN, i32::max)],
+            layers: piece.scatter.iter().filter_map(layer).collect(),
+            lod: piece.coarser.as_ref().map(|([half, quarter], levels)| Levels {
+                triangles: [&piece.ground, half, quarter].map(|mesh| mesh.triangles().len()),
+                error: Lod::ALL.map(|lod| levels.error(lod)),
+                distance: Lod::ALL.map(|lod| levels.distance(lod)),
+            }),
+        }
+    }
+
+    pub(crate) fn add_to(&self, summary: &mut Summary) {
+        summary.chunks += 1;
+        summary.ground_triangles += u64::from(self.triangles[0]);
+        summary.water_triangles += u64::from(self.triangles[1]);
+        summary.instances += self.layers.iter().map(|&[_, _, count]| u64::from(count)).sum::<u64>();
+        summary.lowest = summary.lowest.min(Height::from_bits(self.heights[0]));
+        summary.highest = summary.highest.max(Height::from_bits(self.heights[1]));
+    }
+
+    /// The manifest's item for the levels of detail of the chunk at `pos`.
+    pub(crate) fn levels(&self, pos: ChunkPos) -> Json {
+        json!(self.lod.as_ref().map(|Levels { triangles, error, distance }| json!({
+            "chunk": [pos.x, pos.z],
+            "triangles": triangles,
+            "error": error.map(setting),
+            "distance": distance.map(setting),
+        })))
+    }
 }
 
 impl Census {
-    pub(crate) fn count(&mut self, piece: &Piece) {
-        for scatter in &piece.scatter {
-            *self.instances.entry(Arc::as_ptr(&scatter.layer).addr()).or_default() += scatter.instances.len();
-        }
-        if let Some(([half, quarter], levels)) = &piece.coarser {
-            self.levels.insert(piece.pos, (*levels, [&piece.ground, half, quarter].map(|mesh| mesh.triangles().len())));
+    pub(crate) fn count(&mut self, world: &World, pos: ChunkPos, facts: &Facts) {
+        for &[place, layer, count] in &facts.layers {
+            if let Some(block) = round(pos, 1).nth(place as usize).and_then(|near| world.block_index(near)) {
+                *self.0.entry([block, layer as usize]).or_default() += u64::from(count);
+            }
         }
     }
 
-    /// The levels of each chunk, row by row.
-    pub(crate) fn levels(&self) -> Json {
-        let chunk = |(pos, (levels, triangles)): (&ChunkPos, &(Levels, [usize; 3]))| {
-            json!({
-                "chunk": [pos.x, pos.z],
-                "triangles": triangles,
-                "error": Lod::ALL.map(|lod| setting(levels.error(lod))),
-                "distance": Lod::ALL.map(|lod| setting(levels.distance(lod))),
-            })
-        };
-        self.levels.iter().map(chunk).collect()
-    }
-
-    /// The data and the count of each layer of a block.
-    pub(crate) fn layers(&self, block: &Block) -> Json {
+    /// The data and the count of each layer of the block at `index`.
+    pub(crate) fn layers(&self, index: usize, block: &Block) -> Json {
         let range = |range: &RangeInclusive<f32>| [*range.start(), *range.end()].map(setting);
-        let layer = |layer: &Arc<Layer>| {
+        let layer = |(n, layer): (usize, &Arc<Layer>)| {
             json!({
                 "name": layer.name,
                 "model": layer.model.name(),
-                "instances": self.instances.get(&Arc::as_ptr(layer).addr()).unwrap_or(&0),
+                "instances": self.0.get(&[index, n]).unwrap_or(&0),
                 "density": setting(layer.density),
                 "spacing": setting(layer.spacing),
                 "slope": range(&layer.slope),
@@ -65,7 +113,7 @@ impl Census {
                 "collider": collider(layer),
             })
         };
-        block.layers().iter().map(layer).collect()
+        block.layers().iter().enumerate().map(layer).collect()
     }
 }
 

@@ -64,8 +64,32 @@ impl Spool for File {}
 impl Spool for Cursor<Vec<u8>> {}
 
 impl Format {
+    /// Every format.
+    pub const ALL: &[Format] = &[
+        Format::Glb,
+        Format::Obj,
+        Format::Fbx,
+        Format::Usdz,
+        Format::Instances,
+        Format::Heightmap,
+        Format::Unity,
+        Format::Unreal,
+        Format::Godot,
+    ];
     /// The formats that hold meshes.
     pub const MESHES: &[Format] = &[Format::Glb, Format::Obj, Format::Fbx, Format::Usdz];
+
+    /// Its name on the command line and in the manifest. A heightfield's folder has it too.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Glb | Format::Obj | Format::Fbx | Format::Usdz => self.extension(),
+            Format::Instances => "instances",
+            Format::Heightmap => "heightmap",
+            Format::Unity => "unity",
+            Format::Unreal => "unreal",
+            Format::Godot => "godot",
+        }
+    }
 
     /// Whether it is a folder of images.
     pub fn is_heightfield(self) -> bool {
@@ -89,6 +113,14 @@ impl Format {
     /// The name of its one file for a whole world.
     pub(crate) fn world_file(self) -> String {
         format!("{}.{}", if self == Format::Instances { "instances" } else { WORLD }, self.extension())
+    }
+
+    /// The pattern of its tiles' names, if it has tiles in a build that does or does not `split` its meshes.
+    pub(crate) fn tiles(self, split: bool) -> Option<String> {
+        if self.is_heightfield() {
+            return Some(format!("{}/*", self.name()));
+        }
+        split.then(|| format!("chunk_*.{}", self.extension()))
     }
 
     /// The name and the text of a file that its files refer to, if they were written with this `stem`.

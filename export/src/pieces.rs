@@ -5,9 +5,9 @@ use std::path::Path;
 
 use seamkit_world::Piece;
 
+use crate::build::Output;
 use crate::format::{Format, WORLD};
 use crate::frame::{Frame, MeshOptions};
-use crate::manifest::Written;
 use crate::output::{OutputError, Outputs, folder_and_name};
 
 /// Writes pieces to `path` by rename, and makes its folder if need be. An OBJ gets an MTL of the same name beside it.
@@ -19,7 +19,7 @@ pub fn write_pieces(
     format: Format,
     pieces: &[Piece],
     options: MeshOptions,
-) -> Result<Vec<Written>, OutputError> {
+) -> Result<Vec<Output>, OutputError> {
     let path = path.as_ref();
     let (folder, name) = folder_and_name(path)?;
     let stem = path.file_stem().unwrap_or(name).to_string_lossy();
@@ -28,14 +28,18 @@ pub fn write_pieces(
         return Err(OutputError::UnfitName(path.into()));
     }
     let frame = Frame::of_pieces(options, pieces);
-    let mut outputs = Outputs::open(folder)?;
-    let bytes = outputs.add(name, |file| file.write_all(&format.encode(pieces, frame, &stem)?))?;
-    let mut written = vec![Written { name: name.to_string_lossy().into(), bytes }];
+    let outputs = Outputs::open(folder)?;
+    let mut files = vec![(
+        name.to_string_lossy().into(),
+        outputs.stage(name, |file| file.write_all(&format.encode(pieces, frame, &stem)?))?,
+    )];
     if let Some((name, text)) = companion {
-        let bytes = outputs.add(&name, |file| file.write_all(text.as_bytes()))?;
-        written.push(Written { name, bytes });
+        let staged = outputs.stage(&name, |file| file.write_all(text.as_bytes()))?;
+        files.push((name, staged));
     }
-    outputs.commit()?;
+    let (written, staged) =
+        files.into_iter().map(|(name, it)| (Output { name, files: 1, bytes: it.bytes }, it)).unzip();
+    outputs.commit(staged)?;
     Ok(written)
 }
 

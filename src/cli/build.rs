@@ -1,22 +1,19 @@
 //! `seamkit build`: a world file to a folder of meshes or heightfields, a picture and a manifest.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use indicatif::{HumanBytes, HumanCount};
 use seamkit_contract::{Pitch, Registry};
-use seamkit_export::{Build, Format, Summary, TileSize, Written};
-use seamkit_world::{World, printable};
+use seamkit_export::{Build, BuildError, Format, OutputError, Shard, TileSize};
+use seamkit_world::World;
 
 use super::options::{MeshArgs, ShadingArg, Threads};
-use super::{Error, terminal};
+use super::{Error, report, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// The world file
     world: PathBuf,
-    /// The folder to write into; only files with the outputs' names are replaced
+    /// The folder to write into; of the files that seamkit did not write, only those with an output's name are replaced
     #[arg(long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
     /// The formats of the geometry, with commas between
@@ -40,6 +37,15 @@ pub(super) struct Args {
     /// Leave out trees, rocks and other scattered objects
     #[arg(long)]
     no_scatter: bool,
+    /// Leave out preview.png
+    #[arg(long)]
+    no_preview: bool,
+    /// Write only the I-th of N shares of the tiles, counted from 1; it implies --split, and `seamkit merge` finishes
+    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+    /// Build and write every tile, even those that the folder has already
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     mesh: MeshArgs,
     #[command(flatten)]
@@ -74,7 +80,7 @@ pub(super) fn pitch(text: &str) -> Result<Pitch, &'static str> {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let world = World::load(&args.world, registry)?;
-    let chunks = world.bounded_count()?;
+    world.bounded_count()?;
     terminal::warn(&world.warnings());
     let mut build = Build::default();
     build.formats = args.format.into_iter().map(Format::from).collect();
@@ -82,6 +88,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     build.mesh = args.mesh.into();
     (build.split, build.tile_size, build.pitch) = (args.split, args.tile_size, args.pitch);
     (build.scatter, build.lod) = (!args.no_scatter, args.lod);
+    (build.shard, build.force, build.program) = (args.shard, args.force, this_program());
+    build.preview.take_if(|_| args.no_preview);
     if build.lod && !build.formats.iter().any(|format| Format::MESHES.contains(format)) {
         return Err(Error::new("--lod is for meshes; add --format glb, obj, fbx or usdz, or drop it"));
     }
@@ -94,71 +102,25 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         ));
     }
 
-    let bar = terminal::progress("building", chunks);
-    let summary = args.threads.install(|| build.run(&world, &args.out, &|| bar.inc(1)))??;
-    drop(bar);
-    warn_of_leftovers(&summary, &args.out);
-    terminal::print(report(&world, &summary, &args.out))
-}
-
-/// An importer that takes a whole folder would mix the tiles of an earlier build with these.
-fn warn_of_leftovers(summary: &Summary, folder: &Path) {
-    let written = BTreeSet::from_iter(summary.files.iter().map(|file| folder.join(&file.name)));
-    let is_tile = |path: &&PathBuf| {
-        path.parent() != Some(folder)
-            || path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("chunk_"))
+    let run = || report::watch(|progress| build.run(&world, &args.out, progress), is_busy);
+    let summary = args.threads.install(run)??;
+    let title = match args.shard {
+        Some(shard) => format!("Built shard {shard}, with {}", report::counted(summary.chunks, "chunk")),
+        None => format!("Built {}", report::size(&world, &summary)),
     };
-    let kinds = BTreeSet::from_iter(written.iter().filter(is_tile).map(|path| (path.parent(), path.extension())));
-    let folders = BTreeSet::from_iter(kinds.iter().filter_map(|kind| kind.0));
-    let present = folders.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-    let is_left = |path: &PathBuf| {
-        is_tile(&path) && kinds.contains(&(path.parent(), path.extension())) && !written.contains(path)
-    };
-    let left = BTreeSet::from_iter(present.filter(is_left));
-    if let Some(first) = left.first() {
-        terminal::note(format_args!(
-            "warning: {} beside the new tiles did not come from this build, such as {}; seamkit removes nothing, \
-             so delete them, or build into an empty folder",
-            counted(left.len() as u64, "file"),
-            printable(&first.to_string_lossy()),
-        ));
-    }
+    report::print(&title, &summary, &args.out)
 }
 
-fn report(world: &World, summary: &Summary, folder: &Path) -> String {
-    let [lowest, highest] = [summary.lowest, summary.highest].map(f64::from);
-    let mut lines = vec![
-        format!(
-            "Built {} in {}: {} of ground, from {lowest:.1} to {highest:.1} m.",
-            counted(summary.chunks, "chunk"),
-            counted(world.blocks().len() as u64, "block"),
-            counted(summary.ground_triangles, "triangle"),
-        ),
-        format!("Compared {}: the largest difference is 0.", counted(summary.edges_compared, "shared edge")),
-    ];
-    if summary.instances > 0 {
-        lines.insert(1, format!("Scattered {}.", counted(summary.instances, "object")));
-    }
-    let line =
-        |name: &str, bytes| format!("  {} ({})", printable(&folder.join(name).to_string_lossy()), HumanBytes(bytes));
-    let (chunks, others): (Vec<_>, Vec<_>) = summary.files.iter().partition(|file| file.name.starts_with("chunk_"));
-    if !chunks.is_empty() {
-        let bytes = chunks.iter().map(|file| file.bytes).sum();
-        lines.push(format!("{}, {}", line("chunk_*", bytes), counted(chunks.len() as u64, "file")));
-    }
-    let (mut fields, others): (Vec<&Written>, Vec<_>) = others.into_iter().partition(|file| file.name.contains('/'));
-    fields.sort_by_key(|file| &file.name);
-    let inner = |file: &Written| file.name.split('/').next().unwrap_or_default().to_owned();
-    for files in fields.chunk_by(|a, b| inner(a) == inner(b)) {
-        let all = line(&format!("{}/*", inner(files[0])), files.iter().map(|file| file.bytes).sum());
-        lines.push(format!("{all}, {}; start with import.txt", counted(files.len() as u64, "file")));
-    }
-    lines.extend(others.iter().map(|file| line(&file.name, file.bytes)));
-    lines.join("\n")
+/// Whether another build has the folder.
+pub(super) fn is_busy(error: &BuildError) -> bool {
+    matches!(error, BuildError::Output(OutputError::Busy(_)))
 }
 
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+/// Changes whenever this program is compiled or installed again, and so whenever a kit's code does.
+pub(super) fn this_program() -> Option<String> {
+    let path = std::env::current_exe().ok()?;
+    let file = path.metadata().ok()?;
+    Some(format!("{path:?} {} {:?}", file.len(), file.modified().ok()?))
 }
 
 impl From<FormatArg> for Format {

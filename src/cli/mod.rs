@@ -8,6 +8,7 @@ mod error;
 mod judge;
 mod kits;
 mod lone;
+mod merge;
 mod module;
 mod new;
 mod options;
@@ -15,6 +16,7 @@ mod panics;
 mod place;
 mod preview;
 mod query;
+mod report;
 mod terminal;
 mod view;
 
@@ -51,6 +53,8 @@ struct Cli {
 enum Command {
     /// Build a world file into meshes, a picture and a manifest
     Build(build::Args),
+    /// Make one build of its shards, and check the seams between them
+    Merge(merge::Args),
     /// Build one block of a kit as a closed solid
     Block(block::Args),
     /// List the kits, or one kit's knobs
@@ -88,6 +92,7 @@ impl Command {
             Command::Module(args) => module::run(args)?,
             Command::New(args) => new::run(args, registry)?,
             Command::Check(args) => return Ok(seamkit_checker::cli::run(args, registry)),
+            Command::Merge(args) => return merge::run(args, registry),
             Command::CheckTiles(args) => return check_tiles::run(args),
             Command::Judge(args) => return judge::run(args, registry),
         }

@@ -50,7 +50,7 @@ fn our_own_tiles_pass_in_all_four_formats() {
     let mut build = Build::default();
     build.formats = vec![Format::Heightmap, Format::Unity, Format::Unreal, Format::Godot];
     (build.tile_size, build.preview, build.scatter) = (TileSize::new(64), None, false);
-    build.run(&world, &folder, &|| {}).unwrap();
+    build.run(&world, &folder, &|_| {}).unwrap();
     for (format, edges) in [("heightmap", "shared"), ("unity", "shared"), ("unreal", "separate"), ("godot", "separate")]
     {
         let run = check_tiles(&folder.path().join(format), &["--json", "--edges", edges, "--rows", "down"]).success();

@@ -6,12 +6,12 @@
 mod document;
 mod scatter;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::Arc;
 
 use scatter::Group;
-use seamkit_contract::{ChunkPos, Colour, Lod, Model};
+use seamkit_contract::{ChunkPos, Colour, Edit, Lod, Model};
 use seamkit_world::{Mesh, Piece, Shading, World};
 
 use crate::build::Build;
@@ -49,12 +49,14 @@ fn bytes_beside_ground(piece: &Piece) -> u64 {
     water + scene::layers(piece).map(|(_, layer)| scatter::least_bytes(layer)).sum::<u64>()
 }
 
-/// A size that the GLB of this world will surely reach: that of its ground alone, less any chunk where an edit may
-/// have made a hole. Stitched sides only add to it.
+/// A size that the GLB of this world will surely reach: that of its ground alone, less any chunk that a hole
+/// touches. Stitched sides only add to it.
 fn least_bytes(world: &World, shading: Shading, lod: bool) -> u64 {
     let vertices = |cells: u64| if shading == Shading::Flat { 6 * cells * cells } else { (cells + 1) * (cells + 1) };
     let pitches = world.chunks().filter_map(|pos| Some((pos, world.block_at(pos)?.pitch())));
-    let whole = pitches.filter(|&(pos, pitch)| world.edits().touching(pos, pitch).next().is_none());
+    let holes: HashSet<_> =
+        world.edits().iter().filter(|(_, it)| matches!(it, Edit::Hole(_))).map(|(id, _)| id).collect();
+    let whole = pitches.filter(|&(pos, pitch)| !world.edits().touching(pos, pitch).any(|id| holes.contains(&id)));
     let levels = &Lod::ALL[..if lod { Lod::ALL.len() } else { 1 }];
     let cells = whole.flat_map(|(_, pitch)| levels.iter().map(move |lod| (pitch.cells() / lod.step()) as u64));
     cells.map(|cells| vertices(cells) * ATTRIBUTE_BYTES.iter().sum::<u64>() + LEAST_JSON_BYTES).sum()

@@ -1,10 +1,7 @@
 //! Building the chunks of one job.
 
-use std::collections::HashSet;
-
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos, Height};
-use seamkit_world::Extent;
 
 use super::error::HeightfieldError;
 use super::maps::Scale;
@@ -13,33 +10,31 @@ use super::{Heightfields, Job, kit_names};
 use crate::build::{BuildError, batch_size};
 
 impl Heightfields<'_> {
-    /// Builds a job's ground. Each chunk of the world that is not yet among `seen` also goes to `look`, on any thread,
-    /// and then with the result to `take`, row by row.
+    /// Builds a job's ground. Each chunk of the world that this takes also goes to `look`, on any thread, and then
+    /// with the result to `take`, row by row.
     pub(crate) fn gather<T: Send>(
         &self,
         job: &Job,
-        seen: &mut HashSet<ChunkPos>,
         look: impl Fn(&Chunk) -> T + Sync,
         mut take: impl FnMut(&Chunk, T) -> Result<(), BuildError>,
     ) -> Result<Patch, BuildError> {
-        let (world, under) = (self.contents.world, job.ground.chunks(self.pitch));
+        let (world, under) = (self.contents.world, job.ground.chunks(self.request.pitch));
         let is_bare = |pos: &ChunkPos| world.block_at(*pos).is_none();
-        // The ring gives the edges' kit and the density near them. The bare ground goes first, so that a vertex on
-        // the world's outline is the world's.
-        let ringed = Extent::new(under.at.offset(-1, -1), under.size.map(|side| side + 2));
         // Bare ground in the ring matters only for its holes.
-        let is_edited = |pos: ChunkPos| pos.in_range() && world.edits().touching(pos, self.pitch).next().is_some();
-        let bare = ringed.chunks().filter(|&pos| is_bare(&pos) && (under.contains(pos) || is_edited(pos)));
-        let places = Vec::from_iter(bare.chain(ringed.chunks().filter(|pos| !is_bare(pos))));
-        let (kits, mut patch) = (kit_names(world), Patch::new(job.ground, self.pitch));
+        let is_edited =
+            |pos: ChunkPos| pos.in_range() && world.edits().touching(pos, self.request.pitch).next().is_some();
+        let bare = job.ringed.chunks().filter(|&pos| is_bare(&pos) && (under.contains(pos) || is_edited(pos)));
+        // The bare ground goes first, so that a vertex on the world's outline is the world's.
+        let places = Vec::from_iter(bare.chain(job.ringed.chunks().filter(|pos| !is_bare(pos))));
+        let (kits, mut patch) = (kit_names(world), Patch::new(job.ground, self.request.pitch));
         for batch in places.chunks(batch_size()) {
             let build = |pos: &ChunkPos| -> Result<_, BuildError> {
                 let bare = is_bare(pos);
-                let mut chunk = if bare { world.bare_chunk(*pos, self.pitch)? } else { world.chunk(*pos)? };
+                let mut chunk = if bare { world.bare_chunk(*pos, self.request.pitch)? } else { world.chunk(*pos)? };
                 if !self.contents.scatter {
                     chunk.scatter.clear();
                 }
-                let sight = (!bare && !seen.contains(pos)).then(|| look(&chunk));
+                let sight = (!bare).then(|| look(&chunk));
                 let stray = self.first_stray(&chunk).filter(|_| !bare || under.contains(*pos));
                 Ok((stray, chunk, bare, sight))
             };
@@ -51,7 +46,6 @@ impl Heightfields<'_> {
                 }
                 patch.add(&chunk, if bare { 0 } else { kits.partition_point(|&kit| kit <= chunk.kit()) as u16 });
                 if let Some(sight) = sight {
-                    seen.insert(chunk.pos);
                     take(&chunk, sight)?;
                 }
             }
@@ -76,7 +70,7 @@ impl Heightfields<'_> {
             (true, false) => format!("the ground of kit `{}`", chunk.kit()),
         };
         let ground = self.jobs.iter().map(|job| job.ground).reduce(|all, next| all.union(next));
-        let bounds = ground.map(|ground| self.contents.world.height_bounds(ground.chunks(self.pitch)));
+        let bounds = ground.map(|ground| self.contents.world.height_bounds(ground.chunks(self.request.pitch)));
         let enough = bounds.filter(|bounds| Scale::new(bounds, 1).holds(height));
         HeightfieldError::OutOfRange {
             what,

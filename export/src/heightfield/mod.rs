@@ -5,6 +5,7 @@
 //! and the options, and on no other job.
 
 mod density;
+mod edges;
 mod error;
 mod gather;
 mod godot;
@@ -13,6 +14,7 @@ mod maps;
 mod notes;
 mod objects;
 mod patch;
+mod stamp;
 mod target;
 mod tile_size;
 mod tiling;
@@ -22,8 +24,8 @@ mod unreal;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use seamkit_contract::Pitch;
-use seamkit_world::{MOST_CHUNKS, World};
+use seamkit_contract::ChunkPos;
+use seamkit_world::{Extent, MOST_CHUNKS, World};
 
 pub use self::error::HeightfieldError;
 use self::maps::Map;
@@ -34,7 +36,6 @@ use self::tiling::Rect;
 use crate::build::Build;
 use crate::format::Format;
 use crate::frame::Frame;
-use crate::manifest::word;
 
 /// The most files that are encoded at once, and so are in memory.
 const MOST_ENCODED: usize = 16;
@@ -42,38 +43,37 @@ const MOST_ENCODED: usize = 16;
 /// All that is settled about a build's heightfields before any chunk is built.
 pub(crate) struct Heightfields<'a> {
     contents: Contents<'a>,
-    pitch: Pitch,
-    tiled: bool,
+    request: Request,
     sheets: Vec<Sheet>,
     jobs: Vec<Job>,
 }
 
 /// One format's folder.
 struct Sheet {
-    folder: String,
+    folder: &'static str,
     target: Box<dyn Target>,
     maps: Vec<Map>,
 }
 
 /// Tiles that are cut from one patch of ground.
 pub(crate) struct Job {
+    /// Its row and column in the grid of [squares](square).
+    square: [i64; 2],
     ground: Rect,
+    /// The chunks under its ground, and a ring that gives the edges' kit and the density near them.
+    pub ringed: Extent,
     /// Each tile's sheet, and its place there.
     tiles: Vec<(usize, [usize; 2])>,
 }
 
 impl<'a> Heightfields<'a> {
-    /// The plan for the heightfields among `formats`, if there are any. The world must have one pitch.
-    pub(crate) fn plan(
-        build: &Build,
-        formats: &[Format],
-        world: &'a World,
-    ) -> Result<Option<Heightfields<'a>>, HeightfieldError> {
-        let (extent, pitch) = (world.extent(), world.finest_pitch());
+    /// The plan for the heightfields among its formats, if there are any. The world must have one pitch.
+    pub(crate) fn plan(build: &Build, world: &'a World) -> Result<Option<Heightfields<'a>>, HeightfieldError> {
+        let (formats, extent, pitch) = (&build.formats, world.extent(), world.finest_pitch());
         let origin = Frame::new(build.mesh, extent).origin.origin().metres();
         let mut request = Request { ground: Rect::of(extent, pitch), pitch, tile: None, origin };
         let usual = build.split.then(|| TileSize::suiting(request.longest()));
-        request.tile = build.tile_size.or(usual).map(TileSize::cells);
+        request.tile = build.tile_size.or(usual).map(|size| size.cells() as usize);
         if extent.count() > MOST_CHUNKS && formats.iter().any(|format| format.is_heightfield()) {
             return Err(HeightfieldError::TooSpread { size: extent.size });
         }
@@ -95,9 +95,9 @@ impl<'a> Heightfields<'a> {
         let sheets = Vec::from_iter(targets.into_iter().map(|(format, target)| {
             let mut maps = target.maps(&contents);
             maps.extend(build.scatter.then(|| objects::table(target.frame())));
-            Sheet { folder: word(format), target, maps }
+            Sheet { folder: format.name(), target, maps }
         }));
-        Ok(Some(Heightfields { jobs: jobs(&sheets, request), contents, pitch, tiled: request.tile.is_some(), sheets }))
+        Ok(Some(Heightfields { jobs: jobs(&sheets, request), contents, request, sheets }))
     }
 
     /// The work, row by row. With one job, the world's chunks come row by row too.
@@ -105,27 +105,30 @@ impl<'a> Heightfields<'a> {
         &self.jobs
     }
 
-    /// The names of all maps of all tiles.
-    pub(crate) fn names(&self) -> impl Iterator<Item = String> {
-        self.jobs.iter().flat_map(|job| self.files(job)).map(|(sheet, index, map)| self.path(sheet, index, map))
+    /// The index of the job on a chunk's ground, or of one near it.
+    pub(crate) fn job_at(&self, pos: ChunkPos) -> usize {
+        let square = square(self.request, Rect::of(Extent::new(pos, [1; 2]), self.request.pitch));
+        self.jobs.partition_point(|job| job.square < square).min(self.jobs.len() - 1)
     }
 
-    /// Hands `save` the name and the bytes of each of a job's files.
-    pub(crate) fn encode<E>(
+    /// The names of all maps of a job's tiles.
+    pub(crate) fn names(&self, job: &Job) -> impl Iterator<Item = String> {
+        self.files(job).map(|(sheet, index, map)| self.path(sheet, index, map))
+    }
+
+    /// Hands `save`, on any thread, the name and the bytes of each of a job's files.
+    pub(crate) fn encode<T: Send, E: Send>(
         &self,
         job: &Job,
         patch: &Patch,
-        mut save: impl FnMut(String, &[u8]) -> Result<(), E>,
-    ) -> Result<(), E> {
+        save: impl Fn(String, &[u8]) -> Result<T, E> + Sync,
+    ) -> Result<Vec<T>, E> {
         let encode = |&(sheet, index, map): &(&Sheet, [usize; 2], &Map)| {
             let tiling = sheet.target.tiling();
-            (self.path(sheet, index, map), (map.encode)(&patch.tile(tiling.tile(index), tiling.stride())))
+            save(self.path(sheet, index, map), &(map.encode)(&patch.tile(tiling.tile(index), tiling.stride())))
         };
-        for batch in Vec::from_iter(self.files(job)).chunks(MOST_ENCODED) {
-            let files: Vec<_> = batch.par_iter().map(encode).collect();
-            files.into_iter().try_for_each(|(name, bytes)| save(name, &bytes))?;
-        }
-        Ok(())
+        let files = Vec::from_iter(self.files(job));
+        files.chunks(MOST_ENCODED).flat_map(|batch| Vec::from_par_iter(batch.par_iter().map(encode))).collect()
     }
 
     fn files(&self, job: &Job) -> impl Iterator<Item = (&Sheet, [usize; 2], &Map)> {
@@ -140,25 +143,33 @@ impl<'a> Heightfields<'a> {
     }
 
     fn file_name(&self, sheet: &Sheet, index: [usize; 2], map: &Map) -> String {
-        let suffix = if self.tiled { sheet.target.suffix(index) } else { String::new() };
+        let suffix = if self.request.tile.is_some() { sheet.target.suffix(index) } else { String::new() };
         format!("{}{suffix}.{}", map.name, map.extension)
     }
 }
 
-/// Groups tiles by the square, of a tile's size, that holds their middles.
+/// Groups tiles by their squares.
 fn jobs(sheets: &[Sheet], request: Request) -> Vec<Job> {
-    let mut jobs: BTreeMap<[i64; 2], Job> = BTreeMap::new();
+    let mut squares = BTreeMap::new();
     for (sheet, tiling) in sheets.iter().map(|sheet| sheet.target.tiling()).enumerate() {
         for index in tiling.indices() {
             let tile = tiling.tile(index);
-            let middle = [1, 0].map(|axis| tile.at[axis] + (tile.size[axis] as i64 - 1) / 2 - request.ground.at[axis]);
-            let square = request.tile.map_or([0; 2], |cells| middle.map(|at| at.div_euclid(cells as i64)));
-            let job = jobs.entry(square).or_insert(Job { ground: tile, tiles: Vec::new() });
-            job.ground = job.ground.union(tile);
-            job.tiles.push((sheet, index));
+            let (ground, tiles) = squares.entry(square(request, tile)).or_insert((tile, Vec::new()));
+            *ground = ground.union(tile);
+            tiles.push((sheet, index));
         }
     }
-    jobs.into_values().collect()
+    let job = |(square, (ground, tiles)): (_, (Rect, _))| {
+        let under = ground.chunks(request.pitch);
+        Job { square, ground, ringed: Extent::new(under.at.offset(-1, -1), under.size.map(|side| side + 2)), tiles }
+    };
+    squares.into_iter().map(job).collect()
+}
+
+/// The row and the column of the square, of a tile's size, that holds the middle of these samples.
+fn square(request: Request, rect: Rect) -> [i64; 2] {
+    let middle = [1, 0].map(|axis| rect.at[axis] + (rect.size[axis] as i64 - 1) / 2 - request.ground.at[axis]);
+    request.tile.map_or([0; 2], |cells| middle.map(|at| at.div_euclid(cells as i64)))
 }
 
 /// The names of a world's kits, sorted.

@@ -1,10 +1,12 @@
 //! What an importer must be told: as JSON for the manifest, and the same as text.
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use serde_json::{Value as Json, json};
 
 use super::{Heightfields, Sheet, kit_names};
+use crate::json_stream::JsonStream;
 use crate::manifest::{number, setting};
 
 impl Heightfields<'_> {
@@ -14,8 +16,8 @@ impl Heightfields<'_> {
     }
 
     /// The manifest's entry for each format.
-    pub(crate) fn manifest(&self) -> Json {
-        Json::from_iter(self.sheets.iter().map(|sheet| (&sheet.folder, self.describe(sheet))))
+    pub(crate) fn manifest<W: Write>(&self, json: &mut JsonStream<W>) -> io::Result<()> {
+        self.sheets.iter().try_for_each(|sheet| json.object(sheet.folder, |json| self.describe(sheet, json)))
     }
 
     /// The name and the text of each format's `import.txt`.
@@ -23,18 +25,18 @@ impl Heightfields<'_> {
         self.sheets.iter().map(|sheet| (format!("{}/import.txt", sheet.folder), self.note(sheet)))
     }
 
-    fn describe(&self, sheet: &Sheet) -> Json {
+    fn describe<W: Write>(&self, sheet: &Sheet, json: &mut JsonStream<W>) -> io::Result<()> {
         let (target, tiling) = (&sheet.target, sheet.target.tiling());
         let tile = |index| {
             let rect = tiling.tile(index);
             json!({
-                "heights": self.file_name(sheet, index, &sheet.maps[0]),
-                "corner": rect.at.map(|sample| number(sample as f64 * f64::from(self.pitch.metres()))),
+                "heights": self.path(sheet, index, &sheet.maps[0]),
+                "corner": rect.at.map(|sample| number(sample as f64 * f64::from(self.request.pitch.metres()))),
                 "importer": target.tile_settings(&self.contents, rect),
             })
         };
-        json!({
-            "pitch": setting(self.pitch.metres()),
+        json.keys(&json!({
+            "pitch": setting(self.request.pitch.metres()),
             "samples": tiling.first.size,
             "grid": tiling.count,
             "shared_edges": tiling.shared_edges,
@@ -42,19 +44,19 @@ impl Heightfields<'_> {
             "kits": kit_names(self.contents.world),
             "maps": Json::from_iter(sheet.maps.iter().map(|map| (&map.name, map.holds.as_str()))),
             "importer": target.settings(&self.contents),
-            "tiles": Json::from_iter(tiling.indices().map(tile)),
-        })
+        }))?;
+        json.list("tiles", Some(tiling.indices().map(tile).map(Ok)))
     }
 
     fn note(&self, sheet: &Sheet) -> String {
         let (target, tiling) = (&sheet.target, sheet.target.tiling());
         let ([width, depth], [columns, rows]) = (tiling.first.size, tiling.count);
-        let count = match (self.tiled, tiling.shared_edges) {
+        let count = match (self.request.tile.is_some(), tiling.shared_edges) {
             (false, _) => "One image".into(),
             (true, true) => format!("{columns} by {rows} tiles, which share their edges, each"),
             (true, false) => format!("{columns} by {rows} tiles, which share no edge, each"),
         };
-        let mut lines = vec![format!("{count} of {width} by {depth} samples, {} m apart.", self.pitch)];
+        let mut lines = vec![format!("{count} of {width} by {depth} samples, {} m apart.", self.request.pitch)];
         let [x, z] = target.frame().origin;
         if [x, z] != [0.0; 2] {
             lines.push(format!("The scene's origin is the world's x = {x} m, z = {z} m."));

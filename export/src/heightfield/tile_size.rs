@@ -26,8 +26,8 @@ impl TileSize {
     }
 
     /// The cells along a side.
-    pub fn cells(self) -> usize {
-        self.0 as usize
+    pub fn cells(self) -> u32 {
+        self.0
     }
 
     /// The largest size up to 1,024 that fits twice into a world so many cells long, so that little ground is added.

@@ -14,6 +14,7 @@ use super::Preview;
 pub enum PreviewError {
     /// An option is out of range.
     #[error("the {option} cannot be {value}; give a number from {least} to {most}")]
+    #[non_exhaustive]
     OutOfRange {
         /// The field of [`Preview`].
         option: &'static str,
@@ -29,6 +30,7 @@ pub enum PreviewError {
         "there is no block to look at at {},{}; choose a point on one, in metres (the world lies within x {} to {} and z {} to {})",
         .point[0], .point[1], .from[0], .to[0], .from[1], .to[1]
     )]
+    #[non_exhaustive]
     NothingThere {
         /// The `[x, z]` that was asked for, in metres.
         point: [f64; 2],

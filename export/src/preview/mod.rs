@@ -28,6 +28,7 @@ pub use error::PreviewError;
 use rayon::prelude::*;
 use seamkit_raster::Picture;
 use seamkit_world::{Shading, World};
+#[doc(hidden)]
 pub use sheet::contact_sheet;
 
 /// How to picture a world. Start from [`Preview::new`] and change the fields.
@@ -105,8 +106,19 @@ impl Preview {
     /// # Errors
     /// If an option is out of range.
     pub fn begin<'a>(&self, world: &'a World) -> Result<Canvas<'a>, PreviewError> {
-        error::validate(self, world)?;
+        self.validate(world)?;
         Ok(Canvas::new(self, world))
+    }
+
+    pub(crate) fn validate(&self, world: &World) -> Result<(), PreviewError> {
+        error::validate(self, world)
+    }
+}
+
+impl Default for Preview {
+    /// The oblique view.
+    fn default() -> Preview {
+        Preview::new(View::default())
     }
 }
 

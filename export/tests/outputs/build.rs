@@ -17,7 +17,7 @@ use crate::worlds::{Grey, coast, contents, dry, quick_build};
 fn built(world: &World, shading: Shading, split: bool) -> TempDir {
     let (folder, mut build) = (TempDir::new().unwrap(), quick_build(split));
     build.shading = shading;
-    build.run(world, &folder, &|| {}).unwrap();
+    build.run(world, &folder, &|_| {}).unwrap();
     folder
 }
 
@@ -104,7 +104,7 @@ fn split_files_hold_the_nodes_of_the_whole() {
 #[test]
 fn the_manifest_tells_the_truth() {
     let (folder, calls) = (TempDir::new().unwrap(), AtomicUsize::new(0));
-    quick_build(false).run(&coast(0), &folder, &|| _ = calls.fetch_add(1, Ordering::Relaxed)).unwrap();
+    quick_build(false).run(&coast(0), &folder, &|_| _ = calls.fetch_add(1, Ordering::Relaxed)).unwrap();
     let (manifest, nodes) = (manifest(&folder), read(&file(&folder, "world.glb")));
     assert_eq!(calls.into_inner(), 20);
 
@@ -151,6 +151,6 @@ fn the_preview_is_the_worlds_own_picture_and_can_be_left_out() {
     );
 
     let folder = TempDir::new().unwrap();
-    build.run(&world, &folder, &|| {}).unwrap();
+    build.run(&world, &folder, &|_| {}).unwrap();
     assert!(contents(folder.path()).keys().eq(["manifest.json", "world.glb"]));
 }

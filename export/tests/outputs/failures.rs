@@ -22,7 +22,7 @@ fn used_folder() -> TempDir {
 /// The error of a build into `inner`, having checked that nothing under `folder` changed.
 fn refusal(world: &World, split: bool, folder: &Path, inner: &str) -> BuildError {
     let before = contents(folder);
-    let error = quick_build(split).run(world, folder.join(inner), &|| {}).unwrap_err();
+    let error = quick_build(split).run(world, folder.join(inner), &|_| {}).unwrap_err();
     assert_eq!(contents(folder), before);
     error
 }
@@ -60,7 +60,7 @@ fn a_folder_in_an_outputs_place_is_left_alone() {
 #[test]
 fn a_world_past_4_gb_is_refused_before_any_chunk_is_built() {
     let (world, folder) = (dry(Grey(None), [90, 90], Pitch::Half), TempDir::new().unwrap());
-    let error = Build::default().run(&world, folder.path().join("new"), &|| panic!("a chunk was built")).unwrap_err();
+    let error = Build::default().run(&world, folder.path().join("new"), &|_| panic!("a chunk was built")).unwrap_err();
     assert!(matches!(error, BuildError::TooLarge { least_bytes: Some(_), .. }));
     assert!(error.to_string().contains("--split"));
     assert!(contents(folder.path()).is_empty());

@@ -29,7 +29,7 @@ pub(crate) fn built(world: &World, change: impl FnOnce(&mut Build)) -> TempDir {
     let (folder, mut build) = (TempDir::new().unwrap(), Build::default());
     (build.formats, build.preview, build.scatter) = (Format::MESHES.to_vec(), None, false);
     change(&mut build);
-    build.run(world, &folder, &|| {}).unwrap();
+    build.run(world, &folder, &|_| {}).unwrap();
     folder
 }
 
@@ -212,6 +212,6 @@ fn threads_change_no_byte_of_any_format() {
 fn a_usdz_past_4_gb_is_refused_before_the_build() {
     let (folder, mut build) = (TempDir::new().unwrap(), Build::default());
     (build.formats, build.shading) = (vec![Format::Usdz], Shading::Flat);
-    let error = build.run(&dry(Grey(None), [40, 40], Pitch::Half), &folder, &|| panic!("it began")).unwrap_err();
+    let error = build.run(&dry(Grey(None), [40, 40], Pitch::Half), &folder, &|_| panic!("it began")).unwrap_err();
     assert!(matches!(error, BuildError::TooLarge { least_bytes: Some(_), .. }), "{error}");
 }

@@ -52,7 +52,7 @@ fn options(formats: &[Format], tile: Option<u32>) -> Build {
 
 fn run(world: &World, build: &Build) -> Result<Built, BuildError> {
     let folder = TempDir::new().unwrap();
-    build.run(world, folder.path(), &|| {}).inspect_err(|_| assert!(contents(folder.path()).is_empty()))?;
+    build.run(world, folder.path(), &|_| {}).inspect_err(|_| assert!(contents(folder.path()).is_empty()))?;
     let manifest = serde_json::from_slice(&fs::read(folder.path().join("manifest.json")).unwrap()).unwrap();
     Ok(Built { folder, manifest })
 }
@@ -362,7 +362,7 @@ fn what_cannot_fit_is_refused_with_the_way_out() {
 fn a_file_in_the_place_of_a_formats_folder_is_kept() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("unity"), b"mine").unwrap();
-    let error = options(ALL, None).run(&coast(0), folder.path(), &|| panic!("a chunk was built")).unwrap_err();
+    let error = options(ALL, None).run(&coast(0), folder.path(), &|_| panic!("a chunk was built")).unwrap_err();
     assert!(error.to_string().contains("not a folder"), "{error}");
     assert_eq!(Vec::from_iter(contents(folder.path()).into_values()), [Some(b"mine".to_vec())]);
 }

@@ -14,7 +14,7 @@ use crate::worlds::{coast, contents, quick_build};
 fn built(world: &World, split: bool, scatter: bool) -> TempDir {
     let (folder, mut build) = (TempDir::new().unwrap(), quick_build(split));
     (build.formats, build.scatter) = (vec![Format::Glb, Format::Instances], scatter);
-    build.run(world, &folder, &|| {}).unwrap();
+    build.run(world, &folder, &|_| {}).unwrap();
     folder
 }
 

@@ -7,7 +7,6 @@ mod routes;
 mod scene;
 mod session;
 mod stage;
-mod stamp;
 mod tile;
 
 use std::io;

@@ -1,14 +1,15 @@
 //! One state of the world, with all that the page asks of it.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
+use seamkit_export::Stamps;
 use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
 use super::change;
 use super::stage::Stage;
-use super::stamp::Stamps;
 use crate::kits::value_json;
 
 /// The most warnings that the page lists.
@@ -25,7 +26,7 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    /// Chunks that look as they did in the `last` scene keep their stamps.
+    /// The `last` scene saves hashing the world's images again.
     pub(super) fn new(text: WorldText, world: World, last: Option<&Scene>) -> Scene {
         let entries = text.entries().into_iter().filter_map(|entry| Some((entry.id, entry.recipe?))).collect();
         let stage = Stage::new(&world);
@@ -50,7 +51,12 @@ impl Scene {
 
     /// Differs between two scenes if the chunk may look different in them.
     pub(super) fn stamp(&self, pos: ChunkPos) -> String {
-        format!("{:x}", self.stamps.of(&self.world, &self.stage, pos))
+        let Scene { world, stage, stamps, .. } = self;
+        let ends_here = Extent::new(pos.offset(-1, -1), [3; 2]).chunks().any(|near| world.block_at(near).is_none());
+        let [fade, floor] = [stage.open_sea.map(|_| stage.fade), ends_here.then_some(stage.floor)];
+        let mut hasher = DefaultHasher::new();
+        (stamps.chunk(world, pos), fade.map(f32::to_bits), floor.map(f32::to_bits)).hash(&mut hasher);
+        format!("{:x}", hasher.finish())
     }
 
     /// The place among the entries of the one that a chunk belongs to.

@@ -9,8 +9,8 @@ const CHUNK: f32 = CHUNK_SIZE as f32;
 const BUDGET: (usize, usize) = (5_000_000, 2500);
 /// The share of the border that must lie under the sea for the sea to go on beyond it.
 const SEA_BORDER: f32 = 0.8;
-/// The rings of chunks that the fade into the open sea reads.
-pub(super) const RINGS: i32 = 3;
+/// The rings of chunks that the fade into the open sea reads. A chunk's stamp covers no more.
+const RINGS: i32 = 3;
 
 #[derive(Debug)]
 pub(super) struct Stage {

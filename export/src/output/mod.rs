@@ -1,12 +1,20 @@
-//! Files that appear by rename: whole, and all together or not at all.
+//! Files that appear by rename, whole or not at all.
+
+mod stage;
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use seamkit_world::World;
-use tempfile::TempDir;
+
+use self::stage::Stage;
+
+/// The owner of the stages of programs that make no [claim](Outputs::claim).
+const ANYBODY: &str = "files";
 
 /// Writes a file by rename, and makes its folder if need be.
 ///
@@ -15,9 +23,9 @@ use tempfile::TempDir;
 pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), OutputError> {
     let (folder, name) = folder_and_name(path.as_ref())?;
     let write = || {
-        let mut outputs = Outputs::open(folder)?;
-        outputs.add(name, |file| file.write_all(bytes))?;
-        outputs.commit()
+        let outputs = Outputs::open(folder)?;
+        let staged = outputs.stage(name, |file| file.write_all(bytes))?;
+        outputs.commit(vec![staged])
     };
     write().map_err(|error| match error {
         OutputError::Io { cause, .. } => OutputError::Io { path: path.as_ref().into(), cause },
@@ -55,8 +63,12 @@ pub enum OutputError {
     /// The file would have to quote its own name, and its format cannot.
     #[error("cannot write {0:?}: an OBJ names its MTL on one line; choose a name with no control character")]
     UnfitName(PathBuf),
+    /// Another build is writing the same tiles.
+    #[error("another build is at work in {}; let it finish, or choose another folder", .0.display())]
+    Busy(PathBuf),
     /// The system refused.
     #[error("cannot write {}: {cause}; choose a writable folder with enough room", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -65,17 +77,25 @@ pub enum OutputError {
     },
 }
 
-/// New files for one folder, and for folders right inside it. Dropping it before [`Outputs::commit`] leaves no trace.
+/// New files for one folder, and for folders right inside it. Those that were only staged leave no trace.
 pub(crate) struct Outputs {
     folder: PathBuf,
     /// Made as late as can be, so that an interrupted program seldom leaves it behind.
-    stage: Option<TempDir>,
-    names: Vec<PathBuf>,
+    stage: OnceLock<Stage>,
+    staged: AtomicUsize,
     /// The folders that did not exist before, innermost first.
     made: Vec<PathBuf>,
 }
 
+/// A whole file that waits on the stage.
+pub(crate) struct Staged {
+    name: PathBuf,
+    number: usize,
+    pub bytes: u64,
+}
+
 impl Outputs {
+    /// Makes the folder if need be, and clears away what a killed program left on a stage there.
     pub(crate) fn open(folder: &Path) -> Result<Outputs, OutputError> {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         if let Some(file) = folder.ancestors().find(|path| path.exists()).filter(|path| !path.is_dir()) {
@@ -84,16 +104,29 @@ impl Outputs {
         let missing = |path: &&Path| !path.as_os_str().is_empty() && path.symlink_metadata().is_err();
         let made = folder.ancestors().take_while(missing).filter(|path| path.file_name().is_some());
         let made = made.map(PathBuf::from).collect();
-        let outputs = Outputs { folder: folder.into(), stage: None, names: Vec::new(), made };
+        let outputs = Outputs { folder: folder.into(), stage: OnceLock::new(), staged: AtomicUsize::new(0), made };
         fs::create_dir_all(folder).map_err(refused(folder))?;
+        stage::sweep(folder, None, |owner| owner == ANYBODY);
         Ok(outputs)
+    }
+
+    /// Tells others that `owner` is at work here, until this is dropped. It fails if a rival is at work already.
+    pub(crate) fn claim(&self, owner: &str, is_rival: impl Fn(&str) -> bool) -> Result<(), OutputError> {
+        let own = self.own_stage(owner)?;
+        let rivals = stage::sweep(&self.folder, Some(own), |other| other != ANYBODY && is_rival(other));
+        if rivals.is_empty() { Ok(()) } else { Err(OutputError::Busy(self.folder.clone())) }
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Fails if something that must not be replaced has this name.
     pub(crate) fn check(&self, name: impl AsRef<Path>) -> Result<(), OutputError> {
         let path = self.folder.join(name);
-        if let Some(file) = path.parent().filter(|folder| folder.symlink_metadata().is_ok() && !folder.is_dir()) {
-            return Err(OutputError::NotAFolder(file.into()));
+        if let Some(file) = path.parent().filter(|folder| !folder.is_dir() && folder.symlink_metadata().is_ok()) {
+            // Another shard may have made the folder between the two looks.
+            return if file.is_dir() { Ok(()) } else { Err(OutputError::NotAFolder(file.into())) };
         }
         if path.exists() && !path.is_file() { Err(OutputError::NotAFile(path)) } else { Ok(()) }
     }
@@ -104,67 +137,85 @@ impl Outputs {
     }
 
     /// The error for a failure to write the file of this name.
-    pub(crate) fn failure(&self, name: &str, cause: io::Error) -> OutputError {
+    pub(crate) fn failure(&self, name: impl AsRef<Path>, cause: io::Error) -> OutputError {
         refused(&self.folder.join(name))(cause)
     }
 
-    /// Stages a file whose bytes come from `fill`, and gives its length.
-    pub(crate) fn add(
-        &mut self,
+    /// Stages a file whose bytes come from `fill`. Any number of threads may do so at once.
+    pub(crate) fn stage(
+        &self,
         name: impl AsRef<Path>,
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-    ) -> Result<u64, OutputError> {
-        let name = name.as_ref();
-        self.check(name)?;
-        let write = |stage: &Path| {
-            let mut file = BufWriter::new(File::create_new(staged(stage, self.names.len(), "new"))?);
+    ) -> Result<Staged, OutputError> {
+        let (name, number) = (name.as_ref(), self.staged.fetch_add(1, Ordering::Relaxed));
+        let path = self.own_stage(ANYBODY)?.new_file(number);
+        let write = || {
+            let mut file = BufWriter::new(File::create_new(path)?);
             fill(&mut file)?;
             file.flush()?;
             Ok(file.get_ref().metadata()?.len())
         };
-        let stage = match self.stage.take() {
-            Some(stage) => stage,
-            None => TempDir::with_prefix_in(".seamkit-", &self.folder).map_err(refused(&self.folder))?,
-        };
-        let length = write(self.stage.insert(stage).path()).map_err(refused(&self.folder.join(name)))?;
-        self.names.push(name.into());
-        Ok(length)
+        let bytes = write().map_err(|cause| self.failure(name, cause))?;
+        Ok(Staged { name: name.into(), number, bytes })
     }
 
-    /// Renames every staged file into place. If one fails, the old files are put back.
-    pub(crate) fn commit(mut self) -> Result<(), OutputError> {
+    /// Where a staged file can be read.
+    pub(crate) fn waiting(&self, staged: &Staged) -> PathBuf {
+        self.stage.get().expect("a file was staged").new_file(staged.number)
+    }
+
+    /// Renames one file into place, for good.
+    pub(crate) fn place(&self, staged: Staged) -> Result<(), OutputError> {
+        let target = self.folder.join(&staged.name);
+        if let Some(inner) = target.parent().filter(|inner| !inner.exists()) {
+            fs::create_dir_all(inner).map_err(refused(inner))?;
+        }
+        fs::rename(self.waiting(&staged), &target).map_err(refused(&target))
+    }
+
+    /// Renames these files into place, in order. If one fails, the old files are put back.
+    pub(crate) fn commit(mut self, files: Vec<Staged>) -> Result<(), OutputError> {
         let Some(stage) = self.stage.take() else { return Ok(()) };
-        for inner in self.names.iter().filter_map(|name| name.parent()).map(|inner| self.folder.join(inner)) {
-            if !inner.exists() {
-                fs::create_dir(&inner).map_err(refused(&inner))?;
-                self.made.insert(0, inner);
+        for file in &files {
+            self.check(&file.name)?;
+            if let Some(inner) = self.folder.join(&file.name).parent().filter(|inner| !inner.exists()) {
+                fs::create_dir(inner).map_err(refused(inner))?;
+                self.made.insert(0, inner.into());
             }
         }
-        for (index, name) in self.names.iter().enumerate() {
-            let target = self.folder.join(name);
-            let placed =
-                self.check(name).and_then(|()| replace(stage.path(), index, &target).map_err(refused(&target)));
-            if placed.is_err() {
-                if self.undo(stage.path(), index).is_err() {
+        for (index, file) in files.iter().enumerate() {
+            let target = self.folder.join(&file.name);
+            if let Err(cause) = replace(&stage, file.number, &target) {
+                if self.undo(&stage, &files[..=index]).is_err() {
                     // It holds the only copy of an old file.
-                    drop(stage.keep());
+                    stage.keep();
                 }
-                return placed;
+                return Err(refused(&target)(cause));
             }
         }
         self.made.clear();
         Ok(())
     }
 
-    /// Takes back the renames up to and including the one that `failed`.
-    fn undo(&self, stage: &Path, failed: usize) -> io::Result<()> {
+    fn own_stage(&self, owner: &str) -> Result<&Stage, OutputError> {
+        if let Some(stage) = self.stage.get() {
+            return Ok(stage);
+        }
+        // If two threads get here at once, one's stage is dropped.
+        let stage = Stage::new(&self.folder, owner).map_err(refused(&self.folder))?;
+        Ok(self.stage.get_or_init(|| stage))
+    }
+
+    /// Takes back the renames of these files, the last of which failed.
+    fn undo(&self, stage: &Stage, files: &[Staged]) -> io::Result<()> {
         let mut outcome = Ok(());
-        for (index, name) in self.names[..=failed].iter().enumerate() {
-            let (old, target) = (staged(stage, index, "old"), self.folder.join(name));
-            let untouched = index == failed && target.symlink_metadata().is_ok();
+        for (index, file) in files.iter().enumerate() {
+            let (old, target) = (stage.old_file(file.number), self.folder.join(&file.name));
+            let failed = index + 1 == files.len();
+            let untouched = failed && target.symlink_metadata().is_ok();
             if !untouched && old.symlink_metadata().is_ok() {
                 outcome = outcome.and(fs::rename(old, target));
-            } else if index < failed {
+            } else if !failed {
                 outcome = outcome.and(fs::remove_file(target));
             }
         }
@@ -174,26 +225,22 @@ impl Outputs {
 
 impl Drop for Outputs {
     fn drop(&mut self) {
-        self.stage = None;
+        self.stage.take();
         for folder in &self.made {
-            // This fails, as it should, if somebody has put a file there since.
+            // This fails, as it should, if a file has been put there since.
             let _ = fs::remove_dir(folder);
         }
     }
 }
 
-fn staged(stage: &Path, index: usize, age: &str) -> PathBuf {
-    stage.join(format!("{index}.{age}"))
-}
-
 /// Puts a staged file in the target's place, and keeps the old one on the stage.
-fn replace(stage: &Path, index: usize, target: &Path) -> io::Result<()> {
+fn replace(stage: &Stage, number: usize, target: &Path) -> io::Result<()> {
     if target.symlink_metadata().is_ok() {
         // With a link, a reader never finds the name missing. Some file systems have no links.
-        let old = staged(stage, index, "old");
+        let old = stage.old_file(number);
         fs::hard_link(target, &old).or_else(|_| fs::rename(target, &old))?;
     }
-    fs::rename(staged(stage, index, "new"), target)
+    fs::rename(stage.new_file(number), target)
 }
 
 fn refused(path: &Path) -> impl FnOnce(io::Error) -> OutputError {
@@ -202,7 +249,7 @@ fn refused(path: &Path) -> impl FnOnce(io::Error) -> OutputError {
             // This is what a folder such as /proc answers, though it is there.
             io::ErrorKind::NotFound => io::Error::new(cause.kind(), "no file can be made there"),
             // `tempfile` adds the name of its temporary, which would only puzzle the reader.
-            kind if kind == io::ErrorKind::PermissionDenied || cause.to_string().contains(".seamkit-") => kind.into(),
+            kind if kind == io::ErrorKind::PermissionDenied || cause.to_string().contains(stage::PREFIX) => kind.into(),
             _ => cause,
         };
         OutputError::Io { path: path.into(), cause }
@@ -211,6 +258,8 @@ fn refused(path: &Path) -> impl FnOnce(io::Error) -> OutputError {
 
 #[cfg(test)]
 mod tests {
+    use tempfile::TempDir;
+
     use super::*;
 
     fn names(folder: &Path) -> Vec<String> {
@@ -253,8 +302,8 @@ mod tests {
     #[test]
     fn a_failed_write_takes_away_the_folders_that_it_made() {
         let folder = TempDir::new().unwrap();
-        let mut outputs = Outputs::open(&folder.path().join("a/b")).unwrap();
-        assert!(outputs.add("file", |_| Err(io::ErrorKind::StorageFull.into())).is_err());
+        let outputs = Outputs::open(&folder.path().join("a/b")).unwrap();
+        assert!(outputs.stage("file", |_| Err(io::ErrorKind::StorageFull.into())).is_err());
         drop(outputs);
         assert!(names(folder.path()).is_empty());
     }
@@ -263,13 +312,11 @@ mod tests {
     fn a_failed_rename_puts_the_old_files_back() {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("old"), b"mine").unwrap();
-        let mut outputs = Outputs::open(folder.path()).unwrap();
-        for name in ["old", "new", "blocked"] {
-            outputs.add(name, |file| file.write_all(b"built")).unwrap();
-        }
-        fs::create_dir(folder.path().join("blocked")).unwrap();
-        assert!(outputs.commit().is_err());
-        assert_eq!(names(folder.path()), ["blocked", "old"]);
+        let outputs = Outputs::open(folder.path()).unwrap();
+        let files = ["old", "new", "lost"].map(|name| outputs.stage(name, |file| file.write_all(b"built")).unwrap());
+        fs::remove_file(outputs.waiting(&files[2])).unwrap();
+        assert!(outputs.commit(files.into()).is_err());
+        assert_eq!(names(folder.path()), ["old"]);
         assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"mine");
     }
 }

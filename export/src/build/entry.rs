@@ -1,0 +1,99 @@
+//! What is remembered of each piece of a build's work.
+
+use std::path::Path;
+
+use seamkit_contract::ChunkPos;
+use serde::{Deserialize, Serialize};
+
+use super::seams::Edge;
+use crate::census::Facts;
+use crate::digest::Digest;
+
+/// One finished piece of work: all that a build needs of it to finish without doing it again.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub unit: Unit,
+    /// Of all that it was made from, the program included.
+    pub stamp: Digest,
+    pub files: Vec<Filed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edges: Vec<Edge>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facts: Option<Facts>,
+}
+
+/// A piece of work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Unit {
+    /// The chunk at this x and z, with its files if the meshes are split.
+    Chunk(i32, i32),
+    /// The heightfields' job of this index.
+    Job(u32),
+    Preview,
+    /// Files that are never kept by their stamp.
+    Other,
+}
+
+/// A file as it was written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Filed {
+    /// Within the folder, with `/` after an inner folder.
+    pub name: String,
+    pub bytes: u64,
+    pub xxh3: Digest,
+}
+
+impl Entry {
+    /// An entry that holds only files.
+    pub(super) fn of_files(unit: Unit, stamp: Digest, files: Vec<Filed>) -> Entry {
+        Entry { unit, stamp, files, edges: Vec::new(), facts: None }
+    }
+}
+
+impl From<ChunkPos> for Unit {
+    fn from(pos: ChunkPos) -> Unit {
+        Unit::Chunk(pos.x, pos.z)
+    }
+}
+
+impl Filed {
+    /// Whether `folder` holds it, byte for byte.
+    pub(super) fn is_in(&self, folder: &Path) -> bool {
+        let path = folder.join(&self.name);
+        path.metadata().is_ok_and(|it| it.is_file() && it.len() == self.bytes)
+            && Digest::of_file(&path).is_ok_and(|found| found == self.xxh3)
+    }
+
+    /// The pattern of the tiles that it is one of: `chunk_*.glb` or `unity/*`. No name that leaves the folder has one.
+    pub(super) fn family(&self) -> Option<String> {
+        let is_plain = |part: &str| {
+            part.starts_with(|first: char| first.is_ascii_alphabetic())
+                && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter))
+        };
+        match self.name.split_once('/') {
+            Some((folder, name)) => (is_plain(folder) && is_plain(name)).then(|| format!("{folder}/*")),
+            None => {
+                let (_, ending) = self.name.strip_prefix("chunk_")?.split_once('.')?;
+                is_plain(&self.name).then(|| format!("chunk_*.{ending}"))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_tiles_inside_the_folder_have_a_family() {
+        let family = |name: &str| Filed { name: name.into(), bytes: 0, xxh3: Digest::default() }.family();
+        assert_eq!(family("chunk_-1_0.glb").unwrap(), "chunk_*.glb");
+        assert_eq!(family("unity/height_0_0.raw").unwrap(), "unity/*");
+        for name in
+            ["world.glb", "../chunk_0_0.glb", "/chunk_0_0.glb", "unity/../../a", "unity/..", "chunk_\\..\\a.glb"]
+        {
+            assert_eq!(family(name), None, "{name}");
+        }
+    }
+}

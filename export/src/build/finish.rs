@@ -1,0 +1,144 @@
+//! The end of a build or a merge: the files that tell of the whole world, and the record.
+
+use std::fs;
+use std::io::{self, BufWriter, Write};
+
+use seamkit_contract::ChunkPos;
+use serde_json::json;
+
+use super::books::{Books, Site};
+use super::entry::{Entry, Filed, Unit};
+use super::error::{BuildError, explained};
+use super::make::Writers;
+use super::picture::Picture;
+use super::progress::Listener;
+use super::record::{self, Seal};
+use super::summary::Summary;
+use super::{MANIFEST, PREVIEW, leftovers};
+use crate::census::Census;
+use crate::digest::Digest;
+use crate::format::Spool;
+use crate::manifest::Manifest;
+
+/// Finishes a build whose books have all of its tiles. `picture` is its preview, if that is begun.
+pub(super) fn finish(
+    site: Site,
+    mut books: Books,
+    writers: Writers,
+    picture: Option<Picture>,
+    progress: Listener,
+) -> Result<Summary, BuildError> {
+    let (plan, is_whole) = (site.plan, site.plan.build.shard.is_none());
+    let (mut summary, census) = tally(&site, &books).map_err(|cause| site.spool_failure(cause))?;
+    let mut others = Vec::new();
+    for (name, writer) in writers {
+        let made = site.make_with(&name, |file| writer.finish(file)).map_err(|error| explained(&name, error))?;
+        others.push(books.hold(made));
+    }
+    for (name, text) in plan.companions().filter(|_| is_whole) {
+        others.push(books.hold(site.make(name, text.as_bytes())?));
+    }
+    others.extend(preview(&site, &mut books, picture, progress)?);
+    let mut carried = BufWriter::new(site.outputs.spool()?);
+    leftovers::clear(&site, &mut books, &mut summary, &mut carried)?;
+    if is_whole {
+        // Last, so that a program which waits for the manifest finds every file that it lists.
+        let made = site.make_with(MANIFEST, |file| write_manifest(file, &site, &books, &summary, &census, &others))?;
+        others.push(books.hold(made));
+    }
+    others.iter().for_each(|file| summary.list(file));
+    summary.written = books.written;
+    summary.kept = summary.outputs.iter().map(|output| output.files).sum::<u64>() - summary.written;
+
+    let mut files = Vec::new();
+    if let Some(seal) = plan.seal() {
+        files.push(site.outputs.stage(record::file_name(plan.build.shard), |file| {
+            write_record(file, &site, &books, others, &mut carried.into_inner()?, &seal)
+        })?);
+    }
+    files.append(&mut books.held);
+    // This closes the old record, which some systems would not replace while it is open.
+    drop(books);
+    site.outputs.commit(files)?;
+    Ok(summary)
+}
+
+/// Removes the records of shards that a finished build or merge has taken over. One that stays does no harm.
+pub(super) fn forget<'a>(records: impl IntoIterator<Item = &'a record::Record>) {
+    for record in records.into_iter().filter(|record| record.shard.is_some()) {
+        let _ = fs::remove_file(record.path());
+    }
+}
+
+/// Adds up the entries of the tiles.
+fn tally(site: &Site, books: &Books) -> io::Result<(Summary, Census)> {
+    let (mut summary, mut census) = (Summary::empty(), Census::default());
+    for unit in site.plan.tiles() {
+        let entry = books.ledger.entry(unit)?;
+        entry.files.iter().for_each(|file| summary.list(file));
+        if let (Unit::Chunk(x, z), Some(facts)) = (unit, &entry.facts) {
+            facts.add_to(&mut summary);
+            census.count(site.plan.world, ChunkPos::new(x, z), facts);
+        }
+    }
+    (summary.edges_compared, summary.edges_between_shards) = (books.seams.compared, books.seams.between_shards);
+    Ok((summary, census))
+}
+
+/// Draws the preview, unless the build has none or has kept it.
+fn preview(
+    site: &Site,
+    books: &mut Books,
+    begun: Option<Picture>,
+    progress: Listener,
+) -> Result<Vec<Filed>, BuildError> {
+    let (plan, unit) = (site.plan, Unit::Preview);
+    let Some(preview) = &plan.build.preview else { return Ok(Vec::new()) };
+    if !books.ledger.has(unit) {
+        let png = match begun {
+            Some(picture) => picture.finish(progress)?,
+            None => Picture::begin(preview, plan.pictured.unwrap_or(plan.world))?.finish(progress)?,
+        };
+        let filed = books.hold(site.make(PREVIEW.into(), &png)?);
+        books.enter(site, &Entry::of_files(unit, plan.stamp(unit), vec![filed]), 0)?;
+    }
+    Ok(books.ledger.entry(unit).map_err(|cause| site.spool_failure(cause))?.files)
+}
+
+fn write_manifest(
+    out: &mut impl Write,
+    site: &Site,
+    books: &Books,
+    summary: &Summary,
+    census: &Census,
+    others: &[Filed],
+) -> io::Result<()> {
+    let plan = site.plan;
+    let levels = plan.chunks().map(|pos| Ok(json!(books.ledger.entry(pos.into())?.facts.map(|it| it.levels(pos)))));
+    let files = plan.tiles().flat_map(|unit| match books.ledger.entry(unit) {
+        Ok(entry) => entry.files.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    });
+    let files = files.chain(others.iter().cloned().map(Ok));
+    let files = files.map(|file| file.map(|file| json!({ "name": file.name, "bytes": file.bytes })));
+    let heightfields = plan.heightfields.as_ref();
+    Manifest { world: plan.world, build: &plan.build, summary, census, heightfields }.write(out, levels, files)
+}
+
+/// The record anew: one entry for each unit, in an order that the way to it does not change.
+fn write_record(
+    out: &mut impl Write,
+    site: &Site,
+    books: &Books,
+    mut others: Vec<Filed>,
+    carried: &mut impl Spool,
+    seal: &Seal,
+) -> io::Result<()> {
+    record::write_head(out)?;
+    let units = site.plan.tiles().chain(Some(Unit::Preview).filter(|&unit| books.ledger.has(unit)));
+    units.into_iter().try_for_each(|unit| out.write_all(&books.ledger.line(unit)?))?;
+    others.retain(|file| file.name != PREVIEW);
+    out.write_all(&record::line(&Entry::of_files(Unit::Other, Digest::default(), others)))?;
+    carried.pour(out)?;
+    out.write_all(&record::line(seal))
+}

@@ -1,0 +1,274 @@
+//! Making one build of its shards.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use rayon::prelude::*;
+use seamkit_world::World;
+
+use super::books::{self, Books, Site};
+use super::entry::{Entry, Unit};
+use super::error::BuildError;
+use super::finish::{finish, forget};
+use super::plan::{Plan, Worlds};
+use super::progress::{Listener, Meter, Progress, Step};
+use super::record::{Record, Seal};
+use super::shard::Shard;
+use super::summary::Summary;
+use super::walk::batches;
+use super::{Build, make};
+use crate::preview::Preview;
+
+/// The most shards that a message names.
+const MOST_NAMED: usize = 12;
+
+/// How to make one build of its shards. Start from the default and change the fields.
+///
+/// The other options are those that the shards were built with.
+///
+/// ```no_run
+/// # use seamkit_export::{Build, Merge, Shard};
+/// # fn build(world: &seamkit_world::World) -> Result<(), Box<dyn std::error::Error>> {
+/// let mut build = Build::default();
+/// for number in 1..=4 {
+///     build.shard = Shard::new(number, 4);
+///     build.run(world, "out", &|_| {})?;
+/// }
+/// Merge::default().run(world, "out", &|_| {})?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Merge {
+    /// Other folders that hold shards. Their tiles are copied, and they stay as they are.
+    pub from: Vec<PathBuf>,
+    /// As [`Build::preview`].
+    pub preview: Option<Preview>,
+    /// As [`Build::program`]. It lets a merge keep the preview of an earlier one.
+    pub program: Option<String>,
+}
+
+/// Why shards cannot be merged.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum MergeError {
+    /// A folder of shards cannot be read.
+    #[error("cannot look for shards in {}: {cause}; name the folders that they were built into", folder.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The folder.
+        folder: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// No folder holds a shard.
+    #[error(
+        "{} holds no shard; build each with `seamkit build WORLD --shard I/N --out DIR`, and name their folders",
+        .0.display()
+    )]
+    NoShards(PathBuf),
+    /// Some shards are not there, or did not finish.
+    #[error(
+        "{} of {} shards {} missing or unfinished: {}; build {} with `--shard I/{}`, or name the folder that holds it{}",
+        shards.len(), shards[0].count(), if shards.len() == 1 { "is" } else { "are" }, numbers(shards),
+        if shards.len() == 1 { "it" } else { "each" }, shards[0].count(),
+        other_count.map_or(String::new(), |count| format!(" (the older shards of {count} do not mix with these)"))
+    )]
+    #[non_exhaustive]
+    Missing {
+        /// Those that are missing, in order. There is at least one.
+        shards: Vec<Shard>,
+        /// The count of some other shards that were found.
+        other_count: Option<u32>,
+    },
+    /// A shard was built from another world, or from this one before a change.
+    #[error(
+        "shard {shard} in {} was built from another world, or before the world changed; build it again from this one",
+        folder.display()
+    )]
+    #[non_exhaustive]
+    OtherWorld {
+        /// The shard.
+        shard: Shard,
+        /// Its folder.
+        folder: PathBuf,
+    },
+    /// Two shards were built with different options.
+    #[error("shards {} and {} were built with a different {flag}; build them with the same flags", shards[0], shards[1])]
+    #[non_exhaustive]
+    OtherOptions {
+        /// The two.
+        shards: [Shard; 2],
+        /// The first option that differs, as the command line has it.
+        flag: String,
+    },
+    /// A shard's tile or record is not as the shard wrote it.
+    #[error("{} is missing or not as shard {shard} wrote it; build that shard again, which mends it", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The shard.
+        shard: Shard,
+        /// The file.
+        path: PathBuf,
+    },
+    /// The build itself cannot be finished. [`BuildError::Edge`] and [`BuildError::Mismatch`] are open seams.
+    #[error(transparent)]
+    Build(#[from] BuildError),
+}
+
+/// A shard that finished.
+struct Part {
+    shard: Shard,
+    record: Record,
+    seal: Seal,
+}
+
+impl Default for Merge {
+    fn default() -> Merge {
+        Merge { from: Vec::new(), preview: Build::default().preview, program: None }
+    }
+}
+
+impl Merge {
+    /// Checks every tile and every seam of the shards in `folder` and [`Merge::from`], and then finishes their build in
+    /// `folder`. Its tiles, manifest and preview have the bytes that a build without shards gives.
+    ///
+    /// # Errors
+    /// If the shards are not one whole build of this world, or do not join. Nothing has then been written.
+    pub fn run(
+        &self,
+        world: &World,
+        folder: impl AsRef<Path>,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Summary, MergeError> {
+        let outputs = books::claim(folder.as_ref(), None).map_err(BuildError::from)?;
+        let parts = self.parts(outputs.folder())?;
+        let first = &parts[0];
+        if let Some((part, flag)) =
+            parts.iter().find_map(|it| Some((it, first.seal.settings.difference(&it.seal.settings)?)))
+        {
+            return Err(MergeError::OtherOptions { shards: [first.shard, part.shard], flag });
+        }
+        let build = first.seal.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
+        let build = Build { preview: self.preview.clone(), program: self.program.clone(), ..build };
+        let worlds = Worlds::of(&build, world)?;
+        let plan = Plan::new(&build, &worlds)?;
+        let stamp = plan.seal().map(|seal| seal.world);
+        if let Some(Part { shard, record, .. }) = parts.iter().find(|part| Some(part.seal.world) != stamp) {
+            return Err(MergeError::OtherWorld { shard: *shard, folder: record.folder.clone() });
+        }
+        let site = Site::new(&plan, outputs)?;
+        let mut books = Books::open(&site).map_err(BuildError::from)?;
+        let meter = Meter::new(progress, Step::Checking, plan.tiles().count() as u64);
+        books.resume(&site, |unit| unit == Unit::Preview, &meter)?;
+        let mut counts = Vec::new();
+        for part in &parts {
+            counts.push(part.check(&site, &mut books, &meter)?);
+        }
+        if let Some(unit) = plan.tiles().find(|&unit| !books.ledger.has(unit)).or(books.seams.unmatched()) {
+            let part = &parts[plan.shard_of(unit, first.shard.count()) as usize - 1];
+            return Err(part.damaged(part.record.path()));
+        }
+        let elsewhere = parts.iter().zip(counts).filter(|(part, _)| part.record.folder != site.outputs.folder());
+        copy(&Vec::from_iter(elsewhere), &site, &mut books, progress)?;
+        let mut superseded = site.records.clone();
+        superseded.retain(|record| record.shard.is_some_and(|shard| shard.count() != first.shard.count()));
+        let summary = finish(site, books, make::Writers::new(), None, progress)?;
+        forget(&superseded);
+        Ok(summary)
+    }
+
+    /// All shards of the count that was built last, in order. Of one that was built twice, the later counts.
+    fn parts(&self, out: &Path) -> Result<Vec<Part>, MergeError> {
+        let mut found = Vec::new();
+        for folder in [out].into_iter().chain(self.from.iter().map(PathBuf::as_path)) {
+            let records =
+                Record::all_in(folder).map_err(|cause| MergeError::Unreadable { folder: folder.into(), cause });
+            found.extend(records?.into_iter().filter_map(|record| Some((record.shard?, record))));
+        }
+        found.sort_by_cached_key(|(_, record)| record.path().metadata().and_then(|it| it.modified()).ok());
+        let named = self.from.first().map_or(out, PathBuf::as_path);
+        let count = found.last().ok_or_else(|| MergeError::NoShards(named.into()))?.0.count();
+        let other_count = found.iter().map(|(shard, _)| shard.count()).find(|&other| other != count);
+        let mut parts = BTreeMap::new();
+        for (shard, record) in found.into_iter().filter(|(shard, _)| shard.count() == count) {
+            if let Some(seal) = record.seal()? {
+                parts.insert(shard.number(), Part { shard, record, seal });
+            }
+        }
+        let missing = (1..=count).filter(|number| !parts.contains_key(number));
+        let shards = Vec::from_iter(missing.filter_map(|number| Shard::new(number, count)));
+        if shards.is_empty() {
+            Ok(parts.into_values().collect())
+        } else {
+            Err(MergeError::Missing { shards, other_count })
+        }
+    }
+}
+
+impl Part {
+    /// The entries of its tiles.
+    fn entries(&self) -> Result<impl Iterator<Item = Result<Entry, BuildError>>, BuildError> {
+        Ok(self.record.entries()?.filter(|entry| !matches!(entry, Ok(Entry { unit: Unit::Other, .. }))))
+    }
+
+    /// Reads its tiles back, enters them into the books, and says how many entries it has.
+    fn check(&self, site: &Site, books: &mut Books, meter: &Meter) -> Result<u64, MergeError> {
+        let (plan, folder, mut count) = (site.plan, &self.record.folder, 0);
+        let flaw = |entry: &Entry| {
+            let names = || entry.files.iter().map(|file| &file.name);
+            if !plan.holds(entry.unit) || !names().eq(&plan.names_of(entry.unit)) {
+                return Some(self.record.path());
+            }
+            entry.files.iter().find(|file| !file.is_in(folder)).map(|file| folder.join(&file.name))
+        };
+        for batch in batches(self.entries()?) {
+            let batch = batch.into_iter().collect::<Result<Vec<Entry>, _>>()?;
+            if let Some(path) = batch.par_iter().find_map_first(flaw) {
+                return Err(self.damaged(path));
+            }
+            for entry in &batch {
+                if books.ledger.has(entry.unit) {
+                    return Err(self.damaged(self.record.path()));
+                }
+                books.enter(site, entry, self.shard.number())?;
+            }
+            meter.add(batch.len() as u64);
+            count += batch.len() as u64;
+        }
+        Ok(count)
+    }
+
+    fn damaged(&self, path: PathBuf) -> MergeError {
+        MergeError::Damaged { shard: self.shard, path }
+    }
+}
+
+/// Brings the tiles of these shards, each with its count of entries, into the folder.
+fn copy(parts: &[(&Part, u64)], site: &Site, books: &mut Books, progress: Listener) -> Result<(), MergeError> {
+    let meter = Meter::new(progress, Step::Copying, parts.iter().map(|(_, count)| count).sum());
+    for (part, _) in parts {
+        for entry in part.entries()? {
+            let (entry, mut staged) = (entry?, Vec::new());
+            for file in &entry.files {
+                let path = part.record.folder.join(&file.name);
+                let bytes = fs::read(&path).map_err(|_| part.damaged(path.clone()))?;
+                let made = site.make(file.name.clone(), &bytes).map_err(BuildError::from)?;
+                if made.filed != *file {
+                    return Err(part.damaged(path));
+                }
+                staged.extend(made.staged);
+            }
+            books.deliver(site, &entry, staged)?;
+            meter.add(1);
+        }
+    }
+    Ok(())
+}
+
+fn numbers(shards: &[Shard]) -> String {
+    let named = Vec::from_iter(shards.iter().take(MOST_NAMED).map(|shard| shard.number().to_string())).join(", ");
+    if shards.len() > MOST_NAMED { named + " and more" } else { named }
+}

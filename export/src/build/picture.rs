@@ -1,0 +1,46 @@
+//! The preview of a build, which takes the chunks that the build makes anyway and builds the rest itself.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon::prelude::*;
+use seamkit_contract::Chunk;
+use seamkit_world::World;
+
+use super::error::BuildError;
+use super::progress::{Listener, Meter, Step};
+use super::walk::{batches, by_squares};
+use crate::preview::{Canvas, Preview};
+
+pub(super) struct Picture<'a> {
+    world: &'a World,
+    canvas: Canvas<'a>,
+    /// For each of the canvas's chunks.
+    drawn: Vec<AtomicBool>,
+}
+
+impl<'a> Picture<'a> {
+    pub(super) fn begin(preview: &Preview, world: &'a World) -> Result<Picture<'a>, BuildError> {
+        let canvas = preview.begin(world)?;
+        Ok(Picture { world, drawn: canvas.chunks().iter().map(|_| AtomicBool::new(false)).collect(), canvas })
+    }
+
+    /// Draws a chunk, unless it is drawn already or does not show.
+    pub(super) fn offer(&self, chunk: &Chunk) {
+        if self.canvas.chunks().binary_search(&chunk.pos).is_ok_and(|index| !self.drawn[index].swap(true, Relaxed)) {
+            self.canvas.draw(std::slice::from_ref(chunk));
+        }
+    }
+
+    /// Draws the chunks that it was not offered, and gives the PNG.
+    pub(super) fn finish(self, progress: Listener) -> Result<Vec<u8>, BuildError> {
+        let chunks = self.canvas.chunks().iter().zip(&self.drawn);
+        let lacking = chunks.filter(|(_, drawn)| !drawn.load(Relaxed)).map(|(&pos, _)| pos);
+        let meter = Meter::new(progress, Step::Drawing, lacking.clone().count() as u64);
+        for batch in batches(by_squares(lacking)) {
+            let draw = |&pos| self.world.chunk(pos).map(|chunk| self.offer(&chunk)).err();
+            batch.par_iter().find_map_first(draw).map_or(Ok(()), Err)?;
+            meter.add(batch.len() as u64);
+        }
+        Ok(self.canvas.finish().to_png())
+    }
+}

@@ -1,0 +1,250 @@
+//! All that is settled about a build before any chunk is built.
+
+use std::ops::Range;
+
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Pitch};
+use seamkit_world::{ChunkError, World};
+
+use super::entry::Unit;
+use super::error::BuildError;
+use super::record::Seal;
+use super::settings::Settings;
+use super::shard::Shard;
+use super::{Build, MANIFEST, PREVIEW};
+use crate::digest::Digest;
+use crate::format::{Format, WORLD};
+use crate::frame::Frame;
+use crate::heightfield::{Heightfields, Job};
+use crate::preview::Preview;
+use crate::stamp::Stamps;
+
+/// The pixels along a preview whose size is not given.
+const USUAL_PIXELS: u32 = 1600;
+/// A preview gets a world of its own only if that is so many times as coarse. Short of that, building each chunk a
+/// second time costs more than drawing its fewer triangles saves.
+const COARSER_PREVIEW: f32 = 4.0;
+
+/// A world at each pitch that a build needs.
+pub(super) struct Worlds {
+    /// That of the meshes and the manifest.
+    main: World,
+    /// That of the heightfields, if it is another.
+    even: Option<World>,
+    /// That of the preview, if it is another.
+    pictured: Option<World>,
+}
+
+pub(super) struct Plan<'a> {
+    /// With its formats in order, and its preview in step with its other options.
+    pub build: Build,
+    pub world: &'a World,
+    pub even: Option<&'a World>,
+    pub pictured: Option<&'a World>,
+    pub heightfields: Option<Heightfields<'a>>,
+    pub frame: Frame,
+    /// The formats that get one file for the whole world.
+    pub whole: Vec<Format>,
+    /// The formats that get a file a chunk.
+    pub split: Vec<Format>,
+    /// This build's share of the heightfields' jobs.
+    pub jobs: Range<usize>,
+    /// Its share of the chunks, unless that follows from its jobs or is all of them.
+    chunks: Option<Range<ChunkPos>>,
+    /// Only a build of tiles has them.
+    stamping: Option<Stamping>,
+}
+
+struct Stamping {
+    main: Stamps,
+    even: Option<Stamps>,
+    /// Of the program and the options.
+    making: Digest,
+}
+
+impl Worlds {
+    pub(super) fn of(build: &Build, world: &World) -> Result<Worlds, BuildError> {
+        world.bounded_count()?;
+        let has = |heightfield: bool| build.formats.iter().any(|format| format.is_heightfield() == heightfield);
+        let finest = has(true).then(|| build.pitch.unwrap_or(world.finest_pitch()));
+        let main = at_pitch(world, build.pitch.or(finest.filter(|_| !has(false))))?.unwrap_or_else(|| world.clone());
+        let pictured = at_pitch(&main, build.preview.as_ref().and_then(|preview| coarse_pitch(preview, &main)))?;
+        Ok(Worlds { even: at_pitch(&main, finest)?, pictured, main })
+    }
+}
+
+/// The world rebuilt at a pitch, if some block of it has another.
+fn at_pitch(world: &World, pitch: Option<Pitch>) -> Result<Option<World>, ChunkError> {
+    let needed = pitch.filter(|&pitch| world.blocks().any(|(block, _)| block.pitch() != pitch));
+    Ok(needed.map(|pitch| world.at_pitch(pitch)).transpose()?)
+}
+
+/// The coarsest pitch at which a cell is no wider than a pixel, if that is far coarser than the world's own.
+fn coarse_pitch(preview: &Preview, world: &World) -> Option<Pitch> {
+    let side = (world.chunks().len() as f32).sqrt() * CHUNK_SIZE as f32;
+    let pixels = preview.width.unwrap_or(USUAL_PIXELS).max(preview.height.unwrap_or(0));
+    let pixel = side / (pixels as f32 * preview.zoom);
+    let coarse = [Pitch::Four, Pitch::Two].into_iter().find(|pitch| pitch.metres() <= pixel);
+    coarse.filter(|pitch| pitch.metres() >= COARSER_PREVIEW * world.finest_pitch().metres())
+}
+
+impl<'a> Plan<'a> {
+    /// Refuses what cannot fit its format.
+    pub(super) fn new(build: &Build, worlds: &'a Worlds) -> Result<Plan<'a>, BuildError> {
+        let (build, world, even) = (settled(build), &worlds.main, worlds.even.as_ref());
+        build.preview.iter().try_for_each(|preview| preview.validate(world))?;
+        let heightfields = Heightfields::plan(&build, even.unwrap_or(world))?;
+        let meshes = Vec::from_iter(build.formats.iter().copied().filter(|format| !format.is_heightfield()));
+        let (split, whole) = if build.split { (meshes, Vec::new()) } else { (Vec::new(), meshes) };
+        for &format in &whole {
+            if let least_bytes @ Some(_) = format.excess(world, &build) {
+                return Err(BuildError::TooLarge { file: format.world_file(), least_bytes });
+            }
+        }
+        let all_jobs = heightfields.as_ref().map_or(0, |fields| fields.jobs().len());
+        let jobs = build.shard.map_or(0..all_jobs, |shard| shard.part_of(all_jobs));
+        let chunks = build.shard.filter(|_| heightfields.is_none()).map(|shard| {
+            let place = |rank| world.chunks().nth(rank).unwrap_or(ChunkPos::new(i32::MAX, i32::MAX));
+            let ranks = shard.part_of(world.chunks().len());
+            place(ranks.start)..place(ranks.end)
+        });
+        let frame = Frame::new(build.mesh, world.extent());
+        let stamping = (build.split || heightfields.is_some() && build.tile_size.is_some()).then(|| {
+            let main = Stamps::new(world, None);
+            let program = (env!("CARGO_PKG_VERSION"), &build.program);
+            let making = Digest::of_debug(&(program, Settings::of(&build), build.split, frame));
+            Stamping { even: even.map(|even| Stamps::new(even, Some((world, &main)))), main, making }
+        });
+        let pictured = worlds.pictured.as_ref();
+        Ok(Plan { build, world, even, pictured, heightfields, frame, whole, split, jobs, chunks, stamping })
+    }
+
+    /// Whether the build has tiles. Those go into place one by one, and it keeps a record of them.
+    pub(super) fn is_tiled(&self) -> bool {
+        self.stamping.is_some()
+    }
+
+    /// The chunks of this build's share, row by row.
+    pub(super) fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
+        self.world.chunks().filter(|&pos| self.shares(pos))
+    }
+
+    /// Its chunks and then its jobs, in the order of the manifest.
+    pub(super) fn tiles(&self) -> impl Iterator<Item = Unit> {
+        self.chunks().map(Unit::from).chain(self.jobs.clone().map(|index| Unit::Job(index as u32)))
+    }
+
+    /// Whether a unit is among this build's.
+    pub(super) fn holds(&self, unit: Unit) -> bool {
+        match unit {
+            Unit::Chunk(x, z) => {
+                let pos = ChunkPos::new(x, z);
+                pos.in_range() && self.shares(pos) && self.world.block_at(pos).is_some()
+            }
+            Unit::Job(index) => self.jobs.contains(&(index as usize)),
+            Unit::Preview => self.build.preview.is_some(),
+            Unit::Other => false,
+        }
+    }
+
+    /// A chunk goes with the job on its ground, so that a shard builds it once for both.
+    fn shares(&self, pos: ChunkPos) -> bool {
+        match (&self.heightfields, &self.chunks) {
+            (Some(fields), _) => self.jobs.contains(&fields.job_at(pos)),
+            (None, chunks) => chunks.as_ref().is_none_or(|chunks| chunks.contains(&pos)),
+        }
+    }
+
+    /// The number of the shard, of so many, whose work one of the whole build's tiles is.
+    pub(super) fn shard_of(&self, unit: Unit, count: u32) -> u32 {
+        let (rank, of) = match (unit, &self.heightfields) {
+            (Unit::Job(index), _) => (index as usize, self.jobs.len()),
+            (Unit::Chunk(x, z), Some(fields)) => (fields.job_at(ChunkPos::new(x, z)), self.jobs.len()),
+            _ => (self.tiles().take_while(|&other| other != unit).count(), self.world.chunks().len()),
+        };
+        let mut shards = (1..=count).filter_map(|number| Shard::new(number, count));
+        shards.find(|shard| shard.part_of(of).contains(&rank)).map_or(count, Shard::number)
+    }
+
+    pub(super) fn job(&self, index: u32) -> (&Heightfields<'a>, &Job) {
+        let fields = self.heightfields.as_ref().expect("only heightfields have jobs");
+        (fields, &fields.jobs()[index as usize])
+    }
+
+    /// A unit's part in the progress of a build: the chunks that it goes through.
+    pub(super) fn work(&self, unit: Unit) -> u64 {
+        match unit {
+            Unit::Chunk(..) => 1,
+            Unit::Job(index) => self.job(index).1.ringed.count(),
+            Unit::Preview | Unit::Other => 0,
+        }
+    }
+
+    /// A hash of all that one of its units is made from.
+    pub(super) fn stamp(&self, unit: Unit) -> Digest {
+        let Some(Stamping { main, even, making }) = &self.stamping else { return Digest::default() };
+        let ground = match unit {
+            Unit::Chunk(x, z) => Digest(main.chunk(self.world, ChunkPos::new(x, z))),
+            Unit::Job(index) => {
+                let (fields, job) = self.job(index);
+                fields.stamp(job, even.as_ref().unwrap_or(main))
+            }
+            Unit::Preview => Digest::of_debug(&(main.world(self.world), &self.build.preview)),
+            Unit::Other => return Digest::default(),
+        };
+        Digest::of_all([*making, ground])
+    }
+
+    /// What a build of tiles ends its record with.
+    pub(super) fn seal(&self) -> Option<Seal> {
+        let world = self.stamping.as_ref()?.main.world(self.world);
+        Some(Seal { world, settings: Settings::of(&self.build) })
+    }
+
+    /// The names of one of its units' files.
+    pub(super) fn names_of(&self, unit: Unit) -> Vec<String> {
+        match unit {
+            Unit::Chunk(x, z) => self.split.iter().map(|it| format!("chunk_{x}_{z}.{}", it.extension())).collect(),
+            Unit::Job(index) => {
+                let (fields, job) = self.job(index);
+                fields.names(job).collect()
+            }
+            Unit::Preview => vec![PREVIEW.into()],
+            Unit::Other => Vec::new(),
+        }
+    }
+
+    /// The names of all that it writes, its record aside.
+    pub(super) fn names(&self) -> impl Iterator<Item = String> {
+        let mut others = Vec::new();
+        if self.build.shard.is_none() {
+            others.extend(self.whole.iter().map(|format| format.world_file()));
+            others.extend(self.companions().map(|(name, _)| name));
+            others.extend(self.build.preview.iter().map(|_| PREVIEW).chain([MANIFEST]).map(String::from));
+        }
+        self.tiles().flat_map(|unit| self.names_of(unit)).chain(others)
+    }
+
+    /// The name and the text of each file that goes with others.
+    pub(super) fn companions(&self) -> impl Iterator<Item = (String, String)> {
+        let libraries = self.build.formats.iter().filter_map(|format| format.companion(WORLD));
+        libraries.chain(self.heightfields.iter().flat_map(Heightfields::notes))
+    }
+
+    /// A unit, for a message.
+    pub(super) fn describe(&self, unit: Unit) -> String {
+        match unit {
+            Unit::Chunk(x, z) => format!("chunk {}", ChunkPos::new(x, z)),
+            _ => self.names_of(unit).into_iter().next().unwrap_or_default(),
+        }
+    }
+}
+
+/// The same build with no option left to follow from another.
+fn settled(build: &Build) -> Build {
+    let mut formats = build.formats.clone();
+    formats.sort();
+    formats.dedup();
+    let in_step = |it: Preview| Preview { shading: build.shading, scatter: it.scatter && build.scatter, ..it };
+    let preview = build.preview.clone().filter(|_| build.shard.is_none()).map(in_step);
+    Build { formats, preview, split: build.split || build.shard.is_some(), ..build.clone() }
+}

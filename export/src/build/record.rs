@@ -1,0 +1,157 @@
+//! The record that a build of tiles keeps in its folder: which files it wrote, and from what.
+//!
+//! It is JSON Lines: a head with the version, an [`Entry`] a line, and last a [`Seal`] if the build finished. A build
+//! adds an entry *before* it renames that entry's files into place, and a reader passes over a torn line. So wherever
+//! a build stops, the record knows of every tile that is ours. An entry counts only for files that still match it.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::entry::Entry;
+use super::error::BuildError;
+use super::settings::Settings;
+use super::shard::Shard;
+use crate::digest::Digest;
+use crate::output::{OutputError, Outputs};
+
+/// Goes up when a line loses a key, or a key changes its meaning.
+const VERSION: u32 = 1;
+const ENDING: &str = ".seamkit";
+const WHOLE: &str = "build";
+/// Entries that come with no new file wait until they fill so many bytes.
+const MOST_UNSAVED: usize = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    seamkit_record: u32,
+}
+
+/// The last line of a finished build's record.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Seal {
+    /// The stamp of the whole world.
+    pub world: Digest,
+    pub settings: Settings,
+}
+
+/// A record on disk.
+#[derive(Clone, Debug)]
+pub(super) struct Record {
+    pub folder: PathBuf,
+    pub shard: Option<Shard>,
+}
+
+impl Record {
+    /// Those in a folder: the whole build's first, then the shards' in order.
+    pub(super) fn all_in(folder: &Path) -> io::Result<Vec<Record>> {
+        let mut records = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let name = entry?.file_name();
+            let Some(owner) = name.to_str().and_then(|name| name.strip_suffix(ENDING)) else { continue };
+            let record = Record { folder: folder.into(), shard: shard_of(owner) };
+            if owner == owner_name(record.shard) && record.path().is_file() {
+                records.push(record);
+            }
+        }
+        records.sort_by_key(|record| record.shard.map(|shard| (shard.count(), shard.number())));
+        Ok(records)
+    }
+
+    pub(super) fn path(&self) -> PathBuf {
+        self.folder.join(file_name(self.shard))
+    }
+
+    /// Its entries, oldest first.
+    pub(super) fn entries(&self) -> Result<impl Iterator<Item = Result<Entry, BuildError>>, BuildError> {
+        Ok(self.lines()?.filter_map(|line| line.map(|line| serde_json::from_slice(&line).ok()).transpose()))
+    }
+
+    /// Its seal, if its build finished and none has added to it since.
+    pub(super) fn seal(&self) -> Result<Option<Seal>, BuildError> {
+        let last = self.lines()?.try_fold(Vec::new(), |_, line| line)?;
+        Ok(serde_json::from_slice(&last).ok())
+    }
+
+    /// The lines after the head.
+    fn lines(&self) -> Result<impl Iterator<Item = Result<Vec<u8>, BuildError>>, BuildError> {
+        let unreadable = |cause| BuildError::Record { path: self.path(), cause };
+        let mut lines = BufReader::new(File::open(self.path()).map_err(unreadable)?).split(b'\n');
+        let head = lines.next().transpose().map_err(unreadable)?.unwrap_or_default();
+        let flaw = match serde_json::from_slice::<Head>(&head).map(|head| head.seamkit_record) {
+            Ok(VERSION) => return Ok(lines.map(move |line| line.map_err(unreadable))),
+            Ok(version) => format!("it has version {version}, and this seamkit reads version {VERSION}"),
+            Err(_) => "it does not start as a record does".into(),
+        };
+        Err(unreadable(io::Error::new(ErrorKind::InvalidData, flaw)))
+    }
+}
+
+/// Adds entries to the record of the running build. It makes no file until it has to.
+pub(super) struct Journal {
+    name: String,
+    file: Option<File>,
+    unsaved: Vec<u8>,
+}
+
+impl Journal {
+    pub(super) fn new(shard: Option<Shard>) -> Journal {
+        // The break ends a line that an earlier build left torn.
+        Journal { name: file_name(shard), file: None, unsaved: b"\n".into() }
+    }
+
+    /// Adds a line, which is on disk on return if it is `urgent`.
+    pub(super) fn add(&mut self, line: &[u8], urgent: bool, outputs: &Outputs) -> Result<(), OutputError> {
+        self.unsaved.extend(line);
+        if !urgent && self.unsaved.len() < MOST_UNSAVED {
+            return Ok(());
+        }
+        let file = match &mut self.file {
+            Some(file) => file,
+            unopened => unopened.insert(open(&self.name, outputs)?),
+        };
+        file.write_all(&self.unsaved).map_err(|cause| outputs.failure(&self.name, cause))?;
+        self.unsaved.clear();
+        Ok(())
+    }
+}
+
+fn open(name: &str, outputs: &Outputs) -> Result<File, OutputError> {
+    let path = outputs.folder().join(name);
+    if !path.exists() {
+        outputs.place(outputs.stage(name, write_head)?)?;
+    }
+    OpenOptions::new().append(true).open(path).map_err(|cause| outputs.failure(name, cause))
+}
+
+pub(super) fn write_head(out: &mut impl Write) -> io::Result<()> {
+    out.write_all(&line(&Head { seamkit_record: VERSION }))
+}
+
+pub(super) fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("a record holds only plain data");
+    line.push(b'\n');
+    line
+}
+
+pub(super) fn file_name(shard: Option<Shard>) -> String {
+    owner_name(shard) + ENDING
+}
+
+/// What a build is called in the names of its record and its stage.
+pub(super) fn owner_name(shard: Option<Shard>) -> String {
+    shard.map_or(WHOLE.into(), |shard| format!("shard_{}_of_{}", shard.number(), shard.count()))
+}
+
+/// The shard that an [`owner_name`] stands for.
+pub(super) fn shard_of(owner: &str) -> Option<Shard> {
+    let (number, count) = owner.strip_prefix("shard_")?.split_once("_of_")?;
+    Shard::new(number.parse().ok()?, count.parse().ok()?)
+}
+
+/// Whether two builds are different shards of as many, which never write the same file.
+pub(super) fn are_siblings(one: Option<Shard>, other: Option<Shard>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one.count() == other.count() && one != other)
+}

@@ -1,0 +1,72 @@
+//! The options of a build that shape its tiles, as its record keeps them.
+
+use seamkit_contract::{ChunkPos, Pitch};
+use seamkit_world::Shading;
+use serde::{Deserialize, Serialize};
+
+use super::Build;
+use crate::format::Format;
+use crate::frame::{Origin, UvRepeat};
+use crate::heightfield::TileSize;
+
+/// Each is named and spelled as on the command line. One that was not given is empty.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Settings {
+    format: String,
+    shading: String,
+    tile_size: String,
+    pitch: String,
+    lod: bool,
+    no_scatter: bool,
+    origin: String,
+    uv_repeat: String,
+}
+
+impl Settings {
+    pub(super) fn of(build: &Build) -> Settings {
+        Settings {
+            format: Vec::from_iter(build.formats.iter().map(|format| format.name())).join(","),
+            shading: if build.shading == Shading::Flat { "flat" } else { "smooth" }.into(),
+            tile_size: build.tile_size.map_or(String::new(), |size| size.cells().to_string()),
+            pitch: build.pitch.map_or(String::new(), |pitch| pitch.metres().to_string()),
+            lod: build.lod,
+            no_scatter: !build.scatter,
+            origin: match build.mesh.origin {
+                Origin::World => "0,0".into(),
+                Origin::Centre => "centre".into(),
+                Origin::Chunk(pos) => format!("{},{}", pos.x, pos.z),
+            },
+            uv_repeat: build.mesh.uv_repeat.metres().to_string(),
+        }
+    }
+
+    /// The whole build of tiles that has them, if this version knows them all.
+    pub(super) fn build(&self) -> Option<Build> {
+        let named = |name| Format::ALL.iter().copied().find(|format| format.name() == name);
+        let mut build = Build {
+            formats: self.format.split(',').filter_map(named).collect(),
+            shading: if self.shading == "flat" { Shading::Flat } else { Shading::Smooth },
+            split: true,
+            tile_size: self.tile_size.parse::<TileSize>().ok(),
+            pitch: self.pitch.parse().ok().and_then(Pitch::from_metres),
+            lod: self.lod,
+            scatter: !self.no_scatter,
+            ..Build::default()
+        };
+        build.mesh.uv_repeat = UvRepeat::new(self.uv_repeat.parse().ok()?)?;
+        build.mesh.origin = match self.origin.split_once(',') {
+            Some((x, z)) => {
+                Origin::Chunk(Some(ChunkPos::new(x.parse().ok()?, z.parse().ok()?)).filter(|it| it.in_range())?)
+            }
+            None => Origin::Centre,
+        };
+        (Settings::of(&build) == *self).then_some(build)
+    }
+
+    /// The first flag in which they differ from `other`.
+    pub(super) fn difference(&self, other: &Settings) -> Option<String> {
+        let [ours, theirs] = [self, other].map(|settings| serde_json::json!(settings));
+        let (key, _) = ours.as_object()?.iter().find(|&(key, value)| theirs[key] != *value)?;
+        Some(format!("--{}", key.replace('_', "-")))
+    }
+}

@@ -1,0 +1,99 @@
+//! Telling, without building it, whether a chunk can differ between two worlds.
+
+use std::collections::BTreeMap;
+
+use seamkit_contract::{Base, Block, ChunkPos, EditId, Elevation, Pitch};
+use seamkit_world::{Extent, LayoutKind, World};
+
+use crate::digest::Digest;
+
+/// The rings of chunks in which a chunk looks for its block's outline.
+const OUTLINE_RINGS: i32 = 3;
+
+/// Hashes of a world's parts. A chunk's *stamp* is the hash of those that it is built from.
+///
+/// A kit counts by its name, version and knobs: stamps say nothing of its code.
+#[derive(Clone, Debug)]
+pub struct Stamps {
+    /// Of what every chunk depends on.
+    common: Digest,
+    densities: Digest,
+    blocks: Vec<Digest>,
+    edits: BTreeMap<EditId, Digest>,
+}
+
+impl Stamps {
+    /// The stamps of `world`. Those of the `last` world only save hashing its images again.
+    pub fn new(world: &World, last: Option<(&World, &Stamps)>) -> Stamps {
+        let conditions = world.conditions();
+        let same_densities = last.filter(|(old, _)| old.conditions().densities == conditions.densities);
+        let densities = same_densities.map_or_else(|| Digest::of_debug(&conditions.densities), |(_, it)| it.densities);
+        let edit = |(id, edit)| {
+            let known =
+                last.and_then(|(old, stamps)| Some(stamps.edits[&old.edits().iter().find(|it| it.1 == edit)?.0]));
+            (id, known.unwrap_or_else(|| Digest::of_debug(edit)))
+        };
+        let rules = Digest::of_debug(&(conditions.blend, conditions.edge_pitch));
+        Stamps {
+            common: Digest::of_all([of_base(world.base()), densities, rules]),
+            densities,
+            blocks: world.blocks().map(|(block, _)| of_block(block)).collect(),
+            edits: world.edits().iter().map(edit).collect(),
+        }
+    }
+
+    /// The stamp of a chunk. Outside every block, it is that of the bare ground at the finest pitch there is.
+    pub fn chunk(&self, world: &World, pos: ChunkPos) -> u128 {
+        self.chunk_or_bare(world, pos, Pitch::Half).0
+    }
+
+    /// [`Stamps::chunk`], with bare ground at this pitch.
+    pub(crate) fn chunk_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
+        let own = world.block_index(pos);
+        let outline = round(pos, OUTLINE_RINGS).fold(0, |bits: u128, near| {
+            bits << 2 | world.block_index(near).map_or(0, |block| 1 + u128::from(Some(block) == own))
+        });
+        // The blocks that paint it. Their indices shift when another block comes or goes, so only equality counts.
+        let painters = Vec::from_iter(round(pos, 1).map(|near| world.block_index(near)));
+        let painter = |block: &Option<usize>| {
+            let first = painters.iter().take_while(|&other| other != block).count();
+            [Digest(first as u128), block.map_or(Digest::default(), |index| self.blocks[index])]
+        };
+        let block = world.block_at(pos);
+        let clearing = block.and_then(Block::clearing).map_or(Digest::default(), |it| Digest::of_debug(&it));
+        let pitch = block.map_or(bare, Block::pitch);
+        let edits = pos.in_range().then(|| world.edits().touching(pos, pitch)).into_iter().flatten();
+        let parts = [self.common, Digest(outline), clearing].into_iter().chain(painters.iter().flat_map(painter));
+        Digest::of_all(parts.chain(edits.map(|id| self.edits[&id])))
+    }
+
+    /// One stamp for all of a world.
+    pub(crate) fn world(&self, world: &World) -> Digest {
+        let rules = (world.layout(), world.extent(), world.given_height_range(), Vec::from_iter(world.candidates()));
+        let listed = (world.layout() != LayoutKind::Auto).then(|| world.chunks()).into_iter().flatten();
+        let owners = Digest::of_all(listed.map(|pos| Digest::of_debug(&(pos, world.block_index(pos)))));
+        let (blocks, edits) = (self.blocks.iter().copied(), self.edits.values().copied());
+        Digest::of_all([self.common, Digest::of_debug(&rules), owners].into_iter().chain(blocks).chain(edits))
+    }
+}
+
+/// A chunk and so many rings round it, row by row.
+pub(crate) fn round(pos: ChunkPos, rings: i32) -> impl Iterator<Item = ChunkPos> {
+    Extent::new(pos.offset(-rings, -rings), [2 * rings as u32 + 1; 2]).chunks()
+}
+
+fn of_base(base: &Base) -> Digest {
+    let mut settings = base.settings().clone();
+    let Elevation::Grid(grid) = &base.settings().elevation else { return Digest::of_debug(&settings) };
+    // A grid can have millions of heights, which are too many to print.
+    settings.elevation = Elevation::default();
+    let row = |row: &[f32]| Digest::of(Vec::from_iter(row.iter().map(|height| height.to_le_bytes())).as_flattened());
+    let rest = Digest::of_debug(&(settings, grid.origin(), grid.spacing(), grid.detail()));
+    Digest::of_all([rest].into_iter().chain(grid.rows().map(row)))
+}
+
+fn of_block(block: &Block) -> Digest {
+    let recipe = block.recipe();
+    let knobs = Vec::from_iter(recipe.knobs().iter().map(|(knob, value)| (&knob.name, value)));
+    Digest::of_debug(&(recipe.name(), recipe.description().version, knobs, block.pitch()))
+}
