@@ -1,6 +1,8 @@
 //! `seamkit build`, as a user runs it.
 #![cfg(feature = "cli")]
 
+mod large;
+
 use std::fs;
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -45,8 +47,8 @@ fn split_and_flat_give_a_faceted_file_a_chunk() {
     let folder = TempDir::new().unwrap();
     build(&folder, REEF, &["--split", "--shading", "flat"], 0);
     let files = files(&folder, "out");
-    assert_eq!((files.len(), files[0].0.as_str()), (4 + 2, "chunk_-1_0.glb"));
-    let chunk = gltf::Gltf::from_slice(&files[0].1).unwrap();
+    assert_eq!((files.len(), files[1].0.as_str()), (1 + 4 + 2, "chunk_-1_0.glb"));
+    let chunk = gltf::Gltf::from_slice(&files[1].1).unwrap();
     let ground = chunk.meshes().next().unwrap().primitives().next().unwrap();
     assert_eq!(ground.get(&gltf::Semantic::Positions).unwrap().count(), 16 * 16 * 6);
 }
@@ -61,6 +63,9 @@ fn refusals_name_the_mend_and_write_nothing() {
         ("[auto]\nsize = 200000\nkits = ['reef']", &["--split"], "choose a part with `at` and `size`"),
         (REEF, &["--format", "gbl"], "glb"),
         (REEF, &["--threads", "0"], "--threads"),
+        (REEF, &["--shard", "0/4"], "counts from 1"),
+        (REEF, &["--shard", "5/4"], "counts from 1"),
+        (REEF, &["--shard", "-1"], "such as 1/4"),
         (REEF, &["--out", "world.toml"], "not a folder"),
     ] {
         let [result, message] = build(&folder, world, args, 2);
@@ -89,7 +94,8 @@ fn pinned_elevation_builds_the_same_files_and_the_manifest_says_who_holds_each_c
     let manifest: serde_json::Value = serde_json::from_slice(&derived[0].1).unwrap();
     assert_eq!(manifest["owners"], serde_json::json!([[0, 1, null], [0, 0, 2]]));
     assert_eq!([&manifest["layout"], &manifest["blend"], &manifest["blocks"][2]["kit"]], ["map", "none", "forest"]);
-    assert_eq!([&manifest["base"]["elevation"]["spacing"], &manifest["base"]["rivers"]["amount"]], [64, 1]);
+    assert_eq!(manifest["base"]["elevation"]["spacing"], serde_json::json!([64, 64]));
+    assert_eq!(manifest["base"]["rivers"]["amount"], 1);
 }
 
 #[test]
@@ -105,11 +111,14 @@ fn a_heightfield_never_replaces_the_image_that_its_world_imports() {
 }
 
 #[test]
-fn it_warns_of_an_earlier_builds_tiles_and_of_places_given_in_metres() {
+fn it_warns_of_a_changed_old_tile_and_of_places_given_in_metres() {
     let folder = TempDir::new().unwrap();
     let [_, messages] = build(&folder, &format!("{SUITED}{REEF}{FOREST}"), &["--split"], 0);
     assert_eq!(messages, "");
-    let [_, messages] = build(&folder, &format!("{FOREST}{}", FOREST.replace("[0, 0]", "[640, 0]")), &["--split"], 0);
-    assert!(messages.contains("4 files beside the new tiles") && messages.contains("chunk_-1_0.glb"), "{messages}");
+    fs::write(folder.path().join("out/chunk_-1_0.glb"), "mine").unwrap();
+    let [summary, messages] =
+        build(&folder, &format!("{FOREST}{}", FOREST.replace("[0, 0]", "[640, 0]")), &["--split"], 0);
+    assert!(summary.contains("removed 3 old tiles"), "{summary}");
+    assert!(messages.contains("left 1 old tile") && messages.contains("chunk_-1_0.glb"), "{messages}");
     assert!(messages.contains("chunks of 64 m, not metres"), "{messages}");
 }

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use gltf::accessor::DataType;
 use gltf::material::AlphaMode;
 use seamkit_contract::{Brush, Edit, Pitch, Point, Road};
+use seamkit_export::Format;
+use seamkit_kits::Forest;
 use seamkit_world::{Shading, World};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -121,6 +123,38 @@ fn the_manifest_tells_the_truth() {
     let listed = manifest["files"].as_array().unwrap();
     assert_eq!(listed.len() + 1, contents(folder.path()).len());
     assert!(listed.iter().all(|entry| entry["bytes"] == file(&folder, entry["name"].as_str().unwrap()).len()));
+}
+
+/// Keys may be added to version 1 of the manifest, and none may go.
+#[test]
+fn the_manifest_keeps_its_keys() {
+    let (folder, mut build) = (TempDir::new().unwrap(), quick_build(true));
+    (build.formats, build.lod, build.preview) = (vec![Format::Unity, Format::Glb], true, None);
+    build.run(&dry(Forest, [1, 1], Pitch::Four), &folder, &|_| {}).unwrap();
+    let manifest = manifest(&folder);
+    let top = "manifest contract seed base imports layout blend formats shading split scatter origin uv_repeat chunk_size \
+               extent blocks edits chunks triangles instances ground height_range edges_compared heightfields owners lod \
+               files";
+    let layer = "name model instances density spacing slope altitude surfaces depth scale yaw lean tint draw_distance \
+                 shadow collider";
+    for (pointer, keys) in [
+        ("", top),
+        ("/base", "sea_level relief rivers elevation"),
+        ("/base/elevation", "kind"),
+        ("/origin", "chunk metres"),
+        ("/blocks/0", "kit version at size pitch knobs layers"),
+        ("/blocks/0/layers/0", layer),
+        ("/heightfields/unity", "pitch samples grid shared_edges origin kits maps importer tiles"),
+        ("/heightfields/unity/tiles/0", "heights corner importer"),
+        ("/lod/0", "chunk triangles error distance"),
+        ("/files/0", "name bytes"),
+    ] {
+        let found = manifest.pointer(pointer).and_then(Json::as_object).unwrap().keys();
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(keys.split(' ')), "{pointer}");
+    }
+    let words = ["/manifest", "/layout", "/blend", "/formats", "/shading", "/base/elevation/kind"];
+    let words = words.map(|pointer| manifest.pointer(pointer));
+    assert_eq!(json!(words), json!([1, "blocks", "straight", ["glb", "unity"], "smooth", "noise"]));
 }
 
 #[test]

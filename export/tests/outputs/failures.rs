@@ -1,9 +1,9 @@
-//! A build that fails leaves its folder as it was.
+//! A build that fails leaves its folder as it was, but for the tiles that it finished.
 
 use std::fs;
 use std::path::Path;
 
-use seamkit_contract::{ChunkPos, Pitch, Point};
+use seamkit_contract::{Brush, ChunkPos, Edit, Pitch, Point};
 use seamkit_export::{Build, BuildError, OutputError};
 use seamkit_world::World;
 use tempfile::TempDir;
@@ -31,11 +31,15 @@ fn refusal(world: &World, split: bool, folder: &Path, inner: &str) -> BuildError
 fn one_step_on_a_chunk_line_stops_the_build() {
     let at = Point::new(64.0, 64.0 * 20.0 + 32.0);
     let world = dry(Grey(Some(at)), [2, 21], Pitch::Four);
-    for (split, inner) in [(false, ""), (true, ""), (true, "new/folder")] {
-        let BuildError::Edge(edge) = refusal(&world, split, used_folder().path(), inner) else { panic!("an edge") };
+    let tiles = TempDir::new().unwrap();
+    let errors = ["", "new/folder"].map(|inner| refusal(&world, false, used_folder().path(), inner));
+    for error in errors.into_iter().chain(quick_build(true).run(&world, &tiles, &|_| {}).err()) {
+        let BuildError::Edge(edge) = error else { panic!("an edge") };
         assert_eq!((edge.at, edge.quantity), (at, "height"));
         assert_eq!(edge.chunks, [ChunkPos::new(0, 20), ChunkPos::new(1, 20)]);
     }
+    let exists = |name| tiles.path().join(name).exists();
+    assert_eq!(["chunk_0_20.glb", "chunk_1_20.glb", "manifest.json"].map(exists), [true, false, false]);
 }
 
 #[test]
@@ -59,7 +63,10 @@ fn a_folder_in_an_outputs_place_is_left_alone() {
 
 #[test]
 fn a_world_past_4_gb_is_refused_before_any_chunk_is_built() {
-    let (world, folder) = (dry(Grey(None), [90, 90], Pitch::Half), TempDir::new().unwrap());
+    let (mut world, folder) = (dry(Grey(None), [90, 90], Pitch::Half), TempDir::new().unwrap());
+    // Only a hole takes room away.
+    let everywhere = Brush::rectangle(Point::new(2880.0, 2880.0), [4000.0; 2]);
+    world.add_edit(Edit::Raise { brush: everywhere, height: 1.0 }).unwrap();
     let error = Build::default().run(&world, folder.path().join("new"), &|_| panic!("a chunk was built")).unwrap_err();
     assert!(matches!(error, BuildError::TooLarge { least_bytes: Some(_), .. }));
     assert!(error.to_string().contains("--split"));

@@ -166,7 +166,7 @@ fn an_f_decodes_unmirrored_by_unitys_rule() {
         let [width, height, length] = numbers(&sheet["importer"]["Terrain Size"]);
         assert_eq!((&sheet["importer"]["Resolution"], sheet["tiles"].as_array().unwrap().len()), (&json!(side), count));
         for entry in sheet["tiles"].as_array().unwrap() {
-            let name = format!("unity/{}", entry["heights"].as_str().unwrap());
+            let name = entry["heights"].as_str().unwrap().to_owned();
             let ([x, y, z], cells) = (numbers(&entry["importer"]["Position"]), f64::from(side - 1));
             assert_eq!(built.bytes(&name).len(), 2 * (side * side) as usize);
             assert_ground(&world, &built.grey(&name), height / 65536.0, |i, row, value| {

@@ -7,6 +7,8 @@ mod heightfields;
 mod levels;
 mod reader;
 mod readers;
+mod resume;
 mod scatter;
+mod shards;
 mod solid;
 mod worlds;

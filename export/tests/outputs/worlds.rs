@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use seamkit_contract::prelude::*;
 use seamkit_contract::{Base, BaseSettings, Brush, ChunkPos, Edit, Pitch, Recipe, Rivers};
-use seamkit_export::Build;
+use seamkit_export::{Build, Format};
 use seamkit_kits::{Forest, Reef};
 use seamkit_world::{Extent, Placement, World, suitable_place};
 
@@ -65,6 +65,13 @@ pub(crate) fn quick_build(split: bool) -> Build {
     let mut build = Build::default();
     let preview = build.preview.as_mut().unwrap();
     (preview.width, preview.height, build.split) = (Some(160), Some(90), split);
+    build
+}
+
+/// A [`quick_build`] of tiles, which trusts what an earlier one recorded.
+pub(crate) fn tile_build(formats: &[Format]) -> Build {
+    let mut build = quick_build(true);
+    (build.formats, build.program) = (formats.into(), Some("tests".into()));
     build
 }
 
