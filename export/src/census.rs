@@ -20,9 +20,8 @@ pub(crate) struct Facts {
     triangles: [u32; 2],
     /// The bits of the lowest and the highest ground.
     heights: [i32; 2],
-    /// For each layer that stands here: which of the 3x3 chunks has its block, its place in that block, and its count.
-    /// A block's index would not do, since a change far away can shift it.
-    layers: Vec<[u32; 3]>,
+    /// The count of each layer that stands here.
+    layers: Vec<(LayerPlace, u32)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     lod: Option<Levels>,
 }
@@ -34,19 +33,35 @@ struct Levels {
     distance: [f32; 3],
 }
 
+/// A layer as one chunk knows it: which of the 3x3 chunks has its block, and its place in that block. The block's own
+/// index would not do, since a change far away can shift it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct LayerPlace(usize, usize);
+
 /// How many instances each layer has, by its block's index and its own.
 #[derive(Default)]
 pub(crate) struct Census(HashMap<[usize; 2], u64>);
 
+impl LayerPlace {
+    /// That of a layer which stands on the chunk at `pos`. A layer is known by its address, since two may be equal.
+    pub(crate) fn of(world: &World, pos: ChunkPos, layer: &Arc<Layer>) -> Option<LayerPlace> {
+        round(pos, 1).enumerate().find_map(|(place, near)| {
+            Some(LayerPlace(place, world.block_at(near)?.layers().iter().position(|it| Arc::ptr_eq(it, layer))?))
+        })
+    }
+
+    pub(crate) fn layer(self, world: &World, pos: ChunkPos) -> Option<&Arc<Layer>> {
+        world.block_at(self.chunk(pos)?)?.layers().get(self.1)
+    }
+
+    fn chunk(self, pos: ChunkPos) -> Option<ChunkPos> {
+        round(pos, 1).nth(self.0)
+    }
+}
+
 impl Facts {
     pub(crate) fn of(world: &World, chunk: &Chunk, piece: &Piece) -> Facts {
-        // A layer is known by its address, since two may be equal.
-        let layer = |scatter: &Scatter| {
-            round(chunk.pos, 1).zip(0..).find_map(|(near, place)| {
-                let index = world.block_at(near)?.layers().iter().position(|it| Arc::ptr_eq(it, &scatter.layer))?;
-                Some([place, index as u32, scatter.instances.len() as u32])
-            })
-        };
+        let layer = |it: &Scatter| Some((LayerPlace::of(world, chunk.pos, &it.layer)?, it.instances.len() as u32));
         let bits = || chunk.heights.iter().map(|height| height.to_bits());
         Facts {
             triangles: [Some(&piece.ground), piece.water.as_ref()]
@@ -65,7 +80,7 @@ impl Facts {
         summary.chunks += 1;
         summary.ground_triangles += u64::from(self.triangles[0]);
         summary.water_triangles += u64::from(self.triangles[1]);
-        summary.instances += self.layers.iter().map(|&[_, _, count]| u64::from(count)).sum::<u64>();
+        summary.instances += self.layers.iter().map(|&(_, count)| u64::from(count)).sum::<u64>();
         summary.lowest = summary.lowest.min(Height::from_bits(self.heights[0]));
         summary.highest = summary.highest.max(Height::from_bits(self.heights[1]));
     }
@@ -83,9 +98,9 @@ impl Facts {
 
 impl Census {
     pub(crate) fn count(&mut self, world: &World, pos: ChunkPos, facts: &Facts) {
-        for &[place, layer, count] in &facts.layers {
-            if let Some(block) = round(pos, 1).nth(place as usize).and_then(|near| world.block_index(near)) {
-                *self.0.entry([block, layer as usize]).or_default() += u64::from(count);
+        for &(place @ LayerPlace(_, layer), count) in &facts.layers {
+            if let Some(block) = place.chunk(pos).and_then(|near| world.block_index(near)) {
+                *self.0.entry([block, layer]).or_default() += u64::from(count);
             }
         }
     }

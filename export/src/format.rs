@@ -61,7 +61,12 @@ pub(crate) trait Spool: Read + Write + Seek + Send + 'static {
 }
 
 impl Spool for File {}
-impl Spool for Cursor<Vec<u8>> {}
+
+impl Spool for Cursor<Vec<u8>> {
+    fn pour(&mut self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(self.get_ref())
+    }
+}
 
 impl Format {
     /// Every format.

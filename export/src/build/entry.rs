@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::seams::Edge;
 use crate::census::Facts;
 use crate::digest::Digest;
+use crate::preview::Sketch;
 
 /// One finished piece of work: all that a build needs of it to finish without doing it again.
 #[derive(Debug, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ pub(super) struct Entry {
     pub edges: Vec<Edge>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub facts: Option<Facts>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sketch: Option<Sketch>,
 }
 
 /// A piece of work.
@@ -47,7 +50,7 @@ pub(super) struct Filed {
 impl Entry {
     /// An entry that holds only files.
     pub(super) fn of_files(unit: Unit, stamp: Digest, files: Vec<Filed>) -> Entry {
-        Entry { unit, stamp, files, edges: Vec::new(), facts: None }
+        Entry { unit, stamp, files, edges: Vec::new(), facts: None, sketch: None }
     }
 }
 

@@ -10,7 +10,7 @@ use super::books::{Books, Site};
 use super::entry::{Entry, Filed, Unit};
 use super::error::{BuildError, explained};
 use super::make::Writers;
-use super::picture::Picture;
+use super::picture::{self, Picture};
 use super::progress::Listener;
 use super::record::{self, Seal};
 use super::summary::Summary;
@@ -95,9 +95,14 @@ fn preview(
     let (plan, unit) = (site.plan, Unit::Preview);
     let Some(preview) = &plan.build.preview else { return Ok(Vec::new()) };
     if !books.ledger.has(unit) {
-        let png = match begun {
-            Some(picture) => picture.finish(progress)?,
-            None => Picture::begin(preview, plan.pictured.unwrap_or(plan.world))?.finish(progress)?,
+        let png = match (begun, plan.sketch_cells) {
+            (Some(picture), _) => picture.finish(progress)?,
+            (None, None) => Picture::begin(preview, plan.world)?.finish(progress)?,
+            (None, Some(cells)) => {
+                let sketch = |pos: ChunkPos| books.ledger.entry(pos.into()).map(|entry| entry.sketch);
+                let sketch = |pos| sketch(pos).map_err(|cause| site.spool_failure(cause));
+                picture::of_sketches(preview.begin(plan.world)?, cells, sketch, progress)?
+            }
         };
         let filed = books.hold(site.make(PREVIEW.into(), &png)?);
         books.enter(site, &Entry::of_files(unit, plan.stamp(unit), vec![filed]), 0)?;

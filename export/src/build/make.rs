@@ -16,11 +16,12 @@ use super::walk::{batches, by_squares};
 use crate::census::Facts;
 use crate::format::{WORLD, Writer};
 use crate::output::Staged;
+use crate::preview::Sketch;
 
 /// What any thread needs to work on a chunk.
 pub(super) struct Maker<'a> {
     pub site: &'a Site<'a>,
-    /// The preview, if it is drawn from the same chunks.
+    /// The preview, unless it is drawn from sketches.
     pub picture: Option<&'a Picture<'a>>,
     pub meter: &'a Meter<'a>,
 }
@@ -120,7 +121,8 @@ impl Maker<'_> {
         }
         let (files, staged) = unzip(files);
         let (edges, facts) = (Edge::of_chunk(plan.world, chunk), Some(Facts::of(plan.world, chunk, &piece)));
-        let entry = Entry { unit, stamp: plan.stamp(unit), files, edges, facts };
+        let sketch = plan.sketch_cells.and_then(|cells| Sketch::of(plan.world, chunk, cells));
+        let entry = Entry { unit, stamp: plan.stamp(unit), files, edges, facts, sketch };
         Ok(Built { entry, staged, piece: (!plan.whole.is_empty()).then_some(piece) })
     }
 

@@ -136,7 +136,7 @@ impl Build {
         // A file for the whole world needs every chunk.
         books.resume(&site, |unit| plan.whole.is_empty() || !matches!(unit, Unit::Chunk(..)), &meter)?;
         let preview =
-            plan.build.preview.as_ref().filter(|_| plan.pictured.is_none() && !books.ledger.has(Unit::Preview));
+            plan.build.preview.as_ref().filter(|_| plan.sketch_cells.is_none() && !books.ledger.has(Unit::Preview));
         let picture = preview.map(|preview| Picture::begin(preview, plan.world)).transpose()?;
         let writers = Maker { site: &site, picture: picture.as_ref(), meter: &meter }.run(&mut books)?;
 

@@ -1,16 +1,17 @@
-//! The preview of a build, which takes the chunks that the build makes anyway and builds the rest itself.
+//! The preview of a build: of a small world from its chunks, and of a large one from their sketches.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use seamkit_contract::Chunk;
+use seamkit_contract::{Chunk, ChunkPos};
 use seamkit_world::World;
 
 use super::error::BuildError;
 use super::progress::{Listener, Meter, Step};
 use super::walk::{batches, by_squares};
-use crate::preview::{Canvas, Preview};
+use crate::preview::{Canvas, Preview, Sketch};
 
+/// A picture that takes the chunks which the build makes anyway, and builds the rest itself.
 pub(super) struct Picture<'a> {
     world: &'a World,
     canvas: Canvas<'a>,
@@ -43,4 +44,21 @@ impl<'a> Picture<'a> {
         }
         Ok(self.canvas.finish().to_png())
     }
+}
+
+/// The PNG of a world whose chunks have sketches of so many cells.
+pub(super) fn of_sketches(
+    canvas: Canvas,
+    cells: usize,
+    sketch: impl Fn(ChunkPos) -> Result<Option<Sketch>, BuildError>,
+    progress: Listener,
+) -> Result<Vec<u8>, BuildError> {
+    let meter = Meter::new(progress, Step::Drawing, canvas.chunks().len() as u64);
+    for batch in batches(by_squares(canvas.chunks().iter().copied())) {
+        let sketches = batch.iter().map(|&pos| sketch(pos)).collect::<Result<Vec<_>, _>>()?;
+        let draw = |(&pos, known): (&ChunkPos, &Option<Sketch>)| canvas.draw_sketched(pos, cells, known.as_ref()).err();
+        batch.par_iter().zip(&sketches).find_map_first(draw).map_or(Ok(()), Err)?;
+        meter.add(batch.len() as u64);
+    }
+    Ok(canvas.finish().to_png())
 }

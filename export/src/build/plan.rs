@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Pitch};
+use seamkit_contract::{ChunkPos, Pitch};
 use seamkit_world::{ChunkError, World};
 
 use super::entry::Unit;
@@ -18,20 +18,12 @@ use crate::heightfield::{Heightfields, Job};
 use crate::preview::Preview;
 use crate::stamp::Stamps;
 
-/// The pixels along a preview whose size is not given.
-const USUAL_PIXELS: u32 = 1600;
-/// A preview gets a world of its own only if that is so many times as coarse. Short of that, building each chunk a
-/// second time costs more than drawing its fewer triangles saves.
-const COARSER_PREVIEW: f32 = 4.0;
-
 /// A world at each pitch that a build needs.
 pub(super) struct Worlds {
     /// That of the meshes and the manifest.
     main: World,
     /// That of the heightfields, if it is another.
     even: Option<World>,
-    /// That of the preview, if it is another.
-    pictured: Option<World>,
 }
 
 pub(super) struct Plan<'a> {
@@ -39,7 +31,8 @@ pub(super) struct Plan<'a> {
     pub build: Build,
     pub world: &'a World,
     pub even: Option<&'a World>,
-    pub pictured: Option<&'a World>,
+    /// The cells along each chunk's sketch, if the world is large enough for those.
+    pub sketch_cells: Option<usize>,
     pub heightfields: Option<Heightfields<'a>>,
     pub frame: Frame,
     /// The formats that get one file for the whole world.
@@ -67,8 +60,7 @@ impl Worlds {
         let has = |heightfield: bool| build.formats.iter().any(|format| format.is_heightfield() == heightfield);
         let finest = has(true).then(|| build.pitch.unwrap_or(world.finest_pitch()));
         let main = at_pitch(world, build.pitch.or(finest.filter(|_| !has(false))))?.unwrap_or_else(|| world.clone());
-        let pictured = at_pitch(&main, build.preview.as_ref().and_then(|preview| coarse_pitch(preview, &main)))?;
-        Ok(Worlds { even: at_pitch(&main, finest)?, pictured, main })
+        Ok(Worlds { even: at_pitch(&main, finest)?, main })
     }
 }
 
@@ -78,18 +70,11 @@ fn at_pitch(world: &World, pitch: Option<Pitch>) -> Result<Option<World>, ChunkE
     Ok(needed.map(|pitch| world.at_pitch(pitch)).transpose()?)
 }
 
-/// The coarsest pitch at which a cell is no wider than a pixel, if that is far coarser than the world's own.
-fn coarse_pitch(preview: &Preview, world: &World) -> Option<Pitch> {
-    let side = (world.chunks().len() as f32).sqrt() * CHUNK_SIZE as f32;
-    let pixels = preview.width.unwrap_or(USUAL_PIXELS).max(preview.height.unwrap_or(0));
-    let pixel = side / (pixels as f32 * preview.zoom);
-    let coarse = [Pitch::Four, Pitch::Two].into_iter().find(|pitch| pitch.metres() <= pixel);
-    coarse.filter(|pitch| pitch.metres() >= COARSER_PREVIEW * world.finest_pitch().metres())
-}
-
 impl<'a> Plan<'a> {
     /// Refuses what cannot fit its format.
     pub(super) fn new(build: &Build, worlds: &'a Worlds) -> Result<Plan<'a>, BuildError> {
+        // A build with no preview sketches too, so that its tiles serve a later one that has a preview.
+        let sketch_cells = build.preview.clone().unwrap_or_default().sketch_cells(&worlds.main);
         let (build, world, even) = (settled(build), &worlds.main, worlds.even.as_ref());
         build.preview.iter().try_for_each(|preview| preview.validate(world))?;
         let heightfields = Heightfields::plan(&build, even.unwrap_or(world))?;
@@ -111,11 +96,10 @@ impl<'a> Plan<'a> {
         let stamping = (build.split || heightfields.is_some() && build.tile_size.is_some()).then(|| {
             let main = Stamps::new(world, None);
             let program = (env!("CARGO_PKG_VERSION"), &build.program);
-            let making = Digest::of_debug(&(program, Settings::of(&build), build.split, frame));
+            let making = Digest::of_debug(&(program, Settings::of(&build), build.split, frame, sketch_cells));
             Stamping { even: even.map(|even| Stamps::new(even, Some((world, &main)))), main, making }
         });
-        let pictured = worlds.pictured.as_ref();
-        Ok(Plan { build, world, even, pictured, heightfields, frame, whole, split, jobs, chunks, stamping })
+        Ok(Plan { build, world, even, sketch_cells, heightfields, frame, whole, split, jobs, chunks, stamping })
     }
 
     /// Whether the build has tiles. Those go into place one by one, and it keeps a record of them.

@@ -199,8 +199,10 @@ impl<S: Spool> Glb<S> {
         }
         // glTF reserves the greatest value of an index's type.
         let width = if mesh.positions.len() <= usize::from(u16::MAX) { 2 } else { 4 };
-        let mut bytes: Vec<u8> =
-            mesh.indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(width)).collect();
+        let mut bytes = match width {
+            2 => Vec::from_iter(mesh.indices.iter().map(|&index| (index as u16).to_le_bytes())).into_flattened(),
+            _ => Vec::from_iter(mesh.indices.iter().map(|index| index.to_le_bytes())).into_flattened(),
+        };
         bytes.resize(bytes.len().next_multiple_of(4), 0);
         let offset = self.append(&bytes)?;
         if kind == Kind::Ground {
@@ -209,7 +211,7 @@ impl<S: Spool> Glb<S> {
             }
             self.shared.push((mesh.indices.clone(), self.lists.len()));
         }
-        self.lists.push(IndexList { offset, count: mesh.indices.len() as u64, width: width as u64 });
+        self.lists.push(IndexList { offset, count: mesh.indices.len() as u64, width });
         Ok(self.lists.len() - 1)
     }
 

@@ -19,7 +19,7 @@ use super::{Preview, cut, instances};
 /// Chunks may be drawn in any order and from any number of threads: the picture is the same.
 pub struct Canvas<'a> {
     shading: Shading,
-    scatter: bool,
+    pub(super) scatter: bool,
     pub(super) stage: Stage<'a>,
     /// What the camera sees, water aside.
     pub(super) solids: Surfaces,
@@ -65,6 +65,11 @@ impl<'a> Canvas<'a> {
         if let Some(water) = Mesh::water(chunk) {
             self.water.draw(&water, offset);
         }
+        self.draw_cuts(chunk, offset);
+    }
+
+    /// Draws the sides of a chunk at which the world ends.
+    pub(super) fn draw_cuts(&self, chunk: &Chunk, offset: Vec3) {
         let sea = if let Surround::Sea(level) = self.stage.surround { level + 0.01 } else { f32::NEG_INFINITY };
         for side in Side::ALL.into_iter().filter(|&side| is_border(self.world(), chunk.pos, side)) {
             self.draw_solid(&cut::earth(chunk, side, self.stage.floor), offset);
@@ -73,7 +78,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws any opaque mesh, so that it shows, casts shadows and hides the sky from its neighbours.
-    fn draw_solid(&self, mesh: &Mesh, offset: Vec3) {
+    pub(super) fn draw_solid(&self, mesh: &Mesh, offset: Vec3) {
         self.solids.draw(mesh, offset);
         self.from_sun.draw(mesh, offset);
         self.from_above.draw(mesh, offset);

@@ -1,7 +1,7 @@
 //! Drawing a scatter layer's stand-ins.
 
 use glam::{Mat3, Quat, Vec3, Vec4};
-use seamkit_contract::{Instance, Scatter};
+use seamkit_contract::{Colour, Instance, Layer, Scatter};
 use seamkit_world::{Facet, StandIn};
 
 use super::canvas::Canvas;
@@ -13,13 +13,40 @@ const SMALLEST: f32 = 0.8;
 /// An instance that is lower than this many metres hides no sky: the overhead view would take its blades for a solid.
 const LOW: f32 = 1.5;
 
+/// What a picture shows of an [`Instance`].
+pub(super) struct Object {
+    pub position: [f32; 3],
+    pub rotation: [f32; 4],
+    pub scale: f32,
+    pub tint: Colour,
+}
+
+impl From<&Instance> for Object {
+    fn from(&Instance { position, rotation, scale, tint, .. }: &Instance) -> Object {
+        Object { position, rotation, scale, tint }
+    }
+}
+
 /// Draws the instances of a chunk whose origin lies at `offset`.
 pub(super) fn draw(canvas: &Canvas, scatter: &Scatter, offset: Vec3) {
-    let (facets, camera) = (StandIn::of(scatter.layer.model).facets(), &canvas.solids.lens);
-    let corners = facets.iter().flat_map(|facet| facet.corners).map(Vec3::from);
-    let [least, most] = [Vec3::min, Vec3::max].map(|pick| corners.clone().fold(Vec3::ZERO, pick));
-    for instance in &scatter.instances {
-        let pose = Pose::new(instance, offset);
+    draw_objects(canvas, &scatter.layer, scatter.instances.iter().map(Object::from), offset);
+}
+
+/// The metres along the longest side of the box round a layer's stand-in.
+pub(super) fn size(layer: &Layer) -> f32 {
+    let [least, most] = bounds(layer);
+    (most - least).max_element()
+}
+
+fn bounds(layer: &Layer) -> [Vec3; 2] {
+    let corners = StandIn::of(layer.model).facets().iter().flat_map(|facet| facet.corners).map(Vec3::from);
+    [Vec3::min, Vec3::max].map(|pick| corners.clone().fold(Vec3::ZERO, pick))
+}
+
+pub(super) fn draw_objects(canvas: &Canvas, layer: &Layer, objects: impl Iterator<Item = Object>, offset: Vec3) {
+    let (facets, camera, [least, most]) = (StandIn::of(layer.model).facets(), &canvas.solids.lens, bounds(layer));
+    for instance in objects {
+        let pose = Pose::new(&instance, offset);
         let foot = camera.project(pose.foot);
         let samples = (most - least).max_element() * instance.scale * camera.scale * foot.w;
         if samples < SMALLEST * SUPERSAMPLING as f32 {
@@ -28,10 +55,10 @@ pub(super) fn draw(canvas: &Canvas, scatter: &Scatter, offset: Vec3) {
         pose.each_facing(camera, facets, |facet, corners| {
             canvas.solids.fill(corners, || (facet.colour(instance.tint), pose.turn * Vec3::from(facet.normal)));
         });
-        if scatter.layer.shadow {
+        if layer.shadow {
             pose.each_facing(&canvas.from_sun.lens, facets, |_, corners| canvas.from_sun.fill(corners));
         }
-        if scatter.layer.shadow && most.y * instance.scale > LOW {
+        if layer.shadow && most.y * instance.scale > LOW {
             pose.each_facing(&canvas.from_above.lens, facets, |_, corners| canvas.from_above.fill(corners));
         }
     }
@@ -45,7 +72,7 @@ struct Pose {
 }
 
 impl Pose {
-    fn new(instance: &Instance, offset: Vec3) -> Pose {
+    fn new(instance: &Object, offset: Vec3) -> Pose {
         let turn = Mat3::from_quat(Quat::from_array(instance.rotation));
         Pose { foot: Vec3::from(instance.position) + offset, turn, scale: instance.scale }
     }

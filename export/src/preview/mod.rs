@@ -13,6 +13,7 @@ mod light;
 mod open_sea;
 mod scene;
 mod sheet;
+mod sketch;
 mod stage;
 mod survey;
 mod tone;
@@ -30,6 +31,7 @@ use seamkit_raster::Picture;
 use seamkit_world::{Shading, World};
 #[doc(hidden)]
 pub use sheet::contact_sheet;
+pub(crate) use sketch::Sketch;
 
 /// How to picture a world. Start from [`Preview::new`] and change the fields.
 #[derive(Clone, Debug, PartialEq)]

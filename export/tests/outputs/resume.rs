@@ -92,6 +92,19 @@ fn an_unchanged_world_builds_no_chunk_for_its_heightfields_or_its_preview() {
 }
 
 #[test]
+fn the_preview_of_a_large_world_builds_only_its_border_again() {
+    let (folder, calls, build) = (TempDir::new().unwrap(), Arc::new(AtomicUsize::new(0)), tile_build(&[Format::Glb]));
+    let world = dry(Counted(0x808080, calls.clone()), [16, 16], Pitch::Four);
+    run(&build, &world, &folder);
+    let whole = contents(folder.path());
+    fs::remove_file(folder.path().join("preview.png")).unwrap();
+    calls.store(0, Relaxed);
+    run(&build, &world, &folder);
+    assert_eq!(calls.load(Relaxed), 4 * 15);
+    assert!(contents(folder.path()) == whole);
+}
+
+#[test]
 fn a_kit_whose_code_changed_is_built_again_though_its_version_is_the_same() {
     let [old, new] = [0x808080, 0x208020].map(|colour| dry(Counted(colour, Arc::default()), [2, 1], Pitch::Four));
     for (programs, force) in [([None, None], false), ([Some("a"), Some("b")], false), ([Some("a"), Some("a")], true)] {

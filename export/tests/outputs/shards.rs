@@ -50,7 +50,7 @@ fn merged_shards_are_the_whole_build_from_one_folder_or_from_many() {
     (meshes.lod, meshes.shading) = (true, Shading::Flat);
     (meshes.mesh.origin, meshes.mesh.uv_repeat) = (Origin::Centre, UvRepeat::new(0.3).unwrap());
     let mut fields = tile_build(&[Format::Heightmap, Format::Unity, Format::Unreal, Format::Godot]);
-    (fields.pitch, fields.mesh.origin) = (Some(Pitch::Four), Origin::Chunk(ChunkPos::new(-1, 2)));
+    (fields.pitch, fields.mesh.origin) = (Some(Pitch::One), Origin::Chunk(ChunkPos::new(-1, 2)));
     let mut both = tile_build(&[Format::Obj, Format::Unity]);
     both.scatter = false;
     for (world, build, count) in [(coast(0), meshes, 3), (coast(0), fields, 2), (patchwork(), both, 5)] {
@@ -73,6 +73,30 @@ fn merged_shards_are_the_whole_build_from_one_folder_or_from_many() {
             assert!(merged == contents(whole.path()), "{:?}", build.formats);
         }
     }
+}
+
+#[test]
+fn the_merged_preview_of_a_large_world_is_the_whole_builds_and_like_the_true_one() {
+    let text = "seed = 2707\npitch = 4\n[auto]\nsize = 16\nkits = ['reef', 'forest']\n\
+                [[edit]]\nkind = 'hole'\nat = [9, 9]\nradius = 5";
+    let world = World::from_toml(text, "world.toml", &seamkit_kits::bundled()).unwrap();
+    let (build, [whole, merged]) = (tile_build(&[Format::Instances]), [(); 2].map(|()| TempDir::new().unwrap()));
+    build.run(&world, &whole, &|_| {}).unwrap();
+    // A shard for a larger picture leaves the merge to make its sketches.
+    let mut larger = build.clone();
+    larger.preview = None;
+    shard(&build, &world, [1, 2], merged.path());
+    shard(&larger, &world, [2, 2], merged.path());
+    merge(&world, &[], merged.path()).unwrap();
+    let png = fs::read(merged.path().join("preview.png")).unwrap();
+    assert!(png == fs::read(whole.path().join("preview.png")).unwrap());
+
+    let truth = build.preview.unwrap().render(&world, &|| {}).unwrap();
+    let mut pixels = vec![0; 3 * truth.pixels().len()];
+    png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    let errors = pixels.iter().zip(truth.pixels().as_flattened()).map(|(a, b)| usize::from(a.abs_diff(*b)));
+    let error = errors.sum::<usize>() as f32 / pixels.len() as f32;
+    assert!(0.0 < error && error < 1.5, "the pictures differ by {error} of 255 in the mean");
 }
 
 #[test]

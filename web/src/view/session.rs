@@ -27,8 +27,8 @@ struct Live {
     revision: u64,
     /// The last good world.
     scene: Arc<Scene>,
-    /// The text to try again when an image is saved: the last good one, or a later one that failed on its images.
-    latest: Option<WorldText>,
+    /// A text that could not be shown, to try again when an image is saved.
+    failed: Option<WorldText>,
     /// What is wrong with the files on disk.
     error: Option<String>,
     file: Option<Watched>,
@@ -62,8 +62,8 @@ impl Session {
     fn new(text: WorldText, name: &str, file: Option<Watched>, registry: &Registry) -> Result<Session, FileError> {
         let (path, mut images) = (file.as_ref().map(|file| file.0.clone()), Vec::new());
         let world = read(&text, name, path.as_deref(), registry, &mut images)?;
-        let latest = Some(text.clone());
-        let live = Live { revision: 1, latest, scene: Scene::new(text, world, None).into(), error: None, file, images };
+        let live =
+            Live { revision: 1, failed: None, scene: Scene::new(text, world, None).into(), error: None, file, images };
         Ok(Session { name: name.into(), registry: registry.clone(), path, live: live.into(), busy: Mutex::default() })
     }
 
@@ -76,18 +76,19 @@ impl Session {
         let mut live = self.live();
         let saved = live.file.as_ref().is_some_and(Watched::has_changed);
         if saved || live.images.iter().any(Watched::has_changed) {
-            let text = match (&self.path, live.latest.take()) {
-                // A saved image alone keeps what the controls have changed.
-                (_, Some(latest)) if !saved => Ok(latest),
-                (Some(path), _) => {
+            let text = match (&self.path, live.failed.take()) {
+                (_, Some(failed)) if !saved => Ok(failed),
+                (Some(path), _) if saved || live.error.is_some() => {
                     live.file = Some(Watched::new(path));
                     WorldText::load(path, &self.registry)
                 }
-                (None, _) => Ok(live.scene.text.clone()),
+                // A saved image alone keeps what the controls have changed.
+                _ => Ok(live.scene.text.clone()),
             };
-            live.latest = text.as_ref().ok().cloned();
+            let tried = text.as_ref().ok().cloned();
             live.images.clear();
             live.error = text.and_then(|text| self.show(&mut live, text)).err().map(|error| error.to_string());
+            live.failed = tried.filter(|_| live.error.is_some());
             live.revision += 1;
         }
         (live.revision != seen).then(|| self.state(&live, None))
@@ -98,9 +99,6 @@ impl Session {
         let mut live = self.live();
         let text = change.applied_to(&live.scene);
         let error = text.and_then(|text| self.show(&mut live, text).map_err(|error| refusal(&error))).err();
-        if error.is_none() && live.error.is_none() {
-            live.latest = Some(live.scene.text.clone());
-        }
         live.revision += 1;
         self.state(&live, error)
     }
