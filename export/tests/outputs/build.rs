@@ -14,7 +14,7 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use crate::reader::{ground, open_edges, read};
-use crate::worlds::{Grey, coast, contents, dry, quick_build};
+use crate::worlds::{Grey, coast, contents, dry, large_coast, quick_build};
 
 fn built(world: &World, shading: Shading, split: bool) -> TempDir {
     let (folder, mut build) = (TempDir::new().unwrap(), quick_build(split));
@@ -187,4 +187,23 @@ fn the_preview_is_the_worlds_own_picture_and_can_be_left_out() {
     let folder = TempDir::new().unwrap();
     build.run(&world, &folder, &|_| {}).unwrap();
     assert!(contents(folder.path()).keys().eq(["manifest.json", "world.glb"]));
+}
+
+#[test]
+fn a_preview_from_sketches_is_close_to_the_worlds_own_picture() {
+    // The first keeps every vertex, so water and objects must agree too. The second keeps one in four each way.
+    for (world, width) in [(large_coast(), 320), (dry(Grey(None), [16, 16], Pitch::Two), 160)] {
+        let (folder, mut build) = (TempDir::new().unwrap(), quick_build(false));
+        let preview = build.preview.as_mut().unwrap();
+        (preview.width, preview.height) = (Some(width), None);
+        let truth = preview.render(&world, &|| {}).unwrap();
+        build.run(&world, &folder, &|_| {}).unwrap();
+        let mut pixels = vec![0; 3 * truth.pixels().len()];
+        let png = std::io::Cursor::new(file(&folder, "preview.png"));
+        png::Decoder::new(png).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let errors = pixels.iter().zip(truth.pixels().as_flattened()).map(|(a, b)| usize::from(a.abs_diff(*b)));
+        let error = errors.sum::<usize>() as f32 / pixels.len() as f32;
+        println!("at {width} pixels they differ by {error} of 255 in the mean");
+        assert!(0.0 < error && error < 1.5);
+    }
 }

@@ -8,7 +8,7 @@ use seamkit_export::{Build, BuildError, Format, Merge, MergeError, Origin, Shard
 use seamkit_world::{Shading, World};
 use tempfile::TempDir;
 
-use crate::worlds::{Grey, coast, contents, dry, patchwork, tile_build};
+use crate::worlds::{Grey, coast, contents, dry, large_coast, patchwork, tile_build};
 
 fn shard(build: &Build, world: &World, [number, count]: [u32; 2], folder: &Path) -> Summary {
     let mut build = build.clone();
@@ -76,11 +76,9 @@ fn merged_shards_are_the_whole_build_from_one_folder_or_from_many() {
 }
 
 #[test]
-fn the_merged_preview_of_a_large_world_is_the_whole_builds_and_like_the_true_one() {
-    let text = "seed = 2707\npitch = 4\n[auto]\nsize = 16\nkits = ['reef', 'forest']\n\
-                [[edit]]\nkind = 'hole'\nat = [9, 9]\nradius = 5";
-    let world = World::from_toml(text, "world.toml", &seamkit_kits::bundled()).unwrap();
-    let (build, [whole, merged]) = (tile_build(&[Format::Instances]), [(); 2].map(|()| TempDir::new().unwrap()));
+fn the_merged_preview_of_a_large_world_is_the_whole_builds() {
+    let (world, build) = (large_coast(), tile_build(&[Format::Instances]));
+    let [whole, merged] = [(); 2].map(|()| TempDir::new().unwrap());
     build.run(&world, &whole, &|_| {}).unwrap();
     // A shard for a larger picture leaves the merge to make its sketches.
     let mut larger = build.clone();
@@ -88,15 +86,8 @@ fn the_merged_preview_of_a_large_world_is_the_whole_builds_and_like_the_true_one
     shard(&build, &world, [1, 2], merged.path());
     shard(&larger, &world, [2, 2], merged.path());
     merge(&world, &[], merged.path()).unwrap();
-    let png = fs::read(merged.path().join("preview.png")).unwrap();
-    assert!(png == fs::read(whole.path().join("preview.png")).unwrap());
-
-    let truth = build.preview.unwrap().render(&world, &|| {}).unwrap();
-    let mut pixels = vec![0; 3 * truth.pixels().len()];
-    png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap().next_frame(&mut pixels).unwrap();
-    let errors = pixels.iter().zip(truth.pixels().as_flattened()).map(|(a, b)| usize::from(a.abs_diff(*b)));
-    let error = errors.sum::<usize>() as f32 / pixels.len() as f32;
-    assert!(0.0 < error && error < 1.5, "the pictures differ by {error} of 255 in the mean");
+    let [whole, merged] = [whole, merged].map(|folder| fs::read(folder.path().join("preview.png")).unwrap());
+    assert!(whole == merged);
 }
 
 #[test]

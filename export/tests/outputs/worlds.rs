@@ -60,6 +60,13 @@ pub(crate) fn coast(first: usize) -> World {
     World::of_blocks(base, blocks).unwrap()
 }
 
+/// 16 by 16 chunks of sea and woods at 4 m, with a hole: enough for a small preview to be drawn from sketches.
+pub(crate) fn large_coast() -> World {
+    let text = "seed = 2707\npitch = 4\n[auto]\nsize = 16\nkits = ['reef', 'forest']\n\
+                [[edit]]\nkind = 'hole'\nat = [9, 9]\nradius = 5";
+    World::from_toml(text, "world.toml", &seamkit_kits::bundled()).unwrap()
+}
+
 /// The default build, with a preview that is quick to draw.
 pub(crate) fn quick_build(split: bool) -> Build {
     let mut build = Build::default();
