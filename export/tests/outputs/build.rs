@@ -7,17 +7,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use gltf::accessor::DataType;
 use gltf::material::AlphaMode;
 use seamkit_contract::{Brush, Edit, Pitch, Point, Road};
+use seamkit_export::Format;
+use seamkit_kits::Forest;
 use seamkit_world::{Shading, World};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use crate::reader::{ground, open_edges, read};
-use crate::worlds::{Grey, coast, contents, dry, quick_build};
+use crate::worlds::{Grey, coast, contents, dry, large_coast, quick_build};
 
 fn built(world: &World, shading: Shading, split: bool) -> TempDir {
     let (folder, mut build) = (TempDir::new().unwrap(), quick_build(split));
     build.shading = shading;
-    build.run(world, &folder, &|| {}).unwrap();
+    build.run(world, &folder, &|_| {}).unwrap();
     folder
 }
 
@@ -104,7 +106,7 @@ fn split_files_hold_the_nodes_of_the_whole() {
 #[test]
 fn the_manifest_tells_the_truth() {
     let (folder, calls) = (TempDir::new().unwrap(), AtomicUsize::new(0));
-    quick_build(false).run(&coast(0), &folder, &|| _ = calls.fetch_add(1, Ordering::Relaxed)).unwrap();
+    quick_build(false).run(&coast(0), &folder, &|_| _ = calls.fetch_add(1, Ordering::Relaxed)).unwrap();
     let (manifest, nodes) = (manifest(&folder), read(&file(&folder, "world.glb")));
     assert_eq!(calls.into_inner(), 20);
 
@@ -121,6 +123,38 @@ fn the_manifest_tells_the_truth() {
     let listed = manifest["files"].as_array().unwrap();
     assert_eq!(listed.len() + 1, contents(folder.path()).len());
     assert!(listed.iter().all(|entry| entry["bytes"] == file(&folder, entry["name"].as_str().unwrap()).len()));
+}
+
+/// Keys may be added to version 1 of the manifest, and none may go.
+#[test]
+fn the_manifest_keeps_its_keys() {
+    let (folder, mut build) = (TempDir::new().unwrap(), quick_build(true));
+    (build.formats, build.lod, build.preview) = (vec![Format::Unity, Format::Glb], true, None);
+    build.run(&dry(Forest, [1, 1], Pitch::Four), &folder, &|_| {}).unwrap();
+    let manifest = manifest(&folder);
+    let top = "manifest contract seed base imports layout blend formats shading split scatter origin uv_repeat chunk_size \
+               extent blocks edits chunks triangles instances ground height_range edges_compared heightfields owners lod \
+               files";
+    let layer = "name model instances density spacing slope altitude surfaces depth scale yaw lean tint draw_distance \
+                 shadow collider";
+    for (pointer, keys) in [
+        ("", top),
+        ("/base", "sea_level relief rivers elevation"),
+        ("/base/elevation", "kind"),
+        ("/origin", "chunk metres"),
+        ("/blocks/0", "kit version at size pitch knobs layers"),
+        ("/blocks/0/layers/0", layer),
+        ("/heightfields/unity", "pitch samples grid shared_edges origin kits maps importer tiles"),
+        ("/heightfields/unity/tiles/0", "heights corner importer"),
+        ("/lod/0", "chunk triangles error distance"),
+        ("/files/0", "name bytes"),
+    ] {
+        let found = manifest.pointer(pointer).and_then(Json::as_object).unwrap().keys();
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(keys.split(' ')), "{pointer}");
+    }
+    let words = ["/manifest", "/layout", "/blend", "/formats", "/shading", "/base/elevation/kind"];
+    let words = words.map(|pointer| manifest.pointer(pointer));
+    assert_eq!(json!(words), json!([1, "blocks", "straight", ["glb", "unity"], "smooth", "noise"]));
 }
 
 #[test]
@@ -151,6 +185,25 @@ fn the_preview_is_the_worlds_own_picture_and_can_be_left_out() {
     );
 
     let folder = TempDir::new().unwrap();
-    build.run(&world, &folder, &|| {}).unwrap();
+    build.run(&world, &folder, &|_| {}).unwrap();
     assert!(contents(folder.path()).keys().eq(["manifest.json", "world.glb"]));
+}
+
+#[test]
+fn a_preview_from_sketches_is_close_to_the_worlds_own_picture() {
+    // The first keeps every vertex, so water and objects must agree too. The second keeps one in four each way.
+    for (world, width) in [(large_coast(), 320), (dry(Grey(None), [16, 16], Pitch::Two), 160)] {
+        let (folder, mut build) = (TempDir::new().unwrap(), quick_build(false));
+        let preview = build.preview.as_mut().unwrap();
+        (preview.width, preview.height) = (Some(width), None);
+        let truth = preview.render(&world, &|| {}).unwrap();
+        build.run(&world, &folder, &|_| {}).unwrap();
+        let mut pixels = vec![0; 3 * truth.pixels().len()];
+        let png = std::io::Cursor::new(file(&folder, "preview.png"));
+        png::Decoder::new(png).read_info().unwrap().next_frame(&mut pixels).unwrap();
+        let errors = pixels.iter().zip(truth.pixels().as_flattened()).map(|(a, b)| usize::from(a.abs_diff(*b)));
+        let error = errors.sum::<usize>() as f32 / pixels.len() as f32;
+        println!("at {width} pixels they differ by {error} of 255 in the mean");
+        assert!(0.0 < error && error < 1.5);
+    }
 }

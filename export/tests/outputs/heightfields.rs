@@ -52,7 +52,7 @@ fn options(formats: &[Format], tile: Option<u32>) -> Build {
 
 fn run(world: &World, build: &Build) -> Result<Built, BuildError> {
     let folder = TempDir::new().unwrap();
-    build.run(world, folder.path(), &|| {}).inspect_err(|_| assert!(contents(folder.path()).is_empty()))?;
+    build.run(world, folder.path(), &|_| {}).inspect_err(|_| assert!(contents(folder.path()).is_empty()))?;
     let manifest = serde_json::from_slice(&fs::read(folder.path().join("manifest.json")).unwrap()).unwrap();
     Ok(Built { folder, manifest })
 }
@@ -166,7 +166,7 @@ fn an_f_decodes_unmirrored_by_unitys_rule() {
         let [width, height, length] = numbers(&sheet["importer"]["Terrain Size"]);
         assert_eq!((&sheet["importer"]["Resolution"], sheet["tiles"].as_array().unwrap().len()), (&json!(side), count));
         for entry in sheet["tiles"].as_array().unwrap() {
-            let name = format!("unity/{}", entry["heights"].as_str().unwrap());
+            let name = entry["heights"].as_str().unwrap().to_owned();
             let ([x, y, z], cells) = (numbers(&entry["importer"]["Position"]), f64::from(side - 1));
             assert_eq!(built.bytes(&name).len(), 2 * (side * side) as usize);
             assert_ground(&world, &built.grey(&name), height / 65536.0, |i, row, value| {
@@ -362,7 +362,7 @@ fn what_cannot_fit_is_refused_with_the_way_out() {
 fn a_file_in_the_place_of_a_formats_folder_is_kept() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("unity"), b"mine").unwrap();
-    let error = options(ALL, None).run(&coast(0), folder.path(), &|| panic!("a chunk was built")).unwrap_err();
+    let error = options(ALL, None).run(&coast(0), folder.path(), &|_| panic!("a chunk was built")).unwrap_err();
     assert!(error.to_string().contains("not a folder"), "{error}");
     assert_eq!(Vec::from_iter(contents(folder.path()).into_values()), [Some(b"mine".to_vec())]);
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use seamkit_contract::prelude::*;
 use seamkit_contract::{Base, BaseSettings, Brush, ChunkPos, Edit, Pitch, Recipe, Rivers};
-use seamkit_export::Build;
+use seamkit_export::{Build, Format};
 use seamkit_kits::{Forest, Reef};
 use seamkit_world::{Extent, Placement, World, suitable_place};
 
@@ -60,11 +60,25 @@ pub(crate) fn coast(first: usize) -> World {
     World::of_blocks(base, blocks).unwrap()
 }
 
+/// 16 by 16 chunks of sea and woods at 4 m, with a hole: enough for a small preview to be drawn from sketches.
+pub(crate) fn large_coast() -> World {
+    let text = "seed = 2707\npitch = 4\n[auto]\nsize = 16\nkits = ['reef', 'forest']\n\
+                [[edit]]\nkind = 'hole'\nat = [9, 9]\nradius = 5";
+    World::from_toml(text, "world.toml", &seamkit_kits::bundled()).unwrap()
+}
+
 /// The default build, with a preview that is quick to draw.
 pub(crate) fn quick_build(split: bool) -> Build {
     let mut build = Build::default();
     let preview = build.preview.as_mut().unwrap();
     (preview.width, preview.height, build.split) = (Some(160), Some(90), split);
+    build
+}
+
+/// A [`quick_build`] of tiles, which trusts what an earlier one recorded.
+pub(crate) fn tile_build(formats: &[Format]) -> Build {
+    let mut build = quick_build(true);
+    (build.formats, build.program) = (formats.into(), Some("tests".into()));
     build
 }
 
