@@ -106,9 +106,9 @@ pub use seamkit_contract::{
     Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit, EditError, EditId,
     Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights,
     Instance, Kit, KitError, Knob, KnobError, KnobKind, Knobs, LastPass, Layer, Lod, Lot, LotFields, Model, Noise,
-    Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, RiverPoint, Rivers, Road,
+    Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, RiverPoint, Rivers, Road, RowsError,
     SKIRT_WIDTH, Sample, Scatter, Seed, SettingError, Shape, Side, Site, Sites, Spot, Stamp, Surface, SurfaceWeights,
-    Value, Waypoint, math, prelude, profile, rgb,
+    Value, Waypoint, fixed, math, prelude, profile, rgb,
 };
 #[cfg(feature = "export")]
 pub use seamkit_export as export;

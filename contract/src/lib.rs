@@ -22,6 +22,7 @@ mod grid;
 mod kit;
 mod outline;
 mod position;
+mod rows;
 mod rule;
 mod seed;
 mod surface;
@@ -41,6 +42,7 @@ pub use kit::{
     LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape, Value,
 };
 pub use position::{ChunkPos, Point};
+pub use rows::RowsError;
 pub use seed::Seed;
 pub use surface::{Surface, SurfaceWeights};
 pub use toolbox::{

@@ -319,7 +319,7 @@ impl Castles {
     /// stand in a row along it.
     fn grounds(self, patch: &Patch) -> Field {
         patch.place(self.sites(), |site| {
-            let on_edge = (0.6..1.0).contains(&patch.surrounds(site));
+            let on_edge = (0.6..1.0).contains(&patch.enclosure(site));
             let built = f32::from(!on_edge || site.random(1) < self.crowding);
             move |spot| built * ramp(spot.r, 1.0, 0.82)
         })

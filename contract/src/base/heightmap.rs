@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::batch::Batch;
 use crate::field::Field;
 use crate::position::Point;
+use crate::rows::{self, RowsError};
 use crate::toolbox::{math, spline};
 
 /// The lie of the land, as heights on a lattice, which clones share. The base runs a smooth spline past them. Unless
@@ -20,12 +21,19 @@ pub struct ElevationGrid {
 }
 
 impl ElevationGrid {
-    /// Rows of `width` heights in metres, `spacing` metres apart, the first of which lies at `origin`. It is `None`
-    /// unless the heights make one or more whole rows.
-    pub fn new(origin: Point, spacing: f32, width: usize, heights: impl Into<Arc<[f32]>>) -> Option<ElevationGrid> {
+    /// Rows of `width` heights in metres, `spacing` metres apart, the first of which lies at `origin`.
+    ///
+    /// # Errors
+    /// Unless the heights make one or more whole rows.
+    pub fn new(
+        origin: Point,
+        spacing: f32,
+        width: usize,
+        heights: impl Into<Arc<[f32]>>,
+    ) -> Result<ElevationGrid, RowsError> {
         let heights = heights.into();
-        let whole = !heights.is_empty() && heights.len().is_multiple_of(width);
-        whole.then_some(ElevationGrid { origin, spacing: [spacing; 2], detail: None, width, heights })
+        rows::whole(&heights, width)?;
+        Ok(ElevationGrid { origin, spacing: [spacing; 2], detail: None, width, heights })
     }
 
     /// With these metres between heights, along x and along z.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::position::Point;
+use crate::rows::{self, RowsError};
 use crate::toolbox::math::mix;
 
 /// Factors on the density of scatter layers, as pixels that tile a rectangle of the world. Outside it the factor is 1.
@@ -20,14 +21,23 @@ pub struct DensityMap {
 
 impl DensityMap {
     /// Rows of `width` factors by rising z, over `size` metres along x and z from the corner `origin`, for every layer
-    /// of every kit. It is `None` unless they make whole rows of finite numbers from 0 up, and the size is above 0.
-    pub fn new(origin: Point, size: [f64; 2], width: usize, factors: impl Into<Arc<[f32]>>) -> Option<DensityMap> {
+    /// of every kit.
+    ///
+    /// # Errors
+    /// Unless they make whole rows of finite numbers from 0 up, and the size is above 0.
+    pub fn new(
+        origin: Point,
+        size: [f64; 2],
+        width: usize,
+        factors: impl Into<Arc<[f32]>>,
+    ) -> Result<DensityMap, RowsError> {
         let factors = factors.into();
-        let sound = !factors.is_empty()
-            && factors.len().is_multiple_of(width)
-            && factors.iter().all(|factor| (0.0..f32::INFINITY).contains(factor))
-            && size.iter().all(|&side| side > 0.0 && side.is_finite());
-        sound.then_some(DensityMap { origin, size, width, factors, kit: None, layer: None })
+        rows::whole(&factors, width)?;
+        rows::within(&factors, 0.0..=f32::MAX)?;
+        if !size.iter().all(|&side| side > 0.0 && side.is_finite()) {
+            return Err(RowsError::NoArea { size });
+        }
+        Ok(DensityMap { origin, size, width, factors, kit: None, layer: None })
     }
 
     /// For the layers of this kit alone.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::rows::{self, RowsError};
 /// Grey pixels from 0 (black) to 1 (white). On a brush that is not turned, the first row is the one with the lowest z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
@@ -11,13 +12,15 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// Rows of `width` pixels. It is `None` unless they make whole rows, and each is from 0 to 1.
-    pub fn new(width: usize, pixels: impl Into<Arc<[f32]>>) -> Option<Stamp> {
+    /// Rows of `width` pixels.
+    ///
+    /// # Errors
+    /// Unless they make whole rows, and each is from 0 to 1.
+    pub fn new(width: usize, pixels: impl Into<Arc<[f32]>>) -> Result<Stamp, RowsError> {
         let pixels = pixels.into();
-        let sound = !pixels.is_empty()
-            && pixels.len().is_multiple_of(width)
-            && pixels.iter().all(|pixel| (0.0..=1.0).contains(pixel));
-        sound.then_some(Stamp { width, pixels, file: None })
+        rows::whole(&pixels, width)?;
+        rows::within(&pixels, 0.0..=1.0)?;
+        Ok(Stamp { width, pixels, file: None })
     }
 
     /// This image, known by the name of its file. A world file can hold only a stamp that has one.

@@ -37,7 +37,7 @@ impl<'a> Patch<'a> {
 
     /// The share, in eighths, of the ground about 100 m from a site's centre that is in the block. It is at most a
     /// half in a block of three chunks a side, and more along the edge of a wide region.
-    pub fn surrounds(&self, site: &Site) -> f32 {
+    pub fn enclosure(&self, site: &Site) -> f32 {
         // Every chunk that the site reaches knows the outline this far out.
         let far = math::min(110.0, 164.0 - site.radius);
         let ways = [[1.0, 0.0], [0.7, 0.7], [0.0, 1.0], [-0.7, 0.7]].into_iter().flat_map(|[x, z]| [[x, z], [-x, -z]]);

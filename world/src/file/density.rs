@@ -47,7 +47,7 @@ impl DensityTable {
         let (corner, size) = self.rectangle(world, [greys.width, greys.values.len() / greys.width].map(|n| n as f64));
         let factors: Vec<f32> = greys.values.iter().map(|grey| (black + (white - black) * grey).max(0.0)).collect();
         let map =
-            DensityMap::new(corner, size, greys.width, factors).ok_or_else(|| keys.refuse("it covers no ground"))?;
+            DensityMap::new(corner, size, greys.width, factors).map_err(|_| keys.refuse("it covers no ground"))?;
         let map = kit.into_iter().fold(map, DensityMap::for_kit);
         Ok(layer.into_iter().fold(map, DensityMap::for_layer))
     }

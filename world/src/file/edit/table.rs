@@ -77,7 +77,7 @@ impl Table<'_> {
         let keys = ImageKeys { table: "edit", file: &file, pixels, byte_order, first_row: self.get("first_row")? };
         let greys = images.greys(&keys)?;
         let brush = self.brush([greys.width, greys.values.len() / greys.width].map(|count| count as f64))?;
-        let image = Stamp::new(greys.width, greys.values).ok_or_else(|| keys.refuse("it has no pixels"))?;
+        let image = Stamp::new(greys.width, greys.values).map_err(|_| keys.refuse("it has no pixels"))?;
         Ok(Edit::Stamp { brush, image: image.named(file.get_ref()), height: self.need("height", "20")? })
     }
 

@@ -104,7 +104,7 @@ impl ElevationTable {
         // A spacing beyond all reason is refused by the base, but must not overflow before that.
         let origin = self.origin_of(gaps.map(|gaps| gaps * f64::from(spacing.clamp(0.0, 1e9))), world);
         let heights: Vec<f32> = rows.iter().flat_map(Spanned::get_ref).copied().collect();
-        ElevationGrid::new(origin, spacing, width, heights).ok_or_else(|| {
+        ElevationGrid::new(origin, spacing, width, heights).map_err(|_| {
             Problem::at(written.span(), "`heights` is empty").help("write rows, as in `[[-9, 5], [5, 40]]`")
         })
     }
