@@ -34,6 +34,12 @@ fn crooked(patch: &Patch) -> Field {
     plots.border + plots.value * 9.0 + plots.along + plots.across * 2.0 + plots.r
 }
 
+/// Snapping the cuts of skewed plots leaves gaps between them.
+fn gappy(patch: &Patch) -> Field {
+    let plots = patch.plots(Plots::new(9.0).skew(1.0).snap(3.0).turn(10.0));
+    plots.value * 9.0 + plots.along + plots.r
+}
+
 fn graded(patch: &Patch) -> Field {
     let lots = patch.list_plots(Plots::new(24.0).snap(4.0), 4.0).into_iter().map(|plot| {
         let [low, _, high, _] = plot.corners;
@@ -49,7 +55,7 @@ fn steep(patch: &Patch) -> Field {
 
 #[test]
 fn a_sample_does_not_depend_on_its_chunk_or_pitch() {
-    for field in [crooked, graded, steep] {
+    for field in [crooked, gappy, graded, steep] {
         for pos in [ChunkPos::new(-1, 0), ChunkPos::new(150_000, -150_000)] {
             let (fine, coarse) = (chunk(field, pos, Pitch::Half), chunk(field, pos, Pitch::Four));
             let next = chunk(field, pos.offset(1, 0), Pitch::Half);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::rows::{self, RowsError};
+
 /// Grey pixels from 0 (black) to 1 (white). On a brush that is not turned, the first row is the one with the lowest z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {

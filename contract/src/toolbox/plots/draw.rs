@@ -12,8 +12,8 @@ use crate::units::Coordinate;
 /// Rows in a block of samples, which is [`LANES`] wide. Only the few plots that meet a block are tried in it.
 const ROWS: usize = 8;
 const BLOCK: usize = ROWS * LANES;
-/// A plot is tried in a block that it misses by less than this many metres.
-const SPARE: f32 = 0.25;
+/// Metres that cover the rounding of a block's bounds.
+const SPARE: f32 = 0.125;
 
 /// A plot as one grid sees it.
 struct Placed {
@@ -23,9 +23,10 @@ struct Placed {
     value: f32,
 }
 
-/// The fields of [`PlotFields`](super::PlotFields) in their order, with each sample moved by `push`.
+/// The fields of [`PlotFields`](super::PlotFields) in their order, with each sample moved by `push`. A plot
+/// takes no sample that lies `overreach` metres outside it, so it makes no difference which blocks it is tried in.
 #[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
-pub(super) fn draw(grid: Grid, plots: &[Plot], push: &[Field; 2]) -> [Field; 5] {
+pub(super) fn draw(grid: Grid, plots: &[Plot], push: &[Field; 2], overreach: f32) -> [Field; 5] {
     let plots: Vec<Placed> = plots.iter().map(|plot| Placed::new(plot, grid)).collect();
     let mut fields = [0; 5].map(|_| Field::scratch(grid.len()));
     let pitch = grid.pitch();
@@ -46,9 +47,10 @@ pub(super) fn draw(grid: Grid, plots: &[Plot], push: &[Field; 2]) -> [Field; 5] 
                 }
             }
             let bounds = [bounds(&places[0], &pushes[0]), bounds(&places[1], &pushes[1])];
-            let mut block = [[f32::MIN; BLOCK]; 5];
+            let mut block = [[0.0; BLOCK]; 5];
+            block[0] = [-overreach; BLOCK];
             for plot in &plots {
-                if plot.meets(bounds) {
+                if plot.meets(bounds, overreach) {
                     plot.claim(&mut block, &places, &pushes);
                 }
             }
@@ -86,9 +88,9 @@ impl Placed {
     }
 
     #[inline(always)]
-    fn meets(&self, [[x, reach_x], [z, reach_z]]: [[f32; 2]; 2]) -> bool {
+    fn meets(&self, [[x, reach_x], [z, reach_z]]: [[f32; 2]; 2], overreach: f32) -> bool {
         let (x, z) = (x - self.centre[0], z - self.centre[1]);
-        let inside = |[a, b, c]: [f32; 3]| a * x + b * z + c + a.abs() * reach_x + b.abs() * reach_z >= 0.0;
+        let inside = |[a, b, c]: [f32; 3]| a * x + b * z + c + a.abs() * reach_x + b.abs() * reach_z >= -overreach;
         inside(self.sides[0]) & inside(self.sides[1]) & inside(self.sides[2]) & inside(self.sides[3])
     }
 

@@ -160,7 +160,10 @@ impl Area<'_> {
         let bend = Noise::new(4.0 * plots.size).octaves(2).gain(0.3);
         let push =
             |axis| if plots.warp > 0.0 { bend.fill(seed.named(axis), grid) * plots.warp } else { self.constant(0.0) };
-        let fill = || draw::draw(grid, &self.list_plots(plots, plots.warp + 1.0), &["x", "z"].map(push));
+        // Snapping the end of a cut can take it off a skewed side, and so leave a narrow gap between plots.
+        let overreach = if plots.skew > 0.0 { 1.5 * plots.module } else { 0.25 };
+        let near = || self.list_plots(plots, plots.warp + 4.0 * overreach);
+        let fill = || draw::draw(grid, &near(), &["x", "z"].map(push), overreach);
         let [border, value, along, across, r] = self.once(plots.name, Pattern::Plots(seed, plots), fill);
         PlotFields { border, value, along, across, r }
     }
