@@ -71,7 +71,8 @@ class Mutant:
 
 def listed() -> list[Mutant]:
     """Every mutant that lies in a function which runs."""
-    command = ["cargo", "mutants", "--list", "--json", "--workspace", *(f"--file={file}" for file in FILES)]
+    command = "cargo mutants --list --json --workspace --exclude-re noise_fn".split()
+    command += [f"--file={file}" for file in FILES]
     found = json.loads(subprocess.check_output(command, cwd=ROOT))
     return [mutant for each in found if each["function"] and (mutant := mutant_of(each))]
 

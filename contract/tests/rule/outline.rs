@@ -31,6 +31,10 @@ fn the_skirt_follows_every_outline_that_a_chunk_can_have() {
     }
 }
 
+fn edge(chunk: &Chunk, side: Side) -> Vec<Height> {
+    chunk.edge(side).map(|index| chunk.heights[index]).collect()
+}
+
 fn distance() -> Trial {
     Trial::of(|| vec![Feature::new("distance", |patch| patch.outline_distance().clone())])
 }
@@ -69,10 +73,20 @@ fn a_fade_starts_raggedly_within_its_width_and_is_whole_across_chunk_lines() {
             }
         }
         assert!(early && late, "a fade of {width} m is not ragged");
-        let edge = |chunk: &Chunk, side| Vec::from_iter(chunk.edge(side).map(|index| chunk.heights[index]));
         for pair in chunks.chunks(4).flat_map(|row| row.windows(2)) {
             assert_eq!(edge(&pair[0], Side::East), edge(&pair[1], Side::West), "{width} m at {}", pair[1].pos);
         }
+    }
+}
+
+#[test]
+fn a_fade_reaches_into_the_apron_of_a_last_pass() {
+    let shift = || Some(LastPass::new(8, |heights| heights.raw_mut().copy_within(16.., 0)));
+    let (base, block) =
+        (dry(), Trial { last_pass: shift, ..Trial::of(|| vec![up(8.0).fade(34.0)]) }.block(Pitch::Four));
+    for z in 0..8 {
+        let [west, east] = [2, 3].map(|x| chunk(&base, &block, ChunkPos::new(x, z), |pos| pos.x <= 3).unwrap());
+        assert_eq!(edge(&west, Side::East), edge(&east, Side::West));
     }
 }
 

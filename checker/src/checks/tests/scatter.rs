@@ -16,12 +16,14 @@ fn stand(pos: ChunkPos, spacing: f32, instances: &[(u64, [f64; 2])]) -> Stand {
 
 #[test]
 fn two_instances_may_lie_just_their_spacing_apart_in_a_chunk_and_across_each_edge() {
-    let pos = ChunkPos::new(2, 3);
-    for [dx, dz] in [[3.0, 4.0], [5.0, 0.0], [0.0, 5.0], [-3.0, 4.0]] {
+    let ways = [[3.0, 4.0], [5.0, 0.0], [0.0, 5.0], [-3.0, 4.0]];
+    for (pos, [dx, dz]) in
+        [ChunkPos::new(2, 3), ChunkPos::new(-4, -3)].into_iter().flat_map(|pos| ways.map(|way| (pos, way)))
+    {
         for share in [1.0, 0.99] {
             // One instance lies just past the chunk's edge or corner, and the other nearly as far inside as it can.
-            let past = |centre: f64, way: f64| if way == 0.0 { centre } else { centre + way.signum() * 32.001 };
-            let [x, z] = [past(160.0, dx), past(224.0, dz)].map(|it| (it * 1024.0).round() / 1024.0);
+            let past = |centre: f64, way: f64| if way == 0.0 { centre } else { centre + way.signum() * 32.03125 };
+            let [x, z] = [past(pos.centre().metres()[0], dx), past(pos.centre().metres()[1], dz)];
             let mut pair = [(1, [x - share * dx, z - share * dz]), (2, [x, z])];
             let theirs = stand(Point::new(x, z).chunk(), 5.0, &pair[1..]);
             let across = scatter_spacing::between(&stand(pos, 6.0, &pair[..1]), &theirs);

@@ -100,7 +100,7 @@ fn a_river_needs_water_from_where_it_has_left_its_spring_if_the_pitch_can_show_i
 }
 
 #[test]
-fn a_river_may_rise_by_a_centimetre_for_each_metre_of_pitch() {
+fn a_river_may_rise_by_a_centimetre_for_each_metre_of_pitch_and_have_no_gap() {
     let (base, mut chunk) = (watered(1.0, Some(-500.0)), level(Pitch::Two));
     let mut places = Extent::new(ChunkPos::new(0, 0), [40, 40]).chunks();
     chunk.pos = places.find(|&pos| stretches(&base, pos, 3.0).iter().any(|line| line.len() > 6)).unwrap();
@@ -128,4 +128,12 @@ fn a_river_may_rise_by_a_centimetre_for_each_metre_of_pitch() {
         }
     }
     assert!(tilts >= 2);
+
+    // The triangles round a small hole do not stand in for it.
+    let gap = lines.iter().find(|line| line.len() > 6).unwrap()[3].point.relative_to(chunk.pos.origin());
+    let is_near =
+        |index: usize| (chunk.place(index)[0] - gap[0]).abs().max((chunk.place(index)[1] - gap[1]).abs()) < 2.0;
+    let mut mesh = Mesh::ground(&chunk, Shading::Smooth);
+    mesh.indices = mesh.triangles().filter(|it| !it.iter().any(|&n| is_near(n))).flatten().map(|n| n as u32).collect();
+    assert!(water_uphill::inspect(&chunk, &mesh, &base).unwrap().message.ends_with("runs dry"));
 }
