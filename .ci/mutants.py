@@ -46,7 +46,7 @@ MOST_BYTES = 4 << 30
 
 BUILD = """cargo test --no-run --message-format json --no-default-features -p seamkit-contract -p seamkit-checker
     --lib --test kits --test scatter --test broken_kits
-    --config profile.dev.debug=0 --config profile.dev.package.seamkit-checker.opt-level=0""".split()
+    --config profile.dev.debug=0 --config profile.dev.package.seamkit-checker.opt-level=0"""
 SWITCH = """
 #[inline(never)]
 fn mutant() -> u32 {
@@ -71,7 +71,7 @@ class Mutant:
 
 def listed() -> list[Mutant]:
     """Every mutant that lies in a function which runs."""
-    command = "cargo mutants --list --json --workspace --exclude-re noise_fn".split()
+    command = ["cargo", "mutants", "--list", "--json", "--workspace", "--exclude-re=noise_fn"]
     command += [f"--file={file}" for file in FILES]
     found = json.loads(subprocess.check_output(command, cwd=ROOT))
     return [mutant for each in found if each["function"] and (mutant := mutant_of(each))]
@@ -133,7 +133,7 @@ def build(mutants: list[Mutant]) -> tuple[dict[str, str], set[int]]:
     unviable = set(json.loads(record.read_text()) if record.exists() else [])
     while True:
         copy_tree([mutant for mutant in mutants if mutant.id not in unviable])
-        done = subprocess.run([*BUILD, "--target-dir", WORK], cwd=TREE, stdout=subprocess.PIPE, text=True)
+        done = subprocess.run([*BUILD.split(), "--target-dir", WORK], cwd=TREE, stdout=subprocess.PIPE, text=True)
         messages = [json.loads(line) for line in done.stdout.splitlines()]
         if done.returncode == 0:
             return {it["target"]["name"]: it["executable"] for it in messages if it.get("executable")}, unviable
