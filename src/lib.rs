@@ -102,13 +102,13 @@ pub use noise;
 #[cfg(all(feature = "check", not(target_family = "wasm")))]
 pub use seamkit_checker as check;
 pub use seamkit_contract::{
-    Area, BLEND_WIDTH, Base, BaseSettings, Blend, Block, Brush, BrushShape, CHUNK_SIZE, CONTRACT_VERSION, CellFields,
-    Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit, EditError, EditId,
-    Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights,
-    Instance, Kit, KitError, Knob, KnobError, KnobKind, Knobs, LastPass, Layer, Lod, Lot, LotFields, Model, Noise,
-    Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, RiverPoint, Rivers, Road, RowsError,
-    SKIRT_WIDTH, Sample, Scatter, Seed, SettingError, Shape, Side, Site, Sites, Spot, Stamp, Surface, SurfaceWeights,
-    Value, Waypoint, fixed, math, prelude, profile, rgb,
+    Area, BLEND_WIDTH, Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, CHUNK_SIZE, CONTRACT_VERSION,
+    CellFields, Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit,
+    EditError, EditId, Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT,
+    Habitat, Height, Heights, Instance, Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, LastPass, Layer,
+    Lod, Lot, LotFields, Model, Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry,
+    RiverPoint, Rivers, Road, RowsError, SKIRT_WIDTH, Sample, Scatter, Seed, Shape, Side, Site, Sites, Spot, Stamp,
+    Surface, SurfaceWeights, Waypoint, fixed, math, prelude, profile, rgb,
 };
 #[cfg(feature = "export")]
 pub use seamkit_export as export;

@@ -29,7 +29,7 @@ mod surface;
 mod toolbox;
 mod units;
 
-pub use base::{Base, BaseSettings, Elevation, ElevationGrid, RiverPoint, Rivers, SettingError};
+pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, RiverPoint, Rivers};
 pub use block::Block;
 pub use chunk::{Blend, Chunk, DensityMap, Instance, Lod, Scatter, Side};
 pub use clearing::Clearing;
@@ -38,8 +38,8 @@ pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, W
 pub use fault::{Fault, FaultKind};
 pub use field::Field;
 pub use kit::{
-    Area, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind, Knobs,
-    LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape, Value,
+    Area, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
+    KnobValue, Knobs, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape,
 };
 pub use position::{ChunkPos, Point};
 pub use rows::RowsError;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use seamkit_contract::{Block, CHUNK_SIZE, CONTRACT_VERSION, Elevation, Value};
+use seamkit_contract::{Block, CHUNK_SIZE, CONTRACT_VERSION, Elevation, KnobValue};
 use seamkit_world::{Candidate, Extent, Import, LayoutKind, World};
 use serde_json::{Value as Json, json};
 
@@ -133,8 +133,8 @@ fn blocks(world: &World, census: &Census) -> Vec<Json> {
 fn block(index: usize, (block, extent): (&Block, Extent), census: &Census) -> Json {
     let recipe = block.recipe();
     let knobs = recipe.knobs().iter().map(|(knob, value)| match value {
-        Value::Number(value) => (&knob.name, number(*value)),
-        Value::Switch(on) => (&knob.name, json!(on)),
+        KnobValue::Number(value) => (&knob.name, number(*value)),
+        KnobValue::Switch(on) => (&knob.name, json!(on)),
         other => (&knob.name, json!(other.to_string())),
     });
     json!({

@@ -64,7 +64,7 @@ fn most_blocks_of_three_chunks_have_a_motte() {
     let (base, kit) = (Base::from_seed(1), seamkit_kits::bundled().get("medieval").unwrap());
     let block = Block::new(kit, Pitch::Two, None).unwrap();
     let square = |at: ChunkPos| (0..9).map(move |n| at.offset(n % 3, n / 3));
-    let suits = |at: &ChunkPos| square(*at).all(|pos| (10.0..=150.0).contains(&base.altitude_of(pos)));
+    let suits = |at: &ChunkPos| square(*at).all(|pos| (10.0..=150.0).contains(&base.rough_altitude(pos)));
     let places = (0..900).map(|n| ChunkPos::new(n % 30 * 3 - 45, n / 30 * 3 - 45)).filter(suits).take(100);
     let count = places.filter(|&at| square(at).any(|pos| has_moat(&base, &block, at, 3, pos))).count();
     assert!(count > 55, "{count} of 100");

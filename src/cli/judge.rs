@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
-use seamkit_contract::{Recipe, Registry, Value};
+use seamkit_contract::{KnobValue, Recipe, Registry};
 use seamkit_export::preview::{Preview, View, contact_sheet};
 use seamkit_export::{spare_sources, write_whole};
 use seamkit_world::{DEFAULT_SEED, World, find_kit, is_world_path, set_knob};
@@ -69,7 +69,7 @@ impl Args {
     /// The kit, unless the subject is a world; and the subject's own seed.
     fn subject(&self, registry: &Registry) -> Result<(Option<Recipe>, u64), Error> {
         if !is_world_path(&self.subject) {
-            let set = |kit, (name, text): &(String, String)| set_knob(kit, name, Value::parse(text));
+            let set = |kit, (name, text): &(String, String)| set_knob(kit, name, KnobValue::parse(text));
             return Ok((Some(self.set.iter().try_fold(find_kit(registry, &self.subject)?, set)?), DEFAULT_SEED));
         }
         if !self.set.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Base, BaseSettings, ChunkPos, Pitch, Recipe, Registry, Value};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, KnobValue, Pitch, Recipe, Registry};
 use seamkit_world::{DEFAULT_SEED, find_kit, printable, set_knob};
 
 use super::Error;
@@ -75,12 +75,12 @@ impl LoneArgs {
         let flags = [("size", &self.size), ("pitch", &self.pitch)];
         let flags = flags.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
         for (name, text) in self.set.iter().map(|(name, text)| (name.as_str(), text)).chain(flags) {
-            let value = Value::parse(text);
+            let value = KnobValue::parse(text);
             let Some(knob) = recipe.description().find_knob(name).filter(|knob| knob.is_block_key()) else {
                 recipe = set_knob(recipe, name, value)?;
                 continue;
             };
-            let Some(Value::Number(number)) = knob.accept(&value) else {
+            let Some(KnobValue::Number(number)) = knob.accept(&value) else {
                 return Err(Error::new(format!("`{}` is `{}`, and must be {}", knob.name, printable(text), knob.kind)));
             };
             if knob.name == "size" { size = Some(number as u32) } else { pitch = Pitch::from_metres(number) }

@@ -85,7 +85,7 @@ fn balls_that_rain_on_a_cliff_across_a_seam_stay_above_ground() {
         let mut world = blocks(ChunkPos::new(0, 0), &pitches);
         let middle = Point::new(64.0, 32.0);
         world.add_edit(flatten(middle, [60.0, 60.0], Some(0.0))).unwrap();
-        world.add_edit(Edit::Raise { brush: Brush::circle(middle, 3.5).fading(0.0), height: 3.0 }).unwrap();
+        world.add_edit(Edit::Raise { brush: Brush::circle(middle, 3.5).with_falloff(0.0), height: 3.0 }).unwrap();
         let mut scene = Scene::of(world).without_obstacles();
         for n in 0..64 {
             let start = Vector::new(59.7 + (n % 8) as f32 * 1.23, 4.0, 27.8 + (n / 8) as f32 * 1.19);

@@ -108,7 +108,7 @@ fn the_heightfield_is_not_transposed() {
 fn a_hole_across_a_seam_lets_rays_through_just_where_nothing_is_drawn() {
     for pitches in [[1.0, 1.0], [4.0, 1.0]] {
         let mut world = blocks(ChunkPos::new(0, 0), &pitches);
-        world.add_edit(Edit::Hole(Brush::rectangle(Point::new(63.0, 20.0), [17.0, 5.0]).turned(30.0))).unwrap();
+        world.add_edit(Edit::Hole(Brush::rectangle(Point::new(63.0, 20.0), [17.0, 5.0]).with_turn(30.0))).unwrap();
         let scene = Scene::of(world).without_obstacles();
         let drawn = Drawn::of(&scene);
         // A hole's very rim belongs to neither side, so these keep off the cells' borders.

@@ -73,7 +73,7 @@ pub(crate) fn blocks(at: ChunkPos, pitches: &[f32]) -> World {
 
 /// Levels a rectangle, with a hard edge.
 pub(crate) fn flatten(at: Point, size: [f32; 2], level: Option<f32>) -> Edit {
-    Edit::Flatten { brush: Brush::rectangle(at, size).fading(0.0), level }
+    Edit::Flatten { brush: Brush::rectangle(at, size).with_falloff(0.0), level }
 }
 
 /// Two chunks with a cell of 0, 10, 10 and 0 m on each side of the seam, from z = 32. The cut runs along the valley
@@ -82,7 +82,7 @@ pub(crate) fn saddles(pitch: f32) -> World {
     let mut world = blocks(ChunkPos::new(0, 0), &[pitch; 2]);
     world.add_edit(flatten(Point::new(64.0, 32.0), [24.0, 24.0], Some(0.0))).unwrap();
     for [i, j] in [[-1.0, 0.0], [0.0, 1.0], [1.0, 0.0]] {
-        let brush = Brush::circle(Point::new(64.0, 32.0).offset(i * pitch, j * pitch), 0.25).fading(0.0);
+        let brush = Brush::circle(Point::new(64.0, 32.0).offset(i * pitch, j * pitch), 0.25).with_falloff(0.0);
         world.add_edit(Edit::Raise { brush, height: 10.0 }).unwrap();
     }
     world

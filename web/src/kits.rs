@@ -1,6 +1,6 @@
 //! Kits and knobs as JSON.
 
-use seamkit_contract::{Description, Knob, KnobKind, Pitch, Value};
+use seamkit_contract::{Description, Knob, KnobKind, KnobValue, Pitch};
 use serde_json::{Value as Json, json};
 
 /// A kit's description, as `seamkit kits --json` prints it.
@@ -40,17 +40,17 @@ pub(crate) fn knob_json(knob: &Knob) -> Json {
     object
 }
 
-pub(crate) fn value_json(value: &Value) -> Json {
+pub(crate) fn value_json(value: &KnobValue) -> Json {
     match value {
-        Value::Number(value) => number(*value),
-        Value::Switch(on) => json!(on),
+        KnobValue::Number(value) => number(*value),
+        KnobValue::Switch(on) => json!(on),
         other => json!(other.to_string()),
     }
 }
 
 /// The value of a knob that a page or a script gave. What is of no knob's type becomes text, which is then refused.
-pub(crate) fn json_value(json: &Json) -> Value {
-    json.as_str().map_or_else(|| Value::parse(&json.to_string()), Value::from)
+pub(crate) fn json_value(json: &Json) -> KnobValue {
+    json.as_str().map_or_else(|| KnobValue::parse(&json.to_string()), KnobValue::from)
 }
 
 /// A whole number has no `.0`, so that any language can read it as an integer.

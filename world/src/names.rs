@@ -1,6 +1,6 @@
 //! Kits and knobs by the names that people type.
 
-use seamkit_contract::{KnobError, KnobKind, Recipe, Registry, Value};
+use seamkit_contract::{KnobError, KnobKind, KnobValue, Recipe, Registry};
 
 use crate::printable::excerpt;
 
@@ -19,7 +19,7 @@ pub fn find_kit(registry: &Registry, name: &str) -> Result<Recipe, NameError> {
 ///
 /// # Errors
 /// If the kit has no such knob, or the knob does not take the value. The error names the nearest knob or choice.
-pub fn set_knob(recipe: Recipe, name: &str, value: Value) -> Result<Recipe, NameError> {
+pub fn set_knob(recipe: Recipe, name: &str, value: KnobValue) -> Result<Recipe, NameError> {
     recipe.clone().with(name.trim(), value).map_err(|error| match error {
         KnobError::Unknown { kit, .. } => {
             let knobs = recipe.description().knobs.iter().map(|knob| knob.name.as_str());
@@ -28,10 +28,10 @@ pub fn set_knob(recipe: Recipe, name: &str, value: Value) -> Result<Recipe, Name
         }
         KnobError::Refused { name, value, kind, .. } => {
             let (shown, mend) = match (&value, &kind) {
-                (Value::Choice(text), KnobKind::Choice(options)) => {
+                (KnobValue::Choice(text), KnobKind::Choice(options)) => {
                     (format!("\"{}\"", excerpt(text)), did_you_mean(text, options.iter().map(String::as_str)))
                 }
-                (Value::Choice(text), _) => (format!("\"{}\"", excerpt(text)), unquote(text)),
+                (KnobValue::Choice(text), _) => (format!("\"{}\"", excerpt(text)), unquote(text)),
                 _ => (excerpt(&value.to_string()), None),
             };
             NameError { message: format!("knob `{name}` is {shown}, and must be {kind}"), mend }
@@ -66,7 +66,7 @@ pub(crate) fn suggest<'a>(name: &str, plural: &str, valid: impl Iterator<Item = 
 
 /// The mend for text that was refused, if it spells a number or a switch.
 pub(crate) fn unquote(text: &str) -> Option<String> {
-    (!matches!(Value::parse(text), Value::Choice(_)))
+    (!matches!(KnobValue::parse(text), KnobValue::Choice(_)))
         .then(|| "a number, true or false is written without quotes".into())
 }
 

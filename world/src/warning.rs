@@ -193,7 +193,7 @@ fn above_kits(world: &World) -> Option<Warning> {
     let Extent { at, size } = world.extent();
     let along = |n: u32, axis: usize| ((2 * n + 1) * size[axis] / (2 * SIDE)) as i32;
     let chunks = (0..SIDE * SIDE).map(|n| at.offset(along(n % SIDE, 0), along(n / SIDE, 1)));
-    let mut altitudes: Vec<f32> = chunks.map(|pos| world.base().altitude_of(pos)).collect();
+    let mut altitudes: Vec<f32> = chunks.map(|pos| world.base().rough_altitude(pos)).collect();
     altitudes.sort_by(f32::total_cmp);
     let found = altitudes[altitudes.len() / 2];
     (found > suits + SLACK).then_some(Warning::AboveKits { suits, found })
@@ -233,7 +233,7 @@ fn unsuited(world: &World, sea: f32) -> Vec<Warning> {
 /// The median altitude of the chunks that lie outside `suits`, if more than half do.
 fn misfit(world: &World, chunks: &[ChunkPos], suits: &RangeInclusive<f32>) -> Option<f32> {
     let sample = chunks.iter().filter(|pos| Seed::new(0).at(pos.x, pos.z).unit() * chunks.len() as f32 <= SAMPLES);
-    let altitudes = sample.map(|&pos| world.base().altitude_of(pos));
+    let altitudes = sample.map(|&pos| world.base().rough_altitude(pos));
     let (fine, mut wrong): (Vec<f32>, Vec<f32>) =
         altitudes.partition(|altitude| (suits.start() - SLACK..=suits.end() + SLACK).contains(altitude));
     wrong.sort_by(f32::total_cmp);
@@ -252,7 +252,7 @@ fn better_place(world: &World, block: &Block, extent: Extent) -> Option<ChunkPos
         return None;
     }
     let free = |pos: ChunkPos| pos.in_range() && (extent.contains(pos) || world.block_at(pos).is_none());
-    let suits = |pos| free(pos) && block.recipe().description().elevation.contains(&world.base().altitude_of(pos));
+    let suits = |pos| free(pos) && block.recipe().description().elevation.contains(&world.base().rough_altitude(pos));
     let mut places: Vec<ChunkPos> = Extent::new(extent.at, [1, 1]).grown(SEARCH_REACH).chunks().collect();
     places.sort_by_key(|at| (at.x - extent.at.x).pow(2) + (at.z - extent.at.z).pow(2));
     places.into_iter().find(|&at| Extent::new(at, extent.size).chunks().all(suits))

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use seamkit_contract::{
-    Base, Blend, Block, Chunk, ChunkPos, Conditions, DensityMap, Edit, EditError, EditId, Edits, Elevation, Fault,
-    Pitch, SettingError,
+    Base, BaseError, Blend, Block, Chunk, ChunkPos, Conditions, DensityMap, Edit, EditError, EditId, Edits, Elevation,
+    Fault, Pitch,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -85,7 +85,7 @@ impl World {
     ///
     /// # Errors
     /// If a grid's heights or spacing are out of range.
-    pub fn with_elevation(mut self, elevation: Elevation) -> Result<World, SettingError> {
+    pub fn with_elevation(mut self, elevation: Elevation) -> Result<World, BaseError> {
         let mut settings = self.base.settings().clone();
         settings.elevation = elevation;
         self.layout.forget_base();

@@ -123,8 +123,8 @@ fn a_drawn_island_keeps_its_kits_on_their_own_sides_of_the_sea() {
             all += heights.len();
         }
         assert!(100 * wrong < 8 * all, "seed {seed}: {wrong} of {all}");
-        assert!((-12.0..=-5.0).contains(&world.base().altitude_of(ChunkPos::new(0, 0))));
-        assert!(world.base().altitude_of(ChunkPos::new(-9, 4)) < -25.0);
+        assert!((-12.0..=-5.0).contains(&world.base().rough_altitude(ChunkPos::new(0, 0))));
+        assert!(world.base().rough_altitude(ChunkPos::new(-9, 4)) < -25.0);
         assert_eq!(world.warnings(), []);
     }
 }
@@ -197,7 +197,7 @@ fn automatic_regions_follow_the_sea_and_the_weights_and_have_few_specks() {
     let (mut shares, mut specks, mut borders) = ([0_u32; 3], 0, 0);
     for pos in world.chunks() {
         let (own, kit) = (world.block_index(pos).unwrap(), world.block_at(pos).unwrap().recipe().name());
-        let altitude = world.base().altitude_of(pos);
+        let altitude = world.base().rough_altitude(pos);
         assert_eq!(kit == "reef", altitude < 0.0, "{kit} at {altitude} m");
         shares[own] += 1;
         specks += u32::from(Side::ALL.iter().all(|side| world.block_index(side.neighbour(pos)) != Some(own)));

@@ -38,7 +38,7 @@ impl Scene {
     fn new(recipe: &Recipe, base: Base) -> Option<Scene> {
         let wanted = |pos: &ChunkPos| {
             let in_lake = |it: &RiverPoint| it.level > 0.0 && base.water_distance_at(it.point) < -9.0;
-            base.altitude_of(*pos) > 2.0
+            base.rough_altitude(*pos) > 2.0
                 && base.rivers(*pos).iter().flatten().any(|it| it.half_width > 3.0 && (!recipe.lake || in_lake(it)))
         };
         let at = Extent::new(recipe.near, [40, 40]).chunks().find(wanted)?.offset(-2, -2);

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use seamkit_contract::prelude::*;
-use seamkit_contract::{BaseSettings, ChunkPos, Pitch, Registry, Value};
+use seamkit_contract::{BaseSettings, ChunkPos, KnobValue, Pitch, Registry};
 use seamkit_world::{Extent, FileError, MOST_FILE_BYTES, World, is_world_path};
 
 const SAMPLE: &str = r#"# A café by the sea
@@ -100,7 +100,7 @@ fn every_key_reaches_the_world() {
     ];
     assert_eq!(blocks, expected);
     let changed = world.blocks().flat_map(|(block, _)| block.recipe().knobs().changed());
-    let changed: Vec<(&str, Value)> = changed.map(|(knob, value)| (knob.name.as_str(), value.clone())).collect();
+    let changed: Vec<(&str, KnobValue)> = changed.map(|(knob, value)| (knob.name.as_str(), value.clone())).collect();
     let expected = [("clearing", 30.into()), ("rows", 4.into()), ("crop", "barley".into()), ("fenced", true.into())];
     assert_eq!(changed, expected);
 }

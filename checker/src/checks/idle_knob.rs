@@ -1,6 +1,6 @@
 //! Every knob does something.
 
-use seamkit_contract::{Knob, Point, Value};
+use seamkit_contract::{Knob, KnobValue, Point};
 
 use super::{Check, Severity};
 use crate::finding::{Flaw, Reading};
@@ -43,7 +43,7 @@ impl Effect {
 pub(crate) fn inspect(
     kit: &str,
     knob: &Knob,
-    values: &[Value],
+    values: &[KnobValue],
     seen: Effect,
     places: usize,
     at: Point,

@@ -38,7 +38,7 @@ fn place(base: &Base, kit: &Description) -> (ChunkPos, f32) {
     let corner = |n: i32| ChunkPos::new(STRIDE * (n % PLACES - PLACES / 2), STRIDE * (n / PLACES - PLACES / 2));
     let mut places: Vec<ChunkPos> = (0..PLACES * PLACES).map(corner).collect();
     places.sort_by_key(|at| -(at.x * at.x + at.z * at.z));
-    let altitudes = |at| Extent::new(at, [SIDE; 2]).chunks().map(|pos| base.altitude_of(pos));
+    let altitudes = |at| Extent::new(at, [SIDE; 2]).chunks().map(|pos| base.rough_altitude(pos));
     let suited = |&(at, sea): &(ChunkPos, f32)| altitudes(at).filter(|it| kit.elevation.contains(&(it - sea))).count();
     // Of equals the last is taken, which is the nearest to the origin.
     let best = |sea_at: &dyn Fn(ChunkPos) -> f32| places.iter().map(|&at| (at, sea_at(at))).max_by_key(suited);

@@ -1,6 +1,6 @@
 //! A report for programs.
 
-use seamkit_contract::{CONTRACT_VERSION, Recipe, Value};
+use seamkit_contract::{CONTRACT_VERSION, KnobValue, Recipe};
 use serde_json::{Map, json};
 
 use super::{Pair, Report};
@@ -46,9 +46,9 @@ fn finding(finding: &Finding) -> serde_json::Value {
 }
 
 fn kit(kit: &Recipe) -> serde_json::Value {
-    let value = |value: &Value| match value {
-        Value::Number(number) => json!(number),
-        Value::Switch(on) => json!(on),
+    let value = |value: &KnobValue| match value {
+        KnobValue::Number(number) => json!(number),
+        KnobValue::Switch(on) => json!(on),
         name => json!(name.to_string()),
     };
     let knobs: Map<_, _> = kit.knobs().iter().map(|(knob, set)| (knob.name.clone(), value(set))).collect();

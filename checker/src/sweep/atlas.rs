@@ -81,7 +81,7 @@ impl Atlas {
         let first = |index: i32| (index - RIVER_SEARCH as i32 / 2).clamp(-FARTHEST, FARTHEST - RIVER_SEARCH as i32);
         let square = Extent::new(ChunkPos::new(first(place.at.x), first(place.at.z)), [RIVER_SEARCH; 2]);
         let suits = |altitude: f32| kit.elevation.contains(&altitude);
-        let mut spots = square.chunks().filter(|&at| suits(base.altitude_of(at)) && river_crosses(&base, at, axis));
+        let mut spots = square.chunks().filter(|&at| suits(base.rough_altitude(at)) && river_crosses(&base, at, axis));
         let at = spots.find(|at| suits(base.height_at(at.origin()).to_num::<f32>() - place.sea.unwrap_or(0) as f32))?;
         Some(Place { at, ..place })
     }

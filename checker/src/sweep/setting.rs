@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use seamkit_contract::{Knob, KnobKind, Recipe, Seed, Value};
+use seamkit_contract::{Knob, KnobKind, KnobValue, Recipe, Seed};
 
 /// Random settings of each kit in a round.
 const RANDOM: usize = 6;
@@ -18,7 +18,7 @@ pub(super) enum Setting {
     /// Every knob drawn from this seed. Only odd seeds have a clearing.
     Random(u32),
     /// One knob at this value, and the rest at their defaults.
-    Only(String, Value),
+    Only(String, KnobValue),
 }
 
 impl Setting {
@@ -36,7 +36,7 @@ impl Setting {
     /// Reads what `Display` prints. Whether the kit takes an `Only` is for the caller to find out.
     pub(super) fn parse(text: &str) -> Option<Setting> {
         if let Some((knob, value)) = text.split_once('=') {
-            return Some(Setting::Only(knob.into(), Value::parse(value)));
+            return Some(Setting::Only(knob.into(), KnobValue::parse(value)));
         }
         let named = [Setting::Default, Setting::Least, Setting::Most].into_iter().find(|it| it.to_string() == text);
         named.or_else(|| text.strip_prefix("random")?.parse().ok().map(Setting::Random))
@@ -47,7 +47,7 @@ impl Setting {
         values.fold(kit.clone(), |recipe, (knob, value)| turned(recipe, knob, value))
     }
 
-    fn value(&self, knob: &Knob) -> Option<Value> {
+    fn value(&self, knob: &Knob) -> Option<KnobValue> {
         let clearing = knob.name == "clearing";
         match self {
             Setting::Default => None,
@@ -61,12 +61,12 @@ impl Setting {
 }
 
 /// The recipe with one of its knobs at a value that it is known to take.
-pub(super) fn turned(recipe: Recipe, knob: &Knob, value: Value) -> Recipe {
+pub(super) fn turned(recipe: Recipe, knob: &Knob, value: KnobValue) -> Recipe {
     recipe.with(&knob.name, value).expect("the value comes from the knob's own range")
 }
 
 /// The ends of a knob's range, the lower first; or all of its choices.
-pub(super) fn extremes(knob: &Knob) -> Vec<Value> {
+pub(super) fn extremes(knob: &Knob) -> Vec<KnobValue> {
     match (&knob.kind, knob.kind.range()) {
         (_, Some(range)) => vec![(*range.start()).into(), (*range.end()).into()],
         (KnobKind::Switch, _) => vec![false.into(), true.into()],
@@ -76,7 +76,7 @@ pub(super) fn extremes(knob: &Knob) -> Vec<Value> {
 }
 
 /// The value that lies this `share` of the way through a knob's values. The share is from 0 up to 1.
-pub(super) fn between(knob: &Knob, share: f64) -> Value {
+pub(super) fn between(knob: &Knob, share: f64) -> KnobValue {
     let Some((low, high)) = knob.kind.range().map(|range| range.into_inner()) else {
         let mut options = extremes(knob);
         return options.swap_remove((share * options.len() as f64) as usize);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use seamkit_contract::Value;
+use seamkit_contract::KnobValue;
 
 use super::*;
 
@@ -95,7 +95,7 @@ fn every_extreme_is_built_on_a_seam_alone_and_as_a_solid() {
         let slots = scenes(kinds).filter(|scene| suits(scene, kit)).flat_map(|scene| &scene.slots);
         let recipes: Vec<&Recipe> = slots.map(|slot| &slot.recipe).filter(|it| it.name() == kit.name()).collect();
         for (knob, _) in kit.knobs().iter() {
-            let built = |value: &Value| recipes.iter().any(|recipe| recipe.knobs().get(&knob.name) == Some(value));
+            let built = |value: &KnobValue| recipes.iter().any(|recipe| recipe.knobs().get(&knob.name) == Some(value));
             assert!(setting::extremes(knob).iter().all(built), "{} of {} in {kinds:?}", knob.name, kit.name());
         }
     }

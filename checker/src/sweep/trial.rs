@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Blend, Chunk, Fault, Knob, Layer, Pitch, Recipe, Value};
+use seamkit_contract::{Blend, Chunk, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
 
 use super::atlas::{Atlas, LARGEST, REGIONS};
 use super::scene::{Kind, Scene, Slot};
@@ -25,7 +25,7 @@ const ODD_SHARE: f64 = 0.382;
 /// One chunk, built at two values of one knob.
 pub(crate) struct Turn<'a> {
     pub knob: &'a Knob,
-    pub values: [&'a Value; 2],
+    pub values: [&'a KnobValue; 2],
     pub chunks: [&'a Chunk; 2],
     pub layers: [&'a [Arc<Layer>]; 2],
 }
@@ -69,7 +69,7 @@ pub(super) fn run(kit: &Recipe, knob: &Knob, case: &str, atlas: &Atlas, tally: &
 }
 
 /// The values to turn a knob through: its extremes, and one between them.
-fn values(knob: &Knob) -> Vec<Value> {
+fn values(knob: &Knob) -> Vec<KnobValue> {
     let (mut values, inner) = (setting::extremes(knob), setting::between(knob, ODD_SHARE));
     if !values.contains(&inner) {
         values.insert(1, inner);

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use heightmap::ElevationGrid;
 pub(crate) use memo::Pattern;
-pub use settings::{BaseSettings, Elevation, Rivers, SettingError};
+pub use settings::{BaseError, BaseSettings, Elevation, Rivers};
 pub use water::RiverPoint;
 pub(crate) use water::{WATER_FAR, WATER_MARGIN, WATER_RIM};
 pub(crate) use window::Window;
@@ -58,7 +58,7 @@ impl Base {
     ///
     /// # Errors
     /// If a setting is out of range.
-    pub fn new(settings: BaseSettings) -> Result<Base, SettingError> {
+    pub fn new(settings: BaseSettings) -> Result<Base, BaseError> {
         settings.validate()?;
         let seed = Seed::new(settings.seed);
         let terrain = Arc::new(Terrain::new(seed, &settings));
@@ -113,7 +113,7 @@ impl Base {
 
     /// Roughly the mean height of a chunk above the sea, in metres; in a dry world, the height itself. It leaves out
     /// rivers and fine relief, and so costs far less than any exact height.
-    pub fn altitude_of(&self, pos: ChunkPos) -> f32 {
+    pub fn rough_altitude(&self, pos: ChunkPos) -> f32 {
         const SIDE: i32 = 8;
         let square = [pos.x, pos.z].map(|index| index.div_euclid(SIDE));
         let means = self.elevations.get(square, || {

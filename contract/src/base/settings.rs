@@ -62,7 +62,7 @@ impl Default for Rivers {
 /// A setting of the base that is out of range.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct SettingError {
+pub struct BaseError {
     /// The setting's name, as in a world file.
     pub name: &'static str,
     /// The value that was given.
@@ -77,7 +77,7 @@ impl BaseSettings {
         BaseSettings { seed, sea_level: Some(0.0), relief: 1.0, elevation: Elevation::Noise, rivers: Rivers::default() }
     }
 
-    pub(super) fn validate(&self) -> Result<(), SettingError> {
+    pub(super) fn validate(&self) -> Result<(), BaseError> {
         within("sea_level", self.sea_level.unwrap_or(0.0), -10_000.0..=10_000.0)?;
         within("rivers.amount", self.rivers.amount, 0.0..=3.0)?;
         within("rivers.size", self.rivers.size, 0.5..=2.0)?;
@@ -91,15 +91,15 @@ impl BaseSettings {
     }
 }
 
-fn within(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), SettingError> {
-    if range.contains(&value) { Ok(()) } else { Err(SettingError { name, value, range }) }
+fn within(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), BaseError> {
+    if range.contains(&value) { Ok(()) } else { Err(BaseError { name, value, range }) }
 }
 
-impl fmt::Display for SettingError {
+impl fmt::Display for BaseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let SettingError { name, value, range } = self;
+        let BaseError { name, value, range } = self;
         write!(f, "`{name}` is {value}, and must be a number from {} to {}", range.start(), range.end())
     }
 }
 
-impl std::error::Error for SettingError {}
+impl std::error::Error for BaseError {}

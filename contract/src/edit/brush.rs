@@ -44,13 +44,13 @@ impl Brush {
 
     /// This brush, turned so many degrees clockwise on a map.
     #[must_use]
-    pub fn turned(self, degrees: f32) -> Brush {
+    pub fn with_turn(self, degrees: f32) -> Brush {
         Brush { turn: degrees, ..self }
     }
 
     /// This brush, fading over so many metres inside its rim.
     #[must_use]
-    pub fn fading(self, metres: f32) -> Brush {
+    pub fn with_falloff(self, metres: f32) -> Brush {
         Brush { falloff: Some(metres), ..self }
     }
 }

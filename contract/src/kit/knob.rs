@@ -14,7 +14,7 @@ pub struct Knob {
     /// The type and range.
     pub kind: KnobKind,
     /// The value when none is given.
-    pub default: Value,
+    pub default: KnobValue,
     /// The unit, such as `m`. It is empty for a plain number.
     pub unit: String,
     /// One line on what it does.
@@ -42,7 +42,7 @@ pub enum KnobKind {
 /// The value of a knob.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Value {
+pub enum KnobValue {
     /// Of a [`KnobKind::Number`], [`KnobKind::Whole`] or [`KnobKind::Pitch`].
     Number(f64),
     /// Of a [`KnobKind::Switch`].
@@ -91,26 +91,26 @@ impl Knob {
 
     /// `value` in its one proper spelling, if the knob takes it.
     #[doc(hidden)]
-    pub fn accept(&self, value: &Value) -> Option<Value> {
+    pub fn accept(&self, value: &KnobValue) -> Option<KnobValue> {
         match (&self.kind, value) {
-            (KnobKind::Choice(options), Value::Choice(name)) => {
-                options.iter().find(|option| option.eq_ignore_ascii_case(name)).cloned().map(Value::Choice)
+            (KnobKind::Choice(options), KnobValue::Choice(name)) => {
+                options.iter().find(|option| option.eq_ignore_ascii_case(name)).cloned().map(KnobValue::Choice)
             }
-            (KnobKind::Switch, Value::Switch(_)) => Some(value.clone()),
-            (kind, &Value::Number(number)) => {
+            (KnobKind::Switch, KnobValue::Switch(_)) => Some(value.clone()),
+            (kind, &KnobValue::Number(number)) => {
                 let fits = match kind {
                     KnobKind::Whole(_) => number.fract() == 0.0,
                     KnobKind::Pitch => Pitch::from_metres(number).is_some(),
                     _ => true,
                 };
                 // Adding zero turns -0 into 0.
-                (fits && kind.range()?.contains(&number)).then_some(Value::Number(number + 0.0))
+                (fits && kind.range()?.contains(&number)).then_some(KnobValue::Number(number + 0.0))
             }
             _ => None,
         }
     }
 
-    fn new(name: &str, kind: KnobKind, default: Value, help: &str) -> Knob {
+    fn new(name: &str, kind: KnobKind, default: KnobValue, help: &str) -> Knob {
         Knob { name: name.into(), kind, default, unit: String::new(), help: help.into(), geometry: true }
     }
 
@@ -160,48 +160,48 @@ impl fmt::Display for KnobKind {
     }
 }
 
-impl Value {
+impl KnobValue {
     /// Reads a value as typed on a command line: a number, `true` or `false`, or else a name.
     #[doc(hidden)]
-    pub fn parse(text: &str) -> Value {
+    pub fn parse(text: &str) -> KnobValue {
         let text = text.trim();
-        let switch = || text.to_ascii_lowercase().parse().map(Value::Switch);
-        text.parse().map(Value::Number).or_else(|_| switch()).unwrap_or_else(|_| text.into())
+        let switch = || text.to_ascii_lowercase().parse().map(KnobValue::Switch);
+        text.parse().map(KnobValue::Number).or_else(|_| switch()).unwrap_or_else(|_| text.into())
     }
 }
 
-/// Prints what [`Value::parse`] reads back.
-impl fmt::Display for Value {
+/// Prints what [`KnobValue::parse`] reads back.
+impl fmt::Display for KnobValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Value::Number(number) if number.abs() >= 1e15 => write!(f, "{number:e}"),
-            Value::Number(number) => number.fmt(f),
-            Value::Switch(on) => on.fmt(f),
-            Value::Choice(name) => name.fmt(f),
+            KnobValue::Number(number) if number.abs() >= 1e15 => write!(f, "{number:e}"),
+            KnobValue::Number(number) => number.fmt(f),
+            KnobValue::Switch(on) => on.fmt(f),
+            KnobValue::Choice(name) => name.fmt(f),
         }
     }
 }
 
-impl From<f64> for Value {
-    fn from(number: f64) -> Value {
-        Value::Number(number)
+impl From<f64> for KnobValue {
+    fn from(number: f64) -> KnobValue {
+        KnobValue::Number(number)
     }
 }
 
-impl From<i32> for Value {
-    fn from(number: i32) -> Value {
-        Value::Number(number.into())
+impl From<i32> for KnobValue {
+    fn from(number: i32) -> KnobValue {
+        KnobValue::Number(number.into())
     }
 }
 
-impl From<bool> for Value {
-    fn from(on: bool) -> Value {
-        Value::Switch(on)
+impl From<bool> for KnobValue {
+    fn from(on: bool) -> KnobValue {
+        KnobValue::Switch(on)
     }
 }
 
-impl From<&str> for Value {
-    fn from(name: &str) -> Value {
-        Value::Choice(name.into())
+impl From<&str> for KnobValue {
+    fn from(name: &str) -> KnobValue {
+        KnobValue::Choice(name.into())
     }
 }

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Description, Knob, KnobKind, Value};
+use super::{Description, Knob, KnobKind, KnobValue};
 
 /// A checked value for each of a kit's knobs, `size` and `pitch` aside.
 #[derive(Clone, PartialEq)]
 pub struct Knobs {
     pub(super) description: Arc<Description>,
-    values: Vec<Value>,
+    values: Vec<KnobValue>,
 }
 
 /// Why a knob could not be set.
@@ -36,7 +36,7 @@ pub enum KnobError {
         /// The knob's name.
         name: String,
         /// The value that was given.
-        value: Value,
+        value: KnobValue,
         /// What the knob takes.
         kind: KnobKind,
     },
@@ -48,7 +48,7 @@ impl Knobs {
     /// # Panics
     /// If the kit declares no such knob.
     pub fn number(&self, name: &str) -> f32 {
-        let Some(Value::Number(number)) = self.get(name) else { self.undeclared("number", name) };
+        let Some(KnobValue::Number(number)) = self.get(name) else { self.undeclared("number", name) };
         *number as f32
     }
 
@@ -65,7 +65,7 @@ impl Knobs {
     /// # Panics
     /// If the kit declares no such knob.
     pub fn switch(&self, name: &str) -> bool {
-        let Some(Value::Switch(on)) = self.get(name) else { self.undeclared("switch", name) };
+        let Some(KnobValue::Switch(on)) = self.get(name) else { self.undeclared("switch", name) };
         *on
     }
 
@@ -74,22 +74,22 @@ impl Knobs {
     /// # Panics
     /// If the kit declares no such knob.
     pub fn choice(&self, name: &str) -> &str {
-        let Some(Value::Choice(option)) = self.get(name) else { self.undeclared("choice", name) };
+        let Some(KnobValue::Choice(option)) = self.get(name) else { self.undeclared("choice", name) };
         option
     }
 
     /// The value of the knob with exactly this name.
-    pub fn get(&self, name: &str) -> Option<&Value> {
+    pub fn get(&self, name: &str) -> Option<&KnobValue> {
         self.iter().find(|(knob, _)| knob.name == name).map(|(_, value)| value)
     }
 
     /// Each knob with its value, in the order of the description.
-    pub fn iter(&self) -> impl Iterator<Item = (&Knob, &Value)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Knob, &KnobValue)> {
         self.description.knobs.iter().zip(&self.values).filter(|(knob, _)| !knob.is_block_key())
     }
 
     /// The knobs that are not at their defaults.
-    pub fn changed(&self) -> impl Iterator<Item = (&Knob, &Value)> {
+    pub fn changed(&self) -> impl Iterator<Item = (&Knob, &KnobValue)> {
         self.iter().filter(|(knob, value)| knob.default != **value)
     }
 
@@ -98,7 +98,7 @@ impl Knobs {
         Knobs { description: Arc::new(description), values }
     }
 
-    pub(super) fn set(&mut self, name: &str, value: Value) -> Result<(), KnobError> {
+    pub(super) fn set(&mut self, name: &str, value: KnobValue) -> Result<(), KnobError> {
         let mut knobs = self.description.knobs.iter().zip(&mut self.values);
         let Some((knob, slot)) = knobs.find(|(knob, _)| knob.name.eq_ignore_ascii_case(name)) else {
             return Err(KnobError::Unknown { kit: self.description.name.clone(), name: name.into() });

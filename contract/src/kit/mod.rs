@@ -19,7 +19,7 @@ pub(crate) use coat::Coat;
 pub use description::{Description, Habitat};
 pub(crate) use feature::Role;
 pub use feature::{Feature, Pools, Shape};
-pub use knob::{Knob, KnobKind, Value};
+pub use knob::{Knob, KnobKind, KnobValue};
 pub use knobs::{KnobError, Knobs};
 pub use last_pass::{Heights, LastPass};
 pub use layer::{Collider, Layer};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Description, Kit, KnobError, Knobs, Value};
+use super::{Description, Kit, KnobError, KnobValue, Knobs};
 
 /// A set of kits with distinct names, in the order of those names.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +77,7 @@ impl Recipe {
     ///
     /// # Errors
     /// If there is no such knob, or it does not take the value.
-    pub fn with(mut self, knob: &str, value: impl Into<Value>) -> Result<Recipe, KnobError> {
+    pub fn with(mut self, knob: &str, value: impl Into<KnobValue>) -> Result<Recipe, KnobError> {
         self.knobs.set(knob, value.into())?;
         Ok(self)
     }

@@ -55,7 +55,7 @@ fn every_allowed_size_and_pitch_is_closed() {
 #[test]
 fn it_is_closed_where_a_river_runs_through() {
     let (base, kit) = (Arc::new(Base::from_seed(7)), Recipe::new(Forest).unwrap());
-    let on_a_river = |pos: &ChunkPos| base.altitude_of(*pos) > 20.0 && base.water_distance_at(pos.origin()) < 0.0;
+    let on_a_river = |pos: &ChunkPos| base.rough_altitude(*pos) > 20.0 && base.water_distance_at(pos.origin()) < 0.0;
     let at = (0..4096).map(|n| ChunkPos::new(n % 64, n / 64)).find(on_a_river).unwrap();
     let solid = Solid::build(base, kit, at, 2, Pitch::One, Shading::Smooth).unwrap();
     let nodes = read(&to_glb(&solid.pieces, MeshOptions::default()).unwrap());

@@ -1,6 +1,6 @@
 //! The part of the schema that follows the registry: kits and their knobs.
 
-use seamkit_contract::{Description, Knob, KnobKind, Value};
+use seamkit_contract::{Description, Knob, KnobKind, KnobValue};
 use serde_json::{Value as Json, json};
 
 use super::shape::{Keys, Shape, cases, given, number, plain, table, text, whole};
@@ -49,8 +49,8 @@ fn knob(knob: &Knob) -> Json {
         other => other.range().map_or(json!({}), number),
     };
     let default = match &knob.default {
-        Value::Number(number) => plain(*number),
-        Value::Switch(on) => json!(on),
+        KnobValue::Number(number) => plain(*number),
+        KnobValue::Switch(on) => json!(on),
         other => json!(other.to_string()),
     };
     let unit = if knob.unit.is_empty() { String::new() } else { format!(" ({})", knob.unit) };

@@ -35,7 +35,7 @@ impl Stage {
         let reach = (most as f32 / std::f32::consts::PI).sqrt() as i32;
         let whole = world.chunks().len() <= most;
 
-        let border: Vec<f32> = border(world, whole).into_iter().map(|pos| base.altitude_of(pos)).collect();
+        let border: Vec<f32> = border(world, whole).into_iter().map(|pos| base.rough_altitude(pos)).collect();
         let sunken =
             border.iter().filter(|&&altitude| altitude < -1.0).count() as f32 >= SEA_BORDER * border.len() as f32;
         let (sea, width) = (base.settings().sea_level, CHUNK * (world.chunks().len().min(most) as f32).sqrt());
@@ -44,7 +44,7 @@ impl Stage {
         let fits = whole && extent.size.iter().all(|&chunks| chunks <= 200);
         let shown = if fits { extent } else { Extent::new(first_sight(world, reach), [1; 2]) };
         let [x, z] = [0, 1].map(|axis| shown.at.origin().metres()[axis] + f64::from(shown.size[axis]) * 32.0);
-        let altitude = base.altitude_of(shown.at.offset(shown.size[0] as i32 / 2, shown.size[1] as i32 / 2));
+        let altitude = base.rough_altitude(shown.at.offset(shown.size[0] as i32 / 2, shown.size[1] as i32 / 2));
         let y = sea.map_or(altitude, |sea| sea + altitude.max(0.0));
         let open_sea = sea.filter(|_| sunken);
         let [across, down] = extent.size.map(|chunks| chunks as f32 * CHUNK);
@@ -101,5 +101,5 @@ fn first_sight(world: &World, reach: i32) -> ChunkPos {
     ways.sort_by_key(|way| way.x * way.x + way.z * way.z);
     let mut held = ways.into_iter().map(|way| middle.offset(way.x, way.z)).filter(|&pos| world.block_at(pos).is_some());
     let nearest = held.clone().next();
-    held.find(|&pos| world.base().altitude_of(pos) > 5.0).or(nearest).or_else(|| world.chunks().next()).unwrap_or(at)
+    held.find(|&pos| world.base().rough_altitude(pos) > 5.0).or(nearest).or_else(|| world.chunks().next()).unwrap_or(at)
 }

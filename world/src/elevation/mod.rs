@@ -46,7 +46,7 @@ impl World {
             let mut trial = settings.clone();
             trial.elevation = Elevation::Grid(grid(&sheet, heights, settings));
             let base = Base::new(trial).expect("the grid is within range");
-            cells.iter().map(|&index| base.altitude_of(sheet.extent.chunk_at(index))).collect()
+            cells.iter().map(|&index| base.rough_altitude(sheet.extent.chunk_at(index))).collect()
         });
         Ok(grid(&sheet, &heights, settings))
     }

@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Blend, ChunkPos, KnobKind, Pitch, Point, Value};
+use seamkit_contract::{Blend, ChunkPos, KnobKind, KnobValue, Pitch, Point};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -196,16 +196,16 @@ impl From<BlendName> for Blend {
 /// What some knob could take. Its own knob has the last word.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Raw")]
-pub(super) struct KnobValue(pub Value);
+pub(super) struct KnobValue(pub KnobValue);
 
 impl TryFrom<Raw> for KnobValue {
     type Error = &'static str;
 
     fn try_from(raw: Raw) -> Result<KnobValue, &'static str> {
         let value = match &raw {
-            Raw::Switch(on) => Some(Value::Switch(*on)),
+            Raw::Switch(on) => Some(KnobValue::Switch(*on)),
             Raw::Text(name) => Some(name.trim().into()),
-            _ => raw.number().map(Value::Number),
+            _ => raw.number().map(KnobValue::Number),
         };
         value.map(KnobValue).ok_or("one number, true or false, or a name in quotes")
     }

@@ -21,7 +21,7 @@ use crate::printable::printable;
 /// let world = World::of_map(Base::from_seed(1), &map, Pitch::One)?;
 /// let island = Elevation::Grid(world.derived_elevation()?);
 /// let world = world.with_elevation(island)?;
-/// assert!(world.base().altitude_of(ChunkPos::new(3, 2)) > 0.0);
+/// assert!(world.base().rough_altitude(ChunkPos::new(3, 2)) > 0.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -71,7 +71,7 @@ impl Picker {
     /// The candidate on the right side of the sea, then nearest in elevation, then in climate, then with most claim.
     fn fittest(&self, base: &Base, pos: ChunkPos) -> usize {
         let seed = Seed::new(base.settings().seed).named("layout");
-        let (altitude, climate) = (base.altitude_of(pos), even(CLIMATE, seed.named("climate"), pos));
+        let (altitude, climate) = (base.rough_altitude(pos), even(CLIMATE, seed.named("climate"), pos));
         let misfit = |candidate: &Candidate| {
             (is_astray(candidate, base, pos), gap(&candidate.elevation, altitude), gap(&candidate.climate, climate))
         };
@@ -98,7 +98,7 @@ impl fmt::Debug for Picker {
 
 /// Whether a chunk is outside the candidate's elevations, and across the sea's surface from its habitat too.
 fn is_astray(candidate: &Candidate, base: &Base, pos: ChunkPos) -> bool {
-    let altitude = base.altitude_of(pos);
+    let altitude = base.rough_altitude(pos);
     let wet = base.sea_level().is_some() && altitude < 0.0;
     let wrong = if wet { Habitat::Land } else { Habitat::Sea };
     candidate.recipe.description().habitat == wrong && !candidate.elevation.contains(&altitude)

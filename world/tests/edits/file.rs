@@ -74,7 +74,7 @@ colour = "#102030"
         (4.0, 9.0, 0.2, Surface::Gravel, rgb(0x102030));
     let image = Stamp::new(2, [0.0, 1.0]).unwrap().named("hill.png");
     let expected = [
-        Edit::Flatten { brush: Brush::rectangle(at, [30.0, 20.0]).turned(15.0).fading(4.0), level: Some(7.5) },
+        Edit::Flatten { brush: Brush::rectangle(at, [30.0, 20.0]).with_turn(15.0).with_falloff(4.0), level: Some(7.5) },
         Edit::Stamp { brush: Brush::rectangle(at, [40.0, 20.0]), image, height: -6.0 },
         Edit::Road(road),
     ];

@@ -52,7 +52,7 @@ fn an_edit_has_its_full_strength_on_a_seam_and_none_on_its_rim() {
     // White in the image's first quarter, which a quarter turn takes from the north-west to the north-east.
     let pixels: Vec<f32> = (0..64).map(|n| f32::from(n % 8 < 4 && n / 8 < 4)).collect();
     for (turn, expected) in [(0.0, [5.0, 0.0, 0.0]), (90.0, [0.0, 5.0, 0.0])] {
-        let brush = Brush::rectangle(Point::new(0.0, 0.0), [40.0; 2]).turned(turn);
+        let brush = Brush::rectangle(Point::new(0.0, 0.0), [40.0; 2]).with_turn(turn);
         let stamped = with(forest(2), Edit::Stamp { brush, image: Stamp::new(8, &pixels[..]).unwrap(), height: 5.0 });
         assert_eq!([(-10, -10), (10, -10), (-10, 10)].map(|(x, z)| change(&stamped, x, z)), expected);
     }
@@ -95,7 +95,7 @@ fn a_road_climbs_evenly_between_fixed_points_or_says_what_grade_it_needs() {
 #[test]
 fn a_pit_across_a_river_deepens_the_bed_and_leaves_the_banks() {
     let base = std::sync::Arc::new(Base::from_seed(3));
-    let inland = |pos: &ChunkPos| base.altitude_of(*pos) > 10.0 && base.water_distance_at(pos.centre()) < 0.0;
+    let inland = |pos: &ChunkPos| base.rough_altitude(*pos) > 10.0 && base.water_distance_at(pos.centre()) < 0.0;
     let pos = Extent::new(ChunkPos::new(-32, 0), [64; 2]).chunks().find(inland).unwrap();
     for pitch in Pitch::ALL {
         let block = Placement::new(seamkit_kits::bundled().get("forest").unwrap(), Extent::new(pos, [1; 2]), pitch);
@@ -118,7 +118,7 @@ fn a_bad_edit_is_refused_by_name() {
         (Edit::Hole(Brush::circle(here, f32::NAN)), "radius"),
         (Edit::Hole(Brush::rectangle(here, [4.0, -1.0])), "size"),
         (Edit::Hole(Brush::circle(far, 4.0)), "at"),
-        (Edit::Raise { brush: Brush::circle(here, 4.0).fading(5.0), height: 1.0 }, "falloff"),
+        (Edit::Raise { brush: Brush::circle(here, 4.0).with_falloff(5.0), height: 1.0 }, "falloff"),
         (Edit::Raise { brush: Brush::circle(here, 4.0), height: f32::INFINITY }, "height"),
         (Edit::Road(Road::new([here])), "points"),
         (Edit::Road(Road::new([here, here])), "points"),

@@ -24,7 +24,9 @@ fn quartet(corner: ChunkPos) -> World {
     let places = Extent::new(corner.offset(-1, -1), [2, 2]).chunks().zip(kits).zip(Pitch::ALL);
     let blocks = places.map(|((at, kit), pitch)| Placement::new(kit, Extent::new(at, [1, 1]), pitch));
     let mut world = World::of_blocks(dry_base(), blocks.collect()).unwrap();
-    world.add_edit(Edit::Raise { brush: Brush::circle(corner.origin(), 21.3).fading(0.0), height: 50.0 }).unwrap();
+    world
+        .add_edit(Edit::Raise { brush: Brush::circle(corner.origin(), 21.3).with_falloff(0.0), height: 50.0 })
+        .unwrap();
     world
 }
 

@@ -65,7 +65,7 @@ fn no_ray_slips_through_a_vertex_or_an_edge_on_a_seam_or_the_worlds_rim() {
 #[test]
 fn a_ray_falls_through_a_hole_and_meets_level_ground_that_it_lies_in() {
     let terrain = Terrain::new(quartet(CORNERS[0]));
-    let brush = Brush::rectangle(Point::new(0.0, 0.0), [200.0; 2]).fading(0.0);
+    let brush = Brush::rectangle(Point::new(0.0, 0.0), [200.0; 2]).with_falloff(0.0);
     terrain.add_edit(Edit::Flatten { brush, level: Some(7.0) }).unwrap();
     terrain.add_edit(Edit::Hole(Brush::rectangle(Point::new(40.0, 40.0), [7.0; 2]))).unwrap();
     assert!(cast(&terrain, DVec3::new(40.0, 50.0, 40.0), DVec3::NEG_Y).is_none());

@@ -51,7 +51,7 @@ fn pair(pitches: [Pitch; 2], side: Side) -> World {
 fn all_pairs_of_pitches_and_of_levels_are_closed_with_a_cliff_across_the_seam() {
     for (n, side) in (0..16).flat_map(|n| [(n, Side::East), (n, Side::South)]) {
         let mut world = pair([Pitch::ALL[n / 4], Pitch::ALL[n % 4]], side);
-        let brush = Brush::circle(Point::new(-14.0, -14.0), 23.0).fading(0.0);
+        let brush = Brush::circle(Point::new(-14.0, -14.0), 23.0).with_falloff(0.0);
         world.add_edit(Edit::Raise { brush, height: 50.0 }).unwrap();
         let chunks = build(&world);
         let edge = chunks[0].edge(side).map(|index| chunks[0].heights[index]);

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{FileFailurePersistence, RngSeed};
 use seamkit_contract::{
-    Base, BaseSettings, Blend, Brush, ChunkPos, Edit, Elevation, KnobKind, Pitch, Point, Recipe, Road, Stamp, Value,
+    Base, BaseSettings, Blend, Brush, ChunkPos, Edit, Elevation, KnobKind, KnobValue, Pitch, Point, Recipe, Road, Stamp,
 };
 use seamkit_world::{Extent, Legend, Map, Placement, World};
 
@@ -39,7 +39,7 @@ impl Quartet {
     }
 }
 
-pub(crate) fn quartet() -> impl Strategy<Value = Quartet> {
+pub(crate) fn quartet() -> impl Strategy<KnobValue = Quartet> {
     let far = ChunkPos::LIMIT - 1;
     let axis = || prop_oneof![-40..40, -far..=far, Just(far), Just(1 - far)];
     let blocks = prop::array::uniform4((recipe(), 1..=2_u32, 1..=2_u32, prop::sample::select(&Pitch::ALL[..])));
@@ -62,7 +62,7 @@ pub(crate) fn quartet() -> impl Strategy<Value = Quartet> {
 }
 
 /// A quartet with edits of every kind near its corner, so that most of them cross a seam.
-pub(crate) fn edited_quartet() -> impl Strategy<Value = Quartet> {
+pub(crate) fn edited_quartet() -> impl Strategy<KnobValue = Quartet> {
     let dice = prop::collection::vec((0..5, prop::array::uniform8(-1.0_f32..1.0)), 1..5);
     (quartet(), dice).prop_map(|(quartet, dice)| {
         let corner = quartet.blocks[3].extent.at.origin();
@@ -72,8 +72,9 @@ pub(crate) fn edited_quartet() -> impl Strategy<Value = Quartet> {
 
 pub(crate) fn edit(corner: Point, kind: i32, [x, z, a, b, turn, height, shape, fade]: [f32; 8]) -> Edit {
     let (at, size) = (corner.offset(30.0 * x, 30.0 * z), [a, b].map(|roll| 26.0 + 24.0 * roll));
-    let brush = if shape < 0.0 { Brush::circle(at, size[0]) } else { Brush::rectangle(at, size) }.turned(180.0 * turn);
-    let (brush, height) = (if fade < -0.5 { brush.fading(0.0) } else { brush }, 50.0 * height);
+    let brush =
+        if shape < 0.0 { Brush::circle(at, size[0]) } else { Brush::rectangle(at, size) }.with_turn(180.0 * turn);
+    let (brush, height) = (if fade < -0.5 { brush.with_falloff(0.0) } else { brush }, 50.0 * height);
     match kind {
         0 => Edit::Raise { brush, height },
         1 => Edit::Flatten { brush, level: (fade > 0.0).then_some(height) },
@@ -100,7 +101,7 @@ impl Drawing {
     }
 }
 
-pub(crate) fn drawing() -> impl Strategy<Value = Drawing> {
+pub(crate) fn drawing() -> impl Strategy<KnobValue = Drawing> {
     let far = ChunkPos::LIMIT - 3;
     let axis = || prop_oneof![-6..2, Just(far), Just(-ChunkPos::LIMIT)];
     let pitch = prop::sample::select(&Pitch::ALL[1..]);
@@ -132,7 +133,7 @@ impl Plan {
     }
 }
 
-pub(crate) fn plan() -> impl Strategy<Value = Plan> {
+pub(crate) fn plan() -> impl Strategy<KnobValue = Plan> {
     prop_oneof![
         quartet().prop_map(Plan::Quartet),
         edited_quartet().prop_map(Plan::Quartet),
@@ -141,17 +142,17 @@ pub(crate) fn plan() -> impl Strategy<Value = Plan> {
 }
 
 /// A bundled kit with about half of its knobs turned.
-pub(crate) fn recipe() -> impl Strategy<Value = Recipe> {
+pub(crate) fn recipe() -> impl Strategy<KnobValue = Recipe> {
     let kits: Vec<Recipe> = seamkit_kits::bundled().iter().cloned().collect();
     (prop::sample::select(kits), prop::collection::vec(prop::option::of(0.0..1.0), 24)).prop_map(|(kit, turns)| {
         let knobs = kit.knobs().iter().zip(turns).filter_map(|((knob, _), turn)| Some((knob, turn?)));
         knobs.fold(kit.clone(), |recipe, (knob, turn): (_, f64)| {
             let value = match (&knob.kind, knob.kind.range()) {
                 (KnobKind::Choice(options), _) => options[(turn * options.len() as f64) as usize].as_str().into(),
-                (_, None) => Value::Switch(turn < 0.5),
+                (_, None) => KnobValue::Switch(turn < 0.5),
                 (kind, Some(range)) => {
                     let number = range.start() + turn * (range.end() - range.start());
-                    Value::Number(if matches!(kind, KnobKind::Whole(_)) { number.round() } else { number })
+                    KnobValue::Number(if matches!(kind, KnobKind::Whole(_)) { number.round() } else { number })
                 }
             };
             recipe.with(&knob.name, value).unwrap()

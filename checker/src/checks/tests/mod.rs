@@ -3,7 +3,7 @@
 mod scatter;
 mod water;
 
-use seamkit_contract::{Base, Chunk, ChunkPos, Description, Height, Knob, Lod, Pitch, Recipe, Value, rgb};
+use seamkit_contract::{Base, Chunk, ChunkPos, Description, Height, Knob, KnobValue, Lod, Pitch, Recipe, rgb};
 use seamkit_world::{Extent, Mesh, Placement, Shading, World};
 
 use super::idle_knob::Effect;
@@ -88,7 +88,7 @@ fn purity_shows_the_first_instance_that_differs() {
 #[test]
 fn a_knob_is_judged_by_the_most_that_it_changes() {
     let (chunk, knob) = (built(Pitch::Four), Knob::number("amount", 0.0..=1.0, 0.5, ""));
-    let ends = [Value::from(0.0), Value::from(1.0)];
+    let ends = [KnobValue::from(0.0), KnobValue::from(1.0)];
     let judge = |change: fn(&mut Chunk)| {
         let chunks = [&chunk, &changed(&chunk, change)];
         let turn = Turn { knob: &knob, values: ends.each_ref(), chunks, layers: [&[]; 2] };

@@ -2,7 +2,7 @@
 
 mod imported;
 
-use seamkit_contract::{CHUNK_SIZE, Elevation, ElevationGrid, Point, SettingError};
+use seamkit_contract::{BaseError, CHUNK_SIZE, Elevation, ElevationGrid, Point};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -129,7 +129,7 @@ impl ElevationTable {
         Err(problem.help("remove it; `heights` are metres, and `spacing` and `origin` place them"))
     }
 
-    fn explain(&self, error: &SettingError) -> Problem {
+    fn explain(&self, error: &BaseError) -> Problem {
         let problem = Problem::of_file(error);
         let Some(heights) = &self.heights else { return problem.mark_any(span(&self.detail)) };
         if error.name != "elevation.spacing" {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use seamkit_contract::{ChunkPos, Recipe, Value};
+use seamkit_contract::{ChunkPos, KnobValue, Recipe};
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml_edit::{Decor, InlineTable, Item};
@@ -65,13 +65,13 @@ impl WorldText {
     ///
     /// # Errors
     /// If there is no such entry, its kit has no such knob, or the knob does not take the value.
-    pub fn set_knob(&mut self, id: EntryId, knob: &str, value: Value) -> Result<(), FileError> {
+    pub fn set_knob(&mut self, id: EntryId, knob: &str, value: KnobValue) -> Result<(), FileError> {
         let (recipe, written) = self.find(id)?;
         set_knob(self.kit_of(id, recipe)?, knob, value.clone()).map_err(|error| self.misnamed(error))?;
         let key = written.into_iter().find(|key| is_same(key, knob)).unwrap_or_else(|| knob.trim().to_lowercase());
         let value = match value {
-            Value::Number(value) => number(value),
-            Value::Switch(on) => on.into(),
+            KnobValue::Number(value) => number(value),
+            KnobValue::Switch(on) => on.into(),
             other => other.to_string().into(),
         };
         self.adopt(self.source.changed(|root| {
@@ -96,7 +96,7 @@ impl WorldText {
         let (recipe, written) = self.find(id)?;
         let recipe = self.kit_of(id, recipe)?;
         if recipe.description().find_knob(knob.trim()).is_none() {
-            set_knob(recipe, knob, Value::Switch(false)).map_err(|error| self.misnamed(error))?;
+            set_knob(recipe, knob, KnobValue::Switch(false)).map_err(|error| self.misnamed(error))?;
         }
         let Some(key) = written.iter().find(|key| is_same(key, knob)) else { return Ok(()) };
         self.adopt(without_knob(&self.source, id, key))
@@ -117,7 +117,7 @@ impl WorldText {
         let source = lost.try_fold(self.source.clone(), |source, key| without_knob(&source, id, key));
         self.adopt(source.and_then(|source| {
             source.changed(|root| match item(root, id) {
-                Item::Value(name) if name.is_str() => {
+                Item::KnobValue(name) if name.is_str() => {
                     let decor = name.decor().clone();
                     *name = new.name().into();
                     *name.decor_mut() = decor;
