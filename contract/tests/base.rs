@@ -55,7 +55,7 @@ fn a_setting_out_of_range_is_refused() {
 }
 
 /// Noise, or a rough grid round the origin as a sketch or as a survey.
-fn elevations() -> impl Strategy<KnobValue = Elevation> {
+fn elevations() -> impl Strategy<Value = Elevation> {
     let grid = (prop::collection::vec(-60f32..400.0, 36), 20f32..400.0, prop::option::of(0f32..=2.0));
     let grid = grid.prop_map(|(heights, spacing, detail)| {
         let grid = ElevationGrid::new(Point::new(-100.0, -100.0), spacing, 6, heights).unwrap();

@@ -44,8 +44,9 @@ impl<T> Cache<T> {
 /// What one thread last took from a [`Cache`], to take again without its lock.
 pub(super) struct Recent<T>([RefCell<Option<Taken<T>>>; RECENT_SIDE * RECENT_SIDE]);
 
+type Taken<T> = (Key, Held<T>);
 /// Counting an `Rc` needs no atomics.
-type Taken<T> = (Key, Rc<Arc<T>>);
+type Held<T> = Rc<Arc<T>>;
 /// The keys of any square of this side are all kept.
 const RECENT_SIDE: usize = 8;
 
@@ -56,7 +57,7 @@ impl<T> Recent<T> {
 
     /// As [`Cache::get`].
     #[inline]
-    pub(super) fn get(&self, cache: &Cache<T>, key: Key, make: impl FnOnce() -> T) -> Rc<Arc<T>> {
+    pub(super) fn get(&self, cache: &Cache<T>, key: Key, make: impl FnOnce() -> T) -> Held<T> {
         let slot = &self.0[key[1] as usize % RECENT_SIDE * RECENT_SIDE + key[0] as usize % RECENT_SIDE];
         if let Some((_, value)) = slot.borrow().as_ref().filter(|(held, _)| *held == key) {
             return value.clone();

@@ -57,9 +57,9 @@ fn along_x(nodes: &Field, lattice: Grid, grid: Grid) -> Rows {
     }
     // The weights repeat from cell to cell, so whole cells are worked out, and all the rows as one.
     let mut table = [[0.0; WIDEST as usize]; 4];
-    for phase in 0..samples_a_cell {
+    for (phase, place) in (ticks % grid.step..lattice.step).step_by(grid.step as usize).enumerate() {
         [table[0][phase], table[1][phase], table[2][phase], table[3][phase]] =
-            taps(lattice.step + ticks % grid.step + phase as i32 * grid.step, lattice.step).1;
+            taps(lattice.step + place, lattice.step).1;
     }
     let mut values = Field::scratch(lattice.len() * samples_a_cell);
     match samples_a_cell {

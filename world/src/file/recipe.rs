@@ -6,11 +6,11 @@ use seamkit_contract::{Recipe, Registry};
 use toml::Spanned;
 
 use super::problem::{Problem, Span};
-use super::values::KnobValue;
+use super::values::KnobSetting;
 use crate::names::{NameError, find_kit, set_knob};
 
 /// The value of a `knobs` key.
-pub(super) type KnobTable = BTreeMap<Spanned<String>, Spanned<KnobValue>>;
+pub(super) type KnobTable = BTreeMap<Spanned<String>, Spanned<KnobSetting>>;
 
 /// The recipe that the keys `kit` and `knobs` ask for.
 pub(super) fn resolve(kit: &Spanned<String>, knobs: &KnobTable, registry: &Registry) -> Result<Recipe, Problem> {

@@ -196,18 +196,18 @@ impl From<BlendName> for Blend {
 /// What some knob could take. Its own knob has the last word.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Raw")]
-pub(super) struct KnobValue(pub KnobValue);
+pub(super) struct KnobSetting(pub KnobValue);
 
-impl TryFrom<Raw> for KnobValue {
+impl TryFrom<Raw> for KnobSetting {
     type Error = &'static str;
 
-    fn try_from(raw: Raw) -> Result<KnobValue, &'static str> {
+    fn try_from(raw: Raw) -> Result<KnobSetting, &'static str> {
         let value = match &raw {
             Raw::Switch(on) => Some(KnobValue::Switch(*on)),
             Raw::Text(name) => Some(name.trim().into()),
             _ => raw.number().map(KnobValue::Number),
         };
-        value.map(KnobValue).ok_or("one number, true or false, or a name in quotes")
+        value.map(KnobSetting).ok_or("one number, true or false, or a name in quotes")
     }
 }
 

@@ -39,7 +39,7 @@ impl Quartet {
     }
 }
 
-pub(crate) fn quartet() -> impl Strategy<KnobValue = Quartet> {
+pub(crate) fn quartet() -> impl Strategy<Value = Quartet> {
     let far = ChunkPos::LIMIT - 1;
     let axis = || prop_oneof![-40..40, -far..=far, Just(far), Just(1 - far)];
     let blocks = prop::array::uniform4((recipe(), 1..=2_u32, 1..=2_u32, prop::sample::select(&Pitch::ALL[..])));
@@ -62,7 +62,7 @@ pub(crate) fn quartet() -> impl Strategy<KnobValue = Quartet> {
 }
 
 /// A quartet with edits of every kind near its corner, so that most of them cross a seam.
-pub(crate) fn edited_quartet() -> impl Strategy<KnobValue = Quartet> {
+pub(crate) fn edited_quartet() -> impl Strategy<Value = Quartet> {
     let dice = prop::collection::vec((0..5, prop::array::uniform8(-1.0_f32..1.0)), 1..5);
     (quartet(), dice).prop_map(|(quartet, dice)| {
         let corner = quartet.blocks[3].extent.at.origin();
@@ -101,7 +101,7 @@ impl Drawing {
     }
 }
 
-pub(crate) fn drawing() -> impl Strategy<KnobValue = Drawing> {
+pub(crate) fn drawing() -> impl Strategy<Value = Drawing> {
     let far = ChunkPos::LIMIT - 3;
     let axis = || prop_oneof![-6..2, Just(far), Just(-ChunkPos::LIMIT)];
     let pitch = prop::sample::select(&Pitch::ALL[1..]);
@@ -133,7 +133,7 @@ impl Plan {
     }
 }
 
-pub(crate) fn plan() -> impl Strategy<KnobValue = Plan> {
+pub(crate) fn plan() -> impl Strategy<Value = Plan> {
     prop_oneof![
         quartet().prop_map(Plan::Quartet),
         edited_quartet().prop_map(Plan::Quartet),
@@ -142,7 +142,7 @@ pub(crate) fn plan() -> impl Strategy<KnobValue = Plan> {
 }
 
 /// A bundled kit with about half of its knobs turned.
-pub(crate) fn recipe() -> impl Strategy<KnobValue = Recipe> {
+pub(crate) fn recipe() -> impl Strategy<Value = Recipe> {
     let kits: Vec<Recipe> = seamkit_kits::bundled().iter().cloned().collect();
     (prop::sample::select(kits), prop::collection::vec(prop::option::of(0.0..1.0), 24)).prop_map(|(kit, turns)| {
         let knobs = kit.knobs().iter().zip(turns).filter_map(|((knob, _), turn)| Some((knob, turn?)));

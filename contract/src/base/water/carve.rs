@@ -98,15 +98,15 @@ fn measure(grid: Grid, [from, to]: [RiverPoint; 2], mut visit: impl FnMut(usize,
     let columns = span(0, grid.width);
     for j in span(1, grid.depth).take(if columns.is_empty() { 0 } else { grid.depth }) {
         for first in columns.clone().step_by(LANES) {
-            let mut run = [[0.0; LANES]; 2];
+            let (mut distances, mut levels) = ([0.0; LANES], [0.0; LANES]);
             for n in 0..LANES {
                 let i = first as i32 + n as i32;
                 let (squared, along) = segment.nearest(i as f32 * pitch, j as f32 * pitch);
                 let distance = squared.sqrt() - math::mix(from.half_width, to.half_width, along);
-                run[0][n] = if i < grid.width as i32 { distance } else { WATER_FAR };
-                run[1][n] = math::mix(from.level, to.level, along);
+                distances[n] = if i < grid.width as i32 { distance } else { WATER_FAR };
+                levels[n] = math::mix(from.level, to.level, along);
             }
-            visit(j * grid.width + first, &run);
+            visit(j * grid.width + first, &[distances, levels]);
         }
     }
 }

@@ -117,7 +117,7 @@ impl WorldText {
         let source = lost.try_fold(self.source.clone(), |source, key| without_knob(&source, id, key));
         self.adopt(source.and_then(|source| {
             source.changed(|root| match item(root, id) {
-                Item::KnobValue(name) if name.is_str() => {
+                Item::Value(name) if name.is_str() => {
                     let decor = name.decor().clone();
                     *name = new.name().into();
                     *name.decor_mut() = decor;
