@@ -24,6 +24,8 @@ pub use terraces::Terraces;
 pub use volcanic::Volcanic;
 
 /// A registry of all the bundled kits. Add your own with [`Registry::with`].
+///
+/// It holds these ten for good. One more could take the name of yours, or change the ground of an automatic layout.
 pub fn bundled() -> Registry {
     register().expect("the bundled kits describe themselves properly")
 }
