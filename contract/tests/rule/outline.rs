@@ -100,6 +100,30 @@ fn a_fade_sees_an_outline_on_any_side() {
 }
 
 #[test]
+fn a_site_is_enclosed_by_the_share_of_eight_ways_that_stay_in_the_block() {
+    let holds = |pos: ChunkPos| pos.x <= 1 && pos.z >= -1;
+    for radius in [6.0, 70.0] {
+        let probe = move |patch: &Patch| {
+            patch.place(Sites::new(16.0, radius..=radius), |site| {
+                let far = (164.0 - site.radius).min(110.0);
+                let ways = (0..9).map(|n| ChunkPos::new(n % 3 - 1, n / 3 - 1)).filter(|way| (way.x, way.z) != (0, 0));
+                let inside = ways.filter(|way| {
+                    let far = if way.x * way.z == 0 { far } else { 0.7 * far };
+                    holds(site.centre.offset(far * way.x as f32, far * way.z as f32).chunk())
+                });
+                assert_eq!(patch.enclosure(site), inside.count() as f32 / 8.0, "at {}", site.centre);
+                |_| 1.0
+            })
+        };
+        let block = Trial::of(move || vec![Feature::new("probe", probe)]).block(Pitch::Four);
+        for pos in [ChunkPos::new(0, 0), ChunkPos::new(1, -1)] {
+            let chunk = chunk(&dry(), &block, pos, holds).unwrap();
+            assert_ne!(chunk.heights, chunk.base);
+        }
+    }
+}
+
+#[test]
 fn a_shape_is_faded_as_a_feature_is() {
     let (base, pos) = water::on_river();
     let lone = |block| chunk(&base, &block, pos, |other| other == pos).unwrap();

@@ -48,6 +48,15 @@ fn features_die_out_at_the_shore_and_never_reach_the_surface() {
 }
 
 #[test]
+fn the_guard_holds_a_chunk_that_only_just_needs_it() {
+    let lowest: f32 = base(None, Rivers::NONE).heights(POS, Pitch::One).iter().min().unwrap().to_num();
+    for (sea, away) in [(lowest - 2.8, 8.0), (lowest - 3.0, 8.0), (lowest - 3.2, 8.0), (0.0, -400.0)] {
+        let chunk = Trial::of(move || vec![up(away)]).inland(&base(Some(sea), Rivers::NONE), POS);
+        assert_lifts(&chunk, |_, base| guarded(away, base - sea - 0.3));
+    }
+}
+
+#[test]
 fn unguarded_features_add_to_what_the_guard_leaves_of_the_others() {
     let free = |name, metres| Feature::new(name, move |patch| patch.constant(metres)).unguarded();
     for (base, sea) in seas() {
