@@ -15,6 +15,8 @@ use crate::usdz::{self, Usdz};
 
 /// The name of a build's files for the whole world, without its ending.
 pub(crate) const WORLD: &str = "world";
+/// What a GLB takes for each vertex of ground, with its triangles, water and objects. So much room saves regrowing.
+const USUAL_VERTEX_BYTES: usize = 64;
 
 /// A format for a world's geometry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -157,7 +159,9 @@ impl Format {
 
     /// A whole file for a few chunks, made in memory.
     pub(crate) fn encode(self, pieces: &[Piece], frame: Frame, stem: &str) -> io::Result<Vec<u8>> {
-        let (mut writer, mut file) = (self.writer(Cursor::new(Vec::new()), frame, stem)?, Cursor::new(Vec::new()));
+        let vertices: usize = pieces.iter().map(|piece| piece.ground.positions.len()).sum();
+        let buffer = || Cursor::new(Vec::with_capacity(vertices * USUAL_VERTEX_BYTES));
+        let (mut writer, mut file) = (self.writer(buffer(), frame, stem)?, buffer());
         pieces.iter().try_for_each(|piece| writer.add(piece))?;
         writer.finish(&mut file)?;
         Ok(file.into_inner())

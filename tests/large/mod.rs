@@ -38,7 +38,7 @@ fn merge(folder: &TempDir, args: &[&str], code: i32) -> String {
 
 #[test]
 fn a_killed_build_leaves_no_torn_tile_and_resumes() {
-    let (folder, world) = (TempDir::new().unwrap(), FOREST.replace("[1, 2]", "24"));
+    let (folder, world) = (TempDir::new().unwrap(), FOREST.replace("[1, 2]", "32"));
     build(&folder, &world, &[&TILES[..], &["--out", "whole"]].concat(), 0);
     let mut command = Command::new(cargo_bin!("seamkit"));
     command.current_dir(&folder).args(["build", "world.toml", "--threads", "1"]).args(TILES).stderr(Stdio::null());
