@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Placement::new(forest, Extent::new(ChunkPos::new(0, 0), [4, 3]), Pitch::One),
         Placement::new(Recipe::new(Reef)?, Extent::new(ChunkPos::new(0, 3), [4, 2]), Pitch::One),
     ];
-    let world = World::of_blocks(Base::from_seed(2707), blocks)?;
+    let world = World::from_blocks(Base::from_seed(2707), blocks)?;
 
     // Any chunk can be built alone, on any thread, and still meets its neighbours exactly.
     let chunk = world.chunk(ChunkPos::new(1, 2))?;

@@ -52,7 +52,7 @@ fn chequer(seed: u64, count: i32, blend: Blend) -> World {
         let (x, z) = (n % count, n / count);
         Placement::new(kits[(x + z) as usize % 2].clone(), Extent::new(ChunkPos::new(3 * x, 3 * z), [3; 2]), Pitch::Two)
     };
-    World::of_blocks(Base::new(settings).unwrap(), (0..count * count).map(block).collect()).unwrap().with_blend(blend)
+    World::from_blocks(Base::new(settings).unwrap(), (0..count * count).map(block).collect()).unwrap().with_blend(blend)
 }
 
 fn run(folder: &Path, args: &str) -> Assert {

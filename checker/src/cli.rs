@@ -8,7 +8,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use seamkit_contract::Registry;
-use seamkit_world::{World, find_kit, is_world_path, printable};
+use seamkit_world::World;
+use seamkit_world::internal::{find_kit, is_world_path, printable};
 
 use crate::quiet::quietly;
 use crate::{Checker, Report};
@@ -106,7 +107,7 @@ fn check_world(
     let world = quietly(|| Ok(World::load(path, registry)))??;
     args.junit.iter().try_for_each(|junit| seamkit_export::spare_sources(&world, junit))?;
     if args.case.is_none() {
-        world.bounded_count()?;
+        world.chunk_count()?;
     }
     let dot = if path.starts_with('-') { "./" } else { "" };
     let checker = checker.command(format!("{command} {}", quoted(&format!("{dot}{path}"))));

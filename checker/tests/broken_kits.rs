@@ -136,7 +136,7 @@ fn edited(kit: Odd) -> World {
         let (kit, at) = (kits.get(["forest", "odd"][n % 2]).unwrap(), [[-2, -1], [0, -1], [-2, 0], [0, 0]][n]);
         Placement::new(kit, Extent::new(ChunkPos::new(at[0], at[1]), [2, 1]), Pitch::ALL[[1, 3, 2, 0][n]])
     };
-    let mut world = World::of_blocks(Base::from_seed(0), (0..4).map(block).collect()).unwrap();
+    let mut world = World::from_blocks(Base::from_seed(0), (0..4).map(block).collect()).unwrap();
     let circle = |x, z, radius| Brush::circle(Point::new(x, z), radius);
     for edit in [
         Edit::Raise { brush: circle(20.0, 20.0, 40.0), height: 50.0 },
@@ -392,7 +392,7 @@ fn the_one_call_form_panics_with_the_report() {
 fn a_world_larger_than_one_square_has_each_contact_checked_once() {
     let kit = registry(Odd { paint: |_, ground| rescaled(ground.height()), ..SOUND }).get("odd").unwrap();
     let block = |x, size| Placement::new(kit.clone(), Extent::new(ChunkPos::new(x, -13), size), Pitch::Four);
-    let world = World::of_blocks(Base::from_seed(5), vec![block(-24, [24, 26]), block(0, [2, 26])]).unwrap();
+    let world = World::from_blocks(Base::from_seed(5), vec![block(-24, [24, 26]), block(0, [2, 26])]).unwrap();
     let report = Checker::new().world(&world);
     let runs = |id| report.checks.iter().find(|(check, _)| check.id == id).unwrap().1;
     assert_eq!([report.cases, runs("edge-base")], [26 * 26; 2]);

@@ -7,7 +7,8 @@ use std::io::{self, Write};
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use seamkit_contract::{ChunkPos, Colour, Model, Scatter};
-use seamkit_world::{Facet, Mesh, Piece, StandIn};
+use seamkit_world::internal::Facet;
+use seamkit_world::{Mesh, Piece, StandIn};
 
 use crate::decimal::Decimal;
 use crate::format::{Spool, Writer};

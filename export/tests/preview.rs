@@ -40,7 +40,7 @@ fn world(flood: Option<f32>, blocks: Vec<Placement>) -> World {
     settings.rivers = seamkit_contract::Rivers::NONE;
     let ground: f32 = Base::from_seed(3).height_at(blocks[0].extent.at.centre()).to_num();
     settings.sea_level = flood.map(|metres| ground + metres);
-    World::of_blocks(Base::new(settings).unwrap(), blocks).unwrap()
+    World::from_blocks(Base::new(settings).unwrap(), blocks).unwrap()
 }
 
 /// Red in the north-west, green in the north-east, white in the south-west, and nothing in the south-east.

@@ -80,7 +80,7 @@ pub(super) fn pitch(text: &str) -> Result<Pitch, &'static str> {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let world = World::load(&args.world, registry)?;
-    world.bounded_count()?;
+    world.chunk_count()?;
     terminal::warn(&world.warnings());
     let mut build = Build::default();
     build.formats = args.format.into_iter().map(Format::from).collect();

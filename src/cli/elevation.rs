@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use seamkit_contract::{Elevation, Registry};
-use seamkit_world::{World, elevation_table, printable};
+use seamkit_world::internal::printable;
+use seamkit_world::{World, elevation_table};
 
 use super::{Error, terminal};
 

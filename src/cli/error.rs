@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use seamkit_world::printable;
+use seamkit_world::internal::printable;
 
 use super::terminal;
 

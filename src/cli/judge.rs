@@ -7,7 +7,8 @@ use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
 use seamkit_contract::{KnobValue, Recipe, Registry};
 use seamkit_export::preview::{Preview, View, contact_sheet};
 use seamkit_export::{spare_sources, write_whole};
-use seamkit_world::{DEFAULT_SEED, World, find_kit, is_world_path, set_knob};
+use seamkit_world::World;
+use seamkit_world::internal::{DEFAULT_SEED, find_kit, is_world_path, set_knob};
 
 use super::error::exit_code;
 use super::values::{file_ending_in, parse_seed, parse_setting};
@@ -78,7 +79,7 @@ impl Args {
         let world = World::load(&self.subject, registry)?;
         if let Some(sheet) = &self.sheet {
             spare_sources(&world, sheet)?;
-            world.bounded_count().map_err(|error| Error::new(format!("{error}; or leave out --sheet")))?;
+            world.chunk_count().map_err(|error| Error::new(format!("{error}; or leave out --sheet")))?;
         }
         Ok((None, world.base().settings().seed))
     }

@@ -2,7 +2,7 @@
 
 use seamkit_contract::{Description, Knob, KnobKind, Recipe, Registry};
 use seamkit_web::kit_json;
-use seamkit_world::{find_kit, printable};
+use seamkit_world::internal::{find_kit, printable};
 use serde_json::Value as Json;
 
 use super::{Error, terminal};

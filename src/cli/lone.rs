@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use seamkit_contract::{Base, BaseSettings, ChunkPos, KnobValue, Pitch, Recipe, Registry};
-use seamkit_world::{DEFAULT_SEED, find_kit, printable, set_knob};
+use seamkit_world::internal::{DEFAULT_SEED, find_kit, printable, set_knob};
 
 use super::Error;
 use super::values::{parse_place, parse_seed, parse_setting};

@@ -1,7 +1,8 @@
 //! Where a kit on its own is put.
 
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Pitch};
-use seamkit_world::{Extent, Placement, SEARCH_RADIUS, Warning, World, elevation_under, suitable_places};
+use seamkit_world::internal::{SEARCH_RADIUS, elevation_under, suitable_places};
+use seamkit_world::{Extent, Placement, Warning, World};
 
 use super::lone::Lone;
 use super::{Error, terminal};
@@ -17,7 +18,7 @@ pub(super) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
     let (low, high) = kit.elevation.clone().into_inner();
     let suits = format!("`{}` suits {low} to {high} m above the sea", kit.name);
     let world_at = |at: ChunkPos| {
-        World::of_blocks(
+        World::from_blocks(
             lone.base.clone(),
             vec![Placement::new(lone.recipe.clone(), Extent::new(at, [size; 2]), pitch)],
         )

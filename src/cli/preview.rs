@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use seamkit_contract::{Pitch, Registry};
 use seamkit_export::preview::{Preview, View};
 use seamkit_export::{spare_sources, write_whole};
-use seamkit_world::{World, is_world_path};
+use seamkit_world::World;
+use seamkit_world::internal::is_world_path;
 
 use super::lone::{self, LoneArgs};
 use super::options::{ShadingArg, Threads};
@@ -99,7 +100,7 @@ impl Args {
         self.lone.refuse_for(&self.subject)?;
         let world = World::load(&self.subject, registry)?;
         spare_sources(&world, &self.out)?;
-        world.bounded_count()?;
+        world.chunk_count()?;
         terminal::warn(&world.warnings());
         Ok(world)
     }

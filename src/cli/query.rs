@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
 use seamkit_contract::Registry;
-use seamkit_world::{Probe, Terrain, World, printable};
+use seamkit_world::internal::printable;
+use seamkit_world::{Probe, Terrain, World};
 use serde_json::{Value, json};
 
 use super::{Error, terminal};

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use seamkit_export::{Output, Progress, Step, Summary};
-use seamkit_world::{World, printable};
+use seamkit_world::World;
+use seamkit_world::internal::printable;
 
 use super::{Error, terminal};
 

@@ -5,7 +5,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use seamkit_world::{Warning, printable};
+use seamkit_world::Warning;
+use seamkit_world::internal::printable;
 
 use super::Error;
 

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use seamkit_contract::{Pitch, Registry};
 use seamkit_web::Viewer;
-use seamkit_world::{EntryId, World, WorldText, is_world_path, printable};
+use seamkit_world::internal::{is_world_path, printable};
+use seamkit_world::{EntryId, World, WorldText};
 
 use super::lone::{self, LoneArgs};
 use super::{Error, place, terminal};

@@ -59,5 +59,3 @@ pub mod internal {
     pub use crate::runtime::ENDLESS_RAY_METRES;
     pub use crate::solid::TRIANGLE_BUDGET;
 }
-#[doc(hidden)]
-pub use internal::*;

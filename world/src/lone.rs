@@ -11,7 +11,7 @@ use crate::extent::Extent;
 pub const SEARCH_RADIUS: u32 = 96;
 
 /// The lowest chunk of the square of `size` chunks a side that is nearest to the origin and whose whole base lies at
-/// the elevations that the kit suits. There is none if no such square has its middle within [`SEARCH_RADIUS`].
+/// the elevations that the kit suits. There is none if no such square has its middle within 96 chunks.
 pub fn suitable_place(base: &Base, kit: &Description, size: u32) -> Option<ChunkPos> {
     suitable_places(base, kit, size).next()
 }

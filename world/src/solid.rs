@@ -129,7 +129,7 @@ impl Solid {
         shading: Shading,
     ) -> Result<Solid, SolidError> {
         Solid::fit_stitched(size, Some(pitch), Some(edge_pitch))?;
-        let world = World::of_blocks(base, vec![Placement::new(recipe, Extent::new(at, [size; 2]), pitch)])?;
+        let world = World::from_blocks(base, vec![Placement::new(recipe, Extent::new(at, [size; 2]), pitch)])?;
         let world = world.with_edge_pitch(edge_pitch);
         let chunks: Vec<Chunk> = world.chunks().map(|pos| world.chunk(pos)).collect::<Result<_, _>>()?;
         let mut edges = EdgeWatch::new(&world);

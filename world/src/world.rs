@@ -39,7 +39,7 @@ impl World {
     ///
     /// # Errors
     /// If the blocks overlap, or are too many or too far out.
-    pub fn of_blocks(base: impl Into<Arc<Base>>, blocks: Vec<Placement>) -> Result<World, WorldError> {
+    pub fn from_blocks(base: impl Into<Arc<Base>>, blocks: Vec<Placement>) -> Result<World, WorldError> {
         Ok(World::new(base.into(), Layout::of_rectangles(blocks)?, Blend::Straight))
     }
 
@@ -49,7 +49,7 @@ impl World {
     ///
     /// # Errors
     /// If a kit panics while it is set up.
-    pub fn of_map(base: impl Into<Arc<Base>>, map: &Map, pitch: Pitch) -> Result<World, Fault> {
+    pub fn from_map(base: impl Into<Arc<Base>>, map: &Map, pitch: Pitch) -> Result<World, Fault> {
         Ok(World::new(base.into(), Layout::of_map(map, pitch)?, Blend::Organic))
     }
 
@@ -59,7 +59,7 @@ impl World {
     ///
     /// # Errors
     /// If the extent is empty or too far out, or a candidate cannot be used.
-    pub fn automatic(
+    pub fn from_candidates(
         base: impl Into<Arc<Base>>,
         extent: Extent,
         candidates: Vec<Candidate>,
@@ -201,12 +201,12 @@ impl World {
     ///
     /// # Errors
     /// If there are more than 2^20, as only an automatic layout can have.
-    pub fn bounded_count(&self) -> Result<usize, TooManyChunks> {
+    pub fn chunk_count(&self) -> Result<usize, TooManyChunks> {
         let chunks = self.layout.count();
         if chunks > MOST_CHUNKS { Err(TooManyChunks { chunks }) } else { Ok(chunks as usize) }
     }
 
-    /// Every chunk's position, row by row. An endless world has some 10^11: see [`World::bounded_count`].
+    /// Every chunk's position, row by row. An endless world has some 10^11: see [`World::chunk_count`].
     pub fn chunks(&self) -> impl ExactSizeIterator<Item = ChunkPos> {
         self.layout.chunks()
     }

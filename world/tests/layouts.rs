@@ -3,7 +3,8 @@
 mod imported;
 
 use seamkit_contract::{Blend, ChunkPos, Elevation, ElevationGrid, Habitat, Pitch, Point, Side};
-use seamkit_world::{EdgeWatch, Extent, FileError, Mend, Warning, World, elevation_table};
+use seamkit_world::internal::EdgeWatch;
+use seamkit_world::{Extent, FileError, Mend, Warning, World, elevation_table};
 
 const LEGEND: &str = "[map.legend]\n'~' = 'reef'\nF = 'forest'\n'.' = 'None'\n";
 const ISLAND: &str = "~~~~~~~~~~~
@@ -176,7 +177,7 @@ fn every_mend_that_a_warning_names_silences_it() {
 fn an_automatic_chunk_depends_on_neither_the_extent_nor_the_order_nor_the_cache() {
     let small = read(&auto("size = 24", &KITS)).unwrap();
     let vast = read(&auto("size = 200000", &[KITS[2], KITS[1], KITS[0]])).unwrap();
-    assert_eq!(vast.bounded_count().unwrap_err().chunks, 200_000 * 200_000);
+    assert_eq!(vast.chunk_count().unwrap_err().chunks, 200_000 * 200_000);
     assert_eq!(small.extent().at, ChunkPos::new(-12, -12));
     for pos in small.chunks() {
         // This chunk's picks take the other's place in the cache.

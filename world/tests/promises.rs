@@ -123,7 +123,7 @@ fn a_block_beyond_ten_thousand_kilometres_is_refused() {
     let last = ChunkPos::new(ChunkPos::LIMIT, 0);
     let world = |size| {
         let block = Placement::new(forest.clone(), Extent::new(last, [size, 1]), Pitch::Four);
-        World::of_blocks(seamkit_contract::Base::from_seed(1), vec![block])
+        World::from_blocks(seamkit_contract::Base::from_seed(1), vec![block])
     };
     assert_eq!(world(1).unwrap().chunk(last).unwrap().pos, last);
     assert!(matches!(world(2), Err(WorldError::TooFar { block: 0, chunk, .. }) if chunk == last.offset(1, 0)));

@@ -37,7 +37,7 @@ fn row(recipes: &[Recipe], at: ChunkPos, pitch: Pitch, sea_level: Option<f32>) -
     let place = |(n, recipe): (usize, &Recipe)| {
         Placement::new(recipe.clone(), Extent::new(at.offset(2 * n as i32, 0), [2, 2]), pitch)
     };
-    World::of_blocks(Base::new(settings).unwrap(), recipes.iter().enumerate().map(place).collect()).unwrap()
+    World::from_blocks(Base::new(settings).unwrap(), recipes.iter().enumerate().map(place).collect()).unwrap()
 }
 
 fn lone(recipe: Recipe) -> World {
@@ -206,7 +206,7 @@ fn a_full_lean_follows_the_ground_and_none_stays_upright() {
 #[test]
 fn a_flawed_layer_is_refused_by_name() {
     let block = Placement::new(orchard(|it| it.lean(2.0)), Extent::new(ChunkPos::new(0, 0), [1, 1]), Pitch::One);
-    let error = World::of_blocks(Base::from_seed(0), vec![block]).unwrap_err().to_string();
+    let error = World::from_blocks(Base::from_seed(0), vec![block]).unwrap_err().to_string();
     assert!(error.contains("layer `trees`: its lean is 2, and must be from 0 to 1"), "{error}");
 }
 
@@ -223,7 +223,7 @@ fn the_chunks_of_a_block_hold_what_it_would_hold_uncut() {
     let whole = lone(recipe.clone());
     let alone = |pos| {
         let block = Placement::new(recipe.clone(), Extent::new(pos, [1, 1]), Pitch::One);
-        places(&World::of_blocks(Base::new(whole.base().settings().clone()).unwrap(), vec![block]).unwrap())
+        places(&World::from_blocks(Base::new(whole.base().settings().clone()).unwrap(), vec![block]).unwrap())
     };
     assert_eq!(places(&whole), whole.chunks().flat_map(alone).collect());
 

@@ -45,7 +45,7 @@ impl Scene {
         let forest =
             seamkit_kits::bundled().get("forest")?.with("clearing", 70).ok()?.with("hillock_height", 8).ok()?;
         let half = |dx| Placement::new(forest.clone(), Extent::new(at.offset(dx, 0), [SIDE / 2, SIDE]), recipe.pitch);
-        let world = World::of_blocks(base, vec![half(0), half(SIDE as i32 / 2)]).unwrap();
+        let world = World::from_blocks(base, vec![half(0), half(SIDE as i32 / 2)]).unwrap();
         let built = world.chunks().map(|pos| world.chunk(pos).unwrap());
         let chunks = built.map(|chunk| (chunk.pos, (chunk.clone(), Mesh::water(&chunk)))).collect();
         let rivers =
@@ -279,7 +279,7 @@ fn open_sea_is_two_triangles_a_chunk() {
         Extent::new(ChunkPos::new(0, 0), [1, 1]),
         Pitch::Half,
     );
-    let world = World::of_blocks(Base::new(settings).unwrap(), vec![block]).unwrap();
+    let world = World::from_blocks(Base::new(settings).unwrap(), vec![block]).unwrap();
     assert_eq!(Mesh::water(&world.chunk(ChunkPos::new(0, 0)).unwrap()).unwrap().triangles().len(), 2);
 }
 

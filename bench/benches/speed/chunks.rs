@@ -51,7 +51,7 @@ fn world_of(kit: &Recipe) -> World {
     let extent = Extent::new(ChunkPos::new(-8, -8), [WORLD; 2]);
     let mut settings = BaseSettings::new(1);
     settings.sea_level = Some(if kit.description().habitat == Habitat::Sea { 80.0 } else { -10.0 });
-    World::of_blocks(Base::new(settings).unwrap(), vec![Placement::new(kit.clone(), extent, Pitch::Half)]).unwrap()
+    World::from_blocks(Base::new(settings).unwrap(), vec![Placement::new(kit.clone(), extent, Pitch::Half)]).unwrap()
 }
 
 fn finish(world: &World, pos: ChunkPos) {

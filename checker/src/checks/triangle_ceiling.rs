@@ -1,6 +1,7 @@
 //! A lone block fits the triangle budget.
 
-use seamkit_world::{Solid, TRIANGLE_BUDGET};
+use seamkit_world::Solid;
+use seamkit_world::internal::TRIANGLE_BUDGET;
 
 use super::Check;
 use crate::finding::{Flaw, Reading};

@@ -30,7 +30,7 @@ pub fn showcase(recipe: &Recipe, seed: u64) -> Result<World, JudgeError> {
     let base = Base::new(settings).expect("the sea is within its limit");
     let blocks =
         BLOCKS.map(|([x, z], size)| Placement::new(recipe.clone(), Extent::new(at.offset(x, z), size), Pitch::One));
-    Ok(World::of_blocks(base, blocks.into())?.with_blend(Blend::Organic))
+    Ok(World::from_blocks(base, blocks.into())?.with_blend(Blend::Organic))
 }
 
 /// The lowest chunk, and the sea's level.

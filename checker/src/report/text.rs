@@ -91,7 +91,7 @@ fn with_knobs(kit: &Recipe) -> String {
 /// A panic's message may hold anything. This keeps it on its line, and keeps it from steering a terminal.
 pub(crate) fn printable(text: &str) -> String {
     // XML has no way to write these two.
-    seamkit_world::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    seamkit_world::internal::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {

@@ -42,7 +42,7 @@ fn tripped(corrupt: impl Fn(&mut Built, &[Instance]) + Sync) -> Vec<&'static str
     (settings.sea_level, settings.relief, settings.rivers) = (None, 0.1, Rivers::NONE);
     let recipe = Recipe::new(Ponds).unwrap().with("clearing", 20.0).unwrap();
     let block = Placement::new(recipe, Extent::new(VICTIM, [2, 2]), Pitch::Two);
-    let world = World::of_blocks(Base::new(settings).unwrap(), vec![block]).unwrap();
+    let world = World::from_blocks(Base::new(settings).unwrap(), vec![block]).unwrap();
     let east = world.chunk(VICTIM.offset(1, 0)).unwrap();
     ids(&world, &|pos| {
         let mut built = Built::new(&world, &[], pos)?;

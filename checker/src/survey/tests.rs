@@ -16,8 +16,8 @@ fn tripped(corrupt: impl Fn(&mut Built) + Sync) -> Vec<&'static str> {
     let blocks = blocks.map(|(kit, x, z, width)| {
         Placement::new(kits.get(kit).unwrap(), Extent::new(ChunkPos::new(x, z), [width, 1]), Pitch::Four)
     });
-    let world = World::of_blocks(base.clone(), blocks.to_vec()).unwrap();
-    let apart = blocks.map(|block| World::of_blocks(base.clone(), vec![block]).unwrap());
+    let world = World::from_blocks(base.clone(), blocks.to_vec()).unwrap();
+    let apart = blocks.map(|block| World::from_blocks(base.clone(), vec![block]).unwrap());
     let build = |pos| {
         let mut built = Built::new(&world, &apart, pos)?.with_levels();
         if pos == VICTIM {
@@ -126,7 +126,7 @@ fn the_base_is_computed_without_the_chunk() {
 fn tripped_when_stitched(corrupt: impl Fn(&mut Built) + Sync) -> Vec<&'static str> {
     let moon = seamkit_kits::bundled().get("moon").unwrap();
     let block = |dx, pitch| Placement::new(moon.clone(), Extent::new(VICTIM.offset(dx, 0), [1, 1]), pitch);
-    let mut world = World::of_blocks(Base::from_seed(3), vec![block(0, Pitch::Four), block(1, Pitch::One)]).unwrap();
+    let mut world = World::from_blocks(Base::from_seed(3), vec![block(0, Pitch::Four), block(1, Pitch::One)]).unwrap();
     world.add_edit(Edit::Hole(Brush::circle(Point::new(-1.0, -41.0), 6.0))).unwrap();
     ids(&world, &|pos| {
         let mut built = Built::new(&world, &[], pos)?.with_levels();
@@ -176,7 +176,7 @@ fn ground_must_be_closed_at_every_level() {
 fn a_side_that_is_not_stitched_is_a_t_junction() {
     let moon = seamkit_kits::bundled().get("moon").unwrap();
     let block = Placement::new(moon, Extent::new(VICTIM, [1, 1]), Pitch::Four);
-    let alone = World::of_blocks(Base::from_seed(3), vec![block]).unwrap();
+    let alone = World::from_blocks(Base::from_seed(3), vec![block]).unwrap();
     assert!(tripped_when_stitched(|it| *it = Built::new(&alone, &[], VICTIM).unwrap()).contains(&"ground-closed"));
 }
 
@@ -195,7 +195,7 @@ fn tripped_by_water(corrupt: impl Fn(&mut Mesh) + Sync) -> Vec<&'static str> {
     let victim = places.find(|&pos| leaves(pos) && base.rivers(pos).iter().any(falls)).unwrap();
     let forest = seamkit_kits::bundled().get("forest").unwrap();
     let block = |dx| Placement::new(forest.clone(), Extent::new(victim.offset(dx, 0), [1, 1]), Pitch::One);
-    let world = World::of_blocks(base, vec![block(-1), block(0)]).unwrap();
+    let world = World::from_blocks(base, vec![block(-1), block(0)]).unwrap();
     ids(&world, &|pos| {
         let mut built = Built::new(&world, &[], pos)?;
         built.water.iter_mut().filter(|_| pos == victim).for_each(&corrupt);

@@ -145,7 +145,7 @@ impl Slot {
 
 fn world_of(base: &Arc<Base>, blocks: Vec<Placement>) -> Result<World, Fault> {
     quietly(|| {
-        World::of_blocks(base.clone(), blocks).map_err(|error| match error {
+        World::from_blocks(base.clone(), blocks).map_err(|error| match error {
             WorldError::Kit(fault) => fault,
             error => unreachable!("a scene's blocks always fit together: {error}"),
         })

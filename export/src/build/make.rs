@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos};
-use seamkit_world::{EdgeWatch, Piece};
+use seamkit_world::Piece;
+use seamkit_world::internal::EdgeWatch;
 
 use super::books::{Books, Site, unzip};
 use super::entry::{Entry, Unit};

@@ -56,7 +56,7 @@ struct Stamping {
 
 impl Worlds {
     pub(super) fn of(build: &Build, world: &World) -> Result<Worlds, BuildError> {
-        world.bounded_count()?;
+        world.chunk_count()?;
         let has = |heightfield: bool| build.formats.iter().any(|format| format.is_heightfield() == heightfield);
         let finest = has(true).then(|| build.pitch.unwrap_or(world.finest_pitch()));
         let main = at_pitch(world, build.pitch.or(finest.filter(|_| !has(false))))?.unwrap_or_else(|| world.clone());

@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 
 use seamkit_contract::{Blend, Chunk, ChunkPos, Side, Surface};
-use seamkit_world::{EdgeWatch, World};
+use seamkit_world::World;
+use seamkit_world::internal::EdgeWatch;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Unit};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use seamkit_world::printable;
+use seamkit_world::internal::printable;
 
 /// One of several shares of a build, which any machine can make by itself. As text it is `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

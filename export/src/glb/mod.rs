@@ -270,7 +270,7 @@ mod tests {
         settings.sea_level = None;
         let forest = Recipe::new(seamkit_kits::Forest).unwrap();
         let block = Placement::new(forest, Extent::new(ChunkPos::new(0, 0), [6, 6]), Pitch::Four);
-        World::of_blocks(Base::new(settings).unwrap(), vec![block]).unwrap()
+        World::from_blocks(Base::new(settings).unwrap(), vec![block]).unwrap()
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use seamkit_contract::{Height, Pitch, Point};
-use seamkit_world::MOST_CHUNKS;
+use seamkit_world::internal::MOST_CHUNKS;
 
 /// Why a world cannot be written as a heightfield.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

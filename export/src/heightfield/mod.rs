@@ -25,7 +25,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use seamkit_contract::ChunkPos;
-use seamkit_world::{Extent, MOST_CHUNKS, World};
+use seamkit_world::internal::MOST_CHUNKS;
+use seamkit_world::{Extent, World};
 
 pub use self::error::HeightfieldError;
 use self::maps::Map;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use seamkit_world::printable;
+use seamkit_world::internal::printable;
 
 /// The sides that Unreal advises. Each stands for the next power of two.
 const UNREAL_SIDES: [u32; 6] = [127, 253, 505, 1009, 2017, 4033];

@@ -2,7 +2,8 @@
 
 use glam::{Mat3, Quat, Vec3, Vec4};
 use seamkit_contract::{Colour, Instance, Layer, Scatter};
-use seamkit_world::{Facet, StandIn};
+use seamkit_world::StandIn;
+use seamkit_world::internal::Facet;
 
 use super::canvas::Canvas;
 use super::lens::Lens;

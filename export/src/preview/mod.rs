@@ -27,7 +27,7 @@ pub use canvas::Canvas;
 pub use cut::cut_side;
 pub use error::PreviewError;
 use rayon::prelude::*;
-use seamkit_raster::Picture;
+pub use seamkit_raster::Picture;
 use seamkit_world::{Shading, World};
 #[doc(hidden)]
 pub use sheet::contact_sheet;

@@ -21,7 +21,7 @@ const FAR: ChunkPos = ChunkPos::new(156_000, -156_001);
 fn nine(at: ChunkPos) -> World {
     let block = |recipe, x, width| Placement::new(recipe, Extent::new(at.offset(x, 0), [width, 3]), Pitch::Four);
     let blocks = vec![block(Recipe::new(Forest).unwrap(), 0, 1), block(Recipe::new(Desert).unwrap(), 1, 2)];
-    World::of_blocks(Base::from_seed(7), blocks).unwrap()
+    World::from_blocks(Base::from_seed(7), blocks).unwrap()
 }
 
 /// Every mesh format, with no picture and no scatter unless `change` asks.
@@ -103,7 +103,7 @@ fn far_out_uvs_follow_the_world_and_agree_on_seams() {
 #[test]
 fn uvs_are_exact_even_when_blocks_lie_at_both_ends_of_the_world() {
     let block = |at| Placement::new(Recipe::new(Grey(None)).unwrap(), Extent::new(at, [1, 1]), Pitch::Half);
-    let world = World::of_blocks(Base::from_seed(1), vec![block(FAR), block(ChunkPos::new(-FAR.x, -FAR.z))]).unwrap();
+    let world = World::from_blocks(Base::from_seed(1), vec![block(FAR), block(ChunkPos::new(-FAR.x, -FAR.z))]).unwrap();
     for node in scene(&built(&world, |it| it.formats = vec![Format::Glb]), "world", Format::Glb).nodes {
         for (&[x, _, z], uv) in node.positions.iter().zip(&node.uvs) {
             assert_eq!(

@@ -43,7 +43,7 @@ pub(crate) fn dry(kit: impl Kit + 'static, size: [u32; 2], pitch: Pitch) -> Worl
     let mut settings = BaseSettings::new(u64::MAX);
     (settings.sea_level, settings.relief, settings.rivers) = (None, 0.1, Rivers::NONE);
     let block = Placement::new(Recipe::new(kit).unwrap(), Extent::new(ChunkPos::new(0, 0), size), pitch);
-    World::of_blocks(Base::new(settings).unwrap(), vec![block]).unwrap()
+    World::from_blocks(Base::new(settings).unwrap(), vec![block]).unwrap()
 }
 
 /// Three blocks that fill 5 by 4 chunks across a shore, listed from the one at `first`.
@@ -57,7 +57,7 @@ pub(crate) fn coast(first: usize) -> World {
         block(Recipe::new(Reef).unwrap(), 0, 0, [3, 2]),
     ];
     blocks.rotate_left(first);
-    World::of_blocks(base, blocks).unwrap()
+    World::from_blocks(base, blocks).unwrap()
 }
 
 /// 16 by 16 chunks of sea and woods at 4 m, with a hole: enough for a small preview to be drawn from sketches.
@@ -101,7 +101,7 @@ pub(crate) fn patchwork() -> World {
     let block =
         |(x, z, pitch)| Placement::new(Recipe::new(Forest).unwrap(), Extent::new(ChunkPos::new(x, z), [1; 2]), pitch);
     let blocks = [(-1, -1, Pitch::Four), (0, -1, Pitch::Two), (-1, 0, Pitch::One), (0, 0, Pitch::Four)];
-    let mut world = World::of_blocks(Base::from_seed(7), blocks.map(block).into()).unwrap();
+    let mut world = World::from_blocks(Base::from_seed(7), blocks.map(block).into()).unwrap();
     for edit in [
         Edit::Raise { brush: Brush::circle(Point::new(40.0, 10.0), 50.0), height: 30.0 },
         Edit::Hole(Brush::rectangle(Point::new(0.0, 32.0), [16.0, 8.0])),

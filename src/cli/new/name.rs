@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use seamkit_world::printable;
+use seamkit_world::internal::printable;
 
 use super::source::CRATES;
 use crate::cli::Error;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use seamkit_world::printable;
+use seamkit_world::internal::printable;
 use toml::{Table, Value};
 
 use super::url::cargo_url;

@@ -1,7 +1,7 @@
 //! The schema of a world's settings, layout and images.
 
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, HEIGHT_LIMIT, Pitch};
-use seamkit_world::DEFAULT_SEED;
+use seamkit_world::internal::DEFAULT_SEED;
 use serde_json::{Value as Json, json};
 
 use super::edit::edit;

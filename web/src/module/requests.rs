@@ -4,7 +4,8 @@ use std::io;
 
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface};
 use seamkit_export::{MeshOptions, to_glb};
-use seamkit_world::{Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, find_kit, suitable_place};
+use seamkit_world::internal::find_kit;
+use seamkit_world::{Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, suitable_place};
 use serde_json::{Value as Json, json};
 
 use super::arrays;
@@ -154,7 +155,7 @@ fn ask(terrain: &Terrain, call: &str, given: &Json, options: &Json, packet: &mut
 }
 
 fn all_chunks(world: &World, most: usize) -> Result<Vec<ChunkPos>, String> {
-    match world.bounded_count() {
+    match world.chunk_count() {
         Ok(count) if count <= most => Ok(world.chunks().collect()),
         _ => {
             Err(format!("the world has more than {most} chunks, too many for one call; name the chunks that you need"))

@@ -1,7 +1,8 @@
 //! What the page's controls do to the world file's text.
 
 use seamkit_contract::{Blend, ChunkPos, Knob, KnobKind, Pitch};
-use seamkit_world::{DEFAULT_SEED, FileError, LayoutKind, Setting, World, WorldText};
+use seamkit_world::internal::DEFAULT_SEED;
+use seamkit_world::{FileError, LayoutKind, Setting, World, WorldText};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 

@@ -53,7 +53,7 @@ impl AutoTable {
     pub(super) fn world(&self, base: Base, pitch: Pitch, registry: &Registry) -> Result<World, Problem> {
         let extent = self.extent()?;
         let candidates = self.kits.get_ref().iter().map(|entry| resolve(entry, registry)).collect::<Result<_, _>>()?;
-        World::automatic(base, extent, candidates, pitch).map_err(|error| self.explain(&error))
+        World::from_candidates(base, extent, candidates, pitch).map_err(|error| self.explain(&error))
     }
 
     fn extent(&self) -> Result<Extent, Problem> {

@@ -91,7 +91,7 @@ impl Document {
         }
         let blocks = self.block.as_ref().map_or(&[][..], |blocks| blocks.get_ref());
         let placements = blocks.iter().map(|block| block.placement(pitch, registry)).collect::<Result<_, _>>()?;
-        World::of_blocks(base, placements).map_err(|error| block::explain(&error, blocks))
+        World::from_blocks(base, placements).map_err(|error| block::explain(&error, blocks))
     }
 
     fn refuse_second_layout(&self) -> Result<(), Problem> {

@@ -40,7 +40,7 @@ impl MapTable {
         let at = self.at.as_ref().map_or(ChunkPos::default(), |at| at.get_ref().0);
         let cell = self.cell.as_ref().map_or(1, |cell| *cell.get_ref());
         let map = Map::new(self.rows.get_ref(), self.legend(registry)?, at, cell);
-        World::of_map(base, &map.map_err(|error| self.explain(&error, text))?, pitch).map_err(Problem::of_file)
+        World::from_map(base, &map.map_err(|error| self.explain(&error, text))?, pitch).map_err(Problem::of_file)
     }
 
     fn legend(&self, registry: &Registry) -> Result<Legend, Problem> {

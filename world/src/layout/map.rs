@@ -18,7 +18,7 @@ use crate::printable::printable;
 /// let kits = seamkit_kits::bundled();
 /// let legend = Legend::from([('F', kits.get("forest")), ('~', kits.get("reef"))]);
 /// let map = Map::new("~~~~ \n ~FF~ \n ~~~~", legend, ChunkPos::new(0, 0), 2)?;
-/// let world = World::of_map(Base::from_seed(1), &map, Pitch::One)?;
+/// let world = World::from_map(Base::from_seed(1), &map, Pitch::One)?;
 /// let island = Elevation::Grid(world.derived_elevation()?);
 /// let world = world.with_elevation(island)?;
 /// assert!(world.base().rough_altitude(ChunkPos::new(3, 2)) > 0.0);

@@ -72,7 +72,7 @@ impl Terrain {
             (DVec3::new(west, -f64::from(HEIGHT_LIMIT), north), DVec3::new(east, HEIGHT_LIMIT.into(), south));
         let inside = (0..3).try_fold(ray, |ray, axis| ray.between(axis, low[axis], high[axis]))?;
         let mut far = (inside.far - inside.near).min(low.distance(high) + 1.0);
-        if self.unedited.bounded_count().is_err() {
+        if self.unedited.chunk_count().is_err() {
             far = far.min(ENDLESS_RAY_METRES / ray.direction.xz().length());
         }
         // From very far away, rounding can miss the box.

@@ -19,7 +19,7 @@ fn forest(blocks: u32) -> World {
         Placement::new(seamkit_kits::bundled().get("forest").unwrap(), Extent::new(at, [2 / blocks; 2]), Pitch::One)
     };
     let blocks = Extent::new(ChunkPos::new(-1, -1), [blocks; 2]).chunks().map(block).collect();
-    World::of_blocks(Base::new(settings).unwrap(), blocks).unwrap()
+    World::from_blocks(Base::new(settings).unwrap(), blocks).unwrap()
 }
 
 fn with(mut world: World, edit: Edit) -> Vec<Chunk> {
@@ -99,7 +99,7 @@ fn a_pit_across_a_river_deepens_the_bed_and_leaves_the_banks() {
     let pos = Extent::new(ChunkPos::new(-32, 0), [64; 2]).chunks().find(inland).unwrap();
     for pitch in Pitch::ALL {
         let block = Placement::new(seamkit_kits::bundled().get("forest").unwrap(), Extent::new(pos, [1; 2]), pitch);
-        let world = || World::of_blocks(base.clone(), vec![block.clone()]).unwrap();
+        let world = || World::from_blocks(base.clone(), vec![block.clone()]).unwrap();
         let pit = Edit::Raise { brush: Brush::circle(pos.centre(), 40.0), height: -12.0 };
         let (before, after) = (&build(&world())[0], &with(world(), pit)[0]);
         assert_eq!(after.water, before.water, "at {pitch:?}");

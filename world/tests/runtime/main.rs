@@ -23,7 +23,7 @@ fn quartet(corner: ChunkPos) -> World {
     let kits = ["forest", "desert", "moon", "farm"].map(|kit| seamkit_kits::bundled().get(kit).unwrap());
     let places = Extent::new(corner.offset(-1, -1), [2, 2]).chunks().zip(kits).zip(Pitch::ALL);
     let blocks = places.map(|((at, kit), pitch)| Placement::new(kit, Extent::new(at, [1, 1]), pitch));
-    let mut world = World::of_blocks(dry_base(), blocks.collect()).unwrap();
+    let mut world = World::from_blocks(dry_base(), blocks.collect()).unwrap();
     world
         .add_edit(Edit::Raise { brush: Brush::circle(corner.origin(), 21.3).with_falloff(0.0), height: 50.0 })
         .unwrap();
@@ -64,7 +64,7 @@ impl<F: Fn(&mut seamkit_contract::Heights) + Clone + Send + Sync + 'static> Kit 
 fn rewritten(chunks: u32, rewrite: impl Fn(&mut seamkit_contract::Heights) + Clone + Send + Sync + 'static) -> World {
     let extent = Extent::new(ChunkPos::new(0, 0), [chunks, 1]);
     let block = Placement::new(Recipe::new(Rewriting(rewrite)).unwrap(), extent, Pitch::One);
-    World::of_blocks(dry_base(), vec![block]).unwrap()
+    World::from_blocks(dry_base(), vec![block]).unwrap()
 }
 
 /// The drawn triangles of one chunk, in world metres.

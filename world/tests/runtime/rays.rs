@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 use seamkit_contract::{Brush, ChunkPos, Edit, Point};
-use seamkit_world::{ENDLESS_RAY_METRES, RayHit, Terrain};
+use seamkit_world::internal::ENDLESS_RAY_METRES;
+use seamkit_world::{RayHit, Terrain};
 
 use crate::{CORNERS, endless, numbers, quartet, triangles};
 

@@ -44,7 +44,7 @@ fn pair(pitches: [Pitch; 2], side: Side) -> World {
         let kit = seamkit_kits::bundled().get(["forest", "desert"][n]).unwrap();
         Placement::new(kit, Extent::new(places[n], [1, 1]), pitches[n])
     };
-    World::of_blocks(Base::from_seed(5), vec![block(0), block(1)]).unwrap()
+    World::from_blocks(Base::from_seed(5), vec![block(0), block(1)]).unwrap()
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_lone_block_can_have_finer_edges() {
         Extent::new(ChunkPos::new(0, 0), [1, 1]),
         Pitch::Four,
     );
-    let world = World::of_blocks(Base::from_seed(1), vec![block]).unwrap().with_edge_pitch(Pitch::Half);
+    let world = World::from_blocks(Base::from_seed(1), vec![block]).unwrap().with_edge_pitch(Pitch::Half);
     let chunk = &build(&world)[0];
     assert_eq!(Mesh::ground(chunk, Shading::Smooth).triangles().len(), 960);
     for index in Side::ALL.into_iter().flat_map(|side| chunk.edge(side)) {

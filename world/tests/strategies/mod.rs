@@ -31,7 +31,7 @@ pub(crate) struct Quartet {
 
 impl Quartet {
     pub(crate) fn world(&self) -> World {
-        let mut world = World::of_blocks(Base::new(self.settings.clone()).unwrap(), self.blocks.clone()).unwrap();
+        let mut world = World::from_blocks(Base::new(self.settings.clone()).unwrap(), self.blocks.clone()).unwrap();
         for edit in &self.edits {
             world.add_edit(edit.clone()).unwrap();
         }
@@ -95,7 +95,7 @@ pub(crate) struct Drawing {
 
 impl Drawing {
     pub(crate) fn world(&self) -> World {
-        let world = World::of_map(Base::from_seed(self.seed), &self.map, self.pitch).unwrap();
+        let world = World::from_map(Base::from_seed(self.seed), &self.map, self.pitch).unwrap();
         let elevation = Elevation::Grid(world.derived_elevation().unwrap());
         world.with_elevation(elevation).unwrap().with_blend(self.blend)
     }

@@ -19,7 +19,7 @@ fn built(pitch: Pitch) -> Chunk {
     let mut settings = seamkit_contract::BaseSettings::new(3);
     (settings.sea_level, settings.rivers) = (None, seamkit_contract::Rivers::NONE);
     let block = Placement::new(forest, Extent::new(pos, [1, 1]), pitch);
-    World::of_blocks(Base::new(settings).unwrap(), vec![block]).unwrap().chunk(pos).unwrap()
+    World::from_blocks(Base::new(settings).unwrap(), vec![block]).unwrap().chunk(pos).unwrap()
 }
 
 /// A chunk whose ground and base lie at 10 m, with no water.
