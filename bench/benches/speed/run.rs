@@ -18,11 +18,8 @@ pub struct Run {
 impl Run {
     pub fn new() -> Run {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("criterion");
-        let criterion = Criterion::default()
-            .output_directory(&folder)
-            .sample_size(10)
-            .warm_up_time(Duration::from_millis(300))
-            .measurement_time(Duration::from_secs(1));
+        let criterion =
+            Criterion::default().output_directory(&folder).sample_size(10).warm_up_time(Duration::from_millis(300));
         let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
         Run { criterion, folder, filter, rows: Vec::new() }
     }
@@ -34,8 +31,14 @@ impl Run {
 
     /// Criterion's median seconds for one call of `work`. `id` must suit a file's name.
     pub fn seconds<T>(&mut self, id: &str, mut work: impl FnMut() -> T) -> f64 {
+        let start = Instant::now();
+        work();
+        let time = (12 * start.elapsed()).max(Duration::from_secs(1));
         let mut group = self.criterion.benchmark_group("speed");
-        group.sampling_mode(SamplingMode::Flat).bench_function(id, |bencher| bencher.iter(&mut work));
+        group
+            .measurement_time(time)
+            .sampling_mode(SamplingMode::Flat)
+            .bench_function(id, |bencher| bencher.iter(&mut work));
         group.finish();
         let estimates = std::fs::read(self.folder.join("speed").join(id).join("new/estimates.json"));
         let estimates: serde_json::Value = serde_json::from_slice(&estimates.expect("criterion ran")).unwrap();
@@ -44,7 +47,7 @@ impl Run {
 
     /// N, in seconds. It is measured anew beside each piece of work, since a shared machine drifts.
     pub fn yardstick(&mut self) -> f64 {
-        self.seconds("yardstick", fractal::noise_crate(5))
+        self.seconds(&format!("yardstick-{}", self.rows.len()), fractal::noise_crate(5))
     }
 
     pub fn row(&mut self, work: impl Into<String>, seconds: f64, ratio: String) {

@@ -9,8 +9,9 @@ use seamkit::export::Build;
 
 use crate::run::{Run, least_seconds};
 
-/// 1,024 chunks of every kit that its ground suits, at 1 m.
-const WORLD: &str = "seed = 7\nauto = { size = 32 }";
+/// The example continent's kits, on 1,024 chunks at 1 m.
+const WORLD: &str =
+    "seed = 1\nauto = { size = 32, kits = ['reef', 'cove', 'farm', 'forest', 'medieval', 'terraces', 'desert'] }";
 
 pub fn checker(run: &mut Run) {
     let name = "the checker on all kits";
