@@ -105,14 +105,14 @@ impl Chunk {
         if self.is_stitched() && !self.is_plain(square) {
             return self.search(square, [x, z]);
         }
-        let [below, above] = self.halves(square);
-        // Which half it is cannot be foretold, so this has no branch.
-        let (low, high) = (math::min(u, v), math::max(u, v));
-        Some(select_unpredictable(
-            u > v,
-            Foothold { corners: above, weights: [1.0 - high, low, high - low] },
-            Foothold { corners: below, weights: [1.0 - high, high - low, low] },
-        ))
+        // Which half it is in cannot be foretold, so this has no branch.
+        let ([below, above], is_above) = (self.halves(square), u > v);
+        let corner = |n: usize| select_unpredictable(is_above, above[n], below[n]);
+        let share = f32::from(is_above);
+        Some(Foothold {
+            corners: [below[0], corner(1), corner(2)],
+            weights: [1.0 - math::max(u, v), v - u * (1.0 - share), u - v * share],
+        })
     }
 
     /// The rise over run of a triangle of the ground, along x and along z.
