@@ -119,6 +119,6 @@ fn it_warns_of_a_changed_old_tile_and_of_places_given_in_metres() {
     let [summary, messages] =
         build(&folder, &format!("{FOREST}{}", FOREST.replace("[0, 0]", "[640, 0]")), &["--split"], 0);
     assert!(summary.contains("removed 3 old tiles"), "{summary}");
-    assert!(messages.contains("left 1 old tile") && messages.contains("chunk_-1_0.glb"), "{messages}");
+    assert!(messages.contains("left 1 file") && messages.contains("chunk_-1_0.glb"), "{messages}");
     assert!(messages.contains("chunks of 64 m, not metres"), "{messages}");
 }

@@ -108,7 +108,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         Some(shard) => format!("Built shard {shard}, with {}", report::counted(summary.chunks, "chunk")),
         None => format!("Built {}", report::size(&world, &summary)),
     };
-    report::print(&title, &summary, &args.out)
+    report::print(&title, &summary, &args.out)?;
+    if args.shard.is_some() {
+        if summary.chunks == 0 && build.formats.iter().any(|format| format.is_heightfield()) {
+            terminal::note("there are more shards than heightfield tiles; a smaller --tile-size would give each some");
+        }
+        terminal::note("once every shard is built, `seamkit merge` writes the manifest and the preview");
+    }
+    Ok(())
 }
 
 /// Whether another build has the folder.

@@ -64,11 +64,11 @@ pub(super) fn size(world: &World, summary: &Summary) -> String {
 /// Prints a summary, whose first line starts with `title`.
 pub(super) fn print(title: &str, summary: &Summary, folder: &Path) -> Result<(), Error> {
     let path = |name: &str| printable(&folder.join(name).to_string_lossy());
-    if let Some(first) = summary.spared.first() {
+    if let Some(first) = summary.strays.first() {
         terminal::note(format_args!(
-            "warning: left {} that this world no longer has, since seamkit removes none that was changed or is \
-             imported; an importer would mix {} with the new tiles, so move it away",
-            counted(summary.spared.len() as u64, "old tile"),
+            "warning: left {} that this build did not write and an importer would mix with its own, such as {}; \
+             move them away, or build into an empty folder",
+            counted(summary.strays.len() as u64, "file"),
             path(first),
         ));
     }

@@ -1,5 +1,8 @@
 //! Builds that are killed, run out of room, or come in shards.
 
+#[path = "../../export/tests/outputs/record.rs"]
+mod record;
+
 use std::fs;
 use std::process::{Command, Stdio};
 
@@ -76,14 +79,19 @@ fn a_merge_exits_with_2_for_a_missing_shard_1_for_an_open_seam_and_0_for_the_who
     build(&folder, REEF, &[&TILES[..], &["--out", "whole"]].concat(), 0);
     let [summary, _] = build(&folder, REEF, &["--shard", "1/2", "--out", "a"], 0);
     assert!(summary.starts_with("Built shard 1/2, with 2 chunks"), "{summary}");
-    assert!(merge(&folder, &["a"], 2).contains("1 of 2 shards is missing or unfinished: 2"));
+    assert!(
+        merge(&folder, &["a"], 2).contains("1 of 2 shards is missing or unfinished: 2; build it with `--shard 2/2`")
+    );
     assert!(merge(&folder, &["a", "b"], 2).contains("cannot look for shards in b"));
     build(&folder, REEF, &["--shard", "2/2", "--out", "b"], 0);
 
     let path = folder.path().join("b/shard_2_of_2.seamkit");
     let record = fs::read_to_string(&path).unwrap();
     let digest = record.find("[[0,-2,1,0],\"").unwrap() + 13;
-    fs::write(&path, format!("{}0{}", &record[..digest], &record[digest + 32..])).unwrap();
+    let changed = format!("{}0{}", &record[..digest], &record[digest + 32..]);
+    fs::write(&path, &changed).unwrap();
+    assert!(merge(&folder, &["a", "b"], 2).contains("not as shard 2/2 wrote it"));
+    fs::write(&path, record::rechecked(&changed)).unwrap();
     assert!(merge(&folder, &["a", "b"], 1).contains("do not join"));
     assert!(!folder.path().join("out").exists());
 

@@ -42,6 +42,7 @@ pub(super) fn finish(
     let mut carried = BufWriter::new(site.outputs.spool()?);
     leftovers::clear(&site, &mut books, &mut summary, &mut carried)?;
     if is_whole {
+        summary.strays = leftovers::strays(&site);
         // Last, so that a program which waits for the manifest finds every file that it lists.
         let made = site.make_with(MANIFEST, |file| write_manifest(file, &site, &books, &summary, &census, &others))?;
         others.push(books.hold(made));

@@ -71,9 +71,10 @@ pub enum MergeError {
     NoShards(PathBuf),
     /// Some shards are not there, or did not finish.
     #[error(
-        "{} of {} shards {} missing or unfinished: {}; build {} with `--shard I/{}`, or name the folder that holds it{}",
+        "{} of {} shards {} missing or unfinished: {}; build {} with `--shard {}/{}`, or name the folder that holds it{}",
         shards.len(), shards[0].count(), if shards.len() == 1 { "is" } else { "are" }, numbers(shards),
-        if shards.len() == 1 { "it" } else { "each" }, shards[0].count(),
+        if shards.len() == 1 { "it" } else { "each" },
+        if shards.len() == 1 { shards[0].number().to_string() } else { "I".into() }, shards[0].count(),
         other_count.map_or(String::new(), |count| format!(" (the older shards of {count} do not mix with these)"))
     )]
     #[non_exhaustive]
@@ -96,13 +97,18 @@ pub enum MergeError {
         folder: PathBuf,
     },
     /// Two shards were built with different options.
-    #[error("shards {} and {} were built with a different {flag}; build them with the same flags", shards[0], shards[1])]
+    #[error(
+        "shards {} and {} were built with a different {flag} ({} and {}); build them with the same flags",
+        shards[0], shards[1], values[0], values[1]
+    )]
     #[non_exhaustive]
     OtherOptions {
         /// The two.
         shards: [Shard; 2],
         /// The first option that differs, as the command line has it.
         flag: String,
+        /// What each was given for it.
+        values: [String; 2],
     },
     /// A shard's tile or record is not as the shard wrote it.
     #[error("{} is missing or not as shard {shard} wrote it; build that shard again, which mends it", path.display())]
@@ -144,21 +150,9 @@ impl Merge {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, MergeError> {
         let outputs = books::claim(folder.as_ref(), None).map_err(BuildError::from)?;
-        let parts = self.parts(outputs.folder())?;
-        let first = &parts[0];
-        if let Some((part, flag)) =
-            parts.iter().find_map(|it| Some((it, first.seal.settings.difference(&it.seal.settings)?)))
-        {
-            return Err(MergeError::OtherOptions { shards: [first.shard, part.shard], flag });
-        }
-        let build = first.seal.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
-        let build = Build { preview: self.preview.clone(), program: self.program.clone(), ..build };
-        let worlds = Worlds::of(&build, world)?;
+        let (parts, build) = self.shards_of(world, outputs.folder())?;
+        let (first, worlds) = (&parts[0], Worlds::of(&build, world)?);
         let plan = Plan::new(&build, &worlds)?;
-        let stamp = plan.seal().map(|seal| seal.world);
-        if let Some(Part { shard, record, .. }) = parts.iter().find(|part| Some(part.seal.world) != stamp) {
-            return Err(MergeError::OtherWorld { shard: *shard, folder: record.folder.clone() });
-        }
         let site = Site::new(&plan, outputs)?;
         let mut books = Books::open(&site).map_err(BuildError::from)?;
         let meter = Meter::new(progress, Step::Checking, plan.tiles().count() as u64);
@@ -180,8 +174,41 @@ impl Merge {
         Ok(summary)
     }
 
-    /// All shards of the count that was built last, in order. Of one that was built twice, the later counts.
-    fn parts(&self, out: &Path) -> Result<Vec<Part>, MergeError> {
+    /// The shards of the count that was built last, passing over those of another world; and their build.
+    fn shards_of(&self, world: &World, out: &Path) -> Result<(Vec<Part>, Build), MergeError> {
+        let (mut found, mut refusal) = (self.records(out)?, None);
+        while let Some(count) = found.last().map(|(shard, _)| shard.count()) {
+            match parts(&found, count).and_then(|parts| self.build_of(&parts, world).map(|build| (parts, build))) {
+                Ok(shards) => return Ok(shards),
+                Err(error @ MergeError::OtherWorld { .. }) => refusal = refusal.or(Some(error)),
+                Err(error) => return Err(refusal.unwrap_or(error)),
+            }
+            found.retain(|(shard, _)| shard.count() != count);
+        }
+        Err(refusal.unwrap_or_else(|| MergeError::NoShards(self.from.first().map_or(out, PathBuf::as_path).into())))
+    }
+
+    /// The build that these are the shards of, if they are of one build of this world.
+    fn build_of(&self, parts: &[Part], world: &World) -> Result<Build, MergeError> {
+        let first = &parts[0];
+        if let Some((part, (flag, values))) =
+            parts.iter().find_map(|it| Some((it, first.seal.settings.difference(&it.seal.settings)?)))
+        {
+            return Err(MergeError::OtherOptions { shards: [first.shard, part.shard], flag, values });
+        }
+        let build = first.seal.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
+        let build = Build { preview: self.preview.clone(), program: self.program.clone(), ..build };
+        let stamp = Plan::new(&build, &Worlds::of(&build, world)?)?.seal().map(|seal| seal.world);
+        match parts.iter().find(|part| Some(part.seal.world) != stamp) {
+            Some(Part { shard, record, .. }) => {
+                Err(MergeError::OtherWorld { shard: *shard, folder: record.folder.clone() })
+            }
+            None => Ok(build),
+        }
+    }
+
+    /// The record of every shard in the folders, oldest first.
+    fn records(&self, out: &Path) -> Result<Vec<(Shard, Record)>, MergeError> {
         let mut found = Vec::new();
         for folder in [out].into_iter().chain(self.from.iter().map(PathBuf::as_path)) {
             let records =
@@ -189,23 +216,22 @@ impl Merge {
             found.extend(records?.into_iter().filter_map(|record| Some((record.shard?, record))));
         }
         found.sort_by_cached_key(|(_, record)| record.path().metadata().and_then(|it| it.modified()).ok());
-        let named = self.from.first().map_or(out, PathBuf::as_path);
-        let count = found.last().ok_or_else(|| MergeError::NoShards(named.into()))?.0.count();
-        let other_count = found.iter().map(|(shard, _)| shard.count()).find(|&other| other != count);
-        let mut parts = BTreeMap::new();
-        for (shard, record) in found.into_iter().filter(|(shard, _)| shard.count() == count) {
-            if let Some(seal) = record.seal()? {
-                parts.insert(shard.number(), Part { shard, record, seal });
-            }
-        }
-        let missing = (1..=count).filter(|number| !parts.contains_key(number));
-        let shards = Vec::from_iter(missing.filter_map(|number| Shard::new(number, count)));
-        if shards.is_empty() {
-            Ok(parts.into_values().collect())
-        } else {
-            Err(MergeError::Missing { shards, other_count })
+        Ok(found)
+    }
+}
+
+/// All shards of one count, in order. Of one that was built twice, the later counts.
+fn parts(found: &[(Shard, Record)], count: u32) -> Result<Vec<Part>, MergeError> {
+    let other_count = found.iter().map(|(shard, _)| shard.count()).find(|&other| other != count);
+    let mut parts = BTreeMap::new();
+    for (shard, record) in found.iter().filter(|(shard, _)| shard.count() == count).cloned() {
+        if let Some(seal) = record.seal()? {
+            parts.insert(shard.number(), Part { shard, record, seal });
         }
     }
+    let missing = (1..=count).filter(|number| !parts.contains_key(number));
+    let shards = Vec::from_iter(missing.filter_map(|number| Shard::new(number, count)));
+    if shards.is_empty() { Ok(parts.into_values().collect()) } else { Err(MergeError::Missing { shards, other_count }) }
 }
 
 impl Part {

@@ -1,13 +1,14 @@
 //! The record that a build of tiles keeps in its folder: which files it wrote, and from what.
 //!
 //! It is JSON Lines: a head with the version, an [`Entry`] a line, and last a [`Seal`] if the build finished. A build
-//! adds an entry *before* it renames that entry's files into place, and a reader passes over a torn line. So wherever
+//! adds an entry *before* it renames that entry's files into place, and a reader passes over a line that fails its check. So wherever
 //! a build stops, the record knows of every tile that is ours. An entry counts only for files that still match it.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
@@ -21,6 +22,8 @@ use crate::output::{OutputError, Outputs};
 const VERSION: u32 = 1;
 const ENDING: &str = ".seamkit";
 const WHOLE: &str = "build";
+/// Each line but the head starts so, and goes on with the digest of all that follows the next comma.
+const CHECK: &str = "{\"check\":\"";
 /// Entries that come with no new file wait until they fill so many bytes.
 const MOST_UNSAVED: usize = 1 << 20;
 
@@ -66,13 +69,13 @@ impl Record {
 
     /// Its entries, oldest first.
     pub(super) fn entries(&self) -> Result<impl Iterator<Item = Result<Entry, BuildError>>, BuildError> {
-        Ok(self.lines()?.filter_map(|line| line.map(|line| serde_json::from_slice(&line).ok()).transpose()))
+        Ok(self.lines()?.filter_map(|line| line.map(|line| parsed(&line)).transpose()))
     }
 
     /// Its seal, if its build finished and none has added to it since.
     pub(super) fn seal(&self) -> Result<Option<Seal>, BuildError> {
         let last = self.lines()?.try_fold(Vec::new(), |_, line| line)?;
-        Ok(serde_json::from_slice(&last).ok())
+        Ok(parsed(&last))
     }
 
     /// The lines after the head.
@@ -127,13 +130,25 @@ fn open(name: &str, outputs: &Outputs) -> Result<File, OutputError> {
 }
 
 pub(super) fn write_head(out: &mut impl Write) -> io::Result<()> {
-    out.write_all(&line(&Head { seamkit_record: VERSION }))
+    serde_json::to_writer(&mut *out, &Head { seamkit_record: VERSION })?;
+    out.write_all(b"\n")
 }
 
+/// The line of an [`Entry`] or a [`Seal`].
 pub(super) fn line(value: &impl Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(value).expect("a record holds only plain data");
-    line.push(b'\n');
-    line
+    let json = serde_json::to_vec(value).expect("a record holds only plain data");
+    let keys = &json[1..];
+    [check_of(keys).as_bytes(), keys, b"\n"].concat()
+}
+
+/// What a line holds, unless it is torn or damaged or holds something else.
+fn parsed<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
+    let (check, keys) = line.trim_ascii_end().split_at_checked(line.iter().position(|&byte| byte == b',')? + 1)?;
+    (check == check_of(keys).as_bytes()).then(|| serde_json::from_slice(line).ok())?
+}
+
+fn check_of(keys: &[u8]) -> String {
+    format!("{CHECK}{}\",", String::from(Digest::of(keys)))
 }
 
 pub(super) fn file_name(shard: Option<Shard>) -> String {

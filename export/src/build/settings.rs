@@ -2,6 +2,7 @@
 
 use seamkit_contract::{ChunkPos, Pitch};
 use seamkit_world::Shading;
+use seamkit_world::internal::printable;
 use serde::{Deserialize, Serialize};
 
 use super::Build;
@@ -63,10 +64,14 @@ impl Settings {
         (Settings::of(&build) == *self).then_some(build)
     }
 
-    /// The first flag in which they differ from `other`.
-    pub(super) fn difference(&self, other: &Settings) -> Option<String> {
+    /// The first flag in which they differ from `other`, and what each was given for it.
+    pub(super) fn difference(&self, other: &Settings) -> Option<(String, [String; 2])> {
         let [ours, theirs] = [self, other].map(|settings| serde_json::json!(settings));
         let (key, _) = ours.as_object()?.iter().find(|&(key, value)| theirs[key] != *value)?;
-        Some(format!("--{}", key.replace('_', "-")))
+        let given = [&ours[key], &theirs[key]].map(|value| match value.as_str() {
+            Some(text) if !text.is_empty() => printable(text),
+            _ => if *value == true { "given" } else { "not given" }.into(),
+        });
+        Some((format!("--{}", key.replace('_', "-")), given))
     }
 }

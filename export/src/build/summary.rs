@@ -32,8 +32,8 @@ pub struct Summary {
     pub kept: u64,
     /// How many tiles of an earlier build were removed, because they are no longer part of the world.
     pub removed: u64,
-    /// The names of such tiles that were left, because they had been changed or the world imports them.
-    pub spared: Vec<String>,
+    /// The names of files that were left in the folder, and that an importer would take for outputs of these formats.
+    pub strays: Vec<String>,
 }
 
 /// One file, or all the tiles of one format.
@@ -63,7 +63,7 @@ impl Summary {
             written: 0,
             kept: 0,
             removed: 0,
-            spared: Vec::new(),
+            strays: Vec::new(),
         }
     }
 

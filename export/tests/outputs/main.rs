@@ -7,6 +7,7 @@ mod heightfields;
 mod levels;
 mod reader;
 mod readers;
+mod record;
 mod resume;
 mod scatter;
 mod shards;

@@ -14,6 +14,7 @@ use seamkit_export::{Build, BuildError, Format, OutputError, Summary, TileSize};
 use seamkit_world::World;
 use tempfile::TempDir;
 
+use crate::record::rechecked;
 use crate::worlds::{Grey, contents, dry, tile_build};
 
 /// Ground of one colour, which counts the chunks that it shapes. Its name and version never change.
@@ -127,7 +128,7 @@ fn a_smaller_world_removes_only_our_own_unchanged_tiles_of_its_formats() {
         fs::write(folder.path().join(mine), "mine").unwrap();
     }
     let summary = run(&plain(&[Format::Glb]), &grey([2, 1]), &folder);
-    assert_eq!((summary.removed, summary.spared), (1, vec!["chunk_2_0.glb".to_owned()]));
+    assert_eq!((summary.removed, summary.strays), (1, ["chunk_2_0.glb", "chunk_9_9.glb"].map(String::from).into()));
     assert_eq!(
         ["chunk_2_0.glb", "chunk_3_0.glb", "chunk_9_9.glb", "chunk_3_0.obj"].map(exists),
         [true, false, true, true]
@@ -145,7 +146,7 @@ fn a_record_never_leads_outside_its_folder() {
     run(&build, &grey([2, 1]), &folder);
     fs::copy(folder.join("chunk_1_0.glb"), &outside).unwrap();
     let record = fs::read_to_string(folder.join("build.seamkit")).unwrap();
-    fs::write(folder.join("build.seamkit"), record.replace("chunk_1_0.glb", "../chunk_1_0.glb")).unwrap();
+    fs::write(folder.join("build.seamkit"), rechecked(&record.replace("chunk_1_0.glb", "../chunk_1_0.glb"))).unwrap();
     assert_eq!(run(&build, &grey([1, 1]), &folder).removed, 0);
     assert!(outside.exists());
 }
@@ -164,6 +165,33 @@ fn a_record_that_is_cut_anywhere_gives_the_same_build() {
 }
 
 #[test]
+fn a_record_with_any_byte_changed_gives_the_same_build() {
+    let (folder, build, world) = (TempDir::new().unwrap(), plain(&[Format::Glb]), grey([2, 1]));
+    run(&build, &world, &folder);
+    let (whole, path) = (contents(folder.path()), folder.path().join("build.seamkit"));
+    let record = fs::read(&path).unwrap();
+    for at in (record.iter().position(|&byte| byte == b'\n').unwrap() + 1..record.len()).step_by(7) {
+        fs::write(&path, [&record[..at], &[record[at] ^ 1], &record[at + 1..]].concat()).unwrap();
+        run(&build, &world, &folder);
+        assert!(contents(folder.path()) == whole, "changed at {at}");
+    }
+}
+
+#[test]
+fn old_files_of_the_same_format_are_named_with_or_without_tiles() {
+    let (folder, mut build, mut world) = (TempDir::new().unwrap(), plain(&[Format::Glb, Format::Unity]), grey([1, 1]));
+    (build.split, build.tile_size) = (false, None);
+    world.add_edit(Edit::Hole(Brush::circle(Point::new(9.0, 9.0), 4.0))).unwrap();
+    assert_eq!(run(&build, &world, &folder).strays, [""; 0]);
+    for mine in ["unity/holes.png.meta", "notes.glb"] {
+        fs::write(folder.path().join(mine), "mine").unwrap();
+    }
+    assert_eq!(run(&build, &grey([1, 1]), &folder).strays, ["unity/holes.png"]);
+    assert_eq!(run(&plain(&[Format::Glb]), &world, &folder).strays, ["world.glb"]);
+    assert_eq!(run(&build, &world, &folder).strays, ["chunk_0_0.glb"]);
+}
+
+#[test]
 fn a_record_of_another_version_or_another_file_of_its_name_is_left_alone() {
     for (text, flaw) in [("{\"seamkit_record\":2}\n", "version 2"), ("mine", "does not start as a record")] {
         let folder = TempDir::new().unwrap();
@@ -178,8 +206,8 @@ fn a_record_of_another_version_or_another_file_of_its_name_is_left_alone() {
 #[test]
 fn a_record_of_version_1_still_names_our_files() {
     let folder = TempDir::new().unwrap();
-    let entry = r#"{"unit":{"chunk":[5,5]},"stamp":"0","files":[{"name":"chunk_5_5.glb","bytes":0,"xxh3":"99aa06d3014798d86001c324468d497f"}]}"#;
-    fs::write(folder.path().join("build.seamkit"), format!("{{\"seamkit_record\":1}}\n{entry}\n")).unwrap();
+    let entry = r#"{"check":"","unit":{"chunk":[5,5]},"stamp":"0","files":[{"name":"chunk_5_5.glb","bytes":0,"xxh3":"99aa06d3014798d86001c324468d497f"}]}"#;
+    fs::write(folder.path().join("build.seamkit"), rechecked(&format!("{{\"seamkit_record\":1}}\n{entry}\n"))).unwrap();
     fs::write(folder.path().join("chunk_5_5.glb"), "").unwrap();
     assert_eq!(run(&plain(&[Format::Glb]), &grey([1, 1]), &folder).removed, 1);
 }

@@ -8,6 +8,7 @@ use seamkit_export::{Build, BuildError, Format, Merge, MergeError, Origin, Shard
 use seamkit_world::{Shading, World};
 use tempfile::TempDir;
 
+use crate::record::rechecked;
 use crate::worlds::{Grey, coast, contents, dry, large_coast, patchwork, tile_build};
 
 fn shard(build: &Build, world: &World, [number, count]: [u32; 2], folder: &Path) -> Summary {
@@ -124,7 +125,7 @@ fn the_shared_row_of_two_heightfield_tiles_is_compared_too() {
     let mut record = fs::read_to_string(&path).unwrap();
     let digest = record.find("[[1,1,0,1],\"").unwrap() + 12;
     record.replace_range(digest..digest + 32, "0");
-    fs::write(path, record).unwrap();
+    fs::write(path, rechecked(&record)).unwrap();
     let error = refusal(&world, &folder).to_string();
     assert!(error.starts_with("heightmap/height_x0_y0.png and heightmap/height_x1_y0.png do not join"), "{error}");
 }
@@ -165,7 +166,19 @@ fn shards_of_another_world_or_other_options_are_refused() {
     }
     build.lod = true;
     shard(&build, &grey(), [2, 2], folder.path());
-    assert!(refusal(&grey(), &folder).to_string().contains("a different --lod"));
+    assert!(refusal(&grey(), &folder).to_string().contains("a different --lod (not given and given)"));
+}
+
+#[test]
+fn later_shards_of_another_world_do_not_hide_a_whole_set() {
+    let (folder, other, build) =
+        (halves([Grey(None), Grey(None)]), TempDir::new().unwrap(), tile_build(&[Format::Glb]));
+    for number in [1, 2, 3] {
+        shard(&build, &dry(Grey(None), [3, 1], Pitch::Four), [number, 3], other.path());
+    }
+    let mut merge = Merge::default();
+    (merge.from, merge.preview) = (vec![other.path().into()], None);
+    assert_eq!(merge.run(&grey(), &folder, &|_| {}).unwrap().chunks, 4);
 }
 
 #[test]
@@ -179,7 +192,11 @@ fn a_damaged_tile_or_record_is_refused_and_its_shard_mends_it() {
         let lines = bytes.split_inclusive(|&byte| byte == b'\n').enumerate();
         lines.filter(|&(n, _)| n != 1).flat_map(|(_, line)| line.to_vec()).collect()
     };
-    for (name, damage) in [("chunk_1_1.glb", flip as fn(Vec<u8>) -> Vec<u8>), ("shard_2_of_2.seamkit", drop_a_line)] {
+    let rename_a_key = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap().replacen("\"facts\"", "\"factz\"", 1).into();
+    let record = "shard_2_of_2.seamkit";
+    for (name, damage) in
+        [("chunk_1_1.glb", flip as fn(Vec<u8>) -> Vec<u8>), (record, drop_a_line), (record, rename_a_key)]
+    {
         let file = folder.path().join(name);
         fs::write(&file, damage(fs::read(&file).unwrap())).unwrap();
         let error = refusal(&grey(), &folder);
