@@ -14,7 +14,7 @@ const ONSET: f32 = 3.0;
 const SHORE_GRADE: f32 = 8.0;
 
 /// Beside a river or a lake, ground that was above the water stays this many metres above it.
-const BANK: f32 = 0.2;
+pub(crate) const BANK: f32 = 0.2;
 
 /// The limits on one kit's heights in one window.
 pub(crate) struct Guard<'a> {
@@ -106,7 +106,7 @@ impl<'a> Guard<'a> {
 
 /// The metres of height that a slope gains over `run` metres: about 35 degrees at first, and no limit from `end` on.
 #[inline(always)]
-fn embankment(run: f32, end: f32) -> f32 {
+pub(crate) fn embankment(run: f32, end: f32) -> f32 {
     let run = math::max(run, 0.0);
     if run < end { 0.7 * run * end / (end - run) } else { f32::INFINITY }
 }

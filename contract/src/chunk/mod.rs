@@ -19,7 +19,7 @@ mod vertices;
 pub use blend::Blend;
 pub use conditions::Conditions;
 pub use density::DensityMap;
-pub(crate) use guard::Guard;
+pub(crate) use guard::{BANK, Guard, embankment};
 pub use scatter::{Instance, Scatter};
 pub use triangles::{Foothold, Lod};
 use vertices::Vertices;

@@ -1,12 +1,11 @@
 //! What keeps edits from breaching the banks of rivers and lakes.
 
 use crate::base::{Base, WATER_MARGIN, WATER_RIM};
+use crate::chunk::{BANK, embankment};
 use crate::grid::Grid;
 use crate::toolbox::math;
 use crate::units::{Height, metres, quantise};
 
-/// The crest of a bank stays this many metres above the water.
-const FREEBOARD: f32 = 0.2;
 /// The metres to each side of the crest beyond which an edit may dig to any depth.
 const FLANK: f32 = 8.0;
 
@@ -17,9 +16,7 @@ pub(super) fn floor(base: &Base, grid: Grid, heights: &[Height]) -> Option<Vec<H
     let [distances, levels] = base.inland_water(grid)?;
     let lowest = |((&height, distance), level): ((&Height, Height), Height)| {
         let off = math::max(math::max(WATER_MARGIN - metres(distance), metres(distance) - WATER_RIM), 0.0);
-        // A flank starts at 35 degrees, and steepens without limit.
-        let fall = 0.7 * off * FLANK / (FLANK - off);
-        if off < FLANK - 0.01 { height.min(level + quantise(FREEBOARD - fall)) } else { Height::MIN }
+        if off < FLANK - 0.01 { height.min(level + quantise(BANK - embankment(off, FLANK))) } else { Height::MIN }
     };
     Some(heights.iter().zip(distances).zip(levels).map(lowest).collect())
 }

@@ -64,8 +64,7 @@ pub(super) fn strays(site: &Site) -> Vec<String> {
     let (plan, folder) = (site.plan, site.outputs.folder());
     let ending = |name: &str| name.rsplit_once('.').map(|(_, ending)| ending.to_owned());
     let names_in = |folder: &Path| {
-        let files = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.path().is_file());
-        files.filter_map(|entry| entry.file_name().into_string().ok())
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
     };
     let (planned, mut strays) = (Planned::of(plan), Vec::new());
     for format in &plan.build.formats {
@@ -81,6 +80,7 @@ pub(super) fn strays(site: &Site) -> Vec<String> {
             strays.extend(names.filter(|name| !planned.has(name)));
         }
     }
+    strays.retain(|name| folder.join(name).is_file());
     strays.sort_unstable();
     strays
 }

@@ -198,8 +198,8 @@ impl Merge {
         }
         let build = first.seal.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
         let build = Build { preview: self.preview.clone(), program: self.program.clone(), ..build };
-        let stamp = Plan::new(&build, &Worlds::of(&build, world)?)?.seal().map(|seal| seal.world);
-        match parts.iter().find(|part| Some(part.seal.world) != stamp) {
+        let stamp = Worlds::of(&build, world)?.stamp();
+        match parts.iter().find(|part| part.seal.world != stamp) {
             Some(Part { shard, record, .. }) => {
                 Err(MergeError::OtherWorld { shard: *shard, folder: record.folder.clone() })
             }

@@ -62,6 +62,11 @@ impl Worlds {
         let main = at_pitch(world, build.pitch.or(finest.filter(|_| !has(false))))?.unwrap_or_else(|| world.clone());
         Ok(Worlds { even: at_pitch(&main, finest)?, main })
     }
+
+    /// What a [`Seal`] of them holds as its world.
+    pub(super) fn stamp(&self) -> Digest {
+        Stamps::new(&self.main, None).world(&self.main)
+    }
 }
 
 /// The world rebuilt at a pitch, if some block of it has another.
