@@ -46,7 +46,7 @@ pub(crate) struct Sketch {
 struct Packed(String);
 
 impl Preview {
-    /// The cells along a chunk's sketch, if this world is so large that sketches give as good a picture.
+    /// The cells along a chunk's sketch, if this world is so large that sketches give nearly as good a picture.
     pub(crate) fn sketch_cells(&self, world: &World) -> Option<usize> {
         let pixels = self.width.unwrap_or(USUAL_PIXELS).max(self.height.unwrap_or(0)) as f32 * self.zoom;
         let widest = CELL_PIXELS * CHUNK * (world.chunks().len() as f32).sqrt() / pixels;
@@ -65,9 +65,11 @@ impl Sketch {
         let step = chunk.pitch.cells() / cells;
         let grid = || (0..=cells).flat_map(|j| (0..=cells).map(move |i| (j * chunk.side() + i) * step));
         let vertex = |index: usize| {
-            let ([a, b, c, d], [x, _, z]) = (chunk.heights[index].to_num::<f32>().to_le_bytes(), chunk.normals[index]);
-            let [red, green, blue] = chunk.colours[index].channels();
-            [a, b, c, d, narrow(x), narrow(z), red, green, blue]
+            let [a, b, c, d] = chunk.heights[index].to_num::<f32>().to_le_bytes();
+            let normal = filtered(chunk, index, step, |at| chunk.normals[at]);
+            let colour = filtered(chunk, index, step, |at| chunk.colours[at].channels().map(f32::from));
+            let [red, green, blue] = colour.to_array().map(|channel| (channel + 0.5) as u8);
+            [a, b, c, d, narrow(normal.x), narrow(normal.z), red, green, blue]
         };
         let level = |index| if chunk.is_wet(index) { chunk.water[index].to_num() } else { f32::NEG_INFINITY };
         let has_water = grid().any(|index| chunk.is_wet(index));
@@ -155,6 +157,30 @@ impl Packed {
     fn items<const N: usize>(&self) -> Vec<[u8; N]> {
         BASE64.decode(&self.0).unwrap_or_default().as_chunks().0.to_vec()
     }
+}
+
+/// The value that a vertex of a sketch takes, where it stands for `step` of the chunk's cells each way.
+///
+/// The vertex's own would turn a fine pattern, such as coral, into speckle. The mean round it would come out dull,
+/// since triangles blur it again. So the mean is sharpened against that of a square twice as wide.
+fn filtered(chunk: &Chunk, index: usize, step: usize, value: impl Fn(usize) -> [f32; 3]) -> Vec3 {
+    let side = chunk.side();
+    let mean = |reach: usize| {
+        // A vertex on the square's side is shared with the next square.
+        let weighted = |middle: usize| {
+            let span = middle.saturating_sub(reach)..side.min(middle + reach + 1);
+            span.map(move |at| (at, if at.abs_diff(middle) == reach { 0.5 } else { 1.0 }))
+        };
+        let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+        for (j, row_weight) in weighted(index / side) {
+            for (i, column_weight) in weighted(index % side) {
+                sum += row_weight * column_weight * Vec3::from(value(j * side + i));
+                total += row_weight * column_weight;
+            }
+        }
+        sum / total
+    };
+    if step == 1 { value(index).into() } else { 2.0 * mean(step / 2) - mean(step) }
 }
 
 fn pack(Object { position: [x, y, z], rotation, scale, tint }: Object) -> [u8; OBJECT_BYTES] {

@@ -191,8 +191,8 @@ fn the_preview_is_the_worlds_own_picture_and_can_be_left_out() {
 
 #[test]
 fn a_preview_from_sketches_is_close_to_the_worlds_own_picture() {
-    // The first keeps every vertex, so water and objects must agree too. The second keeps one in four each way.
-    for (world, width) in [(large_coast(), 320), (dry(Grey(None), [16, 16], Pitch::Two), 160)] {
+    // The first keeps every vertex, the second one in two each way, and the third one in four.
+    for (world, width) in [(large_coast(), 320), (large_coast(), 160), (dry(Grey(None), [16, 16], Pitch::Two), 160)] {
         let (folder, mut build) = (TempDir::new().unwrap(), quick_build(false));
         let preview = build.preview.as_mut().unwrap();
         (preview.width, preview.height) = (Some(width), None);
