@@ -58,6 +58,8 @@ pub use fixed;
 pub use block::Middle;
 #[doc(hidden)]
 pub use chunk::{Conditions, Foothold};
+#[doc(hidden)]
+pub use outline::REACH as OUTLINE_REACH;
 
 /// Everything that a kit is written with.
 pub mod prelude {

@@ -8,8 +8,8 @@ use crate::units::{CHUNK_SIZE, CHUNK_TICKS, Height, SKIRT_WIDTH, TICKS_PER_METRE
 
 /// The distance to the outline saturates here, in metres.
 pub(crate) const FAR: f32 = 128.0;
-/// How many chunks an outline reaches on each side: enough for [`FAR`] from anywhere in a chunk and its apron.
-const REACH: i32 = 3;
+/// How many chunks an outline reaches on each side: enough for `FAR` from anywhere in a chunk and its apron.
+pub const REACH: i32 = 3;
 const SIDE: i32 = 2 * REACH + 1;
 
 /// Which of the chunks round one chunk belong to its block.

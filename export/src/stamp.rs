@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{Base, Block, ChunkPos, EditId, Elevation, Pitch};
+use seamkit_contract::{Base, Block, ChunkPos, EditId, Elevation, OUTLINE_REACH, Pitch};
 use seamkit_world::{Extent, LayoutKind, World};
 
 use crate::digest::Digest;
-
-/// The rings of chunks in which a chunk looks for its block's outline.
-const OUTLINE_RINGS: i32 = 3;
 
 /// Hashes of a world's parts. A chunk's *stamp* is the hash of those that it is built from.
 ///
@@ -50,7 +47,7 @@ impl Stamps {
     /// [`Stamps::chunk`], with bare ground at this pitch.
     pub(crate) fn chunk_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
         let own = world.block_index(pos);
-        let outline = round(pos, OUTLINE_RINGS).fold(0, |bits: u128, near| {
+        let outline = round(pos, OUTLINE_REACH).fold(0, |bits: u128, near| {
             bits << 2 | world.block_index(near).map_or(0, |block| 1 + u128::from(Some(block) == own))
         });
         // The blocks that paint it. Their indices shift when another block comes or goes, so only equality counts.
