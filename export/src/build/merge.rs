@@ -150,8 +150,8 @@ impl Merge {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, MergeError> {
         let outputs = books::claim(folder.as_ref(), None).map_err(BuildError::from)?;
-        let (parts, build) = self.shards_of(world, outputs.folder())?;
-        let (first, worlds) = (&parts[0], Worlds::of(&build, world)?);
+        let (parts, build, worlds) = self.shards_of(world, outputs.folder())?;
+        let first = &parts[0];
         let plan = Plan::new(&build, &worlds)?;
         let site = Site::new(&plan, outputs)?;
         let mut books = Books::open(&site).map_err(BuildError::from)?;
@@ -174,12 +174,12 @@ impl Merge {
         Ok(summary)
     }
 
-    /// The shards of the count that was built last, passing over those of another world; and their build.
-    fn shards_of(&self, world: &World, out: &Path) -> Result<(Vec<Part>, Build), MergeError> {
+    /// The shards of the count that was built last, passing over those of another world; and their build and worlds.
+    fn shards_of(&self, world: &World, out: &Path) -> Result<(Vec<Part>, Build, Worlds), MergeError> {
         let (mut found, mut refusal) = (self.records(out)?, None);
         while let Some(count) = found.last().map(|(shard, _)| shard.count()) {
-            match parts(&found, count).and_then(|parts| self.build_of(&parts, world).map(|build| (parts, build))) {
-                Ok(shards) => return Ok(shards),
+            match parts(&found, count).and_then(|parts| Ok((self.build_of(&parts, world)?, parts))) {
+                Ok(((build, worlds), parts)) => return Ok((parts, build, worlds)),
                 Err(error @ MergeError::OtherWorld { .. }) => refusal = refusal.or(Some(error)),
                 Err(error) => return Err(refusal.unwrap_or(error)),
             }
@@ -188,8 +188,8 @@ impl Merge {
         Err(refusal.unwrap_or_else(|| MergeError::NoShards(self.from.first().map_or(out, PathBuf::as_path).into())))
     }
 
-    /// The build that these are the shards of, if they are of one build of this world.
-    fn build_of(&self, parts: &[Part], world: &World) -> Result<Build, MergeError> {
+    /// The build that these are the shards of, and its worlds, if they are of one build of this world.
+    fn build_of(&self, parts: &[Part], world: &World) -> Result<(Build, Worlds), MergeError> {
         let first = &parts[0];
         if let Some((part, (flag, values))) =
             parts.iter().find_map(|it| Some((it, first.seal.settings.difference(&it.seal.settings)?)))
@@ -198,12 +198,13 @@ impl Merge {
         }
         let build = first.seal.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
         let build = Build { preview: self.preview.clone(), program: self.program.clone(), ..build };
-        let stamp = Worlds::of(&build, world)?.stamp();
+        let worlds = Worlds::of(&build, world)?;
+        let stamp = worlds.stamp();
         match parts.iter().find(|part| part.seal.world != stamp) {
             Some(Part { shard, record, .. }) => {
                 Err(MergeError::OtherWorld { shard: *shard, folder: record.folder.clone() })
             }
-            None => Ok(build),
+            None => Ok((build, worlds)),
         }
     }
 
