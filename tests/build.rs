@@ -1,6 +1,7 @@
 //! `seamkit build`, as a user runs it.
 #![cfg(feature = "cli")]
 
+mod files;
 mod large;
 
 use std::fs;

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use seamkit_contract::Registry;
+use seamkit_export::{FileKind, Protection};
 use seamkit_world::World;
 use seamkit_world::internal::{find_kit, is_world_path, printable};
 
@@ -30,12 +31,21 @@ pub struct Args {
     /// Also write the report to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Replace that file even if it is not a JUnit report
+    #[arg(long)]
+    overwrite: bool,
     /// Put the kits through eight times as many seeds and random settings
     #[arg(long, conflicts_with = "case")]
     deep: bool,
     /// Run only the case that a finding names
     #[arg(long, value_name = "ID")]
     case: Option<String>,
+}
+
+impl Args {
+    fn report_file(&self) -> Option<(&PathBuf, FileKind)> {
+        self.junit.as_ref().map(|path| (path, FileKind::Junit))
+    }
 }
 
 /// Proves that kits join with a height difference of exactly zero
@@ -83,6 +93,7 @@ fn run_as(command: &str, args: &Args, registry: &Registry) -> ExitCode {
 fn check(checker: Checker, command: &str, args: &Args, registry: &Registry) -> Result<Report, Box<dyn Error>> {
     let names: Vec<&str> = args.targets.iter().map(String::as_str).collect();
     let Some(path) = names.iter().find(|name| is_world_path(name)) else {
+        Protection::new(args.overwrite).check_named(args.report_file())?;
         let checker = checker.command(command).deep(args.deep);
         let Some(id) = &args.case else { return Ok(checker.kits(registry, &names)?) };
         names.iter().try_for_each(|name| find_kit(registry, name).map(drop))?;
@@ -105,7 +116,7 @@ fn check_world(
         return Err(format!("--deep is for kits; all of {path} is checked without it").into());
     }
     let world = quietly(|| Ok(World::load(path, registry)))??;
-    args.junit.iter().try_for_each(|junit| seamkit_export::spare_sources(&world, junit))?;
+    Protection::new(args.overwrite).with_world(&world).check_named(args.report_file())?;
     if args.case.is_none() {
         world.chunk_count()?;
     }
@@ -118,7 +129,7 @@ fn deliver(report: &Report, args: &Args) -> Result<(), Box<dyn Error>> {
     let text = if args.json { report.to_json() } else { report.to_string() };
     let printed = writeln!(io::stdout(), "{text}");
     if let Some(path) = &args.junit {
-        seamkit_export::write_whole(path, report.to_junit().as_bytes())?;
+        Protection::new(args.overwrite).write(path, FileKind::Junit, report.to_junit().as_bytes())?;
     }
     match printed {
         // A reader that has seen enough, such as `head`, changes no verdict.

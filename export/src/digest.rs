@@ -1,8 +1,8 @@
 //! Hashes that tell whether two things are the same. They guard against accidents, and not against forgery.
 
-use std::fmt::{self, Debug, Write as _};
+use std::fmt::Debug;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -20,9 +20,9 @@ impl Digest {
 
     /// Of a value as `{:?}` prints it, which must leave nothing out.
     pub(crate) fn of_debug(value: &impl Debug) -> Digest {
-        let mut text = Text(Xxh3Default::new());
+        let mut text = Hashing::new(io::sink());
         write!(text, "{value:?}").expect("hashing cannot fail");
-        Digest(text.0.digest128())
+        text.digest()
     }
 
     /// Of these, in this order.
@@ -33,22 +33,41 @@ impl Digest {
     }
 
     pub(crate) fn of_file(path: &Path) -> io::Result<Digest> {
-        let (mut file, mut hasher, mut buffer) = (File::open(path)?, Xxh3Default::new(), [0; 1 << 15]);
-        loop {
-            match file.read(&mut buffer)? {
-                0 => return Ok(Digest(hasher.digest128())),
-                length => hasher.update(&buffer[..length]),
-            }
-        }
+        Digest::of_reader(File::open(path)?)
+    }
+
+    pub(crate) fn of_reader(reader: impl Read) -> io::Result<Digest> {
+        let mut hashing = Hashing::new(io::sink());
+        io::copy(&mut BufReader::with_capacity(1 << 15, reader), &mut hashing)?;
+        Ok(hashing.digest())
     }
 }
 
-struct Text(Xxh3Default);
+/// Hashes all that is written through it.
+pub(crate) struct Hashing<W> {
+    out: W,
+    hasher: Xxh3Default,
+}
 
-impl fmt::Write for Text {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.update(text.as_bytes());
-        Ok(())
+impl<W> Hashing<W> {
+    pub(crate) fn new(out: W) -> Hashing<W> {
+        Hashing { out, hasher: Xxh3Default::new() }
+    }
+
+    pub(crate) fn digest(&self) -> Digest {
+        Digest(self.hasher.digest128())
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let length = self.out.write(bytes)?;
+        self.hasher.update(&bytes[..length]);
+        Ok(length)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

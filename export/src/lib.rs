@@ -30,11 +30,11 @@ pub use build::{Build, BuildError, Merge, MergeError, Output, Progress, Shard, S
 pub use format::Format;
 pub use frame::{MeshOptions, Origin, UvRepeat};
 pub use heightfield::{HeightfieldError, TileSize, TileSizeError};
-pub use output::OutputError;
-pub use pieces::{to_glb, write_pieces};
+pub use output::{Objection, OutputError, ProtectedFile};
+pub use pieces::{overwrite_pieces, to_glb, write_pieces};
 // For seamkit's other crates. They may change in any release.
 #[doc(hidden)]
 pub use {
-    output::{spare_sources, write_whole},
+    output::{Bundle, FileKind, Protection, SCHEMA_TITLE},
     stamp::Stamps,
 };

@@ -1,6 +1,6 @@
 //! The `manifest.json` that tells what a build made, and from what.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 
 use seamkit_contract::{Block, CHUNK_SIZE, CONTRACT_VERSION, Elevation, KnobValue};
 use seamkit_world::{Candidate, Extent, Import, LayoutKind, World};
@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 use crate::build::{Build, Summary};
 use crate::census::Census;
+use crate::digest::{Digest, Hashing};
 use crate::edit;
 use crate::frame::Frame;
 use crate::heightfield::Heightfields;
@@ -15,6 +16,8 @@ use crate::json_stream::JsonStream;
 
 /// Goes up when a key is taken away or changes its meaning.
 const MANIFEST_VERSION: u32 = 1;
+/// How a manifest ends when it is hashed. Its `check` then takes the place of the zeros.
+pub(crate) const UNCHECKED_END: &str = "00000000000000000000000000000000\"\n}\n";
 /// Many JSON readers round whole numbers above this one.
 const LARGEST_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -31,17 +34,22 @@ impl Manifest<'_> {
     /// The lists that grow with the world come last, an item at a time: the `levels` of each chunk, and the `files`.
     pub(crate) fn write(
         &self,
-        out: &mut impl Write,
+        out: &mut (impl Write + Seek),
         levels: impl Iterator<Item = io::Result<Json>>,
         files: impl Iterator<Item = io::Result<Json>>,
     ) -> io::Result<()> {
-        JsonStream::document(out, |json| {
+        let mut hashing = Hashing::new(&mut *out);
+        JsonStream::document(&mut hashing, |json| {
             json.keys(&self.head())?;
             json.object("heightfields", |json| self.heightfields.map_or(Ok(()), |fields| fields.manifest(json)))?;
             json.list("owners", (self.world.layout() != LayoutKind::Blocks).then(|| owners(self.world).map(Ok)))?;
             json.list("lod", self.build.lod.then_some(levels))?;
-            json.list("files", Some(files))
-        })
+            json.list("files", Some(files))?;
+            json.keys(&json!({ "check": Digest::default() }))
+        })?;
+        let check = String::from(hashing.digest());
+        out.seek(SeekFrom::End(-(UNCHECKED_END.len() as i64)))?;
+        out.write_all(check.as_bytes())
     }
 
     fn head(&self) -> Json {

@@ -6,32 +6,66 @@ use std::path::Path;
 use seamkit_world::Piece;
 
 use crate::build::Output;
+use crate::digest::Digest;
 use crate::format::{Format, WORLD};
 use crate::frame::{Frame, MeshOptions};
-use crate::output::{OutputError, Outputs, folder_and_name};
+use crate::output::{FileKind, OutputError, Outputs, Protection, Provenance, Role, destination, folder_and_name};
 
 /// Writes pieces to `path` by rename, and makes its folder if need be. An OBJ gets an MTL of the same name beside it.
 ///
+/// A file at `path` is replaced only if it is of this format, and an MTL only if it is seamkit's own and unaltered.
+///
 /// # Errors
-/// If the pieces pass the format's limit, or a file cannot be written. Everything is then as it was.
+/// If the pieces pass the format's limit, or a file may not be replaced or cannot be written. Everything is then as it
+/// was.
 pub fn write_pieces(
     path: impl AsRef<Path>,
     format: Format,
     pieces: &[Piece],
     options: MeshOptions,
 ) -> Result<Vec<Output>, OutputError> {
-    let path = path.as_ref();
+    write(path.as_ref(), format, pieces, options, Protection::new(false))
+}
+
+/// [`write_pieces`], which replaces whatever files have those names.
+///
+/// # Errors
+/// If the pieces pass the format's limit, or a file cannot be written. Everything is then as it was.
+pub fn overwrite_pieces(
+    path: impl AsRef<Path>,
+    format: Format,
+    pieces: &[Piece],
+    options: MeshOptions,
+) -> Result<Vec<Output>, OutputError> {
+    write(path.as_ref(), format, pieces, options, Protection::new(true))
+}
+
+fn write(
+    path: &Path,
+    format: Format,
+    pieces: &[Piece],
+    options: MeshOptions,
+    protection: Protection,
+) -> Result<Vec<Output>, OutputError> {
     let (folder, name) = folder_and_name(path)?;
     let stem = path.file_stem().unwrap_or(name).to_string_lossy();
     let companion = format.companion(&stem);
     if companion.is_some() && stem.contains(char::is_control) {
         return Err(OutputError::UnfitName(path.into()));
     }
-    let frame = Frame::of_pieces(options, pieces);
+    let beside = companion.iter().map(|(name, text)| {
+        let path = folder.join(name);
+        let role = Role::Unnamed(provenance(&path, text));
+        (path, role)
+    });
+    protection.check([(path.into(), Role::Named(FileKind::Geometry(format)))].into_iter().chain(beside))?;
+
+    let (frame, real) = (Frame::of_pieces(options, pieces), destination(path));
+    let target = if real == path { Path::new(name) } else { &real };
     let outputs = Outputs::open(folder)?;
     let mut files = vec![(
         name.to_string_lossy().into(),
-        outputs.stage(name, |file| file.write_all(&format.encode(pieces, frame, &stem)?))?,
+        outputs.stage(target, |file| file.write_all(&format.encode(pieces, frame, &stem)?))?,
     )];
     if let Some((name, text)) = companion {
         let staged = outputs.stage(&name, |file| file.write_all(text.as_bytes()))?;
@@ -41,6 +75,12 @@ pub fn write_pieces(
         files.into_iter().map(|(name, it)| (Output { name, files: 1, bytes: it.bytes }, it)).unzip();
     outputs.commit(staged)?;
     Ok(written)
+}
+
+/// An MTL has the same text for every OBJ, so it needs no record.
+fn provenance(path: &Path, text: &str) -> Provenance {
+    let is_ours = path.is_file() && Digest::of_file(path).is_ok_and(|found| found == Digest::of(text.as_bytes()));
+    if is_ours { Provenance::Unaltered } else { Provenance::Unknown }
 }
 
 /// The GLB of some pieces, in memory.

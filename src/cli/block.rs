@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use indicatif::{HumanBytes, HumanCount};
 use seamkit_contract::{CHUNK_SIZE, Pitch, Registry};
-use seamkit_export::{Format, write_pieces};
+use seamkit_export::{Format, overwrite_pieces, write_pieces};
 use seamkit_world::Solid;
 
 use super::lone::{Lone, LoneArgs};
@@ -18,6 +18,9 @@ pub(super) struct Args {
     /// The file to write; its ending chooses the format: .glb, .obj, .fbx or .usdz
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Replace that file even if it is not of that format, and an OBJ's MTL even if it is not seamkit's
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     lone: LoneArgs,
     /// Metres between the vertices on the block's edge, to join blocks of a finer pitch [default: its pitch]
@@ -53,7 +56,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     if args.no_scatter {
         solid.pieces.iter_mut().for_each(|piece| piece.scatter.clear());
     }
-    let written = write_pieces(&args.out, format, &solid.pieces, args.mesh.into())?;
+    let write = if args.overwrite { overwrite_pieces } else { write_pieces };
+    let written = write(&args.out, format, &solid.pieces, args.mesh.into())?;
     let files = String::from_iter(written.iter().map(|file| {
         let path = args.out.with_file_name(&file.name);
         format!("\n  {} ({})", terminal::path(&path), HumanBytes(file.bytes))

@@ -13,7 +13,7 @@ use super::{Error, report, terminal};
 pub(super) struct Args {
     /// The world file
     world: PathBuf,
-    /// The folder to write into; of the files that seamkit did not write, only those with an output's name are replaced
+    /// The folder to write into; only files that seamkit wrote, and that are unaltered, are replaced
     #[arg(long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
     /// The formats of the geometry, with commas between
@@ -43,9 +43,12 @@ pub(super) struct Args {
     /// Write only the I-th of N shares of the tiles, counted from 1; it implies --split, and `seamkit merge` finishes
     #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
-    /// Build and write every tile, even those that the folder has already
+    /// Build and write every tile again, even those that the folder has already
     #[arg(long)]
     force: bool,
+    /// Replace files with an output's name even if seamkit did not write them, or they have changed since
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     mesh: MeshArgs,
     #[command(flatten)]
@@ -89,6 +92,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     (build.split, build.tile_size, build.pitch) = (args.split, args.tile_size, args.pitch);
     (build.scatter, build.lod) = (!args.no_scatter, args.lod);
     (build.shard, build.force, build.program) = (args.shard, args.force, this_program());
+    build.overwrite = args.overwrite;
     build.preview.take_if(|_| args.no_preview);
     if build.lod && !build.formats.iter().any(|format| Format::MESHES.contains(format)) {
         return Err(Error::new("--lod is for meshes; add --format glb, obj, fbx or usdz, or drop it"));

@@ -1,10 +1,10 @@
 //! `seamkit check-tiles`: the seams of height tiles from any tool.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use seamkit_checker::tiles::{ByteOrder, Edges, Order, Rows, TileOptions, TileReport, check_tiles};
-use seamkit_export::write_whole;
+use seamkit_checker::tiles::{ByteOrder, Edges, Order, Rows, TileOptions, check_tiles};
+use seamkit_export::{FileKind, Protection};
 
 use super::error::exit_code;
 use super::values::file_ending_in;
@@ -24,6 +24,9 @@ pub(super) struct Args {
     /// Also write the report to this file as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Replace those files even if they are not a PNG picture and a JUnit report
+    #[arg(long)]
+    overwrite: bool,
     /// Check only the sets whose names hold this text, in which * is any text [default: those that look like heights]
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -53,24 +56,18 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Error> {
     (options.edges, options.rows, options.order) = (args.edges, args.rows, args.order);
     options.byte_order = args.byte_order.map(|order| if order == "big" { ByteOrder::Big } else { ByteOrder::Little });
     let report = check_tiles(&args.folder, &options)?;
-    args.map.iter().chain(&args.junit).try_for_each(|path| spare_tiles(path, &report))?;
+    let tiles = Vec::from_iter(report.files().map(PathBuf::from));
+    let protection = Protection::new(args.overwrite).with_tiles(&tiles);
+    let files = [(&args.map, FileKind::Picture), (&args.junit, FileKind::Junit)];
+    protection.check_named(files.into_iter().filter_map(|(path, kind)| Some((path.as_ref()?, kind))))?;
     terminal::print(if args.json { report.to_json() } else { report.to_string() })?;
-    if let Some(path) = &args.junit {
-        write_whole(path, report.to_junit().as_bytes())?;
-    }
     if let Some(path) = &args.map {
-        write_whole(path, &report.map()?.to_png())?;
+        protection.write(path, FileKind::Picture, &report.map()?.to_png())?;
+    }
+    if let Some(path) = &args.junit {
+        protection.write(path, FileKind::Junit, report.to_junit().as_bytes())?;
     }
     Ok(exit_code(report.passed()))
-}
-
-fn spare_tiles(output: &Path, report: &TileReport) -> Result<(), Error> {
-    match output.canonicalize() {
-        Ok(real) if report.files().any(|tile| tile.canonicalize().is_ok_and(|tile| tile == real)) => Err(Error::new(
-            format!("{} is one of the tiles, and would be replaced; name another file", output.display()),
-        )),
-        _ => Ok(()),
-    }
 }
 
 fn parse_pixels(text: &str) -> Result<[u32; 2], &'static str> {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
 use seamkit_contract::{KnobValue, Recipe, Registry};
 use seamkit_export::preview::{Preview, View, contact_sheet};
-use seamkit_export::{spare_sources, write_whole};
+use seamkit_export::{FileKind, Protection};
 use seamkit_world::World;
 use seamkit_world::internal::{DEFAULT_SEED, find_kit, is_world_path, set_knob};
 
@@ -39,6 +39,9 @@ pub(super) struct Args {
     /// Also write a contact sheet, with a picture of each seed
     #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
     sheet: Option<PathBuf>,
+    /// Replace the sheet's file even if it is not a PNG picture
+    #[arg(long)]
+    overwrite: bool,
     /// Set a knob of the KIT, as often as needed; `seamkit kits KIT` lists them
     #[arg(long, value_name = "KNOB=VALUE", value_parser = parse_setting)]
     set: Vec<(String, String)>,
@@ -60,7 +63,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     let verdict = Verdict::from_iter(scores);
     terminal::print(if args.json { verdict.to_json() } else { verdict.to_string() })?;
     if let Some(path) = &args.sheet {
-        write_whole(path, &contact_sheet(&pictures).to_png())?;
+        Protection::new(args.overwrite).write(path, FileKind::Picture, &contact_sheet(&pictures).to_png())?;
         terminal::note(format_args!("wrote {}", terminal::path(path)));
     }
     Ok(exit_code(verdict.passed()))
@@ -69,7 +72,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
 impl Args {
     /// The kit, unless the subject is a world; and the subject's own seed.
     fn subject(&self, registry: &Registry) -> Result<(Option<Recipe>, u64), Error> {
+        let protection = Protection::new(self.overwrite);
+        let sheet = self.sheet.as_ref().map(|path| (path, FileKind::Picture));
         if !is_world_path(&self.subject) {
+            protection.check_named(sheet)?;
             let set = |kit, (name, text): &(String, String)| set_knob(kit, name, KnobValue::parse(text));
             return Ok((Some(self.set.iter().try_fold(find_kit(registry, &self.subject)?, set)?), DEFAULT_SEED));
         }
@@ -77,8 +83,8 @@ impl Args {
             return Err(Error::new(format!("--set is for a kit; edit {} instead", self.subject)));
         }
         let world = World::load(&self.subject, registry)?;
-        if let Some(sheet) = &self.sheet {
-            spare_sources(&world, sheet)?;
+        protection.with_world(&world).check_named(sheet)?;
+        if sheet.is_some() {
             world.chunk_count().map_err(|error| Error::new(format!("{error}; or leave out --sheet")))?;
         }
         Ok((None, world.base().settings().seed))

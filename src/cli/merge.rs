@@ -24,6 +24,9 @@ pub(super) struct Args {
     /// Leave out preview.png
     #[arg(long)]
     no_preview: bool,
+    /// Replace files with an output's name even if seamkit did not write them, or they have changed since
+    #[arg(long)]
+    overwrite: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -31,7 +34,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     let world = World::load(&args.world, registry)?;
     let mut merge = Merge::default();
-    (merge.from, merge.program) = (args.from, this_program());
+    (merge.from, merge.program, merge.overwrite) = (args.from, this_program(), args.overwrite);
     merge.preview.take_if(|_| args.no_preview);
 
     let must_wait = |error: &MergeError| matches!(error, MergeError::Build(error) if is_busy(error));

@@ -1,15 +1,17 @@
 //! `seamkit module`: this program's kits as an npm package.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use indicatif::HumanBytes;
-use seamkit_export::write_whole;
+use seamkit_export::{Bundle, Protection};
 use serde_json::Value as Json;
 
 use super::{Error, terminal};
 
+/// Holds the hashes of the package's files. npm does not pack it.
+const LIST: &str = "module.seamkit";
 const TARGET: &str = "wasm32-unknown-unknown";
 const SIMD: &str = "-Ctarget-feature=+simd128";
 /// Small, except where the ground is made.
@@ -27,9 +29,12 @@ const PROFILE: [&str; 9] = [
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The folder of the package; only files with its files' names are replaced
+    /// The folder of the package; only files that seamkit wrote, and that are unaltered, are replaced
     #[arg(long, value_name = "DIR", default_value = "out/module")]
     out: PathBuf,
+    /// Replace files with an output's name even if seamkit did not write them, or they have changed since
+    #[arg(long)]
+    overwrite: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<(), Error> {
@@ -41,25 +46,27 @@ pub(super) fn run(args: Args) -> Result<(), Error> {
              or in a crate from `seamkit new`",
         ));
     };
-    refuse_a_strangers_package(&args.out)?;
+    let protection = Protection::new(args.overwrite);
+    let bundle = Bundle { folder: &args.out, list: LIST, protection, is_unlisted_output };
+    bundle.check(seamkit_web::package(&name, &version, Vec::new()).iter().map(|(name, _)| *name))?;
     let wasm = build(&cargo, Path::new(&folder))?;
     let size = HumanBytes(wasm.len() as u64);
-    for (file, bytes) in seamkit_web::package(&name, &version, wasm) {
-        write_whole(args.out.join(file), &bytes)?;
-    }
+    bundle.write(&seamkit_web::package(&name, &version, wasm))?;
     let out = terminal::path(&args.out);
     terminal::print(format_args!("wrote the package `{name}` to {out}, with {size} of WebAssembly"))
 }
 
-/// `package.json` and `index.js` are names that a user's own project has too.
-fn refuse_a_strangers_package(out: &Path) -> Result<(), Error> {
-    let taken =
-        ["package.json", "index.js", "index.d.ts", "packet.js"].into_iter().find(|name| out.join(name).exists());
-    match taken.filter(|_| !out.join("seamkit.wasm").exists()) {
-        Some(name) => {
-            Err(Error::new(format!("`{}` is not seamkit's; give --out a folder of its own", out.join(name).display())))
-        }
-        None => Ok(()),
+/// A package from before there was a [`LIST`] is known by its `package.json`, and its scripts by their lengths.
+fn is_unlisted_output(folder: &Path, name: &str) -> bool {
+    const KEYS: [&str; 8] = ["name", "version", "description", "type", "exports", "files", "sideEffects", "engines"];
+    let read = |name: &str| Some(folder.join(name)).filter(|path| path.is_file()).and_then(|path| fs::read(path).ok());
+    let package =
+        read("package.json").and_then(|bytes| serde_json::from_slice::<Json>(&bytes).ok()).unwrap_or_default();
+    let Some(bytes) = read(name).filter(|_| package["exports"]["./seamkit.wasm"].is_string()) else { return false };
+    match name {
+        "package.json" => package.as_object().is_some_and(|keys| keys.keys().eq(KEYS)),
+        "seamkit.wasm" => bytes.starts_with(b"\0asm"),
+        _ => [("index.js", 5497), ("index.d.ts", 6911), ("packet.js", 872)].contains(&(name, bytes.len())),
     }
 }
 
@@ -82,5 +89,5 @@ fn build(cargo: &str, folder: &Path) -> Result<Vec<u8>, Error> {
     let wasm = messages.lines().rev().find_map(built).filter(|_| output.status.success());
     let mend =
         format!("cargo could not build for {TARGET}; if that target is missing, run `rustup target add {TARGET}`");
-    std::fs::read(wasm.ok_or_else(|| Error::new(mend))?).map_err(failed)
+    fs::read(wasm.ok_or_else(|| Error::new(mend))?).map_err(failed)
 }

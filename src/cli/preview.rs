@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use seamkit_contract::{Pitch, Registry};
 use seamkit_export::preview::{Preview, View};
-use seamkit_export::{spare_sources, write_whole};
+use seamkit_export::{FileKind, Protection};
 use seamkit_world::World;
 use seamkit_world::internal::is_world_path;
 
@@ -21,6 +21,9 @@ pub(super) struct Args {
     /// The picture to write
     #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
     out: PathBuf,
+    /// Replace that file even if it is not a PNG picture
+    #[arg(long)]
+    overwrite: bool,
     /// The kind of picture
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     view: ViewArg,
@@ -65,12 +68,14 @@ enum ViewArg {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let (preview, world) = (args.preview()?, args.world(registry)?);
+    let protection = Protection::new(args.overwrite).with_world(&world);
+    protection.check_named([(&args.out, FileKind::Picture)])?;
     let picture = args.threads.install(|| {
         let canvas = preview.begin(&world)?;
         let bar = terminal::progress("drawing", canvas.chunks().len());
         canvas.render(&|| bar.inc(1))
     })??;
-    write_whole(&args.out, &picture.to_png())?;
+    protection.write(&args.out, FileKind::Picture, &picture.to_png())?;
     let path = terminal::path(&args.out);
     terminal::print(format_args!("wrote {path}: {} by {} pixels", picture.width(), picture.height()))
 }
@@ -99,7 +104,6 @@ impl Args {
         }
         self.lone.refuse_for(&self.subject)?;
         let world = World::load(&self.subject, registry)?;
-        spare_sources(&world, &self.out)?;
         world.chunk_count()?;
         terminal::warn(&world.warnings());
         Ok(world)

@@ -72,6 +72,14 @@ pub(super) fn print(title: &str, summary: &Summary, folder: &Path) -> Result<(),
             path(first),
         ));
     }
+    if !summary.older.is_empty() {
+        terminal::note(format_args!(
+            "warning: left {} of an earlier build, which may show an older world: {}; \
+             delete what you do not need, or build it too",
+            counted(summary.older.iter().map(|output| output.files).sum(), "file"),
+            Vec::from_iter(summary.older.iter().map(|output| path(&output.name))).join(", "),
+        ));
+    }
     let [lowest, highest] = [summary.lowest, summary.highest].map(f64::from);
     let ground =
         format!("{} of ground, from {lowest:.1} to {highest:.1} m", counted(summary.ground_triangles, "triangle"));

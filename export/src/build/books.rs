@@ -1,8 +1,6 @@
 //! Taking finished work into a build: the one place where tiles reach their folder.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::fs;
 
 use rayon::prelude::*;
 
@@ -10,27 +8,13 @@ use super::MANIFEST;
 use super::entry::{Entry, Filed, Unit};
 use super::error::BuildError;
 use super::ledger::Ledger;
-use super::plan::Plan;
 use super::progress::Meter;
-use super::record::{self, Journal, Record};
+use super::record::{self, Journal};
 use super::seams::Seams;
+use super::site::{Made, Site};
 use super::walk::batches;
 use crate::digest::Digest;
-use crate::output::{OutputError, Outputs, Staged, spare_sources};
-
-/// A plan and its folder, which all threads share.
-pub(super) struct Site<'a> {
-    pub plan: &'a Plan<'a>,
-    pub outputs: Outputs,
-    /// The records of the earlier builds whose tiles this one may keep or replace.
-    pub records: Vec<Record>,
-}
-
-/// A file that is ready. It is not staged if the folder has these bytes already.
-pub(super) struct Made {
-    pub filed: Filed,
-    pub staged: Option<Staged>,
-}
+use crate::output::{OutputError, Provenance, Staged};
 
 /// What a build has so far.
 pub(super) struct Books {
@@ -41,61 +25,8 @@ pub(super) struct Books {
     /// How many files were written. The others were kept.
     pub written: u64,
     journal: Journal,
-    /// The manifests of earlier builds.
-    manifests: Vec<Filed>,
-}
-
-/// Opens the folder of a build of tiles, unless another is writing the same tiles there.
-pub(super) fn claim(folder: &Path, shard: Option<super::Shard>) -> Result<Outputs, OutputError> {
-    let outputs = Outputs::open(folder)?;
-    outputs.claim(&record::owner_name(shard), |other| !record::are_siblings(shard, record::shard_of(other)))?;
-    Ok(outputs)
-}
-
-impl<'a> Site<'a> {
-    /// Refuses a folder in which something that must stay has an output's name.
-    pub(super) fn new(plan: &'a Plan<'a>, outputs: Outputs) -> Result<Site<'a>, BuildError> {
-        let shard = plan.build.shard;
-        for name in plan.names().chain(plan.is_tiled().then(|| record::file_name(shard))) {
-            outputs.check(&name)?;
-            spare_sources(plan.world, &outputs.folder().join(name))?;
-        }
-        let mut records = Vec::new();
-        if plan.is_tiled() {
-            records = Record::all_in(outputs.folder()).map_err(|cause| outputs.failure("", cause))?;
-            records.retain(|record| !record::are_siblings(shard, record.shard));
-        }
-        Ok(Site { plan, outputs, records })
-    }
-
-    /// Makes a file of these bytes.
-    pub(super) fn make(&self, name: String, bytes: &[u8]) -> Result<Made, OutputError> {
-        let filed = Filed { name, bytes: bytes.len() as u64, xxh3: Digest::of(bytes) };
-        let stage = || self.outputs.stage(&filed.name, |file| file.write_all(bytes));
-        Ok(Made { staged: (!self.may_keep(&filed)).then(stage).transpose()?, filed })
-    }
-
-    /// Makes a file that is too large to hold in memory.
-    pub(super) fn make_with(
-        &self,
-        name: &str,
-        fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-    ) -> Result<Made, OutputError> {
-        let staged = self.outputs.stage(name, fill)?;
-        let digest = self.plan.is_tiled().then(|| Digest::of_file(&self.outputs.waiting(&staged))).transpose();
-        let xxh3 = digest.map_err(|cause| self.outputs.failure(name, cause))?.unwrap_or_default();
-        let filed = Filed { name: name.into(), bytes: staged.bytes, xxh3 };
-        Ok(Made { staged: (!self.may_keep(&filed)).then_some(staged), filed })
-    }
-
-    /// The error for a failure of the ledger's spool.
-    pub(super) fn spool_failure(&self, cause: io::Error) -> BuildError {
-        self.outputs.failure("", cause).into()
-    }
-
-    fn may_keep(&self, filed: &Filed) -> bool {
-        self.plan.is_tiled() && !self.plan.build.force && filed.is_in(self.outputs.folder())
-    }
+    /// Whether the manifest of an earlier build has been dealt with.
+    is_manifest_retired: bool,
 }
 
 impl Books {
@@ -105,8 +36,8 @@ impl Books {
             seams: Seams::default(),
             held: Vec::new(),
             written: 0,
-            journal: Journal::new(site.plan.build.shard),
-            manifests: Vec::new(),
+            journal: Journal::new(site.plan.build.shard, &site.inventory.records),
+            is_manifest_retired: false,
         })
     }
 
@@ -117,18 +48,19 @@ impl Books {
         wanted: impl Fn(Unit) -> bool,
         meter: &Meter,
     ) -> Result<(), BuildError> {
-        let (plan, folder) = (site.plan, site.outputs.folder());
-        let trusted = plan.build.program.is_some() && !plan.build.force;
+        let plan = site.plan;
+        if plan.build.program.is_none() || plan.build.force {
+            return Ok(());
+        }
         let is_current = |entry: &Entry| {
             entry.stamp == plan.stamp(entry.unit)
                 && entry.files.iter().map(|file| &file.name).eq(&plan.names_of(entry.unit))
-                && entry.files.iter().all(|file| file.is_in(folder))
+                && entry.files.iter().all(|file| site.inventory.holds(file))
         };
-        for record in &site.records {
+        for record in site.resumable() {
             for batch in batches(record.entries()?) {
                 let mut batch = batch.into_iter().collect::<Result<Vec<Entry>, _>>()?;
-                self.manifests.extend(batch.iter().flat_map(|it| &it.files).filter(|it| it.name == MANIFEST).cloned());
-                batch.retain(|it| trusted && wanted(it.unit) && plan.holds(it.unit) && !self.ledger.has(it.unit));
+                batch.retain(|it| wanted(it.unit) && plan.holds(it.unit) && !self.ledger.has(it.unit));
                 for entry in Vec::from_par_iter(batch.into_par_iter().filter(is_current)) {
                     if !self.ledger.has(entry.unit) {
                         self.enter(site, &entry, 0)?;
@@ -159,9 +91,10 @@ impl Books {
             self.held.extend(staged);
             return Ok(());
         }
+        site.protect_staged(&staged)?;
         self.journal.add(&record::line(entry), !staged.is_empty(), &site.outputs)?;
         if !staged.is_empty() {
-            self.retire_manifest(site.outputs.folder());
+            self.retire_manifest(site)?;
         }
         Ok(staged.into_iter().try_for_each(|file| site.outputs.place(file))?)
     }
@@ -174,16 +107,20 @@ impl Books {
     }
 
     /// Removes our old manifest before a tile changes, so that a folder with a manifest is a finished build.
-    pub(super) fn retire_manifest(&mut self, folder: &Path) {
-        if std::mem::take(&mut self.manifests).iter().any(|manifest| manifest.is_in(folder)) {
-            // Another shard may have been first.
-            let _ = fs::remove_file(folder.join(MANIFEST));
+    pub(super) fn retire_manifest(&mut self, site: &Site) -> Result<(), OutputError> {
+        if std::mem::replace(&mut self.is_manifest_retired, true) {
+            return Ok(());
         }
+        let Site { plan, outputs, inventory } = site;
+        let is_replaced = plan.build.overwrite && inventory.is_planned(MANIFEST);
+        if is_replaced || inventory.provenance(MANIFEST) == Provenance::Unaltered {
+            if !inventory.unrecorded.is_empty() {
+                let entry = Entry::of_files(Unit::Other, Digest::default(), inventory.unrecorded.clone());
+                self.journal.add(&record::line(&entry), true, outputs)?;
+            }
+            // Another shard may have been first.
+            let _ = fs::remove_file(outputs.folder().join(MANIFEST));
+        }
+        Ok(())
     }
-}
-
-/// The files of an entry, and those of them that are new.
-pub(super) fn unzip(files: Vec<Made>) -> (Vec<Filed>, Vec<Staged>) {
-    let (filed, staged): (_, Vec<_>) = files.into_iter().map(|made| (made.filed, made.staged)).unzip();
-    (filed, staged.into_iter().flatten().collect())
 }

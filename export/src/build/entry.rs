@@ -68,20 +68,32 @@ impl Filed {
             && Digest::of_file(&path).is_ok_and(|found| found == self.xxh3)
     }
 
-    /// The pattern of the tiles that it is one of: `chunk_*.glb` or `unity/*`. No name that leaves the folder has one.
-    pub(super) fn family(&self) -> Option<String> {
-        let is_plain = |part: &str| {
+    /// Stands for its name and its bytes together.
+    pub(super) fn key(&self) -> u64 {
+        key(&self.name) ^ self.xxh3.0 as u64
+    }
+
+    /// Whether a build could have chosen its name, which then leads nowhere outside the folder.
+    pub(super) fn stays_inside(&self) -> bool {
+        self.name.splitn(2, '/').all(|part| {
             part.starts_with(|first: char| first.is_ascii_alphabetic())
                 && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-.".contains(letter))
-        };
-        match self.name.split_once('/') {
-            Some((folder, name)) => (is_plain(folder) && is_plain(name)).then(|| format!("{folder}/*")),
-            None => {
-                let (_, ending) = self.name.strip_prefix("chunk_")?.split_once('.')?;
-                is_plain(&self.name).then(|| format!("chunk_*.{ending}"))
-            }
-        }
+        })
     }
+
+    /// The pattern of the tiles that it is one of: `chunk_*.glb` or `unity/*`. No name that leaves the folder has one.
+    pub(super) fn family(&self) -> Option<String> {
+        let family = match self.name.split_once('/') {
+            Some((folder, _)) => format!("{folder}/*"),
+            None => format!("chunk_*.{}", self.name.strip_prefix("chunk_")?.split_once('.')?.1),
+        };
+        self.stays_inside().then_some(family)
+    }
+}
+
+/// Stands for a name, in less room.
+pub(super) fn key(name: &str) -> u64 {
+    Digest::of(name.as_bytes()).0 as u64
 }
 
 #[cfg(test)]

@@ -53,7 +53,7 @@ pub enum BuildError {
     #[error(transparent)]
     Preview(#[from] PreviewError),
     /// The record of an earlier build cannot be read.
-    #[error("cannot read the build record {}: {cause}; move it away, and build again", path.display())]
+    #[error("cannot read the build record {}: {cause}; move it away and build again, or give --overwrite", path.display())]
     #[non_exhaustive]
     Record {
         /// The record.

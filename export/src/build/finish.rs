@@ -1,24 +1,26 @@
 //! The end of a build or a merge: the files that tell of the whole world, and the record.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
 
 use seamkit_contract::ChunkPos;
 use serde_json::json;
 
-use super::books::{Books, Site};
+use super::books::Books;
 use super::entry::{Entry, Filed, Unit};
 use super::error::{BuildError, explained};
 use super::make::Writers;
 use super::picture::{self, Picture};
 use super::progress::Listener;
-use super::record::{self, Seal};
+use super::record::{self, Record, Seal};
+use super::site::Site;
 use super::summary::Summary;
 use super::{MANIFEST, PREVIEW, leftovers};
 use crate::census::Census;
 use crate::digest::Digest;
 use crate::format::Spool;
 use crate::manifest::Manifest;
+use crate::output::Staged;
 
 /// Finishes a build whose books have all of its tiles. `picture` is its preview, if that is begun.
 pub(super) fn finish(
@@ -42,7 +44,6 @@ pub(super) fn finish(
     let mut carried = BufWriter::new(site.outputs.spool()?);
     leftovers::clear(&site, &mut books, &mut summary, &mut carried)?;
     if is_whole {
-        summary.strays = leftovers::strays(&site);
         // Last, so that a program which waits for the manifest finds every file that it lists.
         let made = site.make_with(MANIFEST, |file| write_manifest(file, &site, &books, &summary, &census, &others))?;
         others.push(books.hold(made));
@@ -51,16 +52,23 @@ pub(super) fn finish(
     summary.written = books.written;
     summary.kept = summary.outputs.iter().map(|output| output.files).sum::<u64>() - summary.written;
 
-    let mut files = Vec::new();
-    if let Some(seal) = plan.seal() {
-        files.push(site.outputs.stage(record::file_name(plan.build.shard), |file| {
-            write_record(file, &site, &books, others, &mut carried.into_inner()?, &seal)
-        })?);
-    }
-    files.append(&mut books.held);
+    site.protect_staged(&books.held)?;
+    let mut carried = carried.into_inner().map_err(|cause| site.spool_failure(cause.into()))?;
+    let old = site.inventory.records.iter().find(|record| record.shard == plan.build.shard).cloned();
+    let record = match plan.seal() {
+        Some(seal) => Some(site.outputs.stage(record::file_name(plan.build.shard), |file| {
+            write_record(file, &site, &books, others, &mut carried, &seal)
+        })?),
+        None => record_of_leftovers(&site, old.as_ref(), &mut carried)?,
+    };
+    let emptied = old.filter(|_| record.is_none());
+    let files = record.into_iter().chain(books.held.drain(..)).collect();
     // This closes the old record, which some systems would not replace while it is open.
     drop(books);
     site.outputs.commit(files)?;
+    if let Some(record) = emptied {
+        let _ = fs::remove_file(record.path());
+    }
     Ok(summary)
 }
 
@@ -112,7 +120,7 @@ fn preview(
 }
 
 fn write_manifest(
-    out: &mut impl Write,
+    out: &mut (impl Write + Seek),
     site: &Site,
     books: &Books,
     summary: &Summary,
@@ -126,7 +134,7 @@ fn write_manifest(
         Err(error) => vec![Err(error)],
     });
     let files = files.chain(others.iter().cloned().map(Ok));
-    let files = files.map(|file| file.map(|file| json!({ "name": file.name, "bytes": file.bytes })));
+    let files = files.map(|file| file.map(|file| json!(file)));
     let heightfields = plan.heightfields.as_ref();
     Manifest { world: plan.world, build: &plan.build, summary, census, heightfields }.write(out, levels, files)
 }
@@ -147,4 +155,19 @@ fn write_record(
     out.write_all(&record::line(&Entry::of_files(Unit::Other, Digest::default(), others)))?;
     carried.pour(out)?;
     out.write_all(&record::line(seal))
+}
+
+/// The record of a build with no tiles, if it leaves outputs of earlier builds. Their tiles can still be resumed from.
+fn record_of_leftovers(site: &Site, old: Option<&Record>, carried: &mut File) -> Result<Option<Staged>, BuildError> {
+    if carried.stream_position().map_err(|cause| site.spool_failure(cause))? == 0 {
+        return Ok(None);
+    }
+    let entries = old.map(Record::entries).transpose()?.into_iter().flatten();
+    Ok(Some(site.outputs.stage(record::file_name(None), |out| {
+        record::write_head(out)?;
+        for entry in entries.filter(|entry| !matches!(entry, Ok(Entry { unit: Unit::Other, .. }))) {
+            out.write_all(&record::line(&entry.map_err(io::Error::other)?))?;
+        }
+        carried.pour(out)
+    })?))
 }

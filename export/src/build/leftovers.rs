@@ -1,24 +1,29 @@
 //! The files of earlier builds that this build does not write.
 //!
-//! An importer that takes a whole folder would mix them with the new ones. So a tile goes if a record says that we wrote
-//! it, it still has those bytes, and this build writes that format. No other file is ever removed.
+//! An importer that takes a whole folder would mix them with the new ones. So a build of tiles removes a tile of its own
+//! formats, if seamkit wrote it and it still has those bytes. No other file is ever removed. The others stay in the
+//! record, so that a later build may replace them, and the summary names them.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::books::{Books, Site};
+use super::books::Books;
 use super::entry::{Entry, Filed, Unit};
 use super::error::BuildError;
-use super::plan::Plan;
-use super::record;
-use super::summary::Summary;
+use super::site::Site;
+use super::summary::{Output, Summary};
+use super::{MANIFEST, PREVIEW, record};
 use crate::digest::Digest;
+use crate::format::{Format, WORLD};
 
-/// Removes the leftovers that may go, and writes an entry to `carried` for each that stays ours.
+/// The notes that every heightfield's folder has.
+const NOTES: &str = "import.txt";
+
+/// Removes the leftovers that may go, writes an entry to `carried` for each that stays, and names those in the summary.
 ///
-/// A shard removes nothing, since it does not know what the others write. It hands its own leftovers on to the merge.
+/// A shard removes and names nothing, since it does not know what the others write. It hands its own on to the merge.
 pub(super) fn clear(
     site: &Site,
     books: &mut Books,
@@ -26,82 +31,94 @@ pub(super) fn clear(
     carried: &mut impl Write,
 ) -> Result<(), BuildError> {
     let (plan, folder, shard) = (site.plan, site.outputs.folder(), site.plan.build.shard);
-    if site.records.is_empty() {
-        return Ok(());
-    }
-    let planned = Planned::of(plan);
+    let takes_over = plan.is_tiled() && shard.is_none();
     let families = Vec::from_iter(plan.build.formats.iter().filter_map(|format| format.tiles(plan.build.split)));
-    let mut ours = HashSet::new();
-    for record in site.records.iter().filter(|record| shard.is_none() || record.shard == shard) {
-        for entry in record.entries()? {
-            for file in entry?.files.into_iter().filter(|file| !planned.has(&file.name)) {
-                let (Some(family), path) = (file.family(), folder.join(&file.name)) else { continue };
-                let is_there = path.symlink_metadata().is_ok_and(|it| it.is_file());
-                if !is_there || ours.contains(&key(&file.name)) {
-                    continue;
-                }
-                let is_due = shard.is_none() && families.contains(&family);
-                if !file.is_in(folder) || is_due && plan.world.is_made_from(&path) {
-                    // A later line may know these bytes.
-                    continue;
-                }
-                if is_due {
-                    books.retire_manifest(folder);
-                    fs::remove_file(path).map_err(|cause| site.outputs.failure(&file.name, cause))?;
-                    summary.removed += 1;
-                } else {
-                    ours.insert(key(&file.name));
-                    carry(file, carried).map_err(|cause| site.spool_failure(cause))?;
-                }
+    let is_there = |file: &Filed| folder.join(&file.name).symlink_metadata().is_ok_and(|it| it.is_file());
+    let is_left = |file: &Filed| !site.inventory.is_planned(&file.name) && file.stays_inside() && is_there(file);
+    let is_due = |file: &Filed| {
+        takes_over
+            && file.family().is_some_and(|family| families.contains(&family))
+            && file.is_in(folder)
+            && !plan.world.is_made_from(folder.join(&file.name))
+    };
+
+    let (mut kept, mut known) = (Vec::new(), HashSet::new());
+    let mut sort = |files: Vec<Filed>| -> Result<(), BuildError> {
+        for file in files.into_iter().filter(|file| is_left(file) && known.insert(file.key())) {
+            if is_due(&file) {
+                books.retire_manifest(site)?;
+                fs::remove_file(folder.join(&file.name)).map_err(|cause| site.outputs.failure(&file.name, cause))?;
+                summary.removed += 1;
+            } else {
+                kept.push(file);
             }
         }
+        Ok(())
+    };
+    for record in site.inventory.records.iter().filter(|record| takes_over || record.shard == shard) {
+        record.files()?.try_for_each(|files| sort(files?))?;
     }
-    Ok(())
+    sort(site.inventory.unrecorded.clone())?;
+    // A later line may have known the bytes of one that was kept.
+    kept.retain(is_there);
+
+    if shard.is_none() {
+        summary.strays = strays(site);
+        summary.older = older(site, &kept, &summary.strays);
+    }
+    kept.into_iter().try_for_each(|file| carry(file, carried)).map_err(|cause| site.spool_failure(cause))
 }
 
 /// The files in the folder that an importer would take for outputs of this build, and that are not.
-pub(super) fn strays(site: &Site) -> Vec<String> {
-    let (plan, folder) = (site.plan, site.outputs.folder());
-    let ending = |name: &str| name.rsplit_once('.').map(|(_, ending)| ending.to_owned());
-    let names_in = |folder: &Path| {
-        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
-    };
-    let (planned, mut strays) = (Planned::of(plan), Vec::new());
-    for format in &plan.build.formats {
+fn strays(site: &Site) -> Vec<String> {
+    let (plan, folder, mut strays) = (site.plan, site.outputs.folder(), Vec::new());
+    for &format in &plan.build.formats {
+        let mut names = named_like(format, folder);
         if format.is_heightfield() {
             let inner = format!("{}/", format.name());
             let endings = BTreeSet::from_iter(plan.names().filter(|it| it.starts_with(&inner)).map(|it| ending(&it)));
-            let names = names_in(&folder.join(format.name())).filter(|name| endings.contains(&ending(name)));
-            strays.extend(names.map(|name| format!("{inner}{name}")).filter(|name| !planned.has(name)));
-        } else {
-            let is_tile =
-                |name: &str| name.starts_with("chunk_") && ending(name).as_deref() == Some(format.extension());
-            let names = names_in(folder).filter(|name| is_tile(name) || *name == format.world_file());
-            strays.extend(names.filter(|name| !planned.has(name)));
+            names.retain(|name| endings.contains(&ending(name)));
         }
+        strays.extend(names.into_iter().filter(|name| !site.inventory.is_planned(name)));
     }
     strays.retain(|name| folder.join(name).is_file());
     strays.sort_unstable();
     strays
 }
 
-/// The names of all that a build writes, kept small.
-struct Planned(Vec<u64>);
-
-impl Planned {
-    fn of(plan: &Plan) -> Planned {
-        let mut keys = Vec::from_iter(plan.names().map(|name| key(&name)));
-        keys.sort_unstable();
-        Planned(keys)
+/// The other outputs of earlier builds: those that are `listed`, and those that only their names give away.
+fn older(site: &Site, listed: &[Filed], strays: &[String]) -> Vec<Output> {
+    let (formats, folder) = (&site.plan.build.formats, site.outputs.folder());
+    let mut names = BTreeSet::from_iter(listed.iter().map(|file| file.name.clone()).chain([PREVIEW.into()]));
+    for &format in Format::ALL.iter().filter(|format| !formats.contains(format)) {
+        if !format.is_heightfield() || folder.join(format.name()).join(NOTES).exists() {
+            names.extend(named_like(format, folder).into_iter().chain(format.companion(WORLD).map(|(name, _)| name)));
+        }
     }
-
-    fn has(&self, name: &str) -> bool {
-        self.0.binary_search(&key(name)).is_ok()
+    names.retain(|name| name != MANIFEST && !site.inventory.is_planned(name) && strays.binary_search(name).is_err());
+    let mut older = Vec::new();
+    for name in names {
+        if let Some(about) = folder.join(&name).metadata().ok().filter(|about| about.is_file()) {
+            Output::count(&mut older, &Filed { name, bytes: about.len(), xxh3: Digest::default() });
+        }
     }
+    older
 }
 
-fn key(name: &str) -> u64 {
-    Digest::of(name.as_bytes()).0 as u64
+/// The names in the folder that a build of this format could have written.
+fn named_like(format: Format, folder: &Path) -> Vec<String> {
+    let names_in = |folder: &Path| {
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+    };
+    if format.is_heightfield() {
+        return names_in(&folder.join(format.name())).map(|name| format!("{}/{name}", format.name())).collect();
+    }
+    let is_tile = |name: &str| name.starts_with("chunk_") && ending(name).as_deref() == Some(format.extension());
+    names_in(folder).filter(|name| is_tile(name) || *name == format.world_file()).collect()
+}
+
+fn ending(name: &str) -> Option<String> {
+    name.rsplit_once('.').map(|(_, ending)| ending.to_owned())
 }
 
 fn carry(file: Filed, out: &mut impl Write) -> io::Result<()> {

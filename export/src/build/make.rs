@@ -7,12 +7,13 @@ use seamkit_contract::{Chunk, ChunkPos};
 use seamkit_world::Piece;
 use seamkit_world::internal::EdgeWatch;
 
-use super::books::{Books, Site, unzip};
+use super::books::Books;
 use super::entry::{Entry, Unit};
 use super::error::{BuildError, explained};
 use super::picture::Picture;
 use super::progress::Meter;
 use super::seams::Edge;
+use super::site::{Site, unzip};
 use super::walk::{batches, by_squares};
 use crate::census::Facts;
 use crate::format::{WORLD, Writer};

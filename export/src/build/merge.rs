@@ -7,14 +7,15 @@ use std::{fs, io};
 use rayon::prelude::*;
 use seamkit_world::World;
 
-use super::books::{self, Books, Site};
-use super::entry::{Entry, Unit};
+use super::books::Books;
+use super::entry::{Entry, Filed, Unit};
 use super::error::BuildError;
 use super::finish::{finish, forget};
 use super::plan::{Plan, Worlds};
 use super::progress::{Listener, Meter, Progress, Step};
 use super::record::{Record, Seal};
 use super::shard::Shard;
+use super::site::{self, Site};
 use super::summary::Summary;
 use super::walk::batches;
 use super::{Build, make};
@@ -48,6 +49,8 @@ pub struct Merge {
     pub preview: Option<Preview>,
     /// As [`Build::program`]. It lets a merge keep the preview of an earlier one.
     pub program: Option<String>,
+    /// As [`Build::overwrite`].
+    pub overwrite: bool,
 }
 
 /// Why shards cannot be merged.
@@ -111,7 +114,10 @@ pub enum MergeError {
         values: [String; 2],
     },
     /// A shard's tile or record is not as the shard wrote it.
-    #[error("{} is missing or not as shard {shard} wrote it; build that shard again, which mends it", path.display())]
+    #[error(
+        "{} is missing or not as shard {shard} wrote it; build that shard again, with --overwrite if a tile has changed",
+        path.display()
+    )]
     #[non_exhaustive]
     Damaged {
         /// The shard.
@@ -133,7 +139,7 @@ struct Part {
 
 impl Default for Merge {
     fn default() -> Merge {
-        Merge { from: Vec::new(), preview: Build::default().preview, program: None }
+        Merge { from: Vec::new(), preview: Build::default().preview, program: None, overwrite: false }
     }
 }
 
@@ -142,14 +148,15 @@ impl Merge {
     /// `folder`. Its tiles, manifest and preview have the bytes that a build without shards gives.
     ///
     /// # Errors
-    /// If the shards are not one whole build of this world, or do not join. Nothing has then been written.
+    /// If the shards are not one whole build of this world, or do not join, or if an output would replace a file that
+    /// is not seamkit's own and unaltered. Nothing has then been written.
     pub fn run(
         &self,
         world: &World,
         folder: impl AsRef<Path>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, MergeError> {
-        let outputs = books::claim(folder.as_ref(), None).map_err(BuildError::from)?;
+        let outputs = site::claim(folder.as_ref(), None).map_err(BuildError::from)?;
         let (parts, build, worlds) = self.shards_of(world, outputs.folder())?;
         let first = &parts[0];
         let plan = Plan::new(&build, &worlds)?;
@@ -165,9 +172,10 @@ impl Merge {
             let part = &parts[plan.shard_of(unit, first.shard.count()) as usize - 1];
             return Err(part.damaged(part.record.path()));
         }
+        site.protect_all().map_err(BuildError::from)?;
         let elsewhere = parts.iter().zip(counts).filter(|(part, _)| part.record.folder != site.outputs.folder());
         copy(&Vec::from_iter(elsewhere), &site, &mut books, progress)?;
-        let mut superseded = site.records.clone();
+        let mut superseded = site.inventory.records.clone();
         superseded.retain(|record| record.shard.is_some_and(|shard| shard.count() != first.shard.count()));
         let summary = finish(site, books, make::Writers::new(), None, progress)?;
         forget(&superseded);
@@ -197,7 +205,8 @@ impl Merge {
             return Err(MergeError::OtherOptions { shards: [first.shard, part.shard], flag, values });
         }
         let build = first.seal.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
-        let build = Build { preview: self.preview.clone(), program: self.program.clone(), ..build };
+        let build =
+            Build { preview: self.preview.clone(), program: self.program.clone(), overwrite: self.overwrite, ..build };
         let worlds = Worlds::of(&build, world)?;
         let stamp = worlds.stamp();
         match parts.iter().find(|part| part.seal.world != stamp) {
@@ -249,7 +258,9 @@ impl Part {
             if !plan.holds(entry.unit) || !names().eq(&plan.names_of(entry.unit)) {
                 return Some(self.record.path());
             }
-            entry.files.iter().find(|file| !file.is_in(folder)).map(|file| folder.join(&file.name))
+            let is_in_place = folder == site.outputs.folder();
+            let is_whole = |file| if is_in_place { site.inventory.holds(file) } else { Filed::is_in(file, folder) };
+            entry.files.iter().find(|&file| !is_whole(file)).map(|file| folder.join(&file.name))
         };
         for batch in batches(self.entries()?) {
             let batch = batch.into_iter().collect::<Result<Vec<Entry>, _>>()?;

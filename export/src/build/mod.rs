@@ -8,10 +8,12 @@ mod books;
 mod entry;
 mod error;
 mod finish;
+mod inventory;
 mod ledger;
 mod leftovers;
 mod make;
 mod merge;
+mod old_manifest;
 mod picture;
 mod plan;
 mod progress;
@@ -19,6 +21,7 @@ mod record;
 mod seams;
 mod settings;
 mod shard;
+mod site;
 mod summary;
 mod walk;
 
@@ -27,7 +30,7 @@ use std::path::Path;
 use seamkit_contract::{Chunk, Pitch};
 use seamkit_world::{Piece, Shading, World};
 
-use self::books::{Books, Site};
+use self::books::Books;
 use self::entry::Unit;
 pub use self::error::BuildError;
 use self::make::Maker;
@@ -38,12 +41,12 @@ use self::progress::Meter;
 pub use self::progress::{Progress, Step};
 pub(crate) use self::seams::Edge;
 pub use self::shard::{Shard, ShardError};
+use self::site::Site;
 pub use self::summary::{Output, Summary};
 pub(crate) use self::walk::batch_size;
 use crate::format::Format;
 use crate::frame::MeshOptions;
 use crate::heightfield::TileSize;
-use crate::output::Outputs;
 use crate::preview::Preview;
 
 const PREVIEW: &str = "preview.png";
@@ -89,8 +92,11 @@ pub struct Build {
     /// With it, a tile that an earlier build made with the same text is not built again, unless the world has changed
     /// there. Without it, every tile is built. Either way, a tile that the folder has already is not written again.
     pub program: Option<String>,
-    /// Whether every tile is built and written, whatever the folder holds.
+    /// Whether every tile is built and written again. It lifts no protection.
     pub force: bool,
+    /// Whether a file with an output's name is replaced even if seamkit did not write it, or it has changed since. The
+    /// files that the world is made from never are.
+    pub overwrite: bool,
 }
 
 impl Default for Build {
@@ -108,6 +114,7 @@ impl Default for Build {
             shard: None,
             program: None,
             force: false,
+            overwrite: false,
         }
     }
 }
@@ -119,7 +126,9 @@ impl Build {
     /// together at the end. It works on rayon's current pool, whose size changes no byte.
     ///
     /// # Errors
-    /// If the world is too large for a format, a kit breaks the contract, or a file cannot be written.
+    /// If the world is too large for a format, a kit breaks the contract, or a file cannot be written. And before
+    /// anything changes, if an output would replace a file that is not seamkit's own and unaltered: see
+    /// [`Build::overwrite`].
     pub fn run(
         &self,
         world: &World,
@@ -128,8 +137,8 @@ impl Build {
     ) -> Result<Summary, BuildError> {
         let worlds = Worlds::of(self, world)?;
         let (plan, folder) = (Plan::new(self, &worlds)?, folder.as_ref());
-        let outputs = if plan.is_tiled() { books::claim(folder, self.shard)? } else { Outputs::open(folder)? };
-        let site = Site::new(&plan, outputs)?;
+        let site = Site::new(&plan, site::claim(folder, self.shard)?)?;
+        site.protect_all()?;
         let mut books = Books::open(&site)?;
 
         let meter = Meter::new(progress, Step::Building, plan.tiles().map(|unit| plan.work(unit)).sum());
@@ -140,7 +149,7 @@ impl Build {
         let picture = preview.map(|preview| Picture::begin(preview, plan.world)).transpose()?;
         let writers = Maker { site: &site, picture: picture.as_ref(), meter: &meter }.run(&mut books)?;
 
-        let superseded = site.records.clone();
+        let superseded = Vec::from_iter(site.resumable().cloned());
         let summary = finish::finish(site, books, writers, picture, progress)?;
         finish::forget(superseded.iter().filter(|_| self.shard.is_none()));
         Ok(summary)

@@ -1,4 +1,5 @@
-//! The record that a build of tiles keeps in its folder: which files it wrote, and from what.
+//! The record that a build of tiles keeps in its folder: which files it wrote, and from what. Any build keeps one of the
+//! outputs of earlier builds that it leaves there.
 //!
 //! It is JSON Lines: a head with the version, an [`Entry`] a line, and last a [`Seal`] if the build finished. A build
 //! adds an entry *before* it renames that entry's files into place, and a reader passes over a line that fails its check. So wherever
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::entry::Entry;
+use super::entry::{Entry, Filed};
 use super::error::BuildError;
 use super::settings::Settings;
 use super::shard::Shard;
@@ -30,6 +31,12 @@ const MOST_UNSAVED: usize = 1 << 20;
 #[derive(Serialize, Deserialize)]
 struct Head {
     seamkit_record: u32,
+}
+
+/// The part of an [`Entry`] that is quick to read.
+#[derive(Deserialize)]
+struct Listing {
+    files: Vec<Filed>,
 }
 
 /// The last line of a finished build's record.
@@ -69,13 +76,22 @@ impl Record {
 
     /// Its entries, oldest first.
     pub(super) fn entries(&self) -> Result<impl Iterator<Item = Result<Entry, BuildError>>, BuildError> {
-        Ok(self.lines()?.filter_map(|line| line.map(|line| parsed(&line)).transpose()))
+        self.parsed()
+    }
+
+    /// The files of each of its entries.
+    pub(super) fn files(&self) -> Result<impl Iterator<Item = Result<Vec<Filed>, BuildError>>, BuildError> {
+        Ok(self.parsed()?.map(|listing| listing.map(|Listing { files }| files)))
     }
 
     /// Its seal, if its build finished and none has added to it since.
     pub(super) fn seal(&self) -> Result<Option<Seal>, BuildError> {
         let last = self.lines()?.try_fold(Vec::new(), |_, line| line)?;
         Ok(parsed(&last))
+    }
+
+    fn parsed<T: DeserializeOwned>(&self) -> Result<impl Iterator<Item = Result<T, BuildError>>, BuildError> {
+        Ok(self.lines()?.filter_map(|line| line.map(|line| parsed(&line)).transpose()))
     }
 
     /// The lines after the head.
@@ -95,14 +111,17 @@ impl Record {
 /// Adds entries to the record of the running build. It makes no file until it has to.
 pub(super) struct Journal {
     name: String,
+    /// Whether the folder has a record of that name to add to.
+    is_begun: bool,
     file: Option<File>,
     unsaved: Vec<u8>,
 }
 
 impl Journal {
-    pub(super) fn new(shard: Option<Shard>) -> Journal {
+    pub(super) fn new(shard: Option<Shard>, records: &[Record]) -> Journal {
+        let is_begun = records.iter().any(|record| record.shard == shard);
         // The break ends a line that an earlier build left torn.
-        Journal { name: file_name(shard), file: None, unsaved: b"\n".into() }
+        Journal { name: file_name(shard), is_begun, file: None, unsaved: b"\n".into() }
     }
 
     /// Adds a line, which is on disk on return if it is `urgent`.
@@ -113,7 +132,7 @@ impl Journal {
         }
         let file = match &mut self.file {
             Some(file) => file,
-            unopened => unopened.insert(open(&self.name, outputs)?),
+            unopened => unopened.insert(open(&self.name, self.is_begun, outputs)?),
         };
         file.write_all(&self.unsaved).map_err(|cause| outputs.failure(&self.name, cause))?;
         self.unsaved.clear();
@@ -121,9 +140,9 @@ impl Journal {
     }
 }
 
-fn open(name: &str, outputs: &Outputs) -> Result<File, OutputError> {
+fn open(name: &str, is_begun: bool, outputs: &Outputs) -> Result<File, OutputError> {
     let path = outputs.folder().join(name);
-    if !path.exists() {
+    if !is_begun || !path.exists() {
         outputs.place(outputs.stage(name, write_head)?)?;
     }
     OpenOptions::new().append(true).open(path).map_err(|cause| outputs.failure(name, cause))

@@ -34,6 +34,9 @@ pub struct Summary {
     pub removed: u64,
     /// The names of files that were left in the folder, and that an importer would take for outputs of these formats.
     pub strays: Vec<String>,
+    /// The other outputs of earlier builds that are still in the folder, such as those of other formats. They may show
+    /// an older world.
+    pub older: Vec<Output>,
 }
 
 /// One file, or all the tiles of one format.
@@ -64,14 +67,22 @@ impl Summary {
             kept: 0,
             removed: 0,
             strays: Vec::new(),
+            older: Vec::new(),
         }
     }
 
     pub(super) fn list(&mut self, file: &Filed) {
+        Output::count(&mut self.outputs, file);
+    }
+}
+
+impl Output {
+    /// Adds a file to the output that it belongs to.
+    pub(super) fn count(outputs: &mut Vec<Output>, file: &Filed) {
         let name = file.family().unwrap_or_else(|| file.name.clone());
-        match self.outputs.iter_mut().find(|output| output.name == name) {
+        match outputs.iter_mut().find(|output| output.name == name) {
             Some(output) => (output.files, output.bytes) = (output.files + 1, output.bytes + file.bytes),
-            None => self.outputs.push(Output { name, files: 1, bytes: file.bytes }),
+            None => outputs.push(Output { name, files: 1, bytes: file.bytes }),
         }
     }
 }

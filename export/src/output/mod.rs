@@ -1,5 +1,10 @@
-//! Files that appear by rename, whole or not at all.
+//! Files that appear by rename, whole or not at all, and the [rule](protection) for what they may replace.
 
+mod bundle;
+mod error;
+mod kind;
+mod named;
+mod protection;
 mod stage;
 
 use std::ffi::OsStr;
@@ -9,72 +14,21 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use seamkit_world::World;
-
+pub use self::bundle::Bundle;
+pub use self::error::{Objection, OutputError, ProtectedFile};
+pub use self::kind::{FileKind, SCHEMA_TITLE};
+pub(crate) use self::named::destination;
+pub use self::protection::Protection;
+pub(crate) use self::protection::{Provenance, Role};
 use self::stage::Stage;
 
 /// The owner of the stages of programs that make no [claim](Outputs::claim).
 const ANYBODY: &str = "files";
 
-/// Writes a file by rename, and makes its folder if need be.
-///
-/// # Errors
-/// If the file cannot be written. Everything is then as it was.
-pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), OutputError> {
-    let (folder, name) = folder_and_name(path.as_ref())?;
-    let write = || {
-        let outputs = Outputs::open(folder)?;
-        let staged = outputs.stage(name, |file| file.write_all(bytes))?;
-        outputs.commit(vec![staged])
-    };
-    write().map_err(|error| match error {
-        OutputError::Io { cause, .. } => OutputError::Io { path: path.as_ref().into(), cause },
-        other => other,
-    })
-}
-
-/// Refuses a path that leads to a world's own file, or to an image that it imports.
-///
-/// # Errors
-/// If it does.
-pub fn spare_sources(world: &World, output: &Path) -> Result<(), OutputError> {
-    if world.is_made_from(output) { Err(OutputError::Source(output.into())) } else { Ok(()) }
-}
-
 /// The two parts of a file's path.
 pub(crate) fn folder_and_name(path: &Path) -> Result<(&Path, &OsStr), OutputError> {
     let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     path.parent().zip(path.file_name()).filter(|_| !names_a_folder).ok_or_else(|| OutputError::NotAFile(path.into()))
-}
-
-/// Why an output could not be written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum OutputError {
-    /// A folder or a device has the output's name.
-    #[error("cannot write {}: it is a folder or a device, not a file; move it away or choose another path", .0.display())]
-    NotAFile(PathBuf),
-    /// A file has the name of the output's folder.
-    #[error("cannot write into {}: it is not a folder; move it away or choose another path", .0.display())]
-    NotAFolder(PathBuf),
-    /// The world is made from the file that has the output's name.
-    #[error("{} is the world file or one that the world imports, and an output would replace it; write somewhere else", .0.display())]
-    Source(PathBuf),
-    /// The file would have to quote its own name, and its format cannot.
-    #[error("cannot write {0:?}: an OBJ names its MTL on one line; choose a name with no control character")]
-    UnfitName(PathBuf),
-    /// Another build is writing the same tiles.
-    #[error("another build is at work in {}; let it finish, or choose another folder", .0.display())]
-    Busy(PathBuf),
-    /// The system refused.
-    #[error("cannot write {}: {cause}; choose a writable folder with enough room", path.display())]
-    #[non_exhaustive]
-    Io {
-        /// The file or folder.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
 }
 
 /// New files for one folder, and for folders right inside it. Those that were only staged leave no trace.
@@ -89,7 +43,7 @@ pub(crate) struct Outputs {
 
 /// A whole file that waits on the stage.
 pub(crate) struct Staged {
-    name: PathBuf,
+    pub name: PathBuf,
     number: usize,
     pub bytes: u64,
 }
@@ -119,16 +73,6 @@ impl Outputs {
 
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
-    }
-
-    /// Fails if something that must not be replaced has this name.
-    pub(crate) fn check(&self, name: impl AsRef<Path>) -> Result<(), OutputError> {
-        let path = self.folder.join(name);
-        if let Some(file) = path.parent().filter(|folder| !folder.is_dir() && folder.symlink_metadata().is_ok()) {
-            // Another shard may have made the folder between the two looks.
-            return if file.is_dir() { Ok(()) } else { Err(OutputError::NotAFolder(file.into())) };
-        }
-        if path.exists() && !path.is_file() { Err(OutputError::NotAFile(path)) } else { Ok(()) }
     }
 
     /// A nameless file in the folder, which vanishes however the program ends. Getting one proves the folder writable.
@@ -177,7 +121,7 @@ impl Outputs {
     pub(crate) fn commit(mut self, files: Vec<Staged>) -> Result<(), OutputError> {
         let Some(stage) = self.stage.take() else { return Ok(()) };
         for file in &files {
-            self.check(&file.name)?;
+            check_place(&self.folder.join(&file.name))?;
             if let Some(inner) = self.folder.join(&file.name).parent().filter(|inner| !inner.exists()) {
                 fs::create_dir(inner).map_err(refused(inner))?;
                 self.made.insert(0, inner.into());
@@ -233,6 +177,15 @@ impl Drop for Outputs {
     }
 }
 
+/// Fails if a folder or a device has this path, or a file has its folder's.
+fn check_place(path: &Path) -> Result<(), OutputError> {
+    if let Some(file) = path.parent().filter(|folder| !folder.is_dir() && folder.symlink_metadata().is_ok()) {
+        // Another shard may have made the folder between the two looks.
+        return if file.is_dir() { Ok(()) } else { Err(OutputError::NotAFolder(file.into())) };
+    }
+    if path.exists() && !path.is_file() { Err(OutputError::NotAFile(path.into())) } else { Ok(()) }
+}
+
 /// Puts a staged file in the target's place, and keeps the old one on the stage.
 fn replace(stage: &Stage, number: usize, target: &Path) -> io::Result<()> {
     if target.symlink_metadata().is_ok() {
@@ -267,6 +220,10 @@ mod tests {
         let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+
+    fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), OutputError> {
+        Protection::new(true).write(path.as_ref(), FileKind::Junit, bytes)
     }
 
     #[test]

@@ -134,7 +134,7 @@ fn the_manifest_keeps_its_keys() {
     let manifest = manifest(&folder);
     let top = "manifest contract seed base imports layout blend formats shading split scatter origin uv_repeat chunk_size \
                extent blocks edits chunks triangles instances ground height_range edges_compared heightfields owners lod \
-               files";
+               files check";
     let layer = "name model instances density spacing slope altitude surfaces depth scale yaw lean tint draw_distance \
                  shadow collider";
     for (pointer, keys) in [
@@ -147,7 +147,7 @@ fn the_manifest_keeps_its_keys() {
         ("/heightfields/unity", "pitch samples grid shared_edges origin kits maps importer tiles"),
         ("/heightfields/unity/tiles/0", "heights corner importer"),
         ("/lod/0", "chunk triangles error distance"),
-        ("/files/0", "name bytes"),
+        ("/files/0", "name bytes xxh3"),
     ] {
         let found = manifest.pointer(pointer).and_then(Json::as_object).unwrap().keys();
         assert_eq!(Vec::from_iter(found), Vec::from_iter(keys.split(' ')), "{pointer}");

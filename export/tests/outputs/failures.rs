@@ -19,10 +19,12 @@ fn used_folder() -> TempDir {
     folder
 }
 
-/// The error of a build into `inner`, having checked that nothing under `folder` changed.
+/// The error of a build into `inner` that may replace any file, having checked that nothing under `folder` changed.
 fn refusal(world: &World, split: bool, folder: &Path, inner: &str) -> BuildError {
     let before = contents(folder);
-    let error = quick_build(split).run(world, folder.join(inner), &|_| {}).unwrap_err();
+    let mut build = quick_build(split);
+    build.overwrite = true;
+    let error = build.run(world, folder.join(inner), &|_| {}).unwrap_err();
     assert_eq!(contents(folder), before);
     error
 }

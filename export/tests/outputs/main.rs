@@ -5,6 +5,7 @@ mod failures;
 mod formats;
 mod heightfields;
 mod levels;
+mod protection;
 mod reader;
 mod readers;
 mod record;

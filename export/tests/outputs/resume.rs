@@ -60,7 +60,8 @@ fn grey(size: [u32; 2]) -> World {
 
 #[test]
 fn only_what_changed_or_went_missing_is_built_again() {
-    let (folder, calls, build) = (TempDir::new().unwrap(), Arc::new(AtomicUsize::new(0)), plain(&[Format::Glb]));
+    let (folder, calls, mut build) = (TempDir::new().unwrap(), Arc::new(AtomicUsize::new(0)), plain(&[Format::Glb]));
+    build.overwrite = true;
     let mut world = dry(Counted(0x808080, calls.clone()), [4, 3], Pitch::Four);
     let again = |world: &World| {
         calls.store(0, Relaxed);
@@ -313,7 +314,7 @@ fn change() -> impl Strategy<Value = Change> {
     ]
 }
 
-fn config() -> ProptestConfig {
+pub(crate) fn config() -> ProptestConfig {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../proptest-regressions/resume.txt");
     ProptestConfig {
         cases: std::env::var("PROPTEST_CASES").map_or(12, |cases| cases.parse().unwrap()),

@@ -204,7 +204,9 @@ fn a_damaged_tile_or_record_is_refused_and_its_shard_mends_it() {
             matches!(&error, MergeError::Damaged { shard, path, .. } if *path == file && shard.number() == 2),
             "{error}"
         );
-        shard(&tile_build(&[Format::Glb]), &grey(), [2, 2], folder.path());
+        let mut build = tile_build(&[Format::Glb]);
+        build.overwrite = name != record;
+        shard(&build, &grey(), [2, 2], folder.path());
         merge(&grey(), &[], folder.path()).unwrap();
     }
 }

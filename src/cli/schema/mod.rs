@@ -11,7 +11,7 @@ mod world;
 use std::path::PathBuf;
 
 use seamkit_contract::{Description, Recipe, Registry};
-use seamkit_export::write_whole;
+use seamkit_export::{FileKind, Protection, SCHEMA_TITLE};
 use serde_json::json;
 
 use self::shape::Shape;
@@ -23,12 +23,15 @@ pub(super) struct Args {
     /// Write it to this file, and print nothing
     #[arg(long, value_name = "FILE.json", value_parser = file_ending_in("json"))]
     out: Option<PathBuf>,
+    /// Replace that file even if it is not a schema of world files
+    #[arg(long)]
+    overwrite: bool,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let schema = text(registry.iter().map(Recipe::description));
     match args.out {
-        Some(path) => Ok(write_whole(path, schema.as_bytes())?),
+        Some(path) => Ok(Protection::new(args.overwrite).write(&path, FileKind::Schema, schema.as_bytes())?),
         None => terminal::print(schema.trim_end()),
     }
 }
@@ -37,6 +40,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
 pub(super) fn text<'a>(kits: impl Iterator<Item = &'a Description>) -> String {
     let mut kits: Vec<&Description> = kits.collect();
     kits.sort_by_key(|kit| &kit.name);
-    let head = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "A seamkit world" });
+    let head = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": SCHEMA_TITLE });
     format!("{:#}\n", head.and(world::world()).and(json!({ "definitions": kits::definitions(&kits) })))
 }
