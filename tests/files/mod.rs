@@ -113,6 +113,8 @@ fn a_named_file_is_replaced_only_if_it_is_of_the_outputs_kind() {
     project.refuses("judge world.toml --sheet sheet.png", &["sheet.png"]);
     project.refuses("check --junit world.toml", &["world.toml"]);
     project.refuses("check-tiles out/heightmap --map sheet.png --junit world.toml", &["sheet.png", "world.toml"]);
+    assert!(project.run("check-tiles out/heightmap --map one.png --junit ./one.png", 2).contains("two outputs"));
+    assert!(!project.path("one.png").exists());
     project.refuses("preview moon --out out/heightmap/height_x0_y0.png", &["out/heightmap/height_x0_y0.png"]);
 }
 

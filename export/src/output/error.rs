@@ -25,6 +25,9 @@ pub enum OutputError {
     /// The file that has the output's name is one of the tiles that are being checked.
     #[error("{} is one of the tiles, and would be replaced; name another file", .0.display())]
     Tile(PathBuf),
+    /// Two outputs were given one path.
+    #[error("{} is named for two outputs; give each a file of its own", .0.display())]
+    Twice(PathBuf),
     /// Outputs would replace files that may hold someone's work. There is at least one.
     #[error("{}", refusal(.0))]
     Protected(Vec<ProtectedFile>),

@@ -1,5 +1,6 @@
 //! Writing one file whose path the user gave.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -9,9 +10,14 @@ impl Protection<'_> {
     /// Refuses now, before any work is spent on them, the files that [`Protection::write`] would refuse.
     ///
     /// # Errors
-    /// If one of them would replace a file that must stay.
+    /// If one of them would replace a file that must stay, or another of them.
     pub fn check_named<'p>(&self, files: impl IntoIterator<Item = (&'p PathBuf, FileKind)>) -> Result<(), OutputError> {
-        self.check(files.into_iter().map(|(path, kind)| (path.clone(), Role::Named(kind))))
+        let files = Vec::from_iter(files.into_iter().map(|(path, kind)| (path.clone(), Role::Named(kind))));
+        let mut places = BTreeSet::new();
+        match files.iter().find(|(path, _)| !places.insert(std::path::absolute(destination(path)).ok())) {
+            Some((path, _)) => Err(OutputError::Twice(path.clone())),
+            None => self.check(files),
+        }
     }
 
     /// Writes a file by rename, and makes its folder if need be.

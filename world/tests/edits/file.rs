@@ -173,6 +173,23 @@ fn a_file_that_cannot_be_read_or_written_stays_as_it_was() {
 }
 
 #[test]
+fn a_saved_stamp_that_was_edited_since_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut world) = (folder.path().join("w.toml"), load("").unwrap());
+    let stamp = (0..5).map(|kind| edit(Point::default(), kind, [0.5; 8])).find(|it| matches!(it, Edit::Stamp { .. }));
+    world.add_edit(stamp.unwrap()).unwrap();
+    fs::write(&path, BLOCKS).unwrap();
+    let image = folder.path().join(&world.save_edits(&path).unwrap().images[0].0);
+    fs::write(&image, "painted over").unwrap();
+
+    let other = folder.path().join("other.toml");
+    fs::write(&other, BLOCKS).unwrap();
+    world.save_edits(&other).unwrap();
+    assert_eq!(fs::read(&image).unwrap(), b"painted over");
+    assert!(build(&World::load(&other, &seamkit_kits::bundled()).unwrap()) == build(&world));
+}
+
+#[test]
 fn edits_in_other_spellings_of_toml_are_saved_too() {
     let hole = "{ kind = 'hole', at = [4, 4], radius = 2 }";
     let points = "[[edit]]\nkind = 'road'\n[[edit.points]]\nat = [0, 0]\n[[edit.points]]\nat = [9, 0]";

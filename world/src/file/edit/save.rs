@@ -18,6 +18,9 @@ use crate::file::{FileError, syntax, text};
 use crate::import::{Files, Folder, Import};
 use crate::world::World;
 
+/// Ends the search for a free name where [`Files`] answers to every name.
+const MOST_COPIES: u32 = 1000;
+
 /// A world file with a world's edits in it.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -112,11 +115,19 @@ fn fileable(edit: &Edit, files: &dyn Files, images: &mut Vec<(String, Vec<u8>)>)
         Edit::Stamp { image, .. } if !is_in_its_file(image, files) => {
             let (width, pixels) = (image.width(), image.pixels());
             let bytes = exr32([width, pixels.len() / width], |x, y| pixels[y * width + x]);
-            // Named by its bytes, it takes the place of no other image.
-            let name = format!("stamp-{}.exr", &Import::new("edit", "", &bytes).sha256[..16]);
-            *image = image.clone().named(&name);
-            if !images.iter().any(|(other, _)| *other == name) && !is_in_its_file(image, files) {
-                images.push((name, bytes));
+            let hash = Import::new("edit", "", &bytes).sha256;
+            // A file of this name that holds something else has been edited, and stays.
+            for copy in 1.. {
+                let suffix = if copy == 1 { String::new() } else { format!("-{copy}") };
+                let name = format!("stamp-{}{suffix}.exr", &hash[..16]);
+                *image = image.clone().named(&name);
+                if images.iter().any(|(other, _)| *other == name) || is_in_its_file(image, files) {
+                    break;
+                }
+                if copy == MOST_COPIES || files.read(&name).is_err() {
+                    images.push((name, bytes));
+                    break;
+                }
             }
         }
         _ => {}
