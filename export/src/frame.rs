@@ -3,10 +3,15 @@
 use seamkit_contract::{CHUNK_SIZE, ChunkPos};
 use seamkit_world::{Extent, Mesh, Piece};
 
-/// UVs count from a multiple of this many chunks, so that a world near zero counts them from zero.
-const UV_LATTICE: i32 = 64;
+/// UVs and far worlds count from a multiple of this many chunks. So a world near zero counts its UVs from zero, and a
+/// far one mostly keeps its origin as it grows.
+const LATTICE: i32 = 64;
 /// After this many chunks UVs start again, before an `f32` rounds them by more than a millimetre.
 const UV_SPAN: i32 = 512;
+/// Beyond this many chunks from zero, an `f32` steps by more than a millimetre.
+const FAR: i32 = 256;
+/// A world that has a part near zero is still moved if its middle is more than this many chunks out.
+const FAR_MIDDLE: i32 = 1024;
 
 /// What all mesh formats have in common. Start from the default and change the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,19 +21,53 @@ pub struct MeshOptions {
     pub origin: Origin,
     /// The size of a texture on the ground.
     pub uv_repeat: UvRepeat,
+    /// Whether a GLB holds its scattered objects as GPU instances (`EXT_mesh_gpu_instancing`), in place of a node each.
+    ///
+    /// three.js draws those faster. Godot and Bevy do not read the extension, and show only a few of the objects.
+    pub gpu_instancing: bool,
 }
 
 /// The place that becomes zero in a file. It is a chunk's corner, so moving there rounds nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {
-    /// The world's own zero.
+    /// The world's own zero, unless what is written lies too far from it for an `f32`: all of it over 16 km out, or its
+    /// middle over 65 km. Then it is the multiple of 64 chunks that is nearest to that middle.
     #[default]
+    Auto,
+    /// The world's own zero.
     World,
     /// The corner nearest the middle of what is written.
     Centre,
     /// The lowest corner of this chunk.
     Chunk(ChunkPos),
+}
+
+impl Origin {
+    /// The chunk whose lowest corner becomes zero, in the files of a world or a block of this extent.
+    pub fn chunk(self, extent: Extent) -> ChunkPos {
+        match self {
+            Origin::Auto if is_far(extent) => on_lattice(middle(extent)),
+            Origin::Auto | Origin::World => ChunkPos::default(),
+            Origin::Centre => middle(extent),
+            Origin::Chunk(pos) => pos,
+        }
+    }
+}
+
+fn is_far(extent: Extent) -> bool {
+    let Extent { at, size } = extent;
+    let is_beyond = |start: i32, chunks: u32| start >= FAR || start + chunks as i32 <= -FAR;
+    let ChunkPos { x, z } = middle(extent);
+    is_beyond(at.x, size[0]) || is_beyond(at.z, size[1]) || x.abs().max(z.abs()) > FAR_MIDDLE
+}
+
+fn middle(extent: Extent) -> ChunkPos {
+    extent.at.offset((extent.size[0] / 2) as i32, (extent.size[1] / 2) as i32)
+}
+
+fn on_lattice(pos: ChunkPos) -> ChunkPos {
+    ChunkPos::new(nearest(pos.x, LATTICE), nearest(pos.z, LATTICE))
 }
 
 /// The metres of ground that one repeat of a texture covers. The default is 4.
@@ -64,20 +103,19 @@ pub(crate) struct Frame {
     /// The chunk whose lowest corner is zero.
     pub origin: ChunkPos,
     pub uv_repeat: f64,
+    pub gpu_instancing: bool,
     /// The chunk near the world's middle that UVs count from.
     uv_home: ChunkPos,
 }
 
 impl Frame {
     pub(crate) fn new(options: MeshOptions, extent: Extent) -> Frame {
-        let middle = extent.at.offset((extent.size[0] / 2) as i32, (extent.size[1] / 2) as i32);
-        let origin = match options.origin {
-            Origin::World => ChunkPos::default(),
-            Origin::Centre => middle,
-            Origin::Chunk(pos) => pos,
-        };
-        let uv_home = ChunkPos::new(nearest(middle.x, UV_LATTICE), nearest(middle.z, UV_LATTICE));
-        Frame { origin, uv_repeat: options.uv_repeat.metres(), uv_home }
+        Frame {
+            origin: options.origin.chunk(extent),
+            uv_repeat: options.uv_repeat.metres(),
+            gpu_instancing: options.gpu_instancing,
+            uv_home: on_lattice(middle(extent)),
+        }
     }
 
     /// The frame of a file that holds just these.
@@ -101,11 +139,7 @@ impl Frame {
     /// It is the world's x and z in repeats, less a whole number. So it depends on the place alone, and both sides of
     /// a seam get the same bits. An upright face takes its length and its height instead.
     pub(crate) fn uvs(&self, pos: ChunkPos, mesh: &Mesh) -> Vec<[f32; 2]> {
-        let whole = |chunk: i32, home: i32| {
-            let start = home + nearest(chunk - home, UV_SPAN);
-            (f64::from(start) * f64::from(CHUNK_SIZE) / self.uv_repeat).floor()
-        };
-        let (corner, whole) = (pos.origin().metres(), [whole(pos.x, self.uv_home.x), whole(pos.z, self.uv_home.z)]);
+        let (corner, whole) = (pos.origin().metres(), self.whole_repeats(pos));
         let along =
             |axis: usize, metres: f32| ((corner[axis] + f64::from(metres)) / self.uv_repeat - whole[axis]) as f32;
         let uv = |(&[x, y, z], normal): (&[f32; 3], &[f32; 3])| {
@@ -115,6 +149,14 @@ impl Frame {
             [along(0, x) * normal[2] - along(1, z) * normal[0], (f64::from(-y) / self.uv_repeat) as f32]
         };
         mesh.positions.iter().zip(&mesh.normals).map(uv).collect()
+    }
+
+    /// The whole numbers that are taken off a chunk's u and v.
+    pub(crate) fn whole_repeats(&self, pos: ChunkPos) -> [f64; 2] {
+        [(pos.x, self.uv_home.x), (pos.z, self.uv_home.z)].map(|(chunk, home)| {
+            let start = home + nearest(chunk - home, UV_SPAN);
+            (f64::from(start) * f64::from(CHUNK_SIZE) / self.uv_repeat).floor()
+        })
     }
 
     /// The same texture on the same ground, for formats whose v runs up a picture.

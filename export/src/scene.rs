@@ -1,12 +1,14 @@
 //! The names, materials and colours that all mesh formats share.
 
-use seamkit_contract::{Colour, Layer, Lod, Model, Scatter};
+use seamkit_contract::{Colour, Layer, Lod, Model, Scatter, rgb};
 use seamkit_world::{Mesh, Piece, StandIn};
 
-/// How many colours a layer's objects come in, where a format cannot tint a shared mesh.
+/// How many colours a layer's objects come in, where they share their meshes.
 const SHADES: usize = 5;
+/// The colour of every vertex of water, for the formats whose materials must have it too.
+pub(crate) const WATER: Colour = rgb(0x2f86b5);
 
-/// What a mesh is, and so its material. Materials are white, so that the vertices' colours show as they are.
+/// What a mesh is, and so its material.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Ground,
@@ -96,6 +98,17 @@ pub(crate) fn bounds(positions: &[[f32; 3]]) -> [[f32; 3]; 2] {
     positions.iter().fold([[f32::MAX; 3], [f32::MIN; 3]], |[low, high], point| {
         [[0, 1, 2].map(|axis| low[axis].min(point[axis])), [0, 1, 2].map(|axis| high[axis].max(point[axis]))]
     })
+}
+
+/// The mean of one or more colours.
+pub(crate) fn mean(colours: impl IntoIterator<Item = Colour>) -> Colour {
+    let (mut sums, mut count) = ([0_u64; 3], 0);
+    for colour in colours {
+        sums = [0, 1, 2].map(|channel| sums[channel] + u64::from(colour.channels()[channel]));
+        count += 1;
+    }
+    let [r, g, b] = sums.map(|sum| ((sum + count / 2) / count.max(1)) as u8);
+    Colour { r, g, b }
 }
 
 /// A stand-in in one colour, which many objects share.

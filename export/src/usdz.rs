@@ -15,7 +15,7 @@ use crate::build::Build;
 use crate::census::collider;
 use crate::decimal::Decimal;
 use crate::format::{Spool, Writer};
-use crate::frame::{Frame, MeshOptions};
+use crate::frame::Frame;
 use crate::sample::likely_bytes;
 use crate::scene::{self, Kind, Level, Look};
 
@@ -37,7 +37,7 @@ def Xform "World" (kind = "component")
 
 /// The least bytes that the USDZ of this world needs, if that is too many.
 pub(crate) fn excess(world: &World, build: &Build) -> Option<u64> {
-    let frame = Frame::new(MeshOptions::default(), world.extent());
+    let frame = Frame::new(build.mesh, world.extent());
     let bytes = |piece: &Piece| {
         let mut usdz = Usdz::new(Cursor::new(Vec::new()), frame);
         usdz.chunk(piece).map_or(0, |()| usdz.text.len() as u64)

@@ -1,10 +1,11 @@
 //! Options that several subcommands take.
 
-use seamkit_export::{MeshOptions, Origin, UvRepeat};
-use seamkit_world::Shading;
+use seamkit_contract::ChunkPos;
+use seamkit_export::{Format, MeshOptions, Origin, UvRepeat};
+use seamkit_world::{Extent, Shading};
 
-use super::Error;
 use super::values::parse_place;
+use super::{Error, terminal};
 
 /// More threads than any machine has cores; asking the system for far more can stall it.
 const MOST_THREADS: i64 = 1024;
@@ -27,15 +28,41 @@ impl Threads {
     }
 }
 
-/// `--origin` and `--uv-repeat`, to flatten into a subcommand's arguments.
+/// `--origin`, `--uv-repeat` and `--gpu-instancing`, to flatten into a subcommand's arguments.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(super) struct MeshArgs {
-    /// The chunk whose corner becomes zero in the files, or `centre`; it keeps a far world precise [default: 0,0]
+    /// The chunk whose corner becomes zero in the files, or `centre` [default: 0,0, or a chunk near a far world]
     #[arg(long, value_name = "X,Z|centre", allow_hyphen_values = true, value_parser = parse_origin)]
     origin: Option<Origin>,
     /// The metres of ground that one repeat of a texture covers [default: 4]
     #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = parse_repeat)]
     uv_repeat: Option<UvRepeat>,
+    /// Write a GLB's scattered objects as GPU instances, which three.js draws faster and Godot and Bevy cannot read
+    #[arg(long)]
+    gpu_instancing: bool,
+}
+
+impl MeshArgs {
+    /// Refuses a flag that none of these formats would heed.
+    pub(super) fn check(self, formats: &[Format]) -> Result<(), Error> {
+        if self.gpu_instancing && !formats.contains(&Format::Glb) {
+            return Err(Error::new("--gpu-instancing is for GLB files; write one, or drop it"));
+        }
+        Ok(())
+    }
+
+    /// Says so if the files of this extent got an origin that the user did not choose.
+    pub(super) fn report_origin(self, extent: Extent) {
+        let origin = Origin::Auto.chunk(extent);
+        if self.origin.is_none() && origin != ChunkPos::default() {
+            let ([x, z], flag) = (origin.origin().metres(), format!("--origin {},{}", origin.x, origin.z));
+            terminal::note(format_args!(
+                "note: this far out, 32-bit floats would deform the triangles, so the files' origin is the world's \
+                 x = {x} m, z = {z} m; give `{flag}` to other files for the same scene, or `--origin 0,0` to keep \
+                 the world's own zero"
+            ));
+        }
+    }
 }
 
 impl From<MeshArgs> for MeshOptions {
@@ -43,6 +70,7 @@ impl From<MeshArgs> for MeshOptions {
         let mut options = MeshOptions::default();
         options.origin = args.origin.unwrap_or_default();
         options.uv_repeat = args.uv_repeat.unwrap_or_default();
+        options.gpu_instancing = args.gpu_instancing;
         options
     }
 }

@@ -21,6 +21,13 @@ pub(super) struct Settings {
     no_scatter: bool,
     origin: String,
     uv_repeat: String,
+    /// A record without this key is of a version that wrote nothing but GPU instances.
+    #[serde(default = "on")]
+    gpu_instancing: bool,
+}
+
+fn on() -> bool {
+    true
 }
 
 impl Settings {
@@ -33,11 +40,13 @@ impl Settings {
             lod: build.lod,
             no_scatter: !build.scatter,
             origin: match build.mesh.origin {
+                Origin::Auto => String::new(),
                 Origin::World => "0,0".into(),
                 Origin::Centre => "centre".into(),
                 Origin::Chunk(pos) => format!("{},{}", pos.x, pos.z),
             },
             uv_repeat: build.mesh.uv_repeat.metres().to_string(),
+            gpu_instancing: build.mesh.gpu_instancing,
         }
     }
 
@@ -55,10 +64,12 @@ impl Settings {
             ..Build::default()
         };
         build.mesh.uv_repeat = UvRepeat::new(self.uv_repeat.parse().ok()?)?;
+        build.mesh.gpu_instancing = self.gpu_instancing;
         build.mesh.origin = match self.origin.split_once(',') {
             Some((x, z)) => {
                 Origin::Chunk(Some(ChunkPos::new(x.parse().ok()?, z.parse().ok()?)).filter(|it| it.in_range())?)
             }
+            None if self.origin.is_empty() => Origin::Auto,
             None => Origin::Centre,
         };
         (Settings::of(&build) == *self).then_some(build)

@@ -13,9 +13,11 @@ pub(super) const FOOTER_ID: [u8; 16] = 0xfabc_ab09_d0c8_d466_b176_fb83_1cf7_267e
 const METRE: f64 = 100.0;
 pub(super) const INTEGER: [&str; 3] = ["int", "Integer", ""];
 pub(super) const NUMBER: [&str; 3] = ["double", "Number", ""];
+/// The classes of object that the head counts.
+const CLASSES: [&str; 6] = ["Model", "Geometry", "Material", "NodeAttribute", "Texture", "Video"];
 
-/// Writes the head, given the counts of models, geometries, materials and LOD groups. Its length does not depend on them.
-pub(super) fn write(tree: &mut Tree<impl Write + Seek>, counts: [usize; 4]) -> io::Result<()> {
+/// Writes the head, given the count of each of [`CLASSES`]. Its length does not depend on them.
+pub(super) fn write(tree: &mut Tree<impl Write + Seek>, counts: [usize; CLASSES.len()]) -> io::Result<()> {
     tree.open("FBXHeaderExtension", &[])?;
     tree.fields(&[("FBXHeaderVersion", Int(1003)), ("FBXVersion", Int(7500)), ("EncryptionType", Int(0))])?;
     let date = [("Version", 1000), ("Year", 1970), ("Month", 1), ("Day", 1)];
@@ -49,10 +51,7 @@ pub(super) fn write(tree: &mut Tree<impl Write + Seek>, counts: [usize; 4]) -> i
 
     tree.open("Definitions", &[])?;
     tree.fields(&[("Version", Int(100)), ("Count", Int(1 + counts.iter().sum::<usize>() as i32))])?;
-    for (class, count) in [("GlobalSettings", 1)]
-        .into_iter()
-        .chain(["Model", "Geometry", "Material", "NodeAttribute"].into_iter().zip(counts))
-    {
+    for (class, count) in [("GlobalSettings", 1)].into_iter().chain(CLASSES.into_iter().zip(counts)) {
         tree.group("ObjectType", &[Text(class)], &[("Count", Int(count as i32))])?;
     }
     tree.close()

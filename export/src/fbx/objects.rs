@@ -1,4 +1,4 @@
-//! An FBX's geometries, nodes and materials.
+//! An FBX's geometries and nodes.
 
 use std::io::{self, Seek, Write};
 
@@ -7,13 +7,11 @@ use seamkit_contract::Instance;
 use seamkit_world::Mesh;
 
 use super::Role;
-use super::head::{INTEGER, NUMBER};
+use super::head::INTEGER;
 use super::node::Tree;
 use super::node::Value::{Id, Int, Ints, Real, Reals, Text};
-use crate::scene::Kind;
 
-/// The greatest `Shininess` that importers expect.
-const MOST_SHININESS: f32 = 100.0;
+pub(super) const UV_SET: &str = "UVMap";
 const LOD_GROUP: &str = "LodGroup";
 
 /// A node's place within its parent.
@@ -43,12 +41,14 @@ impl Place {
     }
 }
 
+/// `slots` has each triangle's place among the materials of the mesh's node, or one place for them all.
 pub(super) fn geometry(
     tree: &mut Tree<impl Write + Seek>,
     id: i64,
     name: &str,
     mesh: &Mesh,
     uvs: &[[f32; 2]],
+    slots: &[i32],
 ) -> io::Result<()> {
     let wide = |values: &[f32]| Vec::from_iter(values.iter().copied().map(f64::from));
     let corners = Vec::from_iter(mesh.indices.iter().map(|&index| index as i32));
@@ -65,11 +65,12 @@ pub(super) fn geometry(
         ("PolygonVertexIndex", Ints(&polygons)),
     ])?;
     let indexed = ["ByPolygonVertex", "IndexToDirect"];
+    let slot_mapping = if slots.len() == 1 { "AllSame" } else { "ByPolygon" };
     let elements = [
         ("LayerElementNormal", "", ["ByVertice", "Direct"], &[("Normals", Reals(&normals))][..]),
         ("LayerElementColor", "Color", indexed, &[("Colors", Reals(&colours)), ("ColorIndex", Ints(&corners))]),
-        ("LayerElementUV", "UVMap", indexed, &[("UV", Reals(&uvs)), ("UVIndex", Ints(&corners))]),
-        ("LayerElementMaterial", "", ["AllSame", "IndexToDirect"], &[("Materials", Ints(&[0]))]),
+        ("LayerElementUV", UV_SET, indexed, &[("UV", Reals(&uvs)), ("UVIndex", Ints(&corners))]),
+        ("LayerElementMaterial", "", [slot_mapping, "IndexToDirect"], &[("Materials", Ints(slots))]),
     ];
     for (element, name, [mapping, reference], data) in elements {
         let layout = [
@@ -99,7 +100,7 @@ pub(super) fn model(
     let class = match role {
         Role::Group => "Null",
         Role::Levels => LOD_GROUP,
-        Role::Mesh(..) => "Mesh",
+        Role::Mesh(_) => "Mesh",
     };
     tree.open("Model", &[Id(id), Text(&titled(name, "Model")), Text(class)])?;
     tree.fields(&[("Version", Int(232))])?;
@@ -120,29 +121,7 @@ pub(super) fn lod_group(tree: &mut Tree<impl Write + Seek>, id: i64) -> io::Resu
     tree.close()
 }
 
-pub(super) fn material(tree: &mut Tree<impl Write + Seek>, id: i64, kind: Kind) -> io::Result<()> {
-    const COLOUR: [&str; 3] = ["Color", "", "A"];
-    const FACTOR: [&str; 3] = ["Number", "", "A"];
-    let (opacity, shininess) = (f64::from(kind.opacity()), f64::from(kind.shininess(MOST_SHININESS)));
-    tree.open("Material", &[Id(id), Text(&titled(kind.material(), "Material")), Text("")])?;
-    tree.fields(&[("Version", Int(102)), ("ShadingModel", Text("Phong")), ("MultiLayer", Int(0))])?;
-    tree.properties(&[
-        ("DiffuseColor", COLOUR, &[Real(1.0); 3]),
-        ("DiffuseFactor", FACTOR, &[Real(1.0)]),
-        ("SpecularColor", COLOUR, &[Real(1.0); 3]),
-        ("SpecularFactor", FACTOR, &[Real(if kind == Kind::Water { 0.25 } else { 0.0 })]),
-        ("Shininess", NUMBER, &[Real(shininess)]),
-        ("ShininessExponent", FACTOR, &[Real(shininess)]),
-        // Blender takes this for the metalness.
-        ("ReflectionFactor", FACTOR, &[Real(0.0)]),
-        ("TransparentColor", COLOUR, &[Real(if opacity < 1.0 { 1.0 } else { 0.0 }); 3]),
-        ("TransparencyFactor", FACTOR, &[Real(1.0 - opacity)]),
-        ("Opacity", NUMBER, &[Real(opacity)]),
-    ])?;
-    tree.close()
-}
-
 /// An object's name with its class, as a binary file joins them.
-fn titled(name: &str, class: &str) -> String {
+pub(super) fn titled(name: &str, class: &str) -> String {
     format!("{name}\0\u{1}{class}")
 }

@@ -1,79 +1,46 @@
 //! Binary glTF.
 //!
-//! A GLB's description comes before its geometry, and depends on it. So geometry goes to a spool as it arrives, and
-//! only a few numbers for each mesh stay in memory until [`Glb::write`].
+//! A GLB's description comes before its geometry, and depends on it. So geometry and scattered objects go to a
+//! [`store`] as they arrive, and only a few numbers for each mesh stay in memory until [`Glb::write`].
 
 mod document;
+mod nodes;
 mod scatter;
+mod size;
+mod store;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::Arc;
 
 use scatter::Group;
-use seamkit_contract::{ChunkPos, Colour, Edit, Lod, Model};
-use seamkit_world::{Mesh, Piece, Shading, World};
+use seamkit_contract::{ChunkPos, Colour};
+use seamkit_world::{Mesh, Piece};
+pub(crate) use size::excess;
+use store::{Store, length_field};
 
-use crate::build::Build;
 use crate::format::{Spool, Writer};
 use crate::frame::Frame;
-use crate::sample::likely_bytes;
-use crate::scene::{self, Kind, Level};
+use crate::scene::{self, Kind, Level, Look};
 
-/// A GLB states its length in 32 bits.
-const MOST_BYTES: u64 = u32::MAX as u64;
 /// The file's header and that of its JSON chunk.
 const HEADER_BYTES: u64 = 20;
 /// The bytes of a vertex's position, normal, colour and UV. Each kind is stored in a run of its own.
 const ATTRIBUTE_BYTES: [u64; 4] = [12, 12, 8, 8];
-/// No mesh is described in fewer bytes of JSON.
-const LEAST_JSON_BYTES: u64 = 750;
 /// How many lists of ground indices are remembered for sharing. Each pitch, level and way of stitching has its own.
 const SHARED_LISTS: usize = 64;
 
-/// The least bytes that the GLB of this world needs, if that is too many.
-pub(crate) fn excess(world: &World, build: &Build) -> Option<u64> {
-    let ground = least_bytes(world, build.shading, build.lod);
-    let plain = Build { shading: Shading::Smooth, lod: false, ..build.clone() };
-    let sample = |room| likely_bytes(world, &plain, room, bytes_beside_ground);
-    Some(ground + MOST_BYTES.checked_sub(ground).map_or(0, sample)).filter(|&bytes| bytes > MOST_BYTES)
-}
-
-/// The least bytes of a piece's water and instances.
-fn bytes_beside_ground(piece: &Piece) -> u64 {
-    let water = scene::water(piece).map_or(0, |(_, mesh)| {
-        mesh.positions.len() as u64 * ATTRIBUTE_BYTES.iter().sum::<u64>()
-            + 2 * mesh.indices.len() as u64
-            + LEAST_JSON_BYTES
-    });
-    water + scene::layers(piece).map(|(_, layer)| scatter::least_bytes(layer)).sum::<u64>()
-}
-
-/// A size that the GLB of this world will surely reach: that of its ground alone, less any chunk that a hole
-/// touches. Stitched sides only add to it.
-fn least_bytes(world: &World, shading: Shading, lod: bool) -> u64 {
-    let vertices = |cells: u64| if shading == Shading::Flat { 6 * cells * cells } else { (cells + 1) * (cells + 1) };
-    let pitches = world.chunks().filter_map(|pos| Some((pos, world.block_at(pos)?.pitch())));
-    let holes: HashSet<_> =
-        world.edits().iter().filter(|(_, it)| matches!(it, Edit::Hole(_))).map(|(id, _)| id).collect();
-    let whole = pitches.filter(|&(pos, pitch)| !world.edits().touching(pos, pitch).any(|id| holes.contains(&id)));
-    let levels = &Lod::ALL[..if lod { Lod::ALL.len() } else { 1 }];
-    let cells = whole.flat_map(|(_, pitch)| levels.iter().map(move |lod| (pitch.cells() / lod.step()) as u64));
-    cells.map(|cells| vertices(cells) * ATTRIBUTE_BYTES.iter().sum::<u64>() + LEAST_JSON_BYTES).sum()
-}
-
 /// A GLB in the making.
 pub(crate) struct Glb<S> {
-    spool: S,
-    length: u64,
+    store: Store<S>,
     frame: Frame,
     roots: Vec<Root>,
-    /// The ground and the water of each chunk.
     parts: Vec<Part>,
-    stand_ins: Vec<Part>,
-    /// The place in `stand_ins` of each name, model and pair of tints.
-    looks: HashMap<(String, Model, [Colour; 2]), usize>,
+    /// The place in `parts` of each stand-in.
+    looks: HashMap<Look, usize>,
     groups: Vec<Group>,
+    /// How many scattered objects have a node.
+    objects: usize,
     /// Three for each chunk that has levels of detail, finest first.
     levels: Vec<LevelNode>,
     lists: Vec<IndexList>,
@@ -120,18 +87,24 @@ struct IndexList {
 impl<S: Spool> Glb<S> {
     pub(crate) fn new(spool: S, frame: Frame) -> Glb<S> {
         Glb {
-            spool,
-            length: 0,
+            store: Store::new(spool),
             frame,
             roots: Vec::new(),
             parts: Vec::new(),
-            stand_ins: Vec::new(),
             looks: HashMap::new(),
             groups: Vec::new(),
+            objects: 0,
             levels: Vec::new(),
             lists: Vec::new(),
             shared: Vec::new(),
         }
+    }
+
+    /// A file of one mesh of water, whose positions count from the file's zero.
+    pub(crate) fn of_water(spool: S, frame: Frame, mesh: Option<&Mesh>) -> io::Result<Glb<S>> {
+        let mut glb = Glb::new(spool, frame);
+        glb.add_root(Kind::Water.material().into(), frame.origin, Kind::Water, mesh)?;
+        Ok(glb)
     }
 
     fn push(&mut self, piece: &Piece) -> io::Result<()> {
@@ -140,11 +113,10 @@ impl<S: Spool> Glb<S> {
         let ground = scene::ground(piece).filter(|_| levels.is_none());
         self.add_root(scene::ground_name(piece), piece.pos, Kind::Ground, ground)?;
         for Level { name, mesh, error, distance, .. } in levels.into_iter().flatten() {
-            self.levels.push(LevelNode { parent, part: self.parts.len(), error, distance });
-            let part = self.part(name, Kind::Ground, mesh, &self.frame.uvs(piece.pos, mesh))?;
-            self.parts.push(part);
+            let part = self.add_part(name, Kind::Ground, mesh, &self.frame.uvs(piece.pos, mesh))?;
+            self.levels.push(LevelNode { parent, part, error, distance });
         }
-        piece.scatter.iter().try_for_each(|scatter| self.add_group(parent, scatter))?;
+        scene::layers(piece).try_for_each(|(name, scatter)| self.add_layer(parent, name, scatter))?;
         scene::water(piece).map_or(Ok(()), |(name, mesh)| self.add_root(name, piece.pos, Kind::Water, Some(mesh)))
     }
 
@@ -154,40 +126,38 @@ impl<S: Spool> Glb<S> {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a GLB needs at least one chunk"));
         }
         out.write_all(&[0; HEADER_BYTES as usize])?;
-        document::write(out, &self)?;
+        document::write(out, &mut self)?;
         let end = out.stream_position()?;
         out.write_all(&b"   "[..(end.next_multiple_of(4) - end) as usize])?;
         let json = end.next_multiple_of(4) - HEADER_BYTES;
-        let binary = if self.length > 0 { 8 + self.length } else { 0 };
+        let buffer = self.store.buffer_bytes;
+        let binary = if buffer > 0 { 8 + buffer } else { 0 };
         let total = length_field(HEADER_BYTES + json + binary)?;
 
         if binary > 0 {
-            out.write_all([length_field(self.length)?, *b"BIN\0"].as_flattened())?;
-            self.spool.pour(out)?;
+            out.write_all([length_field(buffer)?, *b"BIN\0"].as_flattened())?;
+            self.store.pour_buffer(out)?;
         }
         out.seek(SeekFrom::Start(0))?;
         out.write_all([*b"glTF", 2u32.to_le_bytes(), total, length_field(json)?, *b"JSON"].as_flattened())
     }
 
     fn add_root(&mut self, name: String, pos: ChunkPos, kind: Kind, mesh: Option<&Mesh>) -> io::Result<()> {
-        let place = mesh.map(|_| self.parts.len());
-        if let Some(mesh) = mesh {
-            let part = self.part(name.clone(), kind, mesh, &self.frame.uvs(pos, mesh))?;
-            self.parts.push(part);
-        }
-        self.roots.push(Root { name, pos, part: place });
+        let part = mesh.map(|mesh| self.add_part(name.clone(), kind, mesh, &self.frame.uvs(pos, mesh))).transpose()?;
+        self.roots.push(Root { name, pos, part });
         Ok(())
     }
 
-    /// Adds a mesh to the buffer.
-    fn part(&mut self, name: String, kind: Kind, mesh: &Mesh, uvs: &[[f32; 2]]) -> io::Result<Part> {
+    /// Adds a mesh to the buffer, and gives its place in `parts`.
+    fn add_part(&mut self, name: String, kind: Kind, mesh: &Mesh, uvs: &[[f32; 2]]) -> io::Result<usize> {
         let list = self.index_list(kind, mesh)?;
-        let offset = self.append(&floats(&mesh.positions))?;
-        self.append(&floats(&mesh.normals))?;
-        self.append(&linear_colours(&mesh.colours))?;
-        self.append(&floats(uvs))?;
+        let offset = self.store.append(&floats(&mesh.positions))?;
+        self.store.append(&floats(&mesh.normals))?;
+        self.store.append(&linear_colours(&mesh.colours))?;
+        self.store.append(&floats(uvs))?;
         let (vertices, bounds) = (mesh.positions.len() as u64, scene::bounds(&mesh.positions));
-        Ok(Part { name, kind, offset, vertices, bounds, list })
+        self.parts.push(Part { name, kind, offset, vertices, bounds, list });
+        Ok(self.parts.len() - 1)
     }
 
     /// The place in `lists` of a mesh's indices, which are written unless an earlier mesh had the same.
@@ -204,7 +174,7 @@ impl<S: Spool> Glb<S> {
             _ => Vec::from_iter(mesh.indices.iter().map(|index| index.to_le_bytes())).into_flattened(),
         };
         bytes.resize(bytes.len().next_multiple_of(4), 0);
-        let offset = self.append(&bytes)?;
+        let offset = self.store.append(&bytes)?;
         if kind == Kind::Ground {
             if self.shared.len() == SHARED_LISTS {
                 self.shared.remove(0);
@@ -213,15 +183,6 @@ impl<S: Spool> Glb<S> {
         }
         self.lists.push(IndexList { offset, count: mesh.indices.len() as u64, width });
         Ok(self.lists.len() - 1)
-    }
-
-    /// Adds to the buffer, and gives the offset of the first byte.
-    fn append(&mut self, bytes: &[u8]) -> io::Result<u64> {
-        let offset = self.length;
-        self.length += bytes.len() as u64;
-        length_field(self.length)?;
-        self.spool.write_all(bytes)?;
-        Ok(offset)
     }
 }
 
@@ -233,11 +194,6 @@ impl<S: Spool, Out: Write + Seek> Writer<Out> for Glb<S> {
     fn finish(self: Box<Self>, out: &mut Out) -> io::Result<()> {
         self.write(out)
     }
-}
-
-fn length_field(bytes: u64) -> io::Result<[u8; 4]> {
-    let too_large = |_| io::Error::new(io::ErrorKind::FileTooLarge, "a GLB holds at most 4 GB");
-    u32::try_from(bytes).map(u32::to_le_bytes).map_err(too_large)
 }
 
 fn floats<const N: usize>(vectors: &[[f32; N]]) -> Vec<u8> {
@@ -256,8 +212,9 @@ fn linear_colours(colours: &[Colour]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use seamkit_contract::{Base, Pitch, Recipe};
-    use seamkit_world::{Extent, Placement};
+    use seamkit_world::{Extent, Placement, Shading, World};
 
+    use super::size::{MOST_BYTES, bytes_beside_ground, least_bytes};
     use super::*;
     use crate::MeshOptions;
 
@@ -269,7 +226,7 @@ mod tests {
         let mut settings = seamkit_contract::BaseSettings::new(1);
         settings.sea_level = None;
         let forest = Recipe::new(seamkit_kits::Forest).unwrap();
-        let block = Placement::new(forest, Extent::new(ChunkPos::new(0, 0), [6, 6]), Pitch::Four);
+        let block = Placement::new(forest, Extent::new(ChunkPos::new(0, 0), [8, 8]), Pitch::Four);
         World::from_blocks(Base::new(settings).unwrap(), vec![block]).unwrap()
     }
 
@@ -279,14 +236,17 @@ mod tests {
         for shading in [Shading::Smooth, Shading::Flat] {
             let mut pieces: Vec<Piece> =
                 world.chunks().map(|pos| Piece::of(&world.chunk(pos).unwrap(), shading)).collect();
-            let whole = to_glb(&pieces).unwrap().len() as u64;
-            let sampled: u64 = pieces.iter().map(bytes_beside_ground).sum();
+            let beside = [false, true].map(|gpu_instancing| {
+                let whole = crate::to_glb(&pieces, MeshOptions { gpu_instancing, ..MeshOptions::default() }).unwrap();
+                (whole.len() as u64, pieces.iter().map(|piece| bytes_beside_ground(piece, gpu_instancing)).sum::<u64>())
+            });
             assert!(pieces.iter().any(|piece| piece.water.is_some()));
             pieces.iter_mut().for_each(|piece| (piece.scatter, piece.water) = (Vec::new(), None));
-            let (least, real) = (least_bytes(&world, shading, false), to_glb(&pieces).unwrap().len() as u64);
-            assert!(least <= real && real < least + least / 20, "{least} and {real}");
-            let real = whole - real;
-            assert!(sampled <= real && real < sampled + sampled / 2, "{sampled} and {real}");
+            let (least, ground) = (least_bytes(&world, shading, false), to_glb(&pieces).unwrap().len() as u64);
+            assert!(least <= ground && ground < least + least / 20, "{least} and {ground}");
+            for (real, sampled) in beside.map(|(whole, sampled)| (whole - ground, sampled)) {
+                assert!(sampled <= real && real < sampled + sampled / 2, "{sampled} and {real}");
+            }
         }
     }
 
@@ -295,7 +255,7 @@ mod tests {
         let piece = Piece::of(&inland_world().chunk(ChunkPos::new(0, 0)).unwrap(), Shading::Smooth);
         let mut glb = Glb::new(io::Cursor::new(Vec::new()), Frame::of_pieces(MeshOptions::default(), &[]));
         glb.push(&piece).unwrap();
-        glb.length = MOST_BYTES - 100;
+        glb.store.buffer_bytes = MOST_BYTES - 100;
         assert_eq!(glb.write(&mut io::Cursor::new(Vec::new())).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
         assert_eq!(to_glb(&[]).unwrap_err().kind(), io::ErrorKind::InvalidInput);
     }

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos, Height};
+use seamkit_world::Mesh;
 
 use super::error::HeightfieldError;
 use super::maps::Scale;
 use super::patch::Patch;
-use super::{Heightfields, Job, kit_names};
+use super::{Heightfields, Job, kit_names, water};
 use crate::build::{BuildError, batch_size};
 
 impl Heightfields<'_> {
@@ -27,6 +28,7 @@ impl Heightfields<'_> {
         // The bare ground goes first, so that a vertex on the world's outline is the world's.
         let places = Vec::from_iter(bare.chain(job.ringed.chunks().filter(|pos| !is_bare(pos))));
         let (kits, mut patch) = (kit_names(world), Patch::new(job.ground, self.request.pitch));
+        let has_water_mesh = self.sheets.iter().flat_map(|sheet| &sheet.maps).any(|map| map.name == water::MESH);
         for batch in places.chunks(batch_size()) {
             let build = |pos: &ChunkPos| -> Result<_, BuildError> {
                 let bare = is_bare(pos);
@@ -36,15 +38,17 @@ impl Heightfields<'_> {
                 }
                 let sight = (!bare).then(|| look(&chunk));
                 let stray = self.first_stray(&chunk).filter(|_| !bare || under.contains(*pos));
-                Ok((stray, chunk, bare, sight))
+                let water = has_water_mesh.then(|| Mesh::water(&chunk)).flatten();
+                Ok((stray, chunk, bare, sight, water))
             };
             // Faults wait their turn, so that threads never change which is reported.
             for built in batch.par_iter().map(build).collect::<Vec<_>>() {
-                let (stray, chunk, bare, sight) = built?;
+                let (stray, chunk, bare, sight, water) = built?;
                 if let Some((index, height)) = stray {
                     return Err(self.out_of_range(&chunk, bare, index, height).into());
                 }
-                patch.add(&chunk, if bare { 0 } else { kits.partition_point(|&kit| kit <= chunk.kit()) as u16 });
+                let kit = if bare { 0 } else { kits.partition_point(|&kit| kit <= chunk.kit()) as u16 };
+                patch.add(&chunk, kit, water);
                 if let Some(sight) = sight {
                     take(&chunk, sight)?;
                 }

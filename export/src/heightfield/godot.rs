@@ -12,6 +12,7 @@ use super::objects::{Axes, Frame};
 use super::patch::Sample;
 use super::target::{Contents, LARGEST_IMAGE, Request, Target};
 use super::tiling::{Rect, Tiling};
+use super::water;
 use crate::manifest::{number, setting};
 
 const REGION_SIZES: [usize; 6] = [64, 128, 256, 512, 1024, 2048];
@@ -19,7 +20,7 @@ const REGION_SIZES: [usize; 6] = [64, 128, 256, 512, 1024, 2048];
 const USUAL_REGION: usize = 256;
 /// Regions along a side of the grid.
 const GRID: usize = 32;
-/// The importer takes no position further out than this many metres.
+/// The importer takes no position beyond this, in its own unit: vertices from version 1.1, and metres before.
 const FARTHEST_IMPORT: f64 = 8192.0;
 /// The colour map's alpha changes the roughness, and this one leaves it alone.
 const NEUTRAL_ROUGHNESS: u8 = 128;
@@ -70,11 +71,13 @@ impl Godot {
 
     fn can_be_typed(&self) -> bool {
         let corners = [[0; 2], self.tiling.count.map(|count| count - 1)].map(|index| self.tiling.tile(index));
-        corners.into_iter().flat_map(|tile| self.position(tile)).all(|metres| metres.abs() <= FARTHEST_IMPORT)
+        corners.into_iter().flat_map(|tile| self.position(tile)).flatten().all(|it| it.abs() <= FARTHEST_IMPORT)
     }
 
-    fn position(&self, tile: Rect) -> [f64; 2] {
-        self.request.metres(from_fn(|axis| tile.at[axis] - self.origin[axis]))
+    /// A tile's first sample from the scene's origin: in vertices, and in metres.
+    fn position(&self, tile: Rect) -> [[f64; 2]; 2] {
+        let vertices = from_fn(|axis| tile.at[axis] - self.origin[axis]);
+        [vertices.map(|count| count as f64), self.request.metres(vertices)]
     }
 }
 
@@ -114,6 +117,8 @@ impl Target for Godot {
                     [r, g, b, NEUTRAL_ROUGHNESS]
                 })
             }),
+            water::level_exr(),
+            water::mesh_glb(self.frame().origin),
         ]
     }
 
@@ -127,7 +132,8 @@ impl Target for Godot {
     }
 
     fn tile_settings(&self, _: &Contents, tile: Rect) -> Json {
-        json!({ "Import Position": self.position(tile).map(number) })
+        let [vertices, metres] = self.position(tile).map(|position| position.map(number));
+        json!({ "Import Position": vertices, "Import Position, in Terrain3D 1.0": metres })
     }
 }
 

@@ -8,7 +8,7 @@ use super::maps::{self, Map, Scale};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, LARGEST_IMAGE, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::{density, kit_names};
+use super::{density, kit_names, water};
 use crate::manifest::{number, setting};
 
 pub(super) struct Heightmap(Request);
@@ -32,7 +32,12 @@ impl Target for Heightmap {
     fn maps(&self, contents: &Contents) -> Vec<Map> {
         let scale = Scale::new(&contents.range, u16::MAX.into());
         let mut all = vec![maps::height_png(scale)];
-        all.extend(maps::splats().chain([maps::colour(), normal(), water(scale), kits(contents)]));
+        all.extend(maps::splats(maps::Texels::OnVertices).chain([
+            maps::colour(),
+            normal(),
+            water::level_png(scale),
+            kits(contents),
+        ]));
         all.extend(contents.has_holes().then(maps::holes));
         all.extend(density::maps(contents.world).filter(|_| contents.scatter));
         all
@@ -56,15 +61,6 @@ impl Target for Heightmap {
 fn normal() -> Map {
     Map::new("normal", "png", "RGB: east, north and up, from 0 (-1) to 255 (1); green is up, as in OpenGL", |tile| {
         encode::png8(tile.rect.size, |x, z| tile.at(x, z).normal)
-    })
-}
-
-fn water(scale: Scale) -> Map {
-    Map::new("water", "png", "16-bit grey: the water's level, scaled as the heights are; 0 is dry", move |tile| {
-        encode::png16(tile.rect.size, |x, z| {
-            let sample = tile.at(x, z);
-            if sample.is_wet() { scale.value(sample.water).max(1) } else { 0 }
-        })
     })
 }
 

@@ -1,5 +1,6 @@
 //! The maps that more than one engine takes.
 
+use std::array::from_fn;
 use std::ops::RangeInclusive;
 
 use seamkit_contract::{Height, Surface};
@@ -35,6 +36,12 @@ impl Map {
         encode: impl Fn(&Tile) -> Vec<u8> + Send + Sync + 'static,
     ) -> Map {
         Map { name: name.into(), extension, holds: holds.into(), encode: Box::new(encode) }
+    }
+
+    /// The same map with south at the top.
+    pub(super) fn turned(self) -> Map {
+        let encode = self.encode;
+        Map { encode: Box::new(move |tile| encode(&tile.turned())), ..self }
     }
 }
 
@@ -82,23 +89,43 @@ pub(super) fn holes() -> Map {
     })
 }
 
+/// Where the pixels of a splat map lie.
+#[derive(Clone, Copy)]
+pub(super) enum Texels {
+    /// One on each vertex.
+    OnVertices,
+    /// One fewer each way, spread evenly from the first vertex to the last. Each takes the vertex nearest to it, so
+    /// the middle row and column of vertices are left out, and tiles still share their edges.
+    OneFewer,
+}
+
+impl Texels {
+    /// An RGBA map, given the channels for a vertex's weights.
+    fn encode(self, tile: &Tile, channels: impl Fn(&[u8]) -> [u8; 4]) -> Vec<u8> {
+        let fewer = matches!(self, Texels::OneFewer);
+        let size = tile.rect.size.map(|samples| samples - usize::from(fewer));
+        let vertex = |pixel: usize, axis: usize| pixel + usize::from(fewer && pixel >= size[axis] / 2);
+        encode::png8(size, |x, z| channels(&tile.at(vertex(x, 0), vertex(z, 1)).surfaces))
+    }
+}
+
 /// The surfaces, four to a map. `splat` stands alone: it counts each further surface as the likest of its four.
-pub(super) fn splats() -> impl Iterator<Item = Map> {
-    let splat = Map::new("splat", "png", "RGBA: grass, dirt, rock and sand, which sum to 255", |tile| {
-        encode::png8(tile.rect.size, |x, z| {
+pub(super) fn splats(texels: Texels) -> impl Iterator<Item = Map> {
+    let holds = "for a shader with only four layers, RGBA: grass, dirt with gravel, rock with snow, coral and lava, \
+                 and sand, which sum to 255";
+    let splat = Map::new("splat", "png", holds, move |tile| {
+        texels.encode(tile, |weights| {
             let mut four = [0; 4];
-            for (&surface, weight) in Surface::ALL.iter().zip(tile.at(x, z).surfaces) {
+            for (&surface, weight) in Surface::ALL.iter().zip(weights) {
                 four[likest(surface) as usize] += weight;
             }
             four
         })
     });
-    let blends = Surface::ALL.chunks(4).enumerate().map(|(n, four)| {
+    let blends = Surface::ALL.chunks(4).enumerate().map(move |(n, four)| {
         let names = Vec::from_iter(four.iter().map(|surface| surface.name())).join(", ");
         Map::new(format!("blend{n}"), "png", format!("RGBA: {names}; all blend maps sum to 255"), move |tile| {
-            encode::png8::<4>(tile.rect.size, |x, z| {
-                std::array::from_fn(|channel| tile.at(x, z).surfaces.get(4 * n + channel).copied().unwrap_or(0))
-            })
+            texels.encode(tile, |weights| from_fn(|channel| weights.get(4 * n + channel).copied().unwrap_or(0)))
         })
     });
     std::iter::once(splat).chain(blends)
@@ -107,7 +134,6 @@ pub(super) fn splats() -> impl Iterator<Item = Map> {
 fn likest(surface: Surface) -> Surface {
     match surface {
         Surface::Grass | Surface::Dirt | Surface::Sand => surface,
-        Surface::Snow => Surface::Sand,
         Surface::Gravel => Surface::Dirt,
         _ => Surface::Rock,
     }

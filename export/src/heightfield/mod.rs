@@ -20,6 +20,7 @@ mod tile_size;
 mod tiling;
 mod unity;
 mod unreal;
+mod water;
 
 use std::collections::{BTreeMap, BTreeSet};
 

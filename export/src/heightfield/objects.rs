@@ -19,7 +19,7 @@ pub(super) struct Frame {
 pub(super) enum Axes {
     /// Right-handed with y up, in metres.
     Ours,
-    /// Left-handed with y up: z is negated.
+    /// Left-handed with y up: x is negated, as Unity's importers of meshes do.
     Unity,
     /// Left-handed with z up, in centimetres: y and z are swapped.
     Unreal,
@@ -30,7 +30,7 @@ impl Frame {
         let (x, z) = (x - self.origin[0], z - self.origin[1]);
         match self.axes {
             Axes::Ours => [x, y, z],
-            Axes::Unity => [x, y, 0.0 - z],
+            Axes::Unity => [0.0 - x, y, z],
             Axes::Unreal => [x, z, y].map(|metres| metres * 100.0),
         }
     }
@@ -39,7 +39,7 @@ impl Frame {
     fn rotation(self, [x, y, z, w]: [f32; 4]) -> [f32; 4] {
         match self.axes {
             Axes::Ours => [x, y, z, w],
-            Axes::Unity => [0.0 - x, 0.0 - y, z, w],
+            Axes::Unity => [x, 0.0 - y, 0.0 - z, w],
             Axes::Unreal => [0.0 - x, 0.0 - z, 0.0 - y, w],
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use seamkit_contract::{Chunk, ChunkPos, Height, Instance, Layer, Pitch, Surface};
-use seamkit_world::Extent;
+use seamkit_world::{Extent, Mesh};
 
 use super::tiling::Rect;
 
@@ -42,6 +42,7 @@ pub(crate) struct Patch {
     /// For each sample, a bit for each of the four cells round it that is a hole; or nothing, if none is.
     holes: Vec<u8>,
     stands: Vec<Stand>,
+    water: Vec<(ChunkPos, Mesh)>,
 }
 
 /// The part of a [`Patch`] that one file shows.
@@ -53,9 +54,13 @@ pub(super) struct Tile<'a> {
     pub pitch: Pitch,
     /// What stands on it and in the chunks round it, row by row.
     pub stands: &'a [Stand],
+    /// The surface of the water in those chunks.
+    pub water: &'a [(ChunkPos, Mesh)],
     samples: &'a [Sample],
     holes: &'a [u8],
     stride: usize,
+    /// Whether its columns run west and its rows north.
+    is_turned: bool,
 }
 
 impl Sample {
@@ -72,11 +77,12 @@ impl Patch {
             samples: vec![Sample::default(); rect.size[0] * rect.size[1]],
             holes: Vec::new(),
             stands: Vec::new(),
+            water: Vec::new(),
         }
     }
 
     /// Takes the vertices of a chunk's grid. On a chunk line, the later chunk's replace the earlier one's.
-    pub(super) fn add(&mut self, chunk: &Chunk, kit: u16) {
+    pub(super) fn add(&mut self, chunk: &Chunk, kit: u16, water: Option<Mesh>) {
         let own = Rect::of(Extent::new(chunk.pos, [1; 2]), self.pitch);
         let both = own.overlap(self.rect);
         for z in (both.at[1]..both.end()[1]).filter(|_| both.size[0] > 0) {
@@ -96,6 +102,7 @@ impl Patch {
         if chunk.has_holes() {
             self.add_holes(chunk, own.at);
         }
+        self.water.extend(water.map(|mesh| (chunk.pos, mesh)));
         self.stands.extend(chunk.scatter.iter().map(|scatter| Stand {
             pos: chunk.pos,
             kit: scatter.kit.clone(),
@@ -125,26 +132,38 @@ impl Patch {
             owned: Rect { size: owned, ..rect },
             pitch: self.pitch,
             stands: &self.stands,
+            water: &self.water,
             samples: &self.samples[self.rect.index(rect.at)..],
             holes: self.holes.get(self.rect.index(rect.at)..).unwrap_or_default(),
             stride: self.rect.size[0],
+            is_turned: false,
         }
     }
 }
 
 impl Tile<'_> {
-    /// The sample in column `x` of row `z`.
-    pub(super) fn at(&self, x: usize, z: usize) -> &Sample {
-        &self.samples[z * self.stride + x]
+    /// The same ground, with its south-east corner as its first sample.
+    pub(super) fn turned(self) -> Self {
+        Tile { is_turned: true, ..self }
     }
 
-    /// Whether the cell to the south-east of a sample is a hole.
+    /// The sample in column `x` of row `z`.
+    pub(super) fn at(&self, x: usize, z: usize) -> &Sample {
+        &self.samples[self.index(x, z, self.rect.size)]
+    }
+
+    /// Whether the cell in column `x` of row `z` is a hole.
     pub(super) fn is_hole(&self, x: usize, z: usize) -> bool {
-        self.holes.get(z * self.stride + x).is_some_and(|bits| bits & 1 == 1)
+        self.holes.get(self.index(x, z, self.rect.size.map(|samples| samples - 1))).is_some_and(|bits| bits & 1 == 1)
     }
 
     /// Whether all four cells round a sample are holes. An engine that drops such vertices takes no ground too many.
     pub(super) fn is_inside_hole(&self, x: usize, z: usize) -> bool {
-        self.holes.get(z * self.stride + x) == Some(&0b1111)
+        self.holes.get(self.index(x, z, self.rect.size)) == Some(&0b1111)
+    }
+
+    /// The place in `samples` of a pixel of a map of this size.
+    fn index(&self, x: usize, z: usize, [width, depth]: [usize; 2]) -> usize {
+        if self.is_turned { (depth - 1 - z) * self.stride + width - 1 - x } else { z * self.stride + x }
     }
 }

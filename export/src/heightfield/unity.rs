@@ -1,16 +1,18 @@
 //! Unity's terrain: squares of 2^n + 1 samples that share their edges.
 //!
-//! Unity is left-handed, so its z is our -z. A RAW file starts at its lowest z, which is our south, and tiles count from
-//! there too. A texture's first row is its highest z, so the PNG maps keep north at the top.
+//! Unity is left-handed, and its importers of meshes negate x. So that meshes and terrain agree, its x is our -x here
+//! too. A RAW file starts at its lowest x and z, which is our north-east, and tiles count from there. A texture's first
+//! row is its highest z, so the PNG maps have south at the top.
 
 use seamkit_raster::encode;
 use serde_json::{Value as Json, json};
 
 use super::error::HeightfieldError;
-use super::maps::{self, Map, Scale};
+use super::maps::{self, Map, Scale, Texels};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, Request, Target};
 use super::tiling::{Rect, Tiling};
+use super::water;
 use crate::manifest::number;
 
 /// The fewest and most cells along a terrain.
@@ -44,16 +46,14 @@ impl Target for Unity {
 
     fn maps(&self, contents: &Contents) -> Vec<Map> {
         let (scale, last) = (scale(contents), self.cells);
-        let holds = format!("16 bits, little-endian, the south row first: {}", scale.formula());
+        let holds = format!("16 bits, little-endian, from the north-east corner: {}", scale.formula());
         let height = Map::new("height", "raw", holds, move |tile| {
-            encode::raw16(tile.rect.size, |x, row| scale.value(tile.at(x, last - row).height))
+            encode::raw16(tile.rect.size, |column, z| scale.value(tile.at(last - column, z).height))
         });
-        [height]
-            .into_iter()
-            .chain(maps::splats())
-            .chain([maps::colour()])
-            .chain(contents.has_holes().then(maps::holes))
-            .collect()
+        // Terrain Tools takes only splat maps of 2^n pixels.
+        let textures = maps::splats(Texels::OneFewer).chain([maps::colour(), water::level_png(scale)]);
+        let textures = textures.chain(contents.has_holes().then(maps::holes)).map(Map::turned);
+        [height].into_iter().chain(textures).chain([water::mesh_fbx(self.request.origin)]).collect()
     }
 
     fn settings(&self, contents: &Contents) -> Json {
@@ -68,11 +68,11 @@ impl Target for Unity {
     }
 
     fn tile_settings(&self, contents: &Contents, tile: Rect) -> Json {
-        let [west, south] = self.request.metres([tile.at[0], tile.end()[1] - 1]);
-        json!({ "Position": self.frame().position([west, scale(contents).low, south]).map(number) })
+        let [east, north] = self.request.metres([tile.end()[0] - 1, tile.at[1]]);
+        json!({ "Position": self.frame().position([east, scale(contents).low, north]).map(number) })
     }
 
-    fn suffix(&self, [x, row]: [usize; 2]) -> String {
-        format!("_{x}_{}", self.tiling().count[1] - 1 - row)
+    fn suffix(&self, [column, z]: [usize; 2]) -> String {
+        format!("_{}_{z}", self.tiling().count[0] - 1 - column)
     }
 }

@@ -12,6 +12,7 @@ use super::maps::{self, Map, Scale};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, Request, Target};
 use super::tiling::{Rect, Tiling};
+use super::water;
 use crate::manifest::number;
 
 /// The quads along a section, and the sections along a component, from the smallest component up.
@@ -85,8 +86,9 @@ impl Target for Unreal {
         [maps::height_png(scale(contents))]
             .into_iter()
             .chain(layers)
-            .chain([maps::colour()])
+            .chain([maps::colour(), water::level_png(scale(contents))])
             .chain(visibility)
+            .chain([water::mesh_fbx(self.request.origin)])
             .collect()
     }
 

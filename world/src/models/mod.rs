@@ -42,6 +42,12 @@ impl StandIn {
         &self.facets
     }
 
+    /// Whether it has a trunk, a stem or another part that keeps its own colour.
+    #[doc(hidden)]
+    pub fn has_untinted_part(&self) -> bool {
+        self.facets.iter().any(|facet| facet.coat.own.is_some())
+    }
+
     /// Its mesh, with leaves, petals or stone in `tint`.
     pub fn mesh(&self, tint: Colour) -> Mesh {
         Mesh {

@@ -2,7 +2,9 @@
 //!
 //! The format has no nodes. So positions are whole-world numbers, and each scattered object is written out in full.
 
-use std::collections::HashMap;
+mod library;
+
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use glam::{DQuat, DVec3, Quat, Vec3};
@@ -10,13 +12,12 @@ use seamkit_contract::{ChunkPos, Colour, Model, Scatter};
 use seamkit_world::internal::Facet;
 use seamkit_world::{Mesh, Piece, StandIn};
 
+use self::library::Swatch;
+pub(crate) use self::library::{library, library_name};
 use crate::decimal::Decimal;
 use crate::format::{Spool, Writer};
 use crate::frame::Frame;
 use crate::scene::{self, Kind};
-
-/// The greatest value of an MTL's `Ns`.
-const MOST_SHININESS: f32 = 1000.0;
 
 /// An OBJ in the making.
 pub(crate) struct Obj<S> {
@@ -29,6 +30,10 @@ pub(crate) struct Obj<S> {
     shapes: HashMap<Model, Shape>,
 }
 
+/// The lines of an object's faces, by their material.
+#[derive(Default)]
+struct Faces(BTreeMap<Swatch, Vec<u8>>);
+
 /// A stand-in whose faces share corners, which halves the file.
 struct Shape {
     /// Each with a facet that gives it its colour.
@@ -37,23 +42,11 @@ struct Shape {
     faces: Vec<[usize; 3]>,
 }
 
-pub(crate) fn library_name(stem: &str) -> String {
-    format!("{stem}.mtl")
-}
-
-/// The text of the MTL, which is the same for every OBJ.
-pub(crate) fn library() -> String {
-    let material = |kind: Kind| {
-        let (name, shininess, opacity) = (kind.material(), kind.shininess(MOST_SHININESS), kind.opacity());
-        let gloss = if kind == Kind::Water { 0.5 } else { 0.0 };
-        format!("newmtl {name}\nKd 1 1 1\nKs {gloss} {gloss} {gloss}\nNs {shininess}\nd {opacity}\nillum 2\n")
-    };
-    Kind::ALL.map(material).join("\n")
-}
-
 impl<S: Spool> Obj<S> {
     pub(crate) fn new(mut spool: S, frame: Frame, stem: &str) -> io::Result<Obj<S>> {
         writeln!(spool, "# seamkit: metres, Y up, sRGB vertex colours\nmtllib {}", library_name(stem))?;
+        let [x, z] = frame.origin.origin().metres();
+        writeln!(spool, "# origin: x = {x} m, z = {z} m")?;
         Ok(Obj { spool, frame, text: Vec::new(), next: [1; 3], shapes: HashMap::new() })
     }
 
@@ -66,11 +59,13 @@ impl<S: Spool> Obj<S> {
         }
         self.frame.upward_uvs(pos, mesh).iter().try_for_each(|[u, v]| writeln!(text, "vt {u} {v}"))?;
         mesh.normals.iter().try_for_each(|[x, y, z]| writeln!(text, "vn {x} {y} {z}"))?;
-        writeln!(text, "usemtl {}\ns 1", kind.material())?;
+        let mut faces = Faces::default();
         for corners in mesh.triangles() {
+            let lines = faces.of(scene::mean(corners.map(|index| mesh.colours[index])));
             let [[a, b, c], [d, e, f], [g, h, i]] = corners.map(|index| self.next.map(|first| first + index));
-            writeln!(text, "f {a}/{b}/{c} {d}/{e}/{f} {g}/{h}/{i}")?;
+            writeln!(lines, "f {a}/{b}/{c} {d}/{e}/{f} {g}/{h}/{i}")?;
         }
+        faces.write(kind, text)?;
         self.next = self.next.map(|first| first + mesh.positions.len());
         Ok(())
     }
@@ -94,17 +89,16 @@ impl<S: Spool> Obj<S> {
                 writeln!(text, "vn {x} {y} {z}")?;
             }
         }
-        writeln!(text, "usemtl {}\ns 1", Kind::Scatter.material())?;
-        let [position, _, normal] = &mut self.next;
-        for _ in &scatter.instances {
-            for face in &shape.faces {
+        let ([position, _, normal], mut faces) = (&mut self.next, Faces::default());
+        for instance in &scatter.instances {
+            for (face, facet) in shape.faces.iter().zip(facets) {
                 let [a, b, c] = face.map(|corner| *position + corner);
-                writeln!(text, "f {a}//{normal} {b}//{normal} {c}//{normal}")?;
+                writeln!(faces.of(facet.colour(instance.tint)), "f {a}//{normal} {b}//{normal} {c}//{normal}")?;
                 *normal += 1;
             }
             *position += shape.corners.len();
         }
-        Ok(())
+        faces.write(Kind::Scatter, text)
     }
 }
 
@@ -125,6 +119,21 @@ impl<S: Spool, Out: Write> Writer<Out> for Obj<S> {
 
     fn finish(mut self: Box<Self>, out: &mut Out) -> io::Result<()> {
         self.spool.pour(out)
+    }
+}
+
+impl Faces {
+    fn of(&mut self, colour: Colour) -> &mut Vec<u8> {
+        self.0.entry(Swatch::nearest(colour)).or_default()
+    }
+
+    fn write(self, kind: Kind, text: &mut Vec<u8>) -> io::Result<()> {
+        writeln!(text, "s 1")?;
+        for (swatch, lines) in self.0 {
+            writeln!(text, "usemtl {}", swatch.material(kind))?;
+            text.extend(lines);
+        }
+        Ok(())
     }
 }
 
