@@ -68,6 +68,54 @@ need_gdal() {
     command -v gdal_translate >/dev/null || need_debian gdal-bin
 }
 
+# Blender, as a module for the Python whose path it puts in `blender_python`. It has a folder of its own, as it is large.
+need_blender() {
+    local version=5.0.1
+    blender_python=$tools/blender/bin/python
+    [[ ! -e $tools/blender/installed-$version ]] || return 0
+    python3.11 -m venv --clear "$tools/blender" || fail "Blender $version needs Python 3.11, with venv"
+    "$blender_python" -m pip install --quiet --no-compile --disable-pip-version-check "bpy==$version"
+    "$blender_python" -c 'import bpy' &>/dev/null ||
+        need_debian libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1
+    touch "$tools/blender/installed-$version"
+}
+
+# A `godot` of version 4: the one on the PATH, or else that of Debian's unstable suite, unpacked with all its libraries.
+need_godot() {
+    [[ $(godot --version 2>/dev/null) != 4.* ]] || return 0
+    [[ -e $tools/godot/installed ]] || unpack_godot "$tools/godot"
+    export PATH=$tools/godot/launcher:$PATH
+}
+
+# unpack_godot FOLDER: apt gets lists, a cache and a status of its own, so the system stays as it is.
+unpack_godot() {
+    local folder=$1 mirror package
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 2>/dev/null | sed -n 1p) || true
+    [[ -n $mirror ]] || fail "this needs Godot 4 on the PATH as \`godot\`, or Debian after an \`apt-get update\`"
+    rm -rf "$folder"
+    mkdir -p "$folder"/apt/{lists,archives}/partial "$folder/launcher"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror sid main" >"$folder/apt/sources.list"
+    touch "$folder/apt/status"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State=$folder/apt" -o "Dir::State::Status=$folder/apt/status" -o "Dir::Cache=$folder/apt")
+    "${apt[@]}" update
+    "${apt[@]}" install --yes --download-only --no-install-recommends godot libgl1 libglx-mesa0 libgl1-mesa-dri libegl1
+    for package in "$folder"/apt/archives/*.deb; do
+        dpkg-deb --extract "$package" "$folder"
+    done
+    rm -rf "$folder/apt"
+    cat >"$folder/launcher/godot" <<'END'
+#!/usr/bin/env bash
+folder=$(cd "$(dirname "$0")/.." && pwd)
+libraries=$folder/usr/lib/$(uname -m)-linux-gnu
+export LIBGL_DRIVERS_PATH=$libraries/dri
+exec "$libraries"/ld-linux-*.so.? --library-path "$libraries:$libraries/pulseaudio" "$folder/usr/bin/godot" "$@"
+END
+    chmod +x "$folder/launcher/godot"
+    touch "$folder/installed"
+}
+
 # A linker for aarch64, and qemu to run its programs and those of older x86-64.
 need_qemu() {
     if ! command -v aarch64-linux-gnu-gcc >/dev/null || ! command -v qemu-aarch64 >/dev/null; then

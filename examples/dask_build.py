@@ -3,9 +3,9 @@
     pip install distributed
     python examples/dask_build.py examples/worlds/continent.toml --out out --shards 16 --format glb,heightmap
 
-Any flag that it does not know goes to `seamkit build`. Without --scheduler it starts workers on this machine, which
-listen on 127.0.0.1 alone. On a cluster, every worker needs seamkit, and must find the world and the output folder under
-the same paths as this machine does.
+The flags of `seamkit build` go to it, before or after the world. Without --scheduler it starts workers on this machine,
+which listen on 127.0.0.1 alone. On a cluster, every worker needs seamkit, and must find the world and the output folder
+under the same paths as this machine does.
 """
 
 import argparse
@@ -15,6 +15,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from distributed import Client, LocalCluster, as_completed
+
+# The flags of `seamkit build` that take a value, which must not be taken for the world.
+VALUE_FLAGS = ["--format", "--tile-size", "--pitch", "--shading", "--origin", "--uv-repeat", "--threads"]
+# Those that `seamkit merge` takes too.
+MERGE_FLAGS = ["--no-preview", "--overwrite"]
 
 
 def build_shard(command: list[str], shard: str) -> str:
@@ -44,6 +49,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def joined(words: list[str]) -> list[str]:
+    """Makes one word of each flag and its value: `--origin -3,2` becomes `--origin=-3,2`."""
+    rest = iter(words)
+    return [f"{word}={next(rest, '')}" if word in VALUE_FLAGS else word for word in rest]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
@@ -55,7 +66,7 @@ def main() -> int:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a running cluster, such as tcp://HOST:8786")
     parser.add_argument("--workers", type=positive, default=2, help="without --scheduler (default: 2)")
     parser.add_argument("--seamkit", default="seamkit", metavar="PROGRAM", help="the program with your kits")
-    args, flags = parser.parse_known_args()
+    args, flags = parser.parse_known_args(joined(sys.argv[1:]))
     where = [str(args.world.resolve()), "--out", str(args.out.resolve())]
 
     with ExitStack() as stack:
@@ -70,8 +81,8 @@ def main() -> int:
                 return 2
             print(future.result(), flush=True)
 
-    preview = [flag for flag in flags if flag == "--no-preview"]
-    return subprocess.run([args.seamkit, "merge", *where, *preview], check=False).returncode
+    shared = [flag for flag in flags if flag in MERGE_FLAGS]
+    return subprocess.run([args.seamkit, "merge", *where, *shared], check=False).returncode
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 //! `seamkit build`, as a user runs it.
 #![cfg(feature = "cli")]
 
+mod exports;
 mod large;
 
 use std::fs;

@@ -42,7 +42,8 @@ def triangles(assimp: ctypes.CDLL, path: Path) -> dict[str, list[Triangle]]:
             case ["g", name]:
                 level = "".join(re.findall(r"_LOD([12])$", name))
             case ["usemtl", name]:
-                material = name
+                # An OBJ has a material for each colour, such as `ground_6a4`.
+                material = name.split("_")[0]
             case ["f", *corners]:
                 found[material + level].append([points[int(corner.split("/")[0]) - 1] for corner in corners])
     return found

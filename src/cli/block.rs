@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indicatif::{HumanBytes, HumanCount};
 use seamkit_contract::{CHUNK_SIZE, Pitch, Registry};
 use seamkit_export::{Format, write_pieces};
-use seamkit_world::Solid;
+use seamkit_world::{Extent, Solid};
 
 use super::lone::{Lone, LoneArgs};
 use super::options::{MeshArgs, ShadingArg};
@@ -41,6 +41,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
             "--out is `{file}`, and must be a file whose name ends in .glb, .obj, .fbx or .usdz"
         )));
     };
+    args.mesh.check(&[format])?;
     let lone = args.lone.resolve(&args.kit, registry)?;
     let size = lone.size.unwrap_or(1);
     let pitch = Solid::fit_stitched(size, lone.pitch, args.edge_pitch)?;
@@ -54,6 +55,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         solid.pieces.iter_mut().for_each(|piece| piece.scatter.clear());
     }
     let written = write_pieces(&args.out, format, &solid.pieces, args.mesh.into())?;
+    args.mesh.report_origin(Extent::new(place, [size; 2]));
     let files = String::from_iter(written.iter().map(|file| {
         let path = args.out.with_file_name(&file.name);
         format!("\n  {} ({})", terminal::path(&path), HumanBytes(file.bytes))

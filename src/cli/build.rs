@@ -102,12 +102,15 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         ));
     }
 
+    args.mesh.check(&build.formats)?;
+
     let run = || report::watch(|progress| build.run(&world, &args.out, progress), is_busy);
     let summary = args.threads.install(run)??;
     let title = match args.shard {
         Some(shard) => format!("Built shard {shard}, with {}", report::counted(summary.chunks, "chunk")),
         None => format!("Built {}", report::size(&world, &summary)),
     };
+    args.mesh.report_origin(world.extent());
     report::print(&title, &summary, &args.out)?;
     if args.shard.is_some() {
         if summary.chunks == 0 && build.formats.iter().any(|format| format.is_heightfield()) {

@@ -86,3 +86,16 @@ impl Settings {
         Some((format!("--{}", key.replace('_', "-")), given))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_settings_of_version_0_1_0_give_the_build_that_made_their_tiles() {
+        let text = r#"{"format":"glb","shading":"smooth","tile_size":"","pitch":"","lod":false,"no_scatter":false,
+                       "origin":"0,0","uv_repeat":"4"}"#;
+        let mesh = serde_json::from_str::<Settings>(text).unwrap().build().unwrap().mesh;
+        assert_eq!((mesh.origin, mesh.gpu_instancing), (Origin::Chunk(ChunkPos::default()), true));
+    }
+}

@@ -1,5 +1,8 @@
 //! What holds for every mesh format.
 
+mod colours;
+mod origin;
+
 use std::collections::BTreeMap;
 use std::fs;
 
@@ -49,7 +52,8 @@ fn alone(pieces: &[Piece], format: Format) -> Scene {
 fn three_by_three_chunks_weld_exactly_near_and_far_whole_and_split() {
     for (at, shading) in [(ChunkPos::new(-2, -1), Shading::Flat), (FAR, Shading::Smooth)] {
         let world = nine(at);
-        let [whole, split] = [false, true].map(|split| built(&world, |it| (it.split, it.shading) = (split, shading)));
+        let [whole, split] = [false, true]
+            .map(|split| built(&world, |it| (it.split, it.shading, it.mesh.origin) = (split, shading, Origin::World)));
         for &format in Format::MESHES {
             let nodes = scene(&whole, "world", format).nodes;
             assert_eq!(ground(&nodes).count(), 9);
@@ -64,10 +68,16 @@ fn three_by_three_chunks_weld_exactly_near_and_far_whole_and_split() {
 #[test]
 fn every_format_holds_the_ground_and_the_water_of_the_glb() {
     let folder = built(&coast(0), |_| {});
-    let expected = scene(&folder, "world", Format::Glb).nodes;
+    // An OBJ orders its triangles by their materials.
+    let sorted = |format| {
+        let mut nodes = scene(&folder, "world", format).nodes;
+        nodes.iter_mut().for_each(|node| node.triangles.sort_unstable());
+        nodes
+    };
+    let expected = sorted(Format::Glb);
     assert!(expected.iter().any(|node| node.material == "water"));
     for &format in Format::MESHES {
-        let nodes = scene(&folder, "world", format).nodes;
+        let nodes = sorted(format);
         assert_eq!(nodes.len(), expected.len());
         for (node, glb) in nodes.into_iter().zip(&expected) {
             // Each format has its own precision for colours.
@@ -80,7 +90,9 @@ fn every_format_holds_the_ground_and_the_water_of_the_glb() {
 
 #[test]
 fn far_out_uvs_follow_the_world_and_agree_on_seams() {
-    let options = |build: &mut Build| (build.mesh.uv_repeat, build.split) = (UvRepeat::new(2.7).unwrap(), true);
+    let options = |build: &mut Build| {
+        (build.mesh.uv_repeat, build.mesh.origin, build.split) = (UvRepeat::new(2.7).unwrap(), Origin::World, true);
+    };
     let world = nine(FAR);
     let folder = built(&world, options);
     for &format in Format::MESHES {
@@ -154,10 +166,19 @@ fn scattered_objects_stand_turned_and_scaled_even_on_ground_with_no_triangle() {
     }
     assert!(expected.len() > 1000);
     let pieces = [piece];
-    for format in [Format::Obj, Format::Fbx, Format::Usdz] {
+    for &format in Format::MESHES {
         let Scene { nodes, scatter } = alone(&pieces, format);
         assert_eq!((nodes.len(), scatter.len()), (0, expected.len()));
-        assert!(scatter.iter().zip(&expected).all(|(a, b)| a.distance(*b) < 0.002), "{format:?}");
+        // An OBJ orders its triangles by their materials.
+        let by_x = |mut points: Vec<DVec3>| {
+            points.sort_by(|a, b| a.x.total_cmp(&b.x));
+            points
+        };
+        let (scatter, expected) = (by_x(scatter), by_x(expected.clone()));
+        for (all, others) in [(&scatter, &expected), (&expected, &scatter)] {
+            let near = |a: &DVec3| others[others.partition_point(|b| b.x < a.x - 0.002)..].iter();
+            assert!(all.iter().all(|a| near(a).any(|b| a.distance(*b) < 0.002)), "{format:?}");
+        }
     }
     let [mut piece] = pieces;
     let children = |piece: &Piece| {

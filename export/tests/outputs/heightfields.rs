@@ -1,5 +1,7 @@
 //! Heightfields, read back by each engine's own rule.
 
+mod engines;
+
 use std::fs;
 use std::io::Cursor;
 
@@ -170,10 +172,10 @@ fn an_f_decodes_unmirrored_by_unitys_rule() {
             let ([x, y, z], cells) = (numbers(&entry["importer"]["Position"]), f64::from(side - 1));
             assert_eq!(built.bytes(&name).len(), 2 * (side * side) as usize);
             assert_ground(&world, &built.grey(&name), height / 65536.0, |i, row, value| {
-                [x + i / cells * width, y + value / 65536.0 * height, -(z + row / cells * length)]
+                [-(x + i / cells * width), y + value / 65536.0 * height, z + row / cells * length]
             });
-            // Names count up Unity's own z, from the world's south.
-            assert!(tile.is_none() || name == format!("unity/height_{}_{}.raw", x / width, z / length + 2.0));
+            // Names count up Unity's own axes, from the world's north-east.
+            assert!(tile.is_none() || name == format!("unity/height_{}_{}.raw", x / width + 2.0, z / length));
         }
         let note = String::from_utf8(built.bytes("unity/import.txt")).unwrap();
         assert!(note.contains(&format!("{width}, {height}, {length}")), "{note}");
@@ -206,10 +208,12 @@ fn godot_gets_whole_regions_of_exact_metres_near_and_far() {
     for at in ["-3, 1", "156249, -156250"] {
         let world = load(&format!("pitch = 2\nblock = [{{ kit = 'forest', at = [{at}], size = [2, 3] }}]"));
         let built = build(&world, ALL, None);
-        let sheet = built.sheet("godot");
+        let (sheet, importer) = (built.sheet("godot"), &built.sheet("godot")["tiles"][0]["importer"]);
         let (image, region) = (built.grey("godot/height.exr"), sheet["importer"]["Region Size"].as_f64().unwrap());
         let ([x, z], origin) =
-            (numbers(&sheet["tiles"][0]["importer"]["Import Position"]), numbers::<2>(&sheet["origin"]));
+            (numbers(&importer["Import Position, in Terrain3D 1.0"]), numbers::<2>(&sheet["origin"]));
+        // From version 1.1, the importer multiplies the position by the spacing.
+        assert_eq!(numbers(&importer["Import Position"]).map(|vertices| 2.0 * vertices), [x, z]);
         for samples in [x / 2.0, z / 2.0, image.len() as f64, image[0].len() as f64] {
             assert!(samples % region == 0.0 && samples.abs() <= 16.0 * region);
         }
@@ -381,7 +385,8 @@ fn a_world_of_mixed_pitch_has_its_edits_and_its_holes_in_every_format() {
     let [heights, control] = ["godot/height.exr", "godot/control.exr"].map(|name| built.grey(name));
     let [plain, unity, unreal] =
         ["heightmap/holes.png", "unity/holes.png", "unreal/visibility.png"].map(|name| built.pixels(name));
-    assert!(plain == unity && plain.len() == 128 && plain[0].len() == 128);
+    let turned = Vec::from_iter(unity.into_iter().rev().map(|row| Vec::from_iter(row.into_iter().rev())));
+    assert!(plain == turned && plain.len() == 128 && plain[0].len() == 128);
     for (x, z) in (0..128 * 128).map(|n| (n % 128 - 64, n / 128 - 64)) {
         let [i, j, column, row] = [x + 64, z + 64, x - west, z - north].map(|it| it as usize);
         assert_eq!(heights[row][column], truth(x.into(), z.into()) as f32);

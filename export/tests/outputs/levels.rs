@@ -1,5 +1,6 @@
 //! Levels of detail, with mixed pitch and holes, in every mesh format.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use seamkit_contract::Lod;
@@ -40,6 +41,18 @@ fn any_two_levels_weld_exactly_in_every_format() {
             assert!(open == outline, "{format:?}, levels {} and {}", n / 3, n % 3);
         }
     }
+}
+
+#[test]
+fn a_reader_that_loads_nodes_outside_the_scene_gets_the_coarser_levels_at_a_scale_of_zero() {
+    let folder =
+        built(&patchwork(), |build| (build.lod, build.scatter, build.formats) = (true, true, vec![Format::Glb]));
+    let file = gltf::Gltf::open(folder.path().join("world.glb")).unwrap();
+    let placed = file.nodes().flat_map(|node| node.children()).chain(file.default_scene().unwrap().nodes());
+    let placed = BTreeSet::from_iter(placed.map(|node| node.index()));
+    let [stray] = &Vec::from_iter(file.nodes().filter(|node| !placed.contains(&node.index())))[..] else { panic!() };
+    assert_eq!((stray.transform().decomposed().2, stray.children().len()), ([0.0; 3], 3 * 2));
+    assert!(stray.children().all(|node| ["_LOD1", "_LOD2"].iter().any(|end| node.name().unwrap().ends_with(end))));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::{DMat4, DVec3, Mat4, Vec3};
 use serde_json::Value as Json;
 
 /// A world position in steps of 1/65536 m, which every stored position is a whole number of.
@@ -26,7 +27,8 @@ pub(crate) fn read(bytes: &[u8]) -> Vec<Node> {
         let reader = primitive.reader(|_| file.blob.as_deref());
         let shift = root.transform().decomposed().0;
         let place = |point: [f32; 3]| {
-            assert!([point[0], point[2]].iter().all(|metres| (0.0..=64.0).contains(metres)), "chunk-local");
+            let is_local = [point[0], point[2]].iter().all(|metres| (0.0..=64.0).contains(metres));
+            assert!(is_local || node.name() == Some("water"), "only a heightfield's water spans chunks");
             let steps = [0, 1, 2].map(|axis| (f64::from(point[axis]) + f64::from(shift[axis])) * 65536.0);
             assert!(steps.iter().all(|steps| steps.fract() == 0.0));
             steps.map(|steps| steps as i64)
@@ -54,6 +56,22 @@ pub(crate) fn read(bytes: &[u8]) -> Vec<Node> {
         Vec::from_iter(own.map(|index| (root.clone(), file.nodes().nth(index).unwrap())))
     });
     meshes.map(node).collect()
+}
+
+/// The first vertex of each scattered triangle that a reader with no extension shows.
+pub(crate) fn scatter(bytes: &[u8]) -> Vec<DVec3> {
+    fn visit(file: &gltf::Gltf, node: &gltf::Node, parent: DMat4, found: &mut Vec<DVec3>) {
+        let place = parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
+        let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
+        for primitive in primitives.filter(|it| it.material().name() == Some("scatter")) {
+            let corners = primitive.reader(|_| file.blob.as_deref()).read_positions().unwrap().step_by(3);
+            found.extend(corners.map(|corner| place.transform_point3(Vec3::from(corner).as_dvec3())));
+        }
+        node.children().for_each(|child| visit(file, &child, place, found));
+    }
+    let (file, mut found) = (gltf::Gltf::from_slice(bytes).unwrap(), Vec::new());
+    file.default_scene().unwrap().nodes().for_each(|root| visit(&file, &root, DMat4::IDENTITY, &mut found));
+    found
 }
 
 pub(crate) fn ground(nodes: &[Node]) -> impl Iterator<Item = &Node> {

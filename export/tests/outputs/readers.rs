@@ -22,7 +22,7 @@ pub(crate) struct Scene {
 
 pub(crate) fn read(format: Format, bytes: &[u8]) -> Scene {
     match format {
-        Format::Glb => Scene { nodes: reader::read(bytes), scatter: Vec::new() },
+        Format::Glb => Scene { nodes: reader::read(bytes), scatter: reader::scatter(bytes) },
         Format::Obj => obj(str::from_utf8(bytes).unwrap()),
         Format::Fbx => fbx(bytes),
         Format::Usdz => usdz(bytes),
@@ -65,7 +65,7 @@ fn obj(text: &str) -> Scene {
         let [vertices, uvs, normals, faces] =
             ["v ", "vt ", "vn ", "f "].map(|key| Vec::from_iter(lines(key).flat_map(numbers)));
         let positions = Vec::from_iter(vertices.chunks(6).map(DVec3::from_slice));
-        let material = lines("usemtl ").next().unwrap();
+        let material = lines("usemtl ").next().unwrap().split('_').next().unwrap();
         let index = |number: f64, list: usize| number as usize - 1 - before[list];
         if material == "scatter" {
             assert!(faces.chunks(2).all(|corner| index(corner[1], 2) < normals.len() / 3));
@@ -88,32 +88,32 @@ fn obj(text: &str) -> Scene {
 }
 
 #[derive(Default)]
-struct Record {
-    name: String,
-    values: Vec<Value>,
-    children: Vec<Record>,
+pub(crate) struct Record {
+    pub name: String,
+    pub values: Vec<Value>,
+    pub children: Vec<Record>,
 }
 
 impl Record {
-    fn at(&self, path: &str) -> &Record {
+    pub(crate) fn at(&self, path: &str) -> &Record {
         path.split('/').fold(self, |record, name| record.children.iter().find(|child| child.name == name).unwrap())
     }
 
-    fn reals(&self, path: &str) -> &[f64] {
+    pub(crate) fn reals(&self, path: &str) -> &[f64] {
         self.at(path).values[0].get_arr_f64().unwrap()
     }
 
-    fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         self.values[1].get_string().unwrap().split('\0').next().unwrap().into()
     }
 
-    fn property(&self, name: &str) -> Vec<f64> {
+    pub(crate) fn property(&self, name: &str) -> Vec<f64> {
         let found = self.at("Properties70").children.iter().find(|it| it.values[0].get_string() == Some(name));
         found.unwrap().values[4..].iter().map(|it| it.get_f64().or(it.get_i32().map(f64::from)).unwrap()).collect()
     }
 }
 
-fn records(bytes: &[u8]) -> Record {
+pub(crate) fn records(bytes: &[u8]) -> Record {
     let AnyParser::V7400(mut parser) = AnyParser::from_seekable_reader(Cursor::new(bytes)).unwrap() else {
         panic!("FBX 7")
     };
@@ -150,7 +150,7 @@ fn fbx(bytes: &[u8]) -> Scene {
     for link in &file.at("Connections").children {
         let child = by_id[&id(link, 1)];
         parents.insert(id(link, 1), id(link, 2));
-        parts.insert((id(link, 2), child.name.as_str()), child);
+        parts.entry((id(link, 2), child.name.as_str())).or_insert(child);
     }
     let placed = |mut point: DVec3, mut node: i64| {
         while node != 0 {
