@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod exports;
+mod files;
 mod large;
 
 use std::fs;
