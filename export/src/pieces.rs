@@ -8,7 +8,8 @@ use seamkit_world::Piece;
 use crate::build::Output;
 use crate::digest::Digest;
 use crate::format::{Format, WORLD};
-use crate::frame::{Frame, MeshOptions};
+use crate::frame::{Frame, MeshOptions, Origin};
+use crate::obj;
 use crate::output::{FileKind, OutputError, Outputs, Protection, Provenance, Role, destination, folder_and_name};
 
 /// Writes pieces to `path` by rename, and makes its folder if need be. An OBJ gets an MTL of the same name beside it.
@@ -79,14 +80,21 @@ fn write(
 
 /// An MTL has the same text for every OBJ, so it needs no record.
 fn provenance(path: &Path, text: &str) -> Provenance {
-    let is_ours = path.is_file() && Digest::of_file(path).is_ok_and(|found| found == Digest::of(text.as_bytes()));
+    let ours = [text, obj::WHITE_LIBRARY].map(|text| Digest::of(text.as_bytes()));
+    let is_ours = path.is_file() && Digest::of_file(path).is_ok_and(|found| ours.contains(&found));
     if is_ours { Provenance::Unaltered } else { Provenance::Unknown }
 }
 
 /// The GLB of some pieces, in memory.
 ///
+/// Here [`Origin::Auto`] is always the world's own zero, so that the GLBs of separate calls fit together. Positions in a
+/// GLB count from their chunk, so the file is exact at any distance.
+///
 /// # Errors
 /// If there are none, or they pass the format's limit of 4 GB.
-pub fn to_glb(pieces: &[Piece], options: MeshOptions) -> io::Result<Vec<u8>> {
+pub fn to_glb(pieces: &[Piece], mut options: MeshOptions) -> io::Result<Vec<u8>> {
+    if options.origin == Origin::Auto {
+        options.origin = Origin::World;
+    }
     Format::Glb.encode(pieces, Frame::of_pieces(options, pieces), WORLD)
 }

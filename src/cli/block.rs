@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use indicatif::{HumanBytes, HumanCount};
 use seamkit_contract::{CHUNK_SIZE, Pitch, Registry};
-use seamkit_export::{Format, overwrite_pieces, write_pieces};
+use seamkit_export::{Format, Origin, overwrite_pieces, write_pieces};
 use seamkit_world::{Extent, Solid};
 
 use super::lone::{Lone, LoneArgs};
@@ -59,7 +59,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     }
     let write = if args.overwrite { overwrite_pieces } else { write_pieces };
     let written = write(&args.out, format, &solid.pieces, args.mesh.into())?;
-    args.mesh.report_origin(Extent::new(place, [size; 2]));
+    args.mesh.report_origin(Origin::Auto.chunk(Extent::new(place, [size; 2])));
     let files = String::from_iter(written.iter().map(|file| {
         let path = args.out.with_file_name(&file.name);
         format!("\n  {} ({})", terminal::path(&path), HumanBytes(file.bytes))

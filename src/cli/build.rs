@@ -105,7 +105,6 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
             "--tile-size is for heightfields; add --format heightmap, unity, unreal or godot, or drop it",
         ));
     }
-
     args.mesh.check(&build.formats)?;
 
     let run = || report::watch(|progress| build.run(&world, &args.out, progress), is_busy);
@@ -114,7 +113,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         Some(shard) => format!("Built shard {shard}, with {}", report::counted(summary.chunks, "chunk")),
         None => format!("Built {}", report::size(&world, &summary)),
     };
-    args.mesh.report_origin(world.extent());
+    args.mesh.report_origin(summary.origin);
     report::print(&title, &summary, &args.out)?;
     if args.shard.is_some() {
         if summary.chunks == 0 && build.formats.iter().any(|format| format.is_heightfield()) {

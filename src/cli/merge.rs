@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use seamkit_contract::Registry;
+use seamkit_contract::{ChunkPos, Registry};
 use seamkit_export::{BuildError, Merge, MergeError};
 use seamkit_world::World;
 
 use super::build::{is_busy, this_program};
-use super::options::Threads;
+use super::options::{Threads, origin_in_words};
 use super::{Error, report, terminal};
 
 #[derive(Debug, clap::Args)]
@@ -40,6 +40,9 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     let must_wait = |error: &MergeError| matches!(error, MergeError::Build(error) if is_busy(error));
     match args.threads.install(|| report::watch(|progress| merge.run(&world, &args.out, progress), must_wait))? {
         Ok(summary) => {
+            if summary.origin != ChunkPos::default() {
+                terminal::note(format_args!("note: {}, as the shards were built", origin_in_words(summary.origin)));
+            }
             report::print(&format!("Merged {}", report::size(&world, &summary)), &summary, &args.out)?;
             Ok(ExitCode::SUCCESS)
         }

@@ -2,7 +2,7 @@
 
 use seamkit_contract::ChunkPos;
 use seamkit_export::{Format, MeshOptions, Origin, UvRepeat};
-use seamkit_world::{Extent, Shading};
+use seamkit_world::Shading;
 
 use super::values::parse_place;
 use super::{Error, terminal};
@@ -51,18 +51,23 @@ impl MeshArgs {
         Ok(())
     }
 
-    /// Says so if the files of this extent got an origin that the user did not choose.
-    pub(super) fn report_origin(self, extent: Extent) {
-        let origin = Origin::Auto.chunk(extent);
+    /// Says so if the files got an origin that the user did not choose.
+    pub(super) fn report_origin(self, origin: ChunkPos) {
         if self.origin.is_none() && origin != ChunkPos::default() {
-            let ([x, z], flag) = (origin.origin().metres(), format!("--origin {},{}", origin.x, origin.z));
             terminal::note(format_args!(
-                "note: this far out, 32-bit floats would deform the triangles, so the files' origin is the world's \
-                 x = {x} m, z = {z} m; give `{flag}` to other files for the same scene, or `--origin 0,0` to keep \
-                 the world's own zero"
+                "note: this far out, 32-bit floats would deform the triangles, so {}; give `--origin {},{}` to other \
+                 files for the same scene, or `--origin 0,0` to keep the world's own zero",
+                origin_in_words(origin),
+                origin.x,
+                origin.z,
             ));
         }
     }
+}
+
+pub(super) fn origin_in_words(origin: ChunkPos) -> String {
+    let [x, z] = origin.origin().metres();
+    format!("the files' origin is the world's x = {x} m, z = {z} m")
 }
 
 impl From<MeshArgs> for MeshOptions {

@@ -7,6 +7,13 @@ use tempfile::TempDir;
 
 use super::{FOREST, SUITED, build};
 
+/// Expects an exit code, and gives standard error.
+fn merge(folder: &TempDir, out: &str, code: i32) -> String {
+    let args = ["merge", "world.toml", "--no-preview", "--out", out];
+    let run = cargo_bin_cmd!("seamkit").current_dir(folder).args(args).assert().code(code);
+    String::from_utf8_lossy(&run.get_output().stderr).into()
+}
+
 #[test]
 fn a_far_world_or_block_is_told_its_origin_unless_it_named_one() {
     let (folder, far) = (TempDir::new().unwrap(), format!("{SUITED}{}", FOREST.replace("[0, 0]", "[150000, -9]")));
@@ -14,6 +21,8 @@ fn a_far_world_or_block_is_told_its_origin_unless_it_named_one() {
     let [_, messages] = build(&folder, &far, &["--no-preview"], 0);
     assert!(messages.contains(said), "{messages}");
     assert_eq!(build(&folder, &far, &["--no-preview", "--origin", "0,0"], 0)[1], "");
+    assert!(build(&folder, &far, &["--shard", "1/1", "--out", "tiles"], 0)[1].contains(said));
+    assert!(merge(&folder, "tiles", 0).contains("origin is the world's x = 9601024 m, z = 0 m"));
 
     let args = ["block", "moon", "--at", "150000,-9", "--pitch", "4", "--out", "far.obj"];
     let run = cargo_bin_cmd!("seamkit").current_dir(&folder).args(args).assert().success();

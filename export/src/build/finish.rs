@@ -81,7 +81,7 @@ pub(super) fn forget<'a>(records: impl IntoIterator<Item = &'a record::Record>) 
 
 /// Adds up the entries of the tiles.
 fn tally(site: &Site, books: &Books) -> io::Result<(Summary, Census)> {
-    let (mut summary, mut census) = (Summary::empty(), Census::default());
+    let (mut summary, mut census) = (Summary::empty(site.plan.frame.origin), Census::default());
     for unit in site.plan.tiles() {
         let entry = books.ledger.entry(unit)?;
         entry.files.iter().for_each(|file| summary.list(file));

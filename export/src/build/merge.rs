@@ -113,6 +113,18 @@ pub enum MergeError {
         /// What each was given for it.
         values: [String; 2],
     },
+    /// A shard was built by a version of seamkit that writes other files for these formats.
+    #[error(
+        "shard {shard} in {} was built by another version of seamkit, whose tiles have other files; build it again",
+        folder.display()
+    )]
+    #[non_exhaustive]
+    OtherVersion {
+        /// The shard.
+        shard: Shard,
+        /// Its folder.
+        folder: PathBuf,
+    },
     /// A shard's tile or record is not as the shard wrote it.
     #[error(
         "{} is missing or not as shard {shard} wrote it; build that shard again, with --overwrite if a tile has changed",
@@ -255,17 +267,20 @@ impl Part {
         let (plan, folder, mut count) = (site.plan, &self.record.folder, 0);
         let flaw = |entry: &Entry| {
             let names = || entry.files.iter().map(|file| &file.name);
-            if !plan.holds(entry.unit) || !names().eq(&plan.names_of(entry.unit)) {
-                return Some(self.record.path());
+            if !plan.holds(entry.unit) {
+                return Some(self.damaged(self.record.path()));
+            }
+            if !names().eq(&plan.names_of(entry.unit)) {
+                return Some(MergeError::OtherVersion { shard: self.shard, folder: folder.clone() });
             }
             let is_in_place = folder == site.outputs.folder();
             let is_whole = |file| if is_in_place { site.inventory.holds(file) } else { Filed::is_in(file, folder) };
-            entry.files.iter().find(|&file| !is_whole(file)).map(|file| folder.join(&file.name))
+            entry.files.iter().find(|&file| !is_whole(file)).map(|file| self.damaged(folder.join(&file.name)))
         };
         for batch in batches(self.entries()?) {
             let batch = batch.into_iter().collect::<Result<Vec<Entry>, _>>()?;
-            if let Some(path) = batch.par_iter().find_map_first(flaw) {
-                return Err(self.damaged(path));
+            if let Some(error) = batch.par_iter().find_map_first(flaw) {
+                return Err(error);
             }
             for entry in &batch {
                 if books.ledger.has(entry.unit) {

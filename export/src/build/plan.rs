@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use seamkit_contract::{ChunkPos, Pitch};
-use seamkit_world::{ChunkError, World};
+use seamkit_world::{ChunkError, Extent, World};
 
 use super::entry::Unit;
 use super::error::BuildError;
@@ -13,7 +13,7 @@ use super::shard::Shard;
 use super::{Build, MANIFEST, PREVIEW};
 use crate::digest::Digest;
 use crate::format::{Format, WORLD};
-use crate::frame::Frame;
+use crate::frame::{Frame, Origin};
 use crate::heightfield::{Heightfields, Job};
 use crate::preview::Preview;
 use crate::stamp::Stamps;
@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
     pub(super) fn new(build: &Build, worlds: &'a Worlds) -> Result<Plan<'a>, BuildError> {
         // A build with no preview sketches too, so that its tiles serve a later one that has a preview.
         let sketch_cells = build.preview.clone().unwrap_or_default().sketch_cells(&worlds.main);
-        let (build, world, even) = (settled(build), &worlds.main, worlds.even.as_ref());
+        let (build, world, even) = (settled(build, worlds.main.extent()), &worlds.main, worlds.even.as_ref());
         build.preview.iter().try_for_each(|preview| preview.validate(world))?;
         let heightfields = Heightfields::plan(&build, even.unwrap_or(world))?;
         let meshes = Vec::from_iter(build.formats.iter().copied().filter(|format| !format.is_heightfield()));
@@ -229,11 +229,15 @@ impl<'a> Plan<'a> {
 }
 
 /// The same build with no option left to follow from another.
-fn settled(build: &Build) -> Build {
+fn settled(build: &Build, extent: Extent) -> Build {
     let mut formats = build.formats.clone();
     formats.sort();
     formats.dedup();
     let in_step = |it: Preview| Preview { shading: build.shading, scatter: it.scatter && build.scatter, ..it };
     let preview = build.preview.clone().filter(|_| build.shard.is_none()).map(in_step);
-    Build { formats, preview, split: build.split || build.shard.is_some(), ..build.clone() }
+    let mut mesh = build.mesh;
+    if mesh.origin == Origin::Auto {
+        mesh.origin = Origin::Chunk(mesh.origin.chunk(extent));
+    }
+    Build { formats, preview, mesh, split: build.split || build.shard.is_some(), ..build.clone() }
 }

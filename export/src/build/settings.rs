@@ -31,6 +31,7 @@ fn on() -> bool {
 }
 
 impl Settings {
+    /// Those of a plan's build, in which an automatic origin has become its chunk.
     pub(super) fn of(build: &Build) -> Settings {
         Settings {
             format: Vec::from_iter(build.formats.iter().map(|format| format.name())).join(","),
@@ -40,8 +41,7 @@ impl Settings {
             lod: build.lod,
             no_scatter: !build.scatter,
             origin: match build.mesh.origin {
-                Origin::Auto => String::new(),
-                Origin::World => "0,0".into(),
+                Origin::Auto | Origin::World => "0,0".into(),
                 Origin::Centre => "centre".into(),
                 Origin::Chunk(pos) => format!("{},{}", pos.x, pos.z),
             },
@@ -69,7 +69,6 @@ impl Settings {
             Some((x, z)) => {
                 Origin::Chunk(Some(ChunkPos::new(x.parse().ok()?, z.parse().ok()?)).filter(|it| it.in_range())?)
             }
-            None if self.origin.is_empty() => Origin::Auto,
             None => Origin::Centre,
         };
         (Settings::of(&build) == *self).then_some(build)

@@ -1,6 +1,6 @@
 //! What a build made.
 
-use seamkit_contract::Height;
+use seamkit_contract::{ChunkPos, Height};
 
 use super::entry::Filed;
 
@@ -20,6 +20,8 @@ pub struct Summary {
     pub lowest: Height,
     /// The height of the highest ground.
     pub highest: Height,
+    /// The chunk whose lowest corner is x = 0, z = 0 in the files.
+    pub origin: ChunkPos,
     /// How many edges are shared by two chunks. Each was compared, and was exactly equal.
     pub edges_compared: u64,
     /// How many of those a merge compared between two shards.
@@ -52,7 +54,7 @@ pub struct Output {
 }
 
 impl Summary {
-    pub(super) fn empty() -> Summary {
+    pub(super) fn empty(origin: ChunkPos) -> Summary {
         Summary {
             chunks: 0,
             ground_triangles: 0,
@@ -60,6 +62,7 @@ impl Summary {
             instances: 0,
             lowest: Height::MAX,
             highest: Height::MIN,
+            origin,
             edges_compared: 0,
             edges_between_shards: 0,
             outputs: Vec::new(),

@@ -14,6 +14,10 @@ use crate::scene::{Kind, WATER};
 const MOST_SHININESS: f32 = 1000.0;
 /// The sRGB codes from one of a channel's 16 levels to the next.
 const STEP: u8 = 17;
+/// The MTL that version 0.1.0 wrote beside every OBJ. The [`library`] has its materials too, and so may replace it.
+pub(crate) const WHITE_LIBRARY: &str = "newmtl ground\nKd 1 1 1\nKs 0 0 0\nNs 0\nd 1\nillum 2\n\n\
+    newmtl water\nKd 1 1 1\nKs 0.5 0.5 0.5\nNs 723\nd 0.55\nillum 2\n\n\
+    newmtl scatter\nKd 1 1 1\nKs 0 0 0\nNs 0\nd 1\nillum 2\n";
 
 /// A colour of the palette. It prints as three hexadecimal digits, as in CSS.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -13,7 +13,7 @@ use seamkit_world::internal::Facet;
 use seamkit_world::{Mesh, Piece, StandIn};
 
 use self::library::Swatch;
-pub(crate) use self::library::{library, library_name};
+pub(crate) use self::library::{WHITE_LIBRARY, library, library_name};
 use crate::decimal::Decimal;
 use crate::format::{Spool, Writer};
 use crate::frame::Frame;

@@ -42,15 +42,21 @@ fn a_far_world_survives_f32_in_every_format_unless_its_own_zero_is_asked_for() {
     assert_eq!(moved["origin"], json!({ "chunk": [150_016, 150_016], "metres": [9_601_024, 9_601_024] }));
     assert!(["unity", "godot"].iter().all(|name| moved["heightfields"][name]["origin"] == moved["origin"]["metres"]));
 
-    let piece = Piece::of(&world.chunk(world.extent().at).unwrap(), Shading::Smooth);
-    let glb = to_glb(&[piece], MeshOptions::default()).unwrap();
-    assert_eq!(collapsed(&reader::read(&glb)), 0);
+    let glb = fs::read(folder.path().join("world.glb")).unwrap();
     let document: Json = serde_json::from_slice(&gltf::Glb::from_slice(&glb).unwrap().json).unwrap();
     assert_eq!(document["scenes"][0]["extras"]["origin"], moved["origin"]["metres"]);
 
     let zero = Origin::Chunk(ChunkPos::default());
     let unmoved = built(&world, |it| (it.formats, it.mesh.origin) = (vec![Format::Obj], zero));
     assert_eq!(collapsed(&scene(&unmoved, "world", Format::Obj).nodes), 128 * 128 * 2 * 3 / 4);
+}
+
+#[test]
+fn glbs_in_memory_keep_the_worlds_zero_so_that_separate_calls_fit_together() {
+    let world = far_from_zero();
+    let piece = Piece::of(&world.chunk(world.extent().at).unwrap(), Shading::Smooth);
+    let [x, _, z] = reader::read(&to_glb(&[piece], MeshOptions::default()).unwrap())[0].positions[0];
+    assert_eq!([x, z], [150_000 << 22; 2]);
 }
 
 #[test]
@@ -74,12 +80,13 @@ fn shards_of_a_far_world_agree_on_its_origin() {
     let text = "pitch = 4\nblock = [{ kit = 'moon', at = [9000, 0] }, { kit = 'moon', at = [9200, 0] }]";
     let world = World::from_toml(text, "world.toml", &seamkit_kits::bundled()).unwrap();
     let (folder, mut build, mut merge) = (TempDir::new().unwrap(), tile_build(&[Format::Glb]), Merge::default());
-    for number in 1..=2 {
-        build.shard = Shard::new(number, 2);
-        build.run(&world, &folder, &|_| {}).unwrap();
+    let chosen = ChunkPos::new(9088, 0);
+    for (number, origin) in [(1, Origin::Auto), (2, Origin::Auto), (2, Origin::Chunk(chosen))] {
+        (build.shard, build.mesh.origin) = (Shard::new(number, 2), origin);
+        assert_eq!(build.run(&world, &folder, &|_| {}).unwrap().origin, chosen);
     }
     merge.preview = None;
-    merge.run(&world, &folder, &|_| {}).unwrap();
+    assert_eq!(merge.run(&world, &folder, &|_| {}).unwrap().origin, chosen);
     assert_eq!(manifest(&folder)["origin"]["chunk"], json!([9088, 0]));
     for x in [9000, 9200] {
         assert_eq!(scene(&folder, &format!("chunk_{x}_0"), Format::Glb).nodes[0].positions[0][0], (x - 9088) << 22);
