@@ -21,9 +21,17 @@ pub(super) struct Settings {
     no_scatter: bool,
     origin: String,
     uv_repeat: String,
+    /// A record without this key is of a version that wrote nothing but GPU instances.
+    #[serde(default = "on")]
+    gpu_instancing: bool,
+}
+
+fn on() -> bool {
+    true
 }
 
 impl Settings {
+    /// Those of a plan's build, in which an automatic origin has become its chunk.
     pub(super) fn of(build: &Build) -> Settings {
         Settings {
             format: Vec::from_iter(build.formats.iter().map(|format| format.name())).join(","),
@@ -33,11 +41,12 @@ impl Settings {
             lod: build.lod,
             no_scatter: !build.scatter,
             origin: match build.mesh.origin {
-                Origin::World => "0,0".into(),
+                Origin::Auto | Origin::World => "0,0".into(),
                 Origin::Centre => "centre".into(),
                 Origin::Chunk(pos) => format!("{},{}", pos.x, pos.z),
             },
             uv_repeat: build.mesh.uv_repeat.metres().to_string(),
+            gpu_instancing: build.mesh.gpu_instancing,
         }
     }
 
@@ -55,6 +64,7 @@ impl Settings {
             ..Build::default()
         };
         build.mesh.uv_repeat = UvRepeat::new(self.uv_repeat.parse().ok()?)?;
+        build.mesh.gpu_instancing = self.gpu_instancing;
         build.mesh.origin = match self.origin.split_once(',') {
             Some((x, z)) => {
                 Origin::Chunk(Some(ChunkPos::new(x.parse().ok()?, z.parse().ok()?)).filter(|it| it.in_range())?)
@@ -73,5 +83,18 @@ impl Settings {
             _ => if *value == true { "given" } else { "not given" }.into(),
         });
         Some((format!("--{}", key.replace('_', "-")), given))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_settings_of_version_0_1_0_give_the_build_that_made_their_tiles() {
+        let text = r#"{"format":"glb","shading":"smooth","tile_size":"","pitch":"","lod":false,"no_scatter":false,
+                       "origin":"0,0","uv_repeat":"4"}"#;
+        let mesh = serde_json::from_str::<Settings>(text).unwrap().build().unwrap().mesh;
+        assert_eq!((mesh.origin, mesh.gpu_instancing), (Origin::Chunk(ChunkPos::default()), true));
     }
 }
