@@ -1,8 +1,10 @@
 //! Where a kit on its own is put.
 
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Pitch};
+use std::sync::Arc;
+
+use seamkit_contract::{Base, CHUNK_SIZE, ChunkPos, Pitch};
 use seamkit_world::internal::{SEARCH_RADIUS, elevation_under, suitable_places};
-use seamkit_world::{Extent, Placement, Warning, World};
+use seamkit_world::{Extent, Placement, Warning, World, WorldError};
 
 use super::lone::Lone;
 use super::{Error, terminal};
@@ -17,12 +19,6 @@ pub(super) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
     let kit = lone.recipe.description();
     let (low, high) = kit.elevation.clone().into_inner();
     let suits = format!("`{}` suits {low} to {high} m above the sea", kit.name);
-    let world_at = |at: ChunkPos| {
-        World::from_blocks(
-            lone.base.clone(),
-            vec![Placement::new(lone.recipe.clone(), Extent::new(at, [size; 2]), pitch)],
-        )
-    };
     let at = match lone.at {
         Some(at) => {
             let extent = Extent::new(at, [size; 2]);
@@ -42,8 +38,7 @@ pub(super) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
             at
         }
         None => {
-            let at = nearest(lone, size, |at| world_at(at).is_ok_and(|world| has_cut_clearing(&world)));
-            let at = at.ok_or_else(|| {
+            let at = nearest(lone, size, pitch).ok_or_else(|| {
                 let metres = SEARCH_RADIUS * CHUNK_SIZE as u32;
                 Error::new(format!(
                     "{suits}, and no block of size {size} within {metres} m of the origin lies wholly there; \
@@ -54,7 +49,7 @@ pub(super) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
             at
         }
     };
-    let world = world_at(at)?;
+    let world = world_at(lone, at, size, pitch)?;
     // The elevation has been spoken of above, in terms of the flags.
     let mut warnings = world.warnings();
     warnings.retain(|warning| !matches!(warning, Warning::Unsuited { .. }));
@@ -62,8 +57,21 @@ pub(super) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
     Ok(world)
 }
 
-/// The nearest suitable place that is not `spoilt`, or failing that the nearest of all.
-fn nearest(lone: &Lone, size: u32, spoilt: impl Fn(ChunkPos) -> bool) -> Option<ChunkPos> {
+/// The place that [`settle`] finds for the first block of a world, on that world's base.
+pub(super) fn anew(world: &World) -> Option<ChunkPos> {
+    let (block, extent) = world.blocks().next()?;
+    let base = Arc::new(Base::new(world.base().settings().clone()).ok()?);
+    let lone = Lone { recipe: block.recipe().clone(), base, at: None, size: None, pitch: None };
+    nearest(&lone, extent.size[0].max(extent.size[1]), block.pitch())
+}
+
+fn world_at(lone: &Lone, at: ChunkPos, size: u32, pitch: Pitch) -> Result<World, WorldError> {
+    World::from_blocks(lone.base.clone(), vec![Placement::new(lone.recipe.clone(), Extent::new(at, [size; 2]), pitch)])
+}
+
+/// The nearest suitable place where no water cuts the clearing, or failing that the nearest of all.
+fn nearest(lone: &Lone, size: u32, pitch: Pitch) -> Option<ChunkPos> {
+    let spoilt = |at| world_at(lone, at, size, pitch).is_ok_and(|world| has_cut_clearing(&world));
     let mut places = suitable_places(&lone.base, lone.recipe.description(), size).take(TRIES).peekable();
     let first = *places.peek()?;
     Some(places.find(|&at| !spoilt(at)).unwrap_or(first))

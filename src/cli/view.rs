@@ -5,14 +5,14 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 
 use seamkit_contract::{Pitch, Registry};
-use seamkit_web::Viewer;
+use seamkit_web::{FindPlace, Viewer};
 use seamkit_world::internal::{is_world_path, printable};
-use seamkit_world::{EntryId, World, WorldText};
+use seamkit_world::{EntryId, Setting, World, WorldText};
 
 use super::lone::{self, LoneArgs};
 use super::{Error, place, terminal};
 
-/// The port that is tried first. Staying the same, it lets an open tab be reloaded after a restart.
+/// The port that is tried first. Staying the same, it lets an open tab find the command again after a restart.
 const USUAL_PORT: u16 = 7364;
 
 #[derive(Debug, clap::Args)]
@@ -37,13 +37,17 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     } else {
         let lone = args.lone.resolve_to_show(&args.subject, registry)?;
         let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
-        Viewer::of_text(written(&world, registry)?.text(), lone.recipe.name(), registry)?
+        let (name, find_place) = (lone.recipe.name(), lone.at.is_none().then_some(place::anew as FindPlace));
+        Viewer::of_kit(written(&world, registry)?, name, &format!("{name} {:?}", args.lone), find_place, registry)?
     };
     let listener = listen(args.port)?;
     let stopped = |cause: io::Error| Error::new(format!("the viewer cannot listen: {cause}"));
     let address = format!("http://{}/", listener.local_addr().map_err(stopped)?);
     terminal::print(&address)?;
     terminal::note(format_args!("Showing {}. Ctrl-C stops it.", printable(&args.subject)));
+    if viewer.has_restored() {
+        terminal::note("The unsaved changes of an earlier run are back. Revert, on the page, drops them.");
+    }
     if !args.no_open && open::that_detached(&address).is_err() {
         terminal::note("No browser could be started, so open that address yourself.");
     }
@@ -66,9 +70,8 @@ fn written(world: &World, registry: &Registry) -> Result<WorldText, Error> {
     let (base, (block, extent)) = (world.base().settings(), world.blocks().next().expect("a world has a block"));
     let sea = base.sea_level.map_or("\"none\"".into(), |level| level.to_string());
     let text = format!(
-        "seed = \"{}\"\npitch = {}\nsea_level = {sea}\nrelief = {}\nrivers = {{ amount = {}, size = {} }}\n\n\
+        "seed = 1\npitch = {}\nsea_level = {sea}\nrelief = {}\nrivers = {{ amount = {}, size = {} }}\n\n\
          [[block]]\nkit = \"{}\"\nat = {}\nsize = {}\n",
-        base.seed,
         block.pitch(),
         base.relief,
         base.rivers.amount,
@@ -78,6 +81,7 @@ fn written(world: &World, registry: &Registry) -> Result<WorldText, Error> {
         extent.size[0],
     );
     let mut text = WorldText::new(text, block.recipe().name(), registry)?;
+    text.set(Setting::Seed(base.seed))?;
     for (knob, value) in block.recipe().knobs().changed() {
         text.set_knob(EntryId::Block(0), &knob.name, value.clone())?;
     }

@@ -14,6 +14,10 @@ import { unpack } from "../page/packet.js";
 /** @typedef {{ call: string, world?: number, given?: object, options?: unknown }} Request */
 /** @typedef {(request: Request, files?: Uint8Array[]) => { value?: any, unknown?: boolean }} Send */
 
+/** The name of this package, which is put here when it is made. */
+const PACKAGE = "seamkit-package";
+const WAY_OUT = `pass the place of seamkit.wasm to load(), such as Vite gives for "${PACKAGE}/seamkit.wasm?url"`;
+
 /** @type {typeof import("./types.js").load} */
 export async function load(wasm = new URL("./seamkit.wasm", import.meta.url)) {
   const send = sender(wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(await read(wasm)));
@@ -32,12 +36,21 @@ async function read(source) {
   // Unlike an import, this does not lead a bundler to look for Node's modules.
   const files = globalThis.process?.getBuiltinModule?.("node:fs");
   if (files && !/^(https?|data|blob):/.test(`${source}`)) {
-    return new Uint8Array(await files.promises.readFile(`${source}`.startsWith("file:") ? new URL(source) : source));
+    const path = `${source}`.startsWith("file:") ? new URL(source) : source;
+    return wasmOf(source, new Uint8Array(await files.promises.readFile(path)).buffer);
   }
-  const response = await fetch(source);
-  if (!response.ok)
-    throw new Error(`${source} gave status ${response.status}; pass the place of seamkit.wasm to load()`);
-  return response.arrayBuffer();
+  // Vite's dev server runs a copy of this script from its cache, and leaves the WebAssembly in the package.
+  const address = `${source}`.replace(/\/\.vite\/deps\/(?=seamkit\.wasm)/, `/${PACKAGE}/`);
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${address} gave status ${response.status}; ${WAY_OUT}`);
+  return wasmOf(address, await response.arrayBuffer());
+}
+
+/** Many servers answer an unknown address with their front page. @param {URL | string} source @param {ArrayBuffer} bytes */
+function wasmOf(source, bytes) {
+  const start = new TextDecoder().decode(bytes.slice(0, 64));
+  if (start.startsWith("\0asm")) return bytes;
+  throw new Error(`${source} ${/^\s*</.test(start) ? "gave a web page, and" : "is"} not WebAssembly; ${WAY_OUT}`);
 }
 
 /**

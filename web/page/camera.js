@@ -7,6 +7,8 @@ import { add, axes, clamp, dot, matrix, scale } from "./vector.js";
 /** The tangent of half the vertical field of view. */
 const SPREAD = 0.36;
 const FAR = 40_000;
+/** The least metres between the eye and the ground. */
+const HEADROOM = 2;
 /** Worlds end at 10,000 km. */
 const LIMIT = 1e7;
 
@@ -42,10 +44,15 @@ export class Camera {
     return [SPREAD * this.aspect, SPREAD];
   }
 
+  /** The metres ahead of the eye within which nothing is drawn. */
+  get near() {
+    return clamp(this.distance / 60, 0.3, 20);
+  }
+
   /** From offsets from the eye to clip space. */
   get matrix() {
     const [{ right, up, ahead }, [across, down]] = [this.axes, this.spread];
-    const near = clamp(this.distance / 60, 0.3, 20);
+    const { near } = this;
     const depth = (FAR + near) / (FAR - near);
     return matrix([
       [...add(scale(right, 1 / across), ahead, this.shift), 0],
@@ -88,21 +95,25 @@ export class Camera {
 
   /**
    * Keeps the target on the ground, and the eye above it.
-   * @param {(point: Vec3) => number | undefined} ground @param {boolean} follow Whether the target has just moved.
+   * @param {(point: Vec3) => number | undefined} ground The top of the ground or its water, where that is loaded.
+   * @param {number} lowest The height below which the eye never goes, such as the sea's.
+   * @param {boolean} follow Whether the target has just moved.
    */
-  settle(ground, follow) {
-    const eye = this.eye;
+  settle(ground, lowest, follow) {
+    if (follow && !this.flying) this.target[1] += 0.3 * ((ground(this.target) ?? this.target[1]) - this.target[1]);
+    // All that is near is looked at, since a slope beside the eye would otherwise be cut open.
+    const [eye, room] = [this.eye, Math.max(1.5 * this.near, HEADROOM)];
+    const round = [-room, 0, room].flatMap((x) => [-room, 0, room].map((z) => ground(add(eye, [x, 0, z])) ?? lowest));
+    const floor = Math.max(...round, lowest);
+    if (floor === -Infinity) return;
+    const lift = Math.max(floor + (this.flying ? HEADROOM : room) - eye[1], 0);
+    this.target[1] += lift;
     if (this.flying) {
       // In flight the distance sets the pace and the shadows' reach, so it follows the height above the ground.
-      const floor = ground(eye);
-      if (floor === undefined) return;
-      eye[1] = Math.max(eye[1], floor + 2);
+      eye[1] += lift;
       this.distance = clamp(2 * (eye[1] - floor), 50, 2000);
       this.target = add(eye, this.axes.ahead, this.distance);
-      return;
     }
-    if (follow) this.target[1] += 0.3 * ((ground(this.target) ?? this.target[1]) - this.target[1]);
-    this.target[1] += Math.max((ground(eye) ?? -Infinity) + 2 - this.eye[1], 0);
   }
 
   /** The way through a place in the picture, from -1 to 1 rightwards and upwards. @param {number} x @param {number} y */

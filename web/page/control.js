@@ -17,13 +17,23 @@ export function element(tag, properties = {}, ...children) {
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** The controls in one part of the panel. They are only made anew when the knobs differ, so a drag is never cut short. */
-export class Controls {
-  #described = "";
-  /** @type {((value: Value) => void)[]} */
-  #shows = [];
+/** The boxes that hold typing which has not been entered yet. @type {WeakSet<EventTarget>} */
+const typing = new WeakSet();
 
-  /** @param {string} id @param {(name: string, value: Value) => void} changed */
+/** @param {EventTarget | null} target */
+export const isTyping = (target) => target !== null && typing.has(target);
+
+/**
+ * Is told a new value, or `null` for one at random. All the values of one drag come with one `gesture`.
+ * @typedef {(value: Value | null, gesture?: number) => void} Changed
+ */
+
+/** The controls in one part of the panel. One is made anew only when its knob differs, so no drag or typing is cut short. */
+export class Controls {
+  /** Each control, by the description of its knob. @type {Map<string, ReturnType<typeof control>>} */
+  #made = new Map();
+
+  /** @param {string} id @param {(name: string, value: Value | null, gesture?: number) => void} changed */
   constructor(id, changed) {
     this.id = id;
     this.changed = changed;
@@ -31,37 +41,69 @@ export class Controls {
 
   /** @param {Knob[]} knobs @param {(knob: Knob) => Value} valueOf */
   show(knobs, valueOf) {
-    const described = JSON.stringify(knobs, (key, value) => (key === "value" ? undefined : value));
-    if (described !== this.#described) {
-      const made = knobs.map((knob) =>
-        control(`${this.id}-${knob.name}`, knob, (value) => this.changed(knob.name, value)),
-      );
-      byId(this.id).replaceChildren(...made.map(({ row }) => row));
-      [this.#described, this.#shows] = [described, made.map(({ show }) => show)];
+    const [old, parent] = [this.#made, byId(this.id)];
+    this.#made = new Map();
+    for (const knob of knobs) {
+      const described = JSON.stringify({ ...knob, value: undefined });
+      const changed = /** @type {Changed} */ (value, gesture) => this.changed(knob.name, value, gesture);
+      const made = old.get(described) ?? control(`${this.id}-${knob.name}`, knob, changed);
+      made.show(valueOf(knob));
+      this.#made.set(described, made);
     }
-    knobs.forEach((knob, n) => this.#shows[n](valueOf(knob)));
+    for (const [described, { row }] of old) if (!this.#made.has(described)) row.remove();
+    [...this.#made.values()].forEach(({ row }, n) => {
+      if (parent.children[n] !== row) parent.insertBefore(row, parent.children[n] ?? null);
+    });
   }
 }
 
-/** @param {string} id @param {Knob} knob @param {(value: Value) => void} changed */
+/** @param {string} id @param {Knob} knob @param {Changed} changed */
 function control(id, knob, changed) {
   const label = element("label", { htmlFor: id }, knob.name.replaceAll("_", " "));
   if (knob.unit) label.append(" ", element("small", {}, knob.unit));
   const make = knob.options ? choice : knob.type === "switch" ? toggle : knob.type === "seed" ? seed : slider;
   const { inputs, show } = make(id, knob, changed);
-  const row = element("div", { className: "control" }, label, ...inputs);
-  row.title = `${knob.help ?? knob.name}\nDouble-click the name for the default, ${knob.default}.`;
-  label.addEventListener("dblclick", () => changed(knob.default));
+  const [row, usual] = [element("div", { className: "control" }, label, ...inputs), knob.default];
+  row.title = knob.help ?? knob.name;
+  if (usual !== undefined) {
+    row.title += `\nDouble-click the name for the default, ${usual}.`;
+    label.addEventListener("dblclick", () => changed(usual));
+  }
   return {
     row,
     show: (/** @type {Value} */ value) => {
-      row.classList.toggle("changed", value !== knob.default);
+      row.classList.toggle("changed", usual !== undefined && value !== usual);
       show(value);
     },
   };
 }
 
-/** @typedef {(id: string, knob: Knob, changed: (value: Value) => void) => { inputs: HTMLElement[], show: (value: Value) => void }} Maker */
+/**
+ * Lets a box be typed in, and gives the way to show a value in it, which waits while it is. Enter or leaving the box
+ * enters what was typed, and Escape drops it.
+ * @param {HTMLInputElement} box @param {() => void} entered
+ */
+function typed(box, entered) {
+  let shown = "";
+  box.addEventListener("input", () => typing.add(box));
+  const finish = () => {
+    if (!typing.delete(box)) return;
+    if (box.value.trim() === "") box.value = shown;
+    else entered();
+  };
+  for (const end of ["change", "blur"]) box.addEventListener(end, finish);
+  box.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && typing.delete(box)) box.value = shown;
+    // The keys steer the camera again.
+    if (key === "Enter" || key === "Escape") box.blur();
+  });
+  return (/** @type {Value} */ value) => {
+    shown = `${value}`;
+    if (!typing.has(box) && box.value !== shown) box.value = shown;
+  };
+}
+
+/** @typedef {(id: string, knob: Knob, changed: Changed) => { inputs: HTMLElement[], show: (value: Value) => void }} Maker */
 
 /** @type {Maker} */
 const choice = (id, { options = [] }, changed) => {
@@ -80,9 +122,8 @@ const toggle = (id, _, changed) => {
 /** A seed is text, since it can be larger than a double holds. @type {Maker} */
 const seed = (id, _, changed) => {
   const [box, roll] = [element("input", { id, type: "text", inputMode: "numeric" }), element("button", {}, "Roll")];
-  box.addEventListener("change", () => changed(box.value.trim()));
-  roll.addEventListener("click", () => changed(`${Math.floor(Math.random() * 1e6)}`));
-  return { inputs: [box, roll], show: (value) => (box.value = `${value}`) };
+  roll.addEventListener("click", () => changed(null));
+  return { inputs: [box, roll], show: typed(box, () => changed(box.value.trim())) };
 };
 
 /** @type {Maker} */
@@ -90,12 +131,19 @@ const slider = (id, { name, type, min = 0, max = 1 }, changed) => {
   const step = type === "whole" ? 1 : 10 ** Math.floor(Math.log10((max - min) / 100 || 1));
   const range = element("input", { id, type: "range", min: `${min}`, max: `${max}`, step: `${step}` });
   const box = element("input", { type: "number", step: "any", ariaLabel: name });
-  let dragging = false;
+  const showInBox = typed(box, () => changed(box.valueAsNumber));
+  /** The drag that is under way, or 0. */
+  let gesture = 0;
   range.addEventListener("input", () => {
-    [dragging, box.value] = [true, range.value];
-    changed(range.valueAsNumber);
+    gesture ||= Math.ceil(Math.random() * 2 ** 50);
+    showInBox(range.value);
+    changed(range.valueAsNumber, gesture);
   });
-  for (const end of ["change", "blur"]) range.addEventListener(end, () => (dragging = false));
-  box.addEventListener("change", () => Number.isFinite(box.valueAsNumber) && changed(box.valueAsNumber));
-  return { inputs: [range, box], show: (value) => dragging || (range.value = box.value = `${value}`) };
+  for (const end of ["change", "blur", "pointerup"]) range.addEventListener(end, () => (gesture = 0));
+  const show = (/** @type {Value} */ value) => {
+    if (gesture) return;
+    range.value = `${value}`;
+    showInBox(value);
+  };
+  return { inputs: [range, box], show };
 };

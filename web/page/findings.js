@@ -14,6 +14,7 @@ export class Findings {
 
   /** Runs the checker round a chunk, or with none clears its findings. @param {[number, number] | null} chunk */
   async check(chunk) {
+    byId("checked").hidden = !chunk;
     byId("verdict").textContent = chunk ? "Checking…" : "";
     const { chunks, findings } = chunk ? await server.findings(...chunk) : { chunks: 0, findings: [] };
     const count = findings.length === 1 ? "1 finding" : `${findings.length || "no"} findings`;

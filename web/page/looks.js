@@ -22,10 +22,10 @@ const HINTS = {
 
 /**
  * Shows the controls, and gives their values, which it keeps up to date.
- * @param {(name: string) => void} changed
+ * @param {(name: string) => void} changed @param {Record<string, import("./server.js").Value>} [first]
  */
-export function lookControls(changed) {
-  const values = Object.fromEntries(KNOBS.map((knob) => [knob.name, knob.default]));
+export function lookControls(changed, first = {}) {
+  const values = Object.fromEntries(KNOBS.map((knob) => [knob.name, first[knob.name] ?? knob.default ?? ""]));
   const show = () => {
     controls.show(KNOBS, ({ name }) => values[name]);
     byId("hint").textContent = values.camera === "fly" ? HINTS.fly : HINTS.orbit;

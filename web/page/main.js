@@ -1,12 +1,13 @@
 // Starts the viewer, or says why it cannot.
 
 import { byId } from "./control.js";
+import { showError } from "./messages.js";
 import { Renderer } from "./renderer.js";
 import * as server from "./server.js";
 import { Viewer } from "./viewer.js";
 
 /** @param {string} message */
-const refuse = (message) => Object.assign(byId("error"), { textContent: message, hidden: false });
+const refuse = (message) => showError("page", message);
 
 const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
 const gl = canvas.getContext("webgl2", { alpha: false, powerPreference: "high-performance" });
@@ -15,7 +16,7 @@ if (gl) {
     refuse("The browser took the GPU away. Reload this page; your changes are kept."),
   );
   try {
-    const [kits, models, state] = await Promise.all([server.kits(), server.models(), server.state(0)]);
+    const [kits, models, state] = await Promise.all([server.kits(), server.models(), server.state({ seen: 0 })]);
     new Viewer(
       canvas,
       await Renderer.load(gl, models),

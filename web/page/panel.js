@@ -6,8 +6,8 @@ import { Controls, byId, element } from "./control.js";
 /** @typedef {import("./server.js").Knob} Knob */
 
 export class Panel {
-  /** The entry of the world file whose knobs are shown. */
-  #entry = 0;
+  /** The id of the entry of the world file whose knobs are shown. */
+  entry = "";
   /** The chunk that was clicked. @type {[number, number] | null} */
   picked = null;
   /** @type {State | undefined} */
@@ -17,21 +17,22 @@ export class Panel {
 
   /**
    * @param {import("./server.js").Kit[]} kits
-   * @param {(key: string, request: object) => void} change Of two requests with one key, the later will do for both.
+   * @param {(request: unknown, gesture?: number) => void} change
    * @param {() => void} repicked
    */
   constructor(kits, change, repicked) {
     this.kits = kits;
-    this.settings = new Controls("settings", (name, value) => {
+    this.settings = new Controls("settings", (name, value, gesture) => {
+      if (value === null) return change("roll");
       const returning = name === "sea" && value === true;
-      change(name, { setting: returning ? { name: "sea_level", value: this.#seaLevel } : { name, value } });
+      change({ setting: returning ? { name: "sea_level", value: this.#seaLevel } : { name, value } }, gesture);
     });
-    this.knobs = new Controls("knobs", (name, value) => {
-      change(`${this.#entry} ${name}`, { knob: { entry: this.#entry, name, value } });
+    this.knobs = new Controls("knobs", (name, value, gesture) => {
+      change({ knob: { entry: this.#place, name, value } }, gesture);
     });
     this.chooser = new Controls("entry", (name, kit) => {
-      if (name === "kit") change("kit", { kit: { entry: this.#entry, kit } });
-      else if (name === "this_cell") change("cell", { cell: { chunk: this.picked, kit } });
+      if (name === "kit") change({ kit: { entry: this.#place, kit } });
+      else if (name === "this_cell") change({ cell: { chunk: this.picked, kit } });
       else {
         this.pick(null, this.#state?.entries.findIndex(({ label }) => label === kit) ?? 0);
         repicked();
@@ -39,37 +40,45 @@ export class Panel {
     });
   }
 
-  /** @param {[number, number] | null} chunk @param {number} [entry] */
-  pick(chunk, entry = this.#entry) {
-    [this.picked, this.#entry] = [chunk, entry];
-    if (this.#state) this.show(this.#state);
+  /** The place of the shown entry among all. */
+  get #place() {
+    return Math.max(this.#state?.entries.findIndex(({ id }) => id === this.entry) ?? 0, 0);
+  }
+
+  /** @param {[number, number] | null} chunk @param {number} [place] That of the entry to show. */
+  pick(chunk, place = this.#place) {
+    [this.picked, this.entry] = [chunk, this.#state?.entries[place]?.id ?? ""];
+    if (this.#state) this.show({ ...this.#state, picked: null });
   }
 
   /** @param {State} state */
   show(state) {
     this.#state = state;
     this.#seaLevel = state.sea ?? this.#seaLevel;
-    byId("name").textContent = state.name;
-    document.title = `${state.name} - seamkit`;
+    // The clicked chunk can pass to another entry. In an automatic layout any change may do that, so there the entry stays.
+    if (state.picked && `${state.picked.chunk}` === `${this.picked}` && state.layout !== "auto") {
+      if (state.picked.entry === null) this.picked = null;
+      else this.entry = state.entries[state.picked.entry].id;
+    }
     byId("warnings").replaceChildren(...state.warnings.map((warning) => element("li", {}, warning)));
     this.settings.show(state.settings, ({ name }) => state.settings.find((it) => it.name === name)?.value ?? "");
 
-    if (this.#entry >= state.entries.length) this.#entry = 0;
-    const [entry, names] = [state.entries[this.#entry], this.kits.map(({ name }) => name)];
+    const [entry, names] = [state.entries[this.#place], this.kits.map(({ name }) => name)];
     const kit = this.kits.find(({ name }) => name === entry.kit);
     /** @param {string} name @param {string[]} options @param {string} help @returns {Knob} */
-    const choice = (name, options, help) => ({ name, type: "choice", options, help, default: options[0] });
+    const choice = (name, options, help) => ({ name, type: "choice", options, help });
     const choices = [
       choice(
         "entry",
         state.entries.map(({ label }) => label),
         "The part of the world file to change. Or click a chunk.",
       ),
-      choice("kit", names, `The kit of this whole entry. ${kit?.summary}`),
+      choice("kit", names, "The kit of this whole entry"),
     ];
     if (state.layout === "map" && this.picked)
       choices.push(choice("this_cell", names, "The kit of the clicked cell alone"));
     this.chooser.show(choices, ({ name }) => (name === "entry" ? entry.label : entry.kit));
+    byId("entry-kit").title = kit?.summary ?? "";
     const knobs = kit?.knobs.filter(({ name }) => Object.hasOwn(entry.knobs, name)) ?? [];
     this.knobs.show(knobs, ({ name }) => entry.knobs[name]);
   }

@@ -21,7 +21,7 @@ const CLICK = 4;
 /**
  * @typedef {object} Listener
  * @property {(travelled: boolean) => void} moved
- * @property {(x: number, y: number) => void} hovered A place in the picture, from -1 to 1.
+ * @property {(place: [number, number] | null) => void} hovered A place in the picture, from -1 to 1, or none.
  * @property {(x: number, y: number) => void} clicked
  */
 
@@ -44,7 +44,8 @@ export function steer(canvas, camera, listener) {
   });
   canvas.addEventListener("pointermove", (event) => {
     const last = pointers.get(event.pointerId);
-    if (!last) return listener.hovered(...place(event));
+    listener.hovered(place(event));
+    if (!last) return;
     const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
     const other = [...pointers.values()].find((pointer) => pointer !== last);
     pointers.set(event.pointerId, [event.clientX, event.clientY]);
@@ -63,6 +64,7 @@ export function steer(canvas, camera, listener) {
   canvas.addEventListener("pointerup", (event) => {
     if (pointers.delete(event.pointerId) && dragged < CLICK && event.button === 0) listener.clicked(...place(event));
   });
+  canvas.addEventListener("pointerleave", () => listener.hovered(null));
   canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener(
     "wheel",
@@ -73,11 +75,20 @@ export function steer(canvas, camera, listener) {
     },
     { passive: false },
   );
-  steerByKeys(canvas, camera, listener);
+  steerByKeys(camera, listener);
 }
 
-/** @param {HTMLCanvasElement} canvas @param {import("./camera.js").Camera} camera @param {Listener} listener */
-function steerByKeys(canvas, camera, listener) {
+/**
+ * Whether a key is for the control that has the focus. A box takes all, and a list or a slider takes the arrows.
+ * @param {KeyboardEvent} event
+ */
+function isForControl({ target, code }) {
+  if (!(target instanceof Element)) return false;
+  return target.matches(code.startsWith("Arrow") ? "input:not([type=checkbox]), select" : "[type=text], [type=number]");
+}
+
+/** @param {import("./camera.js").Camera} camera @param {Listener} listener */
+function steerByKeys(camera, listener) {
   /** @type {Set<string>} */
   const held = new Set();
   let [hurry, running] = [false, false];
@@ -94,16 +105,16 @@ function steerByKeys(canvas, camera, listener) {
     running = held.size > 0;
     if (running) requestAnimationFrame(() => step(now));
   };
-  canvas.addEventListener("keydown", (event) => {
+  addEventListener("keydown", (event) => {
     hurry = event.shiftKey;
-    if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return;
     event.preventDefault();
     held.add(event.code);
     if (!running) step(performance.now() - 16);
   });
-  canvas.addEventListener("keyup", (event) => {
+  addEventListener("keyup", (event) => {
     hurry = event.shiftKey;
     held.delete(event.code);
   });
-  canvas.addEventListener("blur", () => held.clear());
+  addEventListener("blur", () => held.clear());
 }

@@ -8,6 +8,8 @@ import { CHUNK } from "./tile.js";
 
 /** Chunks that are asked for at once. A browser opens six connections, and the controls need some. */
 const LANES = 3;
+/** The most faults of chunks that are spelt out. */
+const MOST_FAULTS = 3;
 
 export class Stream {
   /** Each chunk that was answered, by "x,z". One that failed has an error for a tile. */
@@ -46,9 +48,17 @@ export class Stream {
     return this.#listed === this.#asked && this.behind === 0;
   }
 
-  /** Why some chunk cannot be built, if any cannot. */
-  get fault() {
-    return [...this.#held.values()].find(({ error }) => error)?.error;
+  /** Why chunks cannot be built: the first few reasons, and how many more there are. */
+  get faults() {
+    const all = [...new Set([...this.#held.values()].flatMap(({ error }) => error ?? []))];
+    const more = all.length - MOST_FAULTS;
+    return [...all.slice(0, MOST_FAULTS), ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
+  }
+
+  /** The height of the lowest ground that is loaded, if any is. */
+  get lowest() {
+    const { tiles } = this;
+    return tiles.length > 0 ? Math.min(...tiles.map((tile) => tile.lowest)) : -Infinity;
   }
 
   /** The top of the ground or the water at a point, if it is loaded. @param {Vec3} point */
@@ -60,6 +70,11 @@ export class Stream {
   follow(focus, revision) {
     this.#asked = `${chunkOf(focus)},${revision}`;
     if (!this.#listing && this.#asked !== this.#listed) this.#list().catch(this.failed);
+  }
+
+  /** Asks again for whatever went unanswered. */
+  resume() {
+    this.#listed = "";
   }
 
   async #list() {

@@ -52,6 +52,7 @@ export class Tile {
     this.middle = [(x + 0.5) * CHUNK, (heights[0] + heights[1]) / 2, (z + 0.5) * CHUNK];
     /** Of a ball round `middle` that holds the ground and what stands on it. */
     this.radius = Math.hypot(CHUNK / Math.SQRT2, (heights[1] - heights[0]) / 2) + CROWN;
+    this.lowest = heights[0];
     this.distances = distances;
     this.outer = outer;
     this.side = side;
@@ -59,10 +60,13 @@ export class Tile {
     this.tops = ground.depths.slice(0, side * side).map((depth, n) => ground.positions[3 * n + 1] + Math.max(depth, 0));
   }
 
-  /** The top at the vertex nearest to a point. @param {Vec3} point */
+  /** The highest top among the corners of the cell that holds a point. @param {Vec3} point */
   top(point) {
-    const [i, j] = [0, 2].map((axis) => Math.round(((point[axis] - this.origin[axis]) / CHUNK) * (this.side - 1)));
-    return this.tops[j * this.side + i];
+    const { side, origin, tops } = this;
+    const [i, j] = [0, 2].map((axis) =>
+      Math.min(Math.floor(((point[axis] - origin[axis]) / CHUNK) * (side - 1)), side - 2),
+    );
+    return Math.max(...[0, 1, side, side + 1].map((corner) => tops[j * side + i + corner]));
   }
 
   /** The coarsest level of detail that may be drawn from so far. @param {number} distance */

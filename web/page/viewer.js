@@ -1,14 +1,19 @@
 // Ties the camera, the chunks and the controls to the running program.
 
+import { showEye, showHit, showProgress } from "./bar.js";
 import { Camera } from "./camera.js";
 import { byId } from "./control.js";
 import { Findings } from "./findings.js";
 import { lookControls } from "./looks.js";
+import { showError, showNotice } from "./messages.js";
 import { Panel } from "./panel.js";
 import { Queue } from "./queue.js";
+import { recall, reload } from "./restart.js";
+import { Saving } from "./saving.js";
 import * as server from "./server.js";
 import { steer } from "./steering.js";
 import { Stream, chunkOf } from "./stream.js";
+import { add } from "./vector.js";
 
 /** Milliseconds between looks at the world file. */
 const POLL = 400;
@@ -16,11 +21,13 @@ const POLL = 400;
 const PATIENCE = 3;
 /** The pixels that the panel covers. */
 const PANEL = 320;
+const STOPPED = "seamkit has stopped. Start `seamkit view` again on this port, and this page carries on.";
 
 export class Viewer {
   camera = new Camera();
-  /** Why the last request failed. */
-  #trouble = "";
+  #connected = true;
+  /** Where the pointer is in the picture. @type {[number, number] | null} */
+  #pointer = null;
   /** When the next picture is due, and what will draw it. */
   #due = Infinity;
   #timer = 0;
@@ -36,19 +43,27 @@ export class Viewer {
     this.canvas = canvas;
     this.renderer = renderer;
     this.state = state;
-    const failed = (/** @type {unknown} */ error) => this.#fail(error);
-    const queue = () => new Queue(failed, () => this.#report());
-    this.changes = queue();
-    this.picks = queue();
-    this.chores = queue();
-    const arrived = () => this.#redraw(this.stream.settled ? 0 : PATIENCE * this.#cost);
+    showNotice(state.notice);
+    this.before = recall(state);
+    /** @param {string} source @returns {(error?: unknown) => void} */
+    const ended = (source) => (error) => this.#ended(source, error);
+    const queue = (/** @type {string} */ source) => new Queue(ended(source), () => this.#report());
+    this.changes = queue("changes");
+    this.picks = queue("picks");
+    this.chores = queue("chores");
+    this.downloads = queue("downloads");
+    const arrived = () => {
+      if (this.stream.settled) showError("stream");
+      this.#redraw(this.stream.settled ? 0 : PATIENCE * this.#cost);
+    };
     /** @type {Stream} */
-    this.stream = new Stream((x, z, data) => renderer.tile(x, z, data), arrived, failed);
+    this.stream = new Stream((x, z, data) => renderer.tile(x, z, data), arrived, ended("stream"));
     this.panel = new Panel(
       kits,
-      (key, request) => this.#change(key, request),
+      (request, gesture) => this.#act("change", gesture ? { gesture } : {}, request),
       () => this.#redraw(),
     );
+    this.saving = new Saving((route, query = {}) => this.#act(route, query));
     this.findings = new Findings((point) => {
       Object.assign(this.camera, { target: [...point], distance: 60 });
       this.#moved(false);
@@ -58,33 +73,53 @@ export class Viewer {
       if (name === "camera") canvas.focus();
       if (name === "findings") this.#check();
       this.#moved(false);
-    });
+    }, this.before?.looks);
   }
 
   start() {
     steer(this.canvas, this.camera, {
       moved: (travelled) => this.#moved(travelled),
-      hovered: (x, y) => this.picks.add("hover", async () => void (await this.#pick(x, y))),
+      hovered: (place) => {
+        this.#pointer = place;
+        this.#hover();
+      },
       clicked: (x, y) => {
         this.picks.add("click", async () => {
-          const hit = await this.#pick(x, y);
+          const hit = await server.pick(this.camera.eye, this.camera.ray(x, y));
+          showHit(hit);
           this.panel.pick(hit?.chunk ?? null, hit?.entry);
           this.#redraw();
         });
       },
     });
-    const save = (/** @type {() => string} */ route, /** @type {string} */ name) => () => {
-      this.changes.add(name, () => server.download(route(), name));
+    // A download waits for the changes before it, and holds up none after it.
+    const download = (/** @type {() => Promise<void>} */ job) => () => {
+      this.changes.add(job, async () => this.downloads.add(job, job));
     };
-    const glb = () =>
-      `world.glb?x=${chunkOf(this.camera.focus).join("&z=")}&flat=${Number(this.looks.shading === "flat")}`;
-    byId("save-world").onclick = save(() => "world.toml", "world.toml");
-    byId("save-glb").onclick = save(glb, "world.glb");
+    byId("save-world").onclick = download(server.downloadWorld);
+    byId("save-glb").onclick = download(async () => {
+      showNotice("Making the GLB…");
+      const made = server.downloadGlb(chunkOf(this.camera.focus), this.looks.shading === "flat");
+      showNotice(await made.finally(() => showNotice(null)));
+    });
     byId("reframe").onclick = () => this.#reframe();
-    addEventListener("resize", () => this.#redraw());
-    this.#reframe();
-    this.#take(this.state);
+    addEventListener("resize", () => this.#moved(false));
+    if (this.before) {
+      const { camera, middle, picked, entry } = this.before;
+      Object.assign(this.camera, camera);
+      Object.assign(this.panel, { picked, entry });
+      this.#followBlock(middle);
+    } else {
+      this.#reframe();
+    }
+    this.#show();
     void this.#watch();
+  }
+
+  /** What this tab believes, for the server to check and to answer. @returns {import("./server.js").Query} */
+  get #belief() {
+    const [{ process, edition }, { picked }] = [this.state, this.panel];
+    return { process, edition, ...(picked && { x: picked[0], z: picked[1] }) };
   }
 
   async #watch() {
@@ -92,24 +127,54 @@ export class Viewer {
       await new Promise((resolve) => setTimeout(resolve, POLL));
       if (this.changes.busy || document.hidden) continue;
       try {
-        const state = await server.state(this.state.revision);
+        const state = await server.state({ ...this.#belief, seen: this.#connected ? this.state.revision : 0 });
+        if (state && state.process !== this.state.process) return this.#reload();
         if (state && !this.changes.busy) this.#take(state);
+        this.#ended("watch");
       } catch (error) {
-        return this.#fail(error);
+        this.#ended("watch", error);
       }
     }
   }
 
-  /** @param {string} key @param {object} request */
-  #change(key, request) {
-    this.changes.add(key, async () => this.#take(await server.change(request)));
+  #reload() {
+    const [{ target, bearing, tilt, distance, flying }, { picked, entry }] = [this.camera, this.panel];
+    const camera = { target, bearing, tilt, distance, flying };
+    reload(this.state, { camera, middle: this.state.frame.middle, looks: this.looks, picked, entry });
+  }
+
+  /**
+   * Of the requests of one drag, the latest will do for all that wait.
+   * @param {string} route @param {import("./server.js").Query} query @param {unknown} [request]
+   */
+  #act(route, query, request) {
+    const { edition } = this.state;
+    this.changes.add(query.gesture ?? Symbol(), async () => {
+      this.#take(await server.act(route, { ...this.#belief, edition, ...query }, request));
+    });
   }
 
   /** @param {import("./server.js").State} state */
   #take(state) {
     if (state.revision < this.state.revision) return;
-    [this.state, this.#trouble] = [state, ""];
-    this.panel.show(state);
+    const { middle } = this.state.frame;
+    if (!this.#connected) this.stream.resume();
+    [this.state, this.#connected] = [state, true];
+    for (const past of ["connection", "downloads"]) showError(past);
+    showNotice(state.notice);
+    this.#followBlock(middle);
+    this.#show();
+  }
+
+  /** Takes the camera along with a lone block that has moved. @param {import("./vector.js").Vec3} from Its middle before. */
+  #followBlock(from) {
+    if (this.state.lone) this.camera.move(add(this.state.frame.middle, from, -1));
+  }
+
+  #show() {
+    showError("state", this.state.error);
+    this.panel.show(this.state);
+    this.saving.show(this.state, this.#connected);
     this.#check();
     this.#moved(false);
   }
@@ -121,21 +186,13 @@ export class Viewer {
     });
   }
 
-  /** @param {number} x @param {number} y */
-  async #pick(x, y) {
-    const hit = await server.pick(this.camera.eye, this.camera.ray(x, y));
-    const [east, height, south] = hit?.point.map((metres) => metres.toFixed(1)) ?? [];
-    const water = typeof hit?.water === "number" ? `water at ${hit.water.toFixed(1)} m` : "dry";
-    const parts = [
-      hit?.kit,
-      `height ${height} m`,
-      hit?.surface,
-      water,
-      `x ${east}, z ${south}`,
-      `chunk [${hit?.chunk.join(", ")}]`,
-    ];
-    byId("pointer").textContent = hit ? parts.join(" · ") : "";
-    return hit;
+  /** Tells what is under the pointer now. */
+  #hover() {
+    if (!this.#pointer || !this.#connected) return showHit(null);
+    this.picks.add("hover", async () => {
+      const hit = this.#pointer && (await server.pick(this.camera.eye, this.camera.ray(...this.#pointer)));
+      showHit(this.#pointer && hit);
+    });
   }
 
   #reframe() {
@@ -154,9 +211,18 @@ export class Viewer {
 
   /** @param {boolean} travelled */
   #moved(travelled) {
-    this.camera.settle((point) => this.stream.top(point), travelled);
+    this.#settle(travelled);
     this.stream.follow(this.camera.focus, this.state.revision);
+    if (this.#pointer) this.#hover();
     this.#redraw();
+  }
+
+  /** @param {boolean} travelled */
+  #settle(travelled) {
+    const { camera, stream, state } = this;
+    // While chunks arrive, the ground that is held may be that of the world before.
+    const lowest = Math.max(state.sea ?? -Infinity, stream.settled ? stream.lowest : -Infinity);
+    camera.settle((point) => stream.top(point), lowest, travelled);
   }
 
   /** Pictures are drawn only when something has changed, and never while the GPU is still at work on the last. */
@@ -178,6 +244,9 @@ export class Viewer {
     const start = performance.now();
     this.#due = Infinity;
     this.#fit();
+    // Ground may have arrived above the eye.
+    this.#settle(false);
+    showEye(this.camera.eye);
     const { shading, scatter, shadows, chunk_lines, block_outlines, sun_bearing, sun_height } = this.looks;
     this.renderer.draw(this.camera, this.stream.tiles, this.state, {
       flat: shading === "flat",
@@ -204,20 +273,24 @@ export class Viewer {
     this.#report();
   }
 
-  /** @param {unknown} error */
-  #fail(error) {
-    const stopped = "seamkit has stopped. Start `seamkit view` again, and reload this page.";
-    this.#trouble = error instanceof TypeError && /fetch|load/i.test(error.message) ? stopped : `${error}`;
-    this.#report();
+  /** Notes how a request ended. @param {string} source @param {unknown} [error] */
+  #ended(source, error) {
+    const stopped = error instanceof server.Stopped;
+    showError(source, error === undefined || stopped ? null : `${error}`);
+    if (!stopped || !this.#connected) return;
+    this.#connected = false;
+    showError("connection", this.state.changed ? `${STOPPED} Your unsaved changes are kept.` : STOPPED);
+    // A control that was moved too late goes back to what was kept.
+    this.panel.show(this.state);
+    this.saving.show(this.state, false);
+    showHit(null);
   }
 
   #report() {
     const { stream } = this;
-    const error = this.#trouble || this.state.error || stream.fault || "";
-    if (byId("error").textContent !== error) Object.assign(byId("error"), { textContent: error, hidden: !error });
-    const [shown, behind] = [stream.tiles.length, stream.behind];
-    byId("progress").textContent = `${behind ? `${behind} to build · ` : ""}${shown} shown · ${stream.built} built`;
-    const busy = [this.changes, this.picks, this.chores].some((queue) => queue.busy);
+    showError("chunks", stream.faults);
+    showProgress(stream);
+    const busy = [this.changes, this.picks, this.chores, this.downloads].some((queue) => queue.busy);
     document.body.ariaBusy = `${busy || !stream.settled || this.#drawing || this.#due < Infinity}`;
   }
 }

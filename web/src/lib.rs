@@ -16,4 +16,4 @@ pub use kits::kit_json;
 pub use module::offer;
 pub use package::package;
 #[cfg(not(target_family = "wasm"))]
-pub use view::Viewer;
+pub use view::{FindPlace, Viewer};

@@ -21,6 +21,7 @@ pub fn package(name: &str, version: &str, wasm: Vec<u8>) -> Vec<(&'static str, V
             include_str!("../module/index.js")
                 .replace("../page/packet.js", "./packet.js")
                 .replace("./types.js", "./index.js")
+                .replace("\"seamkit-package\"", &manifest["name"].to_string())
                 .into(),
         ),
         ("index.d.ts", include_str!("../module/types.d.ts").into()),

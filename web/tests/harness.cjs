@@ -2,6 +2,9 @@
 
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
 const { chromium } = require("playwright-core");
 const { PNG } = require("pngjs");
 
@@ -17,12 +20,22 @@ const PATIENCE = 180_000;
 /** @param {string[]} more Further flags. */
 const launch = (...more) => chromium.launch({ executablePath: process.env.CHROMIUM, args: [...FLAGS, ...more] });
 
-/** Runs `PROGRAM view ...`, and gives its address. @param {string} program @param {string[]} args */
-async function view(program, ...args) {
-  const child = spawn(program, ["view", ...args, "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "ignore"] });
-  const ended = once(child, "exit").then(([code]) => Promise.reject(new Error(`the viewer exited with ${code}`)));
+/** Where the viewers of these tests keep unsaved work, in place of the user's own folder. */
+const STATE = fs.mkdtempSync(path.join(os.tmpdir(), "seamkit-state-"));
+process.on("exit", () => fs.rmSync(STATE, { recursive: true }));
+
+/** Runs `PROGRAM view ...`, and gives its address. @param {string} program @param {string[]} args @param {{ port?: string, cwd?: string }} where */
+async function view(program, args, { port = "0", cwd } = {}) {
+  const child = spawn(program, ["view", ...args, "--port", port, "--no-open"], {
+    cwd,
+    env: { ...process.env, XDG_STATE_HOME: STATE },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const exit = once(child, "exit");
+  const ended = exit.then(([code]) => Promise.reject(new Error(`the viewer exited with ${code}`)));
   const [line] = await Promise.race([once(child.stdout, "data"), ended]);
-  return { address: `${line}`.trim(), stop: () => child.kill() };
+  const address = `${line}`.trim();
+  return { address, port: new URL(address).port, stop: () => (child.kill("SIGKILL"), exit) };
 }
 
 /** @param {import("playwright-core").Browser} browser @param {string} address */
@@ -48,7 +61,47 @@ async function open(browser, address, viewport = { width: 960, height: 600 }) {
     await settle();
     return [...(await page.innerText("#progress")).matchAll(/\d+/g)].map(Number);
   };
-  return { page, noise, settle, picture, counts };
+  /** The name and the bytes of what a button downloads. @param {string} button */
+  const download = async (button) => {
+    const [saved] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+    return { name: saved.suggestedFilename(), bytes: fs.readFileSync(await saved.path()) };
+  };
+  /** Waits until a control has a value. @param {string} control @param {string} value */
+  const holds = async (control, value) => {
+    const has = (/** @type {string[]} */ [control, value]) =>
+      /** @type {HTMLInputElement | null} */ (document.querySelector(control))?.value === value;
+    await page.waitForFunction(has, [control, value], { polling: 50 });
+    await settle();
+  };
+  /** Waits until a part of the page says something. @param {string} part @param {string | RegExp} hasText */
+  const says = (part, hasText) => page.locator(part, { hasText }).waitFor();
+  return { page, noise, settle, picture, counts, download, holds, says };
+}
+
+/**
+ * A folder with `world.toml` in it, a viewer that runs there, and a tab on that, all for the length of one test.
+ * @param {import("node:test").TestContext} test @param {import("playwright-core").Browser} browser
+ * @param {string | Buffer} text @param {string[]} args
+ */
+async function session(test, browser, text, args = ["world.toml"], program = process.env.SEAMKIT ?? "") {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "seamkit-"));
+  const file = path.join(cwd, "world.toml");
+  fs.writeFileSync(file, text);
+  let server = await view(program, args, { cwd });
+  const { address, port } = server;
+  test.after(() => server.stop().then(() => fs.rmSync(cwd, { recursive: true })));
+  const tab = await open(browser, address, { width: 800, height: 500 });
+  test.after(() => tab.page.close());
+  await tab.settle();
+  /** Starts the command again on the same port, and waits until the tab has noticed. */
+  const restart = async (again = args) => {
+    await server.stop();
+    const loaded = tab.page.waitForEvent("load");
+    server = await view(program, again, { cwd, port });
+    await loaded;
+    await tab.settle();
+  };
+  return { ...tab, cwd, file, address, restart, stop: () => server.stop() };
 }
 
 /** The share of a picture's pixels that pass a test. @param {Buffer} picture @param {(rgb: number[], at: number) => boolean} test */
@@ -61,4 +114,4 @@ function share(picture, test) {
 /** The share of pixels that clearly differ. @param {Buffer} one @param {Buffer} other */
 const changed = (one, other) => share(one, (rgb, at) => rgb.some((code, n) => Math.abs(code - other[at + n]) > 12));
 
-module.exports = { launch, view, open, share, changed };
+module.exports = { launch, view, open, session, share, changed };

@@ -134,6 +134,21 @@ describe("the module in Node", () => {
   });
 });
 
+it("finds its WebAssembly under Vite's dev server, and names the mend where a page comes in its place", async (test) => {
+  const script = require.resolve("seamkit", { paths: [EXAMPLE] });
+  const { name } = require(path.join(script, "../package.json"));
+  const server = http.createServer(({ url }, response) => {
+    const found = url === `/node_modules/${name}/seamkit.wasm`;
+    response.end(found ? fs.readFileSync(path.join(script, "../seamkit.wasm")) : "\n<!doctype html>");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close());
+  const [{ load }, site] = [await import(`${pathToFileURL(script)}`), `http://127.0.0.1:${server.address().port}`];
+  assert.ok((await load(`${site}/node_modules/.vite/deps/seamkit.wasm`)).kits.length > 0);
+  await assert.rejects(load(`${site}/assets/seamkit.wasm`), /gave a web page.*pass the place of seamkit\.wasm/);
+  await assert.rejects(load(script), /index\.js is not WebAssembly/);
+});
+
 it("runs the three.js example in a browser, and the module in a worker", async (test) => {
   const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
   const server = http.createServer(({ url }, response) => {

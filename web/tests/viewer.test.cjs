@@ -36,19 +36,16 @@ describe("the viewer", () => {
     await shown.waitFor();
     await tab.settle();
   };
-  const download = async (button) => {
-    const [saved] = await Promise.all([tab.page.waitForEvent("download"), tab.page.click(button)]);
-    return fs.readFileSync(await saved.path());
-  };
+  const download = async (button) => (await tab.download(button)).bytes;
 
   before(async () => {
     fs.writeFileSync(file, WORLD);
-    [browser, server] = await Promise.all([launch(), view(SEAMKIT, file)]);
+    [browser, server] = await Promise.all([launch(), view(SEAMKIT, [file])]);
     tab = await open(browser, server.address);
   });
   after(async () => {
     await browser?.close();
-    server?.stop();
+    await server?.stop();
     fs.rmSync(folder, { recursive: true });
   });
 
@@ -128,7 +125,7 @@ describe("the viewer", () => {
   it("keeps the console clean", () => assert.deepEqual(tab.noise, []));
 
   it("shows a user's own kit, and the checker's finding on it", async (test) => {
-    const own = await view(BROKEN_SEAM, "cracked", "--size", "1", "--pitch", "4");
+    const own = await view(BROKEN_SEAM, ["cracked", "--size", "1", "--pitch", "4"]);
     test.after(own.stop);
     const { page, noise, counts } = await open(browser, own.address);
     assert.deepEqual(await counts(), [1, 1]);

@@ -6,6 +6,7 @@ use seamkit_world::{FileError, LayoutKind, Setting, World, WorldText};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use super::lone;
 use super::scene::Scene;
 use crate::kits::{json_value, knob_json, metres};
 
@@ -19,10 +20,13 @@ pub(super) enum Change {
     Knob { entry: usize, name: String, value: Json },
     Kit { entry: usize, kit: String },
     Cell { chunk: [i32; 2], kit: String },
+    Roll,
 }
 
 impl Change {
-    pub(super) fn applied_to(self, scene: &Scene) -> Result<WorldText, String> {
+    /// The changed text. `earlier` has the file's earlier versions, latest first, which know the knobs of kits that
+    /// were tried before.
+    pub(super) fn applied_to(self, scene: &Scene, earlier: &[&[u8]]) -> Result<WorldText, String> {
         let mut text = scene.text.clone();
         let find = |entry: usize| scene.entries.get(entry).ok_or("that entry is no longer in the world file");
         let done = match self {
@@ -35,11 +39,9 @@ impl Change {
                     false => text.set_knob(*id, &name, value),
                 }
             }
-            Change::Kit { entry, kit } => text.set_kit(find(entry)?.0, &kit),
-            Change::Cell { chunk: [x, z], kit } => match scene.letter_of(&kit) {
-                Some(letter) => text.set_cell(ChunkPos::new(x, z), letter),
-                None => text.set_cell_to_kit(ChunkPos::new(x, z), &kit).map(drop),
-            },
+            Change::Kit { entry, kit } => text.return_to_kit(find(entry)?.0, &kit, earlier),
+            Change::Cell { chunk: [x, z], kit } => text.return_cell_to_kit(ChunkPos::new(x, z), &kit, earlier),
+            Change::Roll => text.set(Setting::Seed(lone::roll(&scene.world))),
         };
         done.map(|()| text).map_err(|error| refusal(&error))
     }

@@ -7,6 +7,7 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = embedded![
+    "bar.js",
     "camera.js",
     "control.js",
     "findings.js",
@@ -14,10 +15,13 @@ const FILES: &[(&str, &str)] = embedded![
     "index.html",
     "looks.js",
     "main.js",
+    "messages.js",
     "packet.js",
     "panel.js",
     "queue.js",
     "renderer.js",
+    "restart.js",
+    "saving.js",
     "server.js",
     "shaders/ground.glsl",
     "shaders/light.glsl",

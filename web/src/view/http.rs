@@ -1,5 +1,6 @@
 //! As much HTTP as one page on loopback needs, with a bound on everything.
 
+use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,6 +20,7 @@ const POLICY: &str = "Content-Security-Policy: default-src 'self'; img-src data:
     Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\nCache-Control: no-store";
 
 pub(super) struct Request {
+    /// `GET` stands for `HEAD` too.
     pub method: String,
     pub path: String,
     query: String,
@@ -28,7 +30,18 @@ pub(super) struct Request {
 pub(super) struct Response {
     status: u16,
     kind: &'static str,
+    /// Further header lines, each with its end.
+    headers: String,
     body: Vec<u8>,
+}
+
+/// How a client wants its answer sent (RFC 9112, section 9.3, and RFC 9110, section 9.3.2).
+#[derive(Clone, Copy, Default)]
+struct Manner {
+    /// Whether it gets the head alone.
+    head_only: bool,
+    /// Whether the connection stays open for another request.
+    persistent: bool,
 }
 
 impl Request {
@@ -42,22 +55,28 @@ impl Request {
 
 impl Response {
     pub(super) fn new(kind: &'static str, body: impl Into<Vec<u8>>) -> Response {
-        Response { status: 200, kind, body: body.into() }
+        Response { status: 200, kind, headers: String::new(), body: body.into() }
     }
 
     pub(super) fn refusal(status: u16, why: impl ToString) -> Response {
-        Response { status, kind: "text/plain; charset=utf-8", body: why.to_string().into() }
+        Response { status, ..Response::new("text/plain; charset=utf-8", why.to_string()) }
     }
 
-    fn send(&self, mut stream: &TcpStream) -> io::Result<()> {
-        let Response { status, kind, body } = self;
-        let (reason, length) =
-            if *status == 200 { ("OK", body.len()) } else { ("Refused\r\nConnection: close", body.len()) };
+    /// Adds a header, whose value is ours and on one line.
+    pub(super) fn with(self, name: &str, value: impl Display) -> Response {
+        Response { headers: format!("{}{name}: {value}\r\n", self.headers), ..self }
+    }
+
+    fn send(&self, mut stream: &TcpStream, manner: Manner) -> io::Result<()> {
+        let Response { status, kind, headers, body } = self;
+        let (reason, length) = (if *status == 200 { "OK" } else { "Refused" }, body.len());
+        let close = if manner.persistent { "" } else { "Connection: close\r\n" };
         let head = format!(
-            "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n{POLICY}\r\n\r\n"
+            "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n\
+             {close}{headers}{POLICY}\r\n\r\n"
         );
         stream.write_all(head.as_bytes())?;
-        stream.write_all(body)
+        stream.write_all(if manner.head_only { &[] } else { body })
     }
 }
 
@@ -74,7 +93,8 @@ pub(super) fn serve(listener: &TcpListener, answer: Answer) -> io::Result<()> {
             };
             let seat = Seat::take(open);
             if open.load(Ordering::Relaxed) > MOST_CONNECTIONS {
-                let _ = Response::refusal(503, "too many connections; close some tabs").send(&stream);
+                let _ =
+                    Response::refusal(503, "too many connections; close some tabs").send(&stream, Manner::default());
                 continue;
             }
             // A connection that fails, or gets no thread, ends. The others go on.
@@ -109,27 +129,28 @@ fn converse(stream: &TcpStream, port: u16, answer: Answer) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut reader = BufReader::new(stream);
     loop {
-        let response = read(&mut reader, port)?.and_then(|request| {
+        let mut manner = Manner::default();
+        let response = read(&mut reader, port, &mut manner)?.and_then(|request| {
             let bug = |_| Err(Response::refusal(500, "seamkit panicked; RUST_BACKTRACE=full shows how it came about"));
             catch_unwind(AssertUnwindSafe(|| answer(&request))).unwrap_or_else(bug)
         });
-        match response {
-            Ok(response) => response.send(stream)?,
-            Err(refusal) => {
-                refusal.send(stream)?;
-                // To close with bytes unread would reset the connection, and lose the refusal.
-                stream.shutdown(Shutdown::Write)?;
-                return io::copy(&mut reader.take(16 * LARGEST_HEAD), &mut io::sink()).map(drop);
-            }
+        manner.persistent &= response.is_ok();
+        response.unwrap_or_else(|refusal| refusal).send(stream, manner)?;
+        if !manner.persistent {
+            // To close with bytes unread would reset the connection, and lose the answer.
+            stream.shutdown(Shutdown::Write)?;
+            return io::copy(&mut reader.take(16 * LARGEST_HEAD), &mut io::sink()).map(drop);
         }
     }
 }
 
-/// The next request, or its refusal.
-fn read(reader: &mut impl BufRead, port: u16) -> io::Result<Result<Request, Response>> {
+/// The next request, or its refusal. It notes the `manner` of the answer as far as it can be told.
+fn read(reader: &mut impl BufRead, port: u16, manner: &mut Manner) -> io::Result<Result<Request, Response>> {
     let (mut head, mut limited) = (Vec::new(), reader.take(LARGEST_HEAD));
     while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
-        if limited.read_until(b'\n', &mut head)? == 0 {
+        let read = limited.read_until(b'\n', &mut head)?;
+        manner.head_only = head.starts_with(b"HEAD ");
+        if read == 0 {
             let long = limited.limit() == 0;
             return if long {
                 Ok(Err(Response::refusal(431, "the head is too long")))
@@ -138,7 +159,7 @@ fn read(reader: &mut impl BufRead, port: u16) -> io::Result<Result<Request, Resp
             };
         }
     }
-    let (mut request, length) = match admit(&head, port) {
+    let (mut request, length) = match admit(&head, port, manner) {
         Ok(admitted) => admitted,
         Err(refusal) => return Ok(Err(refusal)),
     };
@@ -148,7 +169,7 @@ fn read(reader: &mut impl BufRead, port: u16) -> io::Result<Result<Request, Resp
 }
 
 /// A request without its body, and that body's length, if it comes from this server's own page or from no page.
-fn admit(head: &[u8], port: u16) -> Result<(Request, usize), Response> {
+fn admit(head: &[u8], port: u16, manner: &mut Manner) -> Result<(Request, usize), Response> {
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut parsed = httparse::Request::new(&mut headers);
     let (Ok(httparse::Status::Complete(_)), Some(method), Some(target)) =
@@ -160,6 +181,9 @@ fn admit(head: &[u8], port: u16) -> Result<(Request, usize), Response> {
         let named = parsed.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
         named.map(|header| String::from_utf8_lossy(header.value).to_ascii_lowercase()).collect()
     };
+    let is_old = parsed.version == Some(0);
+    let closes = all("connection").iter().flat_map(|list| list.split(',')).any(|option| option.trim() == "close");
+    *manner = Manner { head_only: method == "HEAD", persistent: !is_old && !closes };
     // Another site can point a name of its own at this address, and then only the Host gives it away.
     let is_ours = |host: &str| {
         let (name, given) = host.split_once(':').unwrap_or((host, "80"));
@@ -167,7 +191,12 @@ fn admit(head: &[u8], port: u16) -> Result<(Request, usize), Response> {
     };
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let own_site = |site: &String| matches!(site.as_str(), "same-origin" | "none") || path == "/";
-    let trusted = matches!(&all("host")[..], [host] if is_ours(host))
+    let own_host = match &all("host")[..] {
+        [host] => is_ours(host),
+        // HTTP/1.0 needs no Host, and no browser speaks it.
+        hosts => hosts.is_empty() && is_old,
+    };
+    let trusted = own_host
         && all("origin").iter().all(|origin| origin.strip_prefix("http://").is_some_and(is_ours))
         && all("sec-fetch-site").iter().all(own_site);
     if !trusted {
@@ -181,5 +210,6 @@ fn admit(head: &[u8], port: u16) -> Result<(Request, usize), Response> {
     let length = length.filter(|&length| length <= LARGEST_BODY && all("transfer-encoding").is_empty());
     let length = length
         .ok_or_else(|| Response::refusal(413, format!("a body needs a length of at most {LARGEST_BODY} bytes")))?;
+    let method = if manner.head_only { "GET" } else { method };
     Ok((Request { method: method.into(), path: path.into(), query: query.into(), body: Vec::new() }, length))
 }

@@ -1,54 +1,61 @@
 //! What the page can ask for. No route takes a path, and none does more work for a larger world or a larger number.
 
-use rayon::prelude::*;
 use seamkit_checker::Checker;
 use seamkit_contract::{ChunkPos, Point};
-use seamkit_export::{MeshOptions, Origin, to_glb};
-use seamkit_world::{Piece, Shading};
+use seamkit_world::Shading;
 use serde_json::{Value as Json, json};
 
 use super::http::{Request, Response};
 use super::scene::Scene;
-use super::session::Session;
-use super::{files, tile};
+use super::session::{Action, Asker, Session};
+use super::{files, glb, tile};
 use crate::kits::kit_json;
 
 const BYTES: &str = "application/octet-stream";
 /// The most chunks that one request has the checker look at.
 const MOST_CHECKED: usize = 400;
-/// The most vertices of a GLB's ground with smooth shading. It has six times as many with flat.
-const MOST_GLB_VERTICES: usize = 2_500_000;
 /// The metres that a ray is followed.
 const FURTHEST_PICK: f64 = 16_000.0;
-/// From here on an `f32` in a GLB's reader is too coarse for the ground, in chunks.
-const FAR: i32 = 256;
 
 pub(super) fn answer(session: &Session, request: &Request) -> Result<Response, Response> {
     let chunk = || Ok::<_, Response>(Point::new(64.0 * index(request, "x")?, 64.0 * index(request, "z")?).chunk());
+    let optional = |name| request.number(name).ok().map(|number| number as u64);
+    let asker = Asker { process: optional("process"), edition: optional("edition"), picked: chunk().ok() };
+    let act = |action| session.act(action, &asker).map(reply).map_err(|why| Response::refusal(409, why));
     let scene = session.scene();
     Ok(match (request.method.as_str(), request.path.as_str()) {
         ("GET", "/kits") => reply(session.registry.iter().map(|kit| kit_json(kit.description())).collect()),
         ("GET", "/models") => Response::new(BYTES, tile::models()),
-        ("GET", "/state") => reply(session.state_unless(request.number("seen")? as u64).unwrap_or_default()),
+        ("GET", "/state") => reply(session.state_unless(request.number("seen")? as u64, &asker).unwrap_or_default()),
         ("POST", "/change") => {
-            reply(session.change(serde_json::from_slice(&request.body).map_err(|why| Response::refusal(400, why))?))
+            let change = serde_json::from_slice(&request.body).map_err(|why| Response::refusal(400, why))?;
+            act(Action::Change { change, gesture: optional("gesture") })?
+        }
+        ("POST", "/undo") => act(Action::Undo)?,
+        ("POST", "/redo") => act(Action::Redo)?,
+        ("POST", "/revert") => act(Action::Revert)?,
+        ("POST", "/save") => act(Action::Save)?,
+        ("POST", "/answer") => {
+            act(Action::Answer { question: request.number("question")? as u64, keep: request.number("keep")? != 0.0 })?
         }
         ("GET", "/near") => {
             reply(scene.near(chunk()?).into_iter().map(|pos| json!([pos.x, pos.z, scene.stamp(pos)])).collect())
         }
         ("GET", "/chunk") => Response::new(BYTES, tile::encode(&scene, chunk()?)),
         ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
-        ("GET", "/findings") => reply(session.one_at_a_time(|| chunk().map(|at| findings(&scene, at, &session.name)))?),
-        ("GET", "/world.toml") => Response::new(BYTES, scene.text.bytes()),
+        ("GET", "/findings") => {
+            reply(session.one_at_a_time(|| chunk().map(|at| findings(&scene, at, &session.name())))?)
+        }
+        ("GET", "/world.toml") => Response::new(BYTES, session.own_version()),
         ("GET", "/world.glb") => {
             let shading = if request.number("flat")? == 0.0 { Shading::Smooth } else { Shading::Flat };
-            Response::new("model/gltf-binary", session.one_at_a_time(|| glb(&scene, chunk()?, shading))?)
+            session.one_at_a_time(|| glb::download(&scene, chunk()?, shading))?
         }
         ("GET", path) => {
             let (kind, text) = files::find(path).ok_or_else(|| Response::refusal(404, "there is no such page"))?;
             Response::new(kind, text)
         }
-        _ => return Err(Response::refusal(405, "there is no such route")),
+        _ => return Err(Response::refusal(405, "there is no such route").with("Allow", "GET, HEAD")),
     })
 }
 
@@ -93,18 +100,4 @@ fn findings(scene: &Scene, middle: ChunkPos, name: &str) -> Json {
         json!({ "check": finding.check.id, "message": finding.message, "command": finding.command, "point": [x, y, z] })
     });
     json!({ "chunks": report.cases, "findings": Json::from_iter(findings) })
-}
-
-fn glb(scene: &Scene, middle: ChunkPos, shading: Shading) -> Result<Vec<u8>, Response> {
-    let side = scene.world.finest_pitch().cells() + 1;
-    let mut chunks = scene.near(middle);
-    chunks.truncate(MOST_GLB_VERTICES / (side * side * if shading == Shading::Flat { 6 } else { 1 }));
-    chunks.sort_unstable();
-    let pieces = chunks.par_iter().map(|&pos| scene.world.chunk(pos).map(|chunk| Piece::of(&chunk, shading)));
-    let pieces: Vec<Piece> = pieces.collect::<Result<_, _>>().map_err(|why| Response::refusal(422, why))?;
-    let mut options = MeshOptions::default();
-    if middle.x.abs().max(middle.z.abs()) > FAR {
-        options.origin = Origin::Centre;
-    }
-    to_glb(&pieces, options).map_err(|why| Response::refusal(422, why))
 }

@@ -1,6 +1,7 @@
 //! One state of the world, with all that the page asks of it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
@@ -8,8 +9,8 @@ use seamkit_export::Stamps;
 use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
-use super::change;
 use super::stage::Stage;
+use super::{change, lone};
 use crate::kits::value_json;
 
 /// The most warnings that the page lists.
@@ -65,12 +66,19 @@ impl Scene {
         self.entries.iter().position(|(other, _)| *other == id)
     }
 
-    /// The first letter of the map's legend that stands for a kit.
-    pub(super) fn letter_of(&self, kit: &str) -> Option<char> {
-        self.entries.iter().find_map(|(id, recipe)| match id {
-            EntryId::Letter(letter) if recipe.name() == kit => Some(*letter),
-            _ => None,
-        })
+    /// Whether each entry of another scene is in the same place among this one's: the same kit, and the same block.
+    pub(super) fn has_entries_of(&self, other: &Scene) -> bool {
+        let entries = |scene: &Scene| {
+            let kits = scene.entries.iter().map(|(id, recipe)| (*id, recipe.name().to_owned()));
+            let blocks = scene.world.blocks().filter(|_| scene.world.layout() == LayoutKind::Blocks);
+            (Vec::from_iter(kits), Vec::from_iter(blocks.map(|(_, extent)| extent.at)))
+        };
+        entries(self) == entries(other)
+    }
+
+    /// The name for a new file of this world, which is that of its first kit.
+    pub(super) fn free_name(&self) -> PathBuf {
+        lone::free_name(self.entries.first().map_or("world", |(_, recipe)| recipe.name()))
     }
 
     pub(super) fn describe(&self) -> Json {
@@ -80,10 +88,13 @@ impl Scene {
             let knobs =
                 recipe.knobs().iter().filter(|(knob, _)| !(knob.is_block_key() || endless && knob.name == "clearing"));
             let knobs: Map<String, Json> = knobs.map(|(knob, value)| (knob.name.clone(), value_json(value))).collect();
-            json!({ "label": format!("{id}: {}", recipe.name()).replace('`', ""), "kit": recipe.name(), "knobs": knobs })
+            let label = format!("{id}: {}", recipe.name()).replace('`', "");
+            json!({ "id": id.to_string(), "label": label, "kit": recipe.name(), "knobs": knobs })
         };
+        let warnings = world.warnings();
+        let more = (warnings.len() > MOST_WARNINGS).then(|| format!("and {} more", warnings.len() - MOST_WARNINGS));
         json!({
-            "warnings": Json::from_iter(world.warnings().iter().take(MOST_WARNINGS).map(ToString::to_string)),
+            "warnings": Json::from_iter(warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(more)),
             "settings": change::settings(world, self.text.pitch()),
             "entries": Json::from_iter(self.entries.iter().map(entry)),
             "layout": format!("{:?}", world.layout()).to_lowercase(),

@@ -1,106 +1,126 @@
-//! The world that is shown, as the file and the page's controls change it.
+//! One user's [`Work`], as all of their tabs share it, and as it is kept for the next process.
 
-use std::cell::RefCell;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
-use seamkit_contract::Registry;
-use seamkit_world::{FileError, Files, Folder, World, WorldText};
+use seamkit_contract::{ChunkPos, Registry};
 use serde_json::{Value as Json, json};
 
 use super::change::{Change, refusal};
+use super::disk::WorldFile;
+use super::draft::{Key, Store};
+use super::history::Way;
+use super::lone;
 use super::scene::Scene;
+use super::work::Work;
 
 pub(super) struct Session {
-    pub name: String,
     pub registry: Registry,
-    path: Option<PathBuf>,
+    /// Whether it began with the draft of an earlier process.
+    pub restored: bool,
+    /// Tells this process from any other that has had its port. JavaScript's numbers hold it exactly.
+    process: u64,
+    /// The key of the world that the command asked for.
+    key: Key,
     live: Mutex<Live>,
     /// Held by a request that builds many chunks.
     busy: Mutex<()>,
 }
 
 struct Live {
+    work: Work,
     /// Rises whenever the page has something new to show.
     revision: u64,
-    /// The last good world.
-    scene: Arc<Scene>,
-    /// A text that could not be shown, to try again when an image is saved.
-    failed: Option<WorldText>,
-    /// What is wrong with the files on disk.
-    error: Option<String>,
-    file: Option<Watched>,
-    /// The images that the last try at loading asked for, found or not.
-    images: Vec<Watched>,
+    /// Rises whenever the file on disk changes which entry is which.
+    edition: u64,
+    /// The revision at which the disk was last read, which names the question that came of that.
+    question: u64,
+    /// What has just happened to the user's work.
+    notice: Option<String>,
+    store: Store,
+    /// Why unsaved work cannot be kept.
+    store_error: Option<String>,
 }
 
-/// A file, and what it was like just before it was last read.
-struct Watched(PathBuf, Option<(SystemTime, u64)>);
+/// What a tab can do.
+pub(super) enum Action {
+    Change { change: Change, gesture: Option<u64> },
+    Undo,
+    Redo,
+    Revert,
+    Save,
+    Answer { question: u64, keep: bool },
+}
 
-impl Watched {
-    fn new(path: &Path) -> Watched {
-        Watched(path.into(), fs::metadata(path).and_then(|it| Ok((it.modified()?, it.len()))).ok())
-    }
-
-    fn has_changed(&self) -> bool {
-        Watched::new(&self.0).1 != self.1
-    }
+/// What a tab believes, as far as it says.
+pub(super) struct Asker {
+    pub process: Option<u64>,
+    pub edition: Option<u64>,
+    /// The chunk that was clicked in it.
+    pub picked: Option<ChunkPos>,
 }
 
 impl Session {
-    pub(super) fn of_file(path: &Path, registry: &Registry) -> Result<Session, FileError> {
-        let file = Watched::new(path);
-        Session::new(WorldText::load(path, registry)?, &path.to_string_lossy(), Some(file), registry)
-    }
-
-    pub(super) fn of_text(text: WorldText, name: &str, registry: &Registry) -> Result<Session, FileError> {
-        Session::new(text, name, None, registry)
-    }
-
-    fn new(text: WorldText, name: &str, file: Option<Watched>, registry: &Registry) -> Result<Session, FileError> {
-        let (path, mut images) = (file.as_ref().map(|file| file.0.clone()), Vec::new());
-        let world = read(&text, name, path.as_deref(), registry, &mut images)?;
-        let live =
-            Live { revision: 1, failed: None, scene: Scene::new(text, world, None).into(), error: None, file, images };
-        Ok(Session { name: name.into(), registry: registry.clone(), path, live: live.into(), busy: Mutex::default() })
+    /// A session that begins with any draft of the same world. A lone kit was `asked` for in some words.
+    pub(super) fn new(mut work: Work, asked: Option<&str>) -> Session {
+        let key = match &work.file {
+            Some(file) => Key::of_file(&file.path),
+            None => Key::of_kit(asked.unwrap_or(&work.name)),
+        };
+        let mut store = Store::default();
+        let taken = store.take(&key).map(|draft| work.restore(draft)).is_some();
+        let (registry, restored) = (work.registry.clone(), work.is_changed());
+        let notice = restored.then(|| "Your unsaved changes from an earlier run are back.".into());
+        let live = Live { work, revision: 1, edition: 0, question: 0, notice, store, store_error: None }.into();
+        let session = Session {
+            registry,
+            restored,
+            process: RandomState::new().hash_one(0) >> 12,
+            key,
+            live,
+            busy: Mutex::default(),
+        };
+        if taken {
+            session.keep(&mut session.live());
+        }
+        session
     }
 
     pub(super) fn scene(&self) -> Arc<Scene> {
-        self.live().scene.clone()
+        self.live().work.scene.clone()
     }
 
-    /// Reloads what was saved, and gives the state unless it is still the revision that the page has `seen`.
-    pub(super) fn state_unless(&self, seen: u64) -> Option<Json> {
+    pub(super) fn name(&self) -> String {
+        self.live().work.name.clone()
+    }
+
+    /// The world file with all of the page's changes, even those that the file on disk has no place for.
+    pub(super) fn own_version(&self) -> Vec<u8> {
+        let [_, ours] = self.live().work.versions();
+        ours.0.to_vec()
+    }
+
+    /// Takes in what was saved, and gives the state unless it is still the revision that the tab has `seen`.
+    pub(super) fn state_unless(&self, seen: u64, asker: &Asker) -> Option<Json> {
         let mut live = self.live();
-        let saved = live.file.as_ref().is_some_and(Watched::has_changed);
-        if saved || live.images.iter().any(Watched::has_changed) {
-            let text = match (&self.path, live.failed.take()) {
-                (_, Some(failed)) if !saved => Ok(failed),
-                (Some(path), _) if saved || live.error.is_some() => {
-                    live.file = Some(Watched::new(path));
-                    WorldText::load(path, &self.registry)
-                }
-                // A saved image alone keeps what the controls have changed.
-                _ => Ok(live.scene.text.clone()),
-            };
-            let tried = text.as_ref().ok().cloned();
-            live.images.clear();
-            live.error = text.and_then(|text| self.show(&mut live, text)).err().map(|error| error.to_string());
-            live.failed = tried.filter(|_| live.error.is_some());
-            live.revision += 1;
+        self.refresh(&mut live);
+        (live.revision != seen || self.is_strange(asker)).then(|| self.state(&live, asker, None))
+    }
+
+    /// Does something, and gives the state. What is refused leaves the world as it was, and says why there.
+    ///
+    /// # Errors
+    /// If it was meant for another process, which may have shown another world.
+    pub(super) fn act(&self, action: Action, asker: &Asker) -> Result<Json, &'static str> {
+        if self.is_strange(asker) {
+            return Err("seamkit has been started again since this page was loaded");
         }
-        (live.revision != seen).then(|| self.state(&live, None))
-    }
-
-    /// Makes a change, and gives the state. A change that is refused leaves the world as it was, and says why there.
-    pub(super) fn change(&self, change: Change) -> Json {
         let mut live = self.live();
-        let text = change.applied_to(&live.scene);
-        let error = text.and_then(|text| self.show(&mut live, text).map_err(|error| refusal(&error))).err();
+        self.refresh(&mut live);
+        let refused = live.act(action, asker).err();
         live.revision += 1;
-        self.state(&live, error)
+        self.keep(&mut live);
+        Ok(self.state(&live, asker, refused))
     }
 
     /// Runs heavy work, after any other has ended.
@@ -109,17 +129,62 @@ impl Session {
         work()
     }
 
-    fn show(&self, live: &mut Live, text: WorldText) -> Result<(), FileError> {
-        let world = read(&text, &self.name, self.path.as_deref(), &self.registry, &mut live.images)?;
-        live.scene = Scene::new(text, world, Some(&live.scene)).into();
-        Ok(())
+    fn is_strange(&self, asker: &Asker) -> bool {
+        asker.process.is_some_and(|process| process != self.process)
     }
 
-    fn state(&self, live: &Live, refused: Option<String>) -> Json {
-        let mut state = live.scene.describe();
-        state["revision"] = json!(live.revision);
-        state["name"] = json!(self.name);
-        state["error"] = json!(refused.as_ref().or(live.error.as_ref()));
+    fn refresh(&self, live: &mut Live) {
+        let before = live.work.scene.clone();
+        if !live.work.refresh() {
+            return;
+        }
+        let work = &live.work;
+        let merged = work.is_changed() && work.question.is_none() && work.scene.text.bytes() != before.text.bytes();
+        live.notice = merged.then(|| "The file changed on disk. Your unsaved changes are merged with it.".into());
+        live.edition += u64::from(!work.scene.has_entries_of(&before));
+        live.revision += 1;
+        live.question = live.revision;
+        self.keep(live);
+    }
+
+    /// Stores any unsaved work, and removes the draft of work that is saved.
+    fn keep(&self, live: &mut Live) {
+        let mut keys = vec![self.key.clone()];
+        keys.extend(live.work.file.as_ref().map(|file| Key::of_file(&file.path)).filter(|key| *key != self.key));
+        let kept = match live.work.draft() {
+            Some(draft) => live.store.put(&draft, &keys, self.process),
+            None => live.store.clear(),
+        };
+        live.store_error =
+            kept.err().map(|why| format!("Unsaved changes cannot be kept for a restart, so save them first: {why}"));
+    }
+
+    fn state(&self, live: &Live, asker: &Asker, refused: Option<String>) -> Json {
+        let Live { work, .. } = live;
+        let errors = Vec::from_iter([&refused, &work.error, &live.store_error].into_iter().flatten().cloned());
+        let question =
+            work.question.as_ref().map(|it| json!({ "id": live.question, "conflicts": it.conflicts, "more": it.more }));
+        let picked = asker.picked.map(|pos| json!({ "chunk": [pos.x, pos.z], "entry": work.scene.entry_at(pos) }));
+        let mut state = json!({
+            "process": self.process,
+            "key": self.key.0,
+            "revision": live.revision,
+            "edition": live.edition,
+            "name": work.name,
+            "error": (!errors.is_empty()).then(|| errors.join("\n\n")),
+            "notice": live.notice,
+            "changed": work.is_changed(),
+            "missing": work.file.as_ref().is_some_and(WorldFile::is_missing),
+            "saveAs": work.file.is_none().then(|| work.scene.free_name().to_string_lossy().into_owned()),
+            "undo": work.history.next(Way::Undo).is_some(),
+            "redo": work.history.next(Way::Redo).is_some(),
+            "question": question,
+            "picked": picked,
+            "lone": lone::is_lone(&work.scene.world),
+        });
+        for (key, value) in work.scene.describe().as_object_mut().into_iter().flatten() {
+            state[key] = value.take();
+        }
         state
     }
 
@@ -128,20 +193,31 @@ impl Session {
     }
 }
 
-/// The world of a text. It adds the images that it asks for to those that are `watched`.
-fn read(
-    text: &WorldText,
-    name: &str,
-    path: Option<&Path>,
-    registry: &Registry,
-    watched: &mut Vec<Watched>,
-) -> Result<World, FileError> {
-    let (folder, watched) = (Folder::of(path.unwrap_or(Path::new(""))), RefCell::new(watched));
-    let files = |image: &str| {
-        let (path, mut watched) = (folder.path_of(image), watched.borrow_mut());
-        watched.retain(|known| known.0 != path);
-        watched.push(Watched::new(&path));
-        folder.read(image)
-    };
-    World::from_toml_with(text.text(), name, registry, &files)
+impl Live {
+    fn act(&mut self, action: Action, asker: &Asker) -> Result<(), String> {
+        let (asking, work) = (self.work.question.is_some(), &mut self.work);
+        self.notice = None;
+        match action {
+            Action::Answer { .. } if !asking => Ok(()),
+            Action::Answer { question, keep } if question == self.question => work.answer(keep),
+            Action::Answer { .. } => Err("The file has changed again, so look once more before you choose.".into()),
+            _ if asking => Err("Nothing was done, since the file has changed on disk. Choose what to keep.".into()),
+            Action::Change { change: Change::Knob { .. } | Change::Kit { .. }, .. }
+                if asker.edition.is_some_and(|edition| edition != self.edition) =>
+            {
+                Err("The file's entries changed just then. Make that change again.".into())
+            }
+            Action::Change { change, gesture } => work.change(change, gesture),
+            Action::Undo => work.travel(Way::Undo).map_err(|error| format!("Not undone: {}", refusal(&error))),
+            Action::Redo => work.travel(Way::Redo).map_err(|error| format!("Not redone: {}", refusal(&error))),
+            Action::Revert => work.revert(),
+            Action::Save => {
+                let is_new = work.file.is_none();
+                work.save().map_err(|why| format!("Not saved: {why}"))?;
+                let name = &work.name;
+                self.notice = is_new.then(|| format!("Saved as {name}. `seamkit view {name}` opens it again."));
+                Ok(())
+            }
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Changing a world file's text from a program.
 
+mod merge;
+
 use std::fs;
 
 use seamkit_contract::{Blend, ChunkPos, Pitch};
@@ -37,6 +39,10 @@ fn settings_change_in_place_or_are_added() {
     let mut file = open(&old);
     file.set(Setting::Seed(2)).unwrap();
     assert_changed(&file, &old, &[("[map]", "seed = 2\n\n[map]")]);
+
+    let mut file = open(MAP);
+    file.set(Setting::RiverSize(1.5)).unwrap();
+    assert_changed(&file, MAP, &[("[map]", "rivers = { size = 1.5 }\n\n[map]")]);
 }
 
 #[test]
@@ -108,6 +114,7 @@ fn a_file_that_someone_else_changed_is_not_saved_over() {
     fs::write(&path, MAP).unwrap();
     assert!(file.save(&path).unwrap_err().message().contains("has changed"));
     assert_eq!(fs::read_to_string(&path).unwrap(), MAP);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml_edit::{Decor, InlineTable, Item};
 
+use super::snapshot::field;
 use super::{WorldText, put, respace};
 use crate::extent::Extent;
 use crate::file::problem::Problem;
@@ -127,6 +128,15 @@ impl WorldText {
         }))
     }
 
+    /// Moves a `[[block]]`, counted from 0, so that this is its lowest chunk.
+    #[doc(hidden)]
+    pub fn set_place(&mut self, block: usize, at: ChunkPos) -> Result<(), FileError> {
+        let id = EntryId::Block(block);
+        self.find(id)?;
+        let place = [at.x, at.z].into_iter().map(i64::from).collect();
+        self.adopt(self.source.changed(|root| put(item(root, id), "at", place)))
+    }
+
     /// An entry's recipe, and its knobs' names as they are written.
     fn find(&self, id: EntryId) -> Result<(Option<Recipe>, Vec<String>), FileError> {
         let tree = self.tree();
@@ -158,7 +168,7 @@ impl WorldText {
 
     /// The value of a key, if it is there. The text was checked, so it can be read.
     pub(super) fn value<T: DeserializeOwned>(&self, table: &Tree<'_>, key: &str) -> Option<T> {
-        reader::field(key, table, self.text()).ok().flatten()
+        field(key, table, self.text())
     }
 
     pub(super) fn misnamed(&self, error: NameError) -> FileError {
@@ -170,7 +180,7 @@ fn is_same(a: &str, b: &str) -> bool {
     a.trim().eq_ignore_ascii_case(b.trim())
 }
 
-fn listed<'a>(tree: &'a Tree<'a>) -> Vec<(EntryId, &'a Tree<'a>)> {
+pub(super) fn listed<'a>(tree: &'a Tree<'a>) -> Vec<(EntryId, &'a Tree<'a>)> {
     let inner = |outer: &str, key: &str| tree.get_ref().get(outer)?.get_ref().get(key);
     let list = |list: Option<&'a Tree<'a>>| list.and_then(|it| it.get_ref().as_array()).into_iter().flatten();
     let blocks = list(tree.get_ref().get("block")).enumerate().map(|(n, entry)| (EntryId::Block(n), entry));
@@ -181,7 +191,7 @@ fn listed<'a>(tree: &'a Tree<'a>) -> Vec<(EntryId, &'a Tree<'a>)> {
 }
 
 /// An entry that is known to be there.
-fn item(root: &mut Item, id: EntryId) -> &mut Item {
+pub(super) fn item(root: &mut Item, id: EntryId) -> &mut Item {
     match id {
         EntryId::Block(n) => &mut root["block"][n],
         EntryId::Letter(letter) => &mut root["map"]["legend"][letter.to_string()],

@@ -1,8 +1,13 @@
 //! Changing a world file from a program, with its comments and layout kept.
 
 mod cell;
+mod drawing;
 mod entry;
+mod merge;
+mod pairing;
+mod recall;
 mod setting;
+mod snapshot;
 
 use std::path::Path;
 
@@ -12,7 +17,7 @@ use toml_edit::{Item, Value};
 pub use self::entry::{Entry, EntryId};
 pub use self::setting::Setting;
 use super::problem::Problem;
-use super::replace::replace;
+use super::replace::replace_if;
 use super::source::Source;
 use super::syntax::{self, Tree};
 use super::{FileError, text};
@@ -39,6 +44,8 @@ pub struct WorldText {
     registry: Registry,
     /// The bytes as they were read, or last saved.
     stored: Vec<u8>,
+    /// Whether each change is checked as it is made. A merge makes many, and checks once.
+    checks: bool,
 }
 
 impl WorldText {
@@ -49,7 +56,8 @@ impl WorldText {
     pub fn new(bytes: impl AsRef<[u8]>, file_name: &str, registry: &Registry) -> Result<WorldText, FileError> {
         let source = Source::new(bytes.as_ref()).map_err(|problem| FileError::new(problem, file_name, ""))?;
         check(&source, file_name, registry)?;
-        Ok(WorldText { source, name: file_name.into(), registry: registry.clone(), stored: bytes.as_ref().into() })
+        let stored = bytes.as_ref().into();
+        Ok(WorldText { source, name: file_name.into(), registry: registry.clone(), stored, checks: true })
     }
 
     /// Reads a file.
@@ -77,17 +85,23 @@ impl WorldText {
     /// # Errors
     /// If it cannot be written, or a file is there that differs from what was read or last saved.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let path = path.as_ref();
-        if path.exists() {
-            let refuse = |problem| FileError::new(problem, &path.to_string_lossy(), "");
-            if text::read_bytes(path).map_err(refuse)? != self.stored {
-                let problem = Problem::of_file("the file has changed since it was read, and was left as it is");
-                return Err(refuse(problem.help("load it again, or save under a new name")));
-            }
-        }
-        replace(path, self.bytes())?;
+        self.save_over(path.as_ref(), &self.stored)?;
         self.stored = self.bytes().into();
         Ok(())
+    }
+
+    /// As [`WorldText::save`], where the file was last `seen` to hold these bytes.
+    #[doc(hidden)]
+    pub fn save_over(&self, path: &Path, seen: &[u8]) -> Result<(), FileError> {
+        let unchanged = || !path.exists() || text::read_bytes(path).is_ok_and(|bytes| bytes == seen);
+        if replace_if(path, self.bytes(), unchanged)? {
+            return Ok(());
+        }
+        let problem = text::read_bytes(path).err().unwrap_or_else(|| {
+            Problem::of_file("the file has changed since it was read, and was left as it is")
+                .help("load it again, or save under a new name")
+        });
+        Err(FileError::new(problem, &path.to_string_lossy(), ""))
     }
 
     fn tree(&self) -> Tree<'_> {
@@ -101,7 +115,11 @@ impl WorldText {
     /// Takes a changed text, if it is sound.
     fn adopt(&mut self, changed: Result<Source, Problem>) -> Result<(), FileError> {
         let source = changed.map_err(|problem| self.refuse(problem))?;
-        check(&source, &self.name, &self.registry)?;
+        if self.checks {
+            check(&source, &self.name, &self.registry)?;
+        } else {
+            syntax::parse(source.text()).map_err(|problem| FileError::new(problem, &self.name, source.text()))?;
+        }
         self.source = source;
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The settings at the top of a world file.
 
 use seamkit_contract::{Blend, Pitch};
-use toml_edit::{InlineTable, Item};
+use toml_edit::{InlineTable, Item, Value};
 
 use super::{WorldText, put};
 use crate::file::FileError;
@@ -28,6 +28,21 @@ pub enum Setting {
     Blend(Blend),
 }
 
+impl Setting {
+    /// The key at the top of the file that holds it, and its value.
+    pub(super) fn written(self) -> (&'static str, Value) {
+        match self {
+            Setting::Seed(seed) => ("seed", i64::try_from(seed).map_or_else(|_| seed.to_string().into(), Into::into)),
+            Setting::SeaLevel(level) => ("sea_level", level.map_or("none".into(), single)),
+            Setting::Relief(relief) => ("relief", single(relief)),
+            Setting::Rivers(amount) => ("rivers", single(amount)),
+            Setting::RiverSize(size) => ("rivers", single(size)),
+            Setting::Pitch(pitch) => ("pitch", single(pitch.metres())),
+            Setting::Blend(blend) => ("blend", format!("{blend:?}").to_lowercase().into()),
+        }
+    }
+}
+
 impl WorldText {
     /// The pitch of the blocks that name none.
     pub fn pitch(&self) -> Pitch {
@@ -39,16 +54,13 @@ impl WorldText {
     /// # Errors
     /// If the value is out of range.
     pub fn set(&mut self, setting: Setting) -> Result<(), FileError> {
-        let (key, value) = match setting {
-            Setting::Seed(seed) => ("seed", i64::try_from(seed).map_or_else(|_| seed.to_string().into(), Into::into)),
-            Setting::SeaLevel(level) => ("sea_level", level.map_or("none".into(), single)),
-            Setting::Relief(relief) => ("relief", single(relief)),
-            Setting::Rivers(amount) => ("rivers", single(amount)),
-            Setting::RiverSize(size) => ("rivers", single(size)),
-            Setting::Pitch(pitch) => ("pitch", single(pitch.metres())),
-            Setting::Blend(blend) => ("blend", format!("{blend:?}").to_lowercase().into()),
-        };
+        let (key, value) = setting.written();
         if let Some(at) = room_for_first_setting(self.text()).filter(|_| self.tree().get_ref().get(key).is_none()) {
+            let value = if matches!(setting, Setting::RiverSize(_)) {
+                format!("{{ size = {value} }}")
+            } else {
+                value.to_string()
+            };
             return self.adopt(self.source.spliced(&[(at..at, format!("{key} = {value}\n\n"))]));
         }
         let inner = if matches!(setting, Setting::RiverSize(_)) { "size" } else { "amount" };
