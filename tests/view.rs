@@ -20,6 +20,14 @@ struct Server {
     _home: Option<TempDir>,
 }
 
+/// The command that runs in `home`, and keeps unsaved work in its folder `state`.
+fn view_in(home: &Path, subject: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_seamkit"));
+    command.arg("view").arg(subject).args(["--port", "0", "--no-open"]);
+    command.current_dir(home).env("XDG_STATE_HOME", home.join("state")).env("APPDATA", home.join("state"));
+    command
+}
+
 impl Server {
     fn start(subject: impl AsRef<Path>) -> Server {
         let home = tempfile::tempdir().unwrap();
@@ -28,12 +36,8 @@ impl Server {
         server
     }
 
-    /// Runs in `home`, and keeps unsaved work in its folder `state`.
     fn start_in(home: &Path, subject: impl AsRef<Path>) -> Server {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_seamkit"));
-        command.arg("view").arg(subject.as_ref()).args(["--port", "0", "--no-open"]);
-        command.current_dir(home).env("XDG_STATE_HOME", home.join("state")).env("APPDATA", home.join("state"));
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = view_in(home, subject.as_ref()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         assert!(address.starts_with("http://127.0.0.1:"));
         Server { child, host: address["http://".len()..].trim_end_matches('/').into(), _home: None }
@@ -311,6 +315,28 @@ fn two_viewers_of_one_world_each_keep_their_own_work() {
     servers.iter().for_each(|server| assert_eq!(server.post("/revert", "")["changed"], false));
     assert_eq!(fs::read_dir(folder.path().join("state/seamkit/unsaved")).unwrap().count(), 0);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn work_waits_for_a_file_that_is_broken_or_gone_at_a_restart() {
+    let (folder, path) = wood();
+    Server::start_in(folder.path(), &path).set("seed", json!("8"));
+    for spoil in [|path: &Path| fs::write(path, "seed = "), |path: &Path| fs::remove_file(path)] {
+        spoil(&path).unwrap();
+        assert_eq!(view_in(folder.path(), &path).output().unwrap().status.code(), Some(2));
+    }
+    fs::write(&path, WOOD.replace("wood", "copse")).unwrap();
+    assert_eq!(Server::start_in(folder.path(), &path).text(), WOOD.replace("wood", "copse").replace('7', "8"));
+
+    // A lone kit needs no file, so all of its work returns at once.
+    let lone = Server::start_in(folder.path(), "forest");
+    lone.set("relief", json!(2));
+    lone.post("/save", "");
+    lone.set("rivers", json!(0));
+    let text = lone.text();
+    drop(lone);
+    fs::remove_file(folder.path().join("forest.toml")).unwrap();
+    assert_eq!(Server::start_in(folder.path(), "forest").text(), text);
 }
 
 #[test]

@@ -31,7 +31,7 @@ export function lookControls(changed, first = {}) {
     byId("hint").textContent = values.camera === "fly" ? HINTS.fly : HINTS.orbit;
   };
   const controls = new Controls("looks", (name, value) => {
-    values[name] = value;
+    values[name] = value ?? values[name];
     show();
     changed(name);
   });

@@ -15,9 +15,9 @@ import { showNotice } from "./messages.js";
 const ITEM = "seamkit";
 
 /** Reloads the page, and remembers how it looked at a world. @param {import("./server.js").State} state @param {Viewpoint} viewpoint */
-export function reload({ key, name, changed }, viewpoint) {
+export function reload({ key, name, changed, saveAs }, viewpoint) {
   try {
-    sessionStorage.setItem(ITEM, JSON.stringify({ key, name, changed, viewpoint }));
+    sessionStorage.setItem(ITEM, JSON.stringify({ key, name, changed, saveAs, viewpoint }));
   } finally {
     location.reload();
   }
@@ -33,8 +33,11 @@ export function recall(state) {
     // The browser allows no storage, so the camera starts afresh.
   }
   if (!before) return null;
-  if (before.key === state.key) return before.viewpoint;
-  const kept = before.changed ? ` Your unsaved changes to ${before.name} return when you view it again.` : "";
-  showNotice(`This address shows ${state.name} now.${kept} ${state.notice ?? ""}`);
+  // A lone kit that has been saved is a file, and the same command starts the kit afresh.
+  const afresh = !before.saveAs && state.saveAs && !state.changed;
+  if (before.key === state.key && !afresh) return before.viewpoint;
+  const kept = before.changed ? `Your unsaved changes to ${before.name} return when you view it again.` : "";
+  const saved = before.key === state.key ? `Your work is saved in ${before.name}.` : "";
+  showNotice(`This address shows ${state.name} now. ${saved || kept} ${state.notice ?? ""}`);
   return null;
 }

@@ -38,6 +38,8 @@ export class Saving {
     const possible = { save: unsaved || saveAs !== null, undo, redo, revert: changed };
     for (const [id, can] of Object.entries(possible)) button(id).disabled = !(can && free);
     for (const id of ["world-controls", "kit-controls"]) /** @type {HTMLFieldSetElement} */ (byId(id)).disabled = !free;
+    // A disabled control that holds the focus would swallow the keys.
+    if (document.activeElement?.matches(":disabled")) /** @type {HTMLElement} */ (document.activeElement).blur();
 
     byId("question").hidden = !question || !connected;
     if (!question) return;

@@ -139,13 +139,13 @@ export async function downloadGlb([x, z], flat) {
   const { body, headers } = await ask(`world.glb?${written({ x, z, flat: Number(flat) })}`);
   /** @type {{ chunks: number, of: number, moved: boolean }} */
   const { chunks, of, moved } = JSON.parse(headers.get("seamkit-holds") ?? "");
-  const name = chunks === of ? "world.glb" : `world-part-${chunks}-chunks.glb`;
+  const name = chunks === of ? "world.glb" : `world-${chunks}-of-${of}-chunks.glb`;
   download(body, name);
   const [held, all] = [chunks, of].map((count) => count.toLocaleString("en"));
   const holds =
     chunks === of
       ? `the whole world: ${of === 1 ? "1 chunk" : `all ${all} chunks`}.`
-      : `only the ${held} chunks nearest the viewpoint, of ${all}. \`seamkit build\` writes larger worlds.`;
+      : `only ${held} of the ${all} chunks, those nearest the viewpoint. \`seamkit build\` writes larger worlds.`;
   return `${name} holds ${holds}${moved ? " It lies far out, so its middle is moved to the origin." : ""}`;
 }
 

@@ -21,7 +21,8 @@ const POLL = 400;
 const PATIENCE = 3;
 /** The pixels that the panel covers. */
 const PANEL = 320;
-const STOPPED = "seamkit has stopped. Start `seamkit view` again on this port, and this page carries on.";
+const STOPPED = `seamkit has stopped. Start \`seamkit view\` again with \`--port ${location.port}\`, and this page carries on.`;
+const KEPT = "Your unsaved changes return when you view this world again, on any port.";
 
 export class Viewer {
   camera = new Camera();
@@ -279,7 +280,7 @@ export class Viewer {
     showError(source, error === undefined || stopped ? null : `${error}`);
     if (!stopped || !this.#connected) return;
     this.#connected = false;
-    showError("connection", this.state.changed ? `${STOPPED} Your unsaved changes are kept.` : STOPPED);
+    showError("connection", this.state.changed ? `${STOPPED} ${KEPT}` : STOPPED);
     // A control that was moved too late goes back to what was kept.
     this.panel.show(this.state);
     this.saving.show(this.state, false);

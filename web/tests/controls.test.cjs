@@ -1,9 +1,8 @@
 // The viewer's panel, camera, bar and messages, in a real browser. `.ci/browser` runs this.
 
 const assert = require("node:assert/strict");
-const fs = require("node:fs");
 const { after, before, describe, it } = require("node:test");
-const { launch, session } = require("./harness.cjs");
+const { launch, rewrite, session } = require("./harness.cjs");
 
 const MAP = `pitch = 4
 
@@ -82,6 +81,10 @@ describe("the viewer's controls", () => {
     await page.focus("#entry-kit");
     await moves();
     assert.equal(await page.inputValue("#entry-kit"), "reef");
+    // Undo has the focus when it is disabled.
+    await page.click("text=Roll");
+    await page.click("#undo");
+    await moves();
 
     await page.click("#reframe");
     await page.selectOption("#looks-camera", "fly");
@@ -89,7 +92,7 @@ describe("the viewer's controls", () => {
     const fly = async (keys, arrived) => {
       for (const key of keys) await page.keyboard.down(key);
       await page.waitForFunction(arrived);
-      await page.waitForTimeout(300);
+      for (let frame = 0; frame < 5; frame += 1) await page.evaluate(() => new Promise(requestAnimationFrame));
       for (const key of keys) await page.keyboard.up(key);
       return eye(tab);
     };
@@ -97,7 +100,7 @@ describe("the viewer's controls", () => {
     assert.ok(low.y === 2 && low.z > 192, JSON.stringify(low));
     // Ground that rises over the eye lifts it, though no key is pressed.
     const high = `${ISLET.replace("map = {", "map = { cell = 4, at = [-4, -4],")}elevation = { heights = [[90, 90], [90, 90]] }\nrivers = 0`;
-    fs.writeFileSync(tab.file, high);
+    rewrite(tab.file, high);
     await tab.says("#progress", /^144 shown/);
     const { x, y, z } = await eye(tab);
     const { point } = await (await fetch(`${tab.address}pick?x=${x}&y=500&z=${z}&dx=0&dy=-1&dz=0`)).json();
@@ -108,7 +111,7 @@ describe("the viewer's controls", () => {
     const { page, file, says, settle } = await session(test, browser, MAP);
     await page.mouse.move(...MIDDLE);
     await says("#pointer", /^forest/);
-    fs.writeFileSync(file, MAP.replace(/kit = 'forest'[^]*/, "kit = 'desert'"));
+    rewrite(file, MAP.replace(/kit = 'forest'[^]*/, "kit = 'desert'"));
     await says("#pointer", /^desert/);
     const before = await page.innerText("#pointer");
     await page.keyboard.press("a", { delay: 50 });
@@ -137,7 +140,7 @@ describe("the viewer's controls", () => {
     const box = page.getByRole("spinbutton", { name: "relief" });
     await box.fill("2");
     // A world with no sea has one control fewer.
-    fs.writeFileSync(file, `seed = 5\nsea_level = "none"\n${MAP}`);
+    rewrite(file, `seed = 5\nsea_level = "none"\n${MAP}`);
     await holds("#settings-seed", "5");
     await page.keyboard.type(".5\n");
     await holds("#settings-relief", "2.5");
@@ -161,7 +164,7 @@ describe("the viewer's controls", () => {
     };
     assert.ok(await finding.evaluate(onTop));
 
-    fs.writeFileSync(file, "seed = ");
+    rewrite(file, "seed = ");
     await says("#error", "not valid TOML");
     await page.fill("#settings-seed", "many");
     await page.keyboard.press("Enter");
@@ -176,15 +179,15 @@ describe("the viewer's controls", () => {
       const { name, bytes } = await download("#save-glb");
       await says("#notice", notice);
       const { nodes, scenes } = JSON.parse(bytes.subarray(20, 20 + bytes.readUInt32LE(12)));
-      return [name, scenes[0].nodes.filter((node) => nodes[node].name.startsWith("ground")).length];
+      return [name, scenes[0].nodes.filter((node) => /^chunk_-?\d+_-?\d+$/.test(nodes[node].name)).length];
     };
     const moon = "rivers = 0\nsea_level = 'none'\n[[block]]\nkit = 'moon'\nat = [0, 0]\n";
     // One fine chunk does not make the coarse ones count as fine.
     const mixed = `${moon}size = [6, 5]\npitch = 4\n[[block]]\nkit = 'moon'\nat = [-1, 0]\npitch = 0.5`;
     const tab = await session(test, browser, mixed);
     assert.deepEqual(await holds(tab, "the whole world: all 31 chunks"), ["world.glb", 31]);
-    fs.writeFileSync(tab.file, `${moon}pitch = 4\n[[block]]\nkit = 'moon'\nat = [900, 0]\nsize = 60\npitch = 4`);
+    rewrite(tab.file, `${moon}pitch = 4\n[[block]]\nkit = 'moon'\nat = [900, 0]\nsize = 60\npitch = 4`);
     await tab.says("#progress", /^1 shown/);
-    assert.deepEqual(await holds(tab, /only the 1 chunk.* of 3,601/), ["world-part-1-chunks.glb", 1]);
+    assert.deepEqual(await holds(tab, "only 1 of the 3,601 chunks"), ["world-1-of-3601-chunks.glb", 1]);
   });
 });

@@ -24,6 +24,12 @@ const launch = (...more) => chromium.launch({ executablePath: process.env.CHROMI
 const STATE = fs.mkdtempSync(path.join(os.tmpdir(), "seamkit-state-"));
 process.on("exit", () => fs.rmSync(STATE, { recursive: true }));
 
+/** Writes a file by rename, so that no look at it finds it half written. @param {string} file @param {string} text */
+function rewrite(file, text) {
+  fs.writeFileSync(`${file}.new`, text);
+  fs.renameSync(`${file}.new`, file);
+}
+
 /** Runs `PROGRAM view ...`, and gives its address. @param {string} program @param {string[]} args @param {{ port?: string, cwd?: string }} where */
 async function view(program, args, { port = "0", cwd } = {}) {
   const child = spawn(program, ["view", ...args, "--port", port, "--no-open"], {
@@ -75,7 +81,16 @@ async function open(browser, address, viewport = { width: 960, height: 600 }) {
   };
   /** Waits until a part of the page says something. @param {string} part @param {string | RegExp} hasText */
   const says = (part, hasText) => page.locator(part, { hasText }).waitFor();
-  return { page, noise, settle, picture, counts, download, holds, says };
+  /** Turns the wheel over the terrain, and waits until the camera has moved. @param {number} pixels */
+  const zoom = async (pixels) => {
+    await settle();
+    const from = await page.innerText("#eye");
+    await page.mouse.move(700, 300);
+    await page.mouse.wheel(0, pixels);
+    await page.locator("#eye", { hasNotText: from }).waitFor();
+    await settle();
+  };
+  return { page, noise, settle, picture, counts, download, holds, says, zoom };
 }
 
 /**
@@ -114,4 +129,4 @@ function share(picture, test) {
 /** The share of pixels that clearly differ. @param {Buffer} one @param {Buffer} other */
 const changed = (one, other) => share(one, (rgb, at) => rgb.some((code, n) => Math.abs(code - other[at + n]) > 12));
 
-module.exports = { launch, view, open, session, share, changed };
+module.exports = { launch, rewrite, view, open, session, share, changed };

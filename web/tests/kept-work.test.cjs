@@ -1,10 +1,12 @@
 // The viewer keeps its user's work, in a real browser. `.ci/browser` runs this.
 
 const assert = require("node:assert/strict");
+const { once } = require("node:events");
 const fs = require("node:fs");
+const http = require("node:http");
 const path = require("node:path");
 const { after, before, describe, it } = require("node:test");
-const { launch, open, session } = require("./harness.cjs");
+const { launch, open, rewrite, session, view } = require("./harness.cjs");
 
 const WORLD = `# A comment that must be kept.
 seed   = 7 # lucky
@@ -22,6 +24,14 @@ describe("the viewer's kept work", () => {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser?.close());
+
+  /** The address of a server of blank pages, for the length of one test. */
+  const site = async (test, port) => {
+    const server = http.createServer((_, response) => response.setHeader("content-type", "text/html").end());
+    await once(server.listen(port, "127.0.0.1"), "listening");
+    test.after(() => server.close().closeAllConnections());
+    return `http://127.0.0.1:${server.address().port}/`;
+  };
 
   /** A session in which the forest has been made red. */
   const changed = async (test, text = WORLD) => {
@@ -52,6 +62,7 @@ describe("the viewer's kept work", () => {
 
   it("undoes and redoes a change, a whole drag, a revert, and what has been saved", async (test) => {
     const { page, holds, settle, save } = await changed(test);
+    await page.hover("#settings-relief");
     const { x, y, width, height } = await page.locator("#settings-relief").boundingBox();
     await page.mouse.move(x + width / 2, y + height / 2);
     await page.mouse.down();
@@ -82,7 +93,7 @@ describe("the viewer's kept work", () => {
     for (let polls = 0; polls < 2; polls += 1) await page.waitForResponse(/state/);
     assert.equal(await page.inputValue("#knobs-autumn"), "1");
     const edit = (text) => `${text.replace("clearing = 10", "clearing = 20")}# The editor's.\n`;
-    fs.writeFileSync(file, edit(WORLD));
+    rewrite(file, edit(WORLD));
     await holds("#knobs-clearing", "20");
     await says("#notice", "merged");
     assert.equal(await save(), edit(RED));
@@ -96,7 +107,7 @@ describe("the viewer's kept work", () => {
     await page.fill("#settings-rivers", "2");
     await holds("#settings-rivers", "2");
     const edited = WORLD.replace("7", "9").replace("0.25", "0.5");
-    fs.writeFileSync(file, edited);
+    rewrite(file, edited);
     await says("#question", "autumn");
     assert.deepEqual(await page.locator("#conflicts tr > *").allInnerTexts(), ["block 1 (forest), autumn", "1", "0.5"]);
     assert.ok((await page.isDisabled("#save")) && (await page.isDisabled("#knobs-autumn")));
@@ -106,7 +117,7 @@ describe("the viewer's kept work", () => {
     await page.click("#undo");
     await holds("#knobs-autumn", "1");
 
-    fs.writeFileSync(file, edited.replace("0.5", "0.75"));
+    rewrite(file, edited.replace("0.5", "0.75"));
     await says("#question", "0.75");
     await page.click("#keep-page");
     assert.equal(await save(), RED.replace("7", "9").replace('"map"', '"map"\nrivers = 2'));
@@ -116,27 +127,26 @@ describe("the viewer's kept work", () => {
     const { page, file, holds, says, save } = await changed(test);
     fs.rmSync(file);
     await says("#error", "no such file");
-    fs.writeFileSync(file, "seed = ");
+    rewrite(file, "seed = ");
     await says("#error", "not valid TOML");
     await page.click("#save");
     await says("#error", "Not saved");
     assert.equal(fs.readFileSync(file, "utf8"), "seed = ");
-    fs.writeFileSync(file, WORLD.replace("7", "9"));
+    rewrite(file, WORLD.replace("7", "9"));
     await holds("#settings-seed", "9");
     assert.equal(await save(), RED.replace("7", "9"));
   });
 
   it("notices a new process, and has its work, its undo and its camera", async (test) => {
-    const { page, file, cwd, holds, says, settle, stop, restart } = await changed(test);
-    await page.mouse.move(600, 300);
-    await page.mouse.wheel(0, -300);
+    const { page, file, cwd, holds, says, settle, zoom, stop, restart } = await changed(test);
+    await zoom(-300);
     await page.check("#looks-chunk_lines");
     await settle();
     const eye = await page.innerText("#eye");
     await stop();
     await says("#error", "has stopped");
     assert.ok(await page.isDisabled("#knobs-autumn"));
-    fs.writeFileSync(file, WORLD.replace("clearing = 10", "clearing = 20"));
+    rewrite(file, WORLD.replace("clearing = 10", "clearing = 20"));
     await restart();
     await says("#notice", "are back");
     assert.deepEqual([await page.inputValue("#knobs-autumn"), await page.inputValue("#knobs-clearing")], ["1", "20"]);
@@ -147,6 +157,39 @@ describe("the viewer's kept work", () => {
     await holds("#knobs-autumn", "0.25");
     await restart();
     assert.ok((await page.isHidden("#unsaved")) && (await page.isHidden("#notice")));
+  });
+
+  it("has its work after a restart on another port", async (test) => {
+    const { cwd, address, says, stop } = await changed(test);
+    await stop();
+    await says("#error", /has stopped.*unsaved changes return/);
+    // While the old port is taken, the system must hand out another.
+    const squatter = await site(test, new URL(address).port);
+    const server = await view(process.env.SEAMKIT, ["./world.toml"], { cwd });
+    test.after(server.stop);
+    assert.notEqual(server.address, squatter);
+    const { page, holds } = await open(browser, server.address, { width: 500, height: 400 });
+    test.after(() => page.close());
+    await holds("#knobs-autumn", "1");
+    assert.ok(await page.isVisible("#unsaved"));
+  });
+
+  it("lets no page of another origin save or revert", async (test) => {
+    const { file, address, save } = await changed(test);
+    const stranger = await browser.newPage();
+    test.after(() => stranger.close());
+    const elsewhere = await site(test, "0");
+    for (const route of ["save", "revert"]) {
+      await stranger.goto(elsewhere);
+      const post = (target) => fetch(target, { method: "POST", mode: "no-cors" }).then(Boolean, Boolean);
+      await stranger.evaluate(post, address + route);
+      await stranger.setContent(`<form method="post" action="${address}${route}"><button>Go</button></form>`);
+      const [answer] = await Promise.all([stranger.waitForResponse(address + route), stranger.click("button")]);
+      assert.equal(answer.status(), 403);
+      await stranger.waitForURL(address + route);
+    }
+    assert.equal(fs.readFileSync(file, "utf8"), WORLD);
+    assert.equal(await save(), RED);
   });
 
   it("keeps the work of two worlds on one port apart", async (test) => {
@@ -188,5 +231,12 @@ describe("the viewer's kept work", () => {
       await restart(again);
       assert.deepEqual([await page.innerText("h1"), await page.inputValue("#knobs-autumn")], ["forest-2.toml", "0.5"]);
     }
+    await page.click("#save");
+    await page.locator("#unsaved").waitFor({ state: "hidden" });
+    await restart(args);
+    await page.click("text=Save as forest-3.toml");
+    await says("h1", "forest-3.toml");
+    await restart(args);
+    await says("#notice", /shows forest now.*saved in forest-3\.toml/);
   });
 });

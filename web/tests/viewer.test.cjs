@@ -6,7 +6,7 @@ const os = require("node:os");
 const path = require("node:path");
 const { after, before, describe, it } = require("node:test");
 const { validateBytes } = require("gltf-validator");
-const { launch, view, open, share, changed } = require("./harness.cjs");
+const { launch, rewrite, view, open, share, changed } = require("./harness.cjs");
 
 const { SEAMKIT = "", BROKEN_SEAM = "" } = process.env;
 const WORLD = `# A comment that must be kept.
@@ -32,7 +32,7 @@ describe("the viewer", () => {
 
   /** Saves the file, and waits until the page shows something of it. */
   const save = async (text, shown) => {
-    fs.writeFileSync(file, text);
+    rewrite(file, text);
     await shown.waitFor();
     await tab.settle();
   };
@@ -58,9 +58,7 @@ describe("the viewer", () => {
   });
 
   it("changes with a slider, rebuilds only what that touches, and keeps the camera", async () => {
-    await tab.page.mouse.move(700, 300);
-    await tab.page.mouse.wheel(0, -120);
-    await tab.page.waitForTimeout(200);
+    await tab.zoom(-120);
     const [summer, [, built]] = [await tab.picture(), await tab.counts()];
     await tab.page.fill("#knobs-autumn", "1");
     assert.ok(changed(summer, await tab.picture()) > 0.01);

@@ -34,9 +34,7 @@ pub(super) fn download(scene: &Scene, middle: ChunkPos, shading: Shading) -> Res
     let pieces = chunks.par_iter().map(|&pos| world.chunk(pos).map(|chunk| Piece::of(&chunk, shading)));
     let pieces: Vec<Piece> = pieces.collect::<Result<_, _>>().map_err(|why| Response::refusal(422, why))?;
     let mut options = MeshOptions::default();
-    if moved {
-        options.origin = Origin::Centre;
-    }
+    options.origin = if moved { Origin::Centre } else { Origin::World };
     let glb = to_glb(&pieces, options).map_err(|why| Response::refusal(422, why))?;
     let holds = json!({ "chunks": chunks.len(), "of": all, "moved": moved });
     Ok(Response::new("model/gltf-binary", glb).with("Seamkit-Holds", holds))

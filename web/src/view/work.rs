@@ -102,9 +102,12 @@ impl Work {
     }
 
     /// Takes up the work of an earlier process, and merges it with the file as it is now.
-    pub(super) fn restore(&mut self, Draft { file, base, ours, history }: Draft) {
-        if let Some(Ok(saved)) = file.filter(|_| self.file.is_none()).map(|path| Work::of_file(&path, &self.registry)) {
-            *self = Work { find_place: self.find_place, ..saved };
+    pub(super) fn restore(&mut self, Draft { file, mut base, ours, history }: Draft) {
+        match file.filter(|_| self.file.is_none()).map(|path| Work::of_file(&path, &self.registry)) {
+            Some(Ok(saved)) => *self = Work { find_place: self.find_place, ..saved },
+            // The file of a lone kit is gone or broken, so what had been saved in it is unsaved again.
+            Some(Err(_)) => base = self.saved.bytes().into(),
+            None => {}
         }
         (self.history, self.question) = (history, Some(Question { base, ours, conflicts: Vec::new(), more: 0 }));
         self.error = self.merge_with(self.saved.clone()).err().map(|error| error.to_string());

@@ -1,7 +1,9 @@
 //! Merging a program's changes with an editor's, key by key.
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use seamkit_contract::ChunkPos;
-use seamkit_world::{EntryId, Setting, WorldText};
+use seamkit_world::{EntryId, Setting, World, WorldText};
 
 use super::{AUTO, BLOCKS, MAP, assert_changed, open};
 
@@ -128,4 +130,62 @@ fn a_knob_that_the_kit_has_lost_costs_no_other_change() {
     let merged = open(BLOCKS).merged(BLOCKS.as_bytes(), ours.as_bytes(), true).unwrap();
     assert_changed(&merged.text, BLOCKS, &[("0.5", "1")]);
     assert!(matches!(&merged.conflicts[..], [lost] if lost.obstacle.as_ref().unwrap().contains("no knob `gone`")));
+}
+
+/// A file after what a page's controls can do to it. Each step is a kind of change and two numbers that choose its parts.
+fn after(file: &WorldText, steps: &[[u8; 3]]) -> WorldText {
+    let mut file = file.clone();
+    for &[kind, which, what] in steps {
+        let (entries, amount) = (file.entries(), f32::from(what % 3) / 2.0);
+        let (id, kit) =
+            (entries[usize::from(which) % entries.len()].id, ["forest", "desert", "moon"][usize::from(what % 3)]);
+        // A change that is refused, such as a knob of another kit, is none.
+        let _ = match kind % 8 {
+            0 => file.set(
+                [Setting::Relief(amount), Setting::Rivers(amount), Setting::RiverSize(amount + 0.5)]
+                    [usize::from(which % 3)],
+            ),
+            1 => file.set_kit(id, kit),
+            2 => file.set_knob(id, "autumn", f64::from(amount).into()),
+            3 => file.set_knob(id, "mesas", f64::from(amount).into()),
+            4 => file.set_knob(id, "clearing", f64::from(amount * 20.0).into()),
+            5 => file.reset_knob(id, "autumn"),
+            _ => file.return_cell_to_kit(ChunkPos::new(i32::from(which % 4) - 1, i32::from(which / 4 % 3)), kit, &[]),
+        };
+    }
+    file
+}
+
+/// A world's settings, and the kit and the knobs of each chunk near its middle.
+fn meaning(file: &WorldText) -> Vec<String> {
+    let world = World::from_toml(file.text(), "w.toml", &seamkit_kits::bundled()).unwrap();
+    let (base, places) = (world.base().settings(), (0..36).map(|n| ChunkPos::new(n % 6 - 2, n / 6)));
+    let recipes = places.map(|pos| world.block_at(pos).map(|block| block.recipe().clone()));
+    let kits = recipes.map(|it| {
+        format!("{:?}", it.as_ref().map(|it| (it.name(), Vec::from_iter(it.knobs().iter().map(|(_, value)| value)))))
+    });
+    kits.chain([format!("{} {:?}", base.relief, base.rivers)]).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_changes_can_be_redone_undone_and_merged_in_either_order(
+        text in prop::sample::select(&[BLOCKS, MAP, AUTO, FIELDS][..]),
+        steps in prop::array::uniform2(prop::collection::vec(any::<[u8; 3]>(), 1..6)),
+    ) {
+        let base = open(text);
+        let [ours, theirs] = steps.map(|steps| after(&base, &steps));
+        for (from, to) in [(&base, &ours), (&ours, &base)] {
+            let merged = from.merged(from.bytes(), to.bytes(), true).unwrap();
+            prop_assert!(merged.conflicts.is_empty(), "{:?}", merged.conflicts);
+            prop_assert_eq!(meaning(&merged.text), meaning(to), "{}", to.text());
+        }
+        let [one, other] = [(&ours, &theirs), (&theirs, &ours)].map(|(a, b)| b.merged(base.bytes(), a.bytes(), true).unwrap());
+        prop_assert_eq!(one.text.text().matches('#').count(), text.matches('#').count());
+        if one.conflicts.is_empty() && other.conflicts.is_empty() {
+            prop_assert_eq!(meaning(&one.text), meaning(&other.text), "{}\n{}", ours.text(), theirs.text());
+        }
+    }
 }
