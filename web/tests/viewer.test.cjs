@@ -6,7 +6,7 @@ const os = require("node:os");
 const path = require("node:path");
 const { after, before, describe, it } = require("node:test");
 const { validateBytes } = require("gltf-validator");
-const { launch, view, open, share, changed } = require("./harness.cjs");
+const { launch, rewrite, view, open, share, changed } = require("./harness.cjs");
 
 const { SEAMKIT = "", BROKEN_SEAM = "" } = process.env;
 const WORLD = `# A comment that must be kept.
@@ -32,23 +32,20 @@ describe("the viewer", () => {
 
   /** Saves the file, and waits until the page shows something of it. */
   const save = async (text, shown) => {
-    fs.writeFileSync(file, text);
+    rewrite(file, text);
     await shown.waitFor();
     await tab.settle();
   };
-  const download = async (button) => {
-    const [saved] = await Promise.all([tab.page.waitForEvent("download"), tab.page.click(button)]);
-    return fs.readFileSync(await saved.path());
-  };
+  const download = async (button) => (await tab.download(button)).bytes;
 
   before(async () => {
     fs.writeFileSync(file, WORLD);
-    [browser, server] = await Promise.all([launch(), view(SEAMKIT, file)]);
+    [browser, server] = await Promise.all([launch(), view(SEAMKIT, [file])]);
     tab = await open(browser, server.address);
   });
   after(async () => {
     await browser?.close();
-    server?.stop();
+    await server?.stop();
     fs.rmSync(folder, { recursive: true });
   });
 
@@ -61,9 +58,7 @@ describe("the viewer", () => {
   });
 
   it("changes with a slider, rebuilds only what that touches, and keeps the camera", async () => {
-    await tab.page.mouse.move(700, 300);
-    await tab.page.mouse.wheel(0, -120);
-    await tab.page.waitForTimeout(200);
+    await tab.zoom(-120);
     const [summer, [, built]] = [await tab.picture(), await tab.counts()];
     await tab.page.fill("#knobs-autumn", "1");
     assert.ok(changed(summer, await tab.picture()) > 0.01);
@@ -128,7 +123,7 @@ describe("the viewer", () => {
   it("keeps the console clean", () => assert.deepEqual(tab.noise, []));
 
   it("shows a user's own kit, and the checker's finding on it", async (test) => {
-    const own = await view(BROKEN_SEAM, "cracked", "--size", "1", "--pitch", "4");
+    const own = await view(BROKEN_SEAM, ["cracked", "--size", "1", "--pitch", "4"]);
     test.after(own.stop);
     const { page, noise, counts } = await open(browser, own.address);
     assert.deepEqual(await counts(), [1, 1]);
