@@ -11,9 +11,15 @@ use crate::units::Pitch;
 
 /// What the chunks of one block share. Chunks are in one block when they have the very same `Block` value.
 pub struct Block {
+    setup: Arc<Setup>,
+    clearing: Option<Clearing>,
+}
+
+/// What a kit makes of its knobs. It is the same wherever a block lies, so blocks can share it.
+#[doc(hidden)]
+pub struct Setup {
     recipe: Recipe,
     pitch: Pitch,
-    clearing: Option<Clearing>,
     pub(crate) features: Vec<Feature>,
     layers: Vec<Arc<Layer>>,
     pub(crate) pools: Option<Pools>,
@@ -45,17 +51,25 @@ impl Block {
             if let Some((layer, flaw)) = layers.iter().find_map(|layer| Some((layer, layer.flaw()?))) {
                 panic!("layer `{}`: {flaw}", layer.name);
             }
-            Block {
+            let setup = Setup {
                 recipe: recipe.clone(),
                 pitch,
-                clearing: middle.and_then(|middle| Clearing::fit(knobs.clearing(), middle)),
                 features,
                 layers: layers.into_iter().map(Arc::new).collect(),
                 pools: kit.pools(knobs),
                 shape: kit.shape(knobs),
                 last_pass: kit.last_pass(knobs),
-            }
+            };
+            Block { setup: Arc::new(setup), clearing: None }.twin(middle)
         })
+    }
+
+    /// Another block of the same kit, knobs and pitch. It shares this one's features and layers, and so costs little.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn twin(&self, middle: Option<Middle>) -> Block {
+        let clearing = middle.and_then(|middle| Clearing::fit(self.recipe.knobs().clearing(), middle));
+        Block { setup: self.setup.clone(), clearing }
     }
 
     /// The kit's scatter layers, at these knobs.
@@ -83,6 +97,15 @@ impl Block {
     pub fn may_move_shoreline(&self) -> bool {
         self.recipe.description().habitat == Habitat::Shore
             || self.features.iter().any(|feature| feature.role == Role::Unguarded)
+    }
+}
+
+#[doc(hidden)]
+impl std::ops::Deref for Block {
+    type Target = Setup;
+
+    fn deref(&self) -> &Setup {
+        &self.setup
     }
 }
 

@@ -7,7 +7,7 @@ use crate::grid::Grid;
 use crate::position::Point;
 use crate::units::{HEIGHT_LIMIT, Height};
 
-/// Something that a kit did and the contract forbids.
+/// Something that a kit or an edit did and the contract forbids.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fault {
@@ -29,6 +29,14 @@ pub enum FaultKind {
     NonFinite(f32),
     /// A height, in metres, lay beyond [`HEIGHT_LIMIT`].
     Overflow(f32),
+    /// An edit took the ground beyond [`HEIGHT_LIMIT`]. The kit is only the one under it.
+    #[non_exhaustive]
+    EditOverflow {
+        /// The edit's place among the world's, from 0 (from 1 in the message).
+        edit: usize,
+        /// The metres that the ground would have.
+        height: f32,
+    },
     /// A vertex on the block's outer edge was moved off the base.
     #[non_exhaustive]
     BrokenEdge {
@@ -93,8 +101,16 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Fault { kit, stage, at, kind } = self;
-        write!(f, "kit `{kit}`: {stage} ")?;
+        if !matches!(kind, FaultKind::EditOverflow { .. }) {
+            write!(f, "kit `{kit}`: ")?;
+        }
+        write!(f, "{stage} ")?;
         match kind {
+            FaultKind::EditOverflow { height, .. } => write!(
+                f,
+                "takes the ground at {at} to {height} m, and heights end at ±{HEIGHT_LIMIT} m; \
+                 make it or the edits under it smaller, or remove one"
+            ),
             FaultKind::NonFinite(value) => {
                 write!(f, "gave {value} at {at}; look for a division by zero or the root of a negative number")
             }

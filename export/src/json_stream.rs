@@ -24,11 +24,15 @@ impl<W: Write> JsonStream<W> {
     pub(crate) fn keys(&mut self, object: &Json) -> io::Result<()> {
         for (key, value) in object.as_object().into_iter().flatten() {
             self.key(key)?;
-            // No JSON string holds a bare line break.
-            let text = format!("{value:#}").replace('\n', &self.line_break());
-            self.out.write_all(text.as_bytes())?;
+            self.indented(value)?;
         }
         Ok(())
+    }
+
+    /// Writes a list as [`keys`](JsonStream::keys) would, an item at a time.
+    pub(crate) fn indented_list(&mut self, key: &str, mut items: impl Iterator<Item = Json>) -> io::Result<()> {
+        self.key(key)?;
+        self.nested(*b"[]", |stream| items.try_for_each(|item| stream.next().and_then(|()| stream.indented(&item))))
     }
 
     pub(crate) fn object(&mut self, key: &str, fill: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
@@ -47,6 +51,12 @@ impl<W: Write> JsonStream<W> {
             }
             Ok(())
         })
+    }
+
+    fn indented(&mut self, value: &Json) -> io::Result<()> {
+        // No JSON string holds a bare line break.
+        let text = format!("{value:#}").replace('\n', &self.line_break());
+        self.out.write_all(text.as_bytes())
     }
 
     fn nested(&mut self, [open, close]: [u8; 2], fill: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {

@@ -41,6 +41,8 @@ impl Manifest<'_> {
         let mut hashing = Hashing::new(&mut *out);
         JsonStream::document(&mut hashing, |json| {
             json.keys(&self.head())?;
+            json.indented_list("blocks", blocks(self.world, self.census))?;
+            json.keys(&self.totals())?;
             json.object("heightfields", |json| self.heightfields.map_or(Ok(()), |fields| fields.manifest(json)))?;
             json.list("owners", (self.world.layout() != LayoutKind::Blocks).then(|| owners(self.world).map(Ok)))?;
             json.list("lod", self.build.lod.then_some(levels))?;
@@ -53,11 +55,10 @@ impl Manifest<'_> {
     }
 
     fn head(&self) -> Json {
-        let Manifest { world, build, summary, census, heightfields } = *self;
+        let Manifest { world, build, .. } = *self;
         let base = world.base().settings();
         let seed = if base.seed > LARGEST_SAFE_INTEGER { json!(base.seed.to_string()) } else { json!(base.seed) };
         let frame = Frame::new(build.mesh, world.extent());
-        let range = heightfields.map(Heightfields::range).or(world.given_height_range());
         json!({
             "manifest": MANIFEST_VERSION,
             "contract": CONTRACT_VERSION,
@@ -79,7 +80,14 @@ impl Manifest<'_> {
             "uv_repeat": number(frame.uv_repeat),
             "chunk_size": CHUNK_SIZE,
             "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
-            "blocks": blocks(world, census),
+        })
+    }
+
+    /// The keys that follow the blocks.
+    fn totals(&self) -> Json {
+        let Manifest { world, summary, heightfields, .. } = *self;
+        let range = heightfields.map(Heightfields::range).or(world.given_height_range());
+        json!({
             "edits": Json::from_iter(world.edits().iter().map(|(_, it)| edit::record(it))),
             "chunks": summary.chunks,
             "triangles": { "ground": summary.ground_triangles, "water": summary.water_triangles },
@@ -127,15 +135,17 @@ fn owners(world: &World) -> impl Iterator<Item = Json> {
     (0..depth as i32).map(move |dz| Json::from_iter((0..width as i32).map(|dx| world.block_index(at.offset(dx, dz)))))
 }
 
-fn blocks(world: &World, census: &Census) -> Vec<Json> {
-    let mut blocks: Vec<Json> =
-        world.blocks().enumerate().map(|(index, placed)| block(index, placed, census)).collect();
-    for (block, Candidate { elevation, climate, weight, .. }) in blocks.iter_mut().zip(world.candidates()) {
-        block["elevation"] = json!([*elevation.start(), *elevation.end()].map(setting));
-        block["climate"] = json!([*climate.start(), *climate.end()].map(setting));
-        block["weight"] = setting(*weight);
-    }
-    blocks
+fn blocks(world: &World, census: &Census) -> impl Iterator<Item = Json> {
+    let mut candidates = world.candidates();
+    world.blocks().enumerate().map(move |(index, placed)| {
+        let mut block = block(index, placed, census);
+        if let Some(Candidate { elevation, climate, weight, .. }) = candidates.next() {
+            block["elevation"] = json!([*elevation.start(), *elevation.end()].map(setting));
+            block["climate"] = json!([*climate.start(), *climate.end()].map(setting));
+            block["weight"] = setting(*weight);
+        }
+        block
+    })
 }
 
 fn block(index: usize, (block, extent): (&Block, Extent), census: &Census) -> Json {

@@ -12,7 +12,7 @@ use super::{Error, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// The folder of PNG, RAW, R16, EXR, GeoTIFF or HGT tiles, named like tile_x0_y1, tile_0_1 or N46E007
+    /// The folder of PNG, RAW, R16, EXR, GeoTIFF or HGT tiles, named like tile_x0_y1, tile_0_1, N46E007 or 12/758/1608
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Draw the tiles into this PNG, with the bad seams marked
@@ -33,6 +33,12 @@ pub(super) struct Args {
     /// Allow gaps in the grid
     #[arg(long)]
     sparse: bool,
+    /// The tiles' name, such as "h_{x}_{y}_*.png", in which * is any text and {z} a zoom level [default: worked out]
+    #[arg(long, value_name = "PATTERN")]
+    names: Option<String>,
+    /// What the numbers in the names grow by from tile to tile, such as 2 or 1000x500 [default: worked out]
+    #[arg(long, value_name = "N", value_parser = parse_step)]
+    step: Option<[u32; 2]>,
     /// Samples in a RAW tile [default: a square]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_pixels)]
     pixels: Option<[u32; 2]>,
@@ -54,6 +60,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Error> {
     let mut options = TileOptions::default();
     (options.set, options.sparse, options.size) = (args.only, args.sparse, args.pixels);
     (options.edges, options.rows, options.order) = (args.edges, args.rows, args.order);
+    (options.names, options.step) = (args.names, args.step);
     options.byte_order = args.byte_order.map(|order| if order == "big" { ByteOrder::Big } else { ByteOrder::Little });
     let report = check_tiles(&args.folder, &options)?;
     let tiles = Vec::from_iter(report.files().map(PathBuf::from));
@@ -71,9 +78,18 @@ pub(super) fn run(args: Args) -> Result<ExitCode, Error> {
 }
 
 fn parse_pixels(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text).ok_or("write the samples across and down, such as 513x257")
+}
+
+fn parse_step(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text).ok_or("write a whole number such as 2, or one for each axis such as 1000x500")
+}
+
+/// Two numbers above 0, or one for both.
+fn pair(text: &str) -> Option<[u32; 2]> {
     let (width, height) = text.split_once(['x', 'X', ',']).unwrap_or((text, text));
     match [width, height].map(|side| side.trim().parse()) {
-        [Ok(width @ 1..), Ok(height @ 1..)] => Ok([width, height]),
-        _ => Err("write the samples across and down, such as 513x257"),
+        [Ok(width @ 1..), Ok(height @ 1..)] => Some([width, height]),
+        _ => None,
     }
 }

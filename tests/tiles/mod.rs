@@ -7,7 +7,7 @@ use assert_cmd::Command;
 use assert_cmd::assert::Assert;
 use seamkit::check::tiles::Picture;
 use seamkit::export::{Build, Format, TileSize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 fn check_tiles(folder: &Path, args: &[&str]) -> Assert {
     Command::new(env!("CARGO_BIN_EXE_seamkit")).current_dir(folder).args(["check-tiles", "."]).args(args).assert()
@@ -57,4 +57,55 @@ fn our_own_tiles_pass_in_all_four_formats() {
         let report: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
         assert!(report["cases"].as_u64() >= Some(4) && report["findings"] == Value::Array(vec![]), "{report}");
     }
+}
+
+/// The report on one of the folders in `cases`, which holds one set.
+fn case(name: &str, code: i32) -> Value {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tiles/cases").join(name);
+    let report: Value =
+        serde_json::from_slice(&check_tiles(&folder, &["--json"]).code(code).get_output().stdout).unwrap();
+    assert_eq!(report["sets"].as_array().unwrap().len(), 1, "{report}");
+    report
+}
+
+#[track_caller]
+fn assert_findings(report: &Value, count: usize, check: &str, words: &str) {
+    let findings = report["findings"].as_array().unwrap();
+    let fits = |finding: &Value| finding["check"] == check && finding["message"].as_str().unwrap().contains(words);
+    assert!(findings.len() == count && findings.iter().all(fits), "{report:#}");
+}
+
+#[test]
+fn a_size_after_the_index_hides_no_seam() {
+    let set = &case("false-pass-size-suffix", 1)["sets"][0];
+    assert_eq!(json!([set["grid"], set["seams"], set["bad_seams"]]), json!([[2, 2], 4, 2]));
+}
+
+#[test]
+fn tiles_named_by_kilometre_or_in_zoom_folders_pass() {
+    for name in ["step-of-2", "xyz-folders"] {
+        let report = case(name, 0);
+        assert_eq!(json!([report["cases"], report["findings"]]), json!([4, []]), "{name}");
+    }
+}
+
+#[test]
+fn a_wide_overlap_a_step_in_the_sea_and_a_rim_of_zeros_get_their_own_cause() {
+    assert_findings(&case("overlap-12", 1), 4, "doubled-row", "overlap by 12");
+    assert_findings(&case("sea-step", 1), 1, "step", "a step of 0.1 ");
+    assert_findings(&case("zero-border", 1), 1, "blank-border", "every tile has a rim of zeros, so a trench");
+}
+
+#[test]
+fn ambiguous_names_exit_with_2_and_the_flag_that_settles_them() {
+    let folder = tempfile::tempdir().unwrap();
+    for [level, x, y] in (0..8).map(|n| [1 + n / 4, n % 2, n / 2 % 2]) {
+        let grey = |n: u8| [10 * (2 * x + n % 3) + 30 * (2 * y + n / 3); 3];
+        let png = Picture::new(3, 3, (0..9).map(grey).collect()).to_png();
+        fs::write(folder.path().join(format!("t_{level}_{x}_{y}.png")), png).unwrap();
+    }
+    let refusal = check_tiles(folder.path(), &[]).code(2);
+    assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("--names \"t_*_{x}_{y}.png\""));
+    check_tiles(folder.path(), &["--names", "t_*_{x}_{y}.png", "--step", "1"]).success();
+    check_tiles(folder.path(), &["--names", "t_*_{x}_{y}.png", "--step", "2"]).code(2);
 }

@@ -57,7 +57,7 @@ pub enum ChunkError {
     /// No block holds the chunk.
     #[error("chunk {0} is not in the world")]
     Outside(ChunkPos),
-    /// A kit broke the contract.
+    /// A kit broke the contract, or an edit took the ground past the height limit.
     #[error(transparent)]
     Kit(#[from] Fault),
 }

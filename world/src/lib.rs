@@ -13,6 +13,7 @@ mod extent;
 mod file;
 mod flat_rim;
 mod ground;
+mod height_limit;
 mod height_range;
 mod import;
 mod layout;

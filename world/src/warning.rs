@@ -206,17 +206,19 @@ fn stranded(world: &World) -> impl Iterator<Item = Warning> {
 }
 
 fn unsuited(world: &World, sea: f32) -> Vec<Warning> {
-    let mut members = vec![Vec::new(); world.blocks().len()];
-    world.chunks().filter_map(|pos| Some((world.block_index(pos)?, pos))).for_each(|(at, pos)| members[at].push(pos));
+    let mut members = Vec::from_iter(world.chunks());
+    members.sort_by_cached_key(|&pos| world.block_index(pos));
+    let members = members.chunk_by(|&a, &b| world.block_index(a) == world.block_index(b));
     // Whoever imports elevation means to keep it.
     let imported = is_imported(world);
     let derived = LazyCell::new(|| (!imported).then(|| world.derived_elevation().ok().map(Elevation::Grid)).flatten());
+    let is_derived = LazyCell::new(|| derived.as_ref() == Some(&world.base().settings().elevation));
     let mut warnings = Vec::new();
     for ((block, extent), chunks) in world.blocks().zip(members) {
         let kit = block.recipe().description();
-        let Some(found) = misfit(world, &chunks, &kit.elevation) else { continue };
+        let Some(found) = misfit(world, chunks, &kit.elevation) else { continue };
         // Derived elevation goes wherever the block or the sea does.
-        let mends = if derived.as_ref() == Some(&world.base().settings().elevation) {
+        let mends = if *is_derived {
             vec![Mend::Redraw]
         } else {
             let movable = world.layout() == LayoutKind::Blocks && !imported && warnings.len() < SEARCHED_BLOCKS;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{
     Base, BaseError, Blend, Block, Chunk, ChunkPos, Conditions, DensityMap, Edit, EditError, EditId, Edits, Elevation,
@@ -26,6 +26,8 @@ pub struct World {
     pub(crate) conditions: Conditions,
     /// The range that was set, if any.
     pub(crate) height_range: Option<RangeInclusive<f32>>,
+    /// Loose bounds in metres on its ground without the edits, once they are needed.
+    pub(crate) unedited_bounds: OnceLock<[f32; 2]>,
     pub(crate) imports: Vec<Import>,
     /// The real paths of the files that it was loaded from.
     pub(crate) sources: Vec<PathBuf>,
@@ -74,6 +76,7 @@ impl World {
             layout,
             conditions: Conditions::new(blend),
             height_range: None,
+            unedited_bounds: OnceLock::new(),
             imports: Vec::new(),
             sources: Vec::new(),
             import_warnings: Vec::new(),
@@ -81,7 +84,7 @@ impl World {
         }
     }
 
-    /// This world on a base with another elevation.
+    /// This world on a base with another elevation. A chunk that its edits then take past the height limit fails to build.
     ///
     /// # Errors
     /// If a grid's heights or spacing are out of range.
@@ -89,6 +92,7 @@ impl World {
         let mut settings = self.base.settings().clone();
         settings.elevation = elevation;
         self.layout.forget_base();
+        self.unedited_bounds.take();
         if let Some(import) = self.imports.extract_if(.., |import| import.table == "elevation").next() {
             self.import_warnings.retain(|warning| warning.file() != Some(&import.name));
         }
@@ -124,12 +128,20 @@ impl World {
     /// Adds an edit after the others.
     ///
     /// # Errors
-    /// If one of its values is out of range. The world is then as it was.
+    /// If one of its values is out of range, or it takes the ground past the [height limit](seamkit_contract::HEIGHT_LIMIT).
+    /// The world is then as it was.
     pub fn add_edit(&mut self, edit: Edit) -> Result<EditId, EditError> {
-        self.conditions.edits.push(edit, &self.base)
+        let (place, added) = (self.edits().iter().len(), added_height(&edit));
+        let id = self.conditions.edits.push(edit, &self.base)?;
+        let excess = added.and_then(|added| Some((added, self.excess(Some(id)).filter(|it| it.edit == place)?)));
+        let Some((added, excess)) = excess else { return Ok(id) };
+        self.remove_edit(id);
+        Err(EditError::past_limit(added, excess.at, excess.height))
     }
 
     /// Takes an edit away, if the world has it. Every chunk then has the bits that it would have had without it.
+    ///
+    /// If it was all that kept later edits within the height limit, their chunks fail to build.
     pub fn remove_edit(&mut self, id: EditId) -> Option<Edit> {
         self.conditions.edits.remove(id)
     }
@@ -177,7 +189,7 @@ impl World {
 
     /// The least rectangle that holds every chunk.
     pub fn extent(&self) -> Extent {
-        self.blocks().map(|(_, extent)| extent).reduce(Extent::union).expect("a world has a block")
+        self.layout.extent
     }
 
     /// Each block with the least rectangle that holds it, in the order of their first chunks.
@@ -214,7 +226,7 @@ impl World {
     /// Builds one chunk.
     ///
     /// # Errors
-    /// If the chunk is not in the world, or its kit breaks the contract.
+    /// If the chunk is not in the world, its kit breaks the contract, or an edit takes it past the height limit.
     pub fn chunk(&self, pos: ChunkPos) -> Result<Chunk, ChunkError> {
         let chunk = self.unverified_chunk(pos)?;
         chunk.verify_edge()?;
@@ -228,5 +240,13 @@ impl World {
     #[doc(hidden)]
     pub fn unverified_chunk(&self, pos: ChunkPos) -> Result<Chunk, ChunkError> {
         Chunk::build(&self.base, pos, &self.conditions, |pos| self.block_at(pos))?.ok_or(ChunkError::Outside(pos))
+    }
+}
+
+/// The most metres that an edit adds. One that only levels the ground, or cuts a hole, cannot pass the height limit.
+fn added_height(edit: &Edit) -> Option<f32> {
+    match edit {
+        Edit::Raise { height, .. } | Edit::Stamp { height, .. } => Some(*height),
+        _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! Maps, automatic layouts and elevation, from the world file on.
 
+mod cost;
 mod imported;
 
 use seamkit_contract::{Blend, ChunkPos, Elevation, ElevationGrid, Habitat, Pitch, Point, Side};

@@ -11,7 +11,7 @@ pub(crate) static CHECK: Check = Check::error(
 );
 
 pub(crate) fn inspect(fault: &Fault) -> Option<Flaw> {
-    let FaultKind::Overflow(value) = fault.kind else { return None };
+    let (FaultKind::Overflow(value) | FaultKind::EditOverflow { height: value, .. }) = fault.kind else { return None };
     let values =
         [Reading::new(&fault.stage, format!("{value} m")), Reading::new("allowed", format!("±{HEIGHT_LIMIT} m"))];
     Some(Flaw::new(format!("`{}` gave a height out of range in {}", fault.kit, fault.stage), fault.at, values))

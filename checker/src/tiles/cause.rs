@@ -5,6 +5,7 @@ use crate::checks::{Check, Severity};
 /// Every cause, in the order of a report's findings.
 pub const CHECKS: &[&Check] = &[
     &BYTE_ORDER,
+    &BORDER,
     &FLIP,
     &TRANSPOSE,
     &RANGE,
@@ -16,6 +17,8 @@ pub const CHECKS: &[&Check] = &[
     &STEP,
     &BIG_ENDIAN,
     &UNSHARED,
+    &LONE_TILE,
+    &UNCOMPARED,
 ];
 
 const fn error(id: &'static str, explanation: &'static str) -> Check {
@@ -28,6 +31,10 @@ const fn warning(id: &'static str, explanation: &'static str) -> Check {
 
 pub(super) static BYTE_ORDER: Check =
     error("byte-order", "Write every tile in one byte order: little-endian for RAW, big-endian inside PNG and HGT.");
+pub(super) static BORDER: Check = error(
+    "blank-border",
+    "The ground runs right to a tile's edge. Export without a border or padding, and filter the whole before cutting it.",
+);
 pub(super) static FLIP: Check = error(
     "flip",
     "Rows and columns run the same way in every tile, and the way that the names do. Export without the flip.",
@@ -71,4 +78,10 @@ pub(super) static BIG_ENDIAN: Check = warning(
 pub(super) static UNSHARED: Check = warning(
     "unshared-edge",
     "Engines that take 2^n + 1 samples need a shared edge, and will show a crack. If it is meant, pass --edges separate.",
+);
+pub(super) static LONE_TILE: Check =
+    warning("lone-tile", "A tile without a neighbour has no seam to check. If it should have one, mend its name.");
+pub(super) static UNCOMPARED: Check = error(
+    "not-compared",
+    "Every height tile is part of a grid. Mend its name, move it away, or choose the others with --only.",
 );

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use seamkit_raster::ByteOrder;
 
 use super::cause::{self, CHECKS};
-use super::fit::Fit;
+use super::fit::{Fit, Sample};
 use super::layout::Seam;
 use super::report::TileFinding;
 use super::rim::Mend;
@@ -48,6 +48,7 @@ pub(super) fn diagnose(survey: &Survey) -> Result<Diagnosis, TileError> {
     let marks = Marks { seams: vec![None; survey.pairs.len()], tiles: vec![None; survey.tiles.len()] };
     let mut doctor = Doctor { survey, pairs_of, marks, findings: Vec::new() };
     doctor.swapped_bytes();
+    doctor.blank_borders();
     doctor.whole_layout()?;
     doctor.turned_tiles()?;
     doctor.odd_formats();
@@ -76,6 +77,30 @@ impl<'a> Doctor<'a> {
             let seams: Vec<usize> = self.pairs_of[tile].iter().copied().filter(spoilt).collect();
             self.marks.tiles[tile] = Some(&cause::BYTE_ORDER);
             self.report(&cause::BYTE_ORDER, format!("{} is {how}", self.name(tile)), &[tile], &seams);
+        }
+    }
+
+    fn blank_borders(&mut self) {
+        let survey = self.survey;
+        let blank = |tile: usize, pair: usize| survey.fits[pair].blank[usize::from(survey.seam(pair).tiles[1] == tile)];
+        let rim = |tile: usize| self.pairs_of[tile].iter().find_map(|&pair| blank(tile, pair));
+        let rims = Vec::from_iter((0..survey.tiles.len()).filter_map(|tile| Some((tile, rim(tile)?))));
+        let how = |value: f32, seams: &str| match value {
+            0.0 => format!("a rim of zeros, so a trench runs along {seams}"),
+            _ if value.is_nan() => format!("a rim of voids, so a gap runs along {seams}"),
+            _ => format!("a rim of {value}, so the ground breaks off along {seams}"),
+        };
+        if rims.len() == survey.tiles.len() {
+            let message = format!("every tile has {}", how(rims[0].1, "each seam"));
+            return self.report(&cause::BORDER, message, &[], &self.open_seams());
+        }
+        for (tile, value) in rims {
+            let own = self.pairs_of[tile].iter().copied().filter(|&pair| blank(tile, pair).is_some());
+            let seams = Vec::from_iter(own);
+            let message =
+                format!("{} has {}", self.name(tile), how(value, &counted(seams.len() as u64, "seam", "seams")));
+            self.marks.tiles[tile] = Some(&cause::BORDER);
+            self.report(&cause::BORDER, message, &[tile], &seams);
         }
     }
 
@@ -195,7 +220,8 @@ impl<'a> Doctor<'a> {
             let has_other_cause = fit.overlap.is_some() || fit.padded.is_some() || fit.follows || fit.skips;
             let mostly_differs = 2 * fit.differing > fit.compared;
             let beside_flat = survey.pairs[pair].tiles.iter().any(|&tile| survey.tiles[tile].is_flat());
-            let shaped = fit.alike && fit.stepped && (survey.edges == Edges::Separate || fit.near);
+            let shaped =
+                fit.alike && fit.stepped && fit.stepped_on_slopes && (survey.edges == Edges::Separate || fit.near);
             (stretched && (fit.alike || beside_flat) && fit.overlap.is_none() && mostly_differs)
                 || (!has_other_cause && mostly_differs && (fit.linear || shaped))
         };
@@ -231,7 +257,7 @@ impl<'a> Doctor<'a> {
             let (check, how) = if fit.is_uneven() {
                 (&cause::TILE_FORMAT, format!("have {first} and {second} samples along their seam"))
             } else if let Some(rows) = fit.overlap {
-                (&cause::DOUBLED_ROW, format!("overlap by {rows} {line}s"))
+                (&cause::DOUBLED_ROW, format!("overlap by {rows} {line}s, and agree there"))
             } else if let Some(side) = fit.padded {
                 (&cause::DOUBLED_ROW, format!("do not meet: {} repeats its outer {line}", self.name(tiles[side])))
             } else if fit.is_equal() {
@@ -243,10 +269,11 @@ impl<'a> Doctor<'a> {
             } else if shared {
                 (&cause::EDGE, format!("differ at {differing} of {compared} shared samples"))
             } else {
-                (
-                    &cause::STEP,
-                    format!("meet in a step that stands out from the slopes at {standing} of {compared} samples"),
-                )
+                let height = fit.steepest.map_or(0.0, |Sample { values: [a, b], .. }| (a - b).abs());
+                // Four digits, since the difference of two floats has more that mean nothing.
+                let height: f32 = format!("{height:.3e}").parse().unwrap_or(height);
+                let how = format!("stands out from the slopes at {standing} of {compared} samples");
+                (&cause::STEP, format!("meet in a step of {height} that {how}"))
             };
             self.blame_seam(pair, check, &how);
         }
@@ -263,7 +290,7 @@ impl<'a> Doctor<'a> {
             count
         };
         for index in gaps.take(listed as usize).collect::<Vec<_>>() {
-            let [x, y] = self.survey.layout.arrange(index);
+            let [x, y] = self.survey.layout.arrange(index).map(|number| set.written(number));
             let more = if count > MOST_GAPS { format!(", nor at {} other places", count - 1) } else { String::new() };
             self.report(&cause::MISSING_TILE, format!("{} has no tile at x {x}, y {y}{more}", set.pattern), &[], &[]);
         }
@@ -322,7 +349,10 @@ impl<'a> Doctor<'a> {
         seams.iter().for_each(|&pair| self.marks.seams[pair] = Some(check));
         let survey = self.survey;
         let gap = |[a, b]: [f32; 2]| (a - b).abs();
-        let worst = seams.iter().filter_map(|&pair| Some((survey.seam(pair), survey.fits[pair].worst?)));
+        // Where tiles share no edge, the samples that differ most may only be on the steepest slope.
+        let shown =
+            |fit: &Fit| fit.steepest.filter(|_| check == &cause::STEP).or(fit.worst.filter(|_| fit.overlap.is_none()));
+        let worst = seams.iter().filter_map(|&pair| Some((survey.seam(pair), shown(&survey.fits[pair])?)));
         let values = worst.max_by(|a, b| gap(a.1.values).total_cmp(&gap(b.1.values))).map(|(seam, sample)| {
             [0, 1].map(|side| {
                 let mut at = [sample.along as u32; 2];

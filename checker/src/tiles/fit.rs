@@ -3,8 +3,8 @@
 //! Shared edges pass or fail by `differing` alone, which is exact. The other figures judge separate edges, and point
 //! to causes.
 
-use super::Edges;
 use super::rim::Side;
+use super::{Edges, border};
 
 /// A step stands out if it leaves the slopes on its two sides by more than the sum of these: times the most that any
 /// step nearby does so, times the steeper of those slopes, and times the smallest step that the file can hold.
@@ -28,6 +28,10 @@ pub(super) struct Fit {
     /// Samples where the step stands out, and whether they are enough to show.
     pub standing: usize,
     pub stepped: bool,
+    /// The sample where it stands out most.
+    pub steepest: Option<Sample>,
+    /// It stands out on the slopes too, and not just where both sides are level, as a sea is.
+    pub stepped_on_slopes: bool,
     /// The mean size of the step.
     pub step: f64,
     /// The edge is not all of one height.
@@ -45,6 +49,8 @@ pub(super) struct Fit {
     pub skips: bool,
     /// One side's edge is a copy of the row before it.
     pub padded: Option<usize>,
+    /// For each side, the value that fills its edge in place of the ground.
+    pub blank: [Option<f32>; 2],
     /// The rows that both tiles have, if that is two or more.
     pub overlap: Option<usize>,
     /// The scale and offset that best turn the first edge into the second.
@@ -61,7 +67,7 @@ pub(super) struct Sample {
 }
 
 impl Fit {
-    pub(super) fn of(a: &Side, b: &Side) -> Fit {
+    pub(super) fn of(a: &Side, b: &Side, overlap: Option<usize>) -> Fit {
         let lengths = [a[0].len(), b[0].len()];
         if lengths[0] != lengths[1] {
             return Fit { lengths, ..Fit::default() };
@@ -83,20 +89,23 @@ impl Fit {
         let (steep, steep_and_equal) = (count(&steep), count(&|c| steep(c) && c.step == 0.0));
         let lively = count(&|c| c.step != 0.0 || c.slopes != [0.0; 2]);
         let (standing, run) = standing(a, b, &crossings, quantum);
+        let is_level = |c: &Crossing| c.slopes == [0.0; 2];
+        let steepest = standing.iter().max_by(|a, b| a.excess().total_cmp(&b.excess()));
 
         let across = Regression::of(&a[0], &b[0]);
         let within = [a, b].map(|side| Regression::of(&side[0], line(side, 1)).unexplained);
         let copies = |side: &Side| side.len() >= 4 && equal(&side[0], &side[1]) && changes(side, 1) && changes(side, 2);
-        let overlaps = |&rows: &usize| (0..rows).all(|row| equal(&a[row], &b[rows - 1 - row]));
         let is_equal = differing().next().is_none();
         Fit {
             lengths,
             compared: pairs().filter(|sample| !sample.values.iter().all(|value| value.is_nan())).count(),
             differing: differing().count(),
             worst: differing().max_by(|a, b| gap(a).total_cmp(&gap(b))),
-            standing,
+            standing: standing.len(),
+            steepest: steepest.map(|&&Crossing { along, .. }| Sample { along, values: [a[0][along], b[0][along]] }),
+            stepped_on_slopes: 4 * standing.iter().filter(|c| !is_level(c)).count() >= count(&|c| !is_level(c)),
             step,
-            stepped: standing >= FEW.min(lengths[0]).max(lively / 4).max(lengths[0] / 16) || run >= RUN,
+            stepped: standing.len() >= FEW.min(lengths[0]).max(lively / 4).max(lengths[0] / 16) || run >= RUN,
             varied: a[0].iter().any(|&value| !same(value, a[0][0])),
             sloping: steep >= FEW.max(lively / 8),
             near: (slope > 2.0 * quantum && step < 0.35 * slope)
@@ -107,7 +116,8 @@ impl Fit {
             follows: off_once < 0.25 * step,
             skips: slope > 2.0 * quantum && off_twice < 0.3 * off_once && off_once > 0.5 * slope,
             padded: [a, b].into_iter().position(copies).filter(|_| !is_equal),
-            overlap: (2..=a.len().min(b.len())).find(overlaps).filter(|_| !is_equal),
+            blank: [border::blank(a, b, quantum as f32), border::blank(b, a, quantum as f32)],
+            overlap: overlap.filter(|_| !is_equal),
             line: across.line,
             linear: across.unexplained < 1e-3 && across.error <= quantum * (1.0 + across.line[0].abs()),
         }
@@ -123,6 +133,7 @@ impl Fit {
 
     pub(super) fn is_bad(&self, edges: Edges) -> bool {
         match edges {
+            _ if self.blank != [None; 2] => true,
             Edges::Shared => !self.is_equal(),
             Edges::Separate if self.is_equal() => self.sloping,
             Edges::Separate => {
@@ -183,8 +194,8 @@ impl Crossing {
     }
 }
 
-/// How many steps stand out, and the most in a row.
-fn standing(a: &Side, b: &Side, crossings: &[Crossing], quantum: f64) -> (usize, usize) {
+/// The steps that stand out, and the most in a row.
+fn standing<'a>(a: &Side, b: &Side, crossings: &'a [Crossing], quantum: f64) -> (Vec<&'a Crossing>, usize) {
     let mut roughness = vec![0.0f64; a[0].len()];
     for side in [a, b] {
         for first in 0..side.len().saturating_sub(3).max(1) {
@@ -212,7 +223,8 @@ fn standing(a: &Side, b: &Side, crossings: &[Crossing], quantum: f64) -> (usize,
         steps.map(|step| step / height).any(|ratio| (0.8..1.25).contains(&ratio))
     };
     let runs = crossings.chunk_by(|a, b| stands(a) == stands(b)).filter(|run| stands(&run[0]) && !turns_away(run));
-    runs.fold((0, 0), |(count, longest), run| (count + run.len(), run.len().max(longest)))
+    let runs = Vec::from_iter(runs);
+    (runs.iter().copied().flatten().collect(), runs.iter().map(|run| run.len()).max().unwrap_or(0))
 }
 
 /// The smallest step that the samples can take. Eight bits that were widened to 16 step by 256 or 257.

@@ -1,6 +1,6 @@
 //! How the numbers in the names place the tiles.
 
-use super::name::Style;
+use super::index::Style;
 use super::set::Set;
 use super::{Order, Rows, TileOptions};
 
@@ -16,7 +16,7 @@ pub(super) struct Layout {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pair {
     pub tiles: [usize; 2],
-    number: usize,
+    pub number: usize,
 }
 
 /// Two tiles in the order of the file's columns (axis 0) or rows (axis 1).

@@ -38,6 +38,8 @@ pub(super) struct Plan {
     seams: Vec<Seam>,
     marks: Marks,
     stride: [i64; 2],
+    /// What an index has for 1 in a name.
+    scale: f64,
     range: [f32; 2],
     options: ReadOptions,
     sparse: bool,
@@ -54,6 +56,7 @@ impl Plan {
             tiles: set.tiles.iter().map(|tile| Tile { index: layout.arrange(tile.index), ..tile.clone() }).collect(),
             seams: survey.pairs.iter().map(|&pair| layout.seam(pair)).collect(),
             stride: layout.arrange(set.stride),
+            scale: f64::from(10_u32.pow(set.decimals)),
             range: ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default(),
             options: survey.store.options,
             sparse: survey.options.sparse,
@@ -89,7 +92,8 @@ fn sheet(set: &SetReport, report: &TileReport) -> Result<Sheet, TileError> {
     }
     let longer = (SIDE / side).clamp(CELL[0], CELL[1]);
     let cell = set.size.map(|samples| (longer * samples as usize / set.size[0].max(set.size[1]) as usize).max(CELL[0]));
-    let digits = lines.iter().flatten().map(|number| number.to_string().len()).max().unwrap_or(1);
+    let written = |number: i64| (number as f64 / plan.scale).to_string();
+    let digits = lines.iter().flatten().map(|&number| written(number).len()).max().unwrap_or(1);
     let label = (digits + 2) * 2 * font::ADVANCE;
     let origin = [MARGIN + label, HEADER];
     let corner = |index: [i64; 2]| {
@@ -137,12 +141,17 @@ fn sheet(set: &SetReport, report: &TileReport) -> Result<Sheet, TileError> {
     }
 
     for &x in lines[0].iter().step_by(label.div_ceil(cell[0])) {
-        sheet.tag([middle(corner([x, lines[1][0]]))[0], HEADER - 14], &format!("x{x}"), usize::MAX, [INK, PAPER]);
+        sheet.tag(
+            [middle(corner([x, lines[1][0]]))[0], HEADER - 14],
+            &format!("x{}", written(x)),
+            usize::MAX,
+            [INK, PAPER],
+        );
     }
     for &y in lines[1].iter().step_by(MARGIN.div_ceil(cell[1])) {
         sheet.tag(
             [origin[0] - label / 2, middle(corner([lines[0][0], y]))[1]],
-            &format!("y{y}"),
+            &format!("y{}", written(y)),
             usize::MAX,
             [INK, PAPER],
         );

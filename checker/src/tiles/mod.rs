@@ -8,12 +8,17 @@
 //! # Ok::<(), seamkit_checker::tiles::TileError>(())
 //! ```
 
+mod border;
 mod cause;
+mod choose;
+mod coverage;
 mod diagnose;
 mod error;
+mod family;
 mod fit;
 mod font;
 mod gaps;
+mod index;
 mod layout;
 mod map;
 mod name;
@@ -21,10 +26,14 @@ mod render;
 mod report;
 mod rim;
 mod set;
+mod step;
 mod store;
+mod subject;
 mod survey;
+mod template;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use std::path::Path;
 
@@ -33,34 +42,52 @@ pub use error::{ImageError, TileError};
 pub use report::{SetReport, TileFinding, TileReport};
 pub use seamkit_raster::{ByteOrder, Picture};
 
+use self::choose::Chosen;
+use self::set::Set;
 use self::survey::Survey;
 
-/// Checks each set of height tiles in a folder. Only the rims of tiles are kept, and no more than 128 MiB of those.
+/// Checks each set of height tiles in a folder, and in the folders under it. Only the rims of tiles are kept, and no
+/// more than 128 MiB of those.
 ///
 /// # Errors
-/// If the folder holds no height tiles, or one cannot be read.
+/// If the folder holds no height tiles, their names can be read in more than one way, or one cannot be read.
 pub fn check_tiles(folder: impl AsRef<Path>, options: &TileOptions) -> Result<TileReport, TileError> {
-    let folder = folder.as_ref();
-    let (sets, mut skipped) = set::choose(folder, options.set.as_deref())?;
-    let mut report = TileReport { cases: 0, sets: Vec::new(), skipped: Vec::new(), findings: Vec::new() };
-    let several = sets.len() > 1;
-    for set in &sets {
-        match Survey::of(set, options) {
-            Ok(survey) => {
-                let diagnosis = diagnose::diagnose(&survey)?;
-                report.sets.push(SetReport::new(&survey, diagnosis.marks));
-                report.findings.extend(diagnosis.findings);
-            }
-            Err(error) if error.is_colour() && several && set.is_in_colour() => {
-                skipped.push(set.pattern.clone());
-            }
-            Err(error) => return Err(error),
+    let Chosen { mut sets, loose, skipped, other_tiles } = choose::choose(folder.as_ref(), options)?;
+    let mut report = TileReport { cases: 0, sets: Vec::new(), skipped, findings: Vec::new(), other_tiles };
+    for set in &mut sets {
+        check_set(set, options, &mut report)?;
+    }
+    // With no seam at all, the verdict says it for every tile.
+    if report.cases > 0 {
+        let uncompared = sets.iter().zip(&report.sets).flat_map(|(set, seen)| coverage::of_set(set, seen, options));
+        report.findings.extend(uncompared);
+    }
+    for image in loose {
+        let finding = coverage::stray(&image, &report.sets, options);
+        report.other_tiles.extend(finding.is_some().then_some(image.path));
+        report.findings.extend(finding);
+        report.skipped.push(image.name);
+    }
+    Ok(report)
+}
+
+fn check_set(set: &mut Set, options: &TileOptions, report: &mut TileReport) -> Result<(), TileError> {
+    let survey = Survey::of(set, options)?;
+    if let Some(axis) = step::doubtful_axis(&survey).filter(|_| options.step.is_none()) {
+        let shorter = set.stride[1 - axis];
+        // If gaps are allowed, nothing would show that the shorter step is wrong. Only that of a plain index is sure.
+        if options.sparse && set.written(shorter) != 1.0 {
+            return Err(step::unclear(set, axis));
         }
+        set.stride[axis] = shorter;
+        return check_set(set, options, report);
     }
-    if report.sets.is_empty() {
-        return Err(TileError::NoHeights { folder: folder.into(), sets: skipped });
-    }
-    Ok(TileReport { cases: report.sets.iter().map(|set| set.seams).sum(), skipped, ..report })
+    let diagnosis = diagnose::diagnose(&survey)?;
+    let checked = SetReport::new(&survey, diagnosis.marks);
+    report.cases += checked.seams;
+    report.sets.push(checked);
+    report.findings.extend(diagnosis.findings);
+    Ok(())
 }
 
 /// What is known of the tiles. Whatever is `None` is worked out from the files. Start from the default and change the
@@ -70,6 +97,10 @@ pub fn check_tiles(folder: impl AsRef<Path>, options: &TileOptions) -> Result<Ti
 pub struct TileOptions {
     /// Checks the sets whose pattern or file names hold this text, in any letter case. `*` stands for any text.
     pub set: Option<String>,
+    /// The files' name, with `{x}` for the column, `{y}` for the row, `{z}` for any zoom level and `*` for any text.
+    pub names: Option<String>,
+    /// What the two numbers of a name grow by from one tile to the next.
+    pub step: Option<[u32; 2]>,
     /// Whether neighbours share a row.
     pub edges: Option<Edges>,
     /// Which way the index of a row of tiles runs.

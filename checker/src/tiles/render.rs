@@ -12,6 +12,8 @@ use crate::report::text::{counted, printable};
 
 /// Findings of one cause that the text shows.
 const MOST_SHOWN: usize = 5;
+/// Sets and images that were not checked, and that the text names.
+const MOST_SKIPPED: usize = 40;
 const SUITE: &str = "seamkit-tiles";
 const NO_SEAM: &str = "no two tiles are neighbours with heights on their seam, so nothing is proved";
 
@@ -19,7 +21,10 @@ impl fmt::Display for TileReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.sets.iter().try_for_each(|set| writeln!(f, "{set}\n"))?;
         if !self.skipped.is_empty() {
-            writeln!(f, "not checked (--only chooses): {}\n", printable(&self.skipped.join(", ")))?;
+            let (shown, rest) = self.skipped.split_at(self.skipped.len().min(MOST_SKIPPED));
+            let more =
+                if rest.is_empty() { String::new() } else { format!(" and {} more; --json lists all", rest.len()) };
+            writeln!(f, "not checked (--only chooses): {}{more}\n", printable(&shown.join(", ")))?;
         }
         for alike in self.findings.chunk_by(|a, b| (a.check, &a.set) == (b.check, &b.set)) {
             alike.iter().take(MOST_SHOWN).try_for_each(|finding| writeln!(f, "{finding}"))?;
@@ -56,6 +61,9 @@ impl fmt::Display for SetReport {
         let rows =
             if self.rows == Rows::Up { "up the image, against its rows" } else { "down the image, with its rows" };
         write!(f, "\n  {:<10} {order}y counts {rows}", "names")?;
+        if self.step != [1.0; 2] {
+            write!(f, "; from tile to tile x grows by {} and y by {}", self.step[0], self.step[1])?;
+        }
         let edges = match self.edges {
             Edges::Shared => "shared, so they are compared exactly",
             Edges::Separate => {
@@ -70,7 +78,8 @@ impl fmt::Display for TileFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]: {}", self.check.severity, self.check.id, printable(&self.message))?;
         if self.seams.len() > 1 {
-            write!(f, "\n  {:<10} {}; the largest difference follows", "bad seams", self.seams.len())?;
+            let follows = if self.values.is_some() { "; the largest difference follows" } else { "" };
+            write!(f, "\n  {:<10} {}{follows}", "bad seams", self.seams.len())?;
         }
         let mut values = self.values.iter().flatten();
         values.try_for_each(|reading| write!(f, "\n  {:<10} {}: {}", "value", printable(&reading.of), reading.value))
@@ -86,6 +95,7 @@ impl TileReport {
                 "pattern": set.pattern,
                 "tiles": set.tiles,
                 "grid": set.grid,
+                "step": set.step,
                 "size": set.size,
                 "edges": word(&set.edges),
                 "rows": word(&set.rows),

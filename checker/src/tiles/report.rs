@@ -1,6 +1,6 @@
 //! What a check of tiles saw.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use seamkit_raster::{Depth, HeightFormat, Picture};
 
@@ -20,22 +20,26 @@ pub struct TileReport {
     pub cases: u64,
     /// The sets that were checked.
     pub sets: Vec<SetReport>,
-    /// The patterns of the folder's other sets.
+    /// The patterns of the folder's other sets, and the names of its other images.
     pub skipped: Vec<String>,
-    /// The findings of each set, in the order of [`CHECKS`](super::CHECKS).
+    /// The findings of each set, in the order of [`CHECKS`](super::CHECKS), and then the images that were compared
+    /// with nothing.
     pub findings: Vec<TileFinding>,
+    pub(super) other_tiles: Vec<PathBuf>,
 }
 
 /// One set of tiles, and the conventions that it was held to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SetReport {
-    /// The files' name, with `*` for the numbers.
+    /// The files' name, with `*` for what differs.
     pub pattern: String,
     /// How many files it has.
     pub tiles: usize,
     /// Columns and rows of tiles.
     pub grid: [u64; 2],
+    /// What the numbers in the names grow by from one column to the next, and from one row to the next.
+    pub step: [f64; 2],
     /// The commonest samples across and down in a tile.
     pub size: [u32; 2],
     /// Whether neighbours share a row.
@@ -86,9 +90,10 @@ impl TileReport {
         map::draw(self)
     }
 
-    /// The path of every tile that was checked.
+    /// The path of every tile in the folder: those that were checked, those of its other sets, and stray ones.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.sets.iter().flat_map(|set| &set.plan.tiles).map(|tile| tile.path.as_path())
+        let checked = self.sets.iter().flat_map(|set| &set.plan.tiles).map(|tile| &tile.path);
+        checked.chain(&self.other_tiles).map(PathBuf::as_path)
     }
 
     pub(super) fn count(&self, severity: Severity) -> u64 {
@@ -102,11 +107,12 @@ impl SetReport {
             pattern: survey.set.pattern.clone(),
             tiles: survey.tiles.len(),
             grid: survey.layout.arrange(gaps::extent(survey.set)),
+            step: survey.layout.arrange(survey.set.stride).map(|step| survey.set.written(step)),
             size: survey.size,
             edges: survey.edges,
             rows: survey.layout.rows(),
             order: survey.layout.order(),
-            seams: survey.fits.iter().filter(|fit| fit.compared > 0 || fit.is_uneven()).count() as u64,
+            seams: survey.fits.iter().filter(|fit| fit.compared > 0 || fit.is_bad(survey.edges)).count() as u64,
             bad_seams: marks.seams.iter().flatten().count() as u64,
             samples: survey.fits.iter().map(|fit| fit.compared as u64).sum(),
             format: (survey.tiles[0].depth, survey.tiles[0].format),

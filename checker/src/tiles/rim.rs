@@ -1,4 +1,4 @@
-//! The outer rows and columns of a tile, which are all that a seam depends on.
+//! The outer rows and columns of a tile, which are all that a seam depends on, and a hash of each of the others.
 
 use seamkit_raster::{Depth, HeightImage};
 
@@ -12,6 +12,8 @@ pub(super) type Side = Vec<Vec<f32>>;
 pub(super) struct Rim {
     /// The first and last columns, then the first and last rows.
     pub sides: [[Side; 2]; 2],
+    /// A hash of each column, and of each row. They show an overlap of any width. A mended rim has none.
+    hashes: [Vec<u64>; 2],
     depth: Depth,
 }
 
@@ -45,15 +47,31 @@ impl Rim {
             };
             (0..LINES.min(size[axis])).map(line).collect()
         };
-        Rim { sides: [0, 1].map(|axis| [side(axis, false), side(axis, true)]), depth: image.depth }
+        let mut hashes = size.map(|lines| vec![0; lines]);
+        let [columns, rows] = &mut hashes;
+        for (row, samples) in rows.iter_mut().zip(image.samples.chunks(size[0])) {
+            for (column, &sample) in columns.iter_mut().zip(samples) {
+                (*column, *row) = (hashed(*column, sample), hashed(*row, sample));
+            }
+        }
+        Rim { sides: [0, 1].map(|axis| [side(axis, false), side(axis, true)]), hashes, depth: image.depth }
+    }
+
+    /// How many of its last lines along an axis are the first lines of the next tile, if that is two or more.
+    pub(super) fn overlap(&self, next: &Rim, axis: usize) -> Option<usize> {
+        let (own, next) = (&self.hashes[axis], &next.hashes[axis]);
+        // In ground that repeats, the next tile starts as these lines do and still goes on from the last.
+        let repeats = |lines: usize| own[own.len() - 1 - lines] == own[own.len() - 1];
+        (2..own.len().min(next.len())).find(|&lines| own.ends_with(&next[..lines]) && !repeats(lines))
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.sides.iter().flatten().flatten().map(|line| size_of_val(line) + size_of_val(&line[..])).sum()
+        self.sides.iter().flatten().flatten().map(|line| size_of_val(line) + size_of_val(&line[..])).sum::<usize>()
+            + self.hashes.iter().map(|hashes| size_of_val(&hashes[..])).sum::<usize>()
     }
 
     pub(super) fn mended(&self, mend: Mend) -> Rim {
-        let Rim { mut sides, depth } = self.clone();
+        let (mut sides, depth) = (self.sides.clone(), self.depth);
         match mend {
             Mend::SwapBytes => sides.iter_mut().flatten().flatten().flatten().for_each(|v| *v = swapped(*v, depth)),
             Mend::Turn { transpose, mirror } => {
@@ -66,8 +84,14 @@ impl Rim {
                 }
             }
         }
-        Rim { sides, depth }
+        Rim { sides, hashes: Default::default(), depth }
     }
+}
+
+/// A hash with one more sample in it. All voids count as one value, and so do the two zeros.
+fn hashed(hash: u64, sample: f32) -> u64 {
+    let bits = if sample.is_nan() { u32::MAX } else { (sample + 0.0).to_bits() };
+    (hash.rotate_left(29) ^ u64::from(bits)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 /// A sample of 16 bits with its bytes the other way round.

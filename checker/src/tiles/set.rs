@@ -1,54 +1,26 @@
-//! The sets of tiles in a folder, and which of them hold heights.
+//! The tiles of one grid.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 
-use seamkit_raster::{HeightFormat, ReadOptions};
+use super::index::Style;
+use super::walk::Image;
+use super::{TileError, step};
 
-use super::name::{Name, Style};
-use super::{TileError, store};
-
-const HEIGHT_WORDS: &[&str] = &["height", "heights", "heightmap", "heightfield", "elevation", "dem", "dtm", "dsm"];
-/// A word that starts with one of these names another kind of map.
-const OTHER_WORDS: &[&str] = &[
-    "albedo",
-    "alpha",
-    "biome",
-    "blend",
-    "color",
-    "colour",
-    "control",
-    "density",
-    "diffuse",
-    "flow",
-    "hole",
-    "index",
-    "kit",
-    "layer",
-    "mask",
-    "normal",
-    "occlusion",
-    "preview",
-    "roughness",
-    "scatter",
-    "slope",
-    "splat",
-    "texture",
-    "water",
-    "weight",
-];
-/// Indices that are all this far apart, or further, count samples or metres and not tiles.
-const LEAST_STRIDE: i64 = 16;
-
-/// The files whose names differ in nothing but their index.
 pub(super) struct Set {
+    /// The files' name, with `*` for what differs.
     pub pattern: String,
     pub style: Style,
+    /// Its zoom level or level of detail, if it is one of several.
+    pub level: Option<i64>,
+    /// The decimal places by which the numbers in the names were moved to make an index.
+    pub decimals: u32,
     /// What an index grows by from one tile to the next.
     pub stride: [i64; 2],
-    /// Row by row.
+    /// Row by row, once it is settled.
     pub tiles: Vec<Tile>,
+    /// Why its names give no grid. That is an error only if it is to be checked.
+    pub doubt: Option<TileError>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,113 +31,118 @@ pub(super) struct Tile {
     pub index: [i64; 2],
 }
 
+impl Tile {
+    pub(super) fn new(Image { path, name }: Image, index: [i64; 2]) -> Tile {
+        Tile { path, name, index }
+    }
+}
+
 impl Set {
+    pub(super) fn new(pattern: String, style: Style, tiles: Vec<Tile>) -> Set {
+        Set { pattern, style, level: None, decimals: 0, stride: [1; 2], tiles, doubt: None }
+    }
+
     pub(super) fn find(&self, [x, y]: [i64; 2]) -> Option<usize> {
         self.tiles.binary_search_by_key(&[y, x], |tile| [tile.index[1], tile.index[0]]).ok()
     }
 
-    /// Whether most tiles are in colour. One such among grey ones is a fault.
-    pub(super) fn is_in_colour(&self) -> bool {
-        let coloured = |tile: &&Tile| {
-            let image = store::read(&tile.path, &ReadOptions::default());
-            image.is_err_and(|error| error.is_colour())
-        };
-        2 * self.tiles.iter().filter(coloured).count() > self.tiles.len()
+    /// A number of an index as a name has it.
+    pub(super) fn written(&self, number: i64) -> f64 {
+        number as f64 / f64::from(10_u32.pow(self.decimals))
     }
 
-    fn words(&self) -> BTreeSet<String> {
-        let spaced = self.pattern.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
-        let text = String::from_utf8_lossy(&spaced.collect::<Vec<_>>().join(&b' ')).to_lowercase();
-        text.split(|c: char| !c.is_alphabetic()).map(String::from).collect()
+    /// Whether it is one row or one column of tiles.
+    pub(super) fn is_strip(&self) -> bool {
+        let is_fixed = |axis: usize| self.tiles.iter().all(|tile| tile.index[axis] == self.tiles[0].index[axis]);
+        is_fixed(0) != is_fixed(1)
     }
 
-    fn settle(mut self) -> Result<Set, TileError> {
+    /// Whether it is one tile that covers all of `other`, which is another level with several.
+    pub(super) fn is_top_of(&self, other: &Set) -> bool {
+        let depth = self.level.zip(other.level).map(|(own, other)| own.abs_diff(other));
+        let ([top], Some(depth @ 1..63)) = (&self.tiles[..], depth) else { return false };
+        other.tiles.len() > 1 && other.tiles.iter().all(|tile| tile.index.map(|it| it >> depth) == top.index)
+    }
+
+    pub(super) fn settle(mut self, step: Option<[u32; 2]>) -> Result<Set, TileError> {
+        step::settle(&mut self, step)?;
         self.tiles.sort_by_key(|tile| [tile.index[1], tile.index[0]]);
         if let Some([a, b]) = self.tiles.array_windows().find(|[a, b]| a.index == b.index) {
             return Err(TileError::Twice { files: [a.path.clone(), b.path.clone()], index: a.index });
         }
-        self.stride = [0, 1].map(|axis| {
-            let offsets = self.tiles.iter().map(|tile| (tile.index[axis] - self.tiles[0].index[axis]).abs());
-            Some(offsets.fold(0, gcd)).filter(|&gcd| gcd >= LEAST_STRIDE && self.style != Style::Degrees).unwrap_or(1)
-        });
         Ok(self)
     }
 }
 
-/// The sets to check, and the patterns of the others.
-pub(super) fn choose(folder: &Path, wanted: Option<&str>) -> Result<(Vec<Set>, Vec<String>), TileError> {
-    let mut sets = BTreeMap::new();
-    let inner = gather(folder, "", &mut sets)?;
-    if sets.is_empty() || wanted.is_some() {
-        for (path, name) in inner {
-            gather(&path, &format!("{name}/"), &mut sets)?;
+/// Makes one set of those that lie side by side and have no place in common, as when each tile is named with its date.
+pub(super) fn join(sets: Vec<Set>) -> Vec<Set> {
+    let mut parts = Vec::from_iter(sets.into_iter().map(Part::new));
+    loop {
+        let (count, mut wholes) = (parts.len(), Vec::<Part>::new());
+        for part in parts {
+            match wholes.iter_mut().find(|whole| whole.adjoins(&part)) {
+                Some(whole) => whole.take(part),
+                None => wholes.push(part),
+            }
         }
+        if wholes.len() == count {
+            return wholes.into_iter().map(|whole| whole.set).collect();
+        }
+        parts = wholes;
     }
-    let sets: Vec<Set> = sets.into_values().collect();
-    if sets.is_empty() {
-        return Err(TileError::NoTiles { folder: folder.into() });
+}
+
+/// A set that may be a part of a larger one.
+struct Part {
+    set: Set,
+    places: HashSet<[i64; 2]>,
+    /// For each axis: the lowest number, the highest, and the step, which is 0 while there is one line of tiles.
+    axes: [[i64; 3]; 2],
+}
+
+impl Part {
+    fn new(mut set: Set) -> Part {
+        let tiles = std::mem::take(&mut set.tiles);
+        let axes = tiles[0].index.map(|number| [number, number, 0]);
+        let mut part = Part { set, places: HashSet::new(), axes };
+        part.extend(tiles);
+        part
     }
-    let chosen = match wanted {
-        Some(text) => {
-            let fits = |name: &str| matches(&format!("*{text}*"), name);
-            sets.iter().map(|set| fits(&set.pattern) || set.tiles.iter().any(|tile| fits(&tile.name))).collect()
-        }
-        None => likely_heights(&sets),
-    };
-    let (chosen, others): (Vec<_>, Vec<_>) = sets.into_iter().zip(chosen).partition(|(_, chosen)| *chosen);
-    let chosen = chosen.into_iter().map(|(set, _)| set.settle()).collect::<Result<_, _>>()?;
-    Ok((chosen, others.into_iter().map(|(set, _)| set.pattern).collect()))
-}
 
-/// Adds a folder's tiles to their sets, and gives the folders in it.
-fn gather(folder: &Path, prefix: &str, sets: &mut BTreeMap<String, Set>) -> Result<Vec<(PathBuf, String)>, TileError> {
-    let failed = |cause| TileError::Folder { folder: folder.into(), cause };
-    let paths = fs::read_dir(folder).map_err(failed)?.map(|entry| entry.map(|entry| entry.path()));
-    let mut paths = paths.collect::<Result<Vec<_>, _>>().map_err(failed)?;
-    paths.sort();
-    let mut inner = Vec::new();
-    for path in paths {
-        let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if file.starts_with('.') {
-            continue;
-        }
-        if path.is_dir() {
-            inner.push((path, file));
-        } else if let Some(Name { pattern, index, style }) = HeightFormat::of_name(&file).and(Name::parse(&file)) {
-            let pattern = format!("{prefix}{pattern}");
-            let set =
-                sets.entry(pattern.to_lowercase()).or_insert(Set { pattern, style, stride: [1; 2], tiles: vec![] });
-            set.tiles.push(Tile { path, name: format!("{prefix}{file}"), index });
-        }
+    fn adjoins(&self, other: &Part) -> bool {
+        let kind = |set: &Set| (set.level, set.decimals, set.style == Style::Degrees);
+        let near = |axis: usize| {
+            let ([low, high, step], [other_low, other_high, other_step]) = (self.axes[axis], other.axes[axis]);
+            step.max(other_step) == 0 || (other_low - high).max(low - other_high) <= step.max(other_step)
+        };
+        kind(&self.set) == kind(&other.set) && near(0) && near(1) && self.places.is_disjoint(&other.places)
     }
-    Ok(inner)
+
+    fn take(&mut self, Part { set, .. }: Part) {
+        self.set.pattern = common_pattern(&self.set.pattern, &set.pattern);
+        self.extend(set.tiles);
+    }
+
+    fn extend(&mut self, tiles: Vec<Tile>) {
+        for Tile { index, .. } in &tiles {
+            self.places.insert(*index);
+            for ([low, high, step], &number) in self.axes.iter_mut().zip(index) {
+                (*low, *high, *step) = (number.min(*low), number.max(*high), step::gcd(*step, number - *low));
+            }
+        }
+        self.set.tiles.extend(tiles);
+    }
 }
 
-/// Those that are called heights, or else those that are not called anything else. A lone file is no set beside them.
-fn likely_heights(sets: &[Set]) -> Vec<bool> {
-    let words: Vec<_> = sets.iter().map(Set::words).collect();
-    // A word in every name is the project's.
-    let telling = |word: &&String| !words.iter().all(|words| words.contains(*word));
-    let rank = |(set, words): (&Set, &BTreeSet<String>)| {
-        let other = words.iter().filter(telling).any(|word| OTHER_WORDS.iter().any(|other| word.starts_with(other)));
-        let heights = words.iter().filter(telling).any(|word| HEIGHT_WORDS.contains(&word.as_str()));
-        // Only another map's word tells `water_height` from `height`.
-        (heights || !other).then_some((!other, heights, set.tiles.len() > 1))
-    };
-    let ranks: Vec<_> = sets.iter().zip(&words).map(rank).collect();
-    let best = ranks.iter().max();
-    ranks.iter().map(|rank| rank.is_some() && Some(rank) == best).collect()
-}
-
-/// Whether a name fits a pattern in which `*` is any text, in any letter case.
-pub(super) fn matches(pattern: &str, name: &str) -> bool {
-    let (pattern, name) = (pattern.to_lowercase(), name.to_lowercase());
-    let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = tail.rsplit_once('*').unwrap_or(("", tail));
-    let inside = name.strip_prefix(head).and_then(|rest| rest.strip_suffix(last));
-    inside.and_then(|rest| middle.split('*').try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+/// The words that two patterns start and end with, and a `*` for the rest.
+fn common_pattern(a: &str, b: &str) -> String {
+    fn words(text: &str) -> Vec<String> {
+        let letters = Vec::from_iter(text.chars());
+        letters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric()).map(String::from_iter).collect()
+    }
+    let (a, b) = (words(a), words(b));
+    let head = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+    let tail = a[head..].iter().rev().zip(b[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (head, tail) = (a[..head].concat(), a[a.len() - tail..].concat());
+    if a == b || head.ends_with('*') || tail.starts_with('*') { head + &tail } else { format!("{head}*{tail}") }
 }

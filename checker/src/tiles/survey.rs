@@ -101,7 +101,7 @@ fn measure(store: &Store, Seam { tiles: [a, b], axis }: Seam) -> Result<Fit, Til
 }
 
 pub(super) fn fit(first: &Rim, second: &Rim, axis: usize) -> Fit {
-    Fit::of(&first.sides[axis][1], &second.sides[axis][0])
+    Fit::of(&first.sides[axis][1], &second.sides[axis][0], first.overlap(second, axis))
 }
 
 /// The results in order, or the first error in that order.

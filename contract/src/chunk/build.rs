@@ -91,6 +91,7 @@ impl Site<'_> {
             kit: block.recipe().name().to_owned(),
         };
         Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, side))?;
+        edits.verify(block.recipe().name())?;
         chunk.scatter = dressing.scatter(&chunk, &self.conditions.densities)?;
         Ok(chunk)
     }

@@ -104,6 +104,13 @@ impl Footprint {
         fade(self.half[0] - u.abs()) * fade(self.half[1] - v.abs())
     }
 
+    /// No less than its weight anywhere in the upright square that reaches `half` metres round a place.
+    pub(super) fn most_weight(&self, place: [f32; 2], half: f32) -> f32 {
+        let (own, square) = if self.round { (place, [half; 2]) } else { (self.own(place), self.spread([half; 2])) };
+        let nearest = [0, 1].map(|axis| math::max(own[axis].abs() - square[axis], 0.0));
+        Footprint { sin: 0.0, cos: 1.0, ..*self }.weight(nearest)
+    }
+
     /// How far across it a place lies, from 0 to 1 along each of its own axes.
     pub(super) fn across(&self, place: [f32; 2]) -> [f32; 2] {
         let own = self.own(place);

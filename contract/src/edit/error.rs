@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::position::{ChunkPos, Point};
-use crate::units::CHUNK_SIZE;
+use crate::units::{CHUNK_SIZE, HEIGHT_LIMIT};
 
 /// A value of an [`Edit`](super::Edit) that cannot be used.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,14 @@ pub struct EditError {
 impl EditError {
     pub(super) fn new(name: &'static str, value: impl fmt::Display, expected: impl fmt::Display) -> EditError {
         EditError { name, value: value.to_string(), expected: expected.to_string() }
+    }
+
+    /// That of an edit whose `height` takes the ground at a point to so many metres, past the limit.
+    #[doc(hidden)]
+    pub fn past_limit(height: f32, at: Point, ground: f32) -> EditError {
+        let expected =
+            format!("nearer 0: it takes the ground at {at} to {ground} m, and heights end at ±{HEIGHT_LIMIT} m");
+        EditError::new("height", height, expected)
     }
 }
 

@@ -77,32 +77,47 @@ impl Laid {
         }
     }
 
-    /// Changes the heights of a grid of the chunk at `pos`.
-    pub(super) fn apply(&self, pos: ChunkPos, grid: Grid, heights: &mut [Height]) {
+    /// Changes the heights of a grid of the chunk at `pos`, and gives the furthest that would pass the limit, if any.
+    /// The heights are then of no use, and are held at the limit only so that later sums cannot overflow.
+    pub(super) fn apply(&self, pos: ChunkPos, grid: Grid, heights: &mut [Height]) -> Option<(Point, Height)> {
+        let (limit, mut excess) = (quantise(HEIGHT_LIMIT), None::<(Point, Height)>);
         let mut each = |footprint: &Footprint, change: &dyn Fn(Height, [f32; 2], f32) -> Height| {
             for index in grid.within(footprint.at, math::max(footprint.reach()[0], footprint.reach()[1])) {
                 let place = grid.point(index).relative_to(footprint.at);
-                heights[index] = change(heights[index], place, footprint.weight(place));
+                let height = change(heights[index], place, footprint.weight(place));
+                if height.abs() > excess.map_or(limit, |(_, furthest)| furthest.abs()) {
+                    excess = Some((grid.point(index), height));
+                }
+                heights[index] = height.clamp(-limit, limit);
             }
         };
         match &self.work {
             Work::Add(footprint, most, image) => each(footprint, &|height, place, weight| {
                 let grey = image.as_ref().map_or(1.0, |image| image.grey(footprint.across(place)));
-                (height + quantise(most * grey * weight)).clamp(quantise(-HEIGHT_LIMIT), quantise(HEIGHT_LIMIT))
+                height + quantise(most * grey * weight)
             }),
             Work::Level(footprint, level) => each(footprint, &|height, _, weight| towards(height, *level, weight)),
             Work::Road(road) => road.grade(pos, grid, heights),
             Work::Hole(_) => {}
         }
+        excess
     }
 
-    /// The lowest and the highest that ground between these metres can be afterwards.
-    pub(super) fn widen(&self, [low, high]: [f32; 2]) -> [f32; 2] {
+    /// The most of its height that it adds in the upright square that reaches `half` metres round a point, from 0 to 1.
+    pub(super) fn strength(&self, middle: Point, half: f32) -> f32 {
+        match &self.work {
+            Work::Add(footprint, ..) => footprint.most_weight(middle.relative_to(footprint.at), half),
+            _ => 1.0,
+        }
+    }
+
+    /// The lowest and the highest that ground between these metres can be afterwards, where it has this strength.
+    pub(super) fn widen(&self, [low, high]: [f32; 2], strength: f32) -> [f32; 2] {
         let with = |[low, high]: [f32; 2], level: f32| [math::min(low, level), math::max(high, level)];
         let [low, high] = match &self.work {
-            Work::Add(_, most, _) => [low + math::min(*most, 0.0), high + math::max(*most, 0.0)],
+            Work::Add(_, most, _) => [low + math::min(most * strength, 0.0), high + math::max(most * strength, 0.0)],
             Work::Level(_, level) => with([low, high], metres(*level)),
-            Work::Road(road) => road.levels().fold([low, high], with),
+            Work::Road(road) => road.levels.into_iter().fold([low, high], with),
             Work::Hole(_) => return [low, high],
         };
         [low - SLACK, high + SLACK]
@@ -126,6 +141,11 @@ impl Bounds {
         Bounds { low: middle.offset(-x, -z), high: middle.offset(x, z) }
     }
 
+    /// A chunk, and the most round it that any pitch reads.
+    pub(super) fn of_chunk(pos: ChunkPos) -> Bounds {
+        Bounds::round(pos.centre(), [CHUNK_SIZE as f32 / 2.0 + WIDEST_RING + SLACK; 2])
+    }
+
     /// The least that also holds a point.
     pub(super) fn with(self, Point { x, z }: Point) -> Bounds {
         let Bounds { low, high } = self;
@@ -141,8 +161,13 @@ impl Bounds {
         reaches(self, other) && reaches(other, self)
     }
 
+    /// The lowest of its chunks, and the highest.
+    pub(super) fn corner_chunks(self) -> [ChunkPos; 2] {
+        [self.low.chunk(), self.high.chunk()]
+    }
+
     pub(super) fn chunks(self) -> impl Iterator<Item = ChunkPos> {
-        let (low, high) = (self.low.chunk(), self.high.chunk());
+        let [low, high] = self.corner_chunks();
         (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| ChunkPos::new(x, z)))
     }
 }

@@ -1,23 +1,29 @@
 //! A world's edits, in order.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::laid::{Laid, Work};
+use super::index::Index;
+use super::laid::{Bounds, Laid, Work};
 use super::roadbed::Roadbed;
-use super::{Edit, EditError, banks};
+use super::{Edit, EditError, banks, limit};
 use crate::base::Base;
+use crate::fault::{Fault, FaultKind};
 use crate::grid::Grid;
 use crate::kit::Paint;
 use crate::position::{ChunkPos, Point};
 use crate::toolbox::math;
-use crate::units::{Height, Pitch};
+use crate::units::{HEIGHT_LIMIT, Height, Pitch, metres};
 
 /// A world's edits, each checked and made ready for one base. They apply in the order in which they were added.
 #[derive(Clone, Debug, Default)]
 pub struct Edits {
     /// By rising id.
     laid: Vec<(EditId, Arc<Laid>)>,
+    index: Index<EditId>,
+    /// The most metres by which all the edits that it has ever had could lower and raise one place.
+    piled: [f32; 2],
     next: u64,
 }
 
@@ -33,7 +39,7 @@ impl Edits {
     #[doc(hidden)]
     pub fn push(&mut self, edit: Edit, base: &Base) -> Result<EditId, EditError> {
         let id = EditId(self.next);
-        self.laid.push((id, Arc::new(Laid::new(edit, base)?)));
+        self.insert(id, Laid::new(edit, base)?);
         self.next += 1;
         Ok(id)
     }
@@ -41,7 +47,9 @@ impl Edits {
     /// Takes an edit away, if it is there.
     #[doc(hidden)]
     pub fn remove(&mut self, id: EditId) -> Option<Edit> {
-        self.index_of(id).map(|index| self.laid.remove(index).1.edit.clone())
+        let (_, laid) = self.laid.remove(self.index_of(id)?);
+        self.index.remove(laid.bounds, &id);
+        Some(laid.edit.clone())
     }
 
     /// The edits, in order.
@@ -58,15 +66,18 @@ impl Edits {
     #[must_use]
     #[doc(hidden)]
     pub fn on(&self, base: &Base) -> Edits {
-        let again = |laid: &Laid| Laid::new(laid.edit.clone(), base).expect("no check depends on the base");
-        Edits { laid: self.laid.iter().map(|(id, laid)| (*id, Arc::new(again(laid)))).collect(), next: self.next }
+        let mut edits = Edits { next: self.next, ..Edits::default() };
+        for (id, edit) in self.iter() {
+            edits.insert(id, Laid::new(edit.clone(), base).expect("no check depends on the base"));
+        }
+        edits
     }
 
     /// The edits that reach a chunk of this pitch, or the ring of one vertex round it that its normals read.
     /// No other edit changes a bit of that chunk.
     #[doc(hidden)]
     pub fn touching(&self, pos: ChunkPos, pitch: Pitch) -> impl Iterator<Item = EditId> {
-        self.laid.iter().filter(move |(_, laid)| laid.touches(pos, pitch)).map(|(id, _)| *id)
+        self.places_touching(pos, pitch).map(|place| self.laid[place].0)
     }
 
     /// The chunks that an edit is [touching](Edits::touching), row by row. `pitch_at` is `None` outside the world.
@@ -81,14 +92,35 @@ impl Edits {
     pub fn height_bounds(&self, before: RangeInclusive<f32>) -> RangeInclusive<f32> {
         let before = [*before.start(), *before.end()];
         let union = |a: [f32; 2], b: &[f32; 2]| [math::min(a[0], b[0]), math::max(a[1], b[1])];
-        let mut after: Vec<[f32; 2]> = Vec::with_capacity(self.laid.len());
+        let (mut after, mut all) = (Index::default(), before);
         for (_, laid) in &self.laid {
             // Only edits that overlap pile up.
-            let under = after.iter().zip(&self.laid).filter(|(_, (_, earlier))| earlier.bounds.meets(laid.bounds));
-            after.push(laid.widen(under.map(|(range, _)| range).fold(before, union)));
+            let range = laid.widen(after.meeting(laid.bounds).fold(before, union), 1.0);
+            after.insert(laid.bounds, range);
+            all = union(all, &range);
         }
-        let [low, high] = after.iter().fold(before, union);
+        let [low, high] = all;
         low..=high
+    }
+
+    /// The chunks in which the edits may take ground that lay within the metres `before` past the height limit, with the
+    /// likeliest first. It looks `under` one edit, or else between two `corners`.
+    #[doc(hidden)]
+    pub fn may_pass_limit(&self, under: Option<EditId>, corners: [ChunkPos; 2], before: [f32; 2]) -> Vec<ChunkPos> {
+        if limit::extreme(before) + limit::extreme(self.piled) <= HEIGHT_LIMIT {
+            return Vec::new();
+        }
+        let (area, edits): (_, Vec<&Laid>) = match under.and_then(|id| self.index_of(id)) {
+            Some(place) => {
+                let area = self.laid[place].1.bounds;
+                (area, self.places_meeting(area).into_iter().map(|place| &*self.laid[place].1).collect())
+            }
+            None => {
+                let area = Bounds::round(corners[0].origin(), [0.0; 2]).with(corners[1].offset(1, 1).origin());
+                (area, self.laid.iter().map(|(_, laid)| &**laid).collect())
+            }
+        };
+        limit::suspects(&edits, area, before)
     }
 
     /// The heights of the base at a chunk's grid, with the edits: what a seam has, and the ground outside every block.
@@ -101,11 +133,26 @@ impl Edits {
     }
 
     pub(crate) fn near<'a>(&'a self, base: &'a Base, pos: ChunkPos, pitch: Pitch) -> Nearby<'a> {
-        Nearby {
-            base,
-            pos,
-            laid: self.laid.iter().map(|(_, laid)| &**laid).filter(|laid| laid.touches(pos, pitch)).collect(),
-        }
+        let laid = self.places_touching(pos, pitch).map(|place| (place, &*self.laid[place].1)).collect();
+        Nearby { base, pos, laid, excess: OnceCell::new() }
+    }
+
+    fn insert(&mut self, id: EditId, laid: Laid) {
+        self.index.insert(laid.bounds, id);
+        self.piled = laid.widen(self.piled, 1.0);
+        self.laid.push((id, Arc::new(laid)));
+    }
+
+    /// Places in the list, in order.
+    fn places_touching(&self, pos: ChunkPos, pitch: Pitch) -> impl Iterator<Item = usize> {
+        let near = self.places_meeting(Bounds::of_chunk(pos));
+        near.into_iter().filter(move |&place| self.laid[place].1.touches(pos, pitch))
+    }
+
+    fn places_meeting(&self, bounds: Bounds) -> Vec<usize> {
+        let mut places = Vec::from_iter(self.index.meeting(bounds).filter_map(|&id| self.index_of(id)));
+        places.sort_unstable();
+        places
     }
 
     fn index_of(&self, id: EditId) -> Option<usize> {
@@ -117,7 +164,10 @@ impl Edits {
 pub(crate) struct Nearby<'a> {
     base: &'a Base,
     pos: ChunkPos,
-    laid: Vec<&'a Laid>,
+    /// Each with its place in the list.
+    laid: Vec<(usize, &'a Laid)>,
+    /// The first edit that took a height past the limit, where, and how far.
+    excess: OnceCell<(usize, Point, Height)>,
 }
 
 impl Nearby<'_> {
@@ -131,9 +181,24 @@ impl Nearby<'_> {
             return heights;
         }
         let floor = banks::floor(self.base, grid, &heights);
-        self.laid.iter().for_each(|laid| laid.apply(self.pos, grid, &mut heights));
+        for &(edit, laid) in &self.laid {
+            if let Some((at, height)) = laid.apply(self.pos, grid, &mut heights) {
+                self.excess.get_or_init(|| (edit, at, height));
+            }
+        }
         heights.iter_mut().zip(floor.into_iter().flatten()).for_each(|(height, floor)| *height = floor.max(*height));
         heights
+    }
+
+    /// Fails if any height that they were [applied](Nearby::applied) to has passed the limit.
+    pub(crate) fn verify(&self, kit: &str) -> Result<(), Fault> {
+        let Some(&(edit, at, height)) = self.excess.get() else { return Ok(()) };
+        Err(Fault::new(
+            kit,
+            &format!("edit {}", edit + 1),
+            at,
+            FaultKind::EditOverflow { edit, height: metres(height) },
+        ))
     }
 
     /// A block's paint of a grid within the chunk, with the roads on top.
@@ -153,7 +218,7 @@ impl Nearby<'_> {
             pitch.metres() / 2.0,
         );
         let mut holes = Vec::new();
-        for laid in &self.laid {
+        for (_, laid) in &self.laid {
             let Work::Hole(footprint) = &laid.work else { continue };
             let middle = |index: usize| cells.point(index).offset(half, half).relative_to(footprint.at);
             let reach = math::max(footprint.reach()[0], footprint.reach()[1]) + pitch.metres();
@@ -166,6 +231,6 @@ impl Nearby<'_> {
     }
 
     fn roads(&self) -> impl Iterator<Item = &Roadbed> {
-        self.laid.iter().filter_map(|laid| if let Work::Road(road) = &laid.work { Some(road) } else { None })
+        self.laid.iter().filter_map(|(_, laid)| if let Work::Road(road) = &laid.work { Some(road) } else { None })
     }
 }

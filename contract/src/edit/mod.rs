@@ -5,7 +5,9 @@
 mod banks;
 mod brush;
 mod error;
+mod index;
 mod laid;
+mod limit;
 mod list;
 mod road;
 mod roadbed;

@@ -80,15 +80,18 @@ impl Road {
     pub(super) fn survey(&self, base: &Base) -> Result<Vec<Station>, EditError> {
         self.validate()?;
         let (mut line, marks) = self.trace();
-        let ground: Vec<f64> = line.iter().map(|station| base.height_at(station.at).to_num()).collect();
+        // Both are read in one pass, since a long road crosses more of the base than that keeps.
+        let read = |station: &Station| {
+            let dry = base.water_level_at(station.at).map_or(f64::MIN, |it| it.to_num::<f64>() + FREEBOARD);
+            (base.height_at(station.at).to_num::<f64>(), dry)
+        };
+        let (ground, dry): (Vec<f64>, Vec<f64>) = line.iter().map(read).unzip();
         let smooth = |n: usize| {
             let reach = SMOOTHING.min(n).min(ground.len() - 1 - n);
             ground[n - reach..=n + reach].iter().sum::<f64>() / (2 * reach + 1) as f64
         };
         let smooth: Vec<f64> = (0..line.len()).map(smooth).collect();
-        let dry =
-            |station: &Station| base.water_level_at(station.at).map_or(f64::MIN, |it| it.to_num::<f64>() + FREEBOARD);
-        let dry = self.fill(&line, line.iter().map(dry).collect());
+        let dry = self.fill(&line, dry);
         // Halfway between the road that only fills and the one that only cuts.
         let (filled, cut) = (self.fill(&line, smooth.clone()), self.cut(&line, smooth));
         for (n, station) in line.iter_mut().enumerate() {

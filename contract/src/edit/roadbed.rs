@@ -22,6 +22,8 @@ const VERGE: f32 = 2.0;
 #[derive(Debug)]
 pub(super) struct Roadbed {
     line: Vec<Station>,
+    /// The lowest and the highest metres of the line.
+    pub levels: [f32; 2],
     /// For each chunk, the pieces of the line that can reach its samples, in order. Piece `n` starts at station `n`.
     pieces: BTreeMap<ChunkPos, Vec<usize>>,
     /// Metres from the centre line to the road's edge.
@@ -49,16 +51,13 @@ impl Roadbed {
             let near = Bounds::round(pair[0].at, [0.0; 2]).with(pair[1].at).grown(reach + WIDEST_RING);
             near.chunks().for_each(|pos| pieces.entry(pos).or_default().push(n));
         }
-        Ok(Roadbed { line, pieces, half, reach, surface: road.surface, colour: road.colour })
+        let heights = line.iter().map(|station| station.height as f32);
+        let levels = heights.fold([f32::MAX, f32::MIN], |[low, high], it| [math::min(low, it), math::max(high, it)]);
+        Ok(Roadbed { line, levels, pieces, half, reach, surface: road.surface, colour: road.colour })
     }
 
     pub(super) fn bounds(&self) -> Bounds {
         self.line.iter().fold(Bounds::round(self.line[0].at, [0.0; 2]), |all, it| all.with(it.at)).grown(self.reach)
-    }
-
-    /// The heights of its centre line.
-    pub(super) fn levels(&self) -> impl Iterator<Item = f32> {
-        self.line.iter().map(|station| station.height as f32)
     }
 
     /// The chunks that it may touch.

@@ -43,12 +43,7 @@ impl Layout {
         candidates.sort_by_cached_key(Candidate::order);
         let block = |candidate: &Candidate| Ok((Block::new(candidate.recipe.clone(), pitch, None)?, extent));
         let blocks = candidates.iter().map(block).collect::<Result<_, Fault>>()?;
-        Ok(Layout {
-            kind: LayoutKind::Auto,
-            blocks,
-            middles: [].into(),
-            owners: Owners::Picked(extent, Picker::new(candidates).into()),
-        })
+        Ok(Layout::new(LayoutKind::Auto, blocks, Vec::new(), Owners::Picked(extent, Picker::new(candidates).into())))
     }
 }
 

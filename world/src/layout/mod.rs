@@ -7,8 +7,9 @@ mod middle;
 mod picker;
 mod rectangles;
 mod regions;
+mod setups;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use seamkit_contract::{Base, Block, ChunkPos, Fault, Middle, Pitch};
@@ -28,9 +29,11 @@ pub const MOST_CHUNKS: u64 = 1 << 20;
 pub(crate) struct Layout {
     pub kind: LayoutKind,
     /// Each block with a rectangle round it.
-    pub blocks: Arc<[(Block, Extent)]>,
+    pub blocks: Arc<Vec<(Block, Extent)>>,
+    /// The rectangle round them all.
+    pub extent: Extent,
     /// The middle of each block, or of none.
-    middles: Arc<[Middle]>,
+    middles: Arc<Vec<Middle>>,
     owners: Owners,
 }
 
@@ -54,6 +57,11 @@ enum Owners {
 }
 
 impl Layout {
+    fn new(kind: LayoutKind, blocks: Vec<(Block, Extent)>, middles: Vec<Middle>, owners: Owners) -> Layout {
+        let extent = blocks.iter().map(|&(_, extent)| extent).reduce(Extent::union).expect("a layout has a block");
+        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners }
+    }
+
     pub(crate) fn owner(&self, base: &Base, pos: ChunkPos) -> Option<usize> {
         match &self.owners {
             Owners::Listed(owners) => owners.get(&pos).copied(),
@@ -94,10 +102,17 @@ impl Layout {
 
     /// The same layout, with its blocks set up anew at one pitch.
     pub(crate) fn at_pitch(&self, pitch: Pitch) -> Result<Layout, Fault> {
-        let blocks = self.blocks.iter().enumerate().map(|(index, (block, extent))| {
-            Ok((Block::new(block.recipe().clone(), pitch, self.middles.get(index).copied())?, *extent))
-        });
-        Ok(Layout { blocks: blocks.collect::<Result<_, Fault>>()?, ..self.clone() })
+        let (mut blocks, mut firsts) = (Vec::<(Block, Extent)>::with_capacity(self.blocks.len()), HashMap::new());
+        for (index, (old, extent)) in self.blocks.iter().enumerate() {
+            // Blocks that shared a setup, and so have one recipe in memory, share again.
+            let first = *firsts.entry(std::ptr::from_ref(old.recipe())).or_insert(index);
+            let block = match (blocks.get(first), self.middles.get(index).copied()) {
+                (Some((first, _)), middle) => first.twin(middle),
+                (None, middle) => Block::new(old.recipe().clone(), pitch, middle)?,
+            };
+            blocks.push((block, *extent));
+        }
+        Ok(Layout { blocks: blocks.into(), ..self.clone() })
     }
 
     /// Drops what was worked out from a base, before the layout is put on another.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{Block, CHUNK_SIZE, ChunkPos, Middle, Pitch, Recipe};
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Middle, Pitch, Recipe};
 
+use super::setups::Setups;
 use super::{Layout, LayoutKind, MOST_CHUNKS, Owners};
 use crate::error::WorldError;
 use crate::extent::Extent;
@@ -34,14 +35,15 @@ impl Layout {
         let mut sorted: Vec<(usize, Placement)> = placements.into_iter().enumerate().collect();
         sorted.sort_by_key(|(_, placement)| placement.extent.at);
         let mut ranks = vec![0; sorted.len()];
-        let mut blocks = Vec::with_capacity(sorted.len());
-        for (listed, Placement { recipe, extent, pitch }) in sorted {
-            ranks[listed] = blocks.len();
-            blocks.push((Block::new(recipe, pitch, Some(middle(extent)))?, extent));
-        }
+        sorted.iter().enumerate().for_each(|(rank, &(listed, _))| ranks[listed] = rank);
         owners.values_mut().for_each(|owner| *owner = ranks[*owner]);
-        let middles = blocks.iter().map(|&(_, extent)| middle(extent)).collect();
-        Ok(Layout { kind: LayoutKind::Blocks, blocks: blocks.into(), middles, owners: Owners::Listed(owners.into()) })
+        let mut setups = Setups::for_blocks(sorted.len());
+        for (_, Placement { recipe, extent, pitch }) in &sorted {
+            let kind = setups.kind(recipe, *pitch);
+            setups.add(kind, *extent, Some(middle(*extent)), |pos| owners.get(&pos).copied())?;
+        }
+        let middles = sorted.iter().map(|(_, placement)| middle(placement.extent)).collect();
+        Ok(Layout::new(LayoutKind::Blocks, setups.into_blocks(), middles, Owners::Listed(owners.into())))
     }
 }
 

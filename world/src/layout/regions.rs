@@ -1,30 +1,36 @@
 //! From a map's letters to blocks of any shape.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use seamkit_contract::{Block, Fault, Pitch, Recipe, Side};
+use seamkit_contract::{Fault, Pitch, Side};
 
+use super::setups::Setups;
 use super::{Layout, LayoutKind, Map, Owners, middle};
 use crate::extent::Extent;
 
 impl Layout {
     pub(crate) fn of_map(map: &Map, pitch: Pitch) -> Result<Layout, Fault> {
         let mut owners = vec![None; map.extent.count() as usize];
-        let mut regions: Vec<(&Recipe, Extent)> = Vec::new();
+        let (mut regions, mut recipes) = (Vec::new(), BTreeMap::new());
         for (index, pos) in map.extent.chunks().enumerate() {
             if let (None, Some(recipe)) = (owners[index], map.recipe_at(pos)) {
-                regions.push((recipe, flood(map, index, regions.len(), &mut owners)));
+                recipes.insert(map.letter_at(pos), recipe);
+                regions.push((map.letter_at(pos), flood(map, index, regions.len(), &mut owners)));
             }
         }
         // Only a clearing needs a middle, and on a large map finding them takes a while.
-        let wanted = regions.iter().any(|(recipe, _)| recipe.knobs().number("clearing") > 0.0);
+        let wanted = recipes.values().any(|recipe| recipe.knobs().number("clearing") > 0.0);
         let middles = if wanted { middle::of_blocks(map.extent, &owners, regions.len()) } else { Vec::new() };
-        let block = |(index, (recipe, extent)): (usize, (&Recipe, Extent))| {
-            Ok((Block::new(recipe.clone(), pitch, middles.get(index).copied())?, extent))
-        };
-        let blocks = regions.into_iter().enumerate().map(block).collect::<Result<_, Fault>>()?;
+        let mut setups = Setups::for_blocks(regions.len());
+        let kinds = BTreeMap::from_iter(recipes.into_iter().map(|(letter, it)| (letter, setups.kind(it, pitch))));
+        for (index, (letter, extent)) in regions.into_iter().enumerate() {
+            setups
+                .add(kinds[&letter], extent, middles.get(index).copied(), |pos| owners[map.extent.index_of(pos)?])?;
+        }
+        let blocks = setups.into_blocks();
         let owners = map.extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner?))).collect();
-        Ok(Layout { kind: LayoutKind::Map, blocks, middles: middles.into(), owners: Owners::Listed(Arc::new(owners)) })
+        Ok(Layout::new(LayoutKind::Map, blocks, middles, Owners::Listed(Arc::new(owners))))
     }
 }
 

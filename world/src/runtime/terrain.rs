@@ -95,7 +95,7 @@ impl Terrain {
     /// Adds an edit after the others. Every call that starts after this one returns sees it.
     ///
     /// # Errors
-    /// If one of its values is out of range. Nothing has then changed.
+    /// If one of its values is out of range, or it takes the ground past the height limit. Nothing has then changed.
     pub fn add_edit(&self, edit: Edit) -> Result<Edited, EditError> {
         let mut current = self.lock();
         let version = Arc::make_mut(&mut current);

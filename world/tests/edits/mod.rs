@@ -1,6 +1,7 @@
 //! What each edit does to the ground, and what none may do.
 
 mod file;
+mod limit;
 
 use proptest::prelude::*;
 use seamkit_contract::{

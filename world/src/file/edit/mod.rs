@@ -6,19 +6,26 @@ mod save;
 mod table;
 mod written;
 
-use seamkit_contract::{Edit, EditError};
+use seamkit_contract::{Edit, EditError, HEIGHT_LIMIT};
 
 pub(crate) use self::merge::Filed;
 pub use self::save::SavedEdits;
 use super::image::Images;
 use super::problem::Problem;
 use super::syntax::Tree;
+use crate::height_limit::Excess;
 use crate::world::World;
 
 /// Adds the file's edits to its world, in order.
 pub(super) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut Images) -> Result<(), Problem> {
-    for table in tables(tree)? {
-        world.add_edit(table::read(table, text, images)?).map_err(|error| explain(&error, table))?;
+    let tables = tables(tree)?;
+    for table in tables {
+        let edit = table::read(table, text, images)?;
+        world.conditions.edits.push(edit, &world.base).map_err(|error| explain(&error, table))?;
+    }
+    // Once for them all, since each search goes through the edits that lie under one.
+    if let Some(excess) = world.excess(None) {
+        return Err(explain_excess(&excess, &tables[excess.edit]));
     }
     world.filed = Filed::of(world.edits()).into();
     Ok(())
@@ -36,6 +43,16 @@ fn tables<'a>(tree: &'a Tree<'a>) -> Result<&'a [Tree<'a>], Problem> {
         Problem::at(edits.span(), "`edit` must be a list of tables")
             .help("start each edit with `[[edit]]`, in double brackets")
     })
+}
+
+fn explain_excess(&Excess { edit, at, height }: &Excess, table: &Tree<'_>) -> Problem {
+    let key = if table.get_ref().get("depth").is_some() { "depth" } else { "height" };
+    let message =
+        format!("edit {} takes the ground at {at} to {height} m, and heights end at ±{HEIGHT_LIMIT} m", edit + 1);
+    let over = (height.abs() - HEIGHT_LIMIT).ceil();
+    Problem::at(table.get_ref().get(key).unwrap_or(table).span(), message).help(format!(
+        "it adds to the elevation and to the edits before it; make this `{key}` or those smaller, by at least {over} m"
+    ))
 }
 
 /// Points at the value that was refused, or at the table if that is a default.

@@ -1,5 +1,7 @@
 //! Each cause on tiles that have it, and silence on tiles that have none.
 
+mod naming;
+
 use std::fs;
 
 use tempfile::TempDir;
@@ -72,7 +74,9 @@ impl Tiles {
             let mut grid = cut([32 * x, 32 * y], self.size);
             spoil([x, y], &mut grid);
             let bytes: Vec<u8> = grid.iter().flatten().flat_map(|sample| sample.to_le_bytes()).collect();
-            fs::write(self.folder.path().join(name(x, y)), bytes).unwrap();
+            let path = self.folder.path().join(name(x, y));
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
         }
     }
 
@@ -222,6 +226,39 @@ fn a_missing_or_doubled_row_is_named() {
 }
 
 #[test]
+fn an_overlap_of_any_width_is_named_and_ground_that_repeats_has_none() {
+    for lines in [2, 9, 12, 31] {
+        let report = Tiles::new(32 + lines, |_, _| {}).check();
+        assert_causes(&report, &["doubled-row"]);
+        assert!(report.findings.iter().all(|it| it.message.contains(&format!("overlap by {lines} "))), "{report}");
+    }
+    let wave = |n: usize| 3000.0 * (std::f64::consts::TAU * (n % 16) as f64 / 16.0 + 0.5).sin();
+    let waves = Vec::from_iter((0..32).map(|y| (0..32).map(|x| (9000.0 + wave(x) + wave(y)) as u16).collect()));
+    assert_causes(&Tiles::new(SEPARATE, |_, grid| grid.clone_from(&waves)).check(), &[]);
+}
+
+#[test]
+fn a_blank_border_is_named_though_its_edges_are_equal() {
+    for (value, width, words) in [(0, 1, "trench"), (0, 4, "trench"), (u16::MAX, 2, "rim of 65535")] {
+        let frame = |grid: &mut Grid| {
+            let is_rim = |n: usize, count: usize| n.min(count - 1 - n) < width;
+            let count = grid.len();
+            for (y, row) in grid.iter_mut().enumerate() {
+                (0..count).filter(|&x| is_rim(x, count) || is_rim(y, count)).for_each(|x| row[x] = value);
+            }
+        };
+        assert_middle("blank-border", words, frame);
+        let report = Tiles::new(SHARED, |_, grid| frame(grid)).check();
+        assert_causes(&report, &["blank-border"]);
+        assert!(report.findings.len() == 1 && report.sets[0].bad_seams == 12, "{report}");
+    }
+    // Ground that meets a sea at zero has no border.
+    for sea in [14_000, 17_000, 20_000, 23_000] {
+        assert_causes(&Tiles::new(SHARED, |_, grid| each_sample(grid, |v| v.saturating_sub(sea))).check(), &[]);
+    }
+}
+
+#[test]
 fn a_missing_tile_is_named_unless_gaps_are_meant() {
     let tiles = Tiles::new(SHARED, |_, _| {});
     tiles.remove("t_x1_y-1.r16");
@@ -271,7 +308,7 @@ fn a_file_that_cannot_be_a_tile_is_named() {
 #[test]
 fn rims_stay_within_their_budget() {
     let tiles = Tiles::new(SHARED, |_, _| {});
-    let (sets, _) = set::choose(tiles.folder.path(), None).unwrap();
+    let sets = choose::choose(tiles.folder.path(), &TileOptions::default()).unwrap().sets;
     let mut store = store::Store::new(&sets[0], Default::default());
     store.budget = 12_000;
     for tile in (0..9).chain(0..9) {
