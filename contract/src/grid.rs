@@ -70,6 +70,12 @@ impl Grid {
         Point::from_ticks(self.x + i * self.step, self.z + j * self.step)
     }
 
+    /// The index of the sample at these ticks, if the grid reaches that far. They must be on its lattice.
+    pub(crate) fn index_of(self, [x, z]: [i32; 2]) -> Option<usize> {
+        let [i, j] = [x - self.x, z - self.z].map(|ticks| (ticks >> self.step.ilog2()) as usize);
+        (i < self.width && j < self.depth).then(|| j * self.width + i)
+    }
+
     /// The columns and rows of a square that holds every sample within `metres` of `centre`.
     pub(crate) fn near(self, centre: Point, metres: f32) -> (Range<usize>, Range<usize>) {
         let [x, z] = centre.ticks();

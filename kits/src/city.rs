@@ -60,7 +60,7 @@ impl Kit for City {
 
     fn shape(&self, _: &Knobs) -> Option<Shape> {
         let graded = |patch: &Patch, height: &Field| patch.feature("level") + (1.0 - patch.feature("cover")) * height;
-        Some(Shape::new(graded).corridor(1.0))
+        Some(Shape::new(graded).corridor(1.0).within_reach())
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {

@@ -84,7 +84,7 @@ impl Kit for Farm {
             let yard = patch.feature("yard");
             if yard.is_zero() { height.clone() } else { land.yards(patch).level + (1.0 - yard) * height }
         });
-        Some(shape.corridor(1.0))
+        Some(shape.corridor(1.0).within_reach())
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {

@@ -123,7 +123,7 @@ impl Kit for Terraces {
             });
             height.mix(&level, platform)
         });
-        Some(shape.corridor(NO_CORRIDOR))
+        Some(shape.corridor(NO_CORRIDOR).within_reach())
     }
 
     fn pools(&self, knobs: &Knobs) -> Option<Pools> {

@@ -30,6 +30,15 @@ pub(super) fn nodes_under(grid: Grid) -> Grid {
     Grid { x, z, step: STEP, width, depth }
 }
 
+/// The coefficients that the value at a tick depends on along one axis: the ticks of each, and its share in the value.
+pub(super) fn shares(tick: i32) -> impl Iterator<Item = (i32, f32)> + Clone {
+    /// What two halvings make of one coefficient, in 64ths, at 0 to 6 ticks from it.
+    const SPREAD: [f32; 7] = [44.0, 40.0, 31.0, 20.0, 10.0, 4.0, 1.0];
+    let first = (tick - LEAD - OFFSET).div_euclid(STEP) * STEP + OFFSET;
+    let nodes = (0..4).map(move |n| first + n * STEP);
+    nodes.filter_map(move |node| Some((node, SPREAD.get(node.abs_diff(tick) as usize)? / 64.0)))
+}
+
 /// The child that lies on the coefficient `at`. Only children that mean nothing can wrap.
 #[inline(always)]
 fn on_node(before: i32, at: i32, after: i32) -> i32 {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Base;
 use super::batch::Batch;
 use super::cache::Key;
+use super::elevation::Terrain;
 use super::pyramid::{self, OFFSET, STEP};
 use super::water::{self, Drainage, WATER_FAR};
 use crate::field::{Field, map_into};
@@ -14,8 +15,6 @@ use crate::units::{Height, metres, quantise};
 
 /// Coefficients along a tile's side.
 const SIDE: usize = 64;
-/// The 4 m samples along a side that halve into those.
-const COARSE: usize = SIDE / 2 + 2;
 
 /// One of the quantities that a tile holds.
 #[derive(Clone, Copy)]
@@ -38,16 +37,12 @@ pub(super) struct Tile {
 
 impl Tile {
     pub(super) fn new(base: &Base, key: Key) -> Tile {
-        // Halving starts half a coarse step in, which is one fine step.
-        let [x, z] = key.map(|index| index * SIDE as i32 * STEP + OFFSET - STEP);
-        let coarse = Grid { x, z, step: 2 * STEP, width: COARSE, depth: COARSE };
-        let local = coarse.shifted(-x, -z);
-        let batch = Batch::new(Point::from_ticks(x, z), Field::of_places(local, 0), Field::of_places(local, 1));
-        let (elevation, relief) = base.terrain.ground(&batch);
-        let mut tile =
-            Tile { height: coefficients(&(elevation + &relief)), relief: coefficients(&relief), water: None };
+        let [x, z] = key.map(|index| index * SIDE as i32 * STEP + OFFSET);
+        let nodes = Grid { x, z, step: STEP, width: SIDE, depth: SIDE };
+        let [height, relief] = land(&base.terrain, nodes);
+        let mut tile = Tile { height, relief, water: None };
         if let Some(drainage) = &base.drainage {
-            tile.add_water(&drainage.read(), Grid { x: x + STEP, z: z + STEP, step: STEP, width: SIDE, depth: SIDE });
+            tile.add_water(&drainage.read(), nodes);
         }
         tile
     }
@@ -83,11 +78,20 @@ fn fixed(values: &Field) -> Vec<i32> {
     bits
 }
 
-/// Metres on the 4 m lattice as fixed-point coefficients on the 2 m one.
-fn coefficients(coarse: &Field) -> Vec<i32> {
-    let fine = pyramid::halve(&fixed(coarse), COARSE);
-    let rows: Vec<&[i32]> = fine.chunks_exact(2 * COARSE).take(SIDE).map(|row| &row[..SIDE]).collect();
-    rows.concat()
+/// The coefficients at `nodes` of the height before any water is cut into it, and of the relief.
+pub(super) fn land(terrain: &Terrain, nodes: Grid) -> [Vec<i32>; 2] {
+    // Halving starts half a coarse step in, which is one fine step. Every other coefficient can start a row.
+    let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2));
+    let [x, z] = [nodes.x - (skip[0] + 1) * STEP, nodes.z - (skip[1] + 1) * STEP];
+    let [left, top] = skip.map(|skip| skip as usize);
+    let local = Grid { x: 0, z: 0, step: 2 * STEP, width: (left + nodes.width) / 2 + 2, depth: (top + nodes.depth) / 2 + 2 };
+    let batch = Batch::new(Point::from_ticks(x, z), Field::of_places(local, 0), Field::of_places(local, 1));
+    let (elevation, relief) = terrain.ground(&batch);
+    [elevation + &relief, relief].map(|coarse| {
+        let fine = pyramid::halve(&fixed(&coarse), local.width);
+        let rows = fine.chunks_exact(2 * local.width).skip(top).take(nodes.depth);
+        Vec::from_iter(rows.map(|row| &row[left..][..nodes.width])).concat()
+    })
 }
 
 /// Writes one plane's coefficients at `nodes` into `values`, from the tiles that hold any.

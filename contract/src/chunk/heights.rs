@@ -13,7 +13,11 @@ use crate::kit::{Area, Heights, Inset, LastPass, Patch, Pools, Role};
 use crate::outline::Outline;
 use crate::position::ChunkPos;
 use crate::rule;
+use crate::toolbox::math;
 use crate::units::{HEIGHT_LIMIT, Height, Pitch, TICKS_PER_METRE, metres, quantise, quantise_from};
+
+/// Ground that is held within its kit's reach stops this many metres short, which covers the rounding of an `f32`.
+const REACH_MARGIN: f32 = 1.0 / 256.0;
 
 /// The heights of a window, and how much of each feature is in them.
 pub(super) struct Shaped {
@@ -116,7 +120,17 @@ impl Workshop<'_> {
             Some(free) => guard.hold(own - &free) + free,
             None => guard.hold(own),
         };
+        let own = match self.held_reach() {
+            Some([rise, drop]) => own.zip(&self.window.metres, |own, base| math::clamp(own, base - drop, base + rise)),
+            None => own,
+        };
         Ok((own, features))
+    }
+
+    /// The most metres that the kit may lift and lower the base, if its shape asks to be held to them.
+    fn held_reach(&self) -> Option<[f32; 2]> {
+        let (kit, held) = (self.block.recipe().description(), self.block.shape.as_ref()?.within_reach);
+        held.then(|| [kit.rise, kit.drop].map(|reach| math::max(reach - REACH_MARGIN, 0.0)))
     }
 
     fn dig_pools(
@@ -130,7 +144,12 @@ impl Workshop<'_> {
         if wanted.is_zero() {
             return Ok(None);
         }
-        let depth = pools::allowed(&wanted, self.window, self.inset.distance(), showing, heights);
+        let mut depth = pools::allowed(&wanted, self.window, self.inset.distance(), showing, heights);
+        if let Some([_, drop]) = self.held_reach() {
+            depth = depth.zip3(&Field::of(heights, metres), &self.window.metres, |depth, height, base| {
+                math::min(depth, math::max(height - (base - drop), 0.0))
+            });
+        }
         Ok(Some(pools::dig(heights, &depth)))
     }
 

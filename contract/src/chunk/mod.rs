@@ -21,6 +21,7 @@ pub use conditions::Conditions;
 pub use density::DensityMap;
 pub(crate) use guard::{BANK, Guard, embankment};
 pub use scatter::{Instance, Scatter};
+pub(crate) use triangles::zip;
 pub use triangles::{Foothold, Lod};
 use vertices::Vertices;
 

@@ -206,7 +206,7 @@ impl Square {
 }
 
 /// Fills the triangle between two rows of vertices that start at one corner. A row of one piece makes a fan.
-fn zip(a: &[usize], b: &[usize], triangles: &mut Vec<[usize; 3]>) {
+pub(crate) fn zip<T: Copy>(a: &[T], b: &[T], triangles: &mut Vec<[T; 3]>) {
     let (last_a, last_b) = (a.len() - 1, b.len() - 1);
     triangles.push([a[1], a[0], b[1]]);
     let (mut p, mut q) = (1, 1);

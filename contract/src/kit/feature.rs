@@ -109,6 +109,7 @@ impl Feature {
 pub struct Shape {
     pub(crate) reshape: Box<Reshape>,
     pub(crate) taper: Taper,
+    pub(crate) within_reach: bool,
 }
 
 impl Shape {
@@ -119,7 +120,7 @@ impl Shape {
     /// Shape::new(|_, height| height.map(|metres| profile::terrace(metres, 2.0, 0.3))).fade(12.0);
     /// ```
     pub fn new(reshape: impl Fn(&Patch, &Field) -> Field + Send + Sync + 'static) -> Shape {
-        Shape { reshape: Box::new(reshape), taper: Taper::default() }
+        Shape { reshape: Box::new(reshape), taper: Taper::default(), within_reach: false }
     }
 
     /// As [`Feature::fade`].
@@ -130,6 +131,13 @@ impl Shape {
     /// As [`Feature::corridor`].
     pub fn corridor(self, metres: f32) -> Shape {
         Shape { taper: self.taper.with_corridor(metres), ..self }
+    }
+
+    /// Stops the shaped ground, and any pool in it, at the kit's [reach](super::Description::reach) from the base.
+    ///
+    /// A shape that levels ground needs this, since a world's elevation may put a cliff of any height under it.
+    pub fn within_reach(self) -> Shape {
+        Shape { within_reach: true, ..self }
     }
 }
 

@@ -7,6 +7,8 @@ use multiversion::multiversion;
 use super::WATER_FAR;
 use super::course::{HALF_WIDTHS, RiverPoint};
 use super::drainage::Drainage;
+use super::repair::REPAIR_REACH;
+use crate::base::cache::Key;
 use crate::field::{Field, LANES, run, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
@@ -29,9 +31,57 @@ pub(in crate::base) struct Carved {
     pub ground: Field,
 }
 
-/// Cuts the rivers and lakes into `ground`, unless there are none near.
-pub(in crate::base) fn carve(drainage: &Drainage, grid: Grid, ground: &Field) -> Option<Carved> {
-    let (reaches, lakes) = water_near(drainage, grid);
+/// Cuts the rivers and lakes into `land`, unless there are none near.
+pub(in crate::base) fn carve(drainage: &Drainage, grid: Grid, land: &Field) -> Option<Carved> {
+    let waters = Waters::near(drainage, grid);
+    let mut carved = waters.blend(drainage, grid)?.carve(land, drainage.sea);
+    for repair in drainage.repairs(waters.rivers_in(grid)) {
+        repair.apply(&mut carved, grid, land, drainage.sea);
+    }
+    Some(carved)
+}
+
+/// The rivers and lakes near a grid.
+pub(super) struct Waters {
+    /// Each centre line, with the node that owns it.
+    pub lines: Vec<(Key, Vec<RiverPoint>)>,
+    /// For each lake, its distance at every sample and its level.
+    lakes: Vec<(Field, f32)>,
+}
+
+/// The water at each sample of a grid, before any repair. The fields are those of [`Carved`].
+pub(super) struct Blended {
+    pub distance: Field,
+    pub level: Field,
+}
+
+impl Waters {
+    pub(super) fn near(drainage: &Drainage, grid: Grid) -> Waters {
+        let origin = grid.point(0);
+        let margin = WATER_FAR + LINE_REACH + HALF_WIDTHS[1] * drainage.rivers.size;
+        let bounds = grid.point(grid.len() - 1).relative_to(origin).map(|far| [-margin, far + margin]);
+        let (mut lines, mut owned, mut lakes) = (Vec::new(), Vec::new(), BTreeMap::new());
+        for key in drainage.lattice.nodes_within(origin, bounds) {
+            drainage.courses(key, &mut owned);
+            lines.extend(owned.drain(..).map(|line| (key, line)));
+            lakes.extend(drainage.lake(key).map(|lake| (lake.outlet, lake)));
+        }
+        let lakes = lakes.values().map(|lake| {
+            let level = math::max(drainage.level(lake.outlet), drainage.sea);
+            (lake_distance(grid, drainage.shoreline(lake)), level)
+        });
+        Waters { lines, lakes: lakes.collect() }
+    }
+
+    /// The nodes whose repairs could reach a grid, some more than once.
+    pub(super) fn rivers_in(&self, grid: Grid) -> impl Iterator<Item = Key> {
+        self.lines.iter().filter(move |(_, line)| passes(line, grid, REPAIR_REACH)).map(|&(key, _)| key)
+    }
+
+    /// The distance to all these waters and their level, or `None` if every sample is far from them.
+    pub(super) fn blend(&self, drainage: &Drainage, grid: Grid) -> Option<Blended> {
+        let pieces = self.lines.iter().flat_map(|(_, line)| line.windows(2));
+        let (reaches, lakes) = (Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]])), &self.lakes);
     let mut nearest = Nearest::none(grid);
     reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
     lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
@@ -48,38 +98,38 @@ pub(in crate::base) fn carve(drainage: &Drainage, grid: Grid, ground: &Field) ->
     let bay = BAY * drainage.rivers.size.min(1.0);
     let distance =
         nearest.distance.zip(&bays, |away, noise| away - bay * ramp(noise, -0.7, 0.9) * ramp(away, 28.0, 4.0));
-    let ground =
-        ground.zip3(&distance, &level, |ground, distance, level| section(ground, distance, level, drainage.sea));
-    Some(Carved { distance, level, ground })
+    Some(Blended { distance, level })
+}}
+
+impl Blended {
+    pub(super) fn carve(self, land: &Field, sea: f32) -> Carved {
+        let Blended { distance, level } = self;
+        let ground = land.zip3(&distance, &level, |land, distance, level| section(land, distance, level, sea));
+        Carved { distance, level, ground }
+    }
+}
+
+/// Whether a station of a line is within so many metres of a sample of a grid, along both axes.
+pub(super) fn passes(line: &[RiverPoint], grid: Grid, metres: f32) -> bool {
+    line.iter().map(|station| grid.near(station.point, metres)).any(|(xs, zs)| !xs.is_empty() && !zs.is_empty())
+}
+
+/// The bed or the bank at `distance` metres from water of this level, whatever the land there.
+#[inline(always)]
+pub(super) fn channel(distance: f32, level: f32) -> f32 {
+    let (out, inside) = (math::max(distance, 0.0), math::max(-distance, 0.0));
+    // Bank and bed have about one slope at the waterline. The bed deepens with the width, towards 4 m.
+    level + 0.7 * out / (out + 1.5) + 0.04 * out - 4.0 * inside / (inside + 7.0)
 }
 
 /// The ground at `distance` metres from water of this level.
 #[inline(always)]
-fn section(ground: f32, distance: f32, level: f32, sea: f32) -> f32 {
-    let (out, inside) = (math::max(distance, 0.0), math::max(-distance, 0.0));
-    // Bank and bed have about one slope at the waterline. The bed deepens with the width, towards 4 m.
-    let shaped = level + 0.7 * out / (out + 1.5) + 0.04 * out - 4.0 * inside / (inside + 7.0);
+pub(super) fn section(ground: f32, distance: f32, level: f32, sea: f32) -> f32 {
+    let (out, shaped) = (math::max(distance, 0.0), channel(distance, level));
     let cut = math::mix(shaped, ground, ramp(out, 0.5, 19.0));
     // Lower ground is filled further out, so that the bank holds. Not so the sea floor, nor the depths of a lake.
     let kept = math::max(ramp(distance.abs(), 6.0, 24.0), 1.0 - math::clamp((level - sea) / 0.4, 0.0, 1.0));
     if ground > shaped { cut } else { math::mix(shaped, ground, kept) }
-}
-
-/// The straight pieces of the rivers near a grid; and for each lake, its distance at every sample and its level.
-fn water_near(drainage: &Drainage, grid: Grid) -> (Vec<[RiverPoint; 2]>, Vec<(Field, f32)>) {
-    let origin = grid.point(0);
-    let margin = WATER_FAR + LINE_REACH + HALF_WIDTHS[1] * drainage.rivers.size;
-    let bounds = grid.point(grid.len() - 1).relative_to(origin).map(|far| [-margin, far + margin]);
-    let (mut lines, mut lakes) = (Vec::new(), BTreeMap::new());
-    for key in drainage.lattice.nodes_within(origin, bounds) {
-        drainage.courses(key, &mut lines);
-        lakes.extend(drainage.lake(key).map(|lake| (lake.outlet, lake)));
-    }
-    let lakes = lakes.values().map(|lake| {
-        let level = math::max(drainage.level(lake.outlet), drainage.sea);
-        (lake_distance(grid, drainage.shoreline(lake)), level)
-    });
-    (lines.iter().flat_map(|line| line.windows(2)).map(|pair| [pair[0], pair[1]]).collect(), lakes.collect())
 }
 
 /// The distance to one water at a run of samples, and that water's level at each.

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::basin::{Basin, FLOOD_REACH};
+use super::repair::Repair;
 use crate::base::batch::Batch;
 use crate::base::cache::{Cache, Key, Recent};
 use crate::base::elevation::Terrain;
@@ -35,7 +36,7 @@ pub(in crate::base) struct Watershed {
     pub(super) rivers: Rivers,
     /// The sea's level, and minus infinity in a dry world.
     pub(super) sea: f32,
-    terrain: Arc<Terrain>,
+    pub(super) terrain: Arc<Terrain>,
     meanders: [[Frame; 2]; 2],
     nodes: Cache<Vec<Node>>,
     pits: Cache<Vec<Arc<Basin>>>,
@@ -63,6 +64,7 @@ struct Route {
     basin: Option<Arc<Basin>>,
     receiver: OnceLock<Option<Key>>,
     flow: OnceLock<u16>,
+    repair: OnceLock<Option<Arc<Repair>>>,
 }
 
 impl Watershed {
@@ -135,6 +137,11 @@ impl Drainage<'_> {
             let flow = self.count(key, MOST_FLOW).min(MOST_FLOW);
             *route.flow.get_or_init(|| flow)
         })
+    }
+
+    /// What must change for the rivers that a node owns to descend and stay wet. Nearly always, nothing.
+    pub(super) fn repair(&self, key: Key) -> Option<Arc<Repair>> {
+        self.route(key, |route| route.repair.get_or_init(|| Repair::of(self, key).map(Arc::new)).clone())
     }
 
     /// A point of a water line, moved so that the line winds.

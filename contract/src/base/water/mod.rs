@@ -3,11 +3,14 @@
 //! Water runs on a graph ([`drainage`]) in which each node has one way down, so rivers can join and never cross.
 //! Hollows fill to their spill ([`basin`]). The graph becomes centre lines ([`course`]) and shorelines ([`shore`]),
 //! and the ground is then shaped to those ([`carve`]), so water always has a bed and banks that hold it.
+//! Beside a steep fall that shaping can go wrong, which [`profile`] finds and [`repair`] puts right.
 
 mod basin;
 mod carve;
 mod course;
 mod drainage;
+mod profile;
+mod repair;
 mod shore;
 
 pub(super) use carve::carve;

@@ -1,0 +1,205 @@
+//! Putting right the few places where a river would run uphill or dry.
+//!
+//! The level of the water is a blend of all the water nearby, which the base's spline and a mesh's triangles spread
+//! further still. So a steep fall spills some of its height into a calm stretch beside it, at a confluence or round a
+//! tight bend, and that stretch then climbs. In the same way a cliff can spill into a narrow bed and fill it.
+//!
+//! A node whose [profiles](super::profile) show such a fault gets a [`Repair`], which takes just enough of the spill
+//! out again. Everywhere else the base is left as it was carved, bit for bit.
+
+use std::sync::Arc;
+
+use super::carve::{Carved, Waters, channel, passes, section};
+use super::course::RiverPoint;
+use super::drainage::Drainage;
+use super::profile::{self, Profile, Rise};
+use crate::base::cache::Key;
+use crate::base::lattice::neighbours;
+use crate::base::tile;
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::toolbox::math;
+use crate::units::{Height, metres};
+
+/// A repair changes nothing further than this many metres, along either axis, from a station of its node.
+pub(super) const REPAIR_REACH: f32 = 12.0;
+/// A station's height on a mesh depends on coefficients up to this many metres off: a 4 m cell, and the spline.
+const GAUGE_REACH: f32 = 7.5;
+/// A line is examined for rises only if water within `NEARBY` metres of a station differs from it by `STEEP` metres.
+const NEARBY: f32 = 14.0;
+const STEEP: f32 = 0.0;
+/// It is examined for a filled bed only if a node beside its own stands this many metres over the water.
+const CLIFF: f32 = 0.0;
+/// The water may move by this many metres before its bed and banks follow: half the height of a bank at the margin.
+const FREEBOARD: f32 = 0.2;
+/// A vertex is surely wet under this many metres of water, whatever is rounded.
+const SHALLOWEST: f32 = 0.01;
+/// Each step takes out this many times the excess of a rise. Steps that took out no more would never quite get there.
+const OVERSHOOT: f32 = 1.3;
+/// A repair gives up after this many rounds, which keeps the cost of a chunk bounded.
+const MOST_ROUNDS: usize = 400;
+
+/// Changes to the base's coefficients round one node's rivers. Each coefficient is named by its ticks.
+pub(super) struct Repair {
+    /// Coefficients that get another water level.
+    levels: Vec<([i32; 2], f32)>,
+    /// Coefficients where the land is cut back to the channel.
+    beds: Vec<[i32; 2]>,
+}
+
+impl Drainage<'_> {
+    /// The repairs of some nodes, in the order in which they apply.
+    pub(super) fn repairs(&self, keys: impl Iterator<Item = Key>) -> Vec<Arc<Repair>> {
+        let mut repairs = Vec::from_iter(keys.filter_map(|key| Some((self.turn(key), self.repair(key)?))));
+        repairs.sort_by_key(|&(turn, _)| turn);
+        repairs.dedup_by_key(|&mut (turn, _)| turn);
+        repairs.into_iter().map(|(_, repair)| repair).collect()
+    }
+
+    /// Where repairs overlap, each starts from what the earlier ones left. A random order keeps such chains short.
+    fn turn(&self, key: Key) -> (u64, Key) {
+        (self.node(key).rank.1, key)
+    }
+}
+
+impl Repair {
+    /// The repair of the rivers that a node owns, if they need one.
+    pub(super) fn of(drainage: &Drainage, key: Key) -> Option<Repair> {
+        let mut lines = Vec::new();
+        drainage.courses(key, &mut lines);
+        let (steep, cliff) = (greatest_fall(drainage, key, &lines), tallest_side(drainage, key));
+        if lines.is_empty() || (steep < STEEP && cliff < CLIFF) {
+            return None;
+        }
+        let profiles = Vec::from_iter(lines.iter().flat_map(|line| Profile::all(line, drainage.rivers)));
+        let nodes = profile::nodes_under(lines.iter());
+        let water = Waters::near(drainage, nodes).blend(drainage, nodes)?;
+        let rises = profiles.iter().any(|profile| profile.rise(nodes, &water.level).is_some());
+        let mut repair = Repair { levels: Vec::new(), beds: Vec::new() };
+        if rises {
+            repair.levels = descending_levels(drainage, key, &lines, nodes);
+        }
+        if rises || cliff >= CLIFF {
+            let [land, _] = tile::land(&drainage.terrain, nodes);
+            let land = Field::of(&land, |bits| metres(Height::from_bits(bits)));
+            let mut carved = water.carve(&land, drainage.sea);
+            repair.apply(&mut carved, nodes, &land, drainage.sea);
+            repair.beds = filled_beds(&profiles, nodes, &carved);
+        }
+        if std::env::var("DBG").is_ok() { eprintln!("N {steep} {cliff} {} {} {}", u8::from(rises), repair.levels.len(), repair.beds.len()); } //DBG
+        (!repair.levels.is_empty() || !repair.beds.is_empty()).then_some(repair)
+    }
+
+    /// Makes its changes to the coefficients at `nodes`. `land` is the ground there before any water was cut into it.
+    pub(super) fn apply(&self, carved: &mut Carved, nodes: Grid, land: &Field, sea: f32) {
+        for (index, level) in self.levels_in(nodes) {
+            let moved = level - carved.level[index];
+            if moved.abs() > FREEBOARD {
+                let followed = level - FREEBOARD.copysign(moved);
+                carved.ground[index] = section(land[index], carved.distance[index], followed, sea);
+            }
+            carved.level[index] = level;
+        }
+        for index in self.beds.iter().filter_map(|&ticks| nodes.index_of(ticks)) {
+            carved.ground[index] = math::min(carved.ground[index], channel(carved.distance[index], carved.level[index]));
+        }
+    }
+
+    fn levels_in(&self, nodes: Grid) -> impl Iterator<Item = (usize, f32)> {
+        self.levels.iter().filter_map(move |&(ticks, level)| Some((nodes.index_of(ticks)?, level)))
+    }
+}
+
+/// The most metres between the level of a station of a node's `lines` and that of any water near it.
+fn greatest_fall(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>]) -> f32 {
+    let (mut others, mut fall) = (Vec::new(), 0.0);
+    for near in neighbours(key) {
+        drainage.courses(near, &mut others);
+        if drainage.lake(near).is_some() {
+            fall = math::max(fall, (drainage.level(near) - drainage.level(key)).abs());
+        }
+    }
+    for station in lines.iter().flatten() {
+        for other in lines.iter().chain(&others).flatten() {
+            let [dx, dz] = other.point.relative_to(station.point);
+            if dx * dx + dz * dz < NEARBY * NEARBY {
+                fall = math::max(fall, (other.level - station.level).abs());
+            }
+        }
+    }
+    fall
+}
+
+/// The most metres that the land round a node stands over the water that leaves it.
+fn tallest_side(drainage: &Drainage, key: Key) -> f32 {
+    let top = neighbours(key).into_iter().map(|near| drainage.node(near).height).fold(f32::MIN, math::max);
+    top - drainage.level(drainage.receiver(key).unwrap_or(key))
+}
+
+/// The new levels with which a node's `lines` descend, and every other line that did still does. `under` are the
+/// coefficients under those lines.
+fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], under: Grid) -> Vec<([i32; 2], f32)> {
+    let mut affected = Waters::near(drainage, under.grown(3)).lines;
+    affected.retain(|(_, line)| passes(line, under, REPAIR_REACH + GAUGE_REACH));
+    let nodes = profile::nodes_under(affected.iter().map(|(_, line)| line));
+    let waters = Waters::near(drainage, nodes);
+    let Some(mut levels) = waters.blend(drainage, nodes).map(|water| water.level) else { return Vec::new() };
+    for earlier in drainage.repairs(waters.rivers_in(nodes).filter(|&other| drainage.turn(other) < drainage.turn(key))) {
+        earlier.levels_in(nodes).for_each(|(index, level)| levels[index] = level);
+    }
+
+    let mut profiles = Vec::new();
+    for (owner, line) in &affected {
+        // Another node's fault is left for that node's own turn.
+        profiles.extend(Profile::all(line, drainage.rivers).filter(|it| *owner == key || it.rise(nodes, &levels).is_none()));
+    }
+    let mut free = vec![false; nodes.len()];
+    lines.iter().flatten().flat_map(|station| nodes.within(station.point, REPAIR_REACH - 1.0)).for_each(|it| free[it] = true);
+
+    let before = levels.clone();
+    let mut rounds = 0; //DBG
+    for _ in 0..MOST_ROUNDS {
+        let mut descends = true;
+        rounds += 1; //DBG
+        for profile in &profiles {
+            if let Some(rise) = profile.rise(nodes, &levels) {
+                flatten(&rise, nodes, &free, &mut levels);
+                descends = false;
+            }
+        }
+        if descends {
+            break;
+        }
+    }
+    if std::env::var("DBG").is_ok() { eprintln!("R {rounds} {} {}", (0..nodes.len()).map(|n| (levels[n] - before[n]).abs()).fold(0.0, f32::max), drainage.node(key).point); } //DBG
+    let changed = (0..nodes.len()).filter(|&index| levels[index] != before[index]);
+    changed.map(|index| (nodes.point(index).ticks(), levels[index])).collect()
+}
+
+/// Takes a rise out, by drawing the `free` coefficients that cause it towards the river's own level there. Each goes a
+/// share of the way that grows with its part in the rise. So none passes that level, and water that has it stays still.
+fn flatten(rise: &Rise, nodes: Grid, free: &[bool], levels: &mut [f32]) {
+    let [foot, top] = rise.gauges;
+    let own = math::mix(foot.station.level, top.station.level, 0.5);
+    let mut terms = Vec::from_iter(top.terms(nodes).chain(foot.terms(nodes).map(|(index, share)| (index, -share))));
+    terms.sort_by_key(|&(index, _)| index);
+    let parts = terms.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum::<f32>()));
+    let causes = Vec::from_iter(parts.filter(|&(index, part)| free[index] && part * (levels[index] - own) > 0.0));
+    let leverage: f32 = causes.iter().map(|&(index, part)| part * part * (levels[index] - own).abs()).sum();
+    let excess = OVERSHOOT * (rise.metres - rise.allowed) + 0.25 * rise.allowed;
+    for (index, part) in causes {
+        levels[index] -= (levels[index] - own) * math::min(excess * part.abs() / leverage, 1.0);
+    }
+}
+
+/// For each triangle on a centre line that has no wet vertex, the coefficients under its vertex nearest the middle.
+fn filled_beds(profiles: &[Profile], nodes: Grid, carved: &Carved) -> Vec<[i32; 2]> {
+    let at = |vertex: [i32; 2], value: &dyn Fn(usize) -> f32| -> f32 {
+        profile::terms(vertex, nodes).map(|(index, share)| share * value(index)).sum()
+    };
+    let is_dry = |&vertex: &[i32; 2]| at(vertex, &|index| carved.level[index] - carved.ground[index]) < SHALLOWEST;
+    let distance = |vertex| at(vertex, &|index| carved.distance[index]);
+    let dry = profiles.iter().flat_map(|profile| &profile.gauges).filter(|gauge| gauge.corners.iter().all(is_dry));
+    let middles = dry.filter_map(|gauge| gauge.corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b))));
+    middles.flat_map(|vertex| profile::terms(vertex, nodes)).map(|(index, _)| nodes.point(index).ticks()).collect()
+}
