@@ -2,6 +2,37 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use wyhash::v1::wyhash;
+
+/// Pixels that many stamps or density maps may share. They print as a hash.
+#[derive(Clone)]
+pub(crate) struct Pixels {
+    pub values: Arc<[f32]>,
+    hash: u64,
+}
+
+impl Pixels {
+    pub(crate) fn new(values: Arc<[f32]>) -> Pixels {
+        let bytes = |part: &[f32]| Vec::from_iter(part.iter().map(|value| value.to_le_bytes()));
+        let hash = values.chunks(4096).fold(0, |hash, part| wyhash(bytes(part).as_flattened(), hash));
+        Pixels { values, hash }
+    }
+}
+
+impl PartialEq for Pixels {
+    fn eq(&self, other: &Pixels) -> bool {
+        Arc::ptr_eq(&self.values, &other.values) || self.values == other.values
+    }
+}
+
+/// A build tells a changed image by this text.
+impl fmt::Debug for Pixels {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} pixels with the hash {:016x}", self.values.len(), self.hash)
+    }
+}
 
 /// Why some numbers make no [`ElevationGrid`](crate::ElevationGrid), [`DensityMap`](crate::DensityMap) or
 /// [`Stamp`](crate::Stamp).

@@ -11,4 +11,7 @@ mod read;
 pub use picture::Picture;
 pub use read::ByteOrder;
 #[doc(hidden)]
-pub use read::{Depth, HeightFormat, HeightImage, MAX_SAMPLES, ReadError, ReadOptions, read_heights};
+pub use read::{
+    Colours, Depth, HeightFormat, HeightImage, HeightUnit, MAX_BYTES, MAX_SAMPLES, Metres, ReadError, ReadOptions, Source,
+    names_in, read_elevation, read_heights,
+};

@@ -4,10 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use seamkit_raster::MAX_BYTES;
 use sha2::{Digest, Sha256};
-
-/// The most bytes that a file which a world names may have: 2 GiB.
-const MOST_IMPORT_BYTES: u64 = 2 << 30;
 
 /// Hands over the files that a world names. Any `Fn(&str) -> io::Result<Vec<u8>>` is one.
 pub trait Files {
@@ -16,6 +14,16 @@ pub trait Files {
     /// # Errors
     /// If there is no such file, or it cannot be read.
     fn read(&self, name: &str) -> io::Result<Vec<u8>>;
+
+    /// The names of what a folder holds, with a `/` after each folder's. `folder` is empty for the world file's own,
+    /// and else ends in a slash. There are no names if it is no folder.
+    ///
+    /// Only through this can an elevation be a folder of tiles, or have sidecars such as a `.prj` file. By default,
+    /// and for a closure, it lists nothing.
+    fn list(&self, folder: &str) -> Vec<String> {
+        let _ = folder;
+        Vec::new()
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>>> Files for F {
@@ -49,12 +57,17 @@ impl Files for Folder {
         if !about.is_file() {
             return Err(io::Error::other("it is a folder or a device, not a file"));
         }
-        if about.len() > MOST_IMPORT_BYTES {
-            return Err(io::Error::other(format!("it is over the limit of {} GiB", MOST_IMPORT_BYTES >> 30)));
+        if about.len() > MAX_BYTES {
+            return Err(io::Error::other(format!("it is over the limit of {} GiB", MAX_BYTES >> 30)));
         }
         let mut bytes = Vec::with_capacity(about.len() as usize);
         File::open(path)?.take(about.len()).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let name = |entry: fs::DirEntry| Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" });
+        fs::read_dir(self.path_of(folder).join(".")).into_iter().flatten().flatten().filter_map(name).collect()
     }
 }
 
@@ -64,7 +77,7 @@ impl Files for Folder {
 pub struct Import {
     /// The table of the world file that names it, such as `elevation`.
     pub table: &'static str,
-    /// Its name, as the world file has it.
+    /// Its name, as the world file has it. That of a tile or a sidecar counts from the same folder.
     pub name: String,
     /// Its length in bytes.
     pub bytes: u64,

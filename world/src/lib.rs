@@ -50,6 +50,8 @@ pub use world::World;
 /// What seamkit's other crates share. It is no part of the API, nor is any other hidden item: any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use seamkit_raster::names_in;
+
     pub use crate::edges::EdgeWatch;
     pub use crate::file::{DEFAULT_SEED, MOST_FILE_BYTES};
     pub use crate::layout::MOST_CHUNKS;

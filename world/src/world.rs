@@ -93,9 +93,12 @@ impl World {
         settings.elevation = elevation;
         self.layout.forget_base();
         self.unedited_bounds.take();
-        if let Some(import) = self.imports.extract_if(.., |import| import.table == "elevation").next() {
-            self.import_warnings.retain(|warning| warning.file() != Some(&import.name));
-        }
+        let gone = Vec::from_iter(self.imports.extract_if(.., |import| import.table == "elevation"));
+        let names = |imports: &[Import], file: &String| imports.iter().any(|import| import.name == *file);
+        // A warning about a folder of tiles names no import.
+        let stays = |file| names(&self.imports, file) && !names(&gone, file);
+        let warnings = self.import_warnings.iter().filter(|warning| warning.file().is_none_or(stays));
+        self.import_warnings = warnings.cloned().collect();
         self.base = Base::new(settings)?.into();
         self.conditions.edits = self.conditions.edits.on(&self.base);
         Ok(self)
@@ -172,7 +175,7 @@ impl World {
         self.conditions.blend
     }
 
-    /// The files that its world file names: the elevation's first, then the density maps, then the stamps.
+    /// The files that it was made from: the elevation's with its tiles and sidecars, then the density maps, then the stamps.
     pub fn imports(&self) -> &[Import] {
         &self.imports
     }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::edit::Stamp;
 use crate::position::Point;
-use crate::rows::{self, RowsError};
-use crate::toolbox::math::mix;
+use crate::rows::{self, Pixels, RowsError};
+use crate::toolbox::math::{max, mix};
 
 /// Factors on the density of scatter layers, as pixels that tile a rectangle of the world. Outside it the factor is 1.
 ///
@@ -14,7 +15,9 @@ pub struct DensityMap {
     origin: Point,
     size: [f64; 2],
     width: usize,
-    factors: Arc<[f32]>,
+    pixels: Pixels,
+    /// The factors of a pixel of 0 and of one of 1.
+    range: [f32; 2],
     kit: Option<String>,
     layer: Option<String>,
 }
@@ -34,10 +37,20 @@ impl DensityMap {
         let factors = factors.into();
         rows::whole(&factors, width)?;
         rows::within(&factors, 0.0..=f32::MAX)?;
+        DensityMap::of_pixels(origin, size, width, Pixels::new(factors), [0.0, 1.0])
+    }
+
+    /// The same from an image that it shares, with the finite factors of black and of white.
+    #[doc(hidden)]
+    pub fn of_greys(origin: Point, size: [f64; 2], greys: &Stamp, range: [f32; 2]) -> Result<DensityMap, RowsError> {
+        DensityMap::of_pixels(origin, size, greys.width(), greys.pixels.clone(), range)
+    }
+
+    fn of_pixels(origin: Point, size: [f64; 2], width: usize, pixels: Pixels, range: [f32; 2]) -> Result<DensityMap, RowsError> {
         if !size.iter().all(|&side| side > 0.0 && side.is_finite()) {
             return Err(RowsError::NoArea { size });
         }
-        Ok(DensityMap { origin, size, width, factors, kit: None, layer: None })
+        Ok(DensityMap { origin, size, width, pixels, range, kit: None, layer: None })
     }
 
     /// For the layers of this kit alone.
@@ -68,8 +81,10 @@ impl DensityMap {
             (pixels as usize, (pixels as usize + 1).min(count - 1), (pixels - pixels.floor()) as f32)
         };
         let (west, east, along_x) = taps(shares[0], self.width);
-        let (north, south, along_z) = taps(shares[1], self.factors.len() / self.width);
-        let row = |j: usize| mix(self.factors[j * self.width + west], self.factors[j * self.width + east], along_x);
+        let (north, south, along_z) = taps(shares[1], self.pixels.values.len() / self.width);
+        let [black, white] = self.range;
+        let factor = |at: usize| max(black + (white - black) * self.pixels.values[at], 0.0);
+        let row = |j: usize| mix(factor(j * self.width + west), factor(j * self.width + east), along_x);
         mix(row(north), row(south), along_z)
     }
 }

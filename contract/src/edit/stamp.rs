@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::rows::{self, RowsError};
+use crate::rows::{self, Pixels, RowsError};
 
 /// Grey pixels from 0 (black) to 1 (white). On a brush that is not turned, the first row is the one with the lowest z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
     width: usize,
-    pixels: Arc<[f32]>,
+    pub(crate) pixels: Pixels,
     file: Option<String>,
 }
 
@@ -21,7 +21,7 @@ impl Stamp {
         let pixels = pixels.into();
         rows::whole(&pixels, width)?;
         rows::within(&pixels, 0.0..=1.0)?;
-        Ok(Stamp { width, pixels, file: None })
+        Ok(Stamp { width, pixels: Pixels::new(pixels), file: None })
     }
 
     /// This image, known by the name of its file. A world file can hold only a stamp that has one.
@@ -42,7 +42,7 @@ impl Stamp {
 
     /// The pixels, row by row.
     pub fn pixels(&self) -> &[f32] {
-        &self.pixels
+        &self.pixels.values
     }
 
     /// The grey so far across and down. A quadratic spline leaves no crease between pixels, and never overshoots.
@@ -54,7 +54,7 @@ impl Stamp {
             [0, 1, 2].map(|n| (crate::math::clamp(pixel + n as f32 - 1.0, 0.0, last) as usize, weights[n]))
         };
         let columns = taps(across, self.width);
-        let row = |j: usize| columns.iter().map(|&(i, weight)| weight * self.pixels[j * self.width + i]).sum::<f32>();
-        taps(down, self.pixels.len() / self.width).iter().map(|&(j, weight)| weight * row(j)).sum()
+        let row = |j: usize| columns.iter().map(|&(i, weight)| weight * self.pixels()[j * self.width + i]).sum::<f32>();
+        taps(down, self.pixels().len() / self.width).iter().map(|&(j, weight)| weight * row(j)).sum()
     }
 }

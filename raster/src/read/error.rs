@@ -1,5 +1,7 @@
 //! Why a height image could not be read.
 
+use std::io;
+
 use super::HeightFormat;
 
 /// Why a height image could not be read.
@@ -13,7 +15,7 @@ pub enum ReadError {
     #[error("the file is empty; export or download it again")]
     Empty,
     /// Neither the first bytes nor the name say what it is.
-    #[error("it is not a PNG, EXR or TIFF file; save it as one, or name a file without a header .r16, .raw or .hgt")]
+    #[error("it is not a PNG, EXR, TIFF or other file that is read; convert it, as with `gdal_translate FILE dem.tif`, or name a file without a header .r16, .raw or .hgt")]
     UnknownFormat,
     /// The file ends before its data does.
     #[error("the {format} file is cut short at {length} bytes; export or download it again")]
@@ -61,8 +63,20 @@ pub enum ReadError {
         /// Its channels, as stored.
         rgb: [f32; 3],
     },
+    /// Heights were to be unpacked from the colours, and for this reason cannot be.
+    #[error("{0}, so it holds no packed heights")]
+    NotPacked(&'static str),
+    /// The file cannot be had.
+    #[error("{1}")]
+    Unread(io::ErrorKind, String),
+    /// Something else is amiss. The text says what, and how to mend it.
+    #[error("{0}")]
+    Unusable(String),
+    /// The fault lies in the file of this name: a tile, or a sidecar.
+    #[error("in {0:?}, {1}")]
+    Within(String, Box<ReadError>),
     /// The file is valid, but uses a part of its format that is not read.
-    #[error("this kind of {format} file is not read ({what}); save one channel, with Deflate (ZIP) or no compression")]
+    #[error("this kind of {format} file is not read ({what}); save one channel with Deflate (ZIP) or no compression, as with `gdal_translate -b 1 FILE dem.tif`")]
     Unsupported {
         /// What kind of file it is.
         format: HeightFormat,
@@ -79,7 +93,22 @@ pub enum ReadError {
     },
 }
 
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> ReadError {
+        ReadError::Unread(error.kind(), error.to_string())
+    }
+}
+
 impl ReadError {
+    /// The fault itself, in whichever file it lies.
+    pub fn cause(&self) -> &ReadError {
+        if let ReadError::Within(_, cause) = self { cause.cause() } else { self }
+    }
+
+    pub(super) fn within(self, name: &str) -> ReadError {
+        ReadError::Within(name.into(), self.into())
+    }
+
     pub(super) fn damaged(format: HeightFormat, what: impl ToString) -> ReadError {
         ReadError::Damaged { format, what: what.to_string().trim_end_matches('.').into() }
     }

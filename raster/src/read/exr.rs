@@ -9,6 +9,8 @@ use exr::meta::attribute::SampleType;
 use exr::meta::header::Header;
 use exr::prelude::f16;
 
+use super::geo::{Georef, Sidecars};
+use super::pixels::Pixels;
 use super::{Depth, HeightFormat, HeightImage, ReadError, ReadOptions};
 
 const FORMAT: HeightFormat = HeightFormat::Exr;
@@ -28,15 +30,17 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<HeightImage, R
     let header = meta.headers.first().ok_or(ReadError::damaged(FORMAT, "it has no layer"))?;
     let Vec2(width, height) = header.layer_size;
     let size = options.admit(FORMAT, width as u64, height as u64)?;
-    let channel = channel(header)?;
+    let (channel, alpha) = channels(header)?;
     // The packed blocks take no more memory than the file, and reading them all shows that it is whole.
     let mut chunks = Vec::new();
     for chunk in reader.all_chunks(false).map_err(failed)? {
         chunks.push(chunk.map_err(failed)?);
     }
 
-    let kind = header.channels.list[channel].sample_type;
-    let (mut samples, mut seen) = (vec![0.0; width * height], std::collections::BTreeSet::new());
+    let kind = |channel: usize| header.channels.list[channel].sample_type;
+    let depth = if kind(channel) == SampleType::U32 { Depth::Integer } else { Depth::Float };
+    let mut pixels = Pixels::new(FORMAT, size, depth, Georef::default(), options);
+    let mut seen = std::collections::BTreeSet::new();
     let mut filled = 0;
     for chunk in chunks.into_iter().filter(|chunk| chunk.layer_index == 0) {
         let block = UncompressedBlock::decompress_chunk(chunk, &meta, false).map_err(failed)?;
@@ -44,36 +48,49 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<HeightImage, R
         if block.index.level != Vec2(0, 0) || !seen.insert([left, top]) {
             continue;
         }
-        for line in block.lines(&header.channels).filter(|line| line.location.channel == channel) {
-            let Vec2(column, row) = line.location.position;
-            let place = &mut samples[row * width + column..][..line.location.sample_count];
-            match kind {
-                SampleType::F16 => fill(place, line.value, |bytes| f16::from_ne_bytes(bytes).to_f32()),
-                SampleType::F32 => fill(place, line.value, f32::from_ne_bytes),
-                SampleType::U32 => fill(place, line.value, |bytes| u32::from_ne_bytes(bytes) as f32),
+        for line in block.lines(&header.channels) {
+            let (own, Vec2(column, row)) = (line.location.channel, line.location.position);
+            let values = line.value.chunks_exact(kind(own).bytes_per_sample()).map(|bytes| value(kind(own), bytes));
+            let mut values = (row * width + column..).zip(values);
+            if own == channel {
+                values.try_for_each(|(at, value)| pixels.grey(at, value))?;
+                filled += line.location.sample_count;
+            } else if Some(own) == alpha {
+                values.filter(|(_, alpha)| *alpha == 0.0).for_each(|(at, _)| pixels.hide(at));
             }
-            filled += place.len();
         }
     }
-    if filled != samples.len() {
+    if filled != width * height {
         return Err(ReadError::damaged(FORMAT, "its blocks do not cover the image"));
     }
-    Ok(HeightImage::new(FORMAT, size, if kind == SampleType::U32 { Depth::Integer } else { Depth::Float }, samples))
+    pixels.finish(Sidecars::none(""))
 }
 
-/// The index of the channel with the heights. A name may follow a layer's, as in `terrain.R`.
-fn channel(header: &Header) -> Result<usize, ReadError> {
+/// The index of the channel with the heights, and of its alpha. A name may follow a layer's, as in `terrain.R`.
+fn channels(header: &Header) -> Result<(usize, Option<usize>), ReadError> {
     let names: Vec<String> = header.channels.list.iter().map(|channel| channel.name.to_string()).collect();
     if names.len() > MAX_CHANNELS {
         return Err(ReadError::unsupported(FORMAT, format!("it has {} channels", names.len())));
     }
-    let is = |name: &str, wanted: &str| name.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(wanted));
-    let known = CHANNELS.iter().find_map(|wanted| names.iter().position(|name| is(name, wanted)));
-    known.or((names.len() == 1).then_some(0)).ok_or_else(|| {
-        ReadError::unsupported(FORMAT, format!("its channels are {}, and none is Y or R", names.join(", ")))
-    })
+    let names = Vec::from_iter(names.iter().map(|name| name.split_at(name.rfind('.').map_or(0, |at| at + 1))));
+    let find = |layer: &str, wanted: &str| names.iter().position(|it| it.0 == layer && it.1.eq_ignore_ascii_case(wanted));
+    let rank = |&(layer, name): &(&str, &str)| {
+        let known = CHANNELS.iter().position(|wanted| name.eq_ignore_ascii_case(wanted))?;
+        // A layer with an X holds normals or positions. The main image comes before any layer but one of heights.
+        (known == 0 || layer.is_empty() || find(layer, "X").is_none()).then_some((known > 0, !layer.is_empty(), known))
+    };
+    let known = names.iter().enumerate().filter_map(|(index, name)| Some((rank(name)?, index))).min();
+    let channel = known.map(|(_, index)| index).or((names.len() == 1).then_some(0)).ok_or_else(|| {
+        let all = Vec::from_iter(names.iter().map(|(layer, name)| format!("{layer}{name}"))).join(", ");
+        ReadError::unsupported(FORMAT, format!("its channels are {all}, and none is a grey Y or R"))
+    })?;
+    Ok((channel, find(names[channel].0, "A").filter(|&alpha| alpha != channel)))
 }
 
-fn fill<const N: usize>(place: &mut [f32], bytes: &[u8], sample: impl Fn([u8; N]) -> f32) {
-    place.iter_mut().zip(bytes.as_chunks().0).for_each(|(place, &bytes)| *place = sample(bytes));
+fn value(kind: SampleType, bytes: &[u8]) -> f64 {
+    match (kind, bytes) {
+        (SampleType::F32, &[a, b, c, d]) => f32::from_ne_bytes([a, b, c, d]).into(),
+        (SampleType::U32, &[a, b, c, d]) => u32::from_ne_bytes([a, b, c, d]).into(),
+        _ => f16::from_ne_bytes([bytes[0], bytes[1]]).to_f64(),
+    }
 }

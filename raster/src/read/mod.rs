@@ -1,26 +1,36 @@
 //! Reading height images, a format a file.
 
+mod asc;
+mod bitmap;
 mod error;
 mod exr;
 mod geo;
 mod hgt;
 mod image;
-mod lzw;
+mod mosaic;
+mod pixels;
 mod png;
 mod raw;
+mod source;
 #[cfg(test)]
 mod tests;
 mod tiff;
+mod tiling;
 
+use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-pub use error::ReadError;
-pub use image::{Depth, HeightImage};
+pub use self::error::ReadError;
+pub use self::geo::HeightUnit;
+use self::geo::Sidecars;
+pub use self::image::{Depth, HeightImage, Metres};
+pub use self::source::{MAX_BYTES, Source, names_in, read_elevation};
 
 /// The most samples that are read by default: 16,385 a side, which is 1 GiB in memory.
 pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
 
-/// Reads the heights in the bytes of a file.
+/// Reads the heights in the bytes of one file, in metres if it states their unit.
 ///
 /// A file with a signature is known by that, whatever it is called. The others are known by the extension of `name`,
 /// and the name of an SRTM tile also gives its latitude. A truncated file, or one of more than
@@ -34,25 +44,33 @@ pub const MAX_SAMPLES: u64 = 16_385 * 16_385;
 /// # Ok::<(), seamkit_raster::ReadError>(())
 /// ```
 pub fn read_heights(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<HeightImage, ReadError> {
+    let mut image = decode(bytes, options, Sidecars::none(name))?;
+    image.convert_to_metres();
+    Ok(image)
+}
+
+/// The samples are left in the file's unit.
+fn decode(bytes: &[u8], options: &ReadOptions, sidecars: Sidecars) -> Result<HeightImage, ReadError> {
     if bytes.is_empty() {
         return Err(ReadError::Empty);
     }
-    let named = HeightFormat::of_name(name);
+    let (name, named) = (sidecars.name, HeightFormat::of_name(sidecars.name));
     // The first samples of a file without a header may spell anything.
     let format = named.filter(|format| !format.has_header()).or(HeightFormat::of_signature(bytes));
-    let read = || match format.ok_or(ReadError::UnknownFormat)? {
-        HeightFormat::Png => png::read(bytes, options),
+    let unsigned = named.filter(|format| matches!(format, HeightFormat::Tga | HeightFormat::Asc));
+    let format = format.or(unsigned).ok_or(ReadError::UnknownFormat)?;
+    let read = || match format {
+        HeightFormat::Png => png::read(bytes, options, sidecars),
         HeightFormat::Exr => exr::read(bytes, options),
-        HeightFormat::Tiff => tiff::read(bytes, options),
+        HeightFormat::Tiff => tiff::read(bytes, options, sidecars),
         HeightFormat::Raw => raw::read(bytes, name, options),
         HeightFormat::Hgt => hgt::read(bytes, name, options),
+        HeightFormat::Asc => asc::read(bytes, options, sidecars),
+        _ => bitmap::read(format, bytes, options, sidecars),
     };
-    match format {
-        // These two decoders do arithmetic on a header's numbers that a damaged file can overflow.
-        Some(format @ (HeightFormat::Exr | HeightFormat::Tiff)) => std::panic::catch_unwind(read)
-            .unwrap_or_else(|_| Err(ReadError::damaged(format, "its header contradicts its data"))),
-        _ => read(),
-    }
+    // Some decoders do arithmetic on a header's numbers that a damaged file can overflow.
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(ReadError::damaged(format, "its header contradicts its data")))
 }
 
 /// What a file cannot say about itself, and how large it may be.
@@ -64,11 +82,37 @@ pub struct ReadOptions {
     pub byte_order: ByteOrder,
     /// The most samples that an image may have.
     pub max_samples: u64,
+    /// What the colours of a picture stand for.
+    pub colours: Colours,
+    /// Whether masks, transparency and the usual untagged values mark voids, as the file's no-data value always does.
+    pub finds_voids: bool,
+    /// The unit of the heights, in place of what the file says.
+    pub height_unit: Option<HeightUnit>,
+}
+
+/// What the colours of a picture stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Colours {
+    /// Greys, whose channels are equal.
+    #[default]
+    Grey,
+    /// Greys, whose channels may differ a little, as editors leave them. The middle one counts.
+    NearlyGrey,
+    /// Mapbox's packing: tenths of a metre above -10,000 m.
+    TerrainRgb,
+    /// Mapzen's packing: 256ths of a metre above -32,768 m.
+    Terrarium,
+}
+
+impl Colours {
+    fn is_packed(self) -> bool {
+        matches!(self, Colours::TerrainRgb | Colours::Terrarium)
+    }
 }
 
 impl Default for ReadOptions {
     fn default() -> ReadOptions {
-        ReadOptions { size: None, byte_order: ByteOrder::Little, max_samples: MAX_SAMPLES }
+        ReadOptions { size: None, byte_order: ByteOrder::Little, max_samples: MAX_SAMPLES, colours: Colours::Grey, finds_voids: false, height_unit: None }
     }
 }
 
@@ -97,7 +141,7 @@ pub enum ByteOrder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HeightFormat {
-    /// PNG of up to 16 bits, whose pixels are all grey. Alpha and colour chunks are ignored.
+    /// PNG of up to 16 bits. Gamma and profiles are ignored.
     Png,
     /// No header: `.raw` and `.r16` hold `u16`, `.r8` holds `u8` and `.r32` holds `f32`.
     Raw,
@@ -107,6 +151,16 @@ pub enum HeightFormat {
     Tiff,
     /// An SRTM tile.
     Hgt,
+    /// ESRI's ASCII grid.
+    Asc,
+    /// JPEG.
+    Jpeg,
+    /// Windows' bitmap.
+    Bmp,
+    /// Targa.
+    Tga,
+    /// WebP.
+    WebP,
 }
 
 impl HeightFormat {
@@ -118,6 +172,11 @@ impl HeightFormat {
             "exr" => Some(HeightFormat::Exr),
             "tif" | "tiff" | "geotiff" => Some(HeightFormat::Tiff),
             "hgt" => Some(HeightFormat::Hgt),
+            "asc" => Some(HeightFormat::Asc),
+            "jpg" | "jpeg" => Some(HeightFormat::Jpeg),
+            "bmp" => Some(HeightFormat::Bmp),
+            "tga" => Some(HeightFormat::Tga),
+            "webp" => Some(HeightFormat::WebP),
             _ => None,
         }
     }
@@ -127,6 +186,10 @@ impl HeightFormat {
             [0x89, b'P', b'N', b'G', ..] => Some(HeightFormat::Png),
             [0x76, 0x2f, 0x31, 0x01, ..] => Some(HeightFormat::Exr),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(HeightFormat::Tiff),
+            [0xff, 0xd8, 0xff, ..] => Some(HeightFormat::Jpeg),
+            [b'B', b'M', ..] => Some(HeightFormat::Bmp),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some(HeightFormat::WebP),
+            _ if bytes.get(..5).is_some_and(|key| key.eq_ignore_ascii_case(b"ncols")) => Some(HeightFormat::Asc),
             _ => None,
         }
     }
@@ -144,8 +207,20 @@ impl std::fmt::Display for HeightFormat {
             HeightFormat::Exr => "EXR",
             HeightFormat::Tiff => "TIFF",
             HeightFormat::Hgt => "SRTM",
+            HeightFormat::Asc => "ASCII grid",
+            HeightFormat::Jpeg => "JPEG",
+            HeightFormat::Bmp => "BMP",
+            HeightFormat::Tga => "TGA",
+            HeightFormat::WebP => "WebP",
         })
     }
+}
+
+/// Text without its byte order mark. Only its ASCII matters, which in UTF-16 is the same with zeros between.
+fn text(bytes: &[u8]) -> Cow<'_, str> {
+    let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+    let text = String::from_utf8_lossy(marks.iter().find_map(|mark| bytes.strip_prefix(*mark)).unwrap_or(bytes));
+    if text.contains('\0') { text.replace('\0', "").into() } else { text }
 }
 
 fn extension(name: &str) -> String {

@@ -2,13 +2,15 @@
 
 use std::io::Cursor;
 
+use super::geo::Sidecars;
+use super::pixels::Pixels;
 use super::{Depth, HeightFormat, HeightImage, ReadError, ReadOptions};
 
 const FORMAT: HeightFormat = HeightFormat::Png;
 /// Deflate makes no more bytes than this of one.
 const BEST_RATIO: u64 = 1032;
 
-pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<HeightImage, ReadError> {
+pub(super) fn read(bytes: &[u8], options: &ReadOptions, sidecars: Sidecars) -> Result<HeightImage, ReadError> {
     let damaged = |error| ReadError::damaged(FORMAT, error);
     let packed = packed_length(bytes).ok_or(ReadError::truncated(FORMAT, bytes))?;
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
@@ -25,20 +27,17 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<HeightImage, R
     let mut reader = decoder.read_info().map_err(damaged)?;
     let (colour, bits) = reader.output_color_type();
     let (depth, step) = if bits == png::BitDepth::Sixteen { (Depth::U16, 2) } else { (Depth::U8, 1) };
-    let mut samples = Vec::with_capacity(count as usize);
+    let (mut image, mut taken) = (Pixels::new(FORMAT, size, depth, sidecars.georef()?, options), 0);
     let mut take = |pixels: &[u8]| {
+        let mut channels = [0.0; 4];
         for pixel in pixels.chunks_exact(step * colour.samples()) {
-            let channel = |n: usize| match depth {
-                Depth::U16 => f32::from(u16::from_be_bytes([pixel[2 * n], pixel[2 * n + 1]])),
-                _ => f32::from(pixel[n]),
-            };
-            if colour.samples() >= 3 && (channel(0) != channel(1) || channel(0) != channel(2)) {
-                let at = [samples.len() % width as usize, samples.len() / width as usize].map(|n| n as u32);
-                return Err(ReadError::Colour { at, rgb: [0, 1, 2].map(channel) });
+            for (channel, bytes) in channels.iter_mut().zip(pixel.chunks_exact(step)) {
+                *channel = bytes.iter().fold(0, |high, &low| high << 8 | u32::from(low)).into();
             }
-            samples.push(channel(0));
+            image.channels(taken, &channels[..colour.samples()])?;
+            taken += 1;
         }
-        Ok(())
+        Ok::<(), ReadError>(())
     };
     if reader.info().interlaced {
         let mut pixels = vec![0; count as usize * step * colour.samples()];
@@ -49,10 +48,10 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<HeightImage, R
             take(row.data())?;
         }
     }
-    if samples.len() as u64 != count {
+    if taken as u64 != count {
         return Err(ReadError::damaged(FORMAT, "its first frame is smaller than the image"));
     }
-    Ok(HeightImage::new(FORMAT, size, depth, samples))
+    image.finish(sidecars)
 }
 
 /// The bytes of compressed pixels, if every chunk up to the last is whole.

@@ -1,5 +1,7 @@
 //! Samples with no header.
 
+use super::geo::{Georef, Sidecars};
+use super::pixels::Pixels;
 use super::{ByteOrder, Depth, HeightFormat, HeightImage, ReadError, ReadOptions, extension};
 
 const FORMAT: HeightFormat = HeightFormat::Raw;
@@ -11,14 +13,14 @@ pub(super) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<He
         _ => (Depth::U16, 16),
     };
     let size = size(FORMAT, bytes, bits, options)?;
-    let samples = match (depth, options.byte_order) {
-        (Depth::U8, _) => decode(bytes, |[byte]| byte.into()),
-        (Depth::Float, ByteOrder::Little) => decode(bytes, f32::from_le_bytes),
-        (Depth::Float, ByteOrder::Big) => decode(bytes, f32::from_be_bytes),
-        (_, ByteOrder::Little) => decode(bytes, |pair| u16::from_le_bytes(pair).into()),
-        (_, ByteOrder::Big) => decode(bytes, |pair| u16::from_be_bytes(pair).into()),
-    };
-    Ok(HeightImage::new(FORMAT, size, depth, samples))
+    let pixels = Pixels::new(FORMAT, size, depth, Georef::default(), options);
+    match (depth, options.byte_order) {
+        (Depth::U8, _) => decode(bytes, pixels, |[byte]| byte.into()),
+        (Depth::Float, ByteOrder::Little) => decode(bytes, pixels, f32::from_le_bytes),
+        (Depth::Float, ByteOrder::Big) => decode(bytes, pixels, f32::from_be_bytes),
+        (_, ByteOrder::Little) => decode(bytes, pixels, |pair| u16::from_le_bytes(pair).into()),
+        (_, ByteOrder::Big) => decode(bytes, pixels, |pair| u16::from_be_bytes(pair).into()),
+    }
 }
 
 /// The given size, or else that of a square, if the file has just that many samples.
@@ -32,6 +34,11 @@ pub(super) fn size(format: HeightFormat, bytes: &[u8], bits: u8, options: &ReadO
     }
 }
 
-pub(super) fn decode<const N: usize>(bytes: &[u8], sample: impl Fn([u8; N]) -> f32) -> Vec<f32> {
-    bytes.as_chunks().0.iter().copied().map(sample).collect()
+pub(super) fn decode<const N: usize>(
+    bytes: &[u8],
+    mut pixels: Pixels,
+    sample: impl Fn([u8; N]) -> f32,
+) -> Result<HeightImage, ReadError> {
+    bytes.as_chunks().0.iter().enumerate().try_for_each(|(at, &bytes)| pixels.grey(at, sample(bytes).into()))?;
+    pixels.finish(Sidecars::none(""))
 }

@@ -4,8 +4,8 @@ use std::io;
 
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface};
 use seamkit_export::{MeshOptions, to_glb};
-use seamkit_world::internal::find_kit;
-use seamkit_world::{Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, suitable_place};
+use seamkit_world::internal::{find_kit, names_in};
+use seamkit_world::{Files, Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, suitable_place};
 use serde_json::{Value as Json, json};
 
 use super::arrays;
@@ -80,20 +80,11 @@ impl Module {
 
     /// `files` holds the bytes of those that the request lists, one after another.
     fn load(&mut self, id: u64, given: &Json, files: &[u8]) -> Result<Json, String> {
-        let read = |wanted: &str| {
-            let mut rest = files;
-            for listed in given["files"].as_array().into_iter().flatten() {
-                let bytes = rest.split_off(..listed[1].as_u64().unwrap_or_default() as usize).unwrap_or_default();
-                if listed[0] == wanted {
-                    return Ok(bytes.to_vec());
-                }
-            }
-            Err(io::Error::other("it is not among the `files` that were given"))
-        };
+        let files = Given { listed: given["files"].as_array().map_or(&[], Vec::as_slice), bytes: files };
         let given = Options::new(given, &["text", "name", "files"])?;
         let (source, name) =
             (given.need("text", "a string", Json::as_str)?, given.need("name", "a string", Json::as_str)?);
-        let world = World::from_toml_with(source, name, &self.registry, &read).map_err(text)?;
+        let world = World::from_toml_with(source, name, &self.registry, &files).map_err(text)?;
         let extent = world.extent();
         let about = json!({
             "extent": { "at": [extent.at.x, extent.at.z], "size": extent.size },
@@ -104,6 +95,29 @@ impl Module {
         self.worlds.insert(0, (id, terrain));
         self.worlds.truncate(KEPT.0);
         Ok(about)
+    }
+}
+
+/// The files of a request: the name and the length of each, and all their bytes.
+struct Given<'a> {
+    listed: &'a [Json],
+    bytes: &'a [u8],
+}
+
+impl Files for Given<'_> {
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        let mut rest = self.bytes;
+        for listed in self.listed {
+            let bytes = rest.split_off(..listed[1].as_u64().unwrap_or_default() as usize).unwrap_or_default();
+            if listed[0] == name {
+                return Ok(bytes.to_vec());
+            }
+        }
+        Err(io::Error::other("it is not among the `files` that were given"))
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        names_in(folder, self.listed.iter().filter_map(|listed| listed[0].as_str()))
     }
 }
 

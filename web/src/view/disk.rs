@@ -104,6 +104,11 @@ impl Files for Images {
         self.watch(name);
         self.folder.read(name)
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.watch(folder);
+        self.folder.list(folder)
+    }
 }
 
 fn stat(path: &Path) -> Option<Stat> {

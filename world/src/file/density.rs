@@ -39,15 +39,15 @@ impl DensityTable {
         let layers = blocks.flat_map(|(block, _)| block.layers()).map(|layer| layer.name.as_str());
         let owner = kit.map_or("this world".into(), |kit| format!("`{kit}`"));
         let layer = find(&self.layer, &format!("{owner} has no scatter layer"), "layers", layers.collect())?;
-        let [black, white] = self.factors()?;
+        let factors = self.factors()?;
 
         let DensityTable { file, pixels, byte_order, first_row, .. } = self;
         let keys = ImageKeys { table: "density_map", file, pixels, byte_order, first_row: *first_row };
         let greys = images.greys(&keys)?;
-        let (corner, size) = self.rectangle(world, [greys.width, greys.values.len() / greys.width].map(|n| n as f64));
-        let factors: Vec<f32> = greys.values.iter().map(|grey| (black + (white - black) * grey).max(0.0)).collect();
-        let map =
-            DensityMap::new(corner, size, greys.width, factors).map_err(|_| keys.refuse("it covers no ground"))?;
+        let pixels = [greys.width(), greys.pixels().len() / greys.width()].map(|count| count as f64);
+        let is_imported = images.imports.first().is_some_and(|import| import.table == "elevation");
+        let (corner, size) = self.rectangle(world, is_imported, pixels);
+        let map = DensityMap::of_greys(corner, size, &greys, factors).map_err(|_| keys.refuse("it covers no ground"))?;
         let map = kit.into_iter().fold(map, DensityMap::for_kit);
         Ok(layer.into_iter().fold(map, DensityMap::for_layer))
     }
@@ -65,9 +65,9 @@ impl DensityTable {
     }
 
     /// Unless told otherwise, it lies over the image that the elevation came from, or else over the world.
-    fn rectangle(&self, world: &World, pixels: [f64; 2]) -> (Point, [f64; 2]) {
+    fn rectangle(&self, world: &World, is_imported: bool, pixels: [f64; 2]) -> (Point, [f64; 2]) {
         let (corner, whole) = match &world.base().settings().elevation {
-            Elevation::Grid(grid) if grid.detail().is_some() => {
+            Elevation::Grid(grid) if is_imported => {
                 let counts = [grid.rows().next().map_or(0, <[f32]>::len), grid.rows().len()];
                 (grid.origin(), [0, 1].map(|axis| (counts[axis] - 1) as f64 * f64::from(grid.spacing()[axis])))
             }

@@ -69,8 +69,8 @@ impl World {
         load(path.as_ref(), registry, Some(seed))
     }
 
-    /// Whether a path leads to the file that it was [loaded](World::load) from, or to an image which that names.
-    /// Ask this before writing there.
+    /// Whether a path leads to the file that it was [loaded](World::load) from, or to any of its
+    /// [imports](World::imports). Ask this before writing there.
     pub fn is_made_from(&self, path: impl AsRef<Path>) -> bool {
         path.as_ref().canonicalize().is_ok_and(|path| self.sources.contains(&path))
     }

@@ -30,20 +30,17 @@ pub(crate) struct Scale {
 
 impl Samples {
     /// The heights in metres for an `ElevationGrid`. At least one sample must be no void.
-    pub(crate) fn into_ground(mut self, scale: Scale, sea_level: Option<f32>) -> Vec<f32> {
+    pub(crate) fn into_ground(mut self, scale: Scale, sea_level: Option<f32>, voids_are_sea: bool) -> Vec<f32> {
         let stepped = self.values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
-        let sea = sea_level.and_then(|level| {
-            let sample = (f64::from(level) - scale.zero) / scale.unit;
-            Some((level, sea::flat(&self, if stepped { sample.round() } else { sample } as f32)?))
-        });
+        let sea = sea_level.and_then(|level| sea::Sea::of(&self, scale, stepped, level, voids_are_sea));
         if stepped && scale.unit >= LEAST_STEP {
             terraces::smooth(&mut self);
         }
         voids::fill(&mut self);
         self.values.iter_mut().for_each(|value| *value = (scale.zero + scale.unit * f64::from(*value)) as f32);
         spline::fit(&mut self, scale.spacing);
-        if let Some((level, flat)) = sea {
-            sea::deepen(&mut self, &flat, level, scale.spacing);
+        if let Some(sea) = sea {
+            sea.deepen(&mut self, scale.spacing);
         }
         self.values
     }

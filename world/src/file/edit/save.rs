@@ -84,7 +84,8 @@ impl World {
         let source = Source::new(old).map_err(|problem| FileError::new(problem, name, ""))?;
         let refuse = |problem| FileError::new(problem, name, source.text());
         let tree = syntax::parse(source.text()).map_err(refuse)?;
-        let tables = super::read(&tree, source.text(), &mut Images::new(files)).map_err(refuse)?;
+        let files = &mut Images::new(files);
+        let tables = super::read(&tree, source.text(), files).map_err(refuse)?;
 
         let (filed, mut images) = (self.filed.get(key), Vec::new());
         let mut records = Vec::new();
@@ -108,7 +109,7 @@ impl World {
 }
 
 /// An edit that does the same, and that a table can say. An image that it needs is added to `images`.
-fn fileable(edit: &Edit, files: &dyn Files, images: &mut Vec<(String, Vec<u8>)>) -> Edit {
+fn fileable(edit: &Edit, files: &mut Images, images: &mut Vec<(String, Vec<u8>)>) -> Edit {
     let mut edit = edit.clone();
     match &mut edit {
         Edit::Hole(brush) => brush.falloff = None,
@@ -135,11 +136,11 @@ fn fileable(edit: &Edit, files: &dyn Files, images: &mut Vec<(String, Vec<u8>)>)
     edit
 }
 
-fn is_in_its_file(stamp: &Stamp, files: &dyn Files) -> bool {
+fn is_in_its_file(stamp: &Stamp, files: &mut Images) -> bool {
     stamp.file().is_some_and(|name| {
         let file = &Spanned::new(0..0, name.into());
         let keys = ImageKeys { table: "edit", file, pixels: &None, byte_order: &None, first_row: None };
-        Images::new(files).greys(&keys).is_ok_and(|it| it.width == stamp.width() && it.values == stamp.pixels())
+        files.greys(&keys).is_ok_and(|it| it == *stamp)
     })
 }
 

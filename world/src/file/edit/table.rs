@@ -1,6 +1,6 @@
 //! From one `[[edit]]` table to an edit.
 
-use seamkit_contract::{Brush, Colour, Edit, Road, Stamp, Surface, Waypoint, rgb};
+use seamkit_contract::{Brush, Colour, Edit, Road, Surface, Waypoint, rgb};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -75,10 +75,9 @@ impl Table<'_> {
         let file: Spanned<String> = self.need("file", "\"hill.png\"")?;
         let (pixels, byte_order) = (&self.get("pixels")?, &self.get("byte_order")?);
         let keys = ImageKeys { table: "edit", file: &file, pixels, byte_order, first_row: self.get("first_row")? };
-        let greys = images.greys(&keys)?;
-        let brush = self.brush([greys.width, greys.values.len() / greys.width].map(|count| count as f64))?;
-        let image = Stamp::new(greys.width, greys.values).map_err(|_| keys.refuse("it has no pixels"))?;
-        Ok(Edit::Stamp { brush, image: image.named(file.get_ref()), height: self.need("height", "20")? })
+        let image = images.greys(&keys)?;
+        let brush = self.brush([image.width(), image.pixels().len() / image.width()].map(|count| count as f64))?;
+        Ok(Edit::Stamp { brush, image, height: self.need("height", "20")? })
     }
 
     fn road(&self) -> Result<Road, Problem> {

@@ -1,7 +1,8 @@
 //! An `[elevation]` table that names a file.
 
 use seamkit_contract::ElevationGrid;
-use seamkit_raster::HeightImage;
+use seamkit_raster::{Colours, HeightImage, HeightUnit, Metres, ReadOptions};
+use serde::Deserialize;
 use toml::Spanned;
 
 use super::{ElevationTable, sides};
@@ -15,6 +16,33 @@ use crate::world::World;
 const MOST_HEIGHT: f64 = 10_000.0;
 /// The least and the greatest metres between samples.
 const SPACINGS: [f64; 2] = [0.01, 100_000.0];
+/// Floats that all lie in here are greys from 0 to 1 which a filter has pushed a little past their ends.
+const OVERSHOT_GREYS: [f32; 2] = [-0.25, 1.25];
+
+/// What the colours of an image stand for.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Encoding {
+    Grey,
+    TerrainRgb,
+    Terrarium,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Unit {
+    Metres,
+    Feet,
+    UsFeet,
+}
+
+/// What a missing sample is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Voids {
+    Fill,
+    Sea,
+}
 
 impl ElevationTable {
     pub(super) fn import(
@@ -26,7 +54,21 @@ impl ElevationTable {
         let ElevationTable { pixels, byte_order, first_row, .. } = self;
         let first_row = first_row.as_ref().map(|side| *side.get_ref());
         let keys = ImageKeys { table: "elevation", file, pixels, byte_order, first_row };
-        let image = images.read(&keys)?;
+        let (sea_level, options) = (world.base().settings().sea_level, self.options()?);
+        let sea = self.voids.as_ref().filter(|voids| *voids.get_ref() == Voids::Sea);
+        if let Some(voids) = sea.filter(|_| sea_level.is_none()) {
+            let problem = Problem::at(voids.span(), "the voids are to be sea, and this world has none");
+            return Err(problem.help("give `sea_level` a height, or remove `voids`"));
+        }
+        let image = images.read(&keys, options)?;
+        if sea.is_none() {
+            images.note_voids(&keys, &image);
+        }
+        if let Some(turn) = image.turn.filter(|_| first_row.is_none()) {
+            let why = format!("it has a rotation of {turn:.1} degrees against its map");
+            let help = "turn it north up with `gdalwarp FILE dem.tif`, or take it as it lies with `first_row = \"north\"`";
+            return Err(keys.refuse(why).help(help));
+        }
         if image.width.min(image.height) < 2 {
             let why = format!("it is {} by {} samples, and elevation needs at least 2 by 2", image.width, image.height);
             return Err(keys.refuse(why));
@@ -48,11 +90,29 @@ impl ElevationTable {
         }
         let width = image.width as usize;
         let mut heights = Samples { width, values: image.samples }
-            .into_ground(Scale { zero, unit, spacing }, world.base().settings().sea_level);
+            .into_ground(Scale { zero, unit, spacing }, sea_level, sea.is_some());
         // Smoothing and sharpening may pass a range that ends at the very limit.
         heights.iter_mut().for_each(|height| *height = height.clamp(-MOST_HEIGHT as f32, MOST_HEIGHT as f32));
         let grid = ElevationGrid::new(origin, spacing[0], width, heights).expect("an image is whole rows");
         Ok(grid.with_spacing(spacing).surveyed(self.detail.as_ref().map_or(1.0, |detail| *detail.get_ref())))
+    }
+
+    fn options(&self) -> Result<ReadOptions, Problem> {
+        let colours = match self.encoding.as_ref().map(Spanned::get_ref) {
+            None | Some(Encoding::Grey) => Colours::NearlyGrey,
+            Some(Encoding::TerrainRgb) => Colours::TerrainRgb,
+            Some(Encoding::Terrarium) => Colours::Terrarium,
+        };
+        if let (Some(unit), Some(range)) = (&self.height_unit, &self.range) {
+            let problem = Problem::at(unit.span(), "`[elevation]` has both `height_unit` and `range`");
+            return Err(problem.mark(range.span(), "").help("`range` is in metres, and decides every height; remove one"));
+        }
+        let height_unit = self.height_unit.as_ref().map(|unit| match unit.get_ref() {
+            Unit::Metres => HeightUnit::Metres,
+            Unit::Feet => HeightUnit::Feet,
+            Unit::UsFeet => HeightUnit::SurveyFeet,
+        });
+        Ok(ReadOptions { colours, finds_voids: true, height_unit, ..ReadOptions::default() })
     }
 
     /// Metres between samples: as written, or as the file says, or the least that cover the world.
@@ -75,6 +135,10 @@ impl ElevationTable {
             }
             (None, Some(spacing)) => [f64::from(*spacing.get_ref()); 2],
             (None, None) => {
+                if let Some(why) = &image.spacing_doubt {
+                    let help = "add the metres between its samples, as in `spacing = 30`, or its whole `size`";
+                    return Err(keys.refuse(why).help(help));
+                }
                 let [x, z] = divided(sides(world.extent()));
                 image.spacing.unwrap_or([x.max(z); 2])
             }
@@ -94,18 +158,7 @@ impl ElevationTable {
         let [least, most] = image.range().unwrap_or_default();
         let shares = least >= 0.0 && most <= 1.0 && least < most;
         let full = image.full_scale.or(shares.then_some(1.0));
-        let Some(range) = &self.range else {
-            if let Some(full) = full {
-                let why = format!("its samples are greys from 0 to {full}, which do not say how high they are");
-                return Err(keys.refuse(why).help("add the metres of black and of white, as in `range = [0, 600]`"));
-            }
-            return match [least, most].into_iter().find(|&height| f64::from(height.abs()) > MOST_HEIGHT) {
-                Some(height) => Err(keys
-                    .refuse(format!("it has a height of {height} m, and heights must be within ±{MOST_HEIGHT}"))
-                    .help("if that marks a void, set it as the file's no-data value; else scale it with `range`")),
-                None => Ok([0.0, 1.0]),
-            };
-        };
+        let Some(range) = &self.range else { return self.own_heights(image, [least, most], full, keys) };
         let [low, high] = [range.get_ref().0.start(), range.get_ref().0.end()].map(|&metres| f64::from(metres));
         if low >= high || low.abs().max(high.abs()) > MOST_HEIGHT {
             let message =
@@ -115,5 +168,41 @@ impl ElevationTable {
         let [from, to] = full.map_or([least, most], |full| [0.0, full]).map(f64::from);
         let unit = if from < to { (high - low) / (to - from) } else { 1.0 };
         Ok([low - from * unit, unit])
+    }
+
+    /// The same where there is no `range`. `full` is the value of white, if the samples look like greys.
+    fn own_heights(
+        &self,
+        image: &HeightImage,
+        [least, most]: [f32; 2],
+        full: Option<f32>,
+        keys: &ImageKeys,
+    ) -> Result<[f64; 2], Problem> {
+        let [lowest, highest] = OVERSHOT_GREYS;
+        let is_overshot = image.spacing.is_none() && lowest <= least && least < most && most <= highest;
+        let [unit, zero] = match (&image.metres, full.or(is_overshot.then_some(1.0))) {
+            (Metres::Stated(scale), _) => *scale,
+            (_, Some(full)) => {
+                let why = format!("its samples are greys from 0 to {full}, which do not say how high they are");
+                let help = "add the metres of black and of white, as in `range = [0, 600]`; or, if the samples are \
+                            heights, `height_unit = \"metres\"`";
+                return Err(keys.refuse(why).help(help));
+            }
+            (Metres::InDoubt(why), None) => {
+                let help = "add `height_unit = \"metres\"`, `\"feet\"` or `\"us-feet\"`; or the metres of its lowest \
+                            and highest sample, as in `range = [0, 600]`";
+                return Err(keys.refuse(why).help(help));
+            }
+            (Metres::Unstated, None) => [1.0, 0.0],
+        };
+        let heights = [least, most].map(|sample| zero + unit * f64::from(sample));
+        let Some(height) = heights.into_iter().find(|height| height.abs() > MOST_HEIGHT) else { return Ok([zero, unit]) };
+        let help = match self.encoding.as_ref().map(Spanned::get_ref) {
+            Some(Encoding::TerrainRgb) => "try `encoding = \"terrarium\"`",
+            Some(Encoding::Terrarium) => "try `encoding = \"terrain-rgb\"`",
+            _ => "if that marks a void, set it as the file's no-data value; else give `height_unit`, or scale it with `range`",
+        };
+        let why = format!("it has a height of {} m, and heights must be within ±{MOST_HEIGHT}", height as f32);
+        Err(keys.refuse(why).help(help))
     }
 }

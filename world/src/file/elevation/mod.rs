@@ -6,6 +6,7 @@ use seamkit_contract::{BaseError, CHUNK_SIZE, Elevation, ElevationGrid, Point};
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::imported::{Encoding, Unit, Voids};
 use super::image::{ByteOrderName, FirstRow, Images};
 use super::problem::{Problem, span};
 use super::reader::ShortOrTable;
@@ -37,18 +38,21 @@ pub(super) struct ElevationTable {
     pixels: Option<Spanned<Pixels>>,
     byte_order: Option<Spanned<ByteOrderName>>,
     first_row: Option<Spanned<FirstRow>>,
+    encoding: Option<Spanned<Encoding>>,
+    height_unit: Option<Spanned<Unit>>,
+    voids: Option<Spanned<Voids>>,
 }
 
 type Rows = Spanned<Vec<Spanned<Vec<f32>>>>;
 
-/// The `[elevation]` table of a world file that reads back as exactly this grid, if its spacing is the same along x and z
-/// and it is not surveyed.
+/// The `[elevation]` table of a world file that reads back as exactly this grid, if its spacing is the same along x and z.
 pub fn elevation_table(grid: &ElevationGrid) -> String {
     let width = grid.rows().flatten().map(|height| height.to_string().len()).max().unwrap_or_default();
     let row = |row: &[f32]| row.iter().map(|height| format!("{height:width$}")).collect::<Vec<_>>().join(", ");
     let rows: String = grid.rows().map(|heights| format!("  [{}],\n", row(heights))).collect();
     let [x, z] = grid.origin().metres();
-    format!("[elevation]\norigin = [{x}, {z}]\nspacing = {}\nheights = [\n{rows}]", grid.spacing()[0])
+    let detail = grid.detail().map_or(String::new(), |detail| format!("detail = {detail}\n"));
+    format!("[elevation]\norigin = [{x}, {z}]\nspacing = {}\n{detail}heights = [\n{rows}]", grid.spacing()[0])
 }
 
 /// `world`, which stands on noise, with the elevation that the file asks for.
@@ -104,9 +108,10 @@ impl ElevationTable {
         // A spacing beyond all reason is refused by the base, but must not overflow before that.
         let origin = self.origin_of(gaps.map(|gaps| gaps * f64::from(spacing.clamp(0.0, 1e9))), world);
         let heights: Vec<f32> = rows.iter().flat_map(Spanned::get_ref).copied().collect();
-        ElevationGrid::new(origin, spacing, width, heights).map_err(|_| {
+        let grid = ElevationGrid::new(origin, spacing, width, heights).map_err(|_| {
             Problem::at(written.span(), "`heights` is empty").help("write rows, as in `[[-9, 5], [5, 40]]`")
-        })
+        })?;
+        Ok(self.detail.iter().fold(grid, |grid, detail| grid.surveyed(*detail.get_ref())))
     }
 
     /// Where the first height lies, of a grid that spans `size` metres.
@@ -119,10 +124,12 @@ impl ElevationTable {
         let keys = [
             ("size", span(&self.size)),
             ("range", span(&self.range)),
-            ("detail", span(&self.detail)),
             ("pixels", span(&self.pixels)),
             ("byte_order", span(&self.byte_order)),
             ("first_row", span(&self.first_row)),
+            ("encoding", span(&self.encoding)),
+            ("height_unit", span(&self.height_unit)),
+            ("voids", span(&self.voids)),
         ];
         let Some((key, span)) = keys.into_iter().find_map(|(key, span)| Some((key, span?))) else { return Ok(()) };
         let problem = Problem::at(span, format!("`{key}` goes with `file`, not with `heights`"));
@@ -131,7 +138,7 @@ impl ElevationTable {
 
     fn explain(&self, error: &BaseError) -> Problem {
         let problem = Problem::of_file(error);
-        let Some(heights) = &self.heights else { return problem.mark_any(span(&self.detail)) };
+        let Some(heights) = self.heights.as_ref().filter(|_| error.name != "elevation.detail") else { return problem.mark_any(span(&self.detail)) };
         if error.name != "elevation.spacing" {
             let row = heights.get_ref().iter().find(|row| row.get_ref().contains(&error.value));
             return problem.mark(row.map_or(heights.span(), Spanned::span), "");
