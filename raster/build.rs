@@ -2,7 +2,7 @@
 //! all end up in the ES module.
 
 // Only the reading of well-known text is used here.
-#![allow(dead_code)]
+#![allow(dead_code, unreachable_pub)]
 
 #[path = "src/read/geo/crs.rs"]
 mod crs;

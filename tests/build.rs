@@ -3,6 +3,7 @@
 
 mod exports;
 mod files;
+mod imports;
 mod large;
 
 use std::fs;

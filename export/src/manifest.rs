@@ -18,6 +18,8 @@ use crate::json_stream::JsonStream;
 const MANIFEST_VERSION: u32 = 1;
 /// How a manifest ends when it is hashed. Its `check` then takes the place of the zeros.
 pub(crate) const UNCHECKED_END: &str = "00000000000000000000000000000000\"\n}\n";
+/// Heights that are the ground itself, and come from no file, are listed up to this many.
+const MOST_LISTED_HEIGHTS: usize = 257 * 257;
 /// Many JSON readers round whole numbers above this one.
 const LARGEST_SAFE_INTEGER: u64 = (1 << 53) - 1;
 
@@ -67,7 +69,7 @@ impl Manifest<'_> {
                 "sea_level": base.sea_level.map(setting),
                 "relief": setting(base.relief),
                 "rivers": { "amount": setting(base.rivers.amount), "size": setting(base.rivers.size) },
-                "elevation": elevation(&base.elevation),
+                "elevation": elevation(world),
             },
             "imports": Json::from_iter(world.imports().iter().map(import)),
             "layout": word(world.layout()),
@@ -99,29 +101,26 @@ impl Manifest<'_> {
     }
 }
 
-fn elevation(elevation: &Elevation) -> Json {
+fn elevation(world: &World) -> Json {
+    let elevation = &world.base().settings().elevation;
     let Elevation::Grid(grid) = elevation else { return json!({ "kind": word(elevation) }) };
-    let (origin, spacing) = (grid.origin().metres().map(number), grid.spacing().map(setting));
     let samples = [grid.rows().next().map_or(0, <[f32]>::len), grid.rows().len()];
-    if let Some(detail) = grid.detail() {
-        // These can be millions of heights, and `imports` identifies their file.
-        let range = grid.rows().flatten().fold([f32::MAX, f32::MIN], |[low, high], &h| [low.min(h), high.max(h)]);
-        return json!({
-            "kind": "imported",
-            "origin": origin,
-            "spacing": spacing,
-            "samples": samples,
-            "range": range.map(setting),
-            "detail": setting(detail),
-        });
-    }
-    json!({
-        "kind": "grid",
-        "origin": origin,
-        "spacing": spacing,
+    let mut about = json!({
+        "kind": if grid.detail().is_some() { "imported" } else { "grid" },
+        "origin": grid.origin().metres().map(number),
+        "spacing": grid.spacing().map(setting),
         "samples": samples,
-        "heights": Json::from_iter(grid.rows().map(|row| Json::from_iter(row.iter().copied().map(setting)))),
-    })
+    });
+    if let Some(detail) = grid.detail() {
+        let range = grid.rows().flatten().fold([f32::MAX, f32::MIN], |[low, high], &h| [low.min(h), high.max(h)]);
+        (about["range"], about["detail"]) = (json!(range.map(setting)), setting(detail));
+    }
+    // A survey can be millions of heights, and `imports` identifies a file.
+    let is_file = world.imports().iter().any(|import| import.table == "elevation");
+    if grid.detail().is_none() || !is_file && samples[0] * samples[1] <= MOST_LISTED_HEIGHTS {
+        about["heights"] = Json::from_iter(grid.rows().map(|row| Json::from_iter(row.iter().copied().map(setting))));
+    }
+    about
 }
 
 /// The folders in a file's name are left out.

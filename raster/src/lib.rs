@@ -12,6 +12,6 @@ pub use picture::Picture;
 pub use read::ByteOrder;
 #[doc(hidden)]
 pub use read::{
-    Colours, Depth, HeightFormat, HeightImage, HeightUnit, MAX_BYTES, MAX_SAMPLES, Metres, ReadError, ReadOptions, Source,
-    names_in, read_elevation, read_heights,
+    Colours, Depth, HeightFormat, HeightImage, HeightUnit, MAX_BYTES, MAX_SAMPLES, Metres, ReadError, ReadOptions,
+    Source, names_in, read_elevation, read_heights,
 };

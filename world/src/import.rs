@@ -66,7 +66,9 @@ impl Files for Folder {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let name = |entry: fs::DirEntry| Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" });
+        let name = |entry: fs::DirEntry| {
+            Some(entry.file_name().into_string().ok()? + if entry.path().is_dir() { "/" } else { "" })
+        };
         fs::read_dir(self.path_of(folder).join(".")).into_iter().flatten().flatten().filter_map(name).collect()
     }
 }

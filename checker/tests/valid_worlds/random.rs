@@ -82,7 +82,9 @@ fn kit() -> impl Strategy<Value = String> {
 /// A knob at this share of its range.
 fn setting(knob: &Knob, turn: f64) -> String {
     let value = match (&knob.kind, knob.kind.range()) {
-        (KnobKind::Choice(options), _) => format!("'{}'", options[(turn * (options.len() - 1) as f64).round() as usize]),
+        (KnobKind::Choice(options), _) => {
+            format!("'{}'", options[(turn * (options.len() - 1) as f64).round() as usize])
+        }
         (_, None) => (turn > 0.5).to_string(),
         (kind, Some(range)) => {
             let decimals = if matches!(kind, KnobKind::Whole(_)) { 0 } else { 3 };

@@ -84,7 +84,8 @@ pub(super) fn land(terrain: &Terrain, nodes: Grid) -> [Vec<i32>; 2] {
     let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2));
     let [x, z] = [nodes.x - (skip[0] + 1) * STEP, nodes.z - (skip[1] + 1) * STEP];
     let [left, top] = skip.map(|skip| skip as usize);
-    let local = Grid { x: 0, z: 0, step: 2 * STEP, width: (left + nodes.width) / 2 + 2, depth: (top + nodes.depth) / 2 + 2 };
+    let local =
+        Grid { x: 0, z: 0, step: 2 * STEP, width: (left + nodes.width) / 2 + 2, depth: (top + nodes.depth) / 2 + 2 };
     let batch = Batch::new(Point::from_ticks(x, z), Field::of_places(local, 0), Field::of_places(local, 1));
     let (elevation, relief) = terrain.ground(&batch);
     [elevation + &relief, relief].map(|coarse| {

@@ -46,7 +46,13 @@ impl DensityMap {
         DensityMap::of_pixels(origin, size, greys.width(), greys.pixels.clone(), range)
     }
 
-    fn of_pixels(origin: Point, size: [f64; 2], width: usize, pixels: Pixels, range: [f32; 2]) -> Result<DensityMap, RowsError> {
+    fn of_pixels(
+        origin: Point,
+        size: [f64; 2],
+        width: usize,
+        pixels: Pixels,
+        range: [f32; 2],
+    ) -> Result<DensityMap, RowsError> {
         if !size.iter().all(|&side| side > 0.0 && side.is_finite()) {
             return Err(RowsError::NoArea { size });
         }

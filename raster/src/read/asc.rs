@@ -57,6 +57,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions, sidecars: Sidecars) -> R
 
 /// As in GDAL, a comma is a decimal point.
 fn number(word: &str) -> Option<f64> {
-    let other = || if word == "null" { Some(f64::NAN) } else { word.trim_end_matches(',').replace(',', ".").parse().ok() };
+    let other =
+        || if word == "null" { Some(f64::NAN) } else { word.trim_end_matches(',').replace(',', ".").parse().ok() };
     word.parse().ok().or_else(other)
 }

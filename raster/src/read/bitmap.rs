@@ -58,7 +58,9 @@ fn is_cut_short(format: HeightFormat, bytes: &[u8]) -> bool {
             }
             !rest.windows(2).any(|mark| mark == [0xff, 0xd9])
         }
-        (HeightFormat::WebP, &[_, _, _, _, a, b, c, d, ..]) => u32::from_le_bytes([a, b, c, d]) as usize > bytes.len() - 8,
+        (HeightFormat::WebP, &[_, _, _, _, a, b, c, d, ..]) => {
+            u32::from_le_bytes([a, b, c, d]) as usize > bytes.len() - 8
+        }
         _ => false,
     }
 }

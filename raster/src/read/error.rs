@@ -15,7 +15,9 @@ pub enum ReadError {
     #[error("the file is empty; export or download it again")]
     Empty,
     /// Neither the first bytes nor the name say what it is.
-    #[error("it is not a PNG, EXR, TIFF or other file that is read; convert it, as with `gdal_translate FILE dem.tif`, or name a file without a header .r16, .raw or .hgt")]
+    #[error(
+        "it is not a PNG, EXR, TIFF or other file that is read; convert it, as with `gdal_translate FILE dem.tif`, or name a file without a header .r16, .raw or .hgt"
+    )]
     UnknownFormat,
     /// The file ends before its data does.
     #[error("the {format} file is cut short at {length} bytes; export or download it again")]
@@ -76,7 +78,9 @@ pub enum ReadError {
     #[error("in {0:?}, {1}")]
     Within(String, Box<ReadError>),
     /// The file is valid, but uses a part of its format that is not read.
-    #[error("this kind of {format} file is not read ({what}); save one channel with Deflate (ZIP) or no compression, as with `gdal_translate -b 1 FILE dem.tif`")]
+    #[error(
+        "this kind of {format} file is not read ({what}); save one channel with Deflate (ZIP) or no compression, as with `gdal_translate -b 1 FILE dem.tif`"
+    )]
     Unsupported {
         /// What kind of file it is.
         format: HeightFormat,

@@ -73,7 +73,8 @@ fn channels(header: &Header) -> Result<(usize, Option<usize>), ReadError> {
         return Err(ReadError::unsupported(FORMAT, format!("it has {} channels", names.len())));
     }
     let names = Vec::from_iter(names.iter().map(|name| name.split_at(name.rfind('.').map_or(0, |at| at + 1))));
-    let find = |layer: &str, wanted: &str| names.iter().position(|it| it.0 == layer && it.1.eq_ignore_ascii_case(wanted));
+    let find =
+        |layer: &str, wanted: &str| names.iter().position(|it| it.0 == layer && it.1.eq_ignore_ascii_case(wanted));
     let rank = |&(layer, name): &(&str, &str)| {
         let known = CHANNELS.iter().position(|wanted| name.eq_ignore_ascii_case(wanted))?;
         // A layer with an X holds normals or positions. The main image comes before any layer but one of heights.

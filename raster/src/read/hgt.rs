@@ -26,7 +26,11 @@ pub(super) fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<He
         let step = size.map(|side| 1.0 / f64::from(side - 1));
         let crs = Crs { plane: Plane::Geographic(1.0), ..Crs::default() };
         image.spacing = geo::degrees_to_metres(step, south + 0.5);
-        image.place = west.is_finite().then_some(Place { crs, corner: [west - step[0] / 2.0, south + 1.0 + step[1] / 2.0], step });
+        image.place = west.is_finite().then_some(Place {
+            crs,
+            corner: [west - step[0] / 2.0, south + 1.0 + step[1] / 2.0],
+            step,
+        });
     }
     Ok(image)
 }
@@ -38,7 +42,7 @@ fn south_west(name: &str) -> Option<[f64; 2]> {
         let (side, count) = (name.get(at..=at)?, name.get(at + 1..=at + digits)?.parse::<u8>().ok()?);
         (side == positive || side == negative).then(|| f64::from(count) * if side == positive { 1.0 } else { -1.0 })
     };
-    (0..name.len()).filter(|at| matches!(name.get(at + 3..at + 4), Some("E" | "W"))).find_map(|at| {
-        Some([degrees(at + 3, 3, ["E", "W"]).unwrap_or(f64::NAN), degrees(at, 2, ["N", "S"])?])
-    })
+    (0..name.len())
+        .filter(|at| matches!(name.get(at + 3..at + 4), Some("E" | "W")))
+        .find_map(|at| Some([degrees(at + 3, 3, ["E", "W"]).unwrap_or(f64::NAN), degrees(at, 2, ["N", "S"])?]))
 }

@@ -112,7 +112,14 @@ impl Colours {
 
 impl Default for ReadOptions {
     fn default() -> ReadOptions {
-        ReadOptions { size: None, byte_order: ByteOrder::Little, max_samples: MAX_SAMPLES, colours: Colours::Grey, finds_voids: false, height_unit: None }
+        ReadOptions {
+            size: None,
+            byte_order: ByteOrder::Little,
+            max_samples: MAX_SAMPLES,
+            colours: Colours::Grey,
+            finds_voids: false,
+            height_unit: None,
+        }
     }
 }
 

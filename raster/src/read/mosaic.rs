@@ -23,7 +23,8 @@ pub(super) fn join(mut tiles: Vec<Tile>, options: &ReadOptions) -> Result<Height
 
     let start = [0, 1].map(|axis| corners.iter().map(|corner| corner[axis]).min().unwrap_or(0));
     let [width, height] = [0, 1].map(|axis| {
-        let ends = corners.iter().zip(&tiles).map(|(at, (_, tile))| at[axis] + i64::from([tile.width, tile.height][axis]));
+        let ends =
+            corners.iter().zip(&tiles).map(|(at, (_, tile))| at[axis] + i64::from([tile.width, tile.height][axis]));
         ends.max().unwrap_or(0).abs_diff(start[axis])
     });
     let [width, height] = options.admit(tiles[0].1.format, width, height)?;
@@ -53,7 +54,8 @@ fn one_unit(tiles: &mut [Tile]) -> Result<(), ReadError> {
     }
     for (name, tile) in tiles {
         if matches!(tile.metres, Metres::InDoubt(_)) || tile.metres == Metres::Unstated && tile.full_scale.is_some() {
-            let why = format!("the samples of {first:?} and the other tiles are not all of one kind, as {name:?} shows");
+            let why =
+                format!("the samples of {first:?} and the other tiles are not all of one kind, as {name:?} shows");
             return Err(ReadError::Unusable(format!("{why}; export them alike")));
         }
         tile.convert_to_metres();

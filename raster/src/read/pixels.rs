@@ -6,8 +6,24 @@ use super::{Colours, Depth, HeightFormat, HeightImage, ReadError, ReadOptions, t
 /// The channels of a nearly grey pixel differ by no more than this share of white. A 16-bit BMP needs all of it.
 const NEARLY_GREY: f64 = 8.0 / 255.0;
 /// What tools write for a void, often without saying so.
-const USUAL_VOIDS: [f64; 16] =
-    [-2_147_483_648.0, -2_147_483_647.0, 2_147_483_647.0, -999_999.0, -99_999.0, -32_768.0, -32_767.0, -32_766.0, -10_000.0, -9999.0, -999.0, 9999.0, 32_767.0, 65_535.0, 99_999.0, 999_999.0];
+const USUAL_VOIDS: [f64; 16] = [
+    -2_147_483_648.0,
+    -2_147_483_647.0,
+    2_147_483_647.0,
+    -999_999.0,
+    -99_999.0,
+    -32_768.0,
+    -32_767.0,
+    -32_766.0,
+    -10_000.0,
+    -9999.0,
+    -999.0,
+    9999.0,
+    32_767.0,
+    65_535.0,
+    99_999.0,
+    999_999.0,
+];
 /// One of those is a void only this far beyond all other samples, and an eighth of their range. A trench may be as deep.
 const LEAST_GAP: f64 = 500.0;
 /// A float so far from zero is a void.
@@ -41,7 +57,17 @@ impl<'a> Pixels<'a> {
     ) -> Pixels<'a> {
         let image = HeightImage::new(format, size, depth, vec![0.0; size[0] as usize * size[1] as usize]);
         let range = [f64::INFINITY, f64::NEG_INFINITY];
-        Pixels { size, image, georef, options, range, extremes: range, transparent: Vec::new(), hidden_colour: None, unmarked: (true, None) }
+        Pixels {
+            size,
+            image,
+            georef,
+            options,
+            range,
+            extremes: range,
+            transparent: Vec::new(),
+            hidden_colour: None,
+            unmarked: (true, None),
+        }
     }
 
     /// The channels of a pixel of a picture: grey or red, green and blue, and perhaps alpha.

@@ -18,7 +18,8 @@ pub(super) fn corners(tiles: &[Tile]) -> Result<Vec<[i64; 2]>, ReadError> {
     let (cells, is_labelled) = cells(tiles)?;
     // Tools differ in which number is the column, and in whether the rows count from the north or the south.
     let turns: [fn([i64; 2]) -> [i64; 2]; 4] = [|[a, b]| [a, b], |[a, b]| [a, -b], |[a, b]| [b, a], |[a, b]| [b, -a]];
-    let layouts = turns[..if is_labelled { 2 } else { 4 }].iter().map(|turn| Vec::from_iter(cells.iter().copied().map(turn)));
+    let layouts =
+        turns[..if is_labelled { 2 } else { 4 }].iter().map(|turn| Vec::from_iter(cells.iter().copied().map(turn)));
     let mut layouts = Vec::from_iter(layouts.map(|cells| (seams(tiles, &cells), cells)));
     let usual = layouts[0].clone();
     layouts.sort_by(|(a, _), (b, _)| a[0].total_cmp(&b[0]));
@@ -28,7 +29,8 @@ pub(super) fn corners(tiles: &[Tile]) -> Result<Vec<[i64; 2]>, ReadError> {
         None => best,
         Some(_) if is_labelled => &usual,
         Some(_) => {
-            let why = format!("neither names such as {first:?} nor the edges show which number is the column; {RENAME}");
+            let why =
+                format!("neither names such as {first:?} nor the edges show which number is the column; {RENAME}");
             return Err(ReadError::Unusable(why));
         }
     };
@@ -53,7 +55,8 @@ fn cells(tiles: &[Tile]) -> Result<(Vec<[i64; 2]>, bool), ReadError> {
         let label = word.trim_end_matches(['_', ' ', '=']).rsplit(|it: char| !it.is_alphabetic()).next().unwrap_or("");
         let is_bare = label.len() == 1 || word.is_empty() && at == 0 || word.ends_with(['_', '/', ' ']);
         let plain = least.min(word.len() + usize::from(!is_bare));
-        let values = Vec::from_iter(names.iter().map(|name| name[at].1 * if name[at].0.len() > plain { -1 } else { 1 }));
+        let values =
+            Vec::from_iter(names.iter().map(|name| name[at].1 * if name[at].0.len() > plain { -1 } else { 1 }));
         // Positions such as 0, 512 and 1024 count in their common step.
         let step = values.iter().fold(0, |step, value| divisor(step, (value - values[0]).abs()));
         let axis = match label {
@@ -104,7 +107,8 @@ fn seams(tiles: &[Tile], cells: &[[i64; 2]]) -> [f64; 2] {
         for (cell, length, along, depth, inward) in sides {
             let Some(next) = at.get(&cell) else { continue };
             for n in 0..length {
-                let sample = |tile: &HeightImage, line: usize| f64::from(tile.samples[n * along + line.min(depth - 1) * inward]);
+                let sample =
+                    |tile: &HeightImage, line: usize| f64::from(tile.samples[n * along + line.min(depth - 1) * inward]);
                 let [inner, edge] = [2, 1].map(|back| sample(tile, depth.saturating_sub(back)));
                 let [over, beyond] = [0, 1].map(|line| sample(next, line));
                 let steps = [(over - edge).abs(), ((edge - inner).abs() + (beyond - over).abs()) / 2.0];

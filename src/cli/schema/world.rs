@@ -54,16 +54,38 @@ fn elevation() -> Json {
     let row = list(height()).and(json!({ "minItems": 1 }));
     let keys = [
         ("heights", list(row).and(json!({ "minItems": 1 })).about("Rows of metres, from north to south")),
-        ("spacing", number(0.01..=100_000.0).about("Metres between samples; between `heights` with no `detail`, at least 8")),
+        (
+            "spacing",
+            number(0.01..=100_000.0).about("Metres between samples; between `heights` with no `detail`, at least 8"),
+        ),
         ("origin", point().about("Where the north-west sample lies, as [x, z] in metres")),
         ("size", lengths().about("Metres from the image's first sample to its last: along x, or [x, z]")),
         ("range", pair(height()).about("The metres of black and of white")),
-        ("detail", number(0.0..=2.0).usually(1).about("Scales the gullies and bumps that are added. With it, `heights` are the ground itself")),
-        ("encoding", choice(&["grey", "terrain-rgb", "terrarium"]).usually("grey").about("What the colours of the image stand for")),
-        ("height_unit", choice(&["metres", "feet", "us-feet"]).about("The unit of the file's heights, in place of what it says")),
-        ("voids", choice(&["fill", "sea"]).usually("fill").about("What a missing sample is: ground like that round it, or the sea")),
+        (
+            "detail",
+            number(0.0..=2.0)
+                .usually(1)
+                .about("Scales the gullies and bumps that are added. With it, `heights` are the ground itself"),
+        ),
+        (
+            "encoding",
+            choice(&["grey", "terrain-rgb", "terrarium"])
+                .usually("grey")
+                .about("What the colours of the image stand for"),
+        ),
+        (
+            "height_unit",
+            choice(&["metres", "feet", "us-feet"]).about("The unit of the file's heights, in place of what it says"),
+        ),
+        (
+            "voids",
+            choice(&["fill", "sea"])
+                .usually("fill")
+                .about("What a missing sample is: ground like that round it, or the sea"),
+        ),
     ];
-    let need_a_file = ["size", "range", "first_row", "pixels", "byte_order", "encoding", "height_unit", "voids"].map(|key| (key, ["file"]));
+    let need_a_file = ["size", "range", "first_row", "pixels", "byte_order", "encoding", "height_unit", "voids"]
+        .map(|key| (key, ["file"]));
     let both = [["size", "spacing"], ["range", "height_unit"]].map(|keys| json!({ "required": keys }));
     let rules = json!({ "dependencies": Json::from_iter(need_a_file), "not": { "anyOf": both } });
     let table = table(keys.into_iter().chain(image_keys()), &[]).and(one_key_of(&["heights", "file"])).and(rules);

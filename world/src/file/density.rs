@@ -47,7 +47,8 @@ impl DensityTable {
         let pixels = [greys.width(), greys.pixels().len() / greys.width()].map(|count| count as f64);
         let is_imported = images.imports.first().is_some_and(|import| import.table == "elevation");
         let (corner, size) = self.rectangle(world, is_imported, pixels);
-        let map = DensityMap::of_greys(corner, size, &greys, factors).map_err(|_| keys.refuse("it covers no ground"))?;
+        let map =
+            DensityMap::of_greys(corner, size, &greys, factors).map_err(|_| keys.refuse("it covers no ground"))?;
         let map = kit.into_iter().fold(map, DensityMap::for_kit);
         Ok(layer.into_iter().fold(map, DensityMap::for_layer))
     }

@@ -95,11 +95,20 @@ impl<'a> Images<'a> {
         Ok(image)
     }
 
+    /// Whether a file of this name can be read, whatever it holds.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.files.read(name).is_ok()
+    }
+
     /// Warns that the voids of an image are filled, if it has any.
     pub(super) fn note_voids(&mut self, keys: &ImageKeys, image: &HeightImage) {
         let voids = image.samples.iter().filter(|sample| sample.is_nan()).count();
         if voids > 0 {
-            self.warnings.push(Warning::Voids { file: keys.file.get_ref().clone(), voids, samples: image.samples.len() });
+            self.warnings.push(Warning::Voids {
+                file: keys.file.get_ref().clone(),
+                voids,
+                samples: image.samples.len(),
+            });
         }
     }
 
@@ -168,14 +177,17 @@ impl ImageKeys<'_> {
                 .then(|| (format!("{across} by {down} samples of {depth}"), format!("`.{ending}` for {depth}")))
         };
         let (fits, endings): (Vec<_>, Vec<_>) = depths.into_iter().filter_map(fit).unzip();
-        let why = format!("its name stands for {bits} bits a sample, but its {length} bytes are {}", fits.join(", or "));
-        let help = format!("rename it to end in {}; or else give its true `pixels = [across, down]`", endings.join(" or "));
+        let why =
+            format!("its name stands for {bits} bits a sample, but its {length} bytes are {}", fits.join(", or "));
+        let help =
+            format!("rename it to end in {}; or else give its true `pixels = [across, down]`", endings.join(" or "));
         (!fits.is_empty()).then(|| self.refuse(why).help(help))
     }
 
     fn check(&self, image: &HeightImage, is_one_file: bool) -> Result<(), Problem> {
         let HeightImage { width, height, format, .. } = *image;
-        if let Some(pixels) = self.pixels.as_ref().filter(|pixels| is_one_file && pixels.get_ref().0 != [width, height]) {
+        if let Some(pixels) = self.pixels.as_ref().filter(|pixels| is_one_file && pixels.get_ref().0 != [width, height])
+        {
             let problem = Problem::at(pixels.span(), format!("`pixels` differs from the file's {width} by {height}"));
             return Err(problem.help("remove `pixels`, which only a file without a header needs"));
         }

@@ -46,8 +46,11 @@ impl Sea {
     /// Lowers its samples, which are in metres by now, by their distance from the shore.
     pub(super) fn deepen(&self, samples: &mut Samples, spacing: [f32; 2]) {
         let is_ground = |index: usize| self.kinds[index] == Kind::Ground;
-        let on_shore = |at: usize| is_ground(at) || self.kinds[at] == Kind::Surface && samples.around(at).into_iter().any(is_ground);
-        let mut distances = Vec::from_iter((0..self.kinds.len()).map(|at| if on_shore(at) { 0.0 } else { f32::INFINITY }));
+        let on_shore = |at: usize| {
+            is_ground(at) || self.kinds[at] == Kind::Surface && samples.around(at).into_iter().any(is_ground)
+        };
+        let mut distances =
+            Vec::from_iter((0..self.kinds.len()).map(|at| if on_shore(at) { 0.0 } else { f32::INFINITY }));
         samples.spread(&mut distances, spacing, |_, _| true);
         for ((height, away), kind) in samples.values.iter_mut().zip(distances).zip(&self.kinds) {
             let floor = self.level - DEPTH * (1.0 - SHELF / (SHELF + away));

@@ -82,24 +82,25 @@ impl Waters {
     pub(super) fn blend(&self, drainage: &Drainage, grid: Grid) -> Option<Blended> {
         let pieces = self.lines.iter().flat_map(|(_, line)| line.windows(2));
         let (reaches, lakes) = (Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]])), &self.lakes);
-    let mut nearest = Nearest::none(grid);
-    reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
-    lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
-    if nearest.distance.iter().all(|&distance| distance == WATER_FAR) {
-        return None;
+        let mut nearest = Nearest::none(grid);
+        reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
+        lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
+        if nearest.distance.iter().all(|&distance| distance == WATER_FAR) {
+            return None;
+        }
+        let mut mean = [0.0, 1e-9].map(|start| Field::constant(grid.len(), start));
+        reaches.iter().for_each(|&reach| average_reach(&mut mean, &nearest, grid, reach));
+        lakes.iter().for_each(|(distance, level)| average_lake(&mut mean, &nearest, distance, *level));
+        let [offsets, weights] = mean;
+        let level = nearest.level + offsets / weights;
+        // Banks that run parallel look dug. They only ever move outwards, so no river gets too narrow for a coarse mesh.
+        let bays = Noise::new(21.0).octaves(2).gain(0.45).fill(drainage.lattice.seed.named("bays"), grid);
+        let bay = BAY * drainage.rivers.size.min(1.0);
+        let distance =
+            nearest.distance.zip(&bays, |away, noise| away - bay * ramp(noise, -0.7, 0.9) * ramp(away, 28.0, 4.0));
+        Some(Blended { distance, level })
     }
-    let mut mean = [0.0, 1e-9].map(|start| Field::constant(grid.len(), start));
-    reaches.iter().for_each(|&reach| average_reach(&mut mean, &nearest, grid, reach));
-    lakes.iter().for_each(|(distance, level)| average_lake(&mut mean, &nearest, distance, *level));
-    let [offsets, weights] = mean;
-    let level = nearest.level + offsets / weights;
-    // Banks that run parallel look dug. They only ever move outwards, so no river gets too narrow for a coarse mesh.
-    let bays = Noise::new(21.0).octaves(2).gain(0.45).fill(drainage.lattice.seed.named("bays"), grid);
-    let bay = BAY * drainage.rivers.size.min(1.0);
-    let distance =
-        nearest.distance.zip(&bays, |away, noise| away - bay * ramp(noise, -0.7, 0.9) * ramp(away, 28.0, 4.0));
-    Some(Blended { distance, level })
-}}
+}
 
 impl Blended {
     pub(super) fn carve(self, land: &Field, sea: f32) -> Carved {

@@ -96,7 +96,10 @@ impl Gauge {
         let [x, z] = [origin.ticks()[0] + cell[0] + dx, origin.ticks()[1] + cell[1] + dz];
         // A leg on a chunk line is cut into the steps of the finer chunk.
         let steps = |line: i32| {
-            Pitch::ALL.map(Pitch::ticks).into_iter().filter(move |&it| it == step || (it < step && line % CHUNK_TICKS == 0))
+            Pitch::ALL
+                .map(Pitch::ticks)
+                .into_iter()
+                .filter(move |&it| it == step || (it < step && line % CHUNK_TICKS == 0))
         };
         for (down, across) in steps(x).flat_map(|down| steps(z).map(move |across| (down, across))) {
             if down == step && across == step {

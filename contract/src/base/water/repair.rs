@@ -86,7 +86,9 @@ impl Repair {
             repair.apply(&mut carved, nodes, &land, drainage.sea);
             repair.beds = filled_beds(&profiles, nodes, &carved);
         }
-        if std::env::var("DBG").is_ok() { eprintln!("N {steep} {cliff} {} {} {}", u8::from(rises), repair.levels.len(), repair.beds.len()); } //DBG
+        if std::env::var("DBG").is_ok() {
+            eprintln!("N {steep} {cliff} {} {} {}", u8::from(rises), repair.levels.len(), repair.beds.len());
+        } //DBG
         (!repair.levels.is_empty() || !repair.beds.is_empty()).then_some(repair)
     }
 
@@ -101,7 +103,8 @@ impl Repair {
             carved.level[index] = level;
         }
         for index in self.beds.iter().filter_map(|&ticks| nodes.index_of(ticks)) {
-            carved.ground[index] = math::min(carved.ground[index], channel(carved.distance[index], carved.level[index]));
+            carved.ground[index] =
+                math::min(carved.ground[index], channel(carved.distance[index], carved.level[index]));
         }
     }
 
@@ -144,17 +147,24 @@ fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], u
     let nodes = profile::nodes_under(affected.iter().map(|(_, line)| line));
     let waters = Waters::near(drainage, nodes);
     let Some(mut levels) = waters.blend(drainage, nodes).map(|water| water.level) else { return Vec::new() };
-    for earlier in drainage.repairs(waters.rivers_in(nodes).filter(|&other| drainage.turn(other) < drainage.turn(key))) {
+    for earlier in drainage.repairs(waters.rivers_in(nodes).filter(|&other| drainage.turn(other) < drainage.turn(key)))
+    {
         earlier.levels_in(nodes).for_each(|(index, level)| levels[index] = level);
     }
 
     let mut profiles = Vec::new();
     for (owner, line) in &affected {
         // Another node's fault is left for that node's own turn.
-        profiles.extend(Profile::all(line, drainage.rivers).filter(|it| *owner == key || it.rise(nodes, &levels).is_none()));
+        profiles.extend(
+            Profile::all(line, drainage.rivers).filter(|it| *owner == key || it.rise(nodes, &levels).is_none()),
+        );
     }
     let mut free = vec![false; nodes.len()];
-    lines.iter().flatten().flat_map(|station| nodes.within(station.point, REPAIR_REACH - 1.0)).for_each(|it| free[it] = true);
+    lines
+        .iter()
+        .flatten()
+        .flat_map(|station| nodes.within(station.point, REPAIR_REACH - 1.0))
+        .for_each(|it| free[it] = true);
 
     let before = levels.clone();
     let mut rounds = 0; //DBG
@@ -171,7 +181,13 @@ fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], u
             break;
         }
     }
-    if std::env::var("DBG").is_ok() { eprintln!("R {rounds} {} {}", (0..nodes.len()).map(|n| (levels[n] - before[n]).abs()).fold(0.0, f32::max), drainage.node(key).point); } //DBG
+    if std::env::var("DBG").is_ok() {
+        eprintln!(
+            "R {rounds} {} {}",
+            (0..nodes.len()).map(|n| (levels[n] - before[n]).abs()).fold(0.0, f32::max),
+            drainage.node(key).point
+        );
+    } //DBG
     let changed = (0..nodes.len()).filter(|&index| levels[index] != before[index]);
     changed.map(|index| (nodes.point(index).ticks(), levels[index])).collect()
 }
@@ -200,6 +216,7 @@ fn filled_beds(profiles: &[Profile], nodes: Grid, carved: &Carved) -> Vec<[i32; 
     let is_dry = |&vertex: &[i32; 2]| at(vertex, &|index| carved.level[index] - carved.ground[index]) < SHALLOWEST;
     let distance = |vertex| at(vertex, &|index| carved.distance[index]);
     let dry = profiles.iter().flat_map(|profile| &profile.gauges).filter(|gauge| gauge.corners.iter().all(is_dry));
-    let middles = dry.filter_map(|gauge| gauge.corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b))));
+    let middles =
+        dry.filter_map(|gauge| gauge.corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b))));
     middles.flat_map(|vertex| profile::terms(vertex, nodes)).map(|(index, _)| nodes.point(index).ticks()).collect()
 }

@@ -160,7 +160,8 @@ impl Mercator {
 
     /// Whether a name in lower case is one of Web Mercator, which takes the Earth for a sphere.
     fn is_web(name: &str) -> bool {
-        name.contains("mercator") && ["pseudo", "web", "auxiliary", "popular", "google"].iter().any(|it| name.contains(it))
+        name.contains("mercator")
+            && ["pseudo", "web", "auxiliary", "popular", "google"].iter().any(|it| name.contains(it))
     }
 
     /// On an ellipsoid of this inverse flattening, where 0 is a sphere.
@@ -178,7 +179,8 @@ impl Mercator {
         let scale = if self.parallel == 0.0 { self.scale } else { parallel(sin, cos) };
         let isometric = (northing - self.false_northing) / (self.radius * scale);
         // The isometric latitude of a sphere at the same latitude. Each round gains two digits.
-        let round = |spherical: f64, _| isometric + squared.sqrt() * libm::atanh(squared.sqrt() * libm::tanh(spherical));
+        let round =
+            |spherical: f64, _| isometric + squared.sqrt() * libm::atanh(squared.sqrt() * libm::tanh(spherical));
         let spherical = (0..8).fold(isometric, round);
         parallel(libm::tanh(spherical), 1.0 / libm::cosh(spherical)) / scale
     }

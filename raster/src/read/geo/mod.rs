@@ -7,10 +7,10 @@ mod unit;
 mod wkt;
 
 pub(super) use self::crs::{Crs, Mercator, Plane, degrees_to_metres};
+pub(super) use self::epsg::epsg_unit;
 pub(super) use self::sidecar::Sidecars;
 pub use self::unit::HeightUnit;
 pub(super) use self::unit::named_unit;
-pub(super) use self::epsg::epsg_unit;
 use super::{HeightFormat, HeightImage, Metres};
 
 /// Rows that run fewer degrees than this from an axis of the map count as running along it.

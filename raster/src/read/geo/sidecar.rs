@@ -11,8 +11,10 @@ pub(in crate::read) struct Sidecars<'a> {
     /// The image's name.
     pub name: &'a str,
     /// The bytes of the file with a name in any letter case, if there is one.
-    pub find: &'a dyn Fn(&str) -> Result<Option<Vec<u8>>, ReadError>,
+    pub find: &'a dyn Fn(&str) -> Found,
 }
+
+type Found = Result<Option<Vec<u8>>, ReadError>;
 
 impl Sidecars<'_> {
     /// For an image that is read alone.

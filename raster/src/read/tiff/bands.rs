@@ -81,7 +81,9 @@ impl Bands {
                 }
             };
             let chunks = planes.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-            for (row, column) in (0..rows as usize).flat_map(|row| (0..columns as usize).map(move |column| (row, column))) {
+            for (row, column) in
+                (0..rows as usize).flat_map(|row| (0..columns as usize).map(move |column| (row, column)))
+            {
                 for (n, value) in values.iter_mut().enumerate() {
                     let (chunk, band) = if together == 1 { (&chunks[n], 0) } else { (&chunks[0], wanted[n]) };
                     *value = chunk.as_ref().map_or(omitted, |chunk| self.value(chunk, row, column, band));

@@ -54,9 +54,11 @@ impl Coding {
     pub(super) fn of(tiff: &mut Tiff, bands: u32) -> Result<Coding, ReadError> {
         let (width, is_big_endian) = (tiff.chunk_dimensions().0, tiff.byte_order() == ByteOrder::BigEndian);
         let mut value = |tag, n: usize| tiff.find_tag_unsigned_vec::<u32>(tag).ok().flatten()?.get(n).copied();
-        let wrapping = [NONE, DEFLATE, ZSTD].get(value(LERC_PARAMETERS, 1).unwrap_or(0) as usize).map_or(NONE, |it| *it);
+        let wrapping =
+            [NONE, DEFLATE, ZSTD].get(value(LERC_PARAMETERS, 1).unwrap_or(0) as usize).map_or(NONE, |it| *it);
         let [bits, sample_format, compression, predictor] =
-            [Tag::BitsPerSample, Tag::SampleFormat, Tag::Compression, Tag::Predictor].map(|tag| value(tag, 0).unwrap_or(1));
+            [Tag::BitsPerSample, Tag::SampleFormat, Tag::Compression, Tag::Predictor]
+                .map(|tag| value(tag, 0).unwrap_or(1));
         let unsupported = |what: String| Err(ReadError::unsupported(FORMAT, what));
         match (compression, bits, sample_format) {
             (6 | 7, ..) => unsupported("it is compressed as JPEG".into()),
@@ -86,7 +88,9 @@ impl Coding {
         let length = self.length(rows);
         let values = match self.compression {
             LERC => self.lerc(packed, rows, full_rows),
-            LZW | LZMA | ZSTD => unpack(self.compression, packed, length).and_then(|plain| self.decode(NONE, &plain, rows)),
+            LZW | LZMA | ZSTD => {
+                unpack(self.compression, packed, length).and_then(|plain| self.decode(NONE, &plain, rows))
+            }
             other => self.decode(other, packed, rows),
         };
         values.ok_or_else(|| ReadError::damaged(FORMAT, "a strip or tile cannot be unpacked"))

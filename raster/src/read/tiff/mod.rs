@@ -38,7 +38,8 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions, sidecars: Sidecars) -> R
     let is_placed = georef.holds_heights || georef.transform.is_some();
 
     let extras: Vec<u16> = tiff.find_tag_unsigned_vec(Tag::ExtraSamples).ok().flatten().unwrap_or_default();
-    let alpha = extras.iter().position(|kind| matches!(kind, 1 | 2)).and_then(|n| (bands.count + n).checked_sub(extras.len()));
+    let alpha =
+        extras.iter().position(|kind| matches!(kind, 1 | 2)).and_then(|n| (bands.count + n).checked_sub(extras.len()));
     let photometric = tiff.get_tag_u32(Tag::PhotometricInterpretation).unwrap_or(BLACK_IS_ZERO);
     let palette: Vec<u16> = tiff.find_tag_unsigned_vec(Tag::ColorMap).ok().flatten().unwrap_or_default();
     let has_three = bands.count - usize::from(alpha.is_some()) >= 3;

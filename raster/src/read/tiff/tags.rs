@@ -94,7 +94,8 @@ fn first_band(xml: &str) -> (Option<[f64; 2]>, Option<String>) {
     };
     let number = |role| item("role", role)?.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let (factor, offset) = (number("scale"), number("offset"));
-    let noted = || ["units", "unit"].into_iter().find_map(|name| item("name", name).filter(|it| named_unit(it).is_some()));
+    let noted =
+        || ["units", "unit"].into_iter().find_map(|name| item("name", name).filter(|it| named_unit(it).is_some()));
     let scale = factor.or(offset).map(|_| [factor.unwrap_or(1.0), offset.unwrap_or(0.0)]);
     (scale, item("role", "unittype").or_else(noted).map(Into::into))
 }
@@ -170,11 +171,14 @@ impl Keys {
             (None, Plane::Projected { unit, .. }) => self.double(LINEAR_UNIT_SIZE).or(Some(*unit)),
             (None, _) => self.double(LINEAR_UNIT_SIZE).or_else(cited),
         };
-        let is_mercator = citation.contains("mercator") && !["transverse", "oblique"].iter().any(|it| citation.contains(it));
+        let is_mercator =
+            citation.contains("mercator") && !["transverse", "oblique"].iter().any(|it| citation.contains(it));
         let mercator = match (listed, self.code(PROJECTION_METHOD)) {
             (Plane::Projected { mercator, .. }, _) => *mercator,
             (_, Some(MERCATOR)) => Some(self.mercator(unit.unwrap_or(1.0))),
-            (_, None) if is_mercator => return Plane::Unknown("it names a Mercator map, but does not define it".into()),
+            (_, None) if is_mercator => {
+                return Plane::Unknown("it names a Mercator map, but does not define it".into());
+            }
             _ => None,
         };
         match (unit, self.code(PROJECTED_SYSTEM)) {

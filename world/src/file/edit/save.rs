@@ -125,7 +125,7 @@ fn fileable(edit: &Edit, files: &mut Images, images: &mut Vec<(String, Vec<u8>)>
                 if images.iter().any(|(other, _)| *other == name) || is_in_its_file(image, files) {
                     break;
                 }
-                if copy == MOST_COPIES || files.read(&name).is_err() {
+                if copy == MOST_COPIES || !files.has(&name) {
                     images.push((name, bytes));
                     break;
                 }

@@ -66,7 +66,8 @@ impl ElevationTable {
         }
         if let Some(turn) = image.turn.filter(|_| first_row.is_none()) {
             let why = format!("it has a rotation of {turn:.1} degrees against its map");
-            let help = "turn it north up with `gdalwarp FILE dem.tif`, or take it as it lies with `first_row = \"north\"`";
+            let help =
+                "turn it north up with `gdalwarp FILE dem.tif`, or take it as it lies with `first_row = \"north\"`";
             return Err(keys.refuse(why).help(help));
         }
         if image.width.min(image.height) < 2 {
@@ -89,8 +90,11 @@ impl ElevationTable {
             images.warnings.push(Warning::BeyondImage { file: file.get_ref().clone(), origin, size });
         }
         let width = image.width as usize;
-        let mut heights = Samples { width, values: image.samples }
-            .into_ground(Scale { zero, unit, spacing }, sea_level, sea.is_some());
+        let mut heights = Samples { width, values: image.samples }.into_ground(
+            Scale { zero, unit, spacing },
+            sea_level,
+            sea.is_some(),
+        );
         // Smoothing and sharpening may pass a range that ends at the very limit.
         heights.iter_mut().for_each(|height| *height = height.clamp(-MOST_HEIGHT as f32, MOST_HEIGHT as f32));
         let grid = ElevationGrid::new(origin, spacing[0], width, heights).expect("an image is whole rows");
@@ -105,7 +109,9 @@ impl ElevationTable {
         };
         if let (Some(unit), Some(range)) = (&self.height_unit, &self.range) {
             let problem = Problem::at(unit.span(), "`[elevation]` has both `height_unit` and `range`");
-            return Err(problem.mark(range.span(), "").help("`range` is in metres, and decides every height; remove one"));
+            return Err(problem
+                .mark(range.span(), "")
+                .help("`range` is in metres, and decides every height; remove one"));
         }
         let height_unit = self.height_unit.as_ref().map(|unit| match unit.get_ref() {
             Unit::Metres => HeightUnit::Metres,
@@ -196,11 +202,15 @@ impl ElevationTable {
             (Metres::Unstated, None) => [1.0, 0.0],
         };
         let heights = [least, most].map(|sample| zero + unit * f64::from(sample));
-        let Some(height) = heights.into_iter().find(|height| height.abs() > MOST_HEIGHT) else { return Ok([zero, unit]) };
+        let Some(height) = heights.into_iter().find(|height| height.abs() > MOST_HEIGHT) else {
+            return Ok([zero, unit]);
+        };
         let help = match self.encoding.as_ref().map(Spanned::get_ref) {
             Some(Encoding::TerrainRgb) => "try `encoding = \"terrarium\"`",
             Some(Encoding::Terrarium) => "try `encoding = \"terrain-rgb\"`",
-            _ => "if that marks a void, set it as the file's no-data value; else give `height_unit`, or scale it with `range`",
+            _ => {
+                "if that marks a void, set it as the file's no-data value; else give `height_unit`, or scale it with `range`"
+            }
         };
         let why = format!("it has a height of {} m, and heights must be within ±{MOST_HEIGHT}", height as f32);
         Err(keys.refuse(why).help(help))

@@ -138,7 +138,9 @@ impl ElevationTable {
 
     fn explain(&self, error: &BaseError) -> Problem {
         let problem = Problem::of_file(error);
-        let Some(heights) = self.heights.as_ref().filter(|_| error.name != "elevation.detail") else { return problem.mark_any(span(&self.detail)) };
+        let Some(heights) = self.heights.as_ref().filter(|_| error.name != "elevation.detail") else {
+            return problem.mark_any(span(&self.detail));
+        };
         if error.name != "elevation.spacing" {
             let row = heights.get_ref().iter().find(|row| row.get_ref().contains(&error.value));
             return problem.mark(row.map_or(heights.span(), Spanned::span), "");
