@@ -138,7 +138,8 @@ fn among(family: &Family, fields: &[usize]) -> Vec<[usize; 2]> {
         return vec![axes];
     }
     let none_is = |axes: &[usize; 2], test: fn(f64) -> bool| !axes.iter().any(|&axis| family.values(axis).all(test));
-    let signs: [&dyn Fn(&[usize; 2]) -> bool; 4] = [
+    type Sign<'a> = &'a dyn Fn(&[usize; 2]) -> bool;
+    let signs: [Sign; 4] = [
         &|axes| none_is(axes, is_size) && none_is(axes, is_year),
         &|&axes| fields.iter().any(|&field| is_zoom(family, field, axes)),
         &|&axes| {

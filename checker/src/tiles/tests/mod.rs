@@ -232,7 +232,7 @@ fn an_overlap_of_any_width_is_named_and_ground_that_repeats_has_none() {
         assert_causes(&report, &["doubled-row"]);
         assert!(report.findings.iter().all(|it| it.message.contains(&format!("overlap by {lines} "))), "{report}");
     }
-    let wave = |n: usize| 3000.0 * (std::f64::consts::TAU * (n % 16) as f64 / 16.0 + 0.5).sin();
+    let wave = |n: usize| 3000.0 * seamkit_contract::math::sin(std::f32::consts::TAU * (n % 16) as f32 / 16.0 + 0.5);
     let waves = Vec::from_iter((0..32).map(|y| (0..32).map(|x| (9000.0 + wave(x) + wave(y)) as u16).collect()));
     assert_causes(&Tiles::new(SEPARATE, |_, grid| grid.clone_from(&waves)).check(), &[]);
 }
