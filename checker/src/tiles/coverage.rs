@@ -2,6 +2,7 @@
 
 use seamkit_raster::{ReadError, ReadOptions};
 
+use super::name::Name;
 use super::report::{SetReport, TileFinding};
 use super::set::Set;
 use super::walk::Image;
@@ -29,7 +30,7 @@ pub(super) fn of_set(set: &Set, seen: &SetReport, options: &TileOptions) -> Vec<
 
 /// The finding for an image that has no place in a grid, unless its name, its colour or its size shows that it is no tile.
 pub(super) fn stray(image: &Image, sets: &[SetReport], options: &TileOptions) -> Option<TileFinding> {
-    if !image.name.contains(|c: char| c.is_ascii_digit()) {
+    if Name::parse(&image.name).numbers.is_empty() {
         return None;
     }
     let max_samples = sets.iter().map(|set| u64::from(set.size[0]) * u64::from(set.size[1])).max().unwrap_or(0);

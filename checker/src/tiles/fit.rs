@@ -93,7 +93,10 @@ impl Fit {
         let steepest = standing.iter().max_by(|a, b| a.excess().total_cmp(&b.excess()));
 
         let across = Regression::of(&a[0], &b[0]);
-        let within = [a, b].map(|side| Regression::of(&side[0], line(side, 1)).unexplained);
+        let inward = [a, b].map(|side| Regression::of(&side[0], line(side, 1)));
+        let within = inward.each_ref().map(|fit| fit.unexplained);
+        // Where a line follows from its neighbour but for rounding, a close fit across the seam shows nothing.
+        let lines_differ = inward.iter().all(|fit| fit.error > quantum);
         let copies = |side: &Side| side.len() >= 4 && equal(&side[0], &side[1]) && changes(side, 1) && changes(side, 2);
         let is_equal = differing().next().is_none();
         Fit {
@@ -110,7 +113,7 @@ impl Fit {
             sloping: steep >= FEW.max(lively / 8),
             near: (slope > 2.0 * quantum && step < 0.35 * slope)
                 || (steep >= FEW && 2 * steep_and_equal > steep)
-                || (across.unexplained < 0.1 * within[0].min(within[1]) - 1e-12),
+                || (lines_differ && across.unexplained < 0.1 * within[0].min(within[1]) - 1e-12),
             alike: across.line[0] > 0.0 && across.unexplained <= (4.0 * within[0].max(within[1]) + 1e-9).min(0.5),
             ordinary: slope > 0.0 && (0.5 * slope..=2.0 * slope).contains(&step),
             follows: off_once < 0.25 * step,

@@ -183,8 +183,7 @@ fn is_zoom(family: &Family, field: usize, axes: [usize; 2]) -> bool {
 }
 
 fn may_be_place(number: &Number) -> bool {
-    !matches!(number.label, Some(Label::V | Label::Level | Label::Other))
-        && (number.label != Some(Label::Z) || number.vague)
+    number.vague || !matches!(number.label, Some(Label::Z | Label::V | Label::Level | Label::Other))
 }
 
 fn is_plain(number: &Number) -> bool {

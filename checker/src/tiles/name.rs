@@ -55,7 +55,7 @@ pub(super) struct Number {
     pub span: Range<usize>,
     pub value: f64,
     pub label: Option<Label>,
-    /// The label is only the last letter of a word, as in `tilex0`.
+    /// The label is only the last letter of a word, as in `tilex0`, or a letter that may be the set's name, as in `z_0_1`.
     pub vague: bool,
     /// It has a unit, as in `30m` or `16bit`, or is a side of `512x512`.
     pub measure: bool,
@@ -103,7 +103,7 @@ impl Number {
         Number {
             value: stem[span.clone()].parse().unwrap_or(f64::INFINITY),
             label,
-            vague: exact.is_none(),
+            vague: exact.is_none() || (!glued && matches!(&stem[word.clone()], "z" | "v" | "l")),
             measure: !unit.is_empty() && !labels_next,
             degrees: false,
             dashes: stem[lead.len()..span.start].matches('-').count(),

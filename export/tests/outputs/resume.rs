@@ -148,8 +148,9 @@ fn a_record_never_leads_outside_its_folder() {
     fs::copy(folder.join("chunk_1_0.glb"), &outside).unwrap();
     let record = fs::read_to_string(folder.join("build.seamkit")).unwrap();
     fs::write(folder.join("build.seamkit"), rechecked(&record.replace("chunk_1_0.glb", "../chunk_1_0.glb"))).unwrap();
-    assert_eq!(run(&build, &grey([1, 1]), &folder).removed, 0);
-    assert!(outside.exists());
+    // The manifest still knows the tile that is inside.
+    assert_eq!(run(&build, &grey([1, 1]), &folder).removed, 1);
+    assert!(outside.exists() && !folder.join("chunk_1_0.glb").exists());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Scattered objects in a build's files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use seamkit_contract::{Model, Pitch, rgb};
@@ -83,7 +83,7 @@ fn the_glb_has_a_node_for_each_object_and_needs_no_extension() {
     let folder = built(&coast(0), false, true);
     let file = gltf::Gltf::from_slice(&file(&folder, "world.glb")).unwrap();
     assert_eq!(file.extensions_used().count(), 0);
-    let (mut listed, mut meshes, mut objects) = (lines(&folder).into_iter(), BTreeSet::new(), 0);
+    let (mut listed, mut meshes) = (lines(&folder).into_iter(), BTreeMap::<_, BTreeSet<_>>::new());
     for chunk in file.default_scene().unwrap().nodes() {
         for (layer, node) in chunk.children().flat_map(|layer| layer.children().map(move |it| (layer.clone(), it))) {
             let (line, (_, rotation, scale)) = (listed.next().unwrap(), node.transform().decomposed());
@@ -91,12 +91,12 @@ fn the_glb_has_a_node_for_each_object_and_needs_no_extension() {
             assert_object(&line, place, scale, &colours(&file, &node));
             assert_eq!(rotation, [0, 1, 2, 3].map(|part| line["rotation"][part].as_f64().unwrap() as f32));
             assert_eq!(node.name().unwrap(), format!("{}_{}", layer.name().unwrap(), line["rank"]));
-            meshes.insert(node.mesh().unwrap().index());
-            objects += 1;
+            let of_layer = meshes.entry([&line["kit"], &line["layer"]].map(Json::to_string)).or_default();
+            of_layer.insert(node.mesh().unwrap().index());
         }
     }
     assert_eq!(listed.next(), None);
-    assert!(10 * meshes.len() < objects, "{} meshes for {objects} objects", meshes.len());
+    assert_eq!(meshes.values().map(BTreeSet::len).max(), Some(5), "a layer's objects share five shades");
 }
 
 #[test]

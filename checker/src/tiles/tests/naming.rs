@@ -1,7 +1,7 @@
 //! Finding the grid from the names, and leaving no tile out of it in silence.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{FileFailurePersistence, RngSeed};
 
 use super::*;
 use crate::tiles::walk::Image;
@@ -230,8 +230,14 @@ fn sets_of(names: impl Iterator<Item = String>) -> Vec<Set> {
     set::join(sets.into_iter().filter(|set| set.doubt.is_none()).collect())
 }
 
+const REGRESSIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proptest-regressions/tile_names.txt");
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: Some(Box::new(FileFailurePersistence::Direct(REGRESSIONS))),
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn any_names_make_sets_that_fit_their_patterns(

@@ -72,7 +72,7 @@ fn true_water(world: &World) -> BTreeSet<[Exact; 3]> {
 #[test]
 fn each_engine_gets_the_rivers_once_as_a_mesh_and_their_levels_as_a_map() {
     let blocks = "block = [{ kit = 'forest', at = [-2, 2], size = 3 }]";
-    let world = load(&format!("seed = 7\npitch = 2\nelevation = 'map'\nrivers = {{ amount = 4 }}\n{blocks}"));
+    let world = load(&format!("seed = 7\npitch = 2\nelevation = 'map'\nrivers = {{ amount = 3 }}\n{blocks}"));
     let expected = true_water(&world);
     assert!(expected.iter().any(|[a, b, _]| a[1] != b[1]), "no river runs downhill here");
     let mut tiles = options(ALL, Some(64));
