@@ -14,7 +14,6 @@ use super::course::RiverPoint;
 use super::drainage::Drainage;
 use super::profile::{self, Profile, Rise};
 use crate::base::cache::Key;
-use crate::base::lattice::neighbours;
 use crate::base::tile;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -25,11 +24,6 @@ use crate::units::{Height, metres};
 pub(super) const REPAIR_REACH: f32 = 12.0;
 /// A station's height on a mesh depends on coefficients up to this many metres off: a 4 m cell, and the spline.
 const GAUGE_REACH: f32 = 7.5;
-/// A line is examined for rises only if water within `NEARBY` metres of a station differs from it by `STEEP` metres.
-const NEARBY: f32 = 14.0;
-const STEEP: f32 = 0.0;
-/// It is examined for a filled bed only if a node beside its own stands this many metres over the water.
-const CLIFF: f32 = 0.0;
 /// The water may move by this many metres before its bed and banks follow: half the height of a bank at the margin.
 const FREEBOARD: f32 = 0.2;
 /// A vertex is surely wet under this many metres of water, whatever is rounded.
@@ -67,28 +61,21 @@ impl Repair {
     pub(super) fn of(drainage: &Drainage, key: Key) -> Option<Repair> {
         let mut lines = Vec::new();
         drainage.courses(key, &mut lines);
-        let (steep, cliff) = (greatest_fall(drainage, key, &lines), tallest_side(drainage, key));
-        if lines.is_empty() || (steep < STEEP && cliff < CLIFF) {
+        if lines.is_empty() {
             return None;
         }
         let profiles = Vec::from_iter(lines.iter().flat_map(|line| Profile::all(line, drainage.rivers)));
         let nodes = profile::nodes_under(lines.iter());
         let water = Waters::near(drainage, nodes).blend(drainage, nodes)?;
-        let rises = profiles.iter().any(|profile| profile.rise(nodes, &water.level).is_some());
         let mut repair = Repair { levels: Vec::new(), beds: Vec::new() };
-        if rises {
+        if profiles.iter().any(|profile| profile.rise(nodes, &water.level).is_some()) {
             repair.levels = descending_levels(drainage, key, &lines, nodes);
         }
-        if rises || cliff >= CLIFF {
-            let [land, _] = tile::land(&drainage.terrain, nodes);
-            let land = Field::of(&land, |bits| metres(Height::from_bits(bits)));
-            let mut carved = water.carve(&land, drainage.sea);
-            repair.apply(&mut carved, nodes, &land, drainage.sea);
-            repair.beds = filled_beds(&profiles, nodes, &carved);
-        }
-        if std::env::var("DBG").is_ok() {
-            eprintln!("N {steep} {cliff} {} {} {}", u8::from(rises), repair.levels.len(), repair.beds.len());
-        } //DBG
+        let [land, _] = tile::land(&drainage.terrain, nodes);
+        let land = Field::of(&land, |bits| metres(Height::from_bits(bits)));
+        let mut carved = water.carve(&land, drainage.sea);
+        repair.apply(&mut carved, nodes, &land, drainage.sea);
+        repair.beds = filled_beds(&profiles, nodes, &carved);
         (!repair.levels.is_empty() || !repair.beds.is_empty()).then_some(repair)
     }
 
@@ -111,32 +98,6 @@ impl Repair {
     fn levels_in(&self, nodes: Grid) -> impl Iterator<Item = (usize, f32)> {
         self.levels.iter().filter_map(move |&(ticks, level)| Some((nodes.index_of(ticks)?, level)))
     }
-}
-
-/// The most metres between the level of a station of a node's `lines` and that of any water near it.
-fn greatest_fall(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>]) -> f32 {
-    let (mut others, mut fall) = (Vec::new(), 0.0);
-    for near in neighbours(key) {
-        drainage.courses(near, &mut others);
-        if drainage.lake(near).is_some() {
-            fall = math::max(fall, (drainage.level(near) - drainage.level(key)).abs());
-        }
-    }
-    for station in lines.iter().flatten() {
-        for other in lines.iter().chain(&others).flatten() {
-            let [dx, dz] = other.point.relative_to(station.point);
-            if dx * dx + dz * dz < NEARBY * NEARBY {
-                fall = math::max(fall, (other.level - station.level).abs());
-            }
-        }
-    }
-    fall
-}
-
-/// The most metres that the land round a node stands over the water that leaves it.
-fn tallest_side(drainage: &Drainage, key: Key) -> f32 {
-    let top = neighbours(key).into_iter().map(|near| drainage.node(near).height).fold(f32::MIN, math::max);
-    top - drainage.level(drainage.receiver(key).unwrap_or(key))
 }
 
 /// The new levels with which a node's `lines` descend, and every other line that did still does. `under` are the
@@ -167,10 +128,8 @@ fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], u
         .for_each(|it| free[it] = true);
 
     let before = levels.clone();
-    let mut rounds = 0; //DBG
     for _ in 0..MOST_ROUNDS {
         let mut descends = true;
-        rounds += 1; //DBG
         for profile in &profiles {
             if let Some(rise) = profile.rise(nodes, &levels) {
                 flatten(&rise, nodes, &free, &mut levels);
@@ -181,13 +140,6 @@ fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], u
             break;
         }
     }
-    if std::env::var("DBG").is_ok() {
-        eprintln!(
-            "R {rounds} {} {}",
-            (0..nodes.len()).map(|n| (levels[n] - before[n]).abs()).fold(0.0, f32::max),
-            drainage.node(key).point
-        );
-    } //DBG
     let changed = (0..nodes.len()).filter(|&index| levels[index] != before[index]);
     changed.map(|index| (nodes.point(index).ticks(), levels[index])).collect()
 }
