@@ -10,7 +10,7 @@ use super::node::Value::{Bytes, Id, Int, Real, Text};
 use super::objects::{UV_SET, titled};
 use super::texture::Texture;
 use crate::digest::Digest;
-use crate::scene::{Kind, WATER};
+use crate::scene::Kind;
 
 /// The greatest `Shininess` that importers expect.
 const MOST_SHININESS: f32 = 100.0;
@@ -52,8 +52,7 @@ impl Material {
         let (opacity, shininess) = (f64::from(kind.opacity()), f64::from(kind.shininess(MOST_SHININESS)));
         let diffuse = match self {
             Material::Sides => EARTH.linear(),
-            Material::Water => WATER.linear(),
-            Material::Ground(_) | Material::Scatter => [1.0; 3],
+            Material::Ground(_) | Material::Water | Material::Scatter => [1.0; 3],
         };
         tree.open("Material", &[Id(id), Text(&titled(&self.name(), "Material")), Text("")])?;
         tree.fields(&[("Version", Int(102)), ("ShadingModel", Text("Phong")), ("MultiLayer", Int(0))])?;
@@ -78,11 +77,11 @@ impl Material {
         self,
         tree: &mut Tree<impl Write + Seek>,
         [id, video]: [i64; 2],
-        Texture { png, scale, offset }: &Texture,
+        Texture { png, scale }: &Texture,
     ) -> io::Result<()> {
         const VECTOR: [&str; 3] = ["Vector", "", "A"];
         const CHOICE: [&str; 3] = ["enum", "", ""];
-        const CLAMP: i32 = 1;
+        const REPEAT: i32 = 0;
         // Importers unpack and remember a picture by its name, so unlike pictures need unlike names.
         let name = format!("{}_{:016x}", self.name(), Digest::of(png).0 as u64);
         let file = format!("{name}.png");
@@ -97,9 +96,8 @@ impl Material {
         tree.properties(&[
             ("UVSet", ["KString", "", ""], &[Text(UV_SET)]),
             ("UseMaterial", ["bool", "", ""], &[Int(1)]),
-            ("WrapModeU", CHOICE, &[Int(CLAMP)]),
-            ("WrapModeV", CHOICE, &[Int(CLAMP)]),
-            ("Translation", VECTOR, &[offset[0], offset[1], 0.0].map(Real)),
+            ("WrapModeU", CHOICE, &[Int(REPEAT)]),
+            ("WrapModeV", CHOICE, &[Int(REPEAT)]),
             ("Scaling", VECTOR, &[scale[0], scale[1], 1.0].map(Real)),
         ])?;
         tree.fields(&[("Media", Text(&titled(&name, "Video"))), ("FileName", Text(&file))])?;

@@ -173,7 +173,8 @@ impl<S: Spool> Fbx<S> {
             let texture = match material {
                 Material::Ground(map) => self.colour_maps[map].texture(&self.frame),
                 Material::Scatter => texture::palette(),
-                Material::Sides | Material::Water => continue,
+                Material::Water => texture::water(),
+                Material::Sides => continue,
             };
             material.write_texture(&mut self.tree, [Class::Texture.id(index), Class::Video.id(index)], &texture)?;
             textured.push(index);

@@ -6,11 +6,13 @@ use seamkit_raster::encode;
 use seamkit_world::Mesh;
 
 use crate::frame::Frame;
-use crate::scene;
+use crate::scene::{self, Kind, WATER};
 
 /// The pixels along a chunk in a small world: one for each cell of the finest pitch.
 const FINEST: usize = 128;
-/// The most pixels along a colour map, which bounds its memory. A larger world gets fewer for each chunk.
+/// The pixels that carry on each edge of a colour map, so that its repeat does not bleed into the ground.
+const MARGIN: usize = 2;
+/// The most pixels along a colour map, less its margins, which bounds its memory. A larger world gets fewer a chunk.
 const LARGEST: usize = 4096;
 /// The palette has so many levels of each channel: a square of red and green for each blue.
 const LEVELS: usize = 32;
@@ -18,11 +20,12 @@ const LEVELS: usize = 32;
 const SQUARES_ACROSS: usize = 8;
 const PALETTE_SIZE: [usize; 2] = [LEVELS * SQUARES_ACROSS, LEVELS * LEVELS / SQUARES_ACROSS];
 
-/// A PNG, and how it lies on its meshes: it is read at `uv * scale + offset`.
+/// A PNG, and how it lies on its meshes: it repeats, and is read at `uv * scale`.
+///
+/// It has no offset, because importers disagree on whether that applies before the scale or after it.
 pub(super) struct Texture {
     pub png: Vec<u8>,
     pub scale: [f64; 2],
-    pub offset: [f64; 2],
 }
 
 /// The ground's colour from above, over chunks whose UVs run on without a jump.
@@ -66,14 +69,21 @@ impl ColourMap {
         for (pos, pixels) in &self.chunks {
             grid[(pos.z - low.z) as usize * columns + (pos.x - low.x) as usize] = Some(pixels);
         }
-        let png = encode::srgb_png(size, |x, z| {
+        let period = size.map(|pixels| pixels + 2 * MARGIN);
+        let pixels_a_repeat = frame.uv_repeat * side as f64 / f64::from(CHUNK_SIZE);
+        // The picture is rolled round until the map's top left corner lies at that corner's UV, where v runs down.
+        let [u, v] = [0, 1].map(|axis| low.origin().metres()[axis] / frame.uv_repeat - self.whole_repeats[axis]);
+        let corner = [u, v - 1.0].map(|repeats| (repeats * pixels_a_repeat).round() as i64);
+        let unrolled = |axis: usize, pixel: usize| {
+            let from_margin = (pixel as i64 - corner[axis] + MARGIN as i64).rem_euclid(period[axis] as i64);
+            (from_margin as usize).saturating_sub(MARGIN).min(size[axis] - 1)
+        };
+        let png = encode::srgb_png(period, |x, z| {
+            let (x, z) = (unrolled(0, x), unrolled(1, z));
             let chunk = grid[z / side * columns + x / side];
             chunk.map_or(filler, |pixels| pixels[z % side * side + x % side]).channels()
         });
-        let scale = size.map(|pixels| frame.uv_repeat / ((pixels / side) as f64 * f64::from(CHUNK_SIZE)));
-        // The UV of the map's top left corner, where v runs down.
-        let [u, v] = [0, 1].map(|axis| low.origin().metres()[axis] / frame.uv_repeat - self.whole_repeats[axis]);
-        Texture { png, scale, offset: [-u * scale[0], 1.0 - (1.0 - v) * scale[1]] }
+        Texture { png, scale: period.map(|pixels| pixels_a_repeat / pixels as f64) }
     }
 }
 
@@ -108,13 +118,19 @@ fn halved(pixels: &[Colour], side: usize) -> Vec<Colour> {
     corners.map(|at| scene::mean([at, at + 1, at + side, at + side + 1].map(|index| pixels[index]))).collect()
 }
 
+/// The water's colour and opacity. Blender takes an FBX's opacity from such a picture alone.
+pub(super) fn water() -> Texture {
+    let [r, g, b] = WATER.channels();
+    Texture { png: encode::srgb_png([4; 2], |_, _| [r, g, b, (Kind::Water.opacity() * 255.0) as u8]), scale: [1.0; 2] }
+}
+
 /// The picture in which each facet of a stand-in finds its colour.
 pub(super) fn palette() -> Texture {
     let png = encode::srgb_png(PALETTE_SIZE, |x, y| {
         let levels = [x % LEVELS, y % LEVELS, y / LEVELS * SQUARES_ACROSS + x / LEVELS];
         levels.map(|level| (level * 256 / LEVELS + 128 / LEVELS) as u8)
     });
-    Texture { png, scale: [1.0; 2], offset: [0.0; 2] }
+    Texture { png, scale: [1.0; 2] }
 }
 
 /// The UV of the middle of the [`palette`]'s pixel that is nearest to a colour, with v running up.

@@ -68,17 +68,18 @@ fn texture_errors(bytes: &[u8]) -> HashMap<String, f64> {
             let frame = reader.next_frame(&mut pixels).unwrap();
             (pixels, [frame.width, frame.height].map(f64::from))
         });
-        let [scale, offset] = ["Scaling", "Translation"].map(|name| texture.property(name));
+        let (scale, channels) = (texture.property("Scaling"), pixels.len() / (*width * *height) as usize);
         let [uvs, colours] = ["LayerElementUV/UV", "LayerElementColor/Colors"].map(|path| geometry.reals(path));
         let [corners, slots] = ["LayerElementUV/UVIndex", "LayerElementMaterial/Materials"]
             .map(|path| geometry.at(path).values[0].get_arr_i32().unwrap());
         for (corners, _) in corners.chunks(3).zip(slots.iter().cycle()).filter(|&(_, &slot)| slot == 0) {
             let mean =
                 |all: &[f64], each, part| corners.iter().map(|&n| all[n as usize * each + part] / 3.0).sum::<f64>();
-            let [u, v] = [0, 1].map(|axis| mean(uvs, 2, axis) * scale[axis] + offset[axis]);
-            assert!((0.0..1.0).contains(&u) && (0.0..1.0).contains(&v), "{u} {v}");
-            let pixel = ((1.0 - v) * *height) as usize * *width as usize + (u * *width) as usize;
-            let error = |channel| (f64::from(pixels[3 * pixel + channel]) - 255.0 * mean(colours, 4, channel)).abs();
+            let [u, v] = [0, 1].map(|axis| mean(uvs, 2, axis) * scale[axis]);
+            let [u, v] = [u, 1.0 - v].map(|along| along.rem_euclid(1.0) % 1.0);
+            let pixel = (v * *height) as usize * *width as usize + (u * *width) as usize;
+            let error =
+                |channel| (f64::from(pixels[channels * pixel + channel]) - 255.0 * mean(colours, 4, channel)).abs();
             errors.entry(material.title()).or_default().extend((0..3).map(error));
         }
     }
@@ -93,7 +94,7 @@ fn the_textures_of_an_fbx_show_the_colours_of_its_vertices() {
         texture_errors(&fs::read(folder.path().join("world.fbx")).unwrap())
     };
     let near = errors(&coast(0));
-    assert!(near["ground"] < 1.5 && near["scatter"] < 3.0, "{near:?}");
+    assert!(near["ground"] < 1.5 && near["scatter"] < 3.0 && near["water"] < 0.5, "{near:?}");
 
     // The first two are too far apart for the finest pixels, and the third lies beyond a jump in the UVs.
     let blocks = [-9000, -8960, 9000].map(|x| format!("{{ kit = 'forest', at = [{x}, 77] }}")).join(", ");
