@@ -19,7 +19,7 @@ FAULTY = [
     "seed = 1",
     BLOCK + "auto = { size = 4, kits = ['reef'] }",
     BLOCK + "elevation = { heights = [[1]], file = 'a.png' }",
-    BLOCK + "elevation = { heights = [[1]], detail = 1 }",
+    BLOCK + "elevation = { heights = [[1]], encoding = 'terrarium' }",
     BLOCK + "elevation = { file = 'a.png', size = 9, spacing = 9 }",
     BLOCK + "edit = [{ kind = 'hole', at = [0, 0] }]",
     BLOCK + "edit = [{ kind = 'hole', at = [0, 0], radius = 2, size = 2 }]",

@@ -39,7 +39,8 @@ def triangles(assimp: ctypes.CDLL, path: Path) -> dict[str, list[Triangle]]:
         match line.split():
             case ["v", x, y, z, *_]:
                 points.append((float(x), float(y), float(z)))
-            case ["g", name]:
+            # Assimp names an object's further meshes after their materials.
+            case ["g", name] if not name.startswith("ground_"):
                 level = "".join(re.findall(r"_LOD([12])$", name))
             case ["usemtl", name]:
                 # An OBJ has a material for each colour, such as `ground_6a4`.
