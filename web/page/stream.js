@@ -61,9 +61,11 @@ export class Stream {
     return tiles.length > 0 ? Math.min(...tiles.map((tile) => tile.lowest)) : -Infinity;
   }
 
-  /** The top of the ground or the water at a point, if it is loaded. @param {Vec3} point */
+  /** The top of the ground or the water at a point, if it is loaded and up to date. @param {Vec3} point */
   top(point) {
-    return this.#held.get(`${chunkOf(point)}`)?.tile?.top(point);
+    const key = `${chunkOf(point)}`;
+    const [held, asked, listed] = [this.#held.get(key), this.#asked.split(",")[2], this.#listed.split(",")[2]];
+    return asked === listed && held?.stamp === this.#wanted.get(key) ? held?.tile?.top(point) : undefined;
   }
 
   /** @param {Vec3} focus @param {number} revision The world's. */

@@ -212,8 +212,8 @@ export class Viewer {
 
   /** @param {boolean} travelled */
   #moved(travelled) {
-    this.#settle(travelled);
     this.stream.follow(this.camera.focus, this.state.revision);
+    this.#settle(travelled);
     if (this.#pointer) this.#hover();
     this.#redraw();
   }

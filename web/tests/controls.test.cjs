@@ -22,8 +22,9 @@ knobs = { autumn = 0.75 } # very
 const ISLET = `pitch = 4
 map = { rows = "~~~\\n~F~\\n~~~", legend = { "~" = "reef", F = "forest" } }
 `;
-/** Where the middle of the world shows. */
-const MIDDLE = [565, 255];
+/** Where the forest of `MAP` shows, and where the middle of a lone chunk does. */
+const FOREST = [565, 255];
+const LONE = [400, 270];
 
 describe("the viewer's controls", () => {
   let browser;
@@ -41,7 +42,7 @@ describe("the viewer's controls", () => {
   it("follows a cell to its new entry, and back to its old one", async (test) => {
     const tab = await session(test, browser, MAP);
     const { page, holds } = tab;
-    await page.mouse.click(...MIDDLE);
+    await page.mouse.click(...FOREST);
     await holds("#entry-entry", "letter A: forest");
     await page.selectOption("#entry-this_cell", "desert");
     await holds("#entry-entry", "letter D: desert");
@@ -109,7 +110,7 @@ describe("the viewer's controls", () => {
 
   it("keeps the bar true while the pointer rests", async (test) => {
     const { page, file, says, settle } = await session(test, browser, MAP);
-    await page.mouse.move(...MIDDLE);
+    await page.mouse.move(...FOREST);
     await says("#pointer", /^forest/);
     rewrite(file, MAP.replace(/kit = 'forest'[^]*/, "kit = 'desert'"));
     await says("#pointer", /^desert/);
@@ -129,10 +130,24 @@ describe("the viewer's controls", () => {
       await page.click("text=Roll");
       await settle();
       seeds.add(await page.inputValue("#settings-seed"));
-      await page.mouse.move(...MIDDLE);
+      await page.mouse.move(...LONE);
       await says("#pointer", /^forest · height \d/);
     }
     assert.deepEqual([seeds.size, await page.innerText("#warnings")], [5, ""]);
+  });
+
+  it("takes the camera down with a lone kit, past the ground that was there before", async (test) => {
+    const { page, holds, says } = await session(test, browser, "", ["forest", "--size", "1", "--pitch", "4"]);
+    for (const [seed, height] of [
+      ["160685", /^forest · height 2\d\d\./],
+      ["139330", /^forest · height 1\d\./],
+    ]) {
+      await page.fill("#settings-seed", seed);
+      await page.keyboard.press("Enter");
+      await holds("#settings-seed", seed);
+      await page.mouse.move(...LONE);
+      await says("#pointer", height);
+    }
   });
 
   it("leaves a number alone while it is being typed", async (test) => {
