@@ -40,7 +40,7 @@ jobs:
       - run: cargo test --locked --workspace --all-features --no-fail-fast
       - run: cargo run --locked --all-features --bin seamkit -- build examples/worlds/island.toml
 
-  # Lints, the tutorial, and the readers, browser and platforms that we did not make.
+  # Lints, the tutorial, and the readers and browser that we did not make.
   everything:
     runs-on: ubuntu-latest
     timeout-minutes: 60
@@ -54,6 +54,15 @@ jobs:
           node-version: "24"
       - run: rustup toolchain install stable --no-self-update && rustup default stable
       - run: .ci/run
+
+  platforms:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup toolchain install stable --no-self-update && rustup default stable
+      - run: cargo build --locked --package seamkit-digests
+      - run: .ci/platforms target/debug/seamkit-digests
 
   install:
     runs-on: ubuntu-latest

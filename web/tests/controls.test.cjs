@@ -124,14 +124,20 @@ describe("the viewer's controls", () => {
   });
 
   it("rolls a lone kit onto dry land, and takes the camera there", async (test) => {
-    const { page, settle, says } = await session(test, browser, "", ["forest", "--size", "1", "--pitch", "4"]);
+    const { page, settle } = await session(test, browser, "", ["forest", "--size", "1", "--pitch", "4"]);
     const seeds = new Set();
     for (let roll = 0; roll < 5; roll += 1) {
       await page.click("text=Roll");
       await settle();
       seeds.add(await page.inputValue("#settings-seed"));
-      await page.mouse.move(...LONE);
-      await says("#pointer", /^forest · height \d/);
+      // A chunk that falls steeply away from the eye covers only a band of the picture.
+      const seen = [];
+      for (let down = -120; down <= 120; down += 20) {
+        await page.mouse.move(LONE[0], LONE[1] + down);
+        await settle();
+        seen.push(await page.innerText("#pointer"));
+      }
+      assert.match(seen.join("\n"), /^forest · height \d/m);
     }
     assert.deepEqual([seeds.size, await page.innerText("#warnings")], [5, ""]);
   });
