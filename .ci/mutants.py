@@ -29,24 +29,23 @@ FILES = [*(f"contract/src/{file}" for file in RULE), "checker/src/checks/*.rs"]
 # For the files that match, a test binary and filters on its tests, the quickest first. No pinned digest is among them.
 TESTS = [
     ("contract/", "seamkit_contract", ["outline::"]),
-    ("contract/", "kits", []),
+    ("contract/", "contract", ["kits::"]),
     ("checker/", "seamkit_checker", ["checks::"]),
     ("scatter_", "seamkit_checker", ["survey::scatter_tests::"]),
     ("water_(edge|join|uphill)", "seamkit_checker", ["water_must_not", "a_pool_whose"]),
     ("seam_|edge_base|chunk_line|corner|ground_closed", "seamkit_checker", ["survey::tests::", "--skip=water_must"]),
-    ("scatter_spacing|_knob|purity", "scatter", []),
-    ("purity", "broken_kits", ["impur"]),
-    ("independence", "broken_kits", ["counts_its_blocks"]),
-    ("seam_|edge_base", "broken_kits", ["a_hard_border", "one_step_on_one_edge"]),
-    ("non_finite|overflow", "broken_kits", ["faults_at_the_end"]),
-    ("panic|mod", "broken_kits", ["cannot_be_set_up"]),
+    ("scatter_spacing|_knob|purity", "checker", ["scatter::"]),
+    ("purity", "checker", ["impur"]),
+    ("independence", "checker", ["counts_its_blocks"]),
+    ("seam_|edge_base", "checker", ["a_hard_border", "one_step_on_one_edge"]),
+    ("non_finite|overflow", "checker", ["faults_at_the_end"]),
+    ("panic|mod", "checker", ["cannot_be_set_up"]),
 ]
 MOST_CPU_SECONDS = 40
 MOST_BYTES = 4 << 30
 
-BUILD = """cargo test --no-run --message-format json --no-default-features -p seamkit-contract -p seamkit-checker
-    --lib --test kits --test scatter --test broken_kits
-    --config profile.dev.debug=0 --config profile.dev.package.seamkit-checker.opt-level=0"""
+BUILD = """cargo test --no-run --message-format json -p seamkit-contract -p seamkit-checker
+    --lib --test suite --config profile.dev.package.seamkit-checker.opt-level=0"""
 SWITCH = """
 #[inline(never)]
 fn mutant() -> u32 {
@@ -127,6 +126,16 @@ def culprit(error: dict[str, Any]) -> int:
     sys.exit(error["rendered"])
 
 
+def is_test_binary(message: dict[str, Any]) -> bool:
+    return bool(message.get("executable") and message["profile"]["test"])
+
+
+def binary_name(message: dict[str, Any]) -> str:
+    """Every crate's integration tests are called `suite`, so those go by their crate's folder."""
+    name: str = message["target"]["name"]
+    return Path(message["manifest_path"]).parent.name if name == "suite" else name
+
+
 def build(mutants: list[Mutant]) -> tuple[dict[str, str], set[int]]:
     """The test binaries by name, and the ids of the mutants that do not compile."""
     record = WORK / "unviable.json"
@@ -136,7 +145,7 @@ def build(mutants: list[Mutant]) -> tuple[dict[str, str], set[int]]:
         done = subprocess.run([*BUILD.split(), "--target-dir", WORK], cwd=TREE, stdout=subprocess.PIPE, text=True)
         messages = [json.loads(line) for line in done.stdout.splitlines()]
         if done.returncode == 0:
-            return {it["target"]["name"]: it["executable"] for it in messages if it.get("executable")}, unviable
+            return {binary_name(it): it["executable"] for it in messages if is_test_binary(it)}, unviable
         said = [it["message"] for it in messages if it["reason"] == "compiler-message"]
         unviable |= {culprit(it) for it in said if it["level"] == "error" and it["spans"]} or sys.exit(2)
         record.write_text(json.dumps(list(unviable)))

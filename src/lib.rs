@@ -13,6 +13,9 @@
 //! | `noise` | `noise` (default) | the `noise` crate, in the version that `Feature::noise_fn` takes |
 //! | `cli` | `cli` (default), which turns on `export` and `check` | the `seamkit` command, for any registry of kits |
 //!
+//! Two more default features add no module. With `images`, a world file can name images; `export` and `check` turn it on
+//! too. With `diagnostics`, a [`FileError`] quotes the line at fault, and suggests the name that was meant.
+//!
 //! # Write a kit
 //!
 //! `seamkit new NAME` starts a crate with one, and `docs/writing-a-kit.md` goes on from there.
@@ -85,22 +88,23 @@
 //!
 //! # What stays
 //!
-//! The API is all that this crate's documentation shows. Hidden items serve seamkit's own crates, and any release may
-//! change them. The wording of messages and `Debug` output may change too; the ids of checks and the keys of JSON do not.
+//! The API is all that this crate's documentation shows. The crates that it is made of share more among themselves,
+//! which any release may change. The wording of messages and `Debug` output may change too; the ids of checks and the keys of JSON do not.
 //!
 //! Three other crates show in it: `fixed` 1 as [`Height`] and [`Coordinate`], and behind their features `noise` 0.9
 //! and `rapier3d` 0.36. The frame is right-handed with Y up, in metres, and grids are stored as `values[z * side + x]`.
 
+#[cfg(all(feature = "check", not(target_family = "wasm")))]
+pub mod check;
 #[cfg(feature = "cli")]
-#[cfg_attr(target_family = "wasm", path = "cli_on_wasm.rs")]
 pub mod cli;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "rapier")]
 pub mod rapier;
 
 #[cfg(feature = "noise")]
 pub use noise;
-#[cfg(all(feature = "check", not(target_family = "wasm")))]
-pub use seamkit_checker as check;
 pub use seamkit_contract::{
     Area, BLEND_WIDTH, Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, CHUNK_SIZE, CONTRACT_VERSION,
     CellFields, Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit,
@@ -110,8 +114,6 @@ pub use seamkit_contract::{
     RiverPoint, Rivers, Road, RowsError, SKIRT_WIDTH, Sample, Scatter, Seed, Shape, Side, Site, Sites, Spot, Stamp,
     Surface, SurfaceWeights, Waypoint, fixed, math, prelude, profile, rgb,
 };
-#[cfg(feature = "export")]
-pub use seamkit_export as export;
 pub use seamkit_kits as kits;
 pub use seamkit_world::{
     AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
@@ -120,3 +122,9 @@ pub use seamkit_world::{
     Streamed, Streamer, Terrain, TooManyChunks, Warning, World, WorldError, WorldText, colliders, elevation_table,
     suitable_place,
 };
+
+/// The types that building chunks by hand and merging world files take and give. Most programs need none of them.
+pub mod advanced {
+    pub use seamkit_contract::{ChunkSettings, Middle, TrianglePoint};
+    pub use seamkit_world::{Conflict, Facet, Merged};
+}

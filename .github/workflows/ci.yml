@@ -12,10 +12,6 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
-env:
-  CARGO_INCREMENTAL: 0
-  CARGO_PROFILE_DEV_DEBUG: 0
-
 defaults:
   run:
     shell: bash
@@ -37,6 +33,8 @@ jobs:
       - uses: actions/checkout@v6
       - run: rustup toolchain install ${{ matrix.rust }} --no-self-update --profile minimal --component rustfmt
       - run: rustup default ${{ matrix.rust }}
+      # Third-party crates, by the job, the system, the compiler and Cargo.lock.
+      - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked --workspace --all-features --no-fail-fast
       - run: cargo run --locked --all-features --bin seamkit -- build examples/worlds/island.toml
 
@@ -53,6 +51,7 @@ jobs:
         with:
           node-version: "24"
       - run: rustup toolchain install stable --no-self-update && rustup default stable
+      - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
   platforms:
@@ -61,6 +60,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install stable --no-self-update && rustup default stable
+      - uses: Swatinem/rust-cache@v2
       - run: cargo build --locked --package seamkit-digests
       - run: .ci/platforms target/debug/seamkit-digests
 

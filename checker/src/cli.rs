@@ -8,9 +8,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use seamkit_contract::Registry;
-use seamkit_export::{FileKind, Protection};
+use seamkit_contract::message::printable;
+use seamkit_output::{FileKind, Protection};
 use seamkit_world::World;
-use seamkit_world::internal::{find_kit, is_world_path, printable};
+use seamkit_world::{find_kit, is_world_path};
 
 use crate::quiet::quietly;
 use crate::{Checker, Report};
@@ -19,7 +20,6 @@ const FAILED: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
 
 /// The arguments of `seamkit check`.
-#[doc(hidden)]
 #[derive(Clone, Debug, clap::Args)]
 pub struct Args {
     /// Kits to check against all kits, or one world file [default: every kit]
@@ -44,7 +44,7 @@ pub struct Args {
 
 impl Args {
     fn report_file(&self) -> Option<(&PathBuf, FileKind)> {
-        self.junit.as_ref().map(|path| (path, FileKind::Junit))
+        self.junit.as_ref().map(|path| (path, FileKind::JUNIT))
     }
 }
 
@@ -64,7 +64,6 @@ pub fn main(registry: &Registry) -> ExitCode {
 }
 
 /// Runs as the `check` subcommand of this program, with the same exit codes.
-#[doc(hidden)]
 pub fn run(args: Args, registry: &Registry) -> ExitCode {
     run_as(&format!("{} check", program()), &args, registry)
 }
@@ -116,7 +115,7 @@ fn check_world(
         return Err(format!("--deep is for kits; all of {path} is checked without it").into());
     }
     let world = quietly(|| Ok(World::load(path, registry)))??;
-    Protection::new(args.overwrite).with_world(&world).check_named(args.report_file())?;
+    Protection::new(args.overwrite).with_sources(world.source_files()).check_named(args.report_file())?;
     if args.case.is_none() {
         world.chunk_count()?;
     }
@@ -129,7 +128,7 @@ fn deliver(report: &Report, args: &Args) -> Result<(), Box<dyn Error>> {
     let text = if args.json { report.to_json() } else { report.to_string() };
     let printed = writeln!(io::stdout(), "{text}");
     if let Some(path) = &args.junit {
-        Protection::new(args.overwrite).write(path, FileKind::Junit, report.to_junit().as_bytes())?;
+        Protection::new(args.overwrite).write(path, FileKind::JUNIT, report.to_junit().as_bytes())?;
     }
     match printed {
         // A reader that has seen enough, such as `head`, changes no verdict.

@@ -1,6 +1,6 @@
 //! Why the checker could not run.
 
-use seamkit_world::internal::NameError;
+use seamkit_world::NameError;
 
 /// Why the checker could not run. What it finds when it does run is a [`Finding`](crate::Finding).
 #[derive(Debug, thiserror::Error)]

@@ -1,10 +1,9 @@
 //! What a check found.
 
+use seamkit_report::{Check, Reading, reading};
 use std::fmt;
 
 use seamkit_contract::{BaseSettings, Height, Pitch, Point, Recipe};
-
-use crate::checks::Check;
 
 /// One fault, with all that it takes to see it again.
 #[derive(Clone, Debug)]
@@ -33,24 +32,9 @@ pub struct Finding {
     pub count: u64,
 }
 
-/// One of the two values of a [`Finding`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Reading {
-    /// Where the value comes from, such as `forest in chunk [0, 1]` or `the base`.
-    pub of: String,
-    /// The value with its unit, in enough digits to tell it from any other.
-    pub value: String,
-}
-
-impl Reading {
-    pub(crate) fn new(of: impl fmt::Display, value: impl fmt::Display) -> Reading {
-        Reading { of: of.to_string(), value: value.to_string() }
-    }
-
-    pub(crate) fn height(of: impl fmt::Display, height: Height) -> Reading {
-        Reading::new(of, format_args!("{} m", height.to_num::<f64>()))
-    }
+/// A height as one of a finding's values.
+pub(crate) fn height_reading(of: impl fmt::Display, height: Height) -> Reading {
+    reading(of, format_args!("{} m", height.to_num::<f64>()))
 }
 
 /// What a check knows of a finding. A [`Tally`](crate::tally::Tally) adds the rest.

@@ -21,11 +21,10 @@ mod report;
 mod survey;
 mod sweep;
 mod tally;
-pub mod tiles;
 
 pub use checker::{Checker, assert_kit};
-pub use checks::{Check, Severity};
 pub use error::CheckError;
-pub use finding::{Finding, Reading};
+pub use finding::Finding;
 pub use report::{Pair, Report};
-pub use seamkit_world::internal::NameError;
+pub use seamkit_report::{Check, Reading, Severity};
+pub use seamkit_world::NameError;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use seamkit_contract::{Base, Pitch, Recipe};
+use seamkit_report::Check;
 
-use crate::checks::Check;
 use crate::finding::{Finding, Flaw};
 use crate::report::{Pair, Report};
 

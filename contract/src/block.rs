@@ -11,13 +11,12 @@ use crate::units::Pitch;
 
 /// What the chunks of one block share. Chunks are in one block when they have the very same `Block` value.
 pub struct Block {
-    setup: Arc<Setup>,
+    pub(crate) setup: Arc<Setup>,
     clearing: Option<Clearing>,
 }
 
 /// What a kit makes of its knobs. It is the same wherever a block lies, so blocks can share it.
-#[doc(hidden)]
-pub struct Setup {
+pub(crate) struct Setup {
     recipe: Recipe,
     pitch: Pitch,
     pub(crate) features: Vec<Feature>,
@@ -41,7 +40,6 @@ impl Block {
     ///
     /// # Errors
     /// If the kit panics, or gives flawed features or layers.
-    #[doc(hidden)]
     pub fn new(recipe: Recipe, pitch: Pitch, middle: Option<Middle>) -> Result<Block, Fault> {
         let (kit, knobs) = (recipe.kit(), recipe.knobs());
         Fault::catch(recipe.name(), "setting up", middle.map_or(Point::default(), |middle| middle.point), || {
@@ -65,26 +63,25 @@ impl Block {
     }
 
     /// Another block of the same kit, knobs and pitch. It shares this one's features and layers, and so costs little.
-    #[doc(hidden)]
     #[must_use]
     pub fn twin(&self, middle: Option<Middle>) -> Block {
-        let clearing = middle.and_then(|middle| Clearing::fit(self.recipe.knobs().clearing(), middle));
+        let clearing = middle.and_then(|middle| Clearing::fit(self.setup.recipe.knobs().clearing(), middle));
         Block { setup: self.setup.clone(), clearing }
     }
 
     /// The kit's scatter layers, at these knobs.
     pub fn layers(&self) -> &[Arc<Layer>] {
-        &self.layers
+        &self.setup.layers
     }
 
     /// The kit and its knobs.
     pub fn recipe(&self) -> &Recipe {
-        &self.recipe
+        &self.setup.recipe
     }
 
     /// The distance between vertices.
     pub fn pitch(&self) -> Pitch {
-        self.pitch
+        self.setup.pitch
     }
 
     /// The clearing as it fits the block, if it has one.
@@ -93,19 +90,9 @@ impl Block {
     }
 
     /// Whether its kit says that it may move the sea's edge: it is a shore kit, or has an `unguarded` feature.
-    #[doc(hidden)]
     pub fn may_move_shoreline(&self) -> bool {
-        self.recipe.description().habitat == Habitat::Shore
-            || self.features.iter().any(|feature| feature.role == Role::Unguarded)
-    }
-}
-
-#[doc(hidden)]
-impl std::ops::Deref for Block {
-    type Target = Setup;
-
-    fn deref(&self) -> &Setup {
-        &self.setup
+        self.setup.recipe.description().habitat == Habitat::Shore
+            || self.setup.features.iter().any(|feature| feature.role == Role::Unguarded)
     }
 }
 
@@ -118,6 +105,9 @@ fn assert_distinct<'a>(what: &str, names: impl Iterator<Item = &'a String>) {
 
 impl fmt::Debug for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Block").field("recipe", &self.recipe).field("pitch", &self.pitch).finish_non_exhaustive()
+        f.debug_struct("Block")
+            .field("recipe", &self.setup.recipe)
+            .field("pitch", &self.setup.pitch)
+            .finish_non_exhaustive()
     }
 }

@@ -45,7 +45,6 @@ impl Clearing {
     }
 
     /// Whether all of the disc comes out level. A river, a lake or the sea's shore in it or beside it takes precedence.
-    #[doc(hidden)]
     pub fn is_whole(&self, base: &Base) -> bool {
         let [x, z] = self.centre.ticks();
         let grid = Grid { x, z, step: Pitch::Two.ticks(), width: 1, depth: 1 }.grown((self.radius / 2.0) as usize);
@@ -73,3 +72,5 @@ impl Clearing {
         }
     }
 }
+
+crate::fingerprint_fields!(Clearing { centre, radius, outer_radius });

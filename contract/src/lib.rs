@@ -10,6 +10,10 @@
 //!
 //! The frame is right-handed with Y up, in metres. Rows are stored as `values[z * width + x]`.
 
+pub mod fingerprint;
+pub mod limits;
+pub mod message;
+
 mod base;
 mod block;
 mod chunk;
@@ -30,8 +34,8 @@ mod toolbox;
 mod units;
 
 pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, RiverPoint, Rivers};
-pub use block::Block;
-pub use chunk::{Blend, Chunk, DensityMap, Instance, Lod, Scatter, Side};
+pub use block::{Block, Middle};
+pub use chunk::{Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, Scatter, Side, TrianglePoint};
 pub use clearing::Clearing;
 pub use colour::{Colour, rgb};
 pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
@@ -41,6 +45,7 @@ pub use kit::{
     Area, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
     KnobValue, Knobs, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape,
 };
+pub use outline::REACH as OUTLINE_REACH;
 pub use position::{ChunkPos, Point};
 pub use rows::RowsError;
 pub use seed::Seed;
@@ -52,14 +57,6 @@ pub use units::{BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, Coordinate, HEIGHT_LI
 
 /// The crate of [`Height`] and [`Coordinate`].
 pub use fixed;
-
-// For seamkit's own crates. Like every hidden item, these are no part of the API.
-#[doc(hidden)]
-pub use block::Middle;
-#[doc(hidden)]
-pub use chunk::{Conditions, Foothold};
-#[doc(hidden)]
-pub use outline::REACH as OUTLINE_REACH;
 
 /// Everything that a kit is written with.
 pub mod prelude {

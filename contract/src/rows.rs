@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use wyhash::v1::wyhash;
 
-/// Pixels that many stamps or density maps may share. They print as a hash.
+use crate::fingerprint::{Fingerprint, Sink};
+
+/// Pixels that many stamps or density maps may share. They are hashed once, for all the cache keys that hold them.
 #[derive(Clone)]
 pub(crate) struct Pixels {
     pub values: Arc<[f32]>,
@@ -27,7 +29,12 @@ impl PartialEq for Pixels {
     }
 }
 
-/// A build tells a changed image by this text.
+impl Fingerprint for Pixels {
+    fn feed(&self, sink: Sink) {
+        (self.values.len(), self.hash).feed(sink);
+    }
+}
+
 impl fmt::Debug for Pixels {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} pixels with the hash {:016x}", self.values.len(), self.hash)

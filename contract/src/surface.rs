@@ -38,7 +38,7 @@ impl Surface {
     ];
 
     /// The name in lower case.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         ["grass", "dirt", "rock", "sand", "snow", "gravel", "coral", "lava"][self as usize]
     }
 }

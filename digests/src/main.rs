@@ -2,7 +2,7 @@
 //! as this build would have it. A case holds its world's lines, or names a file in `worlds/`.
 //!
 //! The digests protect users' stored worlds: a world file must give the same ground everywhere and for good. Never
-//! change one to make this pass. `web/tests/module.test.cjs` works out the same ones from the ES module's arrays.
+//! change one to make this pass. `crates/es-module/tests/module.test.cjs` works out the same ones from the ES module's arrays.
 
 use std::process::ExitCode;
 

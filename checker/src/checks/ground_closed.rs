@@ -1,18 +1,11 @@
 //! No open edge and no T-junction in the ground, at any level of detail.
 
 use seamkit_contract::{Chunk, Lod, Side};
+use seamkit_report::reading;
 use seamkit_world::Mesh;
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::{Contact, Vertex, gaps, unpaired_edges, vertex_at};
-
-pub(crate) static CHECK: Check = Check::error(
-    "ground-closed",
-    "At every level of detail, the ground must face up and end only on a chunk's sides and round its holes, and two \
-     chunks must cut the side that they share at the same vertices. The framework keeps this whatever a kit does, so \
-     please report it.",
-);
 
 /// Triangles that all face up, and whose unpaired edges are just the outline, cover what that encloses exactly once.
 /// `full` is level 0, which has the chunk's own vertices.
@@ -21,7 +14,7 @@ pub(crate) fn within(chunk: &Chunk, full: &Mesh, coarser: &[Mesh; 2]) -> Option<
     Lod::ALL.into_iter().zip([full, &coarser[0], &coarser[1]]).find_map(|(lod, mesh)| {
         let flaw = |deed: &str, [x, _, z]: [f32; 3], found: String, wanted: &str| {
             let message = format!("at level {}, the ground of `{}` {deed}", lod.level(), chunk.kit());
-            let values = [Reading::new("the mesh", found), Reading::new("expected", wanted)];
+            let values = [reading("the mesh", found), reading("expected", wanted)];
             Some(Flaw::new(message, chunk.pos.origin().offset(x, z), values))
         };
         let welded = Vec::from_iter(mesh.positions.iter().map(|&[x, _, z]| vertex_at(chunk, x, z)));
@@ -57,7 +50,7 @@ pub(crate) fn between(contact: &Contact) -> Option<Flaw> {
     let show =
         |vertex: Option<&Vertex>| vertex.map_or("no more vertices".into(), |it| format!("a vertex at {} m", it.at));
     let ([first, second], at) = (contact.kits(), next[0].or(next[1])?.at);
-    let values = [0, 1].map(|n| Reading::new(contact.rims[n], show(next[n])));
+    let values = [0, 1].map(|n| reading(contact.rims[n], show(next[n])));
     Some(Flaw::new(format!("`{first}` and `{second}` meet in a T-junction"), at, values))
 }
 

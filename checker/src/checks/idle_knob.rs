@@ -1,17 +1,10 @@
 //! Every knob does something.
 
 use seamkit_contract::{Knob, KnobValue, Point};
+use seamkit_report::reading;
 
-use super::{Check, Severity};
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::sweep::Turn;
-
-pub(crate) static CHECK: Check = Check {
-    id: "idle-knob",
-    severity: Severity::Warning,
-    explanation: "A knob should move the ground or change the scatter, or change the paint if it is cosmetic. Use it, \
-                  remove it, or mark it with `.cosmetic()`.",
-};
 
 /// The most that a knob has been seen to change.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,6 +49,6 @@ pub(crate) fn inspect(
         _ => ("changes the paint but moves no ground", "the same heights"),
     };
     let message = format!("the knob `{}` of `{kit}` {does}, at {places} places and settings", knob.name);
-    let values = [values.first()?, values.last()?].map(|value| Reading::new(format!("{} = {value}", knob.name), same));
+    let values = [values.first()?, values.last()?].map(|value| reading(format!("{} = {value}", knob.name), same));
     Some(Flaw::new(message, at, values).part(&knob.name))
 }

@@ -1,18 +1,12 @@
 //! NaN and infinity.
 
 use seamkit_contract::{Fault, FaultKind};
+use seamkit_report::reading;
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
-
-pub(crate) static CHECK: Check = Check::error(
-    "non-finite",
-    "Every height and mask must be a finite number. Look for a division by zero or the root of a negative number, \
-     often with a knob at the end of its range.",
-);
+use crate::finding::Flaw;
 
 pub(crate) fn inspect(fault: &Fault) -> Option<Flaw> {
     let FaultKind::NonFinite(value) = fault.kind else { return None };
-    let values = [Reading::new(&fault.stage, value), Reading::new("allowed", "a finite number")];
+    let values = [reading(&fault.stage, value), reading("allowed", "a finite number")];
     Some(Flaw::new(format!("`{}` gave {value} in {}", fault.kit, fault.stage), fault.at, values))
 }

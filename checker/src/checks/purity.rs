@@ -1,21 +1,15 @@
 //! A chunk is a pure function of its world.
 
+use seamkit_report::reading;
 use std::sync::Arc;
 use std::thread;
 
 use seamkit_contract::{Base, Chunk, ChunkPos, Fault, Pitch};
 use seamkit_world::World;
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::{Attribute, build};
 use crate::sweep::Scene;
-
-pub(crate) static CHECK: Check = Check::error(
-    "purity",
-    "A chunk must have the same bits when it is built again, in another order or on other threads, and the same \
-     heights at another pitch. Use no clock, counter, cache or outside randomness, and nothing of the patch's size.",
-);
 
 /// Builds the scene again in each of those ways. `world` is the scene as it was first set up.
 pub(crate) fn inspect(scene: &Scene, world: &World) -> Result<Option<Flaw>, Fault> {
@@ -56,7 +50,7 @@ pub(super) fn compare(first: &Chunk, second: &Chunk, how: &str) -> Option<Flaw> 
     } else {
         unequal_height(first, second)?
     };
-    let values = [Reading::new("at first", a), Reading::new(how, b)];
+    let values = [reading("at first", a), reading(how, b)];
     Some(Flaw::new(format!("`{}` changes its {what} when built {how}", first.kit()), first.point(index), values))
 }
 

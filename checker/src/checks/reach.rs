@@ -1,15 +1,9 @@
 //! A kit stays within the rise and drop that it declares.
 
 use seamkit_contract::{Chunk, Description, Height};
+use seamkit_report::reading;
 
-use super::Check;
-use crate::finding::{Flaw, Reading, metres_above};
-
-pub(crate) static CHECK: Check = Check::error(
-    "reach",
-    "With no clearing, a kit must stay within the rise and drop that it declares, at every setting. Lower the \
-     features, or declare more with `Description::reach`.",
-);
+use crate::finding::{Flaw, metres_above};
 
 /// Finds the vertex that lies furthest out of reach. `base` is the base's height at each vertex.
 pub(crate) fn inspect(chunk: &Chunk, base: &[Height], kit: &Description) -> Option<Flaw> {
@@ -24,8 +18,8 @@ pub(crate) fn inspect(chunk: &Chunk, base: &[Height], kit: &Description) -> Opti
     let lift = metres_above(chunk.heights[index], base[index]);
     let (way, declared) = if lift > 0.0 { ("rise", kit.rise) } else { ("drop", kit.drop) };
     let values = [
-        Reading::new(format!("{way} from the base"), format!("{} m", lift.abs())),
-        Reading::new("declared", format!("{declared} m")),
+        reading(format!("{way} from the base"), format!("{} m", lift.abs())),
+        reading("declared", format!("{declared} m")),
     ];
     Some(Flaw::new(format!("`{}` goes past its declared {way}", kit.name), chunk.point(index), values).part(way))
 }

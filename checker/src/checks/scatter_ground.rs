@@ -1,26 +1,21 @@
 //! Each instance stands on the mesh.
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::{Footing, ROUNDING};
-
-pub(crate) static CHECK: Check = Check::error(
-    "scatter-ground",
-    "An instance must stand on the ground's mesh. The framework keeps this whatever a kit does, so please report it.",
-);
+use seamkit_report::reading;
 
 pub(crate) fn inspect(footings: &[Footing]) -> Option<Flaw> {
     footings.iter().find_map(|it| {
         let foot = f64::from(it.instance.position[1]);
         if it.inside && it.under.is_none() {
-            let values = [Reading::new("its foot", format!("{foot} m")), Reading::new("the mesh", "a hole")];
+            let values = [reading("its foot", format!("{foot} m")), reading("the mesh", "a hole")];
             return Some(it.flaw("stands over a hole", values));
         }
         let [ground, _] = it.under?;
         if (foot - ground).abs() <= ROUNDING {
             return None;
         }
-        let values = [("its foot", foot), ("the mesh", ground)].map(|(of, it)| Reading::new(of, format!("{it} m")));
+        let values = [("its foot", foot), ("the mesh", ground)].map(|(of, it)| reading(of, format!("{it} m")));
         Some(it.flaw("does not stand on the ground", values))
     })
 }

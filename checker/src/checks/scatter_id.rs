@@ -1,16 +1,10 @@
 //! No two instances share an id.
 
 use seamkit_contract::Point;
+use seamkit_report::reading;
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::Stand;
-
-pub(crate) static CHECK: Check = Check::error(
-    "scatter-id",
-    "Each instance must have an id of its own. Mend any `scatter-spacing` finding first; if there is none, please \
-     report it.",
-);
 
 pub(crate) fn within(stand: &Stand) -> Option<Flaw> {
     stand.ids.iter().zip(stand.ids.iter().skip(1)).find(|(a, b)| a.0 == b.0).map(|(a, b)| repeated(a.0, [a.1, b.1]))
@@ -25,6 +19,6 @@ pub(crate) fn between(ours: &Stand, theirs: &Stand) -> Option<Flaw> {
 }
 
 fn repeated(id: u64, places: [Point; 2]) -> Flaw {
-    let values = places.map(|at| Reading::new(format!("the instance at {:?}", at.metres()), id));
+    let values = places.map(|at| reading(format!("the instance at {:?}", at.metres()), id));
     Flaw::new("two instances have the same id", places[0], values)
 }

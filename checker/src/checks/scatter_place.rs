@@ -1,16 +1,10 @@
 //! Instances keep out of clearings, and of water unless they belong there.
 
 use seamkit_contract::{Clearing, math};
+use seamkit_report::reading;
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::{Footing, ROUNDING};
-
-pub(crate) static CHECK: Check = Check::error(
-    "scatter-place",
-    "No instance may stand on a clearing, or in a depth of water that its layer does not name. The framework keeps \
-     this whatever a kit does, so please report it.",
-);
 
 pub(crate) fn inspect(footings: &[Footing], clearing: Option<Clearing>) -> Option<Flaw> {
     footings.iter().find_map(|it| clearing.and_then(|clearing| on_clearing(it, clearing)).or_else(|| out_of_depth(it)))
@@ -20,7 +14,7 @@ fn on_clearing(it: &Footing, clearing: Clearing) -> Option<Flaw> {
     let [dx, dz] = it.at.relative_to(clearing.centre);
     let distance = Some(math::length(dx, dz)).filter(|&distance| distance < clearing.radius)?;
     let values = [("from its centre", distance), ("its radius", clearing.radius)];
-    Some(it.flaw("stands on a clearing", values.map(|(of, it)| Reading::new(of, format!("{it} m")))).part("clearing"))
+    Some(it.flaw("stands on a clearing", values.map(|(of, it)| reading(of, format!("{it} m")))).part("clearing"))
 }
 
 fn out_of_depth(it: &Footing) -> Option<Flaw> {
@@ -28,7 +22,6 @@ fn out_of_depth(it: &Footing) -> Option<Flaw> {
     if (f64::from(least) - ROUNDING..=f64::from(most) + ROUNDING).contains(&depth) {
         return None;
     }
-    let values =
-        [Reading::new("the water", format!("{depth} m")), Reading::new("allowed", format!("{least} to {most} m"))];
+    let values = [reading("the water", format!("{depth} m")), reading("allowed", format!("{least} to {most} m"))];
     Some(it.flaw("stands in the wrong depth of water", values).part("water"))
 }

@@ -1,19 +1,13 @@
 //! A layer keeps its spacing, inside a chunk and across its edges.
 
+use seamkit_report::reading;
 use std::sync::Arc;
 
 use seamkit_contract::{CHUNK_SIZE, Layer, Point};
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::Stand;
 use crate::sweep::Turn;
-
-pub(crate) static CHECK: Check = Check::error(
-    "scatter-spacing",
-    "Two instances of a layer must lie at least its spacing apart, also where two blocks of the kit meet. Give each \
-     layer one spacing at every setting, and let knobs change its density or its mask.",
-);
 
 pub(crate) fn within(stand: &Stand) -> Option<Flaw> {
     stand.layers.iter().find_map(|(names, (spacing, places))| {
@@ -41,7 +35,7 @@ pub(crate) fn under_knob(turn: &Turn) -> Option<Flaw> {
     let mut pairs = turn.layers[0].iter().filter_map(|layer| Some([layer, namesake(layer)?]));
     let pair = pairs.find(|[before, after]| before.spacing != after.spacing)?;
     let (knob, chunk) = (&turn.knob.name, turn.chunks[0]);
-    let values = [0, 1].map(|n| Reading::new(format!("{knob} = {}", turn.values[n]), format!("{} m", pair[n].spacing)));
+    let values = [0, 1].map(|n| reading(format!("{knob} = {}", turn.values[n]), format!("{} m", pair[n].spacing)));
     let message = format!("the knob `{knob}` of `{}` changes the spacing of the layer `{}`", chunk.kit(), pair[0].name);
     Some(Flaw::new(message, chunk.pos.origin(), values).part(knob))
 }
@@ -51,8 +45,7 @@ fn crowded([kit, layer]: &[String; 2], spacing: f32, [x, z]: [f64; 2], others: &
     let least = f64::from(spacing);
     let steps = others.iter().map(|other| [other[0] - x, other[1] - z]).take_while(|[dx, _]| *dx < least);
     let square = steps.map(|[dx, dz]| dx * dx + dz * dz).find(|&square| square < least * least)?;
-    let values =
-        [Reading::new("apart", format!("{} m", square.sqrt())), Reading::new("spacing", format!("{spacing} m"))];
+    let values = [reading("apart", format!("{} m", square.sqrt())), reading("spacing", format!("{spacing} m"))];
     let message = format!("two instances of the layer `{layer}` of `{kit}` are too close");
     Some(Flaw::new(message, Point::new(x, z), values).blame(Some(kit)).part(layer))
 }

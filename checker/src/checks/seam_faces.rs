@@ -1,14 +1,8 @@
 //! No crack and no line of colour on a flat-shaded seam.
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::{Contact, Face};
-
-pub(crate) static CHECK: Check = Check::error(
-    "seam-faces",
-    "With flat shading, each face along a seam must meet one face of the other side, end to end and, unless the \
-     blend is `none`, in the same colour. A face beside a hole meets none.",
-);
+use seamkit_report::reading;
 
 pub(crate) fn inspect(seam: &Contact) -> Option<Flaw> {
     let [ours, theirs] = seam.faces();
@@ -17,6 +11,6 @@ pub(crate) fn inspect(seam: &Contact) -> Option<Flaw> {
     let show = |face: Option<&Face>| face.map_or("no face".into(), ToString::to_string);
     let [first, second] = seam.kits();
     let message = format!("the flat faces of `{first}` and `{second}` do not match");
-    let values = [0, 1].map(|n| Reading::new(seam.rims[n], show(faces[n])));
+    let values = [0, 1].map(|n| reading(seam.rims[n], show(faces[n])));
     Some(Flaw::new(message, faces[0].or(faces[1])?.start(), values).in_paint(true))
 }

@@ -1,21 +1,15 @@
 //! A lone block fits the triangle budget.
 
+use seamkit_report::reading;
 use seamkit_world::Solid;
-use seamkit_world::internal::TRIANGLE_BUDGET;
+use seamkit_world::TRIANGLE_BUDGET;
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
-
-pub(crate) static CHECK: Check = Check::error(
-    "triangle-ceiling",
-    "At every knob's extremes, a lone block of any size at the finest pitch allowed must stay within the budget of \
-     ground triangles, its sides and underside included.",
-);
+use crate::finding::Flaw;
 
 pub(crate) fn inspect(kit: &str, solid: &Solid) -> Option<Flaw> {
     let triangles: usize = solid.pieces.iter().map(|piece| piece.ground.triangles().len()).sum();
     let first = solid.pieces.first().filter(|_| triangles > TRIANGLE_BUDGET)?;
-    let values = [Reading::new("ground triangles", triangles), Reading::new("allowed", TRIANGLE_BUDGET)];
+    let values = [reading("ground triangles", triangles), reading("allowed", TRIANGLE_BUDGET)];
     Some(Flaw::new(format!("a lone block of `{kit}` has too many triangles"), first.pos.origin(), values))
 }
 

@@ -1,14 +1,9 @@
 //! No ground over a river or a lake.
 
+use crate::finding::height_reading;
 use seamkit_contract::{Base, Chunk};
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
-
-pub(crate) static CHECK: Check = Check::error(
-    "water-buried",
-    "Every vertex that a river or a lake covers in the base must stay under water. Only a last pass can raise it: write its heights with `Heights::set_under_skirt`.",
-);
+use crate::finding::Flaw;
 
 pub(crate) fn inspect(chunk: &Chunk, base: &Base) -> Option<Flaw> {
     let dried = |&index: &usize| chunk.water[index] > chunk.base[index] && !chunk.is_wet(index);
@@ -16,7 +11,6 @@ pub(crate) fn inspect(chunk: &Chunk, base: &Base) -> Option<Flaw> {
         Some(chunk.water[index]) > base.sea_level() && base.water_distance_at(chunk.point(index)) < 0.0
     };
     let index = (0..chunk.heights.len()).filter(dried).find(inland)?;
-    let values =
-        [Reading::height("the ground", chunk.heights[index]), Reading::height("the water", chunk.water[index])];
+    let values = [height_reading("the ground", chunk.heights[index]), height_reading("the water", chunk.water[index])];
     Some(Flaw::new(format!("`{}` buries a river or a lake", chunk.kit()), chunk.point(index), values))
 }

@@ -1,15 +1,9 @@
 //! No breach in the bank of a river or a lake.
 
+use crate::finding::height_reading;
 use seamkit_contract::{Base, Chunk};
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
-
-pub(crate) static CHECK: Check = Check::error(
-    "water-drained",
-    "The bank of a river or a lake must not be dug below the water, whose surface would sag into the gap. Only a last \
-     pass can do it: write its heights with `Heights::set_under_skirt`.",
-);
+use crate::finding::Flaw;
 
 /// Metres from a river or a lake that count as its bank. A kit's own pools lie further off.
 const BANK: f32 = 8.0;
@@ -30,6 +24,6 @@ pub(crate) fn inspect(chunk: &Chunk, base: &Base) -> Option<Flaw> {
         let mut beside = beside.into_iter().filter(|&near| near < count && (near % side).abs_diff(bank % side) <= 1);
         Some((bank, beside.find(|&near| chunk.is_wet(near) && chunk.water[near] > chunk.heights[bank])?))
     })?;
-    let values = [Reading::height("the bank", chunk.heights[bank]), Reading::height("the water", chunk.water[wet])];
+    let values = [height_reading("the bank", chunk.heights[bank]), height_reading("the water", chunk.water[wet])];
     Some(Flaw::new(format!("`{}` breaches the bank of a river or a lake", chunk.kit()), chunk.point(bank), values))
 }

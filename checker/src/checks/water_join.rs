@@ -1,14 +1,8 @@
 //! No crack in the water between two chunks.
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 use crate::survey::{Contact, WaterEdge};
-
-pub(crate) static CHECK: Check = Check::error(
-    "water-join",
-    "On a seam or a chunk line, each edge of the water's mesh that shows above the ground must meet one of the other \
-     side, end to end. Mend any finding on the heights there first.",
-);
+use seamkit_report::reading;
 
 pub(crate) fn inspect(contact: &Contact) -> Option<Flaw> {
     let [ours, theirs] = contact.water_edges();
@@ -16,7 +10,7 @@ pub(crate) fn inspect(contact: &Contact) -> Option<Flaw> {
     let edges = pairs.find(|[a, b]| a.map(|edge| edge.ends) != b.map(|edge| edge.ends))?;
     let show = |edge: Option<&WaterEdge>| edge.map_or("no water".into(), ToString::to_string);
     let [first, second] = contact.kits();
-    let values = [0, 1].map(|n| Reading::new(contact.rims[n], show(edges[n])));
+    let values = [0, 1].map(|n| reading(contact.rims[n], show(edges[n])));
     let message = format!("the water meshes of `{first}` and `{second}` do not meet");
     Some(Flaw::new(message, edges[0].or(edges[1])?.start(), values))
 }

@@ -1,16 +1,10 @@
 //! Rivers only descend, on the mesh that is exported.
 
 use seamkit_contract::{Base, Chunk, RiverPoint};
+use seamkit_report::reading;
 use seamkit_world::{Extent, Mesh};
 
-use super::Check;
-use crate::finding::{Flaw, Reading};
-
-pub(crate) static CHECK: Check = Check::error(
-    "water-uphill",
-    "Along a river's centre line, the water's mesh must be unbroken, and must not rise by more than 1 cm for each \
-     metre of pitch. Mend any buried or drained water first; if there is none, please report it.",
-);
+use crate::finding::Flaw;
 
 /// Flat triangles cannot follow a level that falls along a bending line exactly, so along the centre line it may come
 /// back up by this many metres for each metre of pitch.
@@ -37,12 +31,11 @@ fn along(line: &[RiverPoint], chunk: &Chunk, mesh: &Mesh) -> Option<Flaw> {
     let (kit, mut lowest) = (chunk.kit(), f32::MAX);
     for (station, &place) in line.iter().zip(&places) {
         let Some(surface) = near.iter().find_map(|&corners| height_over(corners, place)) else {
-            let values =
-                [Reading::new("the mesh", "no water"), Reading::new("the river", format!("{} m", station.level))];
+            let values = [reading("the mesh", "no water"), reading("the river", format!("{} m", station.level))];
             return Some(Flaw::new(format!("a river in `{kit}` runs dry"), station.point, values));
         };
         if surface > lowest + RIPPLE * chunk.pitch.metres() {
-            let values = [("here", surface), ("upstream", lowest)].map(|(of, it)| Reading::new(of, format!("{it} m")));
+            let values = [("here", surface), ("upstream", lowest)].map(|(of, it)| reading(of, format!("{it} m")));
             return Some(Flaw::new(format!("a river in `{kit}` runs uphill"), station.point, values));
         }
         lowest = lowest.min(surface);

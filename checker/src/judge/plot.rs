@@ -16,11 +16,11 @@ pub(super) struct Plot<'a> {
     /// Samples along x and z.
     pub size: [usize; 2],
     /// Row by row, with none where the world has no chunk.
-    pub samples: Vec<Option<Sample<'a>>>,
+    pub samples: Vec<Option<PlotPoint<'a>>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Sample<'a> {
+pub(super) struct PlotPoint<'a> {
     pub height: f64,
     /// Metres above the base.
     pub added: f32,
@@ -57,13 +57,13 @@ impl<'a> Plot<'a> {
         [(pos.x - self.extent.at.x) * self.cells, (pos.z - self.extent.at.z) * self.cells]
     }
 
-    pub(super) fn at(&self, [i, j]: [i32; 2]) -> Option<&Sample<'a>> {
+    pub(super) fn at(&self, [i, j]: [i32; 2]) -> Option<&PlotPoint<'a>> {
         let (i, j) = (usize::try_from(i).ok().filter(|&i| i < self.size[0])?, usize::try_from(j).ok()?);
         self.samples.get(j * self.size[0] + i)?.as_ref()
     }
 
     /// Each sample with its column and row.
-    pub(super) fn iter(&self) -> impl Iterator<Item = ([i32; 2], &Sample<'a>)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = ([i32; 2], &PlotPoint<'a>)> {
         let rows = (0..).zip(self.samples.chunks_exact(self.size[0]));
         rows.flat_map(|(j, row)| (0..).zip(row).filter_map(move |(i, sample)| Some(([i, j], sample.as_ref()?))))
     }
@@ -75,15 +75,15 @@ impl<'a> Plot<'a> {
     }
 }
 
-fn samples_of(world: &World, pos: ChunkPos, cells: usize) -> Result<Vec<Sample<'_>>, ChunkError> {
+fn samples_of(world: &World, pos: ChunkPos, cells: usize) -> Result<Vec<PlotPoint<'_>>, ChunkError> {
     let chunk = world.chunk(pos)?;
-    let leaders = chunk.leaders(world.base(), world.blend(), |pos| world.block_at(pos));
+    let dominant_blocks = chunk.dominant_blocks(world.base(), world.blend(), |pos| world.block_at(pos));
     let stride = chunk.pitch.cells() / cells;
-    let sample = |index: usize| Sample {
+    let sample = |index: usize| PlotPoint {
         height: chunk.heights[index].to_num(),
         added: (chunk.heights[index] - chunk.base[index]).to_num(),
         colour: chunk.colours[index],
-        leader: leaders[index],
+        leader: dominant_blocks[index],
     };
     Ok((0..cells * cells).map(|n| sample(stride * (n / cells * chunk.side() + n % cells))).collect())
 }

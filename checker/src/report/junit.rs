@@ -1,10 +1,9 @@
 //! A report for CI systems.
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{TestCase, TestCaseStatus, TestSuite};
+use seamkit_report::{Check, Severity, failure, printable};
 
 use super::Report;
-use super::text::printable;
-use crate::checks::{Check, Severity};
 use crate::finding::Finding;
 
 const SUITE: &str = "seamkit";
@@ -29,16 +28,10 @@ impl Report {
         let mut test = TestCase::new(check.id, TestCaseStatus::success());
         match (findings.first(), check.severity) {
             (Some(first), Severity::Error) => test.status = failure(&printable(&first.message), &text),
-            (Some(_), Severity::Warning) => test.system_out = Some(text.into()),
+            (Some(_), _) => test.system_out = Some(text.into()),
             (None, _) => {}
         }
         test.set_classname(SUITE).set_assertions(runs as usize);
         test
     }
-}
-
-pub(crate) fn failure(message: &str, description: &str) -> TestCaseStatus {
-    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status.set_message(message).set_description(description);
-    status
 }

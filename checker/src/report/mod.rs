@@ -4,8 +4,8 @@ pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod text;
 
-use crate::checks::{Check, Severity};
 use crate::finding::Finding;
+use seamkit_report::{Check, Severity};
 
 /// What a run of the checker saw. It prints as a matrix, the findings and a verdict.
 #[derive(Clone, Debug)]

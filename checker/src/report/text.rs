@@ -1,12 +1,12 @@
 //! A report for people.
 
+use seamkit_report::{Severity, counted, printable};
 use std::collections::BTreeSet;
 use std::fmt;
 
 use seamkit_contract::Recipe;
 
 use super::Report;
-use crate::checks::Severity;
 use crate::finding::Finding;
 
 impl fmt::Display for Report {
@@ -86,14 +86,4 @@ impl fmt::Display for Finding {
 fn with_knobs(kit: &Recipe) -> String {
     let changed: Vec<String> = kit.knobs().changed().map(|(knob, value)| format!("{}={value}", knob.name)).collect();
     format!("{} with {}", kit.name(), if changed.is_empty() { "default knobs".into() } else { changed.join(" ") })
-}
-
-/// A panic's message may hold anything. This keeps it on its line, and keeps it from steering a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    // XML has no way to write these two.
-    seamkit_world::internal::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}
-
-pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

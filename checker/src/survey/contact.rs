@@ -1,9 +1,10 @@
 //! Where two chunks touch.
 
 use seamkit_contract::Side;
+use seamkit_report::reading;
 
 use super::{Attribute, Face, Rim, Vertex, WaterEdge};
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 
 /// The side or the corner that two chunks share.
 pub(crate) struct Contact<'a> {
@@ -82,7 +83,7 @@ impl<'a> Contact<'a> {
             [first, second] if first == second => format!("two chunks of `{first}`"),
             [first, second] => format!("`{first}` and `{second}`"),
         };
-        let values = [0, 1].map(|n| Reading::new(self.rims[n], (attribute.show)(pair[n])));
+        let values = [0, 1].map(|n| reading(self.rims[n], (attribute.show)(pair[n])));
         let message = format!("{who} disagree on the {} of a shared vertex", attribute.name);
         Some(Flaw::new(message, pair[0].at, values).in_paint(attribute.painted))
     }

@@ -1,9 +1,10 @@
 //! The ground under each scattered object, read from the mesh.
 
 use seamkit_contract::{CHUNK_SIZE, Instance, Point, Scatter};
+use seamkit_report::Reading;
 
 use super::build::Meshed;
-use crate::finding::{Flaw, Reading};
+use crate::finding::Flaw;
 
 /// Metres allowed for rounding where a height lies between vertices: a few steps of an `f32` at the height limit.
 pub(crate) const ROUNDING: f64 = 0.004;

@@ -14,6 +14,7 @@ mod tests;
 mod topology;
 mod water;
 
+use seamkit_report::{Check, seam_checks};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use attribute::Attribute;
@@ -89,15 +90,23 @@ impl Survey<'_> {
             apart: apart.as_ref().map(alone),
             stand: self.check_scatter(&joined, &context, &mut tally),
         };
-        tally.note(&edge_base::CHECK, &context, edge_base::inspect(kept.alone()));
+        tally.note(&seam_checks::EDGE_BASE, &context, edge_base::inspect(kept.alone()));
         if let Some(apart) = &apart {
-            tally.note(&independence::CHECK, &context, independence::inspect(&apart.chunk, &joined.chunk));
+            tally.note(&seam_checks::INDEPENDENCE, &context, independence::inspect(&apart.chunk, &joined.chunk));
         }
         if let Some(coarser) = &coarser {
-            tally.note(&ground_closed::CHECK, &context, ground_closed::within(&joined.chunk, &joined.mesh, coarser));
+            tally.note(
+                &seam_checks::GROUND_CLOSED,
+                &context,
+                ground_closed::within(&joined.chunk, &joined.mesh, coarser),
+            );
         }
         if block.clearing().is_none() && !is_edited(self.world, pos) {
-            tally.note(&reach::CHECK, &context, reach::inspect(&joined.chunk, &base, block.recipe().description()));
+            tally.note(
+                &seam_checks::REACH,
+                &context,
+                reach::inspect(&joined.chunk, &base, block.recipe().description()),
+            );
         }
         (tally, Some(kept))
     }
@@ -106,18 +115,18 @@ impl Survey<'_> {
     fn check_water(&self, chunk: &Chunk, mesh: Option<&Mesh>, context: &Context, tally: &mut Tally) -> Water {
         let base = self.world.base();
         if !is_edited(self.world, chunk.pos) {
-            tally.note(&water_buried::CHECK, context, water_buried::inspect(chunk, base));
-            tally.note(&water_drained::CHECK, context, water_drained::inspect(chunk, base));
+            tally.note(&seam_checks::WATER_BURIED, context, water_buried::inspect(chunk, base));
+            tally.note(&seam_checks::WATER_DRAINED, context, water_drained::inspect(chunk, base));
             if let Some(sea) = base.sea_level().filter(|_| !self.block(chunk.pos).may_move_shoreline()) {
-                tally.note(&shoreline::CHECK, context, shoreline::inspect(chunk, sea));
+                tally.note(&seam_checks::SHORELINE, context, shoreline::inspect(chunk, sea));
             }
             if let Some(mesh) = mesh {
-                tally.note(&water_uphill::CHECK, context, water_uphill::inspect(chunk, mesh, base));
+                tally.note(&seam_checks::WATER_UPHILL, context, water_uphill::inspect(chunk, mesh, base));
             }
         }
         let Some(mesh) = mesh else { return Water::default() };
         let water = Water::of(chunk, mesh);
-        tally.note(&water_edge::CHECK, context, water_edge::inspect(chunk, &water));
+        tally.note(&seam_checks::WATER_EDGE, context, water_edge::inspect(chunk, &water));
         water
     }
 
@@ -125,11 +134,11 @@ impl Survey<'_> {
     fn check_scatter(&self, meshed: &build::Meshed, context: &Context, tally: &mut Tally) -> Stand {
         let (pos, footings) = (meshed.chunk.pos, Footing::all(meshed));
         let stand = Stand::new(pos, &footings);
-        tally.note(&scatter_owner::CHECK, context, scatter_owner::inspect(&footings));
-        tally.note(&scatter_ground::CHECK, context, scatter_ground::inspect(&footings));
-        tally.note(&scatter_place::CHECK, context, scatter_place::inspect(&footings, self.block(pos).clearing()));
-        tally.note(&scatter_spacing::CHECK, context, scatter_spacing::within(&stand));
-        tally.note(&scatter_id::CHECK, context, scatter_id::within(&stand));
+        tally.note(&seam_checks::SCATTER_OWNER, context, scatter_owner::inspect(&footings));
+        tally.note(&seam_checks::SCATTER_GROUND, context, scatter_ground::inspect(&footings));
+        tally.note(&seam_checks::SCATTER_PLACE, context, scatter_place::inspect(&footings, self.block(pos).clearing()));
+        tally.note(&seam_checks::SCATTER_SPACING, context, scatter_spacing::within(&stand));
+        tally.note(&seam_checks::SCATTER_ID, context, scatter_id::within(&stand));
         stand
     }
 
@@ -144,9 +153,9 @@ impl Survey<'_> {
             let ours_too = |near| same_block(self.world, pos, near);
             let verdicts = if [other, pos.offset(dx, 0), pos.offset(0, dz)].into_iter().all(ours_too) {
                 // Inside a block, the four chunk lines that meet at a corner already tie it together.
-                Vec::from_iter((dx == 0 || dz == 0).then(|| (&chunk_line::CHECK, chunk_line::inspect(&joined))))
+                Vec::from_iter((dx == 0 || dz == 0).then(|| (&seam_checks::CHUNK_LINE, chunk_line::inspect(&joined))))
             } else if dx != 0 && dz != 0 {
-                vec![(&corner::CHECK, corner::inspect(&joined))]
+                vec![(&seam_checks::CORNER, corner::inspect(&joined))]
             } else {
                 let apart = Contact::new([ours.alone(), theirs.alone()]);
                 let vertices = apart.vertices().count() as u64;
@@ -155,13 +164,13 @@ impl Survey<'_> {
             };
             let meshes = (dx == 0 || dz == 0).then(|| {
                 [
-                    (&ground_closed::CHECK, ground_closed::between(&joined)),
-                    (&water_join::CHECK, water_join::inspect(&joined)),
+                    (&seam_checks::GROUND_CLOSED, ground_closed::between(&joined)),
+                    (&seam_checks::WATER_JOIN, water_join::inspect(&joined)),
                 ]
             });
             let scatter = [
-                (&scatter_spacing::CHECK, scatter_spacing::between(&ours.stand, &theirs.stand)),
-                (&scatter_id::CHECK, scatter_id::between(&ours.stand, &theirs.stand)),
+                (&seam_checks::SCATTER_SPACING, scatter_spacing::between(&ours.stand, &theirs.stand)),
+                (&seam_checks::SCATTER_ID, scatter_id::between(&ours.stand, &theirs.stand)),
             ];
             for (check, flaw) in verdicts.into_iter().chain(meshes.into_iter().flatten()).chain(scatter) {
                 let painted = flaw.iter().filter(|flaw| flaw.in_paint).flat_map(|flaw| painters(flaw.at, blend));
@@ -195,13 +204,13 @@ impl Kept {
 /// Geometry must match without either side knowing of the other. Paint blends, so it is compared in the joined world.
 fn seam_verdicts(apart: &Contact, joined: &Contact) -> Vec<(&'static Check, Option<Flaw>)> {
     let mut verdicts = vec![
-        (&seam_height::CHECK, seam_height::inspect(apart)),
-        (&seam_mesh::CHECK, seam_mesh::inspect(apart)),
-        (&seam_normal::CHECK, seam_normal::inspect(joined)),
-        (&seam_faces::CHECK, seam_faces::inspect(joined)),
-        (&seam_water::CHECK, seam_water::inspect(joined)),
+        (&seam_checks::SEAM_HEIGHT, seam_height::inspect(apart)),
+        (&seam_checks::SEAM_MESH, seam_mesh::inspect(apart)),
+        (&seam_checks::SEAM_NORMAL, seam_normal::inspect(joined)),
+        (&seam_checks::SEAM_FACES, seam_faces::inspect(joined)),
+        (&seam_checks::SEAM_WATER, seam_water::inspect(joined)),
     ];
-    verdicts.extend(joined.blended.then(|| (&seam_colour::CHECK, seam_colour::inspect(joined))));
+    verdicts.extend(joined.blended.then(|| (&seam_checks::SEAM_COLOUR, seam_colour::inspect(joined))));
     verdicts
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use seamkit_contract::{Blend, ChunkPos, Knob, Pitch, Recipe, Registry};
-use seamkit_world::internal::{find_kit, set_knob};
+use seamkit_world::{find_kit, set_knob};
 
 use super::atlas::{Atlas, FARTHEST, LARGEST, Place, SEA_LIMIT};
 use super::scene::{Kind, Scene, Slot};

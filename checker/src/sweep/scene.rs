@@ -1,5 +1,6 @@
 //! A small world that is made to be checked.
 
+use seamkit_report::seam_checks;
 use std::sync::Arc;
 
 use seamkit_contract::{Base, Blend, ChunkPos, Fault, Pitch, Recipe};
@@ -59,12 +60,16 @@ impl Scene {
         if self.kind == Kind::Purity
             && let Some(flaw) = unless_faulty(purity::inspect(self, &world), &context, &mut tally)
         {
-            tally.note(&purity::CHECK, &context, flaw);
+            tally.note(&seam_checks::PURITY, &context, flaw);
         }
         if self.kind == Kind::Solid
             && let Some(solid) = self.solid(&base, world.extent())
         {
-            tally.note(&triangle_ceiling::CHECK, &context, triangle_ceiling::inspect(context.kits[0].name(), &solid));
+            tally.note(
+                &seam_checks::TRIANGLE_CEILING,
+                &context,
+                triangle_ceiling::inspect(context.kits[0].name(), &solid),
+            );
             return tally;
         }
         let needed = |&pos: &ChunkPos| apart.is_empty() || touches_another_block(&world, pos);
@@ -101,7 +106,7 @@ impl Scene {
     /// Only their geometry is compared, so they are not painted or scattered on.
     fn apart(&self, base: &Arc<Base>) -> Result<Vec<World>, Fault> {
         let alone = |block: Placement| {
-            let block = Placement::new(block.recipe.undressed(), block.extent, block.pitch);
+            let block = Placement::new(block.recipe.geometry_only(), block.extent, block.pitch);
             Ok(world_of(base, vec![block])?.with_edge_pitch(self.pitches[0].min(self.pitches[1])))
         };
         self.placements().filter(|_| self.slots.len() > 1).map(alone).collect()

@@ -1,5 +1,6 @@
 //! Turning one knob, to see what it changes.
 
+use seamkit_report::seam_checks;
 use std::sync::Arc;
 
 use seamkit_contract::{Blend, Chunk, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
@@ -54,17 +55,21 @@ pub(super) fn run(kit: &Recipe, knob: &Knob, case: &str, atlas: &Atlas, tally: &
             for (before, after) in builds[0].1.iter().zip(chunks) {
                 let turn =
                     Turn { knob, values: [&values[0], value], chunks: [before, after], layers: [&builds[0].0, layers] };
-                tally.note(&scatter_spacing::CHECK, &scene.context(case, &base), scatter_spacing::under_knob(&turn));
+                tally.note(
+                    &seam_checks::SCATTER_SPACING,
+                    &scene.context(case, &base),
+                    scatter_spacing::under_knob(&turn),
+                );
                 seen = seen.max(Effect::of(&turn));
                 if !knob.geometry {
-                    tally.note(&cosmetic_knob::CHECK, &scene.context(case, &base), cosmetic_knob::inspect(&turn));
+                    tally.note(&seam_checks::COSMETIC_KNOB, &scene.context(case, &base), cosmetic_knob::inspect(&turn));
                 }
             }
         }
     }
     let first = scene(kit, 0, atlas);
     let flaw = idle_knob::inspect(kit.name(), knob, &values, seen, PLACES, first.place.at.origin());
-    tally.note(&idle_knob::CHECK, &first.context(case, &first.base(atlas)), flaw);
+    tally.note(&seam_checks::IDLE_KNOB, &first.context(case, &first.base(atlas)), flaw);
     Some(())
 }
 

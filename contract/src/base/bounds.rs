@@ -25,7 +25,6 @@ impl Base {
     /// Up to 4,096 chunks are measured, and the bounds are then within about a metre of the ground. More cost next to
     /// nothing, and get the limits of the elevation: for a grid, its heights there and the deepest that valleys cut;
     /// for noise, about -240 to 1,310 m.
-    #[doc(hidden)]
     pub fn height_bounds(&self, lowest: ChunkPos, size: [u32; 2]) -> RangeInclusive<f32> {
         let limit = i64::from(ChunkPos::LIMIT);
         let [xs, zs] = [(lowest.x, size[0]), (lowest.z, size[1])].map(|(first, count)| {

@@ -42,7 +42,7 @@ struct Land {
     upland: Field,
 }
 
-pub(super) struct Terrain {
+pub(super) struct ElevationField {
     seed: Seed,
     relief: f32,
     /// The given elevation, if any, and the sea level that its ruggedness counts from.
@@ -50,15 +50,15 @@ pub(super) struct Terrain {
     valleys: [Valleys; 4],
 }
 
-impl Terrain {
-    pub(super) fn new(seed: Seed, settings: &BaseSettings) -> Terrain {
+impl ElevationField {
+    pub(super) fn new(seed: Seed, settings: &BaseSettings) -> ElevationField {
         let seed = seed.named("base");
         let valleys = std::array::from_fn(|n| Valleys::new(seed.named("valleys").nth(n as u64), NETWORKS[n].spacing));
         let given = match &settings.elevation {
             Elevation::Noise => None,
             Elevation::Grid(grid) => Some((grid.clone(), settings.sea_level.unwrap_or(0.0))),
         };
-        Terrain { seed, relief: settings.relief, given, valleys }
+        ElevationField { seed, relief: settings.relief, given, valleys }
     }
 
     /// The elevation at each point, and the relief that goes on top of it, both in metres.
@@ -76,7 +76,7 @@ impl Terrain {
         self.land(batch, &self.bent(batch), NETWORKS.len() - 1).height
     }
 
-    /// What neither [`Terrain::ground`] nor [`Terrain::broad_height`] can pass in an area: `[low, high]` metres on each
+    /// What neither [`ElevationField::ground`] nor [`ElevationField::broad_height`] can pass in an area: `[low, high]` metres on each
     /// axis. It takes every term of those at its worst, so it changes with them.
     pub(super) fn limits(&self, area: [[f64; 2]; 2]) -> [f32; 2] {
         /// Metres that cover the bends, and the splines between samples and vertices.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use crate::field::Field;
+use crate::fingerprint::{Fingerprint, Sink};
 use crate::position::Point;
 use crate::rows::{self, RowsError};
 use crate::toolbox::{math, spline};
@@ -117,5 +118,14 @@ impl ElevationGrid {
     /// The height furthest from zero, or NaN if there is one.
     pub(super) fn extreme(&self) -> f32 {
         self.heights.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default()
+    }
+}
+
+impl Fingerprint for ElevationGrid {
+    fn feed(&self, sink: Sink) {
+        let ElevationGrid { origin, spacing, detail, width, heights } = self;
+        (origin, spacing, detail, width, heights.len()).feed(sink);
+        // A grid can have millions of heights.
+        self.rows().for_each(|row| sink(Vec::from_iter(row.iter().map(|height| height.to_le_bytes())).as_flattened()));
     }
 }

@@ -29,8 +29,8 @@ pub(crate) use window::Window;
 
 use self::batch::Batch;
 use self::cache::{Cache, Key};
-use self::elevation::Terrain;
-use self::tile::{Plane, Tile};
+use self::elevation::ElevationField;
+use self::tile::{BaseTile, Plane};
 use self::water::Watershed;
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
@@ -47,9 +47,9 @@ const CACHED_TILES: usize = 512;
 pub struct Base {
     settings: BaseSettings,
     seed: Seed,
-    terrain: Arc<Terrain>,
+    terrain: Arc<ElevationField>,
     drainage: Option<Watershed>,
-    tiles: Cache<Tile>,
+    tiles: Cache<BaseTile>,
     elevations: Cache<Vec<f32>>,
 }
 
@@ -61,7 +61,7 @@ impl Base {
     pub fn new(settings: BaseSettings) -> Result<Base, BaseError> {
         settings.validate()?;
         let seed = Seed::new(settings.seed);
-        let terrain = Arc::new(Terrain::new(seed, &settings));
+        let terrain = Arc::new(ElevationField::new(seed, &settings));
         let drainage = (settings.rivers.amount > 0.0).then(|| Watershed::new(seed, &settings, terrain.clone()));
         Ok(Base { settings, seed, terrain, drainage, tiles: Cache::new(CACHED_TILES), elevations: Cache::new(4096) })
     }
@@ -188,8 +188,8 @@ impl Base {
         values
     }
 
-    fn tile(&self, key: Key) -> Arc<Tile> {
-        self.tiles.get(key, || Tile::new(self, key))
+    fn tile(&self, key: Key) -> Arc<BaseTile> {
+        self.tiles.get(key, || BaseTile::new(self, key))
     }
 }
 

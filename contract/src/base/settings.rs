@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::ElevationGrid;
+use crate::limits;
 
 /// Everything that the base depends on. Start from [`BaseSettings::new`] and change the fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +48,6 @@ impl Rivers {
     pub const NONE: Rivers = Rivers { amount: 0.0, size: 1.0 };
 
     /// Whether the narrowest river still wets an unbroken line of vertices at this pitch.
-    #[doc(hidden)]
     pub fn show_at(&self, pitch: crate::Pitch) -> bool {
         self.amount == 0.0 || 4.0 * self.size >= pitch.metres()
     }
@@ -78,16 +78,18 @@ impl BaseSettings {
     }
 
     pub(super) fn validate(&self) -> Result<(), BaseError> {
-        within("sea_level", self.sea_level.unwrap_or(0.0), -10_000.0..=10_000.0)?;
-        within("rivers.amount", self.rivers.amount, 0.0..=3.0)?;
-        within("rivers.size", self.rivers.size, 0.5..=2.0)?;
+        within("sea_level", self.sea_level.unwrap_or(0.0), limits::HEIGHT)?;
+        within("rivers.amount", self.rivers.amount, limits::RIVER_AMOUNT)?;
+        within("rivers.size", self.rivers.size, limits::RIVER_SIZE)?;
         if let Elevation::Grid(grid) = &self.elevation {
-            let finest = if grid.detail().is_some() { 0.01 } else { 8.0 };
-            grid.spacing().into_iter().try_for_each(|step| within("elevation.spacing", step, finest..=100_000.0))?;
-            within("elevation.detail", grid.detail().unwrap_or(0.0), 0.0..=2.0)?;
-            within("elevation.heights", grid.extreme(), -10_000.0..=10_000.0)?;
+            let finest = if grid.detail().is_some() { *limits::SPACING.start() } else { limits::LEAST_ROUGH_SPACING };
+            grid.spacing()
+                .into_iter()
+                .try_for_each(|step| within("elevation.spacing", step, finest..=*limits::SPACING.end()))?;
+            within("elevation.detail", grid.detail().unwrap_or(0.0), limits::DETAIL)?;
+            within("elevation.heights", grid.extreme(), limits::HEIGHT)?;
         }
-        within("relief", self.relief, 0.0..=4.0)
+        within("relief", self.relief, limits::RELIEF)
     }
 }
 
@@ -103,3 +105,6 @@ impl fmt::Display for BaseError {
 }
 
 impl std::error::Error for BaseError {}
+
+crate::fingerprint_fields!(BaseSettings { seed, sea_level, relief, elevation, rivers });
+crate::fingerprint_fields!(Rivers { amount, size });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Base;
 use super::batch::Batch;
 use super::cache::Key;
-use super::elevation::Terrain;
+use super::elevation::ElevationField;
 use super::pyramid::{self, OFFSET, STEP};
 use super::water::{self, Drainage, WATER_FAR};
 use crate::field::{Field, map_into};
@@ -28,19 +28,19 @@ pub(super) enum Plane {
 }
 
 /// Each coefficient belongs to one tile and is computed in that tile's own frame, so it has one value whoever asks.
-pub(super) struct Tile {
+pub(super) struct BaseTile {
     height: Vec<i32>,
     relief: Vec<i32>,
     /// The water's distance and level, if any is near.
     water: Option<[Vec<i32>; 2]>,
 }
 
-impl Tile {
-    pub(super) fn new(base: &Base, key: Key) -> Tile {
+impl BaseTile {
+    pub(super) fn new(base: &Base, key: Key) -> BaseTile {
         let [x, z] = key.map(|index| index * SIDE as i32 * STEP + OFFSET);
         let nodes = Grid { x, z, step: STEP, width: SIDE, depth: SIDE };
         let [height, relief] = land(&base.terrain, nodes);
-        let mut tile = Tile { height, relief, water: None };
+        let mut tile = BaseTile { height, relief, water: None };
         if let Some(drainage) = &base.drainage {
             tile.add_water(&drainage.read(), nodes);
         }
@@ -79,7 +79,7 @@ fn fixed(values: &Field) -> Vec<i32> {
 }
 
 /// The coefficients at `nodes` of the height before any water is cut into it, and of the relief.
-pub(super) fn land(terrain: &Terrain, nodes: Grid) -> [Vec<i32>; 2] {
+pub(super) fn land(terrain: &ElevationField, nodes: Grid) -> [Vec<i32>; 2] {
     // Halving starts half a coarse step in, which is one fine step. Every other coefficient can start a row.
     let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2));
     let [x, z] = [nodes.x - (skip[0] + 1) * STEP, nodes.z - (skip[1] + 1) * STEP];
@@ -96,7 +96,7 @@ pub(super) fn land(terrain: &Terrain, nodes: Grid) -> [Vec<i32>; 2] {
 }
 
 /// Writes one plane's coefficients at `nodes` into `values`, from the tiles that hold any.
-pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], tile: impl Fn(Key) -> Arc<Tile>) {
+pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], tile: impl Fn(Key) -> Arc<BaseTile>) {
     for (tile_z, from_row, to_row, rows) in pieces(nodes.z, nodes.depth) {
         for (tile_x, from_column, to_column, columns) in pieces(nodes.x, nodes.width) {
             let tile = tile([tile_x, tile_z]);

@@ -26,8 +26,22 @@ pub enum Blend {
     None,
 }
 
+impl Blend {
+    /// Every one.
+    pub const ALL: &[Blend] = &[Blend::Straight, Blend::Organic, Blend::None];
+
+    /// Its name in a world file and in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Blend::Straight => "straight",
+            Blend::Organic => "organic",
+            Blend::None => "none",
+        }
+    }
+}
+
 /// The ground that the blocks are blended over.
-pub(super) struct Meeting<'a> {
+pub(super) struct BlendInputs<'a> {
     pub pos: ChunkPos,
     /// The chunk's grid, or one of its sides.
     pub window: &'a Window<'a>,
@@ -40,7 +54,7 @@ pub(super) struct Meeting<'a> {
     pub around: &'a [Option<&'a Block>; 9],
 }
 
-impl Meeting<'_> {
+impl BlendInputs<'_> {
     /// The samples, in ticks from the chunk's origin.
     pub(super) fn local_grid(&self) -> Grid {
         self.window.grid.shifted(-self.pos.x * CHUNK_TICKS, -self.pos.z * CHUNK_TICKS)
@@ -54,20 +68,20 @@ impl Meeting<'_> {
 
 impl Blend {
     /// Each block that paints part of the chunk, with its weights.
-    pub(super) fn weights<'a>(self, meeting: &Meeting<'a>) -> Vec<(&'a Block, Field)> {
-        let grid = meeting.local_grid();
+    pub(super) fn weights<'a>(self, inputs: &BlendInputs<'a>) -> Vec<(&'a Block, Field)> {
+        let grid = inputs.local_grid();
         let mut painters: Vec<&Block> = Vec::new();
-        for &block in meeting.around.iter().flatten() {
+        for &block in inputs.around.iter().flatten() {
             if !painters.iter().any(|&known| std::ptr::eq(known, block)) {
                 painters.push(block);
             }
         }
         let weights = match self {
             Blend::Straight if painters.len() > 1 => {
-                painters.iter().map(|block| straight(grid, meeting.held_by(block))).collect()
+                painters.iter().map(|block| straight(grid, inputs.held_by(block))).collect()
             }
-            Blend::Organic if painters.len() > 1 => organic::weights(meeting, &painters),
-            _ => return vec![(meeting.own, Field::constant(grid.len(), FULL))],
+            Blend::Organic if painters.len() > 1 => organic::weights(inputs, &painters),
+            _ => return vec![(inputs.own, Field::constant(grid.len(), FULL))],
         };
         painters.into_iter().zip::<Vec<Field>>(weights).filter(|(_, weights)| !weights.is_zero()).collect()
     }

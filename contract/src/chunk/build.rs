@@ -1,10 +1,10 @@
 //! The flow of one chunk: heights, edits, normals, water, paint, stitched sides, scatter.
 
-use super::blend::Meeting;
-use super::dressing::Dressing;
+use super::blend::BlendInputs;
 use super::heights::Weighted;
+use super::paint_and_scatter::PaintAndScatter;
 use super::vertices::Vertices;
-use super::{Chunk, Conditions, Side, heights, normals, pools};
+use super::{Chunk, ChunkSettings, Side, heights, normals, pools};
 use crate::base::{Base, Window};
 use crate::block::Block;
 use crate::edit::Nearby;
@@ -26,26 +26,25 @@ impl Chunk {
     ///
     /// # Panics
     /// If a block holds a `pos` that is not [in range](ChunkPos::in_range).
-    #[doc(hidden)]
     pub fn build<'a>(
         base: &Base,
         pos: ChunkPos,
-        conditions: &Conditions,
+        chunk_settings: &ChunkSettings,
         block_at: impl Fn(ChunkPos) -> Option<&'a Block>,
     ) -> Result<Option<Chunk>, Fault> {
         let Some(block) = block_at(pos) else { return Ok(None) };
         let outline = Outline::new(pos, |other| block_at(other).is_some_and(|other| std::ptr::eq(other, block)));
         let around = std::array::from_fn(|n| block_at(pos.offset(n as i32 % 3 - 1, n as i32 / 3 - 1)));
-        let edits = conditions.edits.near(base, pos, block.pitch());
-        Site { base, pos, conditions, block, outline, around, edits }.chunk().map(Some)
+        let edits = chunk_settings.edits.near(base, pos, block.pitch());
+        ChunkInputs { base, pos, chunk_settings, block, outline, around, edits }.chunk().map(Some)
     }
 }
 
 /// All that one chunk is made from.
-struct Site<'a> {
+struct ChunkInputs<'a> {
     base: &'a Base,
     pos: ChunkPos,
-    conditions: &'a Conditions,
+    chunk_settings: &'a ChunkSettings,
     block: &'a Block,
     outline: Outline,
     /// The blocks of the 3x3 chunks, row by row.
@@ -53,9 +52,9 @@ struct Site<'a> {
     edits: Nearby<'a>,
 }
 
-impl Site<'_> {
+impl ChunkInputs<'_> {
     fn chunk(&self) -> Result<Chunk, Fault> {
-        let Site { base, pos, block, outline, ref edits, .. } = *self;
+        let ChunkInputs { base, pos, block, outline, ref edits, .. } = *self;
         let grid = Grid::of_chunk(pos, block.pitch());
         let wide = Window::new(base, heights::working_grid(block, pos));
         let shaped = heights::shape(block, &outline, &wide)?;
@@ -70,8 +69,8 @@ impl Site<'_> {
         }
 
         let bare = edits.applied(grid, window.heights.clone());
-        let dressing = self.dressing(&window, &heights, &bare, slope, Some(&shaped.features));
-        let (colours, surfaces) = dressing.paint()?;
+        let paint_and_scatter = self.paint_and_scatter(&window, &heights, &bare, slope, Some(&shaped.features));
+        let (colours, surfaces) = paint_and_scatter.paint()?;
 
         let at_sea = base.is_open_sea(pos);
         let mut chunk = Chunk {
@@ -92,14 +91,14 @@ impl Site<'_> {
         };
         Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, side))?;
         edits.verify(block.recipe().name())?;
-        chunk.scatter = dressing.scatter(&chunk, &self.conditions.densities)?;
+        chunk.scatter = paint_and_scatter.scatter(&chunk, &self.chunk_settings.densities)?;
         Ok(chunk)
     }
 
     /// Each side takes the finer pitch of its two chunks.
     fn vertices(&self) -> Vertices {
         let pitch = self.block.pitch();
-        let beyond = [1, 5, 7, 3].map(|n| self.around[n].map(Block::pitch).or(self.conditions.edge_pitch));
+        let beyond = [1, 5, 7, 3].map(|n| self.around[n].map(Block::pitch).or(self.chunk_settings.edge_pitch));
         Vertices { pitch, edges: beyond.map(|other| other.map_or(pitch, |other| other.min(pitch))) }
     }
 
@@ -113,7 +112,7 @@ impl Site<'_> {
         let window = Window::new(self.base, line);
         let heights = self.edits.applied(line, window.heights.clone());
         let (normals, slope) = normals::from_gradient(self.seam_gradient(line));
-        let (colours, surfaces) = self.dressing(&window, &heights, &heights, slope, None).paint()?;
+        let (colours, surfaces) = self.paint_and_scatter(&window, &heights, &heights, slope, None).paint()?;
 
         chunk.water.extend(vertices.extra(side, window.water_levels(&heights)));
         chunk.base.extend(vertices.extra(side, heights.clone()));
@@ -128,16 +127,16 @@ impl Site<'_> {
         self.base.gradient(line, |grid, heights| self.edits.applied(grid, heights))
     }
 
-    fn dressing<'b>(
+    fn paint_and_scatter<'b>(
         &'b self,
         window: &'b Window<'b>,
         heights: &[Height],
         bare: &[Height],
         slope: Field,
         features: Option<&'b Weighted>,
-    ) -> Dressing<'b> {
+    ) -> PaintAndScatter<'b> {
         let (height, bare) = (Field::of(heights, metres), (!self.edits.is_empty()).then(|| Field::of(bare, metres)));
-        let meeting = Meeting { pos: self.pos, window, height, bare, own: self.block, around: &self.around };
-        Dressing::new(self.conditions.blend, meeting, &self.edits, slope, features)
+        let inputs = BlendInputs { pos: self.pos, window, height, bare, own: self.block, around: &self.around };
+        PaintAndScatter::new(self.chunk_settings.blend, inputs, &self.edits, slope, features)
     }
 }

@@ -41,7 +41,6 @@ impl DensityMap {
     }
 
     /// The same from an image that it shares, with the finite factors of black and of white.
-    #[doc(hidden)]
     pub fn of_greys(origin: Point, size: [f64; 2], greys: &Stamp, range: [f32; 2]) -> Result<DensityMap, RowsError> {
         DensityMap::of_pixels(origin, size, greys.width(), greys.pixels.clone(), range)
     }
@@ -94,3 +93,5 @@ impl DensityMap {
         mix(row(north), row(south), along_z)
     }
 }
+
+crate::fingerprint_fields!(DensityMap { origin, size, width, pixels, range, kit, layer });

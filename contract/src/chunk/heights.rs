@@ -50,7 +50,7 @@ impl Weighted {
 
 /// The samples that a chunk computes: its vertices, and a ring more for the normals.
 pub(super) fn working_grid(block: &Block, pos: ChunkPos) -> Grid {
-    match &block.last_pass {
+    match &block.setup.last_pass {
         None => Grid::of_chunk(pos, block.pitch()).grown(1),
         // The ring of the coarsest pitch, so that the pass is handed the same patch at every pitch.
         Some(pass) => {
@@ -61,9 +61,9 @@ pub(super) fn working_grid(block: &Block, pos: ChunkPos) -> Grid {
 }
 
 pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result<Shaped, Fault> {
-    let workshop = Workshop { block, outline, window, inset: Inset::new(window, outline) };
+    let runner = KitRunner { block, outline, window, inset: Inset::new(window, outline) };
     let guard = Guard::new(window, block.recipe().description().habitat);
-    let (mut own, features) = workshop.own_heights(&guard)?;
+    let (mut own, features) = runner.own_heights(&guard)?;
     let skirt = outline.skirt(window.grid);
     let mut showing = skirt.clone();
     if let Some((clearing, weights)) = block.clearing().and_then(|it| Some((it, it.weights(window.grid)?))) {
@@ -74,30 +74,30 @@ pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result
     Fault::check(block.recipe().name(), "the sum of its features", window.grid, &own, HEIGHT_LIMIT)?;
 
     let mut heights = apply_rule(window, &own, &skirt);
-    if let Some(pass) = &block.last_pass {
+    if let Some(pass) = &block.setup.last_pass {
         run_last_pass(block.recipe().name(), pass, window, &guard, &skirt, &mut heights)?;
     }
     let guarded = guard.presence().map_or_else(|| showing.clone(), |presence| presence * &showing);
-    let pools = workshop.dig_pools(&features, &guarded, &mut heights)?;
-    let features = features.into_iter().zip(block.features.iter().map(|it| it.role == Role::Unguarded)).collect();
+    let pools = runner.dig_pools(&features, &guarded, &mut heights)?;
+    let features = features.into_iter().zip(block.setup.features.iter().map(|it| it.role == Role::Unguarded)).collect();
     Ok(Shaped { heights, features: Weighted { grid: window.grid, features, showing, guarded }, pools })
 }
 
 /// Runs one block's kit over one window.
-struct Workshop<'a> {
+struct KitRunner<'a> {
     block: &'a Block,
     outline: &'a Outline,
     window: &'a Window<'a>,
     inset: Inset<'a>,
 }
 
-impl Workshop<'_> {
+impl KitRunner<'_> {
     /// `shape(base + sum of weight * feature)` in metres, held by the guard; and each weighted feature.
     fn own_heights(&self, guard: &Guard) -> Result<(Field, Vec<Field>), Fault> {
         let mut own = self.window.metres.clone();
         let mut unguarded: Option<Field> = None;
-        let mut features: Vec<Field> = Vec::with_capacity(self.block.features.len());
-        for feature in &self.block.features {
+        let mut features: Vec<Field> = Vec::with_capacity(self.block.setup.features.len());
+        for feature in &self.block.setup.features {
             let values = self.run(&feature.name, format_args!("feature `{}`", feature.name), &features, |patch| {
                 let values = (feature.fill)(patch);
                 feature.taper.apply(values, patch)
@@ -110,7 +110,7 @@ impl Workshop<'_> {
             }
             features.push(values);
         }
-        if let Some(shape) = &self.block.shape {
+        if let Some(shape) = &self.block.setup.shape {
             own = self.run("shape", "shape", &features, |patch| {
                 let shaped = (shape.reshape)(patch, &own);
                 own.mix(&shaped, &shape.taper.apply(patch.constant(1.0), patch))
@@ -129,7 +129,7 @@ impl Workshop<'_> {
 
     /// The most metres that the kit may lift and lower the base, if its shape asks to be held to them.
     fn held_reach(&self) -> Option<[f32; 2]> {
-        let (kit, held) = (self.block.recipe().description(), self.block.shape.as_ref()?.within_reach);
+        let (kit, held) = (self.block.recipe().description(), self.block.setup.shape.as_ref()?.within_reach);
         held.then(|| [kit.rise, kit.drop].map(|reach| math::max(reach - REACH_MARGIN, 0.0)))
     }
 
@@ -139,7 +139,7 @@ impl Workshop<'_> {
         showing: &Field,
         heights: &mut [Height],
     ) -> Result<Option<Vec<Height>>, Fault> {
-        let Some(Pools { depth }) = &self.block.pools else { return Ok(None) };
+        let Some(Pools { depth }) = &self.block.setup.pools else { return Ok(None) };
         let wanted = self.run("pools", "pools", features, |patch| depth(patch, &Field::of(heights, metres)))?;
         if wanted.is_zero() {
             return Ok(None);
@@ -163,7 +163,8 @@ impl Workshop<'_> {
     ) -> Result<Field, Fault> {
         let (kit, grid) = (self.block.recipe().name(), self.window.grid);
         let area = Area::new(self.window, kit, part);
-        let patch = Patch { area, outline: self.outline, inset: &self.inset, features: &self.block.features, earlier };
+        let patch =
+            Patch { area, outline: self.outline, inset: &self.inset, features: &self.block.setup.features, earlier };
         Fault::guard_field(kit, stage, grid, HEIGHT_LIMIT, || fill(&patch))
     }
 }

@@ -2,27 +2,27 @@
 
 mod blend;
 mod build;
+mod chunk_settings;
 mod composite;
-mod conditions;
 mod density;
-mod dressing;
+mod dominant_blocks;
 mod guard;
 mod heights;
-mod leaders;
 mod normals;
 mod organic;
+mod paint_and_scatter;
 mod pools;
 mod scatter;
 mod triangles;
 mod vertices;
 
 pub use blend::Blend;
-pub use conditions::Conditions;
+pub use chunk_settings::ChunkSettings;
 pub use density::DensityMap;
 pub(crate) use guard::{BANK, Guard, embankment};
 pub use scatter::{Instance, Scatter};
 pub(crate) use triangles::zip;
-pub use triangles::{Foothold, Lod};
+pub use triangles::{Lod, TrianglePoint};
 use vertices::Vertices;
 
 use crate::colour::Colour;
@@ -82,13 +82,12 @@ pub enum Side {
 impl Chunk {
     /// The height of the ground's mesh, `x` and `z` metres (0 to 64) from the chunk's origin. A hole has none.
     pub fn height_at(&self, x: f32, z: f32) -> Option<f32> {
-        self.foothold(x, z).map(|foothold| foothold.metres(&self.heights) as f32)
+        self.triangle_point(x, z).map(|triangle_point| triangle_point.metres(&self.heights) as f32)
     }
 
     /// The level of the water on a triangle that has a wet corner. It may lie under the ground there.
-    #[doc(hidden)]
-    pub fn water_level(&self, foothold: &Foothold) -> Option<f64> {
-        foothold.corners.iter().any(|&index| self.is_wet(index)).then(|| foothold.metres(&self.water))
+    pub fn water_level(&self, triangle_point: &TrianglePoint) -> Option<f64> {
+        triangle_point.corners.iter().any(|&index| self.is_wet(index)).then(|| triangle_point.metres(&self.water))
     }
 
     /// The name of the kit that made it.
@@ -162,7 +161,6 @@ impl Chunk {
     }
 
     /// Whether the base of this chunk and of the one across `side` lies wholly under the sea. Both chunks agree on it.
-    #[doc(hidden)]
     pub fn is_open_sea(&self, side: Side) -> bool {
         self.open_sea[side as usize]
     }
@@ -171,7 +169,6 @@ impl Chunk {
     ///
     /// # Errors
     /// With the first vertex that does not.
-    #[doc(hidden)]
     pub fn verify_edge(&self) -> Result<(), Fault> {
         let near_outline = Side::ALL.into_iter().filter(|_| !self.outline.surrounds(1));
         let mut edges = near_outline.flat_map(|side| self.edge(side));

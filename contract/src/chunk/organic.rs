@@ -1,9 +1,9 @@
 //! The organic colour blend.
 //!
 //! Each block starts with a smooth share of the ground round it, taken at a point that noise has pushed aside. Noise of
-//! its own then frays that share, and only the blocks that come close to the leader show.
+//! its own then frays that share, and only the blocks that come close to the dominant one show.
 
-use super::blend::{FULL, Meeting};
+use super::blend::{BlendInputs, FULL};
 use crate::block::Block;
 use crate::field::Field;
 use crate::kit::Habitat;
@@ -18,11 +18,11 @@ const PUSH_STEPS: f32 = 64.0;
 /// A block's landforms keep its paint: its share doubles where it has moved the ground this many metres.
 const LANDFORM: f32 = 1.2;
 
-/// The weights of each of `painters`. The leader at a vertex has [`FULL`] / 16, so that an `f32` holds a sum over nine exactly.
-pub(super) fn weights(meeting: &Meeting, painters: &[&Block]) -> Vec<Field> {
-    let (window, grid) = (meeting.window, meeting.window.grid);
+/// The weights of each of `painters`. The dominant block at a vertex has [`FULL`] / 16, so that an `f32` holds a sum over nine exactly.
+pub(super) fn weights(inputs: &BlendInputs, painters: &[&Block]) -> Vec<Field> {
+    let (window, grid) = (inputs.window, inputs.window.grid);
     let seed = window.base.seed().named("blend");
-    let in_chunk = meeting.local_grid();
+    let in_chunk = inputs.local_grid();
     let [x, z] = [("x", 0), ("z", 1)].map(|(axis, n)| {
         let local = Field::of_places(in_chunk, n);
         // Where the wide push is at its limit, it alone would leave a straight border.
@@ -32,10 +32,10 @@ pub(super) fn weights(meeting: &Meeting, painters: &[&Block]) -> Vec<Field> {
         local.zip(&push, |local, push| local + round(push * PUSH * PUSH_STEPS) as f32 / PUSH_STEPS)
     });
     // 1 on land and 0 at sea, changing over on the beach.
-    let ashore = window.base.sea_level().map(|sea| (&meeting.height - metres(sea)).ramp(-0.5, 0.8));
+    let ashore = window.base.sea_level().map(|sea| (&inputs.height - metres(sea)).ramp(-0.5, 0.8));
 
     let claim = |block: &&Block| {
-        let held = meeting.held_by(block).map(f32::from);
+        let held = inputs.held_by(block).map(f32::from);
         let mut share = x.zip(&z, |x, z| {
             let ([x0, x1, x2], along_z) = (tents(x), tents(z));
             let row = |j: usize| along_z[j] * (x0 * held[3 * j] + x1 * held[3 * j + 1] + x2 * held[3 * j + 2]);
@@ -48,11 +48,11 @@ pub(super) fn weights(meeting: &Meeting, painters: &[&Block]) -> Vec<Field> {
             .fold(seed.named(&description.name), |seed, (knob, value)| seed.named(&format!("{}={value}", knob.name)));
         let fray = Noise::new(60.0).octaves(5).gain(0.72).fill(own_seed, grid);
         share = share.zip(&fray, |share, fray| share * (1.0 + 0.8 * fray));
-        if std::ptr::eq(*block, meeting.own) {
+        if std::ptr::eq(*block, inputs.own) {
             // This is exactly 1 on a seam, where the ground is the bare base.
-            let bare = meeting.bare.as_ref().unwrap_or(&window.metres);
+            let bare = inputs.bare.as_ref().unwrap_or(&window.metres);
             share =
-                share * meeting.height.zip(bare, |height, base| 1.0 + math::min((height - base).abs() / LANDFORM, 8.0));
+                share * inputs.height.zip(bare, |height, base| 1.0 + math::min((height - base).abs() / LANDFORM, 8.0));
         }
         match (&ashore, description.habitat) {
             (Some(ashore), Habitat::Land) => share * (ashore + 0.02),

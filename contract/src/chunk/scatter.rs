@@ -119,9 +119,10 @@ impl Placing<'_> {
 
     /// The instance at a place, if the ground there suits the layer.
     fn stand(&self, layer: &Layer, seed: Seed, [x, z]: [f32; 2], vertex: usize) -> Option<Instance> {
-        let foothold = self.chunk.foothold(x, z)?;
-        let (height, [dx, dz]) = (foothold.metres(&self.chunk.heights) as f32, self.chunk.gradient(foothold.corners));
-        let depth = self.chunk.water_level(&foothold).map_or(f32::NEG_INFINITY, |level| level as f32 - height);
+        let triangle_point = self.chunk.triangle_point(x, z)?;
+        let (height, [dx, dz]) =
+            (triangle_point.metres(&self.chunk.heights) as f32, self.chunk.gradient(triangle_point.corners));
+        let depth = self.chunk.water_level(&triangle_point).map_or(f32::NEG_INFINITY, |level| level as f32 - height);
         let point = self.chunk.pos.origin().offset(x, z);
         let [size, turn, hue, luck] = seed.nth(1).units();
         let suits = layer.slope.contains(&math::length(dx, dz))

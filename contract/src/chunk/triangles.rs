@@ -39,14 +39,14 @@ impl Lod {
 /// A place on one of a chunk's triangles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Foothold {
+pub struct TrianglePoint {
     /// The triangle's vertices, counter-clockwise from above.
     pub corners: [usize; 3],
     /// The share of each at the place. They sum to 1.
     pub weights: [f32; 3],
 }
 
-impl Foothold {
+impl TrianglePoint {
     /// The metres at this place of something that is given at each vertex, such as [`Chunk::heights`].
     #[inline]
     pub fn metres(&self, values: &[Height]) -> f64 {
@@ -83,15 +83,13 @@ impl Chunk {
     }
 
     /// The triangles of the cell in column `i` and row `j`, even if it is a hole: two, or more along a stitched side.
-    #[doc(hidden)]
     pub fn cell(&self, i: usize, j: usize) -> impl Iterator<Item = [usize; 3]> + use<> {
         self.cut(Square { i, j, size: 1 })
     }
 
     /// The ground's triangle at `x` and `z` metres (0 to 64) from the chunk's origin, unless that is in a hole.
     #[inline]
-    #[doc(hidden)]
-    pub fn foothold(&self, x: f32, z: f32) -> Option<Foothold> {
+    pub fn triangle_point(&self, x: f32, z: f32) -> Option<TrianglePoint> {
         let split = |metres: f32| {
             let cells = metres * (self.pitch.cells() as i32 as f32 / CHUNK_SIZE as f32);
             let cell = (cells as i32).clamp(0, self.pitch.cells() as i32 - 1);
@@ -109,14 +107,13 @@ impl Chunk {
         let ([below, above], is_above) = (self.halves(square), u > v);
         let corner = |n: usize| select_unpredictable(is_above, above[n], below[n]);
         let share = f32::from(is_above);
-        Some(Foothold {
+        Some(TrianglePoint {
             corners: [below[0], corner(1), corner(2)],
             weights: [1.0 - math::max(u, v), v - u * (1.0 - share), u - v * share],
         })
     }
 
     /// The rise over run of a triangle of the ground, along x and along z.
-    #[doc(hidden)]
     pub fn gradient(&self, corners: [usize; 3]) -> [f32; 2] {
         let ([x, z], height) = (self.place(corners[0]), self.heights[corners[0]]);
         let [[ax, ay, az], [bx, by, bz]] = [corners[1], corners[2]].map(|index| {
@@ -128,14 +125,14 @@ impl Chunk {
     }
 
     /// Of a square's triangles, the one that a place lies deepest in.
-    fn search(&self, square: Square, [x, z]: [f32; 2]) -> Option<Foothold> {
-        let foothold = |corners: [usize; 3]| {
+    fn search(&self, square: Square, [x, z]: [f32; 2]) -> Option<TrianglePoint> {
+        let triangle_point = |corners: [usize; 3]| {
             let [a, b, c] = corners.map(|index| self.place(index)).map(|[to_x, to_z]| [to_x - x, to_z - z]);
             let areas = [(b, c), (c, a), (a, b)].map(|(p, q)| p[1] * q[0] - p[0] * q[1]);
-            Foothold { corners, weights: areas.map(|area| area / (areas[0] + areas[1] + areas[2])) }
+            TrianglePoint { corners, weights: areas.map(|area| area / (areas[0] + areas[1] + areas[2])) }
         };
-        let depth = |it: &Foothold| it.weights.into_iter().fold(1.0, math::min);
-        self.cut(square).map(foothold).max_by(|a, b| depth(a).total_cmp(&depth(b)))
+        let depth = |it: &TrianglePoint| it.weights.into_iter().fold(1.0, math::min);
+        self.cut(square).map(triangle_point).max_by(|a, b| depth(a).total_cmp(&depth(b)))
     }
 
     fn cut(&self, square: Square) -> impl Iterator<Item = [usize; 3]> + use<> {

@@ -1,11 +1,9 @@
 //! The ground that an edit covers.
 
 use super::error::{EditError, in_reach, within};
+use crate::limits;
 use crate::position::Point;
 use crate::toolbox::math;
-
-/// The most metres from a brush's middle to its rim.
-const WIDEST: f32 = 4096.0;
 
 /// A circle or a rectangle. An edit fades out inside its rim, and changes no height beyond.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,11 +69,13 @@ impl Footprint {
     /// `fading` is the share of the way from the rim to the middle over which it fades, unless the brush says.
     pub(super) fn new(brush: &Brush, fading: f32) -> Result<Footprint, EditError> {
         in_reach("at", brush.at)?;
-        within("turn", brush.turn, -360.0..=360.0)?;
+        within("turn", brush.turn, limits::BRUSH_TURN)?;
         let (half, round) = match brush.shape {
-            BrushShape::Circle(radius) => within("radius", radius, 0.25..=WIDEST).map(|()| ([radius; 2], true))?,
+            BrushShape::Circle(radius) => {
+                within("radius", radius, limits::BRUSH_RADIUS).map(|()| ([radius; 2], true))?
+            }
             BrushShape::Rectangle(size) => {
-                size.iter().try_for_each(|&side| within("size", side, 0.5..=2.0 * WIDEST))?;
+                size.iter().try_for_each(|&side| within("size", side, limits::BRUSH_SIDE))?;
                 (size.map(|side| side / 2.0), false)
             }
         };

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::position::{ChunkPos, Point};
-use crate::units::{CHUNK_SIZE, HEIGHT_LIMIT};
+use crate::limits;
+use crate::position::Point;
+use crate::units::HEIGHT_LIMIT;
 
 /// A value of an [`Edit`](super::Edit) that cannot be used.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +25,6 @@ impl EditError {
     }
 
     /// That of an edit whose `height` takes the ground at a point to so many metres, past the limit.
-    #[doc(hidden)]
     pub fn past_limit(height: f32, at: Point, ground: f32) -> EditError {
         let expected =
             format!("nearer 0: it takes the ground at {at} to {ground} m, and heights end at ±{HEIGHT_LIMIT} m");
@@ -41,12 +41,12 @@ pub(super) fn within(name: &'static str, value: f32, range: RangeInclusive<f32>)
 
 /// Refuses a height, or a change of height, that is out of range.
 pub(super) fn sane_height(name: &'static str, metres: f32) -> Result<(), EditError> {
-    within(name, metres, -10_000.0..=10_000.0)
+    within(name, metres, limits::HEIGHT)
 }
 
 /// Refuses a point that no world reaches.
 pub(super) fn in_reach(name: &'static str, point: Point) -> Result<(), EditError> {
-    let limit = f64::from((ChunkPos::LIMIT + 1) * CHUNK_SIZE);
+    let limit = f64::from(*limits::POSITION.end());
     if point.metres().iter().all(|metres| metres.abs() <= limit) {
         return Ok(());
     }

@@ -1,6 +1,6 @@
 //! Where edits may take the ground past the height limit, found without building any.
 
-use super::laid::{Bounds, Laid, WIDEST_RING};
+use super::prepared::{Bounds, PreparedEdit, WIDEST_RING};
 use crate::position::{ChunkPos, Point};
 use crate::toolbox::math;
 use crate::units::{CHUNK_SIZE, HEIGHT_LIMIT};
@@ -9,7 +9,7 @@ use crate::units::{CHUNK_SIZE, HEIGHT_LIMIT};
 const SIDES: [i32; 2] = [1 << 25, 8];
 
 /// The chunks round `area` in which `edits` may take ground that lay within `before` too far, the likeliest first.
-pub(super) fn suspects(edits: &[&Laid], area: Bounds, before: [f32; 2]) -> Vec<ChunkPos> {
+pub(super) fn suspects(edits: &[&PreparedEdit], area: Bounds, before: [f32; 2]) -> Vec<ChunkPos> {
     let mut search = Search { area, before, found: Vec::new() };
     search.square(Point::default(), SIDES[0], edits);
     search.found.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -31,15 +31,16 @@ struct Search {
 
 impl Search {
     /// Whether any of a square may pass the limit.
-    fn square(&mut self, middle: Point, side: i32, edits: &[&Laid]) -> bool {
+    fn square(&mut self, middle: Point, side: i32, edits: &[&PreparedEdit]) -> bool {
         let half = side as f32 / 2.0 + WIDEST_RING;
         let bounds = Bounds::round(middle, [half; 2]);
         if !bounds.meets(self.area) {
             return false;
         }
-        let edits = Vec::from_iter(edits.iter().copied().filter(|laid| laid.bounds.meets(bounds)));
-        let reach =
-            extreme(edits.iter().fold(self.before, |range, laid| laid.widen(range, laid.strength(middle, half))));
+        let edits = Vec::from_iter(edits.iter().copied().filter(|prepared| prepared.bounds.meets(bounds)));
+        let reach = extreme(
+            edits.iter().fold(self.before, |range, prepared| prepared.widen(range, prepared.strength(middle, half))),
+        );
         if edits.is_empty() || reach <= HEIGHT_LIMIT {
             return false;
         }

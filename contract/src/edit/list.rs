@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::laid::{Bounds, Laid, Work};
+use super::prepared::{Bounds, PreparedEdit, Work};
 use super::roadbed::Roadbed;
 use super::{Edit, EditError, banks, limit};
 use crate::base::Base;
@@ -20,7 +20,7 @@ use crate::units::{HEIGHT_LIMIT, Height, Pitch, metres};
 #[derive(Clone, Debug, Default)]
 pub struct Edits {
     /// By rising id.
-    laid: Vec<(EditId, Arc<Laid>)>,
+    prepared: Vec<(EditId, Arc<PreparedEdit>)>,
     index: Index<EditId>,
     /// The most metres by which all the edits that it has ever had could lower and raise one place.
     piled: [f32; 2],
@@ -36,67 +36,65 @@ impl Edits {
     ///
     /// # Errors
     /// If a value is out of range. The list is then as it was.
-    #[doc(hidden)]
     pub fn push(&mut self, edit: Edit, base: &Base) -> Result<EditId, EditError> {
         let id = EditId(self.next);
-        self.insert(id, Laid::new(edit, base)?);
+        self.insert(id, PreparedEdit::new(edit, base)?);
         self.next += 1;
         Ok(id)
     }
 
     /// Takes an edit away, if it is there.
-    #[doc(hidden)]
     pub fn remove(&mut self, id: EditId) -> Option<Edit> {
-        let (_, laid) = self.laid.remove(self.index_of(id)?);
-        self.index.remove(laid.bounds, &id);
-        Some(laid.edit.clone())
+        let (_, prepared) = self.prepared.remove(self.index_of(id)?);
+        self.index.remove(prepared.bounds, &id);
+        Some(prepared.edit.clone())
     }
 
     /// The edits, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (EditId, &Edit)> {
-        self.laid.iter().map(|(id, laid)| (*id, &laid.edit))
+        self.prepared.iter().map(|(id, prepared)| (*id, &prepared.edit))
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.laid.is_empty()
+        self.prepared.is_empty()
     }
 
     /// The same edits, with the same ids, made ready for another base.
     #[must_use]
-    #[doc(hidden)]
     pub fn on(&self, base: &Base) -> Edits {
         let mut edits = Edits { next: self.next, ..Edits::default() };
         for (id, edit) in self.iter() {
-            edits.insert(id, Laid::new(edit.clone(), base).expect("no check depends on the base"));
+            edits.insert(id, PreparedEdit::new(edit.clone(), base).expect("no check depends on the base"));
         }
         edits
     }
 
     /// The edits that reach a chunk of this pitch, or the ring of one vertex round it that its normals read.
     /// No other edit changes a bit of that chunk.
-    #[doc(hidden)]
     pub fn touching(&self, pos: ChunkPos, pitch: Pitch) -> impl Iterator<Item = EditId> {
-        self.places_touching(pos, pitch).map(|place| self.laid[place].0)
+        self.places_touching(pos, pitch).map(|place| self.prepared[place].0)
     }
 
     /// The chunks that an edit is [touching](Edits::touching), row by row. `pitch_at` is `None` outside the world.
-    #[doc(hidden)]
     pub fn chunks_of(&self, id: EditId, pitch_at: impl Fn(ChunkPos) -> Option<Pitch>) -> Vec<ChunkPos> {
-        let Some((_, laid)) = self.index_of(id).map(|index| &self.laid[index]) else { return Vec::new() };
-        laid.chunks().into_iter().filter(|&pos| pitch_at(pos).is_some_and(|pitch| laid.touches(pos, pitch))).collect()
+        let Some((_, prepared)) = self.index_of(id).map(|index| &self.prepared[index]) else { return Vec::new() };
+        prepared
+            .chunks()
+            .into_iter()
+            .filter(|&pos| pitch_at(pos).is_some_and(|pitch| prepared.touches(pos, pitch)))
+            .collect()
     }
 
     /// Bounds in metres on ground that lay within `before`, once every edit is made.
-    #[doc(hidden)]
     pub fn height_bounds(&self, before: RangeInclusive<f32>) -> RangeInclusive<f32> {
         let before = [*before.start(), *before.end()];
         let union = |a: [f32; 2], b: &[f32; 2]| [math::min(a[0], b[0]), math::max(a[1], b[1])];
         let (mut after, mut all) = (Index::default(), before);
-        for (_, laid) in &self.laid {
+        for (_, prepared) in &self.prepared {
             // Only edits that overlap pile up.
-            let range = laid.widen(after.meeting(laid.bounds).fold(before, union), 1.0);
-            after.insert(laid.bounds, range);
+            let range = prepared.widen(after.meeting(prepared.bounds).fold(before, union), 1.0);
+            after.insert(prepared.bounds, range);
             all = union(all, &range);
         }
         let [low, high] = all;
@@ -105,19 +103,18 @@ impl Edits {
 
     /// The chunks in which the edits may take ground that lay within the metres `before` past the height limit, with the
     /// likeliest first. It looks `under` one edit, or else between two `corners`.
-    #[doc(hidden)]
     pub fn may_pass_limit(&self, under: Option<EditId>, corners: [ChunkPos; 2], before: [f32; 2]) -> Vec<ChunkPos> {
         if limit::extreme(before) + limit::extreme(self.piled) <= HEIGHT_LIMIT {
             return Vec::new();
         }
-        let (area, edits): (_, Vec<&Laid>) = match under.and_then(|id| self.index_of(id)) {
+        let (area, edits): (_, Vec<&PreparedEdit>) = match under.and_then(|id| self.index_of(id)) {
             Some(place) => {
-                let area = self.laid[place].1.bounds;
-                (area, self.places_meeting(area).into_iter().map(|place| &*self.laid[place].1).collect())
+                let area = self.prepared[place].1.bounds;
+                (area, self.places_meeting(area).into_iter().map(|place| &*self.prepared[place].1).collect())
             }
             None => {
                 let area = Bounds::round(corners[0].origin(), [0.0; 2]).with(corners[1].offset(1, 1).origin());
-                (area, self.laid.iter().map(|(_, laid)| &**laid).collect())
+                (area, self.prepared.iter().map(|(_, prepared)| &**prepared).collect())
             }
         };
         limit::suspects(&edits, area, before)
@@ -127,26 +124,25 @@ impl Edits {
     ///
     /// # Panics
     /// If `pos` is not [in range](ChunkPos::in_range).
-    #[doc(hidden)]
     pub fn base_heights(&self, base: &Base, pos: ChunkPos, pitch: Pitch) -> Vec<Height> {
         self.near(base, pos, pitch).applied(Grid::of_chunk(pos, pitch), base.heights(pos, pitch))
     }
 
     pub(crate) fn near<'a>(&'a self, base: &'a Base, pos: ChunkPos, pitch: Pitch) -> Nearby<'a> {
-        let laid = self.places_touching(pos, pitch).map(|place| (place, &*self.laid[place].1)).collect();
-        Nearby { base, pos, laid, excess: OnceCell::new() }
+        let prepared = self.places_touching(pos, pitch).map(|place| (place, &*self.prepared[place].1)).collect();
+        Nearby { base, pos, prepared, excess: OnceCell::new() }
     }
 
-    fn insert(&mut self, id: EditId, laid: Laid) {
-        self.index.insert(laid.bounds, id);
-        self.piled = laid.widen(self.piled, 1.0);
-        self.laid.push((id, Arc::new(laid)));
+    fn insert(&mut self, id: EditId, prepared: PreparedEdit) {
+        self.index.insert(prepared.bounds, id);
+        self.piled = prepared.widen(self.piled, 1.0);
+        self.prepared.push((id, Arc::new(prepared)));
     }
 
     /// Places in the list, in order.
     fn places_touching(&self, pos: ChunkPos, pitch: Pitch) -> impl Iterator<Item = usize> {
         let near = self.places_meeting(Bounds::of_chunk(pos));
-        near.into_iter().filter(move |&place| self.laid[place].1.touches(pos, pitch))
+        near.into_iter().filter(move |&place| self.prepared[place].1.touches(pos, pitch))
     }
 
     fn places_meeting(&self, bounds: Bounds) -> Vec<usize> {
@@ -156,7 +152,7 @@ impl Edits {
     }
 
     fn index_of(&self, id: EditId) -> Option<usize> {
-        self.laid.binary_search_by_key(&id, |(id, _)| *id).ok()
+        self.prepared.binary_search_by_key(&id, |(id, _)| *id).ok()
     }
 }
 
@@ -165,14 +161,14 @@ pub(crate) struct Nearby<'a> {
     base: &'a Base,
     pos: ChunkPos,
     /// Each with its place in the list.
-    laid: Vec<(usize, &'a Laid)>,
+    prepared: Vec<(usize, &'a PreparedEdit)>,
     /// The first edit that took a height past the limit, where, and how far.
     excess: OnceCell<(usize, Point, Height)>,
 }
 
 impl Nearby<'_> {
     pub(crate) fn is_empty(&self) -> bool {
-        self.laid.is_empty()
+        self.prepared.is_empty()
     }
 
     /// The heights of a grid within the chunk and its ring, after the edits.
@@ -181,8 +177,8 @@ impl Nearby<'_> {
             return heights;
         }
         let floor = banks::floor(self.base, grid, &heights);
-        for &(edit, laid) in &self.laid {
-            if let Some((at, height)) = laid.apply(self.pos, grid, &mut heights) {
+        for &(edit, prepared) in &self.prepared {
+            if let Some((at, height)) = prepared.apply(self.pos, grid, &mut heights) {
                 self.excess.get_or_init(|| (edit, at, height));
             }
         }
@@ -218,8 +214,8 @@ impl Nearby<'_> {
             pitch.metres() / 2.0,
         );
         let mut holes = Vec::new();
-        for (_, laid) in &self.laid {
-            let Work::Hole(footprint) = &laid.work else { continue };
+        for (_, prepared) in &self.prepared {
+            let Work::Hole(footprint) = &prepared.work else { continue };
             let middle = |index: usize| cells.point(index).offset(half, half).relative_to(footprint.at);
             let reach = math::max(footprint.reach()[0], footprint.reach()[1]) + pitch.metres();
             for index in cells.within(footprint.at, reach).filter(|&index| footprint.overlaps(middle(index), half)) {
@@ -231,6 +227,8 @@ impl Nearby<'_> {
     }
 
     fn roads(&self) -> impl Iterator<Item = &Roadbed> {
-        self.laid.iter().filter_map(|(_, laid)| if let Work::Road(road) = &laid.work { Some(road) } else { None })
+        self.prepared
+            .iter()
+            .filter_map(|(_, prepared)| if let Work::Road(road) = &prepared.work { Some(road) } else { None })
     }
 }

@@ -6,9 +6,9 @@ mod banks;
 mod brush;
 mod error;
 mod index;
-mod laid;
 mod limit;
 mod list;
+mod prepared;
 mod road;
 mod roadbed;
 mod stamp;
@@ -21,6 +21,21 @@ pub use road::{Road, Waypoint};
 pub use stamp::Stamp;
 
 /// One change to a world's ground. No edit changes the level of any water, or breaches the bank of a river or a lake.
+///
+/// ```
+/// # use seamkit_contract::{Base, BaseSettings, Brush, Edit, Edits, Point, Road};
+/// let crater = Edit::Raise { brush: Brush::circle(Point::new(64.0, 20.0), 12.0), height: -4.0 };
+/// let yard = Edit::Flatten { brush: Brush::rectangle(Point::new(0.0, 0.0), [30.0, 20.0]).with_turn(15.0), level: None };
+/// let mut road = Road::new([Point::new(0.0, 0.0), Point::new(200.0, 40.0)]);
+/// road.width = 4.0;
+///
+/// // Give each to `World::add_edit` or `Terrain::add_edit`. A later one acts on what the earlier ones left.
+/// let edits = [crater, yard, Edit::Road(road)];
+/// # let (base, mut list) = (Base::new(BaseSettings::new(1))?, Edits::default());
+/// # for edit in edits { list.push(edit, &base)?; }
+/// # assert_eq!(list.iter().len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::error::{EditError, in_reach, sane_height, within};
 use crate::base::Base;
 use crate::colour::{Colour, rgb};
+use crate::limits;
 use crate::position::Point;
 use crate::surface::Surface;
 
@@ -16,7 +17,6 @@ const SMOOTHING: usize = 8;
 const FREEBOARD: f64 = 0.8;
 /// The most metres from point to point, summed. It bounds the work of a survey.
 const LONGEST: f64 = 100_000.0;
-const MOST_POINTS: usize = 10_000;
 
 /// A road that curves through its points, level from side to side. It follows the base as closely as its grade allows,
 /// and crosses water on a causeway. Start from [`Road::new`] and change the fields.
@@ -102,12 +102,13 @@ impl Road {
     }
 
     fn validate(&self) -> Result<(), EditError> {
-        within("width", self.width, 1.0..=100.0)?;
-        within("shoulder", self.shoulder, 0.5..=100.0)?;
-        within("grade", self.grade, 0.001..=2.0)?;
+        within("width", self.width, limits::ROAD_WIDTH)?;
+        within("shoulder", self.shoulder, limits::ROAD_SHOULDER)?;
+        within("grade", self.grade, limits::ROAD_GRADE)?;
         let refuse = |value: String, expected: &str| Err(EditError::new("points", value, expected));
-        if !(2..=MOST_POINTS).contains(&self.points.len()) {
-            return refuse(format!("a list of {}", self.points.len()), "a list of 2 to 10,000 points");
+        if !limits::ROAD_POINTS.contains(&self.points.len()) {
+            let (least, most) = limits::ROAD_POINTS.into_inner();
+            return refuse(format!("a list of {}", self.points.len()), &format!("a list of {least} to {most} points"));
         }
         for point in &self.points {
             in_reach("points", point.at)?;
@@ -208,3 +209,6 @@ fn distance(from: Point, to: Point) -> f64 {
     let [dx, dz] = [0, 1].map(|axis| to.metres()[axis] - from.metres()[axis]);
     (dx * dx + dz * dz).sqrt()
 }
+
+crate::fingerprint_fields!(Road { points, width, shoulder, grade, surface, colour });
+crate::fingerprint_fields!(Waypoint { at, height });

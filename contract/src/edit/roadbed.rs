@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::error::EditError;
-use super::laid::{Bounds, WIDEST_RING, towards};
+use super::prepared::{Bounds, WIDEST_RING, towards};
 use super::road::{Road, Station};
 use crate::base::Base;
 use crate::colour::{Colour, rgb};

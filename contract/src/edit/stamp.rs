@@ -58,3 +58,5 @@ impl Stamp {
         taps(down, self.pixels().len() / self.width).iter().map(|&(j, weight)| weight * row(j)).sum()
     }
 }
+
+crate::fingerprint_fields!(Stamp { width, pixels, file });

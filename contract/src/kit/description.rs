@@ -44,6 +44,17 @@ pub enum Habitat {
     Shore,
 }
 
+impl Habitat {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Habitat::Land => "land",
+            Habitat::Sea => "sea",
+            Habitat::Shore => "shore",
+        }
+    }
+}
+
 impl Description {
     /// Version 1 of a land kit that suits 2 to 150 m and moves the ground by at most 16 m either way.
     pub fn new(name: impl Into<String>, summary: impl Into<String>) -> Description {

@@ -84,13 +84,11 @@ impl Knob {
     }
 
     /// Whether this is `size` or `pitch`. They belong to the block, and a kit never sees their values.
-    #[doc(hidden)]
     pub fn is_block_key(&self) -> bool {
         matches!(self.name.as_str(), "size" | "pitch")
     }
 
     /// `value` in its one proper spelling, if the knob takes it.
-    #[doc(hidden)]
     pub fn accept(&self, value: &KnobValue) -> Option<KnobValue> {
         match (&self.kind, value) {
             (KnobKind::Choice(options), KnobValue::Choice(name)) => {
@@ -162,7 +160,6 @@ impl fmt::Display for KnobKind {
 
 impl KnobValue {
     /// Reads a value as typed on a command line: a number, `true` or `false`, or else a name.
-    #[doc(hidden)]
     pub fn parse(text: &str) -> KnobValue {
         let text = text.trim();
         let switch = || text.to_ascii_lowercase().parse().map(KnobValue::Switch);

@@ -85,7 +85,7 @@ impl Layer {
     /// `density` instances a hectare, at least `spacing` metres apart, on dry ground up to 45 degrees. The lean, tint,
     /// draw distance, shadow and collider start as suits the model.
     pub fn new(name: &str, model: Model, density: f32, spacing: f32) -> Layer {
-        let habits = model.habits();
+        let defaults = model.defaults();
         Layer {
             name: name.into(),
             model,
@@ -97,11 +97,11 @@ impl Layer {
             depth: None,
             scale: 0.75..=1.25,
             yaw: 180.0,
-            lean: habits.lean,
-            tint: habits.tint,
-            draw_distance: habits.draw_distance,
-            shadow: habits.shadow,
-            collider: habits.collider,
+            lean: defaults.lean,
+            tint: defaults.tint,
+            draw_distance: defaults.draw_distance,
+            shadow: defaults.shadow,
+            collider: defaults.collider,
             mask: None,
         }
     }

@@ -4,6 +4,7 @@ mod area;
 mod coat;
 mod description;
 mod feature;
+mod geometry_only;
 mod knob;
 mod knobs;
 mod last_pass;
@@ -12,7 +13,6 @@ mod model;
 mod paint;
 mod patch;
 mod registry;
-mod undressed;
 
 pub use area::{Area, Sample};
 pub(crate) use coat::Coat;

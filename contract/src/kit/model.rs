@@ -38,7 +38,7 @@ pub enum Model {
 }
 
 /// What a layer of some model does unless it is told otherwise.
-pub(super) struct Habits {
+pub(super) struct LayerDefaults {
     pub tint: [Colour; 2],
     pub lean: f32,
     pub draw_distance: f32,
@@ -73,10 +73,10 @@ impl Model {
         self.row().0
     }
 
-    pub(super) fn habits(self) -> Habits {
+    pub(super) fn defaults(self) -> LayerDefaults {
         let (_, tint, lean, draw_distance, collider) = self.row();
         // What is too small to see from afar is too small to be worth a shadow.
-        Habits { tint: tint.map(rgb), lean, draw_distance, shadow: draw_distance > 100.0, collider }
+        LayerDefaults { tint: tint.map(rgb), lean, draw_distance, shadow: draw_distance > 100.0, collider }
     }
 
     /// The name, tints, lean, draw distance and collider.

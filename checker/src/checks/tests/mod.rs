@@ -4,6 +4,7 @@ mod scatter;
 mod water;
 
 use seamkit_contract::{Base, Chunk, ChunkPos, Description, Height, Knob, KnobValue, Lod, Pitch, Recipe, rgb};
+use seamkit_report::Severity;
 use seamkit_world::{Extent, Mesh, Placement, Shading, World};
 
 use super::idle_knob::Effect;

@@ -9,7 +9,7 @@ use super::basin::{Basin, FLOOD_REACH};
 use super::repair::Repair;
 use crate::base::batch::Batch;
 use crate::base::cache::{Cache, Key, Recent};
-use crate::base::elevation::Terrain;
+use crate::base::elevation::ElevationField;
 use crate::base::lattice::{Lattice, neighbours};
 use crate::base::settings::{BaseSettings, Rivers};
 use crate::position::Point;
@@ -36,7 +36,7 @@ pub(in crate::base) struct Watershed {
     pub(super) rivers: Rivers,
     /// The sea's level, and minus infinity in a dry world.
     pub(super) sea: f32,
-    pub(super) terrain: Arc<Terrain>,
+    pub(super) terrain: Arc<ElevationField>,
     meanders: [[Frame; 2]; 2],
     nodes: Cache<Vec<Node>>,
     pits: Cache<Vec<Arc<Basin>>>,
@@ -68,7 +68,7 @@ struct Route {
 }
 
 impl Watershed {
-    pub(in crate::base) fn new(seed: Seed, settings: &BaseSettings, terrain: Arc<Terrain>) -> Watershed {
+    pub(in crate::base) fn new(seed: Seed, settings: &BaseSettings, terrain: Arc<ElevationField>) -> Watershed {
         let seed = seed.named("water");
         Watershed {
             lattice: Lattice { seed, spacing: 34.0, jitter: 0.225 },

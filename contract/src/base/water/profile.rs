@@ -23,12 +23,12 @@ const FULL_HALF_WIDTH: f32 = 3.0;
 pub(super) struct Profile {
     pitch: Pitch,
     /// In order, going downstream. A station beside a chunk line has one for each way in which a mesh can be cut there.
-    pub gauges: Vec<Gauge>,
+    pub samples: Vec<WaterSample>,
 }
 
 /// A station of a river, on a triangle of a mesh.
 #[derive(Clone, Copy)]
-pub(super) struct Gauge {
+pub(super) struct WaterSample {
     pub station: RiverPoint,
     /// The triangle's vertices, in ticks.
     pub corners: [[i32; 2]; 3],
@@ -38,8 +38,8 @@ pub(super) struct Gauge {
 
 /// A place where the water comes back up by more than it may.
 pub(super) struct Rise {
-    /// The gauge at its foot, and the one downstream at its top.
-    pub gauges: [Gauge; 2],
+    /// The sample at its foot, and the one downstream at its top.
+    pub samples: [WaterSample; 2],
     /// The metres that it rises, and that it may.
     pub metres: f32,
     pub allowed: f32,
@@ -49,44 +49,44 @@ impl Profile {
     /// A line's profile at each pitch that is fine enough to show the rivers.
     pub(super) fn all(line: &[RiverPoint], rivers: Rivers) -> impl Iterator<Item = Profile> {
         Pitch::ALL.into_iter().filter(move |&pitch| rivers.show_at(pitch)).map(move |pitch| {
-            let mut gauges = Vec::with_capacity(line.len());
+            let mut samples = Vec::with_capacity(line.len());
             for &station in line.iter().filter(|station| station.half_width > FULL_HALF_WIDTH * rivers.size) {
-                Gauge::add_all(station, pitch, &mut gauges);
+                WaterSample::add_all(station, pitch, &mut samples);
             }
-            Profile { pitch, gauges }
+            Profile { pitch, samples }
         })
     }
 
     /// The greatest rise, if it is too great. `levels` are the coefficients at `nodes`, which must hold all that it reads.
     pub(super) fn rise(&self, nodes: Grid, levels: &[f32]) -> Option<Rise> {
         // Heights are summed as offsets from a level of the river, which keeps their precision high up.
-        let datum = self.gauges.last()?.station.level;
-        let (mut lowest, mut worst) = (None::<(f32, &Gauge)>, None::<(f32, [&Gauge; 2])>);
-        for station in self.gauges.chunk_by(|a, b| a.station.point == b.station.point) {
+        let datum = self.samples.last()?.station.level;
+        let (mut lowest, mut worst) = (None::<(f32, &WaterSample)>, None::<(f32, [&WaterSample; 2])>);
+        for station in self.samples.chunk_by(|a, b| a.station.point == b.station.point) {
             let upstream = lowest;
-            for gauge in station {
-                let height: f32 = gauge.terms(nodes).map(|(index, share)| share * (levels[index] - datum)).sum();
+            for sample in station {
+                let height: f32 = sample.terms(nodes).map(|(index, share)| share * (levels[index] - datum)).sum();
                 if let Some((low, foot)) = upstream.filter(|(low, _)| height - low > worst.map_or(0.0, |it| it.0)) {
-                    worst = Some((height - low, [foot, gauge]));
+                    worst = Some((height - low, [foot, sample]));
                 }
-                lowest = lowest.filter(|&(low, _)| low <= height).or(Some((height, gauge)));
+                lowest = lowest.filter(|&(low, _)| low <= height).or(Some((height, sample)));
             }
         }
         let (metres, [&foot, &top]) = worst?;
         let allowed = RIPPLE * self.pitch.metres() - ROUNDING * top.station.level.abs();
-        (metres > allowed).then_some(Rise { gauges: [foot, top], metres, allowed })
+        (metres > allowed).then_some(Rise { samples: [foot, top], metres, allowed })
     }
 }
 
-impl Gauge {
+impl WaterSample {
     /// Each coefficient that the height here depends on, as its index in `nodes` and its share. Some come more than once.
     pub(super) fn terms(&self, nodes: Grid) -> impl Iterator<Item = (usize, f32)> {
         let corners = self.corners.into_iter().zip(self.weights);
         corners.flat_map(move |(at, weight)| terms(at, nodes).map(move |(index, share)| (index, weight * share)))
     }
 
-    /// Adds a gauge for each triangle that can hold a station at this pitch, whatever the pitches of the chunks around.
-    fn add_all(station: RiverPoint, pitch: Pitch, gauges: &mut Vec<Gauge>) {
+    /// Adds a sample for each triangle that can hold a station at this pitch, whatever the pitches of the chunks around.
+    fn add_all(station: RiverPoint, pitch: Pitch, samples: &mut Vec<WaterSample>) {
         let (step, origin) = (pitch.ticks(), station.point.chunk().origin());
         let place = station.point.relative_to(origin).map(|metres| metres * TICKS_PER_METRE as f32);
         let cell = place.map(|ticks| ticks as i32 / step * step);
@@ -103,23 +103,23 @@ impl Gauge {
         };
         for (down, across) in steps(x).flat_map(|down| steps(z).map(move |across| (down, across))) {
             if down == step && across == step {
-                gauges.push(Gauge::new(station, [[x, z + way * step], [x, z], [x - way * step, z]]));
+                samples.push(WaterSample::new(station, [[x, z + way * step], [x, z], [x - way * step, z]]));
                 continue;
             }
             let along_z = Vec::from_iter((0..=step / down).map(|n| [x, z + way * n * down]));
             let along_x = Vec::from_iter((0..=step / across).map(|n| [x - way * n * across, z]));
             let mut triangles = Vec::new();
             zip(&along_z, &along_x, &mut triangles);
-            let depth = |it: &Gauge| it.weights.into_iter().fold(1.0, math::min);
-            let candidates = triangles.into_iter().map(|corners| Gauge::new(station, corners));
-            gauges.extend(candidates.max_by(|a, b| depth(a).total_cmp(&depth(b))));
+            let depth = |it: &WaterSample| it.weights.into_iter().fold(1.0, math::min);
+            let candidates = triangles.into_iter().map(|corners| WaterSample::new(station, corners));
+            samples.extend(candidates.max_by(|a, b| depth(a).total_cmp(&depth(b))));
         }
     }
 
-    fn new(station: RiverPoint, corners: [[i32; 2]; 3]) -> Gauge {
+    fn new(station: RiverPoint, corners: [[i32; 2]; 3]) -> WaterSample {
         let [a, b, c] = corners.map(|[x, z]| Point::from_ticks(x, z).relative_to(station.point));
         let areas = [(b, c), (c, a), (a, b)].map(|(p, q)| p[1] * q[0] - p[0] * q[1]);
-        Gauge { station, corners, weights: areas.map(|area| area / (areas[0] + areas[1] + areas[2])) }
+        WaterSample { station, corners, weights: areas.map(|area| area / (areas[0] + areas[1] + areas[2])) }
     }
 }
 

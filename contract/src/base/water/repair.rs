@@ -147,7 +147,7 @@ fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], u
 /// Takes a rise out, by drawing the `free` coefficients that cause it towards the river's own level there. Each goes a
 /// share of the way that grows with its part in the rise. So none passes that level, and water that has it stays still.
 fn flatten(rise: &Rise, nodes: Grid, free: &[bool], levels: &mut [f32]) {
-    let [foot, top] = rise.gauges;
+    let [foot, top] = rise.samples;
     let own = math::mix(foot.station.level, top.station.level, 0.5);
     let mut terms = Vec::from_iter(top.terms(nodes).chain(foot.terms(nodes).map(|(index, share)| (index, -share))));
     terms.sort_by_key(|&(index, _)| index);
@@ -167,8 +167,8 @@ fn filled_beds(profiles: &[Profile], nodes: Grid, carved: &Carved) -> Vec<[i32; 
     };
     let is_dry = |&vertex: &[i32; 2]| at(vertex, &|index| carved.level[index] - carved.ground[index]) < SHALLOWEST;
     let distance = |vertex| at(vertex, &|index| carved.distance[index]);
-    let dry = profiles.iter().flat_map(|profile| &profile.gauges).filter(|gauge| gauge.corners.iter().all(is_dry));
+    let dry = profiles.iter().flat_map(|profile| &profile.samples).filter(|sample| sample.corners.iter().all(is_dry));
     let middles =
-        dry.filter_map(|gauge| gauge.corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b))));
+        dry.filter_map(|sample| sample.corners.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b))));
     middles.flat_map(|vertex| profile::terms(vertex, nodes)).map(|(index, _)| nodes.point(index).ticks()).collect()
 }

@@ -1,0 +1,26 @@
+//! What a world says of all its chunks.
+
+use super::{Blend, DensityMap};
+use crate::edit::Edits;
+use crate::units::Pitch;
+
+/// Everything that a chunk depends on, besides the base and the blocks. Start from [`ChunkSettings::new`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ChunkSettings {
+    /// How the colours of neighbouring blocks meet.
+    pub blend: Blend,
+    /// Painted factors on the scatter. Those that apply to one layer multiply.
+    pub densities: Vec<DensityMap>,
+    /// Changes to the ground, which must have been made ready for the same base.
+    pub edits: Edits,
+    /// The pitch of sides that have no block beyond them, where it is finer than their own.
+    pub edge_pitch: Option<Pitch>,
+}
+
+impl ChunkSettings {
+    /// This blend, and nothing else.
+    pub fn new(blend: Blend) -> ChunkSettings {
+        ChunkSettings { blend, ..ChunkSettings::default() }
+    }
+}

@@ -1,0 +1,41 @@
+//! Whose paint shows most.
+
+use super::Chunk;
+use super::blend::{Blend, BlendInputs};
+use crate::base::{Base, Window};
+use crate::block::Block;
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::position::ChunkPos;
+use crate::units::metres;
+
+impl Chunk {
+    /// The block whose paint counts most at each grid vertex, given what the chunk was built from.
+    /// It is worked out anew on each call, and is empty if no block holds the chunk.
+    pub fn dominant_blocks<'a>(
+        &self,
+        base: &Base,
+        blend: Blend,
+        block_at: impl Fn(ChunkPos) -> Option<&'a Block>,
+    ) -> Vec<&'a Block> {
+        let Some(own) = block_at(self.pos) else { return Vec::new() };
+        let around: [_; 9] = std::array::from_fn(|n| block_at(self.pos.offset(n as i32 % 3 - 1, n as i32 / 3 - 1)));
+        let grid = Grid::of_chunk(self.pos, self.pitch);
+        let window = Window::new(base, grid);
+        let height = Field::of(&self.heights[..grid.len()], metres);
+        let mut dominant_blocks = vec![(own, 0.0); grid.len()];
+        let bare = Some(Field::of(&self.base[..grid.len()], metres));
+        let inputs = BlendInputs { pos: self.pos, window: &window, height, bare, own, around: &around };
+        for (painter, weights) in blend.weights(&inputs) {
+            let Some(painter) = around.into_iter().flatten().find(|&block| std::ptr::eq(block, painter)) else {
+                continue;
+            };
+            for (leader, &weight) in
+                dominant_blocks.iter_mut().zip(weights.iter()).filter(|(most, weight)| **weight > most.1)
+            {
+                *leader = (painter, weight);
+            }
+        }
+        dominant_blocks.into_iter().map(|(block, _)| block).collect()
+    }
+}

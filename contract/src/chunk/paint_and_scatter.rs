@@ -1,0 +1,122 @@
+//! Paint and scatter: what each block near a chunk puts on its finished ground.
+
+use std::cell::OnceCell;
+
+use super::blend::{Blend, BlendInputs};
+use super::heights::Weighted;
+use super::scatter::{Placing, Scatter};
+use super::{Chunk, DensityMap, composite};
+use crate::base::Window;
+use crate::block::Block;
+use crate::colour::Colour;
+use crate::edit::Nearby;
+use crate::fault::{Fault, FaultKind};
+use crate::field::Field;
+use crate::kit::{Area, Ground};
+use crate::surface::SurfaceWeights;
+use crate::units::Pitch;
+
+/// Scatter masks are worked out no finer than this.
+const MASK_PITCH: Pitch = Pitch::One;
+
+pub(super) struct PaintAndScatter<'a> {
+    inputs: BlendInputs<'a>,
+    edits: &'a Nearby<'a>,
+    slope: Field,
+    /// The features of the chunk's own block, unless the samples all lie on a seam.
+    features: Option<&'a Weighted>,
+    /// Each block that shows in the chunk, with its weights.
+    painters: Vec<(&'a Block, Field)>,
+}
+
+impl<'a> PaintAndScatter<'a> {
+    pub(super) fn new(
+        blend: Blend,
+        inputs: BlendInputs<'a>,
+        edits: &'a Nearby<'a>,
+        slope: Field,
+        features: Option<&'a Weighted>,
+    ) -> PaintAndScatter<'a> {
+        PaintAndScatter { painters: blend.weights(&inputs), inputs, edits, slope, features }
+    }
+
+    pub(super) fn paint(&self) -> Result<(Vec<Colour>, Vec<SurfaceWeights>), Fault> {
+        let grid = self.inputs.window.grid;
+        let view = self.view(self.inputs.window, &self.inputs.height, &self.slope);
+        let mut layers = Vec::new();
+        for (painter, weights) in &self.painters {
+            let recipe = painter.recipe();
+            let paint = Fault::catch(recipe.name(), "paint", grid.point(grid.len() / 2), || {
+                let paint = view.show(painter, "paint", |ground| recipe.kit().paint(recipe.knobs(), ground));
+                assert!(paint.coats.iter().all(|coat| coat.len == grid.len()), "a mask is of another patch");
+                paint
+            })?;
+            if let Some((index, value)) = paint.coats.iter().find_map(|coat| coat.flaw) {
+                return Err(Fault::new(recipe.name(), "paint", grid.point(index), FaultKind::NonFinite(value)));
+            }
+            layers.push((self.edits.paved(grid, paint), weights));
+        }
+        Ok(composite::mix(&layers, grid.len()))
+    }
+
+    pub(super) fn scatter(&self, chunk: &Chunk, densities: &[DensityMap]) -> Result<Vec<Scatter>, Fault> {
+        let BlendInputs { window, own, ref height, .. } = self.inputs;
+        let grid = window.grid.thinned(chunk.pitch.max(MASK_PITCH).ticks());
+        let thinned = (grid != window.grid)
+            .then(|| (window.part(grid), height.pick(window.grid, grid), self.slope.pick(window.grid, grid)));
+        let view = match &thinned {
+            Some((window, height, slope)) => self.view(window, height, slope),
+            None => self.view(window, height, &self.slope),
+        };
+        let weights = self.painters.iter().map(|(_, weights)| weights).collect();
+        let (seed, datum) = (window.base.seed(), window.datum());
+        let placing = Placing { chunk, own, seed, datum, weights, masks: grid, densities, edits: self.edits };
+        let mut lists = Vec::new();
+        for (index, (painter, _)) in self.painters.iter().enumerate() {
+            let kit = painter.recipe().name();
+            for layer in painter.layers().iter().filter(|layer| layer.density > 0.0) {
+                let stage = format!("layer `{}`", layer.name);
+                let mask = layer.mask.as_ref().map(|mask| {
+                    Fault::guard_field(kit, &stage, grid, f32::MAX, || view.show(painter, &stage, &*mask.0))
+                });
+                let mask = mask.transpose()?;
+                if !mask.as_ref().is_some_and(Field::is_zero) {
+                    lists.push(placing.place(kit, layer, index, mask.as_deref()));
+                }
+            }
+        }
+        lists.retain(|list| !list.instances.is_empty());
+        Ok(lists)
+    }
+
+    fn view<'b>(&'b self, window: &'b Window<'b>, height: &'b Field, slope: &'b Field) -> View<'b> {
+        let (own, nothing) = (self.inputs.own, Field::constant(window.grid.len(), 0.0));
+        let values = own.setup.features.iter().map(|_| OnceCell::new()).collect();
+        View { own, window, height, slope, features: self.features, values, nothing }
+    }
+}
+
+/// The finished ground on some of a chunk's samples.
+struct View<'a> {
+    own: &'a Block,
+    window: &'a Window<'a>,
+    height: &'a Field,
+    slope: &'a Field,
+    features: Option<&'a Weighted>,
+    /// Each of those on these samples, once a kit has read it.
+    values: Vec<OnceCell<Field>>,
+    /// What every feature of any other block is here.
+    nothing: Field,
+}
+
+impl View<'_> {
+    /// Shows the ground to the named part of a block's kit.
+    fn show<T>(&self, painter: &Block, part: &str, to: impl FnOnce(&Ground) -> T) -> T {
+        let values = |index: usize| match self.features.filter(|_| std::ptr::eq(painter, self.own)) {
+            Some(features) => self.values[index].get_or_init(|| features.on(index, self.window.grid)),
+            None => &self.nothing,
+        };
+        let area = Area::new(self.window, painter.recipe().name(), part);
+        to(&Ground { area, height: self.height, slope: self.slope, features: &painter.setup.features, values: &values })
+    }
+}

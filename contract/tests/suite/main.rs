@@ -1,0 +1,5 @@
+//! The base, the rule and the toolbox, through the public API.
+
+mod base;
+mod kits;
+mod plots;

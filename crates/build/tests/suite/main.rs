@@ -1,0 +1,17 @@
+//! Builds and solids, read back from their files by readers that share no code with the writers.
+
+mod build;
+mod failures;
+mod formats;
+mod heightfields;
+mod levels;
+mod preview;
+mod protection;
+mod reader;
+mod readers;
+mod record;
+mod resume;
+mod scatter;
+mod shards;
+mod solid;
+mod worlds;

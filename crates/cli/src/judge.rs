@@ -1,0 +1,105 @@
+//! `seamkit judge`: whether the grid shows, and whether the land is dull.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
+use seamkit_contract::{KnobValue, Recipe, Registry};
+use seamkit_output::{FileKind, Protection};
+use seamkit_preview::{Preview, View, contact_sheet};
+use seamkit_world::World;
+use seamkit_world::{DEFAULT_SEED, find_kit, is_world_path, set_knob};
+
+use crate::error::exit_code;
+use crate::values::{file_ending_in, parse_seed, parse_setting};
+use crate::{Error, terminal};
+
+/// The most seeds in one run. Their sheet is 8 by 8 pictures.
+const MOST_SEEDS: u64 = 64;
+/// The width and height of each picture of a sheet.
+const PIXELS: [u32; 2] = [640, 400];
+/// Of a world more chunks across than this, a sheet shows a map of the middle.
+const PICTURED: u32 = 24;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// A kit's name, or the path of a world file
+    #[arg(value_name = "KIT|WORLD")]
+    subject: String,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    json: bool,
+    /// How many seeds the figures are means of, from 1 to 64
+    #[arg(long, value_name = "N", allow_negative_numbers = true, default_value_t = SEEDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_SEEDS))]
+    seeds: u64,
+    /// The first seed [default: the world's own, or 1 for a kit]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = parse_seed)]
+    seed: Option<u64>,
+    /// Also write a contact sheet, with a picture of each seed
+    #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
+    sheet: Option<PathBuf>,
+    /// Replace the sheet's file even if it is not a PNG picture
+    #[arg(long)]
+    overwrite: bool,
+    /// Set a knob of the KIT, as often as needed; `seamkit kits KIT` lists them
+    #[arg(long, value_name = "KNOB=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, String)>,
+}
+
+pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
+    let (kit, own_seed) = args.subject(registry)?;
+    let (mut scores, mut pictures) = (Vec::new(), Vec::new());
+    for seed in (0..args.seeds).map(|n| args.seed.unwrap_or(own_seed).wrapping_add(n)) {
+        let world = match &kit {
+            Some(kit) => showcase(kit, seed)?,
+            None => World::load_with_seed(&args.subject, registry, seed)?,
+        };
+        scores.push(Scores::of(&world).map_err(|error| Error::new(format!("with seed {seed}: {error}")))?);
+        if args.sheet.is_some() {
+            pictures.push((seed, preview(&world).render(&world, &|| ())?));
+        }
+    }
+    let verdict = Verdict::from_iter(scores);
+    terminal::print(if args.json { verdict.to_json() } else { verdict.to_string() })?;
+    if let Some(path) = &args.sheet {
+        Protection::new(args.overwrite).write(path, FileKind::PICTURE, &contact_sheet(&pictures).to_png())?;
+        terminal::note(format_args!("wrote {}", terminal::path(path)));
+    }
+    Ok(exit_code(verdict.passed()))
+}
+
+impl Args {
+    /// The kit, unless the subject is a world; and the subject's own seed.
+    fn subject(&self, registry: &Registry) -> Result<(Option<Recipe>, u64), Error> {
+        let protection = Protection::new(self.overwrite);
+        let sheet = self.sheet.as_ref().map(|path| (path, FileKind::PICTURE));
+        if !is_world_path(&self.subject) {
+            protection.check_named(sheet)?;
+            let set = |kit, (name, text): &(String, String)| set_knob(kit, name, KnobValue::parse(text));
+            return Ok((Some(self.set.iter().try_fold(find_kit(registry, &self.subject)?, set)?), DEFAULT_SEED));
+        }
+        if !self.set.is_empty() {
+            return Err(Error::new(format!("--set is for a kit; edit {} instead", self.subject)));
+        }
+        let world = World::load(&self.subject, registry)?;
+        protection.with_sources(world.source_files()).check_named(sheet)?;
+        if sheet.is_some() {
+            world.chunk_count().map_err(|error| Error::new(format!("{error}; or leave out --sheet")))?;
+        }
+        Ok((None, world.base().settings().seed))
+    }
+}
+
+fn preview(world: &World) -> Preview {
+    let (extent, mut preview) = (world.extent(), Preview::new(View::Oblique));
+    (preview.width, preview.height) = (Some(PIXELS[0]), Some(PIXELS[1]));
+    let across = extent.size[0].max(extent.size[1]);
+    if across > PICTURED {
+        let middle = extent.at.offset(extent.size[0] as i32 / 2, extent.size[1] as i32 / 2);
+        let shown = world.block_at(middle).map(|_| middle).or_else(|| world.chunks().next());
+        (preview.view, preview.look_at) = (View::Map, shown.map(|pos| pos.centre().metres()));
+        preview.zoom = (across as f32 / PICTURED as f32).min(*Preview::ZOOM.end());
+    }
+    preview
+}

@@ -1,0 +1,111 @@
+//! `seamkit preview`: a picture of a kit or a world.
+
+use std::path::PathBuf;
+
+use seamkit_contract::{Pitch, Registry};
+use seamkit_output::{FileKind, Protection};
+use seamkit_preview::{Preview, View};
+use seamkit_world::World;
+use seamkit_world::is_world_path;
+
+use crate::lone::{self, LoneArgs};
+use crate::options::{ShadingArg, Threads};
+use crate::values::{file_ending_in, parse_point};
+use crate::{Error, place, terminal};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// A kit's name, or the path of a world file
+    #[arg(value_name = "KIT|WORLD")]
+    subject: String,
+    /// The picture to write
+    #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
+    out: PathBuf,
+    /// Replace that file even if it is not a PNG picture
+    #[arg(long)]
+    overwrite: bool,
+    /// The kind of picture
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    view: ViewArg,
+    /// Pixels across, from 16 to 4096 [default: 1600, or for a map up to 1280]
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
+    width: Option<u32>,
+    /// Pixels down, from 16 to 4096 [default: in proportion]
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
+    height: Option<u32>,
+    /// How the ground is lit
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    shading: ShadingArg,
+    /// Leave out trees, rocks and other scattered objects
+    #[arg(long)]
+    no_scatter: bool,
+    /// The bearing that the camera faces: 0 is north (-z), 90 is east (+x) [default: 330]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    azimuth: Option<f32>,
+    /// How far the camera looks down, from 5 to 90 [default: 33]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    tilt: Option<f32>,
+    /// The magnification, from 0.25 to 1000; at 1 the whole world fits
+    #[arg(long, value_name = "TIMES", allow_negative_numbers = true, default_value_t = 1.0)]
+    zoom: f32,
+    /// The point to put in the middle, in world metres
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    look_at: Option<[f64; 2]>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten, next_help_heading = lone::HEADING)]
+    lone: LoneArgs,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+enum ViewArg {
+    /// In perspective, with sun, shadows and sea
+    #[default]
+    Oblique,
+    /// From straight above, with north up
+    Map,
+}
+
+pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
+    let (preview, world) = (args.preview()?, args.world(registry)?);
+    let protection = Protection::new(args.overwrite).with_sources(world.source_files());
+    protection.check_named([(&args.out, FileKind::PICTURE)])?;
+    let picture = args.threads.install(|| {
+        let canvas = preview.begin(&world)?;
+        let bar = terminal::progress("drawing", canvas.chunks().len());
+        canvas.render(&|| bar.inc(1))
+    })??;
+    protection.write(&args.out, FileKind::PICTURE, &picture.to_png())?;
+    let path = terminal::path(&args.out);
+    terminal::print(format_args!("wrote {path}: {} by {} pixels", picture.width(), picture.height()))
+}
+
+impl Args {
+    fn preview(&self) -> Result<Preview, Error> {
+        let mut preview = Preview::new(match self.view {
+            ViewArg::Oblique => View::Oblique,
+            ViewArg::Map if self.azimuth.or(self.tilt).is_none() => View::Map,
+            ViewArg::Map => {
+                return Err(Error::new("a map is always from above with north up; leave out --azimuth and --tilt"));
+            }
+        });
+        (preview.width, preview.height, preview.shading) = (self.width, self.height, self.shading.into());
+        (preview.zoom, preview.look_at) = (self.zoom, self.look_at);
+        preview.scatter = !self.no_scatter;
+        preview.azimuth = self.azimuth.unwrap_or(preview.azimuth);
+        preview.tilt = self.tilt.unwrap_or(preview.tilt);
+        Ok(preview)
+    }
+
+    fn world(&self, registry: &Registry) -> Result<World, Error> {
+        if !is_world_path(&self.subject) {
+            let lone = self.lone.resolve_to_show(&self.subject, registry)?;
+            return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
+        }
+        self.lone.refuse_for(&self.subject)?;
+        let world = World::load(&self.subject, registry)?;
+        world.chunk_count()?;
+        terminal::warn(&world.warnings());
+        Ok(world)
+    }
+}

@@ -1,0 +1,107 @@
+//! `seamkit query`: the ground at a point, or at each point of standard input.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use seamkit_contract::Registry;
+use seamkit_contract::message::printable;
+use seamkit_world::{Probe, Terrain, World};
+use serde_json::{Value, json};
+
+use crate::{Error, terminal};
+
+/// A longer line is not a pair of numbers, and is not read to its end.
+const MOST_LINE_BYTES: usize = 4096;
+/// The characters of a bad value that a message shows.
+const MOST_SHOWN: usize = 40;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The world file
+    world: PathBuf,
+    /// Metres along x [default: read a pair `X Z` from each line of standard input]
+    #[arg(requires = "z", allow_hyphen_values = true, value_parser = metres)]
+    x: Option<f64>,
+    /// Metres along z
+    #[arg(allow_hyphen_values = true, value_parser = metres)]
+    z: Option<f64>,
+    /// Print an object a line, with null for what is not there
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
+    let terrain = Terrain::new(World::load(&args.world, registry)?);
+    let answer = |[x, z]: [f64; 2]| {
+        let probe = terrain.probe(x, z)?;
+        terminal::offer(if args.json { object(x, z, probe.as_ref()).to_string() } else { sentence(probe.as_ref()) })
+    };
+    if let Some(point) = args.x.zip(args.z) {
+        return answer(point.into()).map(drop);
+    }
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    for number in 1_u64.. {
+        line.clear();
+        let read = input.by_ref().take(MOST_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
+        if read.map_err(|error| Error::new(format!("cannot read standard input: {error}")))? == 0 {
+            break;
+        }
+        let point = pair(&line).map_err(|flaw| {
+            Error::new(format!("standard input, line {number}: {flaw}; write X and Z in metres, such as `12.5 -40`"))
+        })?;
+        if point.map(answer).transpose()? == Some(false) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Two numbers with spaces or a comma between them. A blank line has none.
+fn pair(line: &[u8]) -> Result<Option<[f64; 2]>, String> {
+    if line.len() > MOST_LINE_BYTES {
+        return Err(format!("it has more than {MOST_LINE_BYTES} bytes"));
+    }
+    let text = str::from_utf8(line).map_err(|_| "it is not UTF-8 text")?.trim_start_matches('\u{feff}').trim();
+    let fields: Vec<&str> = match text.contains(',') {
+        true => text.split(',').map(str::trim).collect(),
+        false => text.split_whitespace().collect(),
+    };
+    match fields[..] {
+        [] => Ok(None),
+        [x, z] => Ok(Some([metres(x)?, metres(z)?])),
+        _ => Err(format!("`{}` is not two numbers", shown(text))),
+    }
+}
+
+fn metres(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| format!("`{}` is not a finite number", shown(text)))
+}
+
+fn shown(text: &str) -> String {
+    match text.char_indices().nth(MOST_SHOWN) {
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None => printable(text),
+    }
+}
+
+fn object(x: f64, z: f64, probe: Option<&Probe>) -> Value {
+    // An `f32` that is widened as it is prints digits that it never had.
+    let short = |value: f32| value.to_string().parse::<f64>().ok();
+    json!({
+        "x": x,
+        "z": z,
+        "height": probe.map(Probe::height),
+        "normal": probe.map(|probe| probe.normal().map(short)),
+        "kit": probe.map(Probe::kit),
+        "surface": probe.map(|probe| probe.surface().name()),
+        "water": probe.and_then(Probe::water_level),
+    })
+}
+
+fn sentence(probe: Option<&Probe>) -> String {
+    let Some(probe) = probe else { return "none".into() };
+    let ([x, y, z], height, kit, surface) = (probe.normal(), probe.height(), probe.kit(), probe.surface().name());
+    let water = probe.water_level().map_or("none".into(), |level| format!("{level:.4}"));
+    format!("height {height:.4}  normal {x:.4} {y:.4} {z:.4}  kit {kit}  surface {surface}  water {water}")
+}

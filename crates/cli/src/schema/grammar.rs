@@ -1,0 +1,91 @@
+//! The grammar of world files, as JSON Schema. It names no key of its own.
+
+use seamkit_contract::{CONTRACT_VERSION, Pitch};
+use seamkit_wire::metres;
+use seamkit_world::grammar::{Form, Key, Rule, Table, TableKind};
+use serde_json::{Value as Json, json};
+
+use super::keywords::{self, and, cases, given, reference};
+
+pub(super) fn table(table: &Table) -> Json {
+    let mut schema = keywords::table(table.keys().map(|it| (it.name, key(it))));
+    let required = Vec::from_iter(table.keys().filter(|key| key.is_required).map(|key| key.name));
+    if !required.is_empty() {
+        schema["required"] = json!(required);
+    }
+    if table.keys().any(|key| matches!(key.form, Form::Knobs)) {
+        schema = and(schema, given("kit", reference("recipe")));
+    }
+    table.rules.iter().fold(schema, with_rule)
+}
+
+fn key(key: &Key) -> Json {
+    let mut schema = form(&key.form);
+    // Draft 7 ignores whatever stands beside a reference.
+    if schema.get("$ref").is_none() {
+        if let Some(default) = key.default() {
+            schema["default"] = serde_json::from_str(&default).expect("a default is JSON");
+        }
+        schema["description"] = json!(key.help());
+    }
+    schema
+}
+
+fn form(it: &Form) -> Json {
+    match it {
+        Form::Number(range) => bounded("number", [("minimum", *range.start()), ("maximum", *range.end())]),
+        Form::Positive(most) => bounded("number", [("exclusiveMinimum", 0.0), ("maximum", *most)]),
+        Form::Whole(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
+        Form::Count => json!({ "type": "integer", "minimum": 1 }),
+        Form::Contract => json!({ "type": "integer", "enum": [CONTRACT_VERSION] }),
+        Form::Seed => json!({
+            "anyOf": [{ "type": "integer", "minimum": 0 }, { "type": "string", "pattern": "^[0-9]{1,20}$" }],
+        }),
+        Form::Pitch => json!({ "type": "number", "enum": Pitch::ALL.map(|pitch| metres(pitch.metres())) }),
+        Form::Switch => json!({ "type": "boolean" }),
+        Form::Text => json!({ "type": "string" }),
+        Form::Colour => json!({ "type": "string", "pattern": "^#?[0-9a-fA-F]{6}$" }),
+        Form::Choice(names) => json!({ "type": "string", "enum": names }),
+        Form::Kit => reference("kit"),
+        Form::Knobs => reference("knobs"),
+        Form::Pair(item) => list(item, 2, 2),
+        Form::List(item, count) => list(item, *count.start(), *count.end()),
+        Form::Table(it) => table(it),
+        Form::Legend(entry) => json!({
+            "type": "object",
+            "propertyNames": { "minLength": 1, "maxLength": 1 },
+            "additionalProperties": form(entry),
+        }),
+        Form::Either(_) => json!({ "anyOf": Json::from_iter(it.alternatives().into_iter().map(form)) }),
+        Form::Worded(inner, _) => form(inner),
+    }
+}
+
+fn bounded(kind: &str, ends: [(&str, f32); 2]) -> Json {
+    let ends = ends.into_iter().filter(|(_, end)| end.is_finite()).map(|(keyword, end)| (keyword, metres(end)));
+    and(json!({ "type": kind }), ends.collect())
+}
+
+fn list(item: &Form, least: usize, most: usize) -> Json {
+    let ends = [("minItems", least), ("maxItems", most)].into_iter().filter(|(_, end)| (1..usize::MAX).contains(end));
+    and(json!({ "type": "array", "items": form(item) }), ends.collect())
+}
+
+fn with_rule(mut schema: Json, rule: &Rule) -> Json {
+    match rule {
+        Rule::OneOf { keys, .. } => schema["oneOf"] = keys.iter().map(|key| json!({ "required": [key] })).collect(),
+        Rule::NotBoth { keys, .. } => {
+            let earlier = schema["not"]["anyOf"].as_array().cloned().unwrap_or_default();
+            schema["not"]["anyOf"] = earlier.into_iter().chain([json!({ "required": keys })]).collect();
+        }
+        Rule::Needs { keys, needed, .. } => keys.iter().for_each(|key| schema["dependencies"][key] = json!([needed])),
+        Rule::Kinds(kinds) => return and(schema, given("kind", cases("kind", kinds.iter().map(kind)))),
+    }
+    schema
+}
+
+fn kind(kind: &TableKind) -> (&str, Json) {
+    let keys = Json::from_iter(["kind"].into_iter().chain(kind.keys()));
+    let schema = json!({ "propertyNames": { "enum": keys }, "required": kind.required });
+    (kind.name, kind.rules.iter().fold(schema, with_rule))
+}

@@ -1,0 +1,193 @@
+/**
+ * Game terrain from seamkit kits. The frame is right-handed with Y up, in metres, and chunks are 64 m a side.
+ * Every call but `load` and `loadDecoders` is synchronous. Bad input throws an `Error`, and leaves the module usable.
+ * A later release may add properties to any object, and values to any list of names.
+ */
+
+/** Starts the module. `wasm` is `seamkit.wasm`, if it is not beside this file. */
+export function load(wasm?: Wasm): Promise<Seamkit>;
+
+/** A WebAssembly file: where it is, its bytes, or the compiled module. */
+export type Wasm = URL | string | BufferSource | WebAssembly.Module;
+
+export interface Seamkit {
+  /** The version of the contract. */
+  readonly contract: number;
+  readonly kits: readonly Kit[];
+  /** The names of the surfaces, in the order of `Samples.surfaces`. */
+  readonly surfaces: readonly string[];
+  /** One block as a closed solid, with a piece for each chunk. */
+  block(kit: string, options?: BlockOptions): Piece[];
+  /** The same block as a GLB. */
+  blockGlb(kit: string, options?: BlockOptions): Uint8Array;
+  /** Reads the text of a world file. */
+  world(text: string, options?: WorldOptions): World;
+  /**
+   * Loads the image decoders now. Without this, the first world that names an image waits for them.
+   * `wasm` is `decoders.wasm`, if it is not beside this file.
+   */
+  loadDecoders(wasm?: Wasm): Promise<void>;
+}
+
+export interface World {
+  /** The least rectangle that holds every chunk: its lowest chunk, and its size in chunks. */
+  readonly extent: { at: ChunkPos; size: [x: number, z: number] };
+  /** What is likely to look wrong, a line each. */
+  readonly warnings: readonly string[];
+  /** Every chunk, row by row. It throws if there are more than 65,536. */
+  chunks(): ChunkPos[];
+  /** Whether the world has the chunk with these indices. */
+  has(x: number, z: number): boolean;
+  /** Builds the chunk with these indices. It throws if that is not in the world. Level 0 keeps every vertex. */
+  chunk(x: number, z: number, options?: { lod?: 0 | 1 | 2; shading?: Shading }): Chunk;
+  /** For each level of detail of a chunk, its greatest error and the distance from which it may be drawn, in metres. */
+  levels(x: number, z: number): { error: number; distance: number }[];
+  /** The ground at these world metres, or null off the world and in a hole. */
+  query(x: number, z: number): Probe | null;
+  /** Where a ray first meets the ground within `reach` metres, which is endless by default. All is in world metres. */
+  castRay(origin: Vec3, direction: Vec3, reach?: number): { distance: number; point: Vec3; ground: Probe } | null;
+  /** A GLB of these chunks, or of all. */
+  glb(options?: { chunks?: ChunkPos[]; shading?: Shading }): Uint8Array;
+}
+
+/** The indices of a chunk, within ±156,250. Chunk [0, 0] spans x and z from 0 to 64 m. */
+export type ChunkPos = [x: number, z: number];
+export type Vec3 = [x: number, y: number, z: number];
+export type Shading = "smooth" | "flat";
+export type KnobValue = number | boolean | string;
+
+export interface Kit {
+  name: string;
+  version: number;
+  summary: string;
+  /** Which side of the sea's surface it works on. */
+  habitat: "land" | "sea" | "shore";
+  /** The metres above the sea that it suits. */
+  elevation: [low: number, high: number];
+  /** From 0 (cold and wet) to 1 (hot and dry). */
+  climate: [low: number, high: number];
+  /** The metres that the land climbs over one chunk of it in a drawn map. */
+  climb: number;
+  /** The most metres that it lifts and lowers the base. */
+  reach: { rise: number; drop: number };
+  knobs: Knob[];
+}
+
+export interface Knob {
+  name: string;
+  type: "number" | "whole" | "switch" | "choice" | "pitch";
+  default: KnobValue;
+  /** The range, if its values are numbers. */
+  min?: number;
+  max?: number;
+  /** The values of a choice or a pitch. */
+  options?: KnobValue[];
+  /** Such as `m`. It is empty for a plain number. */
+  unit: string;
+  help: string;
+  /** Whether it moves the ground. */
+  geometry: boolean;
+}
+
+export interface BlockOptions {
+  /** A whole number from 0 to 2^64 - 1; from 2^53 up, not as a `number`. The default is 1. */
+  seed?: number | bigint | string;
+  /** The lowest chunk. The default is the nearest place that suits the kit. */
+  at?: ChunkPos;
+  /** Chunks a side. The default is 1. */
+  size?: 1 | 2 | 3 | 4;
+  /** Metres between vertices. The default is the finest that fits 36,000 triangles. */
+  pitch?: 0.5 | 1 | 2 | 4;
+  /** Any knobs but `size` and `pitch`. */
+  knobs?: Record<string, KnobValue>;
+  /** The default is smooth. */
+  shading?: Shading;
+  /** In metres, or null for no sea. The default is 0. */
+  seaLevel?: number | null;
+  /** How many rivers there are, from 0 to 3. The default is 1. */
+  rivers?: number;
+  /** Scales their width, from 0.5 to 2. The default is 1. */
+  riverSize?: number;
+  /** Scales the base's small bumps, from 0 to 4. The default is 1. */
+  relief?: number;
+}
+
+export interface WorldOptions {
+  /** What errors call the file. */
+  name?: string;
+  /** The bytes of each image that the text names, by that name. */
+  files?: Record<string, BufferSource>;
+}
+
+/** The meshes of one chunk. Their x and z count from its `origin`. All of its arrays share one buffer, and are yours. */
+export interface Piece {
+  at: ChunkPos;
+  /** Its corner with the lowest x and z, in world metres. */
+  origin: Vec3;
+  ground: Mesh;
+  water: Mesh | null;
+  scatter: Scatter[];
+}
+
+export interface Chunk extends Piece {
+  kit: string;
+  samples: Samples;
+}
+
+/** Counter-clockwise triangles, with three numbers a vertex in each of the other lists. */
+export interface Mesh {
+  positions: Float32Array;
+  normals: Float32Array;
+  /** Linear light, as three.js and glTF take it. */
+  colours: Float32Array;
+  indices: Uint32Array;
+}
+
+/** Exact values at `z * side + x`. Beside a finer chunk, the extra vertices of that side follow. */
+export interface Samples {
+  /** Metres between vertices. */
+  pitch: number;
+  /** Vertices along a side. */
+  side: number;
+  /** In metres, as are `base` and `water`. */
+  heights: Float64Array;
+  /** The heights with no kit. */
+  base: Float64Array;
+  /** The water's level, where that is above the ground. */
+  water: Float64Array;
+  /** A weight for each of `Seamkit.surfaces` a vertex. They sum to 255. */
+  surfaces: Uint8Array;
+}
+
+/** The instances of one layer. Every 4th, or every 16th, is an even thinning. */
+export interface Scatter {
+  kit: string;
+  layer: string;
+  model: string;
+  /** The metres beyond which it need not be drawn. */
+  drawDistance: number;
+  shadow: boolean;
+  /** Each is the same in every build of the world. */
+  ids: BigUint64Array;
+  /** x, y and z in metres from the piece's `origin`. */
+  positions: Float32Array;
+  /** Quaternions: x, y, z, w. */
+  rotations: Float32Array;
+  /** Factors on the model's size. */
+  scales: Float32Array;
+  /** Linear light: r, g, b. */
+  tints: Float32Array;
+}
+
+/** One place on the ground. */
+export interface Probe {
+  /** In metres, as is `water`. */
+  height: number;
+  /** The triangle's unit normal. */
+  normal: Vec3;
+  kit: string;
+  /** The one of `Seamkit.surfaces` that has the most weight. */
+  surface: string;
+  /** The water's level, or null on dry ground. */
+  water: number | null;
+}

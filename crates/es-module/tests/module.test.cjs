@@ -1,0 +1,207 @@
+// The ES module in Node, in a browser and in a worker. `.ci/module` runs this.
+
+const assert = require("node:assert/strict");
+const { createHash } = require("node:crypto");
+const { once } = require("node:events");
+const fs = require("node:fs");
+const http = require("node:http");
+const path = require("node:path");
+const { before, describe, it } = require("node:test");
+const { pathToFileURL } = require("node:url");
+const { gzipSync } = require("node:zlib");
+const { validateBytes } = require("gltf-validator");
+const { PNG } = require("pngjs");
+const { launch, share, changed } = require("../../viewer/tests/harness.cjs");
+
+/** The three.js example with its packages installed, of which `seamkit` has a user's own kit too, `fresh-kit`. */
+const { EXAMPLE = "" } = process.env;
+const WORLD = "pitch = 2\nblock = [{ kit = 'forest', at = [-1, 0] }, { kit = 'desert', at = [0, 0], pitch = 1 }]";
+
+const load = async () => (await import(`${pathToFileURL(require.resolve("seamkit", { paths: [EXAMPLE] }))}`)).load();
+const STAMPED = `${WORLD}\n[[edit]]\nkind = 'stamp'\nfile = 'a.r8'\nat = [0, 32]\nsize = [20, 20]\nheight = 7`;
+const WHITE = new Uint8Array(64).fill(255);
+
+/** As `digests` in digests/src/main.rs. */
+function digests(chunks) {
+  const digest = (arrays) => {
+    const bytes = Buffer.concat(
+      chunks.flatMap(arrays).map((it) => new Uint8Array(it.buffer, it.byteOffset, it.byteLength)),
+    );
+    return `${bytes.length} ${createHash("sha256").update(bytes).digest("hex").slice(0, 16)}`;
+  };
+  const geometry = (mesh) => (mesh ? [mesh.positions, mesh.indices] : []);
+  return {
+    base: digest(({ samples }) => [samples.base]),
+    heights: digest(({ samples }) => [samples.heights]),
+    normals: digest(({ ground }) => [ground.normals]),
+    colours: digest(({ ground }) => [ground.colours]),
+    surfaces: digest(({ samples }) => [samples.surfaces]),
+    "ground mesh": digest(({ ground }) => geometry(ground)),
+    "water levels": digest(({ samples }) => [samples.water]),
+    "water mesh": digest(({ water }) => geometry(water)),
+    scatter: digest(({ scatter }) =>
+      scatter.flatMap((it) => [it.ids, it.positions, it.rotations, it.scales, it.tints]),
+    ),
+  };
+}
+
+describe("the module in Node", () => {
+  let seamkit;
+  before(async () => (seamkit = await load()));
+
+  it("has the pinned bits", () => {
+    const pinned = require("../../../digests/pinned.json");
+    assert.ok(pinned.length > 2 * seamkit.kits.length);
+    const read = (file) => fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file));
+    const files = { "hill.r16": read("hill.r16"), "coast.asc": read("coast.asc") };
+    for (const { name, world: lines, file, digests: expected } of pinned) {
+      const world = seamkit.world(file ? `${read(file)}` : lines.join("\n"), { files });
+      assert.deepEqual(digests(world.chunks().map(([x, z]) => world.chunk(x, z))), expected, name);
+    }
+  });
+
+  it("lists kits and knobs, and turns them", () => {
+    const knob = seamkit.kits.find(({ name }) => name === "forest").knobs.find(({ name }) => name === "hillock_height");
+    const ground = (options) => seamkit.block("forest", { pitch: 4, ...options })[0].ground.positions;
+    assert.deepEqual(ground({ knobs: { hillock_height: knob.default }, seed: 1n }), ground({}));
+    assert.notDeepEqual(ground({ knobs: { hillock_height: knob.max } }), ground({}));
+    assert.equal(seamkit.block("reef", { size: 2, seed: 2n ** 64n - 1n, at: [-156250, 5] }).length, 4);
+  });
+
+  it("answers queries and rays on the triangles that it gives", () => {
+    const world = seamkit.world(WORLD);
+    const { samples, kit } = world.chunk(-1, 0);
+    const height = samples.heights[5 * samples.side + 3];
+    assert.deepEqual([world.query(-58, 10).height, world.query(-58, 10).kit], [height, kit]);
+    assert.ok(Math.abs(world.castRay([-58, 5000, 10], [0, -1, 0]).point[1] - height) < 0.001);
+    assert.deepEqual([world.query(500, 0), world.has(0, 0), world.has(0, 1)], [null, true, false]);
+    assert.ok(world.chunk(0, 0, { lod: 2 }).ground.indices.length < world.chunk(0, 0).ground.indices.length / 4);
+    assert.ok(world.levels(0, 0)[2].distance > world.levels(0, 0)[1].distance);
+  });
+
+  it("takes the images that a world names, and keeps a world usable among many", () => {
+    const image = new PNG({ width: 8, height: 8 });
+    image.data.fill(255);
+    const text = `${WORLD}\n[[edit]]\nkind = 'stamp'\nfile = 'a.png'\nat = [0, 32]\nsize = [20, 20]\nheight = 7`;
+    const stamped = seamkit.world(text, { files: { other: new ArrayBuffer(3), "a.png": PNG.sync.write(image) } });
+    const plain = Array.from({ length: 9 }, () => seamkit.world(WORLD));
+    assert.equal(stamped.query(0, 32).height - plain[0].query(0, 32).height, 7);
+    assert.throws(() => seamkit.world(text), /a\.png.*`files`/);
+  });
+
+  it("writes GLBs that Khronos accepts", async () => {
+    for (const glb of [seamkit.world(WORLD).glb(), seamkit.blockGlb("cove", { pitch: 2, shading: "flat" })]) {
+      const { issues, info } = await validateBytes(glb);
+      assert.deepEqual([issues.numErrors, issues.numWarnings, info.totalTriangleCount > 2000], [0, 0, true]);
+    }
+  });
+
+  it("throws an ordinary error for bad input, and goes on", () => {
+    const world = seamkit.world(WORLD);
+    const endless = seamkit.world("auto = { size = 'endless', kits = ['forest'] }");
+    const height = world.query(1, 1).height;
+    for (const [call, words] of [
+      [() => seamkit.block("forrest"), /did you mean `forest`/],
+      [() => seamkit.block(), /`kit` is missing/],
+      [() => seamkit.block("forest", null), /must be an object/],
+      [() => seamkit.block("forest", { sead: 1 }), /unknown option `sead`/],
+      [() => seamkit.block("forest", { seed: -1 }), /`seed` is -1/],
+      [() => seamkit.block("forest", { seed: 2 ** 60 }), /a bigint/],
+      [() => seamkit.block("forest", { size: 4, pitch: 0.5 }), /finest pitch that fits is 2/],
+      [() => seamkit.block("forest", { at: [0.5, 1e9] }), /`at`/],
+      [() => seamkit.block("forest", { seaLevel: NaN }), /`seaLevel` is "NaN"/],
+      [() => seamkit.block("forest", { knobs: { autumn: 9 } }), /`autumn`.*from 0 to 1/],
+      [() => seamkit.block("forest", { knobs: { autumn: [] } }), /`autumn`/],
+      [() => seamkit.block("\ud800"), /cannot be read/],
+      [() => seamkit.world("seed = 1\npich = 2", { name: "mine.toml" }), /mine\.toml:2:1/],
+      [() => seamkit.world(7), /`text` is 7/],
+      [() => world.chunk(9, 9), /not in the world/],
+      [() => world.chunk(0, 0, { lod: 3 }), /0, 1 or 2/],
+      [() => world.query(Infinity, 0), /`x`/],
+      [() => world.castRay([0, 0], [0, -1, 0]), /`origin`/],
+      [() => world.glb({ chunks: [] }), /`chunks`/],
+      [() => endless.chunks(), /too many/],
+      [() => endless.glb(), /too many/],
+    ]) {
+      assert.throws(call, (error) => error.constructor === Error && words.test(error.message), `${call}`);
+      assert.equal(world.query(1, 1).height, height);
+    }
+  });
+
+  it("holds a user's own kit, and outlives its panic", () => {
+    const world = seamkit.world(WORLD.replace("desert", "fresh-kit"));
+    const { height, kit } = world.query(30, 30);
+    assert.equal(kit, "fresh-kit");
+    assert.throws(() => seamkit.block("fresh-kit", { knobs: { clearing: 13 } }), /an unlucky clearing/);
+    assert.equal(world.query(30, 30).height, height);
+  });
+});
+
+it("finds its WebAssembly under Vite's dev server, and names the mend where a page comes in its place", async (test) => {
+  const script = require.resolve("seamkit", { paths: [EXAMPLE] });
+  const { name } = require(path.join(script, "../package.json"));
+  const server = http.createServer(({ url }, response) => {
+    const found = url === `/node_modules/${name}/seamkit.wasm`;
+    response.end(found ? fs.readFileSync(path.join(script, "../seamkit.wasm")) : "\n<!doctype html>");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close());
+  const [{ load }, site] = [await import(`${pathToFileURL(script)}`), `http://127.0.0.1:${server.address().port}`];
+  assert.ok((await load(`${site}/node_modules/.vite/deps/seamkit.wasm`)).kits.length > 0);
+  await assert.rejects(load(`${site}/assets/seamkit.wasm`), /gave a web page.*pass the place of seamkit\.wasm/);
+  await assert.rejects(load(script), /index\.js is not WebAssembly/);
+});
+
+it("is under 500 KB gzipped, and reads the decoders only for a world that names an image", async (test) => {
+  const [folder, copy] = [path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] })), path.join(EXAMPLE, "bare")];
+  assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 500_000);
+  fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("decoders.wasm") });
+  test.after(() => fs.rmSync(copy, { recursive: true }));
+  const seamkit = await (await import(`${pathToFileURL(path.join(copy, "index.js"))}`)).load();
+  const plain = seamkit.world(WORLD, { files: { unused: new ArrayBuffer(3) } });
+  const height = plain.query(0, 32).height;
+  const stamped = (bytes) => seamkit.world(STAMPED, { files: { "a.r8": bytes } });
+  assert.throws(() => stamped(WHITE), /decoders cannot be read; await loadDecoders\(\)/);
+  await seamkit.loadDecoders(path.join(folder, "decoders.wasm"));
+  assert.deepEqual([stamped(WHITE).query(0, 32).height, plain.query(0, 32).height], [height + 7, height]);
+  assert.throws(() => stamped(WHITE.slice(1)), /a\.r8.*not a whole square[^]*pixels = /);
+});
+
+it("runs the three.js example in a browser, and the module in a worker", async (test) => {
+  const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+  const server = http.createServer(({ url }, response) => {
+    const file = path.join(EXAMPLE, path.normalize(url));
+    if (!fs.existsSync(file)) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[path.extname(file)] }).end(fs.readFileSync(file));
+  });
+  const [browser] = await Promise.all([launch(), once(server.listen(0, "127.0.0.1"), "listening")]);
+  test.after(() => browser.close().then(() => server.close()));
+  const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error));
+  await page.goto(`http://127.0.0.1:${server.address().port}/index.html`);
+  await page.locator("canvas").waitFor();
+
+  const picture = async () => PNG.sync.read(await page.screenshot()).data;
+  const first = await picture();
+  assert.ok(share(first, ([r, , b]) => r > b + 40) > 0.2);
+  await page.fill("input", "0");
+  assert.ok(changed(first, await picture()) > 0.01);
+
+  const height = await page.evaluate((text) => {
+    const source = `import { load } from "${location.origin}/node_modules/seamkit/index.js";
+      const files = { "a.r8": new Uint8Array(64).fill(255) };
+      postMessage((await load()).world(${JSON.stringify(text)}, { files }).query(3.3, 34.4).height);`;
+    const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), { type: "module" });
+    return new Promise((resolve, reject) =>
+      Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror: reject }),
+    );
+  }, STAMPED);
+  const onPage = await page.evaluate(async (text) => {
+    const { load } = await import(`${location.origin}/node_modules/seamkit/index.js`);
+    return (await load()).world(text, { files: { "a.r8": new Uint8Array(64).fill(255) } }).query(3.3, 34.4).height;
+  }, STAMPED);
+  const inNode = (await load()).world(STAMPED, { files: { "a.r8": WHITE } }).query(3.3, 34.4).height;
+  assert.deepEqual([height, onPage], [inNode, inNode]);
+  assert.deepEqual(errors, []);
+});

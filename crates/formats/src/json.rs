@@ -1,0 +1,28 @@
+//! Values as every JSON file of a build spells them.
+
+use seamkit_contract::{Collider, Layer};
+use serde_json::{Value as Json, json};
+
+/// Many JSON readers round whole numbers above this one.
+pub const LARGEST_SAFE_INTEGER: u64 = (1 << 53) - 1;
+
+/// A whole number has no decimal point, so that it reads into an integer.
+pub fn number(value: f64) -> Json {
+    if value.fract() == 0.0 && value.abs() <= LARGEST_SAFE_INTEGER as f64 { json!(value as i64) } else { json!(value) }
+}
+
+/// The number as it was written: 0.1, where widening would give 0.10000000149.
+pub fn setting(value: f32) -> Json {
+    number(value.to_string().parse().unwrap_or(value.into()))
+}
+
+/// A layer's collider, or null.
+pub fn collider(layer: &Layer) -> Json {
+    match layer.collider {
+        Some(Collider::Cylinder { radius, height }) => {
+            json!({ "shape": "cylinder", "radius": setting(radius), "height": setting(height) })
+        }
+        Some(Collider::Box { size }) => json!({ "shape": "box", "size": size.map(setting) }),
+        _ => Json::Null,
+    }
+}

@@ -1,0 +1,32 @@
+//! seamkit's output formats, a file or a folder each.
+//!
+//! A mesh format is a [`Writer`](files::Writer) that takes chunks one at a time. The heightfield formats are cut from
+//! gathered ground by [`Heightfields`]. Nothing here opens a file, or knows how a build is planned.
+
+pub mod files;
+pub mod json;
+
+mod batch;
+mod content;
+mod decimal;
+mod estimate;
+mod fbx;
+mod format;
+mod frame;
+mod glb;
+mod heightfield;
+mod instances;
+mod json_stream;
+mod obj;
+mod scene;
+mod signature;
+mod usdz;
+
+pub use batch::batch_size;
+pub use content::Content;
+pub use files::to_glb;
+pub use format::Format;
+pub use frame::{Frame, MeshOptions, Origin, UvRepeat};
+pub use heightfield::{HeightfieldError, Heightfields, Job, Patch, SharedEdge, TileSize, TileSizeError};
+pub use json_stream::JsonStream;
+pub use signature::{Signature, signature};

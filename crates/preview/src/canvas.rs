@@ -1,0 +1,95 @@
+//! A picture in the making.
+
+use std::fmt;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use seamkit_contract::{Chunk, ChunkPos, Side};
+use seamkit_raster::Picture;
+use seamkit_world::{Mesh, Shading, World};
+
+use crate::base_heights::is_border;
+use crate::framing::{Framing, Surround};
+use crate::layer::{Layer, Surfaces};
+use crate::scene::Scene;
+use crate::{Preview, cut, instances};
+
+/// A picture in the making, from [`Preview::begin`]. Its size in memory follows the picture's, and not the world's.
+///
+/// Chunks may be drawn in any order and from any number of threads: the picture is the same.
+pub struct Canvas<'a> {
+    shading: Shading,
+    pub(crate) scatter: bool,
+    pub(crate) framing: Framing<'a>,
+    /// What the camera sees, water aside.
+    pub(crate) solids: Surfaces,
+    pub(crate) water: Layer,
+    pub(crate) from_sun: Layer,
+    pub(crate) from_above: Layer,
+}
+
+impl<'a> Canvas<'a> {
+    pub(crate) fn new(preview: &Preview, world: &'a World) -> Canvas<'a> {
+        let framing = Framing::new(preview, world);
+        let [water, from_sun, from_above] = [framing.camera, framing.sun, framing.overhead].map(Layer::new);
+        let (shading, scatter) = (preview.shading, preview.scatter);
+        Canvas { shading, scatter, solids: Surfaces::new(framing.camera), water, from_sun, from_above, framing }
+    }
+
+    /// The chunks that can show in the picture or cast a shadow into it, row by row.
+    pub fn chunks(&self) -> &[ChunkPos] {
+        &self.framing.chunks
+    }
+
+    /// Draws chunks of the world. Those that are not among [`Canvas::chunks`] are passed over.
+    pub fn draw(&self, chunks: &[Chunk]) {
+        let wanted = chunks.par_iter().filter(|chunk| self.chunks().binary_search(&chunk.pos).is_ok());
+        wanted.for_each(|chunk| self.draw_chunk(chunk));
+    }
+
+    /// Lights what has been drawn.
+    pub fn finish(self) -> Picture {
+        Scene::new(&self).picture()
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        self.framing.base.world
+    }
+
+    fn draw_chunk(&self, chunk: &Chunk) {
+        let offset = self.framing.base.offset(chunk.pos);
+        self.draw_solid(&Mesh::ground(chunk, self.shading), offset);
+        if chunk.has_holes() {
+            self.draw_solid(&cut::darkness(chunk), offset);
+        }
+        if self.scatter {
+            chunk.scatter.iter().for_each(|scatter| instances::draw(self, scatter, offset));
+        }
+        if let Some(water) = Mesh::water(chunk) {
+            self.water.draw(&water, offset);
+        }
+        self.draw_cuts(chunk, offset);
+    }
+
+    /// Draws the sides of a chunk at which the world ends.
+    pub(crate) fn draw_cuts(&self, chunk: &Chunk, offset: Vec3) {
+        let sea = if let Surround::Sea(level) = self.framing.surround { level + 0.01 } else { f32::NEG_INFINITY };
+        for side in Side::ALL.into_iter().filter(|&side| is_border(self.world(), chunk.pos, side)) {
+            self.draw_solid(&cut::earth(chunk, side, self.framing.floor), offset);
+            self.solids.draw(&cut::water(chunk, side, sea), offset);
+        }
+    }
+
+    /// Draws any opaque mesh, so that it shows, casts shadows and hides the sky from its neighbours.
+    pub(crate) fn draw_solid(&self, mesh: &Mesh, offset: Vec3) {
+        self.solids.draw(mesh, offset);
+        self.from_sun.draw(mesh, offset);
+        self.from_above.draw(mesh, offset);
+    }
+}
+
+impl fmt::Debug for Canvas<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas").field("chunks", &self.chunks().len()).finish_non_exhaustive()
+    }
+}

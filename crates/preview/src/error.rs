@@ -1,0 +1,79 @@
+//! Why a preview cannot be made.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use seamkit_contract::{CHUNK_SIZE, Point};
+use seamkit_world::{ChunkError, World};
+
+use crate::Preview;
+
+/// Why a preview cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PreviewError {
+    /// An option is out of range.
+    #[error("the {option} cannot be {value}; give a number from {least} to {most}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The field of [`Preview`].
+        option: &'static str,
+        /// The value that it has.
+        value: String,
+        /// The least that it takes.
+        least: f64,
+        /// The most that it takes.
+        most: f64,
+    },
+    /// No block holds the point to look at.
+    #[error(
+        "there is no block to look at at {},{}; choose a point on one, in metres (the world lies within x {} to {} and z {} to {})",
+        .point[0], .point[1], .from[0], .to[0], .from[1], .to[1]
+    )]
+    #[non_exhaustive]
+    NothingThere {
+        /// The `[x, z]` that was asked for, in metres.
+        point: [f64; 2],
+        /// The world's lowest x and z.
+        from: [f64; 2],
+        /// The world's highest x and z.
+        to: [f64; 2],
+    },
+    /// A chunk cannot be built.
+    #[error(transparent)]
+    Chunk(#[from] ChunkError),
+}
+
+/// Refuses a preview whose options are out of range, before any work is spent on it.
+pub fn validate(preview: &Preview, world: &World) -> Result<(), PreviewError> {
+    preview.width.map_or(Ok(()), |width| within("width", width, Preview::PIXELS))?;
+    preview.height.map_or(Ok(()), |height| within("height", height, Preview::PIXELS))?;
+    within("azimuth", preview.azimuth, Preview::AZIMUTH)?;
+    within("tilt", preview.tilt, Preview::TILT)?;
+    within("zoom", preview.zoom, Preview::ZOOM)?;
+    match preview.look_at {
+        Some(point) if !holds(world, point) => {
+            let extent = world.extent();
+            let to = extent.last().origin().metres().map(|metres| metres + f64::from(CHUNK_SIZE));
+            Err(PreviewError::NothingThere { point, from: extent.at.origin().metres(), to })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether a point lies on a block, its outline included.
+fn holds(world: &World, [x, z]: [f64; 2]) -> bool {
+    let on_block = |(dx, dz)| world.block_at(Point::new(x, z).offset(dx, dz).chunk()).is_some();
+    x.is_finite() && z.is_finite() && [(0.0, 0.0), (-0.01, 0.0), (0.0, -0.01), (-0.01, -0.01)].into_iter().any(on_block)
+}
+
+fn within<T>(option: &'static str, value: T, range: RangeInclusive<T>) -> Result<(), PreviewError>
+where
+    T: Copy + Display + PartialOrd + Into<f64>,
+{
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = ((*range.start()).into(), (*range.end()).into());
+    Err(PreviewError::OutOfRange { option, value: value.to_string(), least, most })
+}

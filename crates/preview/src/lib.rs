@@ -1,0 +1,144 @@
+//! Pictures of a world, drawn on the CPU.
+//!
+//! Each chunk's triangles are drawn three times: from the camera, from the sun (for shadows) and from overhead (for
+//! ambient occlusion). The chunk is then dropped, and light is worked out once, when all have been drawn.
+
+mod base_heights;
+mod canvas;
+mod cut;
+mod error;
+mod framing;
+mod instances;
+mod layer;
+mod layer_place;
+mod lens;
+mod light;
+mod open_sea;
+mod scene;
+mod sheet;
+mod sketch;
+mod tone;
+mod triangle;
+mod water;
+
+use std::ops::RangeInclusive;
+
+pub use canvas::Canvas;
+pub use cut::cut_side;
+pub use error::{PreviewError, validate};
+pub use layer_place::LayerPlace;
+use rayon::prelude::*;
+use seamkit_contract::fingerprint::{Fingerprint, Sink};
+pub use seamkit_raster::Picture;
+use seamkit_world::{Shading, World};
+pub use sheet::contact_sheet;
+pub use sketch::Sketch;
+
+/// How to picture a world. Start from [`Preview::new`] and change the fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Preview {
+    /// The kind of picture.
+    pub view: View,
+    /// Pixels across, within [`Preview::PIXELS`]. Without it, the width follows from the height.
+    pub width: Option<u32>,
+    /// Pixels down, within [`Preview::PIXELS`]. Without it, the height follows from the width.
+    pub height: Option<u32>,
+    /// How the ground's triangles are lit.
+    pub shading: Shading,
+    /// Whether scattered objects show, as their stand-ins.
+    pub scatter: bool,
+    /// The compass bearing that an oblique camera faces, in degrees: 0 is north (-z) and 90 is east (+x).
+    pub azimuth: f32,
+    /// How far an oblique camera looks down, in degrees within [`Preview::TILT`]. 90 is straight down.
+    pub tilt: f32,
+    /// The magnification, within [`Preview::ZOOM`]. At 1 the whole world just fits.
+    pub zoom: f32,
+    /// The `[x, z]` in world metres to put in the middle of the picture. It must lie on a block.
+    pub look_at: Option<[f64; 2]>,
+}
+
+/// The kinds of picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum View {
+    /// In perspective, with the sun on the left. It is 1600 by 900 pixels unless told otherwise.
+    #[default]
+    Oblique,
+    /// From straight above, with north (-z) up and the sun in the north-west. It has the world's own proportions, and
+    /// is as large as fits the width and height, or 1280 by 1280 pixels if neither is given.
+    Map,
+}
+
+impl Preview {
+    /// The widths and heights that can be asked for.
+    pub const PIXELS: RangeInclusive<u32> = 16..=4096;
+    /// The azimuths that can be asked for.
+    pub const AZIMUTH: RangeInclusive<f32> = -360.0..=360.0;
+    /// The tilts that can be asked for.
+    pub const TILT: RangeInclusive<f32> = 5.0..=90.0;
+    /// The zooms that can be asked for.
+    pub const ZOOM: RangeInclusive<f32> = 0.25..=1000.0;
+
+    /// A picture of the whole world, with smooth shading and scatter.
+    pub fn new(view: View) -> Preview {
+        let (shading, scatter) = (Shading::Smooth, true);
+        Preview {
+            view,
+            width: None,
+            height: None,
+            shading,
+            scatter,
+            azimuth: 330.0,
+            tilt: 33.0,
+            zoom: 1.0,
+            look_at: None,
+        }
+    }
+
+    /// Builds the chunks that show, in parallel, and pictures them. `progress` is called once for each.
+    ///
+    /// # Errors
+    /// If an option is out of range, or a kit breaks the contract.
+    pub fn render(&self, world: &World, progress: &(dyn Fn() + Sync)) -> Result<Picture, PreviewError> {
+        self.begin(world)?.render(progress)
+    }
+
+    /// Frames the world, and gives an empty canvas for chunks that are built elsewhere.
+    ///
+    /// # Errors
+    /// If an option is out of range.
+    pub fn begin<'a>(&self, world: &'a World) -> Result<Canvas<'a>, PreviewError> {
+        validate(self, world)?;
+        Ok(Canvas::new(self, world))
+    }
+}
+
+impl Fingerprint for Preview {
+    fn feed(&self, sink: Sink) {
+        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at } = self;
+        ((*view as u8, shading.name(), scatter), [width, height], [azimuth, tilt, zoom], look_at).feed(sink);
+    }
+}
+
+impl Default for Preview {
+    /// The oblique view.
+    fn default() -> Preview {
+        Preview::new(View::default())
+    }
+}
+
+impl Canvas<'_> {
+    /// Builds and draws all of [`Canvas::chunks`], and finishes. `progress` is called once for each.
+    ///
+    /// # Errors
+    /// With the first chunk whose kit breaks the contract.
+    pub fn render(self, progress: &(dyn Fn() + Sync)) -> Result<Picture, PreviewError> {
+        let fault = self.chunks().par_iter().find_map_first(|&pos| {
+            let drawn = self.world().chunk(pos).map(|chunk| self.draw(&[chunk]));
+            progress();
+            drawn.err()
+        });
+        fault.map_or_else(|| Ok(self.finish()), |fault| Err(fault.into()))
+    }
+}

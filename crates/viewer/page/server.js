@@ -1,0 +1,157 @@
+// What the page asks of the running program.
+
+import { unpack } from "../../wire/js/packet.js";
+
+/** @typedef {import("./vector.js").Vec3} Vec3 */
+/** @typedef {number | string | boolean} Value */
+
+/**
+ * A knob of a kit, or a setting that is described like one.
+ * @typedef {object} Knob
+ * @property {string} name
+ * @property {string} type
+ * @property {Value} [default] What a double-click returns it to, if anything.
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {Value[]} [options]
+ * @property {string} [unit]
+ * @property {string} [help]
+ */
+
+/** @typedef {{ name: string, summary: string, knobs: Knob[] }} Kit */
+/** @typedef {{ key: string, page: string, file: string, obstacle: string | null }} Conflict */
+/** @typedef {Record<string, number>} Query */
+/** @typedef {{ id: string, label: string, kit: string, knobs: Record<string, Value> }} Entry */
+
+/**
+ * The last good world, and what is wrong with any later one.
+ * @typedef {object} State
+ * @property {number} process Differs each time the command is started.
+ * @property {string} key Stays the same while the command asks for the same world.
+ * @property {number} revision
+ * @property {number} edition Rises when the file on disk changes which entry is which.
+ * @property {string} name
+ * @property {string | null} error
+ * @property {string | null} notice
+ * @property {boolean} changed Whether there are unsaved changes.
+ * @property {boolean} missing Whether the file is gone from the disk.
+ * @property {string | null} saveAs The new file that Save would write, for a world that has none.
+ * @property {boolean} undo
+ * @property {boolean} redo
+ * @property {{ id: number, conflicts: Conflict[], more: number } | null} question
+ * @property {{ chunk: [number, number], entry: number | null } | null} picked The chunk that the request named.
+ * @property {boolean} lone Whether the world is one small block.
+ * @property {string[]} warnings
+ * @property {(Knob & { value: Value })[]} settings
+ * @property {Entry[]} entries
+ * @property {"blocks" | "map" | "auto"} layout
+ * @property {number | null} sea
+ * @property {boolean} openSea Whether the sea goes on beyond the world.
+ * @property {number} reach The metres round the viewpoint within which chunks are shown.
+ * @property {boolean} whole Whether that takes in all of the world, wherever the viewpoint is.
+ * @property {{ middle: Vec3, radius: number }} frame
+ */
+
+/**
+ * @typedef {object} Solid
+ * @property {Float32Array} positions
+ * @property {Int8Array} normals Four a vertex.
+ * @property {Uint8Array} colours Four a vertex; the last tells how far inside the world it lies.
+ * @property {Float32Array} depths
+ * @property {Uint16Array[]} levels The triangles at each level of detail.
+ */
+
+/**
+ * @typedef {object} ChunkData
+ * @property {Solid} ground
+ * @property {Solid | null} walls
+ * @property {{ positions: Float32Array, indices: Uint32Array } | null} water
+ * @property {{ model: string, shadow: boolean, distance: number, instances: Float32Array }[]} scatter
+ * @property {number[]} distances From how far each level may be drawn.
+ * @property {number} side
+ * @property {[number, number]} heights The lowest and the highest.
+ * @property {number[]} outer 1 for each side that is on the block's outline: north, east, south, west.
+ */
+
+/** @typedef {{ name: string, positions: Float32Array, normals: Float32Array, dark: Uint8Array, light: Uint8Array }} Model */
+/** @typedef {{ point: Vec3, chunk: [number, number], entry: number, kit: string, surface: string, water: number | null }} Hit */
+/** @typedef {{ check: string, message: string, command: string, point: Vec3 }} Finding */
+
+/** The process that this page was loaded from does not answer. */
+export class Stopped extends Error {}
+
+/** @param {string} route @param {RequestInit} [init] */
+async function ask(route, init) {
+  const stopped = () => Promise.reject(new Stopped());
+  const response = await fetch(route, init).catch(stopped);
+  if (response.status === 409) return stopped();
+  const body = await response.arrayBuffer().catch(stopped);
+  if (!response.ok) throw new Error(new TextDecoder().decode(body));
+  return { body, headers: response.headers };
+}
+
+/** @param {Query} query */
+const written = (query) => new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]));
+
+/** @param {string} route @param {RequestInit} [init] @returns {Promise<any>} */
+const json = async (route, init) => JSON.parse(new TextDecoder().decode((await ask(route, init)).body));
+
+/** @returns {Promise<Kit[]>} */
+export const kits = () => json("kits");
+
+/** @returns {Promise<Model[]>} */
+export const models = async () => unpack((await ask("models")).body);
+
+/** The state, unless it is still the one that the query has `seen`. @param {Query} query @returns {Promise<State | null>} */
+export const state = (query) => json(`state?${written(query)}`);
+
+/** Changes, saves, undoes and the like. @param {string} route @param {Query} query @param {unknown} [request] @returns {Promise<State>} */
+export const act = (route, query, request) =>
+  json(`${route}?${written(query)}`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(request),
+  });
+
+/**
+ * The chunks to show round a chunk, nearest first. A chunk keeps its cache key for as long as it keeps its looks.
+ * @param {number} x @param {number} z @returns {Promise<[number, number, string][]>}
+ */
+export const near = (x, z) => json(`near?x=${x}&z=${z}`);
+
+/** @param {number} x @param {number} z @returns {Promise<{ cacheKey?: string, chunk?: ChunkData, error?: string }>} */
+export const chunk = async (x, z) => unpack((await ask(`chunk?x=${x}&z=${z}`)).body);
+
+/** @param {Vec3} from @param {Vec3} along @returns {Promise<Hit | null>} */
+export const pick = ([x, y, z], [dx, dy, dz]) => json(`pick?${written({ x, y, z, dx, dy, dz })}`);
+
+/** @param {number} x @param {number} z @returns {Promise<{ chunks: number, findings: Finding[] }>} */
+export const findings = (x, z) => json(`findings?x=${x}&z=${z}`);
+
+/** Hands the user the world file, with the page's changes. */
+export const downloadWorld = async () => download((await ask("world.toml")).body, "world.toml");
+
+/**
+ * Hands the user the meshes of the world or, if that is too large, those round a chunk. Gives what it holds, in words.
+ * @param {[number, number]} chunk @param {boolean} flat
+ */
+export async function downloadGlb([x, z], flat) {
+  const { body, headers } = await ask(`world.glb?${written({ x, z, flat: Number(flat) })}`);
+  /** @type {{ chunks: number, of: number, moved: boolean }} */
+  const { chunks, of, moved } = JSON.parse(headers.get("seamkit-holds") ?? "");
+  const name = chunks === of ? "world.glb" : `world-${chunks}-of-${of}-chunks.glb`;
+  download(body, name);
+  const [held, all] = [chunks, of].map((count) => count.toLocaleString("en"));
+  const holds =
+    chunks === of
+      ? `the whole world: ${of === 1 ? "1 chunk" : `all ${all} chunks`}.`
+      : `only ${held} of the ${all} chunks, those nearest the viewpoint. \`seamkit build\` writes larger worlds.`;
+  return `${name} holds ${holds}${moved ? " It lies far out, so its middle is moved to the origin." : ""}`;
+}
+
+/** @param {ArrayBuffer} bytes @param {string} name */
+function download(bytes, name) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

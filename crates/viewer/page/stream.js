@@ -1,0 +1,130 @@
+// Keeps the chunks round the viewpoint loaded, nearest first.
+
+import * as server from "./server.js";
+import { CHUNK } from "./tile.js";
+
+/** @typedef {import("./tile.js").Tile} Tile */
+/** @typedef {import("./vector.js").Vec3} Vec3 */
+
+/** Chunks that are asked for at once. A browser opens six connections, and the controls need some. */
+const LANES = 3;
+/** The most faults of chunks that are spelt out. */
+const MOST_FAULTS = 3;
+
+export class Stream {
+  /** Each chunk that was answered, by "x,z". One that failed has an error for a tile. */
+  #held = /** @type {Map<string, { cacheKey: string, tile?: Tile, error?: string }>} */ (new Map());
+  /** The cache key that each chunk should have, nearest first. */
+  #wanted = /** @type {Map<string, string>} */ (new Map());
+  #loading = /** @type {Set<string>} */ (new Set());
+  /** The list that is needed, and the one that `#wanted` is. */
+  #asked = "";
+  #listed = "";
+  #listing = false;
+  /** How many chunks have been built since the page was opened. */
+  built = 0;
+
+  /**
+   * @param {(x: number, z: number, data: import("./server.js").ChunkData) => Tile} makeTile
+   * @param {() => void} changed
+   * @param {(error: unknown) => void} failed
+   */
+  constructor(makeTile, changed, failed) {
+    this.makeTile = makeTile;
+    this.changed = changed;
+    this.failed = failed;
+  }
+
+  get tiles() {
+    return [...this.#held.values()].flatMap(({ tile }) => tile ?? []);
+  }
+
+  /** How many chunks are missing or out of date. */
+  get behind() {
+    return [...this.#wanted].filter(([key, cacheKey]) => this.#held.get(key)?.cacheKey !== cacheKey).length;
+  }
+
+  get settled() {
+    return this.#listed === this.#asked && this.behind === 0;
+  }
+
+  /** Why chunks cannot be built: the first few reasons, and how many more there are. */
+  get faults() {
+    const all = [...new Set([...this.#held.values()].flatMap(({ error }) => error ?? []))];
+    const more = all.length - MOST_FAULTS;
+    return [...all.slice(0, MOST_FAULTS), ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
+  }
+
+  /** The height of the lowest ground that is loaded, if any is. */
+  get lowest() {
+    const { tiles } = this;
+    return tiles.length > 0 ? Math.min(...tiles.map((tile) => tile.lowest)) : -Infinity;
+  }
+
+  /** The top of the ground or the water at a point, if it is loaded and up to date. @param {Vec3} point */
+  top(point) {
+    const key = `${chunkOf(point)}`;
+    const [held, asked, listed] = [this.#held.get(key), this.#asked.split(",")[2], this.#listed.split(",")[2]];
+    return asked === listed && held?.cacheKey === this.#wanted.get(key) ? held?.tile?.top(point) : undefined;
+  }
+
+  /** @param {Vec3} focus @param {number} revision The world's. */
+  follow(focus, revision) {
+    this.#asked = `${chunkOf(focus)},${revision}`;
+    if (!this.#listing && this.#asked !== this.#listed) this.#list().catch(this.failed);
+  }
+
+  /** Asks again for whatever went unanswered. */
+  resume() {
+    this.#listed = "";
+  }
+
+  async #list() {
+    this.#listing = true;
+    try {
+      while (this.#listed !== this.#asked) {
+        const asked = this.#asked;
+        const [x, z] = asked.split(",").map(Number);
+        this.#wanted = new Map((await server.near(x, z)).map(([x, z, cacheKey]) => [`${x},${z}`, cacheKey]));
+        this.#listed = asked;
+        for (const key of this.#held.keys()) if (!this.#wanted.has(key)) this.#drop(key);
+        this.#load();
+        this.changed();
+      }
+    } finally {
+      this.#listing = false;
+    }
+  }
+
+  #load() {
+    for (const [key, cacheKey] of this.#wanted) {
+      if (this.#loading.size >= LANES) return;
+      if (this.#held.get(key)?.cacheKey !== cacheKey && !this.#loading.has(key)) this.#fetch(key, cacheKey).catch(this.failed);
+    }
+  }
+
+  /** The old tile stays until the new one is there, so that a change never flickers. @param {string} key @param {string} wanted */
+  async #fetch(key, wanted) {
+    const [x, z] = key.split(",").map(Number);
+    this.#loading.add(key);
+    const { cacheKey = "", chunk, error } = await server.chunk(x, z).finally(() => this.#loading.delete(key));
+    // The world may have changed since it was listed. The next list will agree with this answer.
+    if (this.#wanted.get(key) === wanted) this.#wanted.set(key, cacheKey);
+    if (this.#wanted.has(key)) {
+      this.#drop(key);
+      this.#held.set(key, { cacheKey, error, tile: chunk && this.makeTile(x, z, chunk) });
+      this.built += 1;
+    }
+    this.#load();
+    this.changed();
+  }
+
+  /** @param {string} key */
+  #drop(key) {
+    this.#held.get(key)?.tile?.release();
+    this.#held.delete(key);
+  }
+}
+
+/** The indices of the chunk that holds a point. @param {Vec3} point @returns {[number, number]} */
+export const chunkOf = ([x, , z]) => [Math.floor(x / CHUNK), Math.floor(z / CHUNK)];

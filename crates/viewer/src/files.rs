@@ -1,0 +1,53 @@
+//! The page, as it is built into the program.
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../page/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = embedded![
+    "bar.js",
+    "camera.js",
+    "control.js",
+    "findings.js",
+    "gpu.js",
+    "index.html",
+    "looks.js",
+    "main.js",
+    "messages.js",
+    "panel.js",
+    "queue.js",
+    "renderer.js",
+    "restart.js",
+    "saving.js",
+    "server.js",
+    "shaders/ground.glsl",
+    "shaders/light.glsl",
+    "shaders/scatter.glsl",
+    "shaders/sky.glsl",
+    "shaders/water.glsl",
+    "shadow.js",
+    "steering.js",
+    "stream.js",
+    "style.css",
+    "tile.js",
+    "vector.js",
+    "viewer.js",
+];
+
+/// The page imports it by its path in the source tree, whose `..` steps end at the root of the site.
+const PACKET: (&str, &str) = ("wire/js/packet.js", seamkit_wire::PACKET_JS);
+
+/// The media type and the text of the file at a path of the site.
+pub(crate) fn find(path: &str) -> Option<(&'static str, &'static str)> {
+    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let (name, text) = FILES.iter().chain([&PACKET]).find(|(name, _)| *name == wanted)?;
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        _ => "text/plain; charset=utf-8",
+    };
+    Some((kind, text))
+}

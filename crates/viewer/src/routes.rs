@@ -1,0 +1,103 @@
+//! What the page can ask for. No route takes a path, and none does more work for a larger world or a larger number.
+
+use seamkit_checker::Checker;
+use seamkit_contract::{ChunkPos, Point};
+use seamkit_world::Shading;
+use serde_json::{Value as Json, json};
+
+use crate::http::{Request, Response};
+use crate::scene::Scene;
+use crate::session::{Action, Asker, Session};
+use crate::{files, glb, tile};
+use seamkit_wire::kit_json;
+
+const BYTES: &str = "application/octet-stream";
+/// The most chunks that one request has the checker look at.
+const MOST_CHECKED: usize = 400;
+/// The metres that a ray is followed.
+const FURTHEST_PICK: f64 = 16_000.0;
+
+pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, Response> {
+    let chunk = || Ok::<_, Response>(Point::new(64.0 * index(request, "x")?, 64.0 * index(request, "z")?).chunk());
+    let optional = |name| request.number(name).ok().map(|number| number as u64);
+    let asker = Asker { process: optional("process"), edition: optional("edition"), picked: chunk().ok() };
+    let act = |action| session.act(action, &asker).map(reply).map_err(|why| Response::refusal(409, why));
+    let scene = session.scene();
+    Ok(match (request.method.as_str(), request.path.as_str()) {
+        ("GET", "/kits") => reply(session.registry.iter().map(|kit| kit_json(kit.description())).collect()),
+        ("GET", "/models") => Response::new(BYTES, tile::models()),
+        ("GET", "/state") => reply(session.state_unless(request.number("seen")? as u64, &asker).unwrap_or_default()),
+        ("POST", "/change") => {
+            let change = serde_json::from_slice(&request.body).map_err(|why| Response::refusal(400, why))?;
+            act(Action::Change { change, gesture: optional("gesture") })?
+        }
+        ("POST", "/undo") => act(Action::Undo)?,
+        ("POST", "/redo") => act(Action::Redo)?,
+        ("POST", "/revert") => act(Action::Revert)?,
+        ("POST", "/save") => act(Action::Save)?,
+        ("POST", "/answer") => {
+            act(Action::Answer { question: request.number("question")? as u64, keep: request.number("keep")? != 0.0 })?
+        }
+        ("GET", "/near") => {
+            reply(scene.near(chunk()?).into_iter().map(|pos| json!([pos.x, pos.z, scene.cache_key(pos)])).collect())
+        }
+        ("GET", "/chunk") => Response::new(BYTES, tile::encode(&scene, chunk()?)),
+        ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
+        ("GET", "/findings") => {
+            reply(session.one_at_a_time(|| chunk().map(|at| findings(&scene, at, &session.name())))?)
+        }
+        ("GET", "/world.toml") => Response::new(BYTES, session.own_version()),
+        ("GET", "/world.glb") => {
+            let shading = if request.number("flat")? == 0.0 { Shading::Smooth } else { Shading::Flat };
+            session.one_at_a_time(|| glb::download(&scene, chunk()?, shading))?
+        }
+        ("GET", path) => {
+            let (kind, text) = files::find(path).ok_or_else(|| Response::refusal(404, "there is no such page"))?;
+            Response::new(kind, text)
+        }
+        _ => return Err(Response::refusal(405, "there is no such route").with("Allow", "GET, HEAD")),
+    })
+}
+
+fn reply(json: Json) -> Response {
+    Response::new("application/json", json.to_string())
+}
+
+fn index(request: &Request, name: &str) -> Result<f64, Response> {
+    let index = request.number(name)?;
+    let sound = index.fract() == 0.0 && index.abs() <= f64::from(ChunkPos::LIMIT + 1000);
+    sound.then_some(index).ok_or_else(|| Response::refusal(400, format!("`{name}` must be the index of a chunk")))
+}
+
+fn pick(scene: &Scene, request: &Request) -> Result<Option<Json>, Response> {
+    let three = |names: [&str; 3]| {
+        let [x, y, z] = names.map(|name| request.number(name));
+        Ok::<_, Response>([x?, y?, z?])
+    };
+    // A kit's fault is shown with its chunk.
+    let hit = scene.terrain.cast_ray(three(["x", "y", "z"])?, three(["dx", "dy", "dz"])?, FURTHEST_PICK).ok().flatten();
+    Ok(hit.map(|hit| {
+        let (ground, pos) = (&hit.ground, hit.ground.chunk().pos);
+        json!({
+            "point": hit.point,
+            "chunk": [pos.x, pos.z],
+            "entry": scene.entry_at(pos),
+            "kit": ground.kit(),
+            "surface": ground.surface().name(),
+            "water": ground.water_level(),
+        })
+    }))
+}
+
+fn findings(scene: &Scene, middle: ChunkPos, name: &str) -> Json {
+    let mut chunks = scene.near(middle);
+    chunks.truncate(MOST_CHECKED);
+    let report = Checker::new().command(format!("seamkit check {name}")).chunks(&scene.world, &chunks);
+    let findings = report.findings.iter().map(|finding| {
+        let [x, z] = finding.position.metres();
+        let height = scene.terrain.height(x, z).ok().flatten();
+        let y = height.unwrap_or_else(|| scene.world.base().height_at(finding.position).to_num());
+        json!({ "check": finding.check.id, "message": finding.message, "command": finding.command, "point": [x, y, z] })
+    });
+    json!({ "chunks": report.cases, "findings": Json::from_iter(findings) })
+}

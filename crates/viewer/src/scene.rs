@@ -1,0 +1,108 @@
+//! One state of the world, with all that the page asks of it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use seamkit_build::CacheKeys;
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
+use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
+use serde_json::{Map, Value as Json, json};
+
+use crate::surroundings::Surroundings;
+use crate::{change, lone};
+use seamkit_wire::value_json;
+
+/// The most warnings that the page lists.
+const MOST_WARNINGS: usize = 4;
+
+pub(crate) struct Scene {
+    pub text: WorldText,
+    pub world: Arc<World>,
+    pub terrain: Terrain,
+    pub surroundings: Surroundings,
+    /// The entries of the file that name a kit.
+    pub entries: Vec<(EntryId, Recipe)>,
+    cache_keys: CacheKeys,
+}
+
+impl Scene {
+    /// The `last` scene saves hashing the world's images again.
+    pub(crate) fn new(text: WorldText, world: World, last: Option<&Scene>) -> Scene {
+        let entries = text.entries().into_iter().filter_map(|entry| Some((entry.id, entry.recipe?))).collect();
+        let surroundings = Surroundings::new(&world);
+        let cache_keys = CacheKeys::new(&world, last.map(|last| (&*last.world, &last.cache_keys)));
+        let terrain = Terrain::new(world);
+        Scene { text, world: terrain.world(), terrain, surroundings, entries, cache_keys }
+    }
+
+    /// The chunks to show round a chunk, nearest first.
+    pub(crate) fn near(&self, middle: ChunkPos) -> Vec<ChunkPos> {
+        let away = |pos: &ChunkPos| i64::from(pos.x - middle.x).pow(2) + i64::from(pos.z - middle.z).pow(2);
+        let reach = self.surroundings.reach;
+        let mut chunks: Vec<ChunkPos> = if self.surroundings.whole {
+            self.world.chunks().collect()
+        } else {
+            let square = Extent::new(middle.offset(-reach, -reach), [2 * reach as u32 + 1; 2]).chunks();
+            square.filter(|pos| away(pos) <= i64::from(reach * reach) && self.terrain.contains(*pos)).collect()
+        };
+        chunks.sort_by_key(away);
+        chunks
+    }
+
+    /// Differs between two scenes if the chunk may look different in them.
+    pub(crate) fn cache_key(&self, pos: ChunkPos) -> String {
+        let Scene { world, surroundings, cache_keys, .. } = self;
+        let ends_here = Extent::new(pos.offset(-1, -1), [3; 2]).chunks().any(|near| world.block_at(near).is_none());
+        let [fade, floor] = [surroundings.open_sea.map(|_| surroundings.fade), ends_here.then_some(surroundings.floor)];
+        let mut hasher = DefaultHasher::new();
+        (cache_keys.chunk(world, pos), fade.map(f32::to_bits), floor.map(f32::to_bits)).hash(&mut hasher);
+        format!("{:x}", hasher.finish())
+    }
+
+    /// The place among the entries of the one that a chunk belongs to.
+    pub(crate) fn entry_at(&self, pos: ChunkPos) -> Option<usize> {
+        let id = self.text.entry_at(&self.world, pos)?;
+        self.entries.iter().position(|(other, _)| *other == id)
+    }
+
+    /// Whether each entry of another scene is in the same place among this one's: the same kit, and the same block.
+    pub(crate) fn has_entries_of(&self, other: &Scene) -> bool {
+        let entries = |scene: &Scene| {
+            let kits = scene.entries.iter().map(|(id, recipe)| (*id, recipe.name().to_owned()));
+            let blocks = scene.world.blocks().filter(|_| scene.world.layout() == LayoutKind::Blocks);
+            (Vec::from_iter(kits), Vec::from_iter(blocks.map(|(_, extent)| extent.at)))
+        };
+        entries(self) == entries(other)
+    }
+
+    /// The name for a new file of this world, which is that of its first kit.
+    pub(crate) fn free_name(&self) -> PathBuf {
+        lone::free_name(self.entries.first().map_or("world", |(_, recipe)| recipe.name()))
+    }
+
+    pub(crate) fn describe(&self) -> Json {
+        let Scene { world, surroundings, .. } = self;
+        let endless = world.layout() == LayoutKind::Auto;
+        let entry = |(id, recipe): &(EntryId, Recipe)| {
+            let knobs =
+                recipe.knobs().iter().filter(|(knob, _)| !(knob.is_block_key() || endless && knob.name == "clearing"));
+            let knobs: Map<String, Json> = knobs.map(|(knob, value)| (knob.name.clone(), value_json(value))).collect();
+            let label = format!("{id}: {}", recipe.name()).replace('`', "");
+            json!({ "id": id.to_string(), "label": label, "kit": recipe.name(), "knobs": knobs })
+        };
+        let warnings = world.warnings();
+        let more = (warnings.len() > MOST_WARNINGS).then(|| format!("and {} more", warnings.len() - MOST_WARNINGS));
+        json!({
+            "warnings": Json::from_iter(warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(more)),
+            "settings": change::settings(world, self.text.pitch()),
+            "entries": Json::from_iter(self.entries.iter().map(entry)),
+            "layout": world.layout().name(),
+            "sea": world.base().settings().sea_level,
+            "openSea": surroundings.open_sea.is_some(),
+            "reach": surroundings.reach * CHUNK_SIZE,
+            "whole": surroundings.whole,
+            "frame": { "middle": surroundings.middle, "radius": surroundings.radius },
+        })
+    }
+}

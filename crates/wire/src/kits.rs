@@ -1,0 +1,66 @@
+//! Kits and knobs as JSON.
+
+use seamkit_contract::{Description, Knob, KnobKind, KnobValue, Pitch};
+use serde_json::{Value as Json, json};
+
+/// A kit's description, as `seamkit kits --json` prints it.
+pub fn kit_json(kit: &Description) -> Json {
+    json!({
+        "name": kit.name,
+        "version": kit.version,
+        "summary": kit.summary,
+        "habitat": kit.habitat.name(),
+        "elevation": [metres(*kit.elevation.start()), metres(*kit.elevation.end())],
+        "climate": [metres(*kit.climate.start()), metres(*kit.climate.end())],
+        "climb": metres(kit.climb),
+        "reach": { "rise": metres(kit.rise), "drop": metres(kit.drop) },
+        "knobs": Json::from_iter(kit.knobs.iter().map(knob_json)),
+    })
+}
+
+/// One of a kit's knobs.
+pub fn knob_json(knob: &Knob) -> Json {
+    let (kind, options) = match &knob.kind {
+        KnobKind::Whole(_) => ("whole", None),
+        KnobKind::Switch => ("switch", None),
+        KnobKind::Choice(options) => ("choice", Some(json!(options))),
+        KnobKind::Pitch => ("pitch", Some(Pitch::ALL.into_iter().map(|pitch| metres(pitch.metres())).collect())),
+        _ => ("number", None),
+    };
+    let mut object = json!({ "name": knob.name, "type": kind, "default": value_json(&knob.default) });
+    if let Some(range) = knob.kind.range() {
+        object["min"] = number(*range.start());
+        object["max"] = number(*range.end());
+    }
+    if let Some(options) = options {
+        object["options"] = options;
+    }
+    object["unit"] = json!(knob.unit);
+    object["help"] = json!(knob.help);
+    object["geometry"] = json!(knob.geometry);
+    object
+}
+
+/// A knob's value.
+pub fn value_json(value: &KnobValue) -> Json {
+    match value {
+        KnobValue::Number(value) => number(*value),
+        KnobValue::Switch(on) => json!(on),
+        other => json!(other.to_string()),
+    }
+}
+
+/// The value of a knob that a page or a script gave. What is of no knob's type becomes text, which is then refused.
+pub fn json_value(json: &Json) -> KnobValue {
+    json.as_str().map_or_else(|| KnobValue::parse(&json.to_string()), KnobValue::from)
+}
+
+/// A whole number has no `.0`, so that any language can read it as an integer.
+pub fn number(value: f64) -> Json {
+    if f64::from(value as i32) == value { json!(value as i32) } else { json!(value) }
+}
+
+/// An `f32` by way of its shortest decimal, since widening 0.1 gives 0.10000000149.
+pub fn metres(value: f32) -> Json {
+    number(value.to_string().parse().unwrap_or(value.into()))
+}

@@ -1,0 +1,148 @@
+//! The top level of a world file.
+
+use std::ops::RangeInclusive;
+
+use seamkit_contract::message::excerpt;
+use seamkit_contract::{Base, BaseSettings, Blend, CONTRACT_VERSION, HEIGHT_LIMIT, Pitch, Registry, limits};
+use toml::Spanned;
+
+use super::auto::AutoTable;
+use super::block::{self, BlockTable};
+use super::density::DensityTable;
+use super::edit::{self, EditTable};
+use super::elevation::{self, ElevationValue};
+use super::grammar::check::Node;
+use super::grammar::read::{Keys, ReadElsewhere, ShortOrTable, table};
+use super::grammar::{Form, Rule};
+use super::images::Images;
+use super::map::MapTable;
+use super::problem::Problem;
+use super::syntax::Tree;
+use super::values::{BLEND, HEIGHT, NONE, NUMBER, OrWord, RiverAmount, SeedValue};
+use super::{DEFAULT_SEED, Provenance};
+use crate::world::World;
+
+const SEA_LEVEL: Form =
+    Form::Worded(&Form::Either(&[HEIGHT, NONE]), "a number from {least} to {most}, or \"none\" for a dry world");
+const RIVERS: Form = Form::Worded(
+    &Form::Either(&[RiverAmount::FORM, Form::Table(RiversTable::TABLE)]),
+    "a number from {least} to {most}, \"none\", or a table with `amount` and `size`",
+);
+const ONE_LAYOUT: Rule = Rule::OneOf {
+    keys: &["block", "map", "auto"],
+    help_for_both: "a world has one of `[[block]]`, `[map]` and `[auto]`; remove one",
+    help_for_none: None,
+};
+
+table! {
+    /// A world file as it was written.
+    pub(crate) struct Document("the world", &[ONE_LAYOUT]) {
+        /// The version of the contract that the file was written for
+        contract: ReadElsewhere = Form::Contract, default CONTRACT_VERSION;
+        /// Decides the base and every feature. Quote one from 2^63 up
+        pub(crate) seed: SeedValue = Form::Seed, default DEFAULT_SEED;
+        /// Metres between vertices, for blocks that name none
+        pitch: Pitch = Form::Pitch, default Pitch::default();
+        /// The height of the sea in metres, or "none" for a dry world
+        sea_level: OrWord<f32> = SEA_LEVEL, default usual().sea_level.unwrap_or_default();
+        /// Scales the base's small bumps, from {least} to {most}
+        relief: f32 = Form::Number(limits::RELIEF), default usual().relief;
+        /// How the colours of blocks meet
+        blend: Option<Blend> = BLEND;
+        /// The metres that a heightfield's lowest and highest value stand for
+        height_range: Option<Spanned<RangeInclusive<f32>>> = Form::Pair(&Form::Number(-HEIGHT_LIMIT..=HEIGHT_LIMIT));
+        /// How many rivers there are, from {least} to {most}; or a table with their size too
+        rivers: ShortOrTable<RiverAmount, RiversTable> = RIVERS, default usual().rivers.amount;
+        /// Where land and sea lie: endless noise, derived from the map, or a table
+        elevation: Option<Spanned<ElevationValue>> = elevation::FORM;
+        /// A rectangle of chunks with one kit
+        block: Option<Vec<BlockTable>> = Form::List(&Form::Table(BlockTable::TABLE), 1..=usize::MAX);
+        /// A layout that is drawn in letters
+        map: Option<MapTable> = Form::Table(MapTable::TABLE);
+        /// A layout in which each chunk picks its kit by elevation and climate
+        auto: Option<AutoTable> = Form::Table(AutoTable::TABLE);
+        /// A grey image that scales the density of scatter
+        density_map: Option<Vec<DensityTable>> = Form::List(&Form::Table(DensityTable::TABLE), 0..=usize::MAX);
+        /// A change to the ground, made after the kits and in the file's order
+        edit: ReadElsewhere = Form::List(&Form::Table(EditTable::TABLE), 0..=usize::MAX);
+    }
+}
+
+table! {
+    struct RiversTable("`[rivers]`") {
+        /// How many rivers there are, from {least} to {most}
+        amount: RiverAmount = RiverAmount::FORM, default usual().rivers.amount;
+        /// Scales their width, from {least} to {most}
+        size: f32 = Form::Number(limits::RIVER_SIZE), default usual().rivers.size;
+    }
+}
+
+fn usual() -> BaseSettings {
+    BaseSettings::new(DEFAULT_SEED)
+}
+
+impl Document {
+    /// The world that the file, whose text is `text`, describes.
+    pub(crate) fn into_world(
+        self,
+        registry: &Registry,
+        tree: &Tree<'_>,
+        text: &str,
+        mut images: Images,
+    ) -> Result<World, Problem> {
+        let mut world = elevation::apply(self.elevation.as_ref(), self.laid_out(registry, text)?, &mut images)?;
+        for table in self.density_map.iter().flatten() {
+            let map = table.map(&world, &mut images)?;
+            world = world.with_density(map);
+        }
+        edit::apply(tree, text, &mut world, &mut images)?;
+        world.provenance = Provenance::new(images, world.edits()).into();
+        let blend = self.blend.unwrap_or(world.blend());
+        self.ranged(world.with_blend(blend))
+    }
+
+    fn ranged(&self, world: World) -> Result<World, Problem> {
+        let Some(range) = &self.height_range else { return Ok(world) };
+        world.with_height_range(range.get_ref().clone()).map_err(|error| {
+            Problem::at(range.span(), error).help("write `height_range = [-100, 400]`, or leave it out")
+        })
+    }
+
+    /// The settings and the layout alone.
+    pub(crate) fn laid_out(&self, registry: &Registry, text: &str) -> Result<World, Problem> {
+        let (base, pitch) = (self.base()?, self.pitch);
+        if let Some(map) = &self.map {
+            return map.world(base, pitch, registry, text);
+        }
+        if let Some(auto) = &self.auto {
+            return auto.world(base, pitch, registry);
+        }
+        let blocks = self.block.as_deref().unwrap_or_default();
+        let placements = blocks.iter().map(|block| block.placement(pitch, registry)).collect::<Result<_, _>>()?;
+        World::from_blocks(base, placements).map_err(|error| block::explain(&error, blocks))
+    }
+
+    fn base(&self) -> Result<Base, Problem> {
+        let mut settings = BaseSettings::new(self.seed.0);
+        (settings.sea_level, settings.relief) = (self.sea_level.0, self.relief);
+        match self.rivers {
+            ShortOrTable::Short(amount) => settings.rivers.amount = amount.0,
+            ShortOrTable::Table(RiversTable { amount, size }) => {
+                (settings.rivers.amount, settings.rivers.size) = (amount.0, size);
+            }
+        }
+        Base::new(settings).map_err(Problem::of_file)
+    }
+}
+
+pub(crate) fn refuse_unknown_contract(tree: &Tree<'_>, text: &str) -> Result<(), Problem> {
+    let Some(contract) = tree.get_ref().get("contract") else { return Ok(()) };
+    let version: f64 = Node { key: "contract", tree: contract, text }.read(&NUMBER)?;
+    if version == f64::from(CONTRACT_VERSION) {
+        return Ok(());
+    }
+    let written = excerpt(text.get(contract.span()).unwrap_or_default());
+    let message = format!("unknown contract version {written}; this seamkit has version {CONTRACT_VERSION}");
+    let help = format!("write `contract = {CONTRACT_VERSION}`, or use a newer seamkit if the file was made for one");
+    Err(Problem::at(contract.span(), message).help(help))
+}

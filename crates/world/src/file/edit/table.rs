@@ -1,0 +1,150 @@
+//! One `[[edit]]` table, and the edit that it stands for.
+
+use seamkit_contract::{Brush, Colour, Edit, Point, Road, Surface, Waypoint, limits};
+use toml::Spanned;
+
+use crate::file::grammar::check::Node;
+use crate::file::grammar::read::{Keys, ShortOrTable, choice, quoted, table};
+use crate::file::grammar::{Form, Rule, TableKind};
+use crate::file::images::{ImageKeys, ImageTable, Images};
+use crate::file::problem::Problem;
+use crate::file::syntax::Tree;
+use crate::file::values::{HEIGHT, Lengths, SURFACE};
+
+choice! {
+    pub(crate) enum Kind {
+        Raise = "raise", Lower = "lower", Flatten = "flatten", Stamp = "stamp", Road = "road", Hole = "hole",
+    }
+}
+
+const KINDS: &[TableKind] = &[
+    brushed(Kind::Raise, &["at", "height"], &["turn", "falloff"]),
+    brushed(Kind::Lower, &["at", "depth"], &["turn", "falloff"]),
+    brushed(Kind::Flatten, &["at"], &["turn", "falloff", "level"]),
+    brushed(Kind::Stamp, &["at", "file", "height"], &["turn", "falloff", "first_row", "pixels", "byte_order"]),
+    TableKind {
+        name: Kind::Road.name(),
+        required: &["points"],
+        optional: &["width", "shoulder", "grade", "surface", "colour"],
+        rules: &[],
+    },
+    brushed(Kind::Hole, &["at"], &["turn"]),
+];
+
+/// A kind that covers a circle or a rectangle.
+const fn brushed(kind: Kind, required: &'static [&'static str], optional: &'static [&'static str]) -> TableKind {
+    const SHAPE: Rule = Rule::OneOf {
+        keys: &["radius", "size"],
+        help_for_both: "keep `radius` for a circle, or `size` for a rectangle",
+        help_for_none: Some("add `radius = 20` for a circle, or `size = [40, 20]` for a rectangle, in metres"),
+    };
+    TableKind { name: kind.name(), required, optional, rules: &[SHAPE] }
+}
+
+const POINT: Form = Form::Worded(&Form::Pair(&Form::Number(limits::POSITION)), "[x, z] in metres, each within ±{most}");
+const SIDE: Form = Form::Number(limits::BRUSH_SIDE);
+const SIDES: Form =
+    Form::Worded(&Form::Either(&[SIDE, Form::Pair(&SIDE)]), "metres along x, or [x, z], from {least} to {most}");
+/// A negative depth is more likely a slip than a hill.
+const DEPTH: Form =
+    Form::Worded(&Form::Number(0.0..=*limits::HEIGHT.end()), "the metres to dig, from {least} to {most}");
+const WAYPOINT: Form = Form::Worded(
+    &Form::Either(&[POINT, Form::Table(PointTable::TABLE)]),
+    "[x, z] in metres, each within ±{most}, or a table such as `{ at = [80, 20], height = 12 }`",
+);
+
+table! {
+    /// One `[[edit]]` as it was written.
+    pub(crate) struct EditTable("this edit", &[Rule::Kinds(KINDS)]) {
+        /// What the edit does
+        kind: Kind = Kind::FORM;
+        /// Its middle, as [x, z] in metres
+        at: Option<Point> = POINT;
+        /// Makes it a circle, in metres
+        radius: Option<f32> = Form::Number(limits::BRUSH_RADIUS);
+        /// Makes it a rectangle: metres along x, or [x, z]
+        size: Option<Lengths> = SIDES;
+        /// Degrees clockwise on a map
+        turn: f32 = Form::Number(limits::BRUSH_TURN), default 0;
+        /// The metres inside its rim over which it fades
+        falloff: Option<f32> = Form::Number(0.0..=f32::INFINITY);
+        /// The metres that it adds; in a stamp, that white adds
+        height: Option<f32> = HEIGHT;
+        /// The metres that it takes away
+        depth: Option<f32> = DEPTH;
+        /// The height of the level ground, if not the base's at its middle
+        level: Option<f32> = HEIGHT;
+        /// An image, by its path from the world file's folder
+        file: Option<Spanned<String>> = Form::Text;
+        /// The road's way. Each is [x, z] in metres, or a table with `at` and `height`
+        points: Option<Vec<ShortOrTable<Point, PointTable>>> = Form::List(&WAYPOINT, limits::ROAD_POINTS);
+        /// Metres across the road's level part
+        width: f32 = Form::Number(limits::ROAD_WIDTH), default usual_road().width;
+        /// Metres on each side, to meet the ground
+        shoulder: f32 = Form::Number(limits::ROAD_SHOULDER), default usual_road().shoulder;
+        /// The road's steepest rise over run
+        grade: f32 = Form::Number(limits::ROAD_GRADE), default usual_road().grade;
+        /// What the road is made of
+        surface: Surface = SURFACE, default quoted(usual_road().surface.name());
+        /// The road's paint, as "#rrggbb"
+        colour: Colour = Form::Colour, default quoted(usual_road().colour);
+        ..image: ImageTable
+    }
+}
+
+table! {
+    struct PointTable("this point") {
+        /// [x, z] in metres
+        at: Point = POINT;
+        /// The road's height here
+        height: Option<f32> = HEIGHT;
+    }
+}
+
+pub(crate) fn usual_road() -> Road {
+    Road::new([Point::default()])
+}
+
+pub(crate) fn read(tree: &Tree<'_>, text: &str, images: &mut Images) -> Result<Edit, Problem> {
+    let table: EditTable = Node { key: "edit", tree, text }.read(&Form::Table(EditTable::TABLE))?;
+    let brush = || table.brush([1.0; 2]);
+    Ok(match table.kind {
+        Kind::Raise => Edit::Raise { brush: brush(), height: required(table.height) },
+        Kind::Lower => Edit::Raise { brush: brush(), height: -required(table.depth) },
+        Kind::Flatten => Edit::Flatten { brush: brush(), level: table.level },
+        Kind::Stamp => {
+            let keys = ImageKeys { table: "edit", file: required(table.file.as_ref()), how: &table.image };
+            let image = images.greys(&keys)?;
+            let brush = table.brush([image.width(), image.pixels().len() / image.width()].map(|count| count as f64));
+            Edit::Stamp { brush, image, height: required(table.height) }
+        }
+        Kind::Road => Edit::Road(table.road()),
+        Kind::Hole => Edit::Hole(brush()),
+    })
+}
+
+impl EditTable {
+    /// One number for `size` makes a rectangle of these proportions.
+    fn brush(&self, proportions: [f64; 2]) -> Brush {
+        let mut brush = match self.size {
+            Some(size) => Brush::rectangle(required(self.at), size.or_in_proportion(proportions).map(|m| m as f32)),
+            None => Brush::circle(required(self.at), required(self.radius)),
+        };
+        (brush.turn, brush.falloff) = (self.turn, self.falloff);
+        brush
+    }
+
+    fn road(&self) -> Road {
+        let mut road = Road::new(required(self.points.as_ref()).iter().map(|point| match *point {
+            ShortOrTable::Short(at) | ShortOrTable::Table(PointTable { at, height: None }) => at.into(),
+            ShortOrTable::Table(PointTable { at, height: Some(height) }) => Waypoint::fixed(at, height),
+        }));
+        (road.width, road.shoulder, road.grade) = (self.width, self.shoulder, self.grade);
+        (road.surface, road.colour) = (self.surface, self.colour);
+        road
+    }
+}
+
+fn required<T>(value: Option<T>) -> T {
+    value.expect("the edit's kind requires this key")
+}

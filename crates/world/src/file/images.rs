@@ -1,0 +1,68 @@
+//! The images that tables of a world file name. [`import`](crate::import) reads them.
+
+#![cfg_attr(not(feature = "images"), expect(dead_code, reason = "only the importer reads most of this"))]
+
+use seamkit_contract::message::printable;
+use toml::Spanned;
+
+use super::grammar::Form;
+use super::grammar::read::{choice, quoted, table};
+use super::problem::Problem;
+use super::values::Size;
+use super::{Files, Import};
+use crate::import::Importer;
+use crate::warning::Warning;
+
+/// Reads the images of one world file, and keeps what the world should remember of them.
+pub(crate) struct Images<'a> {
+    pub files: &'a dyn Files,
+    pub importer: Importer,
+    pub imports: Vec<Import>,
+    pub warnings: Vec<Warning>,
+}
+
+/// The keys that say which image, and how to read it.
+pub(crate) struct ImageKeys<'a> {
+    pub table: &'static str,
+    pub file: &'a Spanned<String>,
+    pub how: &'a ImageTable,
+}
+
+table! {
+    /// The keys beside `file`, in every table that names an image.
+    #[derive(Default)]
+    pub(crate) struct ImageTable("this image") {
+        /// The side that the image's first row lies on
+        pub(crate) first_row: Option<FirstRow> = FirstRow::FORM, default quoted(FirstRow::North.name());
+        /// The samples of a file without a header, as [across, down]
+        pub(crate) pixels: Option<Spanned<Size>> = Form::Worded(&Size::FORM, "[across, down], in whole numbers from 1 up");
+        /// The byte order of a RAW file
+        pub(crate) byte_order: Option<Spanned<ByteOrderName>> = ByteOrderName::FORM, default quoted(ByteOrderName::Little.name());
+    }
+}
+
+choice! {
+    pub(crate) enum ByteOrderName { Little = "little", Big = "big" }
+}
+
+choice! {
+    pub(crate) enum FirstRow { North = "north", South = "south" }
+}
+
+impl<'a> Images<'a> {
+    pub(crate) fn new(files: &'a dyn Files) -> Images<'a> {
+        Images::with(files, Importer::new())
+    }
+
+    pub(crate) fn with(files: &'a dyn Files, importer: Importer) -> Images<'a> {
+        Images { files, importer, imports: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+impl ImageKeys<'_> {
+    /// A problem with the file itself.
+    pub(crate) fn refuse(&self, why: impl ToString) -> Problem {
+        let name = printable(self.file.get_ref());
+        Problem::at(self.file.span(), format!("cannot use `{name}`: {}", why.to_string()))
+    }
+}

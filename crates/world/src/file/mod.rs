@@ -1,0 +1,125 @@
+//! The world file.
+//!
+//! Bytes become a [`source`] text, the text a TOML tree with spans, and the tree, once it is held to the [`grammar`], a
+//! [`document`]. Each step fails with a [`Problem`] at a span, which becomes a [`FileError`] only here.
+
+mod auto;
+mod block;
+mod density;
+mod disk;
+mod document;
+mod edit;
+pub(crate) mod elevation;
+mod error;
+mod files;
+pub mod grammar;
+pub(crate) mod images;
+mod map;
+mod misplaced;
+mod names;
+pub(crate) mod problem;
+mod provenance;
+mod recipe;
+mod source;
+mod syntax;
+mod values;
+mod world_text;
+
+use std::io;
+use std::path::Path;
+
+use seamkit_contract::Registry;
+
+pub use self::disk::MOST_FILE_BYTES;
+use self::document::Document;
+pub use self::edit::SavedEdits;
+pub use self::elevation::elevation_table;
+pub use self::error::FileError;
+pub use self::files::{Files, Folder, Import};
+use self::grammar::check::Node;
+use self::grammar::{Form, WORLD};
+use self::images::Images;
+pub use self::names::{NameError, find_kit, is_world_path, set_knob};
+use self::problem::Problem;
+pub(crate) use self::provenance::Provenance;
+use self::source::Source;
+use self::values::SeedValue;
+pub use self::world_text::{Conflict, Entry, EntryId, Merged, Setting, WorldText};
+use crate::world::World;
+
+/// The seed of a world that names none.
+pub const DEFAULT_SEED: u64 = 1;
+
+impl World {
+    /// Reads a world file, whose kits are in `registry`. It is UTF-8, or UTF-16 with a byte order mark. The files that it
+    /// names are found from its folder.
+    ///
+    /// # Errors
+    /// If the file cannot be read, has more than 16 MiB, or does not describe a world.
+    pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<World, FileError> {
+        load(path.as_ref(), registry, None)
+    }
+
+    /// Reads a world file as if it named this seed. All that follows from the seed changes, an automatic layout too.
+    ///
+    /// # Errors
+    /// As [`World::load`].
+    pub fn load_with_seed(path: impl AsRef<Path>, registry: &Registry, seed: u64) -> Result<World, FileError> {
+        load(path.as_ref(), registry, Some(seed))
+    }
+
+    /// Reads the text of a world file. Errors call it `file_name`. This opens no file, and so refuses a world that
+    /// names one.
+    ///
+    /// # Errors
+    /// If the text does not describe a world.
+    pub fn from_toml(text: &str, file_name: &str, registry: &Registry) -> Result<World, FileError> {
+        let none = |_: &str| Err(io::Error::other("this world was given as text, without its files"));
+        World::from_toml_with(text, file_name, registry, &none)
+    }
+
+    /// Reads the text of a world file, and gets every file that it names from `files`.
+    ///
+    /// # Errors
+    /// If the text does not describe a world, or a file that it names cannot be had or used.
+    pub fn from_toml_with(
+        text: &str,
+        file_name: &str,
+        registry: &Registry,
+        files: &dyn Files,
+    ) -> Result<World, FileError> {
+        parse(text, file_name, registry, Images::new(files), None)
+    }
+}
+
+fn load(path: &Path, registry: &Registry, seed: Option<u64>) -> Result<World, FileError> {
+    let (name, folder) = (path.to_string_lossy(), Folder::of(path));
+    let source = disk::read(path).and_then(|bytes| Source::new(&bytes));
+    let source = source.map_err(|problem| FileError::new(problem, &name, ""))?;
+    let world = parse(source.text(), &name, registry, Images::new(&folder), seed)?;
+    Ok(World { provenance: world.provenance.on_disk_at(path).into(), ..world })
+}
+
+/// A `seed` takes the place of the file's.
+pub(crate) fn parse(
+    text: &str,
+    name: &str,
+    registry: &Registry,
+    images: Images,
+    seed: Option<u64>,
+) -> Result<World, FileError> {
+    let text = source::normalise(text);
+    let world = syntax::parse(&text).and_then(|tree| {
+        let mut document = read(&tree, &text, registry)?;
+        document.seed = seed.map_or(document.seed, SeedValue);
+        document.into_world(registry, &tree, &text, images)
+    });
+    world.map_err(|problem| FileError::new(problem, name, &text))
+}
+
+fn read(tree: &syntax::Tree<'_>, text: &str, registry: &Registry) -> Result<Document, Problem> {
+    // Under another contract any key may mean something else.
+    document::refuse_unknown_contract(tree, text)?;
+    misplaced::refuse(tree, registry)?;
+    Node { key: "the file", tree, text }.read(&Form::Table(WORLD))
+}

@@ -1,0 +1,54 @@
+//! A kit and its knobs, as a table of a world file names them.
+
+use std::collections::BTreeMap;
+
+use seamkit_contract::{KnobValue, Recipe, Registry};
+use toml::Spanned;
+
+use super::grammar::Form;
+use super::grammar::read::table;
+use super::problem::{Problem, Span};
+use crate::file::names::{NameError, find_kit, set_knob};
+
+/// The value of a `knobs` key.
+pub(crate) type KnobTable = BTreeMap<Spanned<String>, Spanned<KnobValue>>;
+
+table! {
+    /// The keys that blocks, a map's letters and the kits of `[auto]` all have.
+    pub(crate) struct RecipeTable("this entry") {
+        /// The name of the kit
+        pub(crate) kit: Spanned<String> = Form::Kit;
+        /// Settings of the kit
+        pub(crate) knobs: Option<KnobTable> = Form::Knobs;
+    }
+}
+
+impl RecipeTable {
+    pub(crate) fn resolve(&self, registry: &Registry) -> Result<Recipe, Problem> {
+        resolve(&self.kit, self.knobs.as_ref().unwrap_or(&KnobTable::new()), registry)
+    }
+}
+
+/// The recipe that the keys `kit` and `knobs` ask for.
+pub(crate) fn resolve(kit: &Spanned<String>, knobs: &KnobTable, registry: &Registry) -> Result<Recipe, Problem> {
+    let mut recipe = find_kit(registry, kit.get_ref()).map_err(|error| place(error, kit.span()))?;
+    let mut knobs: Vec<_> = knobs.iter().collect();
+    knobs.sort_by_key(|(name, _)| name.span().start);
+    let mut set = BTreeMap::new();
+    for (name, value) in knobs {
+        let knob = recipe.description().find_knob(name.get_ref().trim()).map(|knob| knob.name.clone());
+        let at_fault = if knob.is_some() { value.span() } else { name.span() };
+        if let Some(knob) = knob
+            && let Some(first) = set.insert(knob.clone(), name.span())
+        {
+            let problem = Problem::at(name.span(), format!("knob `{knob}` is set twice")).mark(first, "first set here");
+            return Err(problem.help("letter case makes no difference; remove one of the two"));
+        }
+        recipe = set_knob(recipe, name.get_ref(), value.get_ref().clone()).map_err(|error| place(error, at_fault))?;
+    }
+    Ok(recipe)
+}
+
+fn place(error: NameError, span: Span) -> Problem {
+    Problem { help: error.mend, ..Problem::at(span, error.message) }
+}

@@ -1,0 +1,84 @@
+//! A world's chunks and a margin round them, each with a kit.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::f32::consts::SQRT_2;
+
+use seamkit_contract::{Description, Habitat};
+
+use crate::layout::Extent;
+use crate::world::World;
+
+/// Rings of chunks round the world.
+const MARGIN: u32 = 4;
+/// The steps to a cell's neighbours, sides first.
+const STEPS: [(i32, i32); 8] = [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+
+pub(super) struct Sheet<'a> {
+    pub extent: Extent,
+    /// One for each chunk, row by row.
+    pub cells: Vec<Cell<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    /// The chunk's kit, or that of the nearest chunk which has one.
+    pub kit: &'a Description,
+    /// Steps from side to side to that chunk.
+    pub beyond: u32,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn of(world: &'a World) -> Sheet<'a> {
+        let extent = world.extent().grown(MARGIN);
+        let own = |pos| world.block_at(pos).map(|block| Cell { kit: block.recipe().description(), beyond: 0 });
+        let mut cells: Vec<Option<Cell>> = extent.chunks().map(own).collect();
+        let mut open: VecDeque<_> = cells.iter().enumerate().filter_map(|(at, cell)| Some((at, (*cell)?))).collect();
+        while let Some((index, cell)) = open.pop_front() {
+            for (next, _) in neighbours(extent, index).filter(|&(_, length)| length == 1.0) {
+                if cells[next].is_none() {
+                    open.push_back((next, *cells[next].insert(Cell { beyond: cell.beyond + 1, ..cell })));
+                }
+            }
+        }
+        Sheet { extent, cells: cells.into_iter().flatten().collect() }
+    }
+
+    /// Lowers each value, none of which is negative, to the least that any path gives it.
+    ///
+    /// `step(value, from, to, length)` is what a value becomes over so many chunks. Infinity bars the way.
+    pub(super) fn cheapest(&self, mut values: Vec<f32>, step: impl Fn(f32, Cell, Cell, f32) -> f32) -> Vec<f32> {
+        // Floats that are not negative order as their bits do.
+        let entry = |index: usize, value: f32| Reverse((value.to_bits(), index));
+        let sources = values.iter().enumerate().filter(|(_, value)| value.is_finite());
+        let mut open: BinaryHeap<_> = sources.map(|(index, &value)| entry(index, value)).collect();
+        while let Some(Reverse((bits, index))) = open.pop() {
+            if bits != values[index].to_bits() {
+                continue;
+            }
+            for (next, length) in neighbours(self.extent, index) {
+                let value = step(values[index], self.cells[index], self.cells[next], length);
+                if value < values[next] {
+                    values[next] = value;
+                    open.push(entry(next, value));
+                }
+            }
+        }
+        values
+    }
+
+    /// Whether a cell has a land or sea kit of its own, and touches a cell of another habitat.
+    pub(super) fn is_coast(&self, index: usize) -> bool {
+        let Cell { kit, beyond } = self.cells[index];
+        let differs = |(next, _): (usize, f32)| self.cells[next].kit.habitat != kit.habitat;
+        beyond == 0 && kit.habitat != Habitat::Shore && neighbours(self.extent, index).any(differs)
+    }
+}
+
+/// The cells round one, each with its distance in chunks.
+fn neighbours(extent: Extent, index: usize) -> impl Iterator<Item = (usize, f32)> {
+    let pos = extent.chunk_at(index);
+    STEPS.into_iter().filter_map(move |(dx, dz)| {
+        Some((extent.index_of(pos.offset(dx, dz))?, if dx * dz == 0 { 1.0 } else { SQRT_2 }))
+    })
+}

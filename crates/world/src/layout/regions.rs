@@ -1,0 +1,55 @@
+//! From a map's letters to blocks of any shape.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use seamkit_contract::{Fault, Pitch, Side};
+
+use super::setups::Setups;
+use super::{Layout, LayoutKind, Map, Owners, middle};
+use crate::layout::Extent;
+
+impl Layout {
+    pub(crate) fn of_map(map: &Map, pitch: Pitch) -> Result<Layout, Fault> {
+        let mut owners = vec![None; map.extent.count() as usize];
+        let (mut regions, mut recipes) = (Vec::new(), BTreeMap::new());
+        for (index, pos) in map.extent.chunks().enumerate() {
+            if let (None, Some(recipe)) = (owners[index], map.recipe_at(pos)) {
+                recipes.insert(map.letter_at(pos), recipe);
+                regions.push((map.letter_at(pos), flood(map, index, regions.len(), &mut owners)));
+            }
+        }
+        // Only a clearing needs a middle, and on a large map finding them takes a while.
+        let wanted = recipes.values().any(|recipe| recipe.knobs().number("clearing") > 0.0);
+        let middles = if wanted { middle::of_blocks(map.extent, &owners, regions.len()) } else { Vec::new() };
+        let mut setups = Setups::for_blocks(regions.len());
+        let kinds = BTreeMap::from_iter(recipes.into_iter().map(|(letter, it)| (letter, setups.kind(it, pitch))));
+        for (index, (letter, extent)) in regions.into_iter().enumerate() {
+            setups
+                .add(kinds[&letter], extent, middles.get(index).copied(), |pos| owners[map.extent.index_of(pos)?])?;
+        }
+        let blocks = setups.into_blocks();
+        let owners = map.extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner?))).collect();
+        Ok(Layout::new(LayoutKind::Map, blocks, middles, Owners::Listed(Arc::new(owners))))
+    }
+}
+
+/// Gives `block` every chunk that the one at `first` reaches through its own letter, and returns their rectangle.
+fn flood(map: &Map, first: usize, block: usize, owners: &mut [Option<usize>]) -> Extent {
+    let start = map.extent.chunk_at(first);
+    let (letter, mut bounds, mut open) = (map.letter_at(start), Extent::new(start, [1, 1]), vec![start]);
+    owners[first] = Some(block);
+    while let Some(pos) = open.pop() {
+        bounds = bounds.union(Extent::new(pos, [1, 1]));
+        for next in Side::ALL.map(|side| side.neighbour(pos)) {
+            if let Some(index) = map.extent.index_of(next)
+                && owners[index].is_none()
+                && map.letter_at(next) == letter
+            {
+                owners[index] = Some(block);
+                open.push(next);
+            }
+        }
+    }
+    bounds
+}

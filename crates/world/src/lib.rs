@@ -1,0 +1,38 @@
+//! seamkit worlds: which block lies where, and the meshes of their chunks.
+//!
+//! A [`World`] builds any chunk alone, a [`Mesh`] is its triangles, and a [`Terrain`] serves both to a running game.
+//! Use them through the `seamkit` crate.
+
+pub mod colliders;
+
+mod bare;
+mod error;
+mod file;
+mod height_limit;
+mod height_range;
+#[cfg_attr(not(feature = "images"), path = "import/off.rs")]
+mod import;
+mod layout;
+mod mesh;
+mod runtime;
+mod warning;
+mod world;
+
+pub use error::{ChunkError, TooManyChunks, WorldError};
+pub use file::{
+    Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
+    SavedEdits, Setting, WorldText, elevation_table, find_kit, grammar, is_world_path, set_knob,
+};
+pub use height_range::HeightRangeError;
+#[cfg(feature = "images")]
+pub use import::{Decoder, world_from_toml};
+pub use layout::{
+    AutoError, Candidate, ElevationError, Extent, LayoutKind, Legend, MOST_CHUNKS, Map, MapError, Placement,
+    SEARCH_RADIUS, elevation_under, suitable_place, suitable_places,
+};
+pub use mesh::{EdgeWatch, Facet, Levels, Mesh, OpenEdge, Piece, Shading, Solid, SolidError, StandIn, TRIANGLE_BUDGET};
+pub use runtime::{
+    ENDLESS_RAY_METRES, Edited, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer, Terrain,
+};
+pub use warning::{Mend, Warning};
+pub use world::World;

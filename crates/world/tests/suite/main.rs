@@ -1,0 +1,14 @@
+//! Worlds: their files, layouts, meshes and runtime.
+
+mod cost;
+mod edits;
+mod imported;
+mod layouts;
+mod promises;
+mod runtime;
+mod scatter;
+mod stitching;
+mod strategies;
+mod water;
+mod world_file;
+mod world_text;

@@ -1,0 +1,17 @@
+//! Proves that kits join with a height difference of exactly zero.
+//!
+//! The checker builds real chunks and meshes, and compares their bits. In a kit's own tests it is one call,
+//! [`assert_kit`]. A [`Checker`] returns a [`Report`] as data, for kits or for a whole world, and [`Check::ALL`] lists
+//! what it looks for. [`judge`] says how the ground looks, and [`tiles`] checks height tiles from any tool.
+
+pub use seamkit_checker::{
+    Check, CheckError, Checker, Finding, NameError, Pair, Reading, Report, Severity, assert_kit, judge,
+};
+#[doc(inline)]
+pub use seamkit_tile_check as tiles;
+
+/// The `checker` program, as a function of a kit registry.
+#[cfg(feature = "cli")]
+pub mod cli {
+    pub use seamkit_checker::cli::main;
+}

@@ -1,0 +1,16 @@
+//! Output formats and preview pictures.
+//!
+//! A [`Build`] writes a world to a folder, and a [`Merge`] makes one build of its [`Shard`]s. [`write_pieces`] and
+//! [`to_glb`] make one file of a few chunks, and [`preview`] draws pictures.
+
+pub use seamkit_build::{
+    Build, BuildError, Merge, MergeError, Output, Progress, Shard, ShardError, Step, Summary, overwrite_pieces,
+    write_pieces,
+};
+pub use seamkit_formats::{Format, HeightfieldError, MeshOptions, Origin, TileSize, TileSizeError, UvRepeat, to_glb};
+pub use seamkit_output::{Objection, OutputError, ProtectedFile};
+
+/// Pictures of a world, drawn on the CPU.
+pub mod preview {
+    pub use seamkit_preview::{Canvas, Picture, Preview, PreviewError, View};
+}

@@ -1,0 +1,128 @@
+//! `docs/kits.md`, which is generated from the bundled kits.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use seamkit::{Block, Description, Knob, KnobKind, Layer, Pitch, Recipe};
+
+const REGENERATE: &str = "cargo test -p seamkit gallery -- --ignored";
+
+#[test]
+fn the_gallery_is_up_to_date() {
+    let written = fs::read_to_string(docs().join("kits.md")).unwrap_or_default();
+    assert!(written.lines().eq(page().lines()), "docs/kits.md has drifted from the kits; run `{REGENERATE}`");
+    for kit in seamkit::kits::bundled().iter() {
+        assert!(docs().join(picture(kit)).is_file(), "`{}` has no picture; run `{REGENERATE}`", kit.name());
+    }
+}
+
+#[test]
+#[ignore = "rewrites docs/kits.md and its pictures"]
+fn regenerate() {
+    for kit in seamkit::kits::bundled().iter() {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_seamkit"));
+        command.args(preview(kit).split(' ')).args(["--width", "720", "--out"]).arg(docs().join(picture(kit)));
+        assert!(command.status().unwrap().success(), "cannot draw `{}`", kit.name());
+    }
+    fs::write(docs().join("kits.md"), page()).unwrap();
+}
+
+fn docs() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")
+}
+
+fn picture(kit: &Recipe) -> String {
+    format!("pictures/kits/{}.png", kit.name())
+}
+
+/// The arguments that draw a kit, on a seed whose ground shows most of its landforms.
+fn preview(kit: &Recipe) -> String {
+    let world = match kit.name() {
+        "reef" => "--seed 0",
+        "cove" | "desert" | "terraces" => "--seed 2",
+        "medieval" | "moon" | "volcanic" => "--seed 4",
+        _ => "--seed 1",
+    };
+    format!("preview {} --size 4 {world}", kit.name())
+}
+
+fn page() -> String {
+    let kits = seamkit::kits::bundled();
+    let entry = |kit: &Recipe| [format!("[{0}](#{0})", kit.name()), kit.description().summary.clone()];
+    let any_kit = kits.iter().next().unwrap().description();
+    format!(
+        "# The kits\n\n\
+         `{REGENERATE}` writes this page from the kits themselves, and redraws its pictures.\n\
+         To add to them, see [Writing a kit](writing-a-kit.md).\n\n{}\n\
+         *Elevation* is the height of the base above the sea that a kit suits. *Climate* runs from 0 (cold and wet) to 1\n\
+         (hot and dry). *Reach* is the most that the kit lifts and lowers the base. A knob that changes only *looks* moves\n\
+         no ground. Scatter is given at the default knobs, where it is densest.\n\n\
+         A knob whose name ends in `_height`, `_depth`, `_width`, `_radius`, `_size` (a width), `_spacing` or `_line` is in\n\
+         metres. A `bearing` is in degrees. Every kit also has these knobs:\n\n{}{}",
+        table(["kit", "ground"], kits.iter().map(entry)),
+        knob_table(any_kit.knobs.iter().filter(|knob| is_shared(knob))),
+        kits.iter().map(section).collect::<String>(),
+    )
+}
+
+fn section(kit: &Recipe) -> String {
+    let Description { name, version, summary, habitat, elevation, climate, rise, drop, knobs, .. } = kit.description();
+    let facts = [
+        version.to_string(),
+        format!("{habitat:?}").to_lowercase(),
+        format!("{} to {} m", elevation.start(), elevation.end()),
+        format!("{} to {}", climate.start(), climate.end()),
+        format!("{rise} m up, {drop} m down"),
+    ];
+    let block = Block::new(kit.clone(), Pitch::One, None).unwrap();
+    format!(
+        "\n## {name}\n\n{summary}.\n\n![{summary}]({})\n\n`seamkit {} --out {name}.png`\n\n{}\n{}\n{}",
+        picture(kit),
+        preview(kit),
+        table(["version", "habitat", "elevation", "climate", "reach"], [facts].into_iter()),
+        knob_table(knobs.iter().filter(|knob| !is_shared(knob))),
+        layer_table(block.layers().iter().map(|layer| &**layer)),
+    )
+}
+
+fn is_shared(knob: &Knob) -> bool {
+    Description::new("bare", "").knobs.contains(knob)
+}
+
+fn knob_table<'a>(knobs: impl Iterator<Item = &'a Knob>) -> String {
+    let row = |knob: &Knob| {
+        let values = match &knob.kind {
+            KnobKind::Number(range) => format!("{} to {}", range.start(), range.end()),
+            KnobKind::Whole(range) => format!("whole, {} to {}", range.start(), range.end()),
+            other => other.to_string(),
+        };
+        [
+            format!("`{}`", knob.name),
+            knob.default.to_string(),
+            format!("{values} {}", knob.unit).trim_end().into(),
+            if knob.geometry { "ground" } else { "looks" }.into(),
+            knob.help.clone(),
+        ]
+    };
+    table(["knob", "default", "values", "changes", "meaning"], knobs.map(row))
+}
+
+fn layer_table<'a>(layers: impl Iterator<Item = &'a Layer>) -> String {
+    let row = |layer: &Layer| {
+        [
+            format!("`{}`", layer.name),
+            layer.model.name().replace('_', " "),
+            ((layer.density * 10.0).round() / 10.0).to_string(),
+            format!("{} m", layer.spacing),
+            format!("{} m", layer.draw_distance),
+            if layer.collider.is_some() { "yes" } else { "no" }.into(),
+        ]
+    };
+    table(["scatter layer", "stand-in", "a hectare", "spacing", "drawn to", "collider"], layers.map(row))
+}
+
+fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows = [header, ["---"; N]].map(|row| row.map(String::from)).into_iter().chain(rows);
+    rows.map(|row| format!("| {} |\n", row.map(|cell| cell.replace('|', "\\|")).join(" | "))).collect()
+}

@@ -1,0 +1,69 @@
+//! `seamkit query`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+
+use seamkit::{Terrain, World};
+use serde_json::{Value, json};
+
+use crate::kits::{seamkit, stdout};
+
+const WORLD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/worlds/continent.toml");
+
+fn listening() -> Child {
+    let mut command = seamkit(&["query", WORLD, "--json"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[test]
+fn a_query_gives_the_librarys_answer_or_nulls() {
+    let terrain = Terrain::new(World::load(WORLD, &seamkit::kits::bundled()).unwrap());
+    let probe = terrain.probe(-0.25, -70.0).unwrap().unwrap();
+    let line = stdout(&["query", WORLD, "-0.25", "-70", "--json"]);
+    // These are compared as text, since serde_json can misread the last bit of a number.
+    assert!(line.contains(&format!("\"height\":{},", json!(probe.height()))), "{line}");
+    assert!(line.contains(&format!("\"water\":{}}}", json!(probe.water_level()))), "{line}");
+    let answer: Value = serde_json::from_str(&line).unwrap();
+    assert_eq!([0, 1, 2].map(|axis| answer["normal"][axis].as_f64().unwrap() as f32), probe.normal());
+    assert_eq!((&answer["kit"], &answer["surface"]), (&json!(probe.kit()), &json!(probe.surface().name())));
+    assert!(stdout(&["query", WORLD, "-.25", "-7e+1"]).starts_with(&format!("height {:.4}  ", probe.height())));
+
+    let off: Value = serde_json::from_str(&stdout(&["query", "--json", WORLD, "1e30", "0"])).unwrap();
+    assert!(["height", "normal", "kit", "surface", "water"].iter().all(|key| off.get(key) == Some(&Value::Null)));
+    assert_eq!(stdout(&["query", WORLD, "1e30", "0"]), "none\n");
+    for point in [&["1"][..], &["nan", "0"], &["1", "2", "3"]] {
+        assert_eq!(seamkit(&["query", WORLD]).args(point).output().unwrap().status.code(), Some(2));
+    }
+}
+
+#[test]
+fn each_line_is_answered_as_it_comes_until_the_reader_leaves() {
+    let mut child = listening();
+    let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let mut answers = BufReader::new(output).lines();
+    for (line, x) in [("\u{feff}1 2\r\n", 1.0), ("\n -3.5 ,\t4\n", -3.5)] {
+        input.write_all(line.as_bytes()).unwrap();
+        assert_eq!(serde_json::from_str::<Value>(&answers.next().unwrap().unwrap()).unwrap()["x"], x);
+    }
+    drop(answers);
+    while input.write_all(b"5 6\n").is_ok() {}
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_bad_line_exits_2_with_its_number() {
+    let long = [b'1'; 5000];
+    for (line, flaw) in [
+        (&b"7"[..], "`7` is not two numbers"),
+        (b"1,5 2,5", "`1,5 2,5` is not two numbers"),
+        (b"1 inf", "`inf` is not a finite number"),
+        (b"\xff 2", "it is not UTF-8 text"),
+        (&long, "it has more than 4096 bytes"),
+    ] {
+        let mut child = listening();
+        child.stdin.take().unwrap().write_all(&[b"1 2\n\n", line].concat()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.lines().count()), (Some(2), 1));
+        assert!(String::from_utf8(output.stderr).unwrap().contains(&format!("line 3: {flaw};")), "{flaw}");
+    }
+}
