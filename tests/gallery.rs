@@ -55,11 +55,17 @@ fn page() -> String {
     let any_kit = kits.iter().next().unwrap().description();
     format!(
         "# The kits\n\n\
-         `{REGENERATE}` writes this page from the kits themselves, and redraws its pictures.\n\
-         To add to them, see [Writing a kit](writing-a-kit.md).\n\n{}\n\
-         *Elevation* is the height of the base above the sea that a kit suits. *Climate* runs from 0 (cold and wet) to 1\n\
-         (hot and dry). *Reach* is the most that the kit lifts and lowers the base. A knob that changes only *looks* moves\n\
-         no ground. Scatter is given at the default knobs, where it is densest.\n\n\
+         A kit generates one kind of landscape, and its knobs are the settings that you can change. This page shows\n\
+         the ten kits that come with seamkit. To add to them, see [Writing a kit](writing-a-kit.md).\n\
+         `{REGENERATE}` writes this page from the kits themselves, and redraws its pictures.\n\n{}\n\
+         Each kit adds its landforms to the [base](glossary.md#base), the ground that all kits share. In its tables:\n\n\
+         - *Habitat* says whether it works on land, under the sea or on the shore.\n\
+         - *Elevation* is the height of the base above the sea that it suits.\n\
+         - *Climate* runs from 0 (cold and wet) to 1 (hot and dry).\n\
+         - *Reach* is the most that it lifts and lowers the base.\n\
+         - A knob that changes only *looks* moves no ground.\n\
+         - A [scatter layer](scatter.md) is one kind of object on the ground, shown by a built-in *stand-in* model.\n  \
+         Its count a hectare is for the default knobs, where the layer is densest.\n\n\
          A knob whose name ends in `_height`, `_depth`, `_width`, `_radius`, `_size` (a width), `_spacing` or `_line` is in\n\
          metres. A `bearing` is in degrees. Every kit also has these knobs:\n\n{}{}",
         table(["kit", "ground"], kits.iter().map(entry)),
