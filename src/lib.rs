@@ -14,7 +14,7 @@
 //! | `cli` | `cli` (default), which turns on `export` and `check` | the `seamkit` command, for any registry of kits |
 //!
 //! Two more default features add no module. With `images`, a world file can name images; `export` and `check` turn it on
-//! too. With `diagnostics`, a [`FileError`] quotes the line at fault, and suggests the name that was meant.
+//! too. With `diagnostics`, a [`FileError`] underlines the place at fault, and suggests the name that was meant.
 //!
 //! # Write a kit
 //!

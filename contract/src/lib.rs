@@ -13,6 +13,7 @@
 pub mod fingerprint;
 pub mod limits;
 pub mod message;
+pub mod sort;
 
 mod base;
 mod block;

@@ -40,7 +40,7 @@ fn a_refusal_gives_the_mend_and_writes_nothing() {
         (&["forest"][..], "already a kit of that name; try `my-forest`"),
         (&["seamkit"], "try `my-seamkit`"),
         (&["seamkit-world"], "seamkit has a crate"),
-        (&["seamkit_web"], "seamkit has a crate"),
+        (&["seamkit_viewer"], "seamkit has a crate"),
         (&["none"], "stands for no block"),
         (&["parent/loop"], "Rust keyword"),
         (&["test"], "try `my-test`"),

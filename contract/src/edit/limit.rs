@@ -2,6 +2,7 @@
 
 use super::prepared::{Bounds, PreparedEdit, WIDEST_RING};
 use crate::position::{ChunkPos, Point};
+use crate::sort;
 use crate::toolbox::math;
 use crate::units::{CHUNK_SIZE, HEIGHT_LIMIT};
 
@@ -12,7 +13,7 @@ const SIDES: [i32; 2] = [1 << 25, 8];
 pub(super) fn suspects(edits: &[&PreparedEdit], area: Bounds, before: [f32; 2]) -> Vec<ChunkPos> {
     let mut search = Search { area, before, found: Vec::new() };
     search.square(Point::default(), SIDES[0], edits);
-    search.found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort::by(&mut search.found, |a, b| b.0.total_cmp(&a.0));
     search.found.into_iter().map(|(_, pos)| pos).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The files that come with a request.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io;
 
 use seamkit_raster::names_in;
@@ -14,7 +14,7 @@ pub(crate) fn split(request: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// The bytes of each file, by its name.
-pub(crate) struct Given(BTreeMap<String, Vec<u8>>);
+pub(crate) struct Given(HashMap<String, Vec<u8>>);
 
 impl Given {
     /// `listed` has the name and the length of each file, and `bytes` holds them one after another.

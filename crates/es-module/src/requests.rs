@@ -1,6 +1,6 @@
 //! What JavaScript can ask of the module.
 
-use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface};
+use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface, sort};
 use seamkit_formats::{MeshOptions, to_glb};
 use seamkit_world::find_kit;
 use seamkit_world::{Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, suitable_place, world_from_toml};
@@ -136,7 +136,7 @@ fn ask(terrain: &Terrain, call: &str, given: &Json, options: &Json, packet: &mut
                 |json: &Json| json.as_array().filter(|it| (1..=most).contains(&it.len()))?.iter().map(place).collect();
             let listed = options.get("chunks", &format!("a list of 1 to {most} chunks, each {PLACE}"), list)?;
             let mut chunks: Vec<ChunkPos> = listed.map_or_else(|| all_chunks(&world, most), Ok)?;
-            chunks.sort_unstable();
+            sort::by_key(&mut chunks, |&pos| pos);
             chunks.dedup();
             let pieces = chunks.into_iter().map(|pos| terrain.chunk(pos).map(|chunk| Piece::of(&chunk, shading)));
             glb(packet, &pieces.collect::<Result<Vec<_>, _>>().map_err(text)?)?

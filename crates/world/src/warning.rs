@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Block, ChunkPos, Elevation, Habitat, Pitch, Point, Seed};
+use seamkit_contract::{Block, ChunkPos, Elevation, Habitat, Pitch, Point, Seed, sort};
 
 use crate::layout::Extent;
 use crate::layout::LayoutKind;
@@ -194,20 +194,21 @@ fn above_kits(world: &World) -> Option<Warning> {
     let along = |n: u32, axis: usize| ((2 * n + 1) * size[axis] / (2 * SIDE)) as i32;
     let chunks = (0..SIDE * SIDE).map(|n| at.offset(along(n % SIDE, 0), along(n / SIDE, 1)));
     let mut altitudes: Vec<f32> = chunks.map(|pos| world.base().rough_altitude(pos)).collect();
-    altitudes.sort_by(f32::total_cmp);
+    sort::by(&mut altitudes, f32::total_cmp);
     let found = altitudes[altitudes.len() / 2];
     (found > suits + SLACK).then_some(Warning::AboveKits { suits, found })
 }
 
 fn stranded(world: &World) -> impl Iterator<Item = Warning> {
     let kits = world.blocks().map(|(block, _)| block.recipe().description());
-    let names = kits.filter(|kit| kit.habitat == Habitat::Sea).map(|kit| &kit.name);
-    BTreeSet::from_iter(names).into_iter().map(|name| Warning::NoSea { kit: name.clone() })
+    let mut names = BTreeSet::new();
+    names.extend(kits.filter(|kit| kit.habitat == Habitat::Sea).map(|kit| &kit.name));
+    names.into_iter().map(|name| Warning::NoSea { kit: name.clone() })
 }
 
 fn unsuited(world: &World, sea: f32) -> Vec<Warning> {
     let mut members = Vec::from_iter(world.chunks());
-    members.sort_by_cached_key(|&pos| world.block_index(pos));
+    sort::by_key(&mut members, |&pos| world.block_index(pos));
     let members = members.chunk_by(|&a, &b| world.block_index(a) == world.block_index(b));
     // Whoever imports elevation means to keep it.
     let imported = is_imported(world);
@@ -238,7 +239,7 @@ fn misfit(world: &World, chunks: &[ChunkPos], suits: &RangeInclusive<f32>) -> Op
     let altitudes = sample.map(|&pos| world.base().rough_altitude(pos));
     let (fine, mut wrong): (Vec<f32>, Vec<f32>) =
         altitudes.partition(|altitude| (suits.start() - SLACK..=suits.end() + SLACK).contains(altitude));
-    wrong.sort_by(f32::total_cmp);
+    sort::by(&mut wrong, f32::total_cmp);
     (wrong.len() > fine.len()).then(|| wrong[wrong.len() / 2])
 }
 
@@ -256,7 +257,7 @@ fn better_place(world: &World, block: &Block, extent: Extent) -> Option<ChunkPos
     let free = |pos: ChunkPos| pos.in_range() && (extent.contains(pos) || world.block_at(pos).is_none());
     let suits = |pos| free(pos) && block.recipe().description().elevation.contains(&world.base().rough_altitude(pos));
     let mut places: Vec<ChunkPos> = Extent::new(extent.at, [1, 1]).grown(SEARCH_REACH).chunks().collect();
-    places.sort_by_key(|at| (at.x - extent.at.x).pow(2) + (at.z - extent.at.z).pow(2));
+    sort::by_key(&mut places, |at| (at.x - extent.at.x).pow(2) + (at.z - extent.at.z).pow(2));
     places.into_iter().find(|&at| Extent::new(at, extent.size).chunks().all(suits))
 }
 

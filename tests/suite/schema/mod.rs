@@ -95,7 +95,9 @@ fn the_parser_takes_each_choice_and_refuses_another() {
         };
         let nonsense = complaint(&json!(NONSENSE));
         assert!(nonsense.is_some(), "{name}");
-        assert!(shape["enum"].as_array().unwrap().iter().all(|value| complaint(value) != nonsense), "{name}");
+        let mut taken = shape["enum"].as_array().unwrap().iter().map(|value| complaint(value) != nonsense);
+        // A density map names only a kit that its world has.
+        assert!(if name == "world.density_map.kit" { taken.any(|it| it) } else { taken.all(|it| it) }, "{name}");
     }
 }
 

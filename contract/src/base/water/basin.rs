@@ -75,7 +75,8 @@ impl Basin {
 /// The shortest way from each member to the outlet, and from there to the spill.
 fn ways_out(mut members: BTreeSet<Key>, outlet: Key, spill: Key) -> BTreeMap<Key, Key> {
     members.remove(&outlet);
-    let (mut ways, mut queue) = (BTreeMap::from([(outlet, spill)]), VecDeque::from([outlet]));
+    let (mut ways, mut queue) = (BTreeMap::new(), VecDeque::from([outlet]));
+    ways.insert(outlet, spill);
     while let Some(key) = queue.pop_front() {
         for other in neighbours(key).into_iter().filter(|other| members.remove(other)) {
             ways.insert(other, key);

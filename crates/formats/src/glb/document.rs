@@ -78,8 +78,10 @@ fn index<T>(n: usize) -> Index<T> {
 
 fn mesh(part: &Part, first_accessor: usize, kinds: &[Kind]) -> Mesh {
     let semantics = [Semantic::Positions, Semantic::Normals, Semantic::Colors(0), Semantic::TexCoords(0)].map(Valid);
+    let mut attributes = BTreeMap::new();
+    attributes.extend(semantics.into_iter().zip((first_accessor..).map(index)));
     let primitive = Primitive {
-        attributes: BTreeMap::from_iter(semantics.into_iter().zip((first_accessor..).map(index))),
+        attributes,
         indices: Some(index(part.list)),
         material: kinds.iter().position(|&kind| kind == part.kind).map(index),
         mode: Valid(Mode::Triangles),

@@ -149,5 +149,7 @@ impl Source for Archive<'_> {
 /// What [`Source::list`] gives for a folder, when these are the paths of all files.
 pub fn names_in<'a>(folder: &str, paths: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let names = paths.into_iter().filter_map(|path| path.strip_prefix(folder)?.split_inclusive('/').next());
-    std::collections::BTreeSet::from_iter(names).into_iter().map(Into::into).collect()
+    let mut sorted = std::collections::BTreeSet::new();
+    sorted.extend(names);
+    sorted.into_iter().map(Into::into).collect()
 }

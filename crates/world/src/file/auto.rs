@@ -84,14 +84,20 @@ impl CandidateTable {
             "elevation" => span(&self.elevation),
             "climate" => span(&self.climate),
             "weight" => Some(self.weight.span()),
-            _ => self.recipe.knobs.iter().flatten().find(|(knob, _)| is_named(knob)).map(|(_, value)| value.span()),
+            _ => self
+                .recipe
+                .knobs
+                .iter()
+                .flat_map(|knobs| &knobs.0)
+                .find(|(knob, _)| is_named(knob))
+                .map(|(_, value)| value.span()),
         }
     }
 }
 
 fn resolve(entry: &Entry, registry: &Registry) -> Result<Candidate, Problem> {
     let table = match entry {
-        Entry::Short(kit) => return recipe::resolve(kit, &KnobTable::new(), registry).map(Candidate::new),
+        Entry::Short(kit) => return recipe::resolve(kit, &KnobTable::default(), registry).map(Candidate::new),
         Entry::Table(table) => table,
     };
     let usual = Candidate::new(table.recipe.resolve(registry)?);

@@ -42,11 +42,11 @@ table! {
 impl DensityTable {
     pub(crate) fn map(&self, world: &World, images: &mut Images) -> Result<DensityMap, Problem> {
         let kits = world.blocks().map(|(block, _)| block.recipe().name());
-        let kit = find(&self.kit, "this world has no kit", "kits", kits.collect())?;
+        let kit = find(&self.kit, "this world has no kit", "kits", kits)?;
         let blocks = world.blocks().filter(|(block, _)| kit.is_none_or(|kit| block.recipe().name() == kit));
         let layers = blocks.flat_map(|(block, _)| block.layers()).map(|layer| layer.name.as_str());
         let owner = kit.map_or("this world".into(), |kit| format!("`{kit}`"));
-        let layer = find(&self.layer, &format!("{owner} has no scatter layer"), "layers", layers.collect())?;
+        let layer = find(&self.layer, &format!("{owner} has no scatter layer"), "layers", layers)?;
 
         let keys = ImageKeys { table: "density_map", file: &self.file, how: &self.image };
         let greys = images.greys(&keys)?;
@@ -79,10 +79,11 @@ fn find<'a>(
     written: &Option<Spanned<String>>,
     lack: &str,
     plural: &str,
-    names: BTreeSet<&'a str>,
+    known: impl Iterator<Item = &'a str>,
 ) -> Result<Option<&'a str>, Problem> {
     let Some(written) = written else { return Ok(None) };
-    let name = written.get_ref().trim();
+    let (name, mut names) = (written.get_ref().trim(), BTreeSet::new());
+    names.extend(known);
     names.iter().find(|known| known.eq_ignore_ascii_case(name)).map(|known| Some(*known)).ok_or_else(|| {
         let help = suggest(name, plural, names.iter().copied());
         Problem::at(written.span(), format!("{lack} `{}`", excerpt(name))).help(help)

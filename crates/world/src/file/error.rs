@@ -10,7 +10,7 @@ const CONTEXT: usize = 80;
 
 /// Why a world file was refused.
 ///
-/// It displays as `file:line:column: message`, then the lines at fault (with the `diagnostics` feature) and the way out.
+/// It displays as `file:line:column: message`, then the lines at fault and the way out.
 /// None of its text holds a control character of the file's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
@@ -64,12 +64,16 @@ impl fmt::Display for FileError {
 }
 
 impl FileError {
-    #[cfg(not(feature = "diagnostics"))]
+    #[cfg(any(not(feature = "diagnostics"), target_family = "wasm"))]
     fn fmt_details(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+        for Quote { line, text, label, .. } in &self.quotes {
+            write!(f, "\n{line} | {}{}{label}", text.trim_end(), if label.is_empty() { "" } else { "  <- " })?;
+        }
+        self.help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"))
     }
 
-    #[cfg(feature = "diagnostics")]
+    /// Underlining takes the width of every character, whose tables are too large to send to a browser.
+    #[cfg(all(feature = "diagnostics", not(target_family = "wasm")))]
     fn fmt_details(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 

@@ -1,13 +1,11 @@
 //! The `[map]` table.
 
-use std::collections::BTreeMap;
-
 use seamkit_contract::message::excerpt;
 use seamkit_contract::{Base, ChunkPos, Pitch, Recipe, Registry};
 use toml::Spanned;
 
 use super::grammar::Form;
-use super::grammar::read::{Keys, ShortOrTable, table};
+use super::grammar::read::{Keys, Named, ShortOrTable, table};
 use super::problem::{Problem, Span};
 use super::recipe::{self, KnobTable, RecipeTable};
 use super::values::{NONE, PLACE};
@@ -22,7 +20,7 @@ table! {
         /// A line of letters for each row, from north to south
         rows: Spanned<String> = Form::Text;
         /// For each letter: a kit, a table with `kit` and `knobs`, or "none" for no block
-        legend: BTreeMap<Spanned<String>, Entry> = Form::Legend(&ENTRY);
+        legend: Named<Entry> = Form::Legend(&ENTRY);
         /// The chunk of the first letter, as [x, z]
         at: Spanned<ChunkPos> = PLACE, default ChunkPos::default();
         /// Chunks along the side of a letter
@@ -41,9 +39,11 @@ impl MapTable {
     }
 
     fn legend(&self, registry: &Registry) -> Result<Legend, Problem> {
-        let mut entries: Vec<_> = self.legend.iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
-        entries.into_iter().map(|(key, entry)| Ok((letter(key)?, resolve(entry, registry)?))).collect()
+        let mut legend = Legend::new();
+        for (key, entry) in &self.legend.0 {
+            legend.insert(letter(key)?, resolve(entry, registry)?);
+        }
+        Ok(legend)
     }
 
     fn explain(&self, error: &MapError, text: &str) -> Problem {
@@ -65,7 +65,8 @@ impl MapTable {
 
     fn mend_for(&self, letter: char) -> String {
         let letter = letter.to_string();
-        match self.legend.keys().map(Spanned::get_ref).find(|key| key.to_lowercase() == letter.to_lowercase()) {
+        match self.legend.0.iter().map(|(key, _)| key.get_ref()).find(|key| key.to_lowercase() == letter.to_lowercase())
+        {
             Some(key) => format!("letter case counts in a map; did you mean `{key}`?"),
             None => {
                 format!("under `[map.legend]`, add `{letter:?} = \"KIT\"`, or `{letter:?} = \"none\"` for no block")
@@ -93,7 +94,7 @@ fn letter(key: &Spanned<String>) -> Result<char, Problem> {
 fn resolve(entry: &Entry, registry: &Registry) -> Result<Option<Recipe>, Problem> {
     match entry {
         Entry::Short(name) if name.get_ref().trim().eq_ignore_ascii_case("none") => Ok(None),
-        Entry::Short(name) => recipe::resolve(name, &KnobTable::new(), registry).map(Some),
+        Entry::Short(name) => recipe::resolve(name, &KnobTable::default(), registry).map(Some),
         Entry::Table(table) => table.resolve(registry).map(Some),
     }
 }

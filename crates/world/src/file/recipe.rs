@@ -6,12 +6,12 @@ use seamkit_contract::{KnobValue, Recipe, Registry};
 use toml::Spanned;
 
 use super::grammar::Form;
-use super::grammar::read::table;
+use super::grammar::read::{Named, table};
 use super::problem::{Problem, Span};
 use crate::file::names::{NameError, find_kit, set_knob};
 
 /// The value of a `knobs` key.
-pub(crate) type KnobTable = BTreeMap<Spanned<String>, Spanned<KnobValue>>;
+pub(crate) type KnobTable = Named<Spanned<KnobValue>>;
 
 table! {
     /// The keys that blocks, a map's letters and the kits of `[auto]` all have.
@@ -25,17 +25,15 @@ table! {
 
 impl RecipeTable {
     pub(crate) fn resolve(&self, registry: &Registry) -> Result<Recipe, Problem> {
-        resolve(&self.kit, self.knobs.as_ref().unwrap_or(&KnobTable::new()), registry)
+        resolve(&self.kit, self.knobs.as_ref().unwrap_or(&KnobTable::default()), registry)
     }
 }
 
 /// The recipe that the keys `kit` and `knobs` ask for.
 pub(crate) fn resolve(kit: &Spanned<String>, knobs: &KnobTable, registry: &Registry) -> Result<Recipe, Problem> {
     let mut recipe = find_kit(registry, kit.get_ref()).map_err(|error| place(error, kit.span()))?;
-    let mut knobs: Vec<_> = knobs.iter().collect();
-    knobs.sort_by_key(|(name, _)| name.span().start);
     let mut set = BTreeMap::new();
-    for (name, value) in knobs {
+    for (name, value) in &knobs.0 {
         let knob = recipe.description().find_knob(name.get_ref().trim()).map(|knob| knob.name.clone());
         let at_fault = if knob.is_some() { value.span() } else { name.span() };
         if let Some(knob) = knob

@@ -1,5 +1,6 @@
 //! From text to a TOML tree with spans.
 
+use seamkit_contract::sort;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -27,7 +28,7 @@ pub(crate) fn parse(text: &str) -> Result<Tree<'_>, Problem> {
 pub(crate) fn entries<'a>(tree: &'a Tree<'a>) -> Vec<(Spanned<&'a str>, &'a Tree<'a>)> {
     let entries = tree.get_ref().as_table().into_iter().flatten();
     let mut entries: Vec<_> = entries.map(|(key, value)| (Spanned::new(key.span(), &**key.get_ref()), value)).collect();
-    entries.sort_by_key(|(key, _)| key.span().start);
+    sort::by_key(&mut entries, |(key, _)| key.span().start);
     entries
 }
 

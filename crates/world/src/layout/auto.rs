@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use seamkit_contract::{Block, ChunkPos, Fault, Pitch};
+use seamkit_contract::{Block, ChunkPos, Fault, Pitch, sort};
 
 use super::picker::{MOST_CANDIDATES, Picker};
 use super::{Candidate, Layout, LayoutKind, Owners};
@@ -63,7 +63,7 @@ impl From<Fault> for AutoError {
 impl Layout {
     pub(crate) fn automatic(extent: Extent, mut candidates: Vec<Candidate>, pitch: Pitch) -> Result<Layout, AutoError> {
         validate(extent, &candidates)?;
-        candidates.sort_by_cached_key(Candidate::order);
+        sort::by_key(&mut candidates, Candidate::order);
         let block = |candidate: &Candidate| Ok((Block::new(candidate.recipe.clone(), pitch, None)?, extent));
         let blocks = candidates.iter().map(block).collect::<Result<_, Fault>>()?;
         Ok(Layout::new(LayoutKind::Auto, blocks, Vec::new(), Owners::Picked(extent, Picker::new(candidates).into())))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Base, ChunkPos, Description, Height, Pitch};
+use seamkit_contract::{Base, ChunkPos, Description, Height, Pitch, sort};
 
 use crate::layout::Extent;
 
@@ -48,7 +48,7 @@ fn nearest_first(size: i32) -> Vec<ChunkPos> {
     let first = -radius - size / 2;
     let around = Extent::new(ChunkPos::new(first, first), [2 * SEARCH_RADIUS + 1; 2]);
     let mut places: Vec<ChunkPos> = around.chunks().filter(|at| distance(at) <= (2 * radius).pow(2)).collect();
-    places.sort_unstable_by_key(|at| (distance(at), -at.z, -at.x));
+    sort::by_key(&mut places, |at| (distance(at), -at.z, -at.x));
     places
 }
 

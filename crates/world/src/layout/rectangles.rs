@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Middle, Pitch, Recipe};
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Middle, Pitch, Recipe, sort};
 
 use super::setups::Setups;
 use super::{Layout, LayoutKind, MOST_CHUNKS, Owners};
@@ -33,7 +33,7 @@ impl Layout {
         let mut owners = claim_chunks(&placements)?;
         // Nothing downstream may depend on the order in which the blocks were listed.
         let mut sorted: Vec<(usize, Placement)> = placements.into_iter().enumerate().collect();
-        sorted.sort_by_key(|(_, placement)| placement.extent.at);
+        sort::by_key(&mut sorted, |(_, placement)| placement.extent.at);
         let mut ranks = vec![0; sorted.len()];
         sorted.iter().enumerate().for_each(|(rank, &(listed, _))| ranks[listed] = rank);
         owners.values_mut().for_each(|owner| *owner = ranks[*owner]);

@@ -23,7 +23,8 @@ impl Layout {
         let wanted = recipes.values().any(|recipe| recipe.knobs().number("clearing") > 0.0);
         let middles = if wanted { middle::of_blocks(map.extent, &owners, regions.len()) } else { Vec::new() };
         let mut setups = Setups::for_blocks(regions.len());
-        let kinds = BTreeMap::from_iter(recipes.into_iter().map(|(letter, it)| (letter, setups.kind(it, pitch))));
+        let mut kinds = BTreeMap::new();
+        kinds.extend(recipes.into_iter().map(|(letter, it)| (letter, setups.kind(it, pitch))));
         for (index, (letter, extent)) in regions.into_iter().enumerate() {
             setups
                 .add(kinds[&letter], extent, middles.get(index).copied(), |pos| owners[map.extent.index_of(pos)?])?;

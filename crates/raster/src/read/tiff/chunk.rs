@@ -1,7 +1,7 @@
 //! Unpacking one strip or tile of a TIFF.
 //!
-//! The `tiff` crate has no ZSTD in pure Rust, no LZMA and no LERC. It refuses palettes and masks, and near the end of
-//! some valid LZW streams it reports that they are cut short. So each chunk is handed to it as a plain grey TIFF of its
+//! The `tiff` crate has no ZSTD in pure Rust, no LZMA and no LERC. It refuses palettes and masks, and 0.9, 0.10 and 0.11
+//! all fail near the end of many LZW streams that GDAL writes. So each chunk is handed to it as a plain grey TIFF of its
 //! own, unpacked first where need be. The crate still undoes the predictor and the byte order.
 
 use std::io::{Cursor, Read};

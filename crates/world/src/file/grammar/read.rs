@@ -1,6 +1,5 @@
 //! From a TOML tree to Rust's values, and the macros that state a table or a choice.
 
-use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use toml::Spanned;
@@ -25,6 +24,9 @@ pub(crate) trait Keys {
 
 /// The type of a key whose value another part of the parser takes from the tree.
 pub(crate) type ReadElsewhere = PhantomData<()>;
+
+/// A table whose keys the user chooses, in the order of the file.
+pub(crate) struct Named<T>(pub Vec<(Spanned<String>, T)>);
 
 /// A value that is written either as a table or in short.
 pub(crate) enum ShortOrTable<S, T> {
@@ -210,12 +212,18 @@ impl<T: Read> Read for [T; 2] {
     }
 }
 
-impl<T: Read> Read for BTreeMap<Spanned<String>, T> {
+impl<T: Read> Read for Named<T> {
     fn read(tree: &Tree<'_>) -> Option<Self> {
         let entry = |(key, value): (Spanned<&str>, _)| {
             Some((Spanned::new(key.span(), key.into_inner().into()), T::read(value)?))
         };
-        tree.get_ref().is_table().then(|| entries(tree).into_iter().map(entry).collect())?
+        tree.get_ref().is_table().then(|| entries(tree).into_iter().map(entry).collect::<Option<_>>().map(Named))?
+    }
+}
+
+impl<T> Default for Named<T> {
+    fn default() -> Named<T> {
+        Named(Vec::new())
     }
 }
 

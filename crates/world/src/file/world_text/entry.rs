@@ -3,7 +3,6 @@
 use std::fmt;
 
 use seamkit_contract::{ChunkPos, KnobValue, Recipe};
-use toml::Spanned;
 use toml_edit::{Decor, InlineTable, Item};
 
 use super::{WorldText, put, respace};
@@ -141,7 +140,7 @@ impl WorldText {
         let found = listed(&tree).into_iter().find(|(other, _)| *other == id);
         let (_, entry) = found.ok_or_else(|| self.refuse(Problem::of_file(format!("there is no {id}"))))?;
         let knobs: KnobTable = field("knobs", entry).unwrap_or_default();
-        Ok((self.recipe(entry), knobs.into_keys().map(Spanned::into_inner).collect()))
+        Ok((self.recipe(entry), knobs.0.into_iter().map(|(name, _)| name.into_inner()).collect()))
     }
 
     fn kit_of(&self, id: EntryId, recipe: Option<Recipe>) -> Result<Recipe, FileError> {

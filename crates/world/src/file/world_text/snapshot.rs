@@ -76,7 +76,7 @@ impl KitChoice {
         let name: String = field("kit", entry).or(Read::read(entry)).unwrap_or_default();
         let recipe = find_kit(registry, &name).ok();
         let written: KnobTable = field("knobs", entry).unwrap_or_default();
-        let knobs = written.into_iter().filter_map(|(name, value)| {
+        let knobs = written.0.into_iter().filter_map(|(name, value)| {
             let (name, value) = (name.get_ref().trim().to_lowercase(), value.into_inner());
             let knob = recipe.as_ref().and_then(|recipe| recipe.description().find_knob(&name));
             let value = knob.and_then(|knob| knob.accept(&value)).unwrap_or(value);
