@@ -14,7 +14,8 @@ use crate::{Error, terminal};
 /// Holds the hashes of the package's files. npm does not pack it.
 const LIST: &str = "module.seamkit";
 const TARGET: &str = "wasm32-unknown-unknown";
-const SIMD: &str = "-Ctarget-feature=+simd128";
+/// Without the second, the linker pads every call to five bytes.
+const FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Clink-arg=--compress-relocations"];
 /// Small, except where the ground is made.
 const PROFILE: [&str; 9] = [
     "inherits='release'",
@@ -88,8 +89,8 @@ fn build(cargo: &str, folder: &Path, package: &[&str], program: &str) -> Result<
     command.args(PROFILE.iter().flat_map(|setting| ["--config".into(), format!("profile.module.{setting}")]));
     match env::var("RUSTFLAGS") {
         // That variable takes the place of any flags in the configuration.
-        Ok(flags) => command.env("RUSTFLAGS", format!("{flags} {SIMD}")),
-        Err(_) => command.args(["--config".into(), format!("target.{TARGET}.rustflags=['{SIMD}']")]),
+        Ok(flags) => command.env("RUSTFLAGS", format!("{flags} {}", FLAGS.join(" "))),
+        Err(_) => command.args(["--config".into(), format!("target.{TARGET}.rustflags=['{}']", FLAGS.join("','"))]),
     };
     let output = command.stderr(Stdio::inherit()).output().map_err(failed)?;
     let messages = String::from_utf8_lossy(&output.stdout);

@@ -31,7 +31,7 @@ impl Source for Noting<'_> {
                 name: name.into(),
                 bytes: bytes.len() as u64,
                 sha256: sha256(bytes),
-            })
+            });
         })
     }
 
