@@ -23,9 +23,10 @@ fn dependency(folder: &Path) -> toml::Value {
 #[test]
 fn the_kit_is_short_and_formatted_whatever_its_name() {
     let scratch = tempdir().unwrap();
-    for name in ["a", "kit", "my-kit", "deep/er/salt_flats-2/", "abcdefghijklmnopqrstuvwxyz0123"] {
+    for name in ["a", "kit", "noise", "my-kit", "deep/er/salt_flats-2/", "abcdefghijklmnopqrstuvwxyz0123"] {
         assert_eq!(new(scratch.path(), &[name, "--git", URL]), (0, String::new()));
         let folder = scratch.path().join(name);
+        assert_eq!(dependency(&folder)["git"].as_str(), Some(URL));
         let kit = fs::read_to_string(folder.join("src/lib.rs")).unwrap();
         assert!(kit.lines().count() <= 40 && !kit.contains("{{") && !kit.contains("struct Kit;"), "{kit}");
         let files = ["src/lib.rs", "src/main.rs"].map(|file| folder.join(file));
