@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use seamkit_contract::{ChunkPos, Registry};
-use seamkit_world::World;
-use seamkit_world::find_kit;
+use seamkit_world::{World, find_kit};
 
 use crate::error::CheckError;
 use crate::report::Report;

@@ -10,8 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use seamkit_contract::Registry;
 use seamkit_contract::message::printable;
 use seamkit_output::{FileKind, Protection};
-use seamkit_world::World;
-use seamkit_world::{find_kit, is_world_path};
+use seamkit_world::{World, find_kit, is_world_path};
 
 use crate::quiet::quietly;
 use crate::{Checker, Report};

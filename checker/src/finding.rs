@@ -1,9 +1,9 @@
 //! What a check found.
 
-use seamkit_report::{Check, Reading, reading};
 use std::fmt;
 
 use seamkit_contract::{BaseSettings, Height, Pitch, Point, Recipe};
+use seamkit_report::{Check, Reading, reading};
 
 /// One fault, with all that it takes to see it again.
 #[derive(Clone, Debug)]

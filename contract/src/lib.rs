@@ -42,6 +42,8 @@ pub use colour::{Colour, rgb};
 pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
 pub use fault::{Fault, FaultKind};
 pub use field::Field;
+/// The crate of [`Height`] and [`Coordinate`].
+pub use fixed;
 pub use kit::{
     Area, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
     KnobValue, Knobs, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape,
@@ -55,9 +57,6 @@ pub use toolbox::{
     CellFields, Cells, Lot, LotFields, Noise, Plot, PlotFields, Plots, Site, Sites, Spot, math, profile,
 };
 pub use units::{BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, Coordinate, HEIGHT_LIMIT, Height, Pitch, SKIRT_WIDTH};
-
-/// The crate of [`Height`] and [`Coordinate`].
-pub use fixed;
 
 /// Everything that a kit is written with.
 pub mod prelude {

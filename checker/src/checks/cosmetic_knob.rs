@@ -1,7 +1,6 @@
 //! A cosmetic knob moves no ground.
 
-use crate::finding::Flaw;
-use crate::finding::height_reading;
+use crate::finding::{Flaw, height_reading};
 use crate::sweep::Turn;
 
 pub(crate) fn inspect(turn: &Turn) -> Option<Flaw> {

@@ -1,7 +1,6 @@
 //! A block's outer edge lies on the base. Two kits with the same mistake would agree on their seam, and fail here.
 
-use crate::finding::height_reading;
-use crate::finding::{Flaw, metres_above};
+use crate::finding::{Flaw, height_reading, metres_above};
 use crate::survey::Rim;
 
 pub(crate) fn inspect(rim: &Rim) -> Option<Flaw> {

@@ -1,9 +1,8 @@
 //! A block's heights do not depend on its neighbours.
 
-use crate::finding::height_reading;
 use seamkit_contract::Chunk;
 
-use crate::finding::Flaw;
+use crate::finding::{Flaw, height_reading};
 
 pub(crate) fn inspect(apart: &Chunk, joined: &Chunk) -> Option<Flaw> {
     // The extra vertices of stitched sides follow the neighbours, and lie on the base.

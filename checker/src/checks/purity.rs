@@ -1,10 +1,10 @@
 //! A chunk is a pure function of its world.
 
-use seamkit_report::reading;
 use std::sync::Arc;
 use std::thread;
 
 use seamkit_contract::{Base, Chunk, ChunkPos, Fault, Pitch};
+use seamkit_report::reading;
 use seamkit_world::World;
 
 use crate::finding::Flaw;

@@ -1,8 +1,9 @@
 //! Each instance stands on the mesh.
 
+use seamkit_report::reading;
+
 use crate::finding::Flaw;
 use crate::survey::{Footing, ROUNDING};
-use seamkit_report::reading;
 
 pub(crate) fn inspect(footings: &[Footing]) -> Option<Flaw> {
     footings.iter().find_map(|it| {

@@ -1,9 +1,9 @@
 //! A layer keeps its spacing, inside a chunk and across its edges.
 
-use seamkit_report::reading;
 use std::sync::Arc;
 
 use seamkit_contract::{CHUNK_SIZE, Layer, Point};
+use seamkit_report::reading;
 
 use crate::finding::Flaw;
 use crate::survey::Stand;

@@ -1,8 +1,9 @@
 //! No crack and no line of colour on a flat-shaded seam.
 
+use seamkit_report::reading;
+
 use crate::finding::Flaw;
 use crate::survey::{Contact, Face};
-use seamkit_report::reading;
 
 pub(crate) fn inspect(seam: &Contact) -> Option<Flaw> {
     let [ours, theirs] = seam.faces();

@@ -1,7 +1,6 @@
 //! The main promise: no step on a seam.
 
-use crate::finding::height_reading;
-use crate::finding::{Flaw, metres_above};
+use crate::finding::{Flaw, height_reading, metres_above};
 use crate::survey::Contact;
 
 pub(crate) fn inspect(seam: &Contact) -> Option<Flaw> {

@@ -1,8 +1,9 @@
 //! No crack in the final `f32` meshes.
 
+use seamkit_report::reading;
+
 use crate::finding::Flaw;
 use crate::survey::{Attribute, Contact, Vertex};
-use seamkit_report::reading;
 
 pub(crate) fn inspect(seam: &Contact) -> Option<Flaw> {
     let strays = |vertex: &Vertex| vertex.position != on_base(vertex);

@@ -1,9 +1,8 @@
 //! The sea's edge stays where the base has it, unless a kit says that it moves it.
 
-use crate::finding::height_reading;
 use seamkit_contract::{Chunk, Height};
 
-use crate::finding::Flaw;
+use crate::finding::{Flaw, height_reading};
 
 pub(crate) fn inspect(chunk: &Chunk, sea: Height) -> Option<Flaw> {
     let index = chunk.heights.iter().zip(&chunk.base).position(|(&height, &base)| (height < sea) != (base < sea))?;

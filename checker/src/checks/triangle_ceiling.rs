@@ -1,8 +1,7 @@
 //! A lone block fits the triangle budget.
 
 use seamkit_report::reading;
-use seamkit_world::Solid;
-use seamkit_world::TRIANGLE_BUDGET;
+use seamkit_world::{Solid, TRIANGLE_BUDGET};
 
 use crate::finding::Flaw;
 

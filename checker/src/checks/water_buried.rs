@@ -1,9 +1,8 @@
 //! No ground over a river or a lake.
 
-use crate::finding::height_reading;
 use seamkit_contract::{Base, Chunk};
 
-use crate::finding::Flaw;
+use crate::finding::{Flaw, height_reading};
 
 pub(crate) fn inspect(chunk: &Chunk, base: &Base) -> Option<Flaw> {
     let dried = |&index: &usize| chunk.water[index] > chunk.base[index] && !chunk.is_wet(index);

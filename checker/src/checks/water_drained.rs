@@ -1,9 +1,8 @@
 //! No breach in the bank of a river or a lake.
 
-use crate::finding::height_reading;
 use seamkit_contract::{Base, Chunk};
 
-use crate::finding::Flaw;
+use crate::finding::{Flaw, height_reading};
 
 /// Metres from a river or a lake that count as its bank. A kit's own pools lie further off.
 const BANK: f32 = 8.0;

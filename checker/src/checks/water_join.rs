@@ -1,8 +1,9 @@
 //! No crack in the water between two chunks.
 
+use seamkit_report::reading;
+
 use crate::finding::Flaw;
 use crate::survey::{Contact, WaterEdge};
-use seamkit_report::reading;
 
 pub(crate) fn inspect(contact: &Contact) -> Option<Flaw> {
     let [ours, theirs] = contact.water_edges();

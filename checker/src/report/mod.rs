@@ -4,8 +4,9 @@ pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod text;
 
-use crate::finding::Finding;
 use seamkit_report::{Check, Severity};
+
+use crate::finding::Finding;
 
 /// What a run of the checker saw. It prints as a matrix, the findings and a verdict.
 #[derive(Clone, Debug)]

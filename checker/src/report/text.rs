@@ -1,10 +1,10 @@
 //! A report for people.
 
-use seamkit_report::{Severity, counted, printable};
 use std::collections::BTreeSet;
 use std::fmt;
 
 use seamkit_contract::Recipe;
+use seamkit_report::{Severity, counted, printable};
 
 use super::Report;
 use crate::finding::Finding;

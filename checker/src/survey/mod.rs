@@ -14,7 +14,6 @@ mod tests;
 mod topology;
 mod water;
 
-use seamkit_report::{Check, seam_checks};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use attribute::Attribute;
@@ -24,6 +23,7 @@ pub(crate) use footing::{Footing, ROUNDING};
 use rayon::prelude::*;
 pub(crate) use rim::{Face, Rim, Vertex};
 use seamkit_contract::{BLEND_WIDTH, Blend, Block, CHUNK_SIZE, Chunk, ChunkPos, Fault, Pitch, Point};
+use seamkit_report::{Check, seam_checks};
 use seamkit_world::{Mesh, World};
 pub(crate) use stand::Stand;
 pub(crate) use topology::{gaps, unpaired_edges, vertex_at};

@@ -1,9 +1,9 @@
 //! A small world that is made to be checked.
 
-use seamkit_report::seam_checks;
 use std::sync::Arc;
 
 use seamkit_contract::{Base, Blend, ChunkPos, Fault, Pitch, Recipe};
+use seamkit_report::seam_checks;
 use seamkit_world::{Extent, Placement, Shading, Solid, World, WorldError};
 
 use super::atlas::{Atlas, Place};

@@ -1,9 +1,9 @@
 //! Turning one knob, to see what it changes.
 
-use seamkit_report::seam_checks;
 use std::sync::Arc;
 
 use seamkit_contract::{Blend, Chunk, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
+use seamkit_report::seam_checks;
 
 use super::atlas::{Atlas, LARGEST, REGIONS};
 use super::scene::{Kind, Scene, Slot};

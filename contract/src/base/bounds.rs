@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Base;
-use super::pyramid;
 use super::tile::Plane;
+use super::{Base, pyramid};
 use crate::grid::Grid;
 use crate::position::ChunkPos;
 use crate::units::{CHUNK_SIZE, Height, Pitch, metres};

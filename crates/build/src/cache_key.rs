@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use seamkit_contract::{Block, ChunkPos, EditId, OUTLINE_REACH, Pitch};
-use seamkit_world::{Extent, LayoutKind, World};
-
 use seamkit_output::Digest;
+use seamkit_world::{Extent, LayoutKind, World};
 
 /// Goes up when a key is made in another way, so that a stored one is not taken to be of another world.
 pub(crate) const KEY_VERSION: u32 = 1;

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use seamkit_contract::{Block, Chunk, ChunkPos, Height, Layer, Lod, Scatter};
+use seamkit_formats::json::{collider, setting};
+use seamkit_preview::LayerPlace;
 use seamkit_world::{Piece, World};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::Summary;
-use seamkit_formats::json::{collider, setting};
-use seamkit_preview::LayerPlace;
 
 /// What the manifest needs of one chunk.
 #[derive(Debug, Serialize, Deserialize)]

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use seamkit_output::{Digest, OutputError, Outputs, Protection, Role, Staged};
+
 use crate::entry::WrittenFile;
 use crate::error::BuildError;
 use crate::inventory::Inventory;
 use crate::plan::Plan;
 use crate::record::{self, Record};
-use seamkit_output::Digest;
-use seamkit_output::{OutputError, Outputs, Protection, Role, Staged};
 
 /// A plan and its folder, which all threads share.
 pub(crate) struct OutputDir<'a> {

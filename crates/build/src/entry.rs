@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use seamkit_contract::ChunkPos;
+use seamkit_output::Digest;
+use seamkit_preview::Sketch;
 use serde::{Deserialize, Serialize};
 
 use crate::counts::ChunkStats;
 use crate::seams::Edge;
-use seamkit_output::Digest;
-use seamkit_preview::Sketch;
 
 /// One finished piece of work: all that a build needs of it to finish without doing it again.
 #[derive(Debug, Serialize, Deserialize)]

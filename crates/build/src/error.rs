@@ -3,11 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use seamkit_world::{ChunkError, OpenEdge, TooManyChunks};
-
 use seamkit_formats::HeightfieldError;
 use seamkit_output::OutputError;
 use seamkit_preview::PreviewError;
+use seamkit_world::{ChunkError, OpenEdge, TooManyChunks};
 
 /// Why a build stopped. The tiles that it had finished stay, for the next build to keep. It wrote nothing else.
 #[derive(Debug, thiserror::Error)]

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 
 use seamkit_contract::ChunkPos;
+use seamkit_formats::files::Spool;
+use seamkit_output::{Digest, Staged};
 use serde_json::json;
 
 use crate::counts::InstanceCounts;
@@ -18,9 +20,6 @@ use crate::record::{self, Footer, Record};
 use crate::state::BuildState;
 use crate::summary::Summary;
 use crate::{MANIFEST, PREVIEW, leftovers};
-use seamkit_formats::files::Spool;
-use seamkit_output::Digest;
-use seamkit_output::Staged;
 
 /// Finishes a build whose state has all of its tiles. `picture` is its preview, if that is begun.
 pub(crate) fn finish(

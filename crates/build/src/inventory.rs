@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
+use seamkit_output::{Digest, Outputs, Provenance};
 
 use crate::MANIFEST;
 use crate::entry::{WrittenFile, key};
@@ -16,8 +17,6 @@ use crate::manifest::old::{Listed, OldManifest};
 use crate::plan::Plan;
 use crate::record::{self, Record};
 use crate::walk::batches;
-use seamkit_output::Digest;
-use seamkit_output::{Outputs, Provenance};
 
 pub(crate) struct Inventory {
     folder: PathBuf,

@@ -9,15 +9,16 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use seamkit_formats::Format;
+use seamkit_formats::files::{self, WORLD};
+use seamkit_output::Digest;
+
 use crate::dir::OutputDir;
 use crate::entry::{Entry, Unit, WrittenFile};
 use crate::error::BuildError;
 use crate::state::BuildState;
 use crate::summary::{Output, Summary};
 use crate::{MANIFEST, PREVIEW, record};
-use seamkit_formats::Format;
-use seamkit_formats::files::{self, WORLD};
-use seamkit_output::Digest;
 
 /// The notes that every heightfield's folder has.
 const NOTES: &str = "import.txt";

@@ -34,7 +34,8 @@ mod walk;
 use std::path::Path;
 
 use seamkit_contract::Pitch;
-use seamkit_formats::Content;
+use seamkit_formats::{Content, Format, MeshOptions, TileSize};
+use seamkit_preview::Preview;
 use seamkit_world::{Shading, World};
 
 pub use self::cache_key::CacheKeys;
@@ -51,10 +52,6 @@ pub use self::progress::{Progress, Step};
 pub use self::shard::{Shard, ShardError};
 use self::state::BuildState;
 pub use self::summary::{Output, Summary};
-use seamkit_formats::Format;
-use seamkit_formats::MeshOptions;
-use seamkit_formats::TileSize;
-use seamkit_preview::Preview;
 
 const PREVIEW: &str = "preview.png";
 const MANIFEST: &str = "manifest.json";

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos};
-use seamkit_world::EdgeWatch;
-use seamkit_world::Piece;
+use seamkit_formats::files::{self, WORLD, Writer};
+use seamkit_output::Staged;
+use seamkit_preview::Sketch;
+use seamkit_world::{EdgeWatch, Piece};
 
 use crate::counts::ChunkStats;
 use crate::dir::{OutputDir, unzip};
@@ -16,9 +18,6 @@ use crate::progress::Meter;
 use crate::seams::Edge;
 use crate::state::BuildState;
 use crate::walk::{batches, by_squares};
-use seamkit_formats::files::{self, WORLD, Writer};
-use seamkit_output::Staged;
-use seamkit_preview::Sketch;
 
 /// What any thread needs to work on a chunk.
 pub(crate) struct UnitBuilder<'a> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rayon::prelude::*;
+use seamkit_preview::Preview;
 use seamkit_world::World;
 
 use crate::cache_key::KEY_VERSION;
@@ -20,7 +21,6 @@ use crate::state::BuildState;
 use crate::summary::Summary;
 use crate::walk::batches;
 use crate::{Build, make};
-use seamkit_preview::Preview;
 
 /// The most shards that a message names.
 const MOST_NAMED: usize = 12;

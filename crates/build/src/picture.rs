@@ -1,15 +1,16 @@
 //! The preview of a build: of a small world from its chunks, and of a large one from their sketches.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos};
+use seamkit_preview::{Canvas, Preview, Sketch};
 use seamkit_world::World;
 
 use crate::error::BuildError;
 use crate::progress::{Listener, Meter, Step};
 use crate::walk::{batches, by_squares};
-use seamkit_preview::{Canvas, Preview, Sketch};
 
 /// A picture that takes the chunks which the build makes anyway, and builds the rest itself.
 pub(crate) struct PendingPreview<'a> {

@@ -4,13 +4,11 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use seamkit_formats::{Format, Frame, MeshOptions, files, signature};
+use seamkit_output::{FileKind, OutputError, Outputs, Protection, Provenance, Role, destination, folder_and_name};
 use seamkit_world::Piece;
 
 use crate::Output;
-use seamkit_formats::Format;
-use seamkit_formats::files;
-use seamkit_formats::{Frame, MeshOptions, signature};
-use seamkit_output::{FileKind, OutputError, Outputs, Protection, Provenance, Role, destination, folder_and_name};
 
 /// Writes pieces to `path` by rename, and makes its folder if need be. An OBJ gets an MTL of the same name beside it.
 ///

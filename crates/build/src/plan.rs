@@ -3,6 +3,10 @@
 use std::ops::Range;
 
 use seamkit_contract::{ChunkPos, Pitch};
+use seamkit_formats::files::{self, WORLD};
+use seamkit_formats::{Format, Frame, Heightfields, Job, Origin};
+use seamkit_output::Digest;
+use seamkit_preview::{Preview, Sketch, validate};
 use seamkit_world::{ChunkError, Extent, World};
 
 use crate::cache_key::{CacheKeys, KEY_VERSION};
@@ -12,12 +16,6 @@ use crate::record::Footer;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::{Build, MANIFEST, PREVIEW};
-use seamkit_formats::Format;
-use seamkit_formats::files::{self, WORLD};
-use seamkit_formats::{Frame, Origin};
-use seamkit_formats::{Heightfields, Job};
-use seamkit_output::Digest;
-use seamkit_preview::{Preview, Sketch, validate};
 
 /// A world at each pitch that a build needs.
 pub(crate) struct Worlds {

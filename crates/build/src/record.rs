@@ -9,6 +9,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use seamkit_output::{Digest, OutputError, Outputs};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +17,6 @@ use crate::entry::{Entry, WrittenFile};
 use crate::error::BuildError;
 use crate::settings::Settings;
 use crate::shard::Shard;
-use seamkit_output::Digest;
-use seamkit_output::{OutputError, Outputs};
 
 /// Goes up when a line loses a key, or a key changes its meaning.
 const VERSION: u32 = 1;

@@ -7,14 +7,13 @@ use std::collections::HashMap;
 
 use seamkit_contract::{Blend, Chunk, ChunkPos, Side, Surface};
 use seamkit_formats::SharedEdge;
-use seamkit_world::EdgeWatch;
-use seamkit_world::World;
+use seamkit_output::Digest;
+use seamkit_world::{EdgeWatch, World};
 use serde::{Deserialize, Serialize};
 
 use crate::entry::{Entry, Unit};
 use crate::error::BuildError;
 use crate::plan::Plan;
-use seamkit_output::Digest;
 
 /// What lies on a line between two tiles, as one of them has it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -2,13 +2,11 @@
 
 use seamkit_contract::message::printable;
 use seamkit_contract::{ChunkPos, Pitch};
+use seamkit_formats::{Format, Origin, TileSize, UvRepeat};
 use seamkit_world::Shading;
 use serde::{Deserialize, Serialize};
 
 use crate::Build;
-use seamkit_formats::Format;
-use seamkit_formats::TileSize;
-use seamkit_formats::{Origin, UvRepeat};
 
 /// Each is named and spelled as on the command line. One that was not given is empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

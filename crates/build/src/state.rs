@@ -3,6 +3,7 @@
 use std::fs;
 
 use rayon::prelude::*;
+use seamkit_output::{Digest, OutputError, Provenance, Staged};
 
 use crate::MANIFEST;
 use crate::dir::{Made, OutputDir};
@@ -13,8 +14,6 @@ use crate::progress::Meter;
 use crate::record::{self, Journal};
 use crate::seams::Seams;
 use crate::walk::batches;
-use seamkit_output::Digest;
-use seamkit_output::{OutputError, Provenance, Staged};
 
 /// What a build has so far.
 pub(crate) struct BuildState {

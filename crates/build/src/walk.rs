@@ -1,7 +1,6 @@
 //! The order in which chunks are built, and how many at once.
 
 use seamkit_contract::ChunkPos;
-
 use seamkit_formats::batch_size;
 
 /// Chunks along a square whose base fits the base's cache with room to spare. A row of a wide world does not.

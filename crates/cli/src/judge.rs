@@ -7,8 +7,7 @@ use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
 use seamkit_contract::{KnobValue, Recipe, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_preview::{Preview, View, contact_sheet};
-use seamkit_world::World;
-use seamkit_world::{DEFAULT_SEED, find_kit, is_world_path, set_knob};
+use seamkit_world::{DEFAULT_SEED, World, find_kit, is_world_path, set_knob};
 
 use crate::error::exit_code;
 use crate::values::{file_ending_in, parse_seed, parse_setting};

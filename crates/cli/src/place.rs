@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use seamkit_contract::{Base, CHUNK_SIZE, ChunkPos, Pitch};
-use seamkit_world::{Extent, Placement, Warning, World, WorldError};
-use seamkit_world::{SEARCH_RADIUS, elevation_under, suitable_places};
+use seamkit_world::{Extent, Placement, SEARCH_RADIUS, Warning, World, WorldError, elevation_under, suitable_places};
 
 use crate::lone::Lone;
 use crate::{Error, terminal};

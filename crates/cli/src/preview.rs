@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use seamkit_contract::{Pitch, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_preview::{Preview, View};
-use seamkit_world::World;
-use seamkit_world::is_world_path;
+use seamkit_world::{World, is_world_path};
 
 use crate::lone::{self, LoneArgs};
 use crate::options::{ShadingArg, Threads};

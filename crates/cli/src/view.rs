@@ -7,8 +7,7 @@ use std::path::Path;
 use seamkit_contract::message::printable;
 use seamkit_contract::{Pitch, Registry};
 use seamkit_viewer::{FindPlace, Viewer};
-use seamkit_world::is_world_path;
-use seamkit_world::{EntryId, Setting, World, WorldText};
+use seamkit_world::{EntryId, Setting, World, WorldText, is_world_path};
 
 use crate::lone::{self, LoneArgs};
 use crate::{Error, place, terminal};

@@ -1,10 +1,9 @@
 //! Meshes and samples as the typed arrays that `module/types.d.ts` describes.
 
 use seamkit_contract::{Chunk, Colour, Height, Scatter, Surface};
+use seamkit_wire::Packet;
 use seamkit_world::{Mesh, Piece};
 use serde_json::{Value as Json, json};
-
-use seamkit_wire::Packet;
 
 pub(crate) fn piece(packet: &mut Packet, piece: &Piece) -> Json {
     let [x, z] = piece.pos.origin().metres();

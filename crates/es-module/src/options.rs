@@ -1,8 +1,7 @@
 //! The values that JavaScript passes, each refused by its name.
 
 use seamkit_contract::{Base, BaseSettings, ChunkPos, Lod, Pitch, Recipe};
-use seamkit_world::Shading;
-use seamkit_world::{DEFAULT_SEED, set_knob};
+use seamkit_world::{DEFAULT_SEED, Shading, set_knob};
 use serde_json::Value as Json;
 
 /// An object of named values. One that is missing is `None`.

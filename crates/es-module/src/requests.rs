@@ -2,16 +2,16 @@
 
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface, sort};
 use seamkit_formats::{MeshOptions, to_glb};
-use seamkit_world::find_kit;
-use seamkit_world::{Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, suitable_place, world_from_toml};
+use seamkit_wire::{Packet, kit_json};
+use seamkit_world::{
+    Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, find_kit, suitable_place, world_from_toml,
+};
 use serde_json::{Value as Json, json};
 
 use crate::arrays;
 use crate::decoders::decode_elsewhere;
 use crate::given::{Given, split};
 use crate::options::{Options, PLACE, numbers, place};
-use seamkit_wire::Packet;
-use seamkit_wire::kit_json;
 
 /// The worlds that are kept, and the bytes of chunks that each may keep. JavaScript sends a dropped one again.
 const KEPT: (usize, usize) = (4, 96 << 20);

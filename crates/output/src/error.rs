@@ -1,8 +1,7 @@
 //! Why an output could not be written.
 
-use std::fmt;
-use std::io;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 use seamkit_contract::message::printable;
 

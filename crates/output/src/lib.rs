@@ -22,8 +22,7 @@ pub use self::digest::{Digest, Hashing};
 pub use self::error::{Objection, OutputError, ProtectedFile};
 pub use self::kind::FileKind;
 pub use self::named::destination;
-pub use self::protection::Protection;
-pub use self::protection::{Provenance, Role};
+pub use self::protection::{Protection, Provenance, Role};
 use self::stage::StagingDir;
 
 /// The owner of the stages of programs that make no [claim](Outputs::claim).

@@ -2,8 +2,7 @@
 
 use glam::{Mat3, Quat, Vec3, Vec4};
 use seamkit_contract::{Colour, Instance, Layer, Scatter};
-use seamkit_world::Facet;
-use seamkit_world::StandIn;
+use seamkit_world::{Facet, StandIn};
 
 use crate::canvas::Canvas;
 use crate::framing::SUPERSAMPLING;

@@ -1,6 +1,7 @@
 //! A z-buffer that any number of threads draw on at once.
 
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use glam::{Vec2, Vec3, Vec4, vec3};
 use seamkit_contract::Colour;

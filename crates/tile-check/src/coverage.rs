@@ -1,13 +1,13 @@
 //! The images that were compared with nothing.
 
 use seamkit_raster::{ReadError, ReadOptions};
+use seamkit_report::Check;
 
 use crate::name::Name;
 use crate::report::{SetReport, TileFinding};
 use crate::set::Set;
 use crate::walk::Image;
 use crate::{ImageError, TileError, TileOptions, cause, store};
-use seamkit_report::Check;
 
 /// What was left out of a set, while others had seams.
 pub(crate) fn of_set(set: &Set, seen: &SetReport, options: &TileOptions) -> Vec<TileFinding> {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use seamkit_raster::ByteOrder;
+use seamkit_report::{Check, counted, reading};
 
 use crate::cause::{self, CHECKS};
 use crate::fit::{Fit, SeamPoint};
@@ -11,9 +12,6 @@ use crate::report::TileFinding;
 use crate::rim::Mend;
 use crate::scan::{Scan, commonest, each, fit};
 use crate::{Edges, TileError, gaps};
-use seamkit_report::Check;
-use seamkit_report::counted;
-use seamkit_report::reading;
 
 /// More missing tiles than this are one finding.
 const MOST_GAPS: u64 = 64;

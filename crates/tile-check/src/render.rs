@@ -3,12 +3,10 @@
 use std::fmt;
 
 use quick_junit::{TestCase, TestCaseStatus, TestSuite};
+use seamkit_report::{Severity, counted, failure, printable};
 use serde_json::json;
 
 use crate::{CHECKS, Edges, Order, Rows, SetReport, TileFinding, TileReport};
-use seamkit_report::Severity;
-use seamkit_report::failure;
-use seamkit_report::{counted, printable};
 
 /// Findings of one cause that the text shows.
 const MOST_SHOWN: usize = 5;

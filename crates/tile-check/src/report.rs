@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use seamkit_raster::{Depth, HeightFormat, Picture};
+use seamkit_report::{Check, Reading, Severity};
 
 use crate::diagnose::Marks;
 use crate::map::{self, Plan};
 use crate::scan::Scan;
 use crate::{Edges, Order, Rows, TileError, gaps};
-use seamkit_report::Reading;
-use seamkit_report::{Check, Severity};
 
 /// What a check of tiles saw. It prints as the sets, the findings and a verdict.
 #[derive(Clone, Debug)]

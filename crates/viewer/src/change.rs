@@ -1,14 +1,13 @@
 //! What the page's controls do to the world file's text.
 
 use seamkit_contract::{Blend, ChunkPos, Knob, KnobKind, Pitch};
-use seamkit_world::DEFAULT_SEED;
-use seamkit_world::{FileError, LayoutKind, Setting, World, WorldText};
+use seamkit_wire::{json_value, knob_json, metres};
+use seamkit_world::{DEFAULT_SEED, FileError, LayoutKind, Setting, World, WorldText};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::lone;
 use crate::scene::Scene;
-use seamkit_wire::{json_value, knob_json, metres};
 
 const BLENDS: [(&str, Blend); 3] = [("straight", Blend::Straight), ("organic", Blend::Organic), ("none", Blend::None)];
 

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use seamkit_contract::Registry;
-use seamkit_world::MOST_FILE_BYTES;
-use seamkit_world::{FileError, Files, Folder, WorldText};
+use seamkit_world::{FileError, Files, Folder, MOST_FILE_BYTES, WorldText};
 
 /// An editor that saves by rename leaves a file missing for less time than this.
 const SAVING: Duration = Duration::from_secs(2);

@@ -2,6 +2,7 @@
 
 use seamkit_checker::Checker;
 use seamkit_contract::{ChunkPos, Point};
+use seamkit_wire::kit_json;
 use seamkit_world::Shading;
 use serde_json::{Value as Json, json};
 
@@ -9,7 +10,6 @@ use crate::http::{Request, Response};
 use crate::scene::Scene;
 use crate::session::{Action, Asker, Session};
 use crate::{files, glb, tile};
-use seamkit_wire::kit_json;
 
 const BYTES: &str = "application/octet-stream";
 /// The most chunks that one request has the checker look at.

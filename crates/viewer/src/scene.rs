@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use seamkit_build::CacheKeys;
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
+use seamkit_wire::value_json;
 use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
 use crate::surroundings::Surroundings;
 use crate::{change, lone};
-use seamkit_wire::value_json;
 
 /// The most warnings that the page lists.
 const MOST_WARNINGS: usize = 4;

@@ -2,11 +2,11 @@
 
 use seamkit_contract::{Chunk, ChunkPos, Lod, Model, Scatter, Side, rgb};
 use seamkit_preview::cut_side;
+use seamkit_wire::Packet;
 use seamkit_world::{Levels, Mesh, Shading, StandIn};
 use serde_json::{Value as Json, json};
 
 use crate::scene::Scene;
-use seamkit_wire::Packet;
 
 /// What a dry place has for its depth of water, at the least. A dry vertex's level can lie any way down.
 const DRY: f32 = -2.0;

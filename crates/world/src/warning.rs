@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use seamkit_contract::message::printable;
 use seamkit_contract::{Block, ChunkPos, Elevation, Habitat, Pitch, Point, Seed, sort};
 
-use crate::layout::Extent;
-use crate::layout::LayoutKind;
+use crate::layout::{Extent, LayoutKind};
 use crate::world::World;
-use seamkit_contract::message::printable;
 
 /// Metres by which a chunk may miss its kit's elevations and still count as suited.
 const SLACK: f32 = 2.0;

@@ -10,8 +10,7 @@ use seamkit_contract::{
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
 use crate::file::Provenance;
-use crate::layout::Extent;
-use crate::layout::{AutoError, Candidate, Layout, LayoutKind, MOST_CHUNKS, Map, Placement};
+use crate::layout::{AutoError, Candidate, Extent, Layout, LayoutKind, MOST_CHUNKS, Map, Placement};
 
 /// Everything that decides a world's ground. Chunks are built on demand, in any order and from any thread.
 ///

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::block::chunks;
 use seamkit_contract::{Chunk, Height, Surface};
+
+use crate::block::chunks;
 
 /// The height of each exactly level half-metre cell whose first corner is `wanted`, by its place in half metres.
 fn level_cells(chunks: &[Chunk], wanted: impl Fn(&Chunk, usize) -> bool) -> BTreeMap<[i64; 2], Height> {

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::block::chunks;
 use seamkit_contract::{Base, BaseSettings, Block, Chunk, ChunkPos, ChunkSettings, Height, Pitch, Rivers, Surface};
+
+use crate::block::chunks;
 
 /// The first corners of a chunk's exactly level cells.
 fn level_cells(chunk: &Chunk) -> impl Iterator<Item = usize> {

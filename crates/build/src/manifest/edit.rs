@@ -1,9 +1,8 @@
 //! A world's edits, as the manifest records them.
 
 use seamkit_contract::{Brush, BrushShape, Edit, Waypoint};
-use serde_json::{Value as Json, json};
-
 use seamkit_formats::json::{number, setting};
+use serde_json::{Value as Json, json};
 
 /// The keys are those of the world file. A stamp's file is named without its folders.
 pub(crate) fn record(edit: &Edit) -> Json {

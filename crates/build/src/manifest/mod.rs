@@ -6,16 +6,14 @@ pub(crate) mod old;
 use std::io::{self, Seek, SeekFrom, Write};
 
 use seamkit_contract::{Block, CHUNK_SIZE, CONTRACT_VERSION, Elevation, KnobValue};
+use seamkit_formats::json::{LARGEST_SAFE_INTEGER, number, setting};
+use seamkit_formats::{Frame, Heightfields, JsonStream};
+use seamkit_output::{Digest, Hashing};
 use seamkit_world::{Candidate, Extent, Import, LayoutKind, World};
 use serde_json::{Value as Json, json};
 
 use crate::counts::InstanceCounts;
 use crate::{Build, Summary};
-use seamkit_formats::Frame;
-use seamkit_formats::Heightfields;
-use seamkit_formats::JsonStream;
-use seamkit_formats::json::{LARGEST_SAFE_INTEGER, number, setting};
-use seamkit_output::{Digest, Hashing};
 
 /// Goes up when a key is taken away or changes its meaning.
 const MANIFEST_VERSION: u32 = 1;

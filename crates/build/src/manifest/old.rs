@@ -4,11 +4,11 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 
+use seamkit_output::Digest;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::manifest::UNCHECKED_END;
-use seamkit_output::Digest;
 
 /// The keys, in order, of every manifest from before they had hashes.
 const KEYS_WITHOUT_CHECK: &str = "manifest contract seed base imports layout blend formats shading split scatter origin \

@@ -1,6 +1,7 @@
 //! What previews show.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use seamkit_contract::prelude::*;
 use seamkit_contract::{Base, BaseSettings, Brush, ChunkPos, Edit, Pitch, Recipe};

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use seamkit_contract::{Base, BaseSettings, ChunkPos, Pitch, Point, Recipe, Rivers};
 use seamkit_formats::{MeshOptions, to_glb};
 use seamkit_kits::{Forest, Reef};
-use seamkit_world::TRIANGLE_BUDGET;
-use seamkit_world::{Shading, Solid, SolidError, suitable_place};
+use seamkit_world::{Shading, Solid, SolidError, TRIANGLE_BUDGET, suitable_place};
 
 use crate::reader::{Node, ground, open_edges, read};
 use crate::worlds::Grey;

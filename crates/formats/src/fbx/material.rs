@@ -3,7 +3,6 @@
 use std::io::{self, Seek, Write};
 
 use seamkit_contract::{Colour, rgb};
-
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::head::NUMBER;

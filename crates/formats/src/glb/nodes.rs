@@ -9,8 +9,7 @@ use serde_json::{Value as Json, json};
 use super::document::{INSTANCING, LEVELS};
 use super::scatter::{ATTRIBUTES, Group, Instances, Objects};
 use super::{ATTRIBUTE_BYTES, Glb, LevelNode, Root};
-use crate::json::collider;
-use crate::json::setting;
+use crate::json::{collider, setting};
 
 impl<S> Glb<S> {
     /// All nodes but those of the scattered objects, which wait in the store.

@@ -26,8 +26,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use seamkit_contract::ChunkPos;
-use seamkit_world::MOST_CHUNKS;
-use seamkit_world::{Extent, World};
+use seamkit_world::{Extent, MOST_CHUNKS, World};
 
 pub use self::edges::SharedEdge;
 pub use self::error::HeightfieldError;

@@ -9,8 +9,7 @@ use std::io::{self, Write};
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use seamkit_contract::{ChunkPos, Colour, Model, Scatter};
-use seamkit_world::Facet;
-use seamkit_world::{Mesh, Piece, StandIn};
+use seamkit_world::{Facet, Mesh, Piece, StandIn};
 
 use self::library::Swatch;
 pub(crate) use self::library::{WHITE_LIBRARY, library, library_name};

@@ -2,7 +2,10 @@
 
 use std::io::{Cursor, ErrorKind};
 
-use image::codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, tga::TgaDecoder, webp::WebPDecoder};
+use image::codecs::bmp::BmpDecoder;
+use image::codecs::jpeg::JpegDecoder;
+use image::codecs::tga::TgaDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::{ImageDecoder, ImageError, ImageResult};
 
 use super::geo::Sidecars;

@@ -11,9 +11,8 @@ mod trimesh;
 pub use heightfield::Heightfield;
 pub use layouts::{GodotField, JoltField, RapierField};
 pub use obstacle::Obstacle;
-pub use trimesh::Trimesh;
-
 use seamkit_contract::{Chunk, ChunkPos};
+pub use trimesh::Trimesh;
 
 /// The coefficient of friction that colliders start with.
 pub const DEFAULT_FRICTION: f32 = 0.8;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::problem::{Problem, Span};
 use seamkit_contract::message::{is_unprintable, printable};
+
+use super::problem::{Problem, Span};
 
 /// The most characters of a line that are shown before a marked place, and from its start on.
 const CONTEXT: usize = 80;

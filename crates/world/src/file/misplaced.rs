@@ -1,5 +1,6 @@
 //! Keys that are right, but in the wrong table. "Unknown key" would send their writer the wrong way.
 
+use seamkit_contract::message::excerpt;
 use seamkit_contract::{Recipe, Registry};
 use toml::Spanned;
 use toml::de::DeValue;
@@ -9,7 +10,6 @@ use super::document::Document;
 use super::grammar::read::Keys;
 use super::problem::Problem;
 use super::syntax::{Tree, entries};
-use seamkit_contract::message::excerpt;
 
 /// The three tables that a key can stray between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use seamkit_contract::{KnobError, KnobKind, KnobValue, Recipe, Registry};
-
 use seamkit_contract::message::excerpt;
+use seamkit_contract::{KnobError, KnobKind, KnobValue, Recipe, Registry};
 
 /// The kit of this name, in any letter case, with its knobs at their defaults.
 ///

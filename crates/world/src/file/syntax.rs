@@ -1,11 +1,11 @@
 //! From text to a TOML tree with spans.
 
+use seamkit_contract::message::{excerpt, is_unprintable};
 use seamkit_contract::sort;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::problem::Problem;
-use seamkit_contract::message::{excerpt, is_unprintable};
 
 /// The mend for U+FFFD, which stands for bytes that could not be decoded.
 pub(crate) const WRONG_ENCODING: &str = "the file is in neither UTF-8 nor UTF-16; save it as UTF-8";

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
+use seamkit_contract::message::printable;
 use seamkit_contract::{ChunkPos, Recipe};
 
 use super::MOST_CHUNKS;
 use crate::layout::Extent;
-use seamkit_contract::message::printable;
 
 /// A drawing of a world, a letter a cell. Cells of one letter that touch side to side are one block.
 ///

@@ -6,11 +6,8 @@ use std::sync::Arc;
 use seamkit_contract::{Base, CHUNK_SIZE, Chunk, ChunkPos, Colour, Lod, Pitch, Recipe, Scatter, Side, rgb};
 
 use crate::error::{ChunkError, WorldError};
-use crate::layout::Extent;
-use crate::layout::Placement;
-use crate::mesh::Levels;
-use crate::mesh::{EdgeWatch, OpenEdge};
-use crate::mesh::{Mesh, Shading, thinned};
+use crate::layout::{Extent, Placement};
+use crate::mesh::{EdgeWatch, Levels, Mesh, OpenEdge, Shading, thinned};
 use crate::world::World;
 
 /// The most triangles that the ground of a [`Solid`] may have, its sides and underside included.

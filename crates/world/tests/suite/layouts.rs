@@ -1,8 +1,7 @@
 //! Maps, automatic layouts and elevation, from the world file on.
 
 use seamkit_contract::{Blend, ChunkPos, Elevation, ElevationGrid, Habitat, Pitch, Point, Side};
-use seamkit_world::EdgeWatch;
-use seamkit_world::{Extent, FileError, Mend, Warning, World, elevation_table};
+use seamkit_world::{EdgeWatch, Extent, FileError, Mend, Warning, World, elevation_table};
 
 const LEGEND: &str = "[map.legend]\n'~' = 'reef'\nF = 'forest'\n'.' = 'None'\n";
 const ISLAND: &str = "~~~~~~~~~~~

@@ -1,10 +1,11 @@
 //! The contract's promises, on random worlds of the bundled kits.
 
-use crate::strategies::{Plan, Quartet, config, plan, quartet};
 use proptest::prelude::*;
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos, Pitch, Side};
 use seamkit_world::{Extent, Mesh, Placement, Shading, World, WorldError};
+
+use crate::strategies::{Plan, Quartet, config, plan, quartet};
 
 /// Every pair of chunks that share a side, with that side of the first.
 fn neighbours(chunks: &[Chunk]) -> impl Iterator<Item = (&Chunk, Side, &Chunk)> {

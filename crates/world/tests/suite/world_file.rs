@@ -3,8 +3,7 @@
 use proptest::prelude::*;
 use seamkit_contract::prelude::*;
 use seamkit_contract::{BaseSettings, ChunkPos, KnobValue, Pitch, Registry};
-use seamkit_world::{Extent, FileError, World};
-use seamkit_world::{MOST_FILE_BYTES, is_world_path};
+use seamkit_world::{Extent, FileError, MOST_FILE_BYTES, World, is_world_path};
 
 const SAMPLE: &str = r#"# A café by the sea
 contract = 1

@@ -12,8 +12,7 @@ use super::written;
 use crate::file::images::{ImageKeys, ImageTable, Images};
 use crate::file::problem::Problem;
 use crate::file::source::Source;
-use crate::file::{FileError, disk, syntax};
-use crate::file::{Files, Folder};
+use crate::file::{FileError, Files, Folder, disk, syntax};
 use crate::import::stamp_file;
 use crate::world::World;
 

@@ -120,7 +120,9 @@ macro_rules! choice {
     };
 }
 
-pub(crate) use {choice, first, table};
+pub(crate) use choice;
+pub(crate) use first;
+pub(crate) use table;
 
 /// The value of a key, if it is there and can be read.
 pub(crate) fn field<T: Read>(key: &str, table: &Tree<'_>) -> Option<T> {

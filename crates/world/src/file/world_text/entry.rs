@@ -14,8 +14,7 @@ use crate::file::recipe::{self, KnobTable};
 use crate::file::source::{Source, number};
 use crate::file::syntax::{Tree, entries};
 use crate::file::values::Size;
-use crate::layout::Candidate;
-use crate::layout::Extent;
+use crate::layout::{Candidate, Extent};
 use crate::world::World;
 
 /// A place where a world file names a kit.

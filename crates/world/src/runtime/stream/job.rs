@@ -6,8 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault, Lod};
 
 use super::{StreamSettings, Streamed};
-use crate::mesh::Levels;
-use crate::mesh::Mesh;
+use crate::mesh::{Levels, Mesh};
 use crate::runtime::terrain::{Terrain, Version};
 
 /// A chunk turns coarser only at this many times the level's distance, so that it does not flicker between two.

@@ -1,7 +1,6 @@
 //! How a streamer behaves.
 
-use std::fmt;
-use std::io;
+use std::{fmt, io};
 
 use crate::mesh::Shading;
 

@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 use seamkit_contract::{Brush, ChunkPos, Edit, Point};
-use seamkit_world::ENDLESS_RAY_METRES;
-use seamkit_world::{RayHit, Terrain};
+use seamkit_world::{ENDLESS_RAY_METRES, RayHit, Terrain};
 
 use crate::runtime::{CORNERS, endless, numbers, quartet, triangles};
 

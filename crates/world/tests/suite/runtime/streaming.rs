@@ -1,7 +1,8 @@
 //! The streamer, as a game that applies its events sees it.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Barrier};
 
 use seamkit_contract::{ChunkPos, Height, Lod, Point, Side};

@@ -1,6 +1,7 @@
 //! The cache, revisions and edits.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Barrier};
 
 use seamkit_contract::{ChunkPos, Edit};
