@@ -9,7 +9,7 @@ use crate::cause::{self, CHECKS};
 use crate::fit::{Fit, SeamPoint};
 use crate::layout::Seam;
 use crate::report::TileFinding;
-use crate::rim::Mend;
+use crate::rim::Correction;
 use crate::scan::{Scan, commonest, each, fit};
 use crate::{Edges, TileError, gaps};
 
@@ -107,9 +107,9 @@ impl<'a> Diagnoser<'a> {
         let Some(rival) = scan.rival.filter(|_| !open.is_empty()) else { return Ok(()) };
         let fits = scan.fits_under(rival)?;
         let edges = scan.edges_of(&fits);
-        let mended: Vec<usize> = open.iter().copied().filter(|&pair| !fits[pair].is_bad(edges)).collect();
+        let closed: Vec<usize> = open.iter().copied().filter(|&pair| !fits[pair].is_bad(edges)).collect();
         if 2 * fits.iter().filter(|fit| fit.is_bad(edges)).count() >= open.len()
-            || !mended.iter().any(|&pair| fits[pair].joins(edges))
+            || !closed.iter().any(|&pair| fits[pair].joins(edges))
         {
             return Ok(());
         }
@@ -120,42 +120,48 @@ impl<'a> Diagnoser<'a> {
         } else {
             (&cause::FLIP, "flipped top to bottom, or the names count rows from the other end")
         };
-        self.report(check, format!("every tile is {how}"), &[], &mended);
+        self.report(check, format!("every tile is {how}"), &[], &closed);
         Ok(())
     }
 
-    /// Tiles that fit once mended. Of two neighbours that could each be the one, that which mends more seams is.
+    /// Tiles that fit once corrected. Of two neighbours that could each be the one, that which closes more seams is.
     fn turned_tiles(&mut self) -> Result<(), TileError> {
-        let trials = each(self.pairs_of.len(), |tile| self.best_mend(tile))?;
+        let trials = each(self.pairs_of.len(), |tile| self.best_correction(tile))?;
         let mut trials: Vec<_> =
             trials.into_iter().enumerate().filter_map(|(tile, best)| Some((tile, best?))).collect();
-        trials.sort_by_key(|(tile, (_, mended))| Reverse((mended.len(), *tile)));
-        for (tile, (mend, mended)) in trials {
-            if !mended.iter().all(|&pair| self.is_open(pair)) {
+        trials.sort_by_key(|(tile, (_, closed))| Reverse((closed.len(), *tile)));
+        for (tile, (correction, closed)) in trials {
+            if !closed.iter().all(|&pair| self.is_open(pair)) {
                 continue;
             }
-            let (check, how) = match mend {
-                Mend::SwapBytes => (&cause::BYTE_ORDER, "its bytes are swapped"),
-                Mend::Turn { transpose: false, mirror: [false, _] } => (&cause::FLIP, "it is flipped top to bottom"),
-                Mend::Turn { transpose: false, mirror: [_, false] } => (&cause::FLIP, "it is flipped left to right"),
-                Mend::Turn { transpose: false, .. } => (&cause::FLIP, "it is flipped both ways, which is a half turn"),
-                Mend::Turn { mirror: [false, false], .. } => (&cause::TRANSPOSE, "it is transposed"),
-                Mend::Turn { mirror: [true, true], .. } => {
+            let (check, how) = match correction {
+                Correction::SwapBytes => (&cause::BYTE_ORDER, "its bytes are swapped"),
+                Correction::Turn { transpose: false, mirror: [false, _] } => {
+                    (&cause::FLIP, "it is flipped top to bottom")
+                }
+                Correction::Turn { transpose: false, mirror: [_, false] } => {
+                    (&cause::FLIP, "it is flipped left to right")
+                }
+                Correction::Turn { transpose: false, .. } => {
+                    (&cause::FLIP, "it is flipped both ways, which is a half turn")
+                }
+                Correction::Turn { mirror: [false, false], .. } => (&cause::TRANSPOSE, "it is transposed"),
+                Correction::Turn { mirror: [true, true], .. } => {
                     (&cause::TRANSPOSE, "it is transposed and given a half turn")
                 }
-                Mend::Turn { .. } => (&cause::TRANSPOSE, "it is transposed and flipped, which is a quarter turn"),
+                Correction::Turn { .. } => (&cause::TRANSPOSE, "it is transposed and flipped, which is a quarter turn"),
             };
             self.blame(
                 tile,
                 check,
-                &format!("fits {} once {how}", counted(mended.len() as u64, "neighbour", "neighbours")),
+                &format!("fits {} once {how}", counted(closed.len() as u64, "neighbour", "neighbours")),
             );
         }
         Ok(())
     }
 
-    /// The mend that closes most of a tile's bad seams, and at least half, and opens none.
-    fn best_mend(&self, tile: usize) -> Result<Option<(Mend, Vec<usize>)>, TileError> {
+    /// The correction that closes most of a tile's bad seams, and at least half, and opens none.
+    fn best_correction(&self, tile: usize) -> Result<Option<(Correction, Vec<usize>)>, TileError> {
         let (scan, pairs) = (self.scan, &self.pairs_of[tile]);
         // Sides that are nearly alike already are not the wrong sides.
         let far = |&&pair: &&usize| self.is_open(pair) && scan.fits[pair].likeness() < 3;
@@ -163,9 +169,9 @@ impl<'a> Diagnoser<'a> {
         if open == 0 {
             return Ok(None);
         }
-        let (rim, mut best) = (scan.store.rim(tile)?, None::<(Mend, Vec<usize>)>);
-        for mend in Mend::all() {
-            let (rim, mut mended, mut harmless) = (rim.mended(mend), Vec::new(), true);
+        let (rim, mut best) = (scan.store.rim(tile)?, None::<(Correction, Vec<usize>)>);
+        for correction in Correction::all() {
+            let (rim, mut closed, mut harmless) = (rim.corrected(correction), Vec::new(), true);
             for &pair in pairs {
                 let fit = match scan.seam(pair) {
                     Seam { tiles: [a, b], axis } if a == tile => fit(&rim, &*scan.store.rim(b)?, axis),
@@ -175,10 +181,10 @@ impl<'a> Diagnoser<'a> {
                     || (!fit.is_bad(scan.edges) && fit.step <= 2.0 * scan.fits[pair].step);
                 // No step stands out beside noise, so the step itself must shrink.
                 let closer = scan.fits[pair].is_uneven() || fit.step <= scan.fits[pair].step / 2.0;
-                mended.extend((self.is_open(pair) && closer && fit.joins(scan.edges)).then_some(pair));
+                closed.extend((self.is_open(pair) && closer && fit.joins(scan.edges)).then_some(pair));
             }
-            if harmless && 2 * mended.len() >= open && best.as_ref().is_none_or(|best| mended.len() > best.1.len()) {
-                best = Some((mend, mended));
+            if harmless && 2 * closed.len() >= open && best.as_ref().is_none_or(|best| closed.len() > best.1.len()) {
+                best = Some((correction, closed));
             }
         }
         Ok(best)

@@ -12,14 +12,14 @@ pub(crate) type Side = Vec<Vec<f32>>;
 pub(crate) struct Rim {
     /// The first and last columns, then the first and last rows.
     pub sides: [[Side; 2]; 2],
-    /// A hash of each column, and of each row. They show an overlap of any width. A mended rim has none.
+    /// A hash of each column, and of each row. They show an overlap of any width. A corrected rim has none.
     hashes: [Vec<u64>; 2],
     depth: Depth,
 }
 
 /// Something that can be done to a tile, to see whether it then fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mend {
+pub(crate) enum Correction {
     SwapBytes,
     /// Transposes, and then mirrors the columns and the rows.
     Turn {
@@ -28,11 +28,11 @@ pub(crate) enum Mend {
     },
 }
 
-impl Mend {
+impl Correction {
     /// With the likeliest first.
-    pub(crate) fn all() -> impl Iterator<Item = Mend> {
-        let turn = |bits: u8| Mend::Turn { transpose: bits & 4 != 0, mirror: [bits & 1 != 0, bits & 2 != 0] };
-        [2, 1, 4, 3, 5, 6, 7].map(turn).into_iter().chain([Mend::SwapBytes])
+    pub(crate) fn all() -> impl Iterator<Item = Correction> {
+        let turn = |bits: u8| Correction::Turn { transpose: bits & 4 != 0, mirror: [bits & 1 != 0, bits & 2 != 0] };
+        [2, 1, 4, 3, 5, 6, 7].map(turn).into_iter().chain([Correction::SwapBytes])
     }
 }
 
@@ -70,11 +70,13 @@ impl Rim {
             + self.hashes.iter().map(|hashes| size_of_val(&hashes[..])).sum::<usize>()
     }
 
-    pub(crate) fn mended(&self, mend: Mend) -> Rim {
+    pub(crate) fn corrected(&self, correction: Correction) -> Rim {
         let (mut sides, depth) = (self.sides.clone(), self.depth);
-        match mend {
-            Mend::SwapBytes => sides.iter_mut().flatten().flatten().flatten().for_each(|v| *v = swapped(*v, depth)),
-            Mend::Turn { transpose, mirror } => {
+        match correction {
+            Correction::SwapBytes => {
+                sides.iter_mut().flatten().flatten().flatten().for_each(|v| *v = swapped(*v, depth))
+            }
+            Correction::Turn { transpose, mirror } => {
                 if transpose {
                     sides.reverse();
                 }
