@@ -1,7 +1,9 @@
 //! A bounded memory of pure results, keyed by a cell of some lattice.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,25 +11,30 @@ pub(super) type Key = [i32; 2];
 
 /// Keeps what was used lately, in two generations: when the young one is full, the old one is dropped.
 pub(super) struct Cache<T> {
-    generations: Mutex<[BTreeMap<Key, Arc<T>>; 2]>,
+    generations: Mutex<[Generation; 2]>,
     capacity: usize,
+    holds: PhantomData<T>,
 }
 
-impl<T> Cache<T> {
+/// Its values have no type, so that all caches share one copy of the map's code.
+type Generation = BTreeMap<Key, Arc<dyn Any + Send + Sync>>;
+
+impl<T: Any + Send + Sync> Cache<T> {
     pub(super) fn new(capacity: usize) -> Cache<T> {
-        Cache { generations: Mutex::default(), capacity }
+        Cache { generations: Mutex::default(), capacity, holds: PhantomData }
     }
 
     /// The value for `key`. `make` runs outside the lock, so two threads may both compute one value.
     pub(super) fn get(&self, key: Key, make: impl FnOnce() -> T) -> Arc<T> {
+        let typed = |value| Arc::<dyn Any + Send + Sync>::downcast(value).expect("a cache holds one type");
         let older = {
             let [young, old] = &mut *self.lock();
             if let Some(value) = young.get(&key) {
-                return value.clone();
+                return typed(value.clone());
             }
             old.remove(&key)
         };
-        let value = older.unwrap_or_else(|| Arc::new(make()));
+        let value = older.map_or_else(|| Arc::new(make()), typed);
         let [young, old] = &mut *self.lock();
         if young.len() >= self.capacity / 2 {
             *old = std::mem::take(young);
@@ -36,7 +43,7 @@ impl<T> Cache<T> {
         value
     }
 
-    fn lock(&self) -> MutexGuard<'_, [BTreeMap<Key, Arc<T>>; 2]> {
+    fn lock(&self) -> MutexGuard<'_, [Generation; 2]> {
         self.generations.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -50,7 +57,7 @@ type Held<T> = Rc<Arc<T>>;
 /// The keys of any square of this side are all kept.
 const RECENT_SIDE: usize = 8;
 
-impl<T> Recent<T> {
+impl<T: Any + Send + Sync> Recent<T> {
     pub(super) fn new() -> Recent<T> {
         Recent([const { RefCell::new(None) }; _])
     }

@@ -58,7 +58,7 @@ impl Basin {
         let outlet = beside_spill.min().expect("the flood came to the spill from a member").1;
         let brim = drainage.node(spill);
         let is_deep = (members.len() >= LAKE.0 && brim.height - bottom.height >= LAKE.1) || members.len() >= WIDE_LAKE;
-        let ways = ways_out(members.iter().map(|&(_, key)| key).collect(), outlet, spill);
+        let ways = ways_out(members.iter().map(|&(_, key)| key), outlet, spill);
         Basin { spill, brim, outlet, is_deep, ways, shoreline: OnceLock::new() }
     }
 
@@ -73,14 +73,16 @@ impl Basin {
 }
 
 /// The shortest way from each member to the outlet, and from there to the spill.
-fn ways_out(mut members: BTreeSet<Key>, outlet: Key, spill: Key) -> BTreeMap<Key, Key> {
-    members.remove(&outlet);
-    let (mut ways, mut queue) = (BTreeMap::new(), VecDeque::from([outlet]));
+fn ways_out(members: impl Iterator<Item = Key>, outlet: Key, spill: Key) -> BTreeMap<Key, Key> {
+    let (mut inside, mut ways, mut queue) = (BTreeSet::new(), BTreeMap::new(), VecDeque::from([outlet]));
+    inside.extend(members);
     ways.insert(outlet, spill);
     while let Some(key) = queue.pop_front() {
-        for other in neighbours(key).into_iter().filter(|other| members.remove(other)) {
-            ways.insert(other, key);
-            queue.push_back(other);
+        for other in neighbours(key) {
+            if inside.contains(&other) && !ways.contains_key(&other) {
+                ways.insert(other, key);
+                queue.push_back(other);
+            }
         }
     }
     ways

@@ -45,7 +45,7 @@ impl Drainage<'_> {
     /// The repairs of some nodes, in the order in which they apply.
     pub(super) fn repairs(&self, keys: impl Iterator<Item = Key>) -> Vec<Arc<Repair>> {
         let mut repairs = Vec::from_iter(keys.filter_map(|key| Some((self.turn(key), self.repair(key)?))));
-        repairs.sort_by_key(|&(turn, _)| turn);
+        crate::sort::by_key(&mut repairs, |&(turn, _)| turn);
         repairs.dedup_by_key(|&mut (turn, _)| turn);
         repairs.into_iter().map(|(_, repair)| repair).collect()
     }

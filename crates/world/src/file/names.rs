@@ -89,7 +89,7 @@ pub(crate) fn did_you_mean<'a>(name: &str, valid: impl Iterator<Item = &'a str>)
 /// The first of the names most like `name`, and how alike they are, from 0 to 1.
 #[cfg(feature = "diagnostics")]
 fn nearest<'a>(name: &str, valid: impl Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
-    let name = excerpt(name).to_lowercase();
+    let name = excerpt(name).to_ascii_lowercase();
     // Jaro forgives a missing ending, and Damerau-Levenshtein a swap in a short name.
     let likeness = |other| strsim::jaro(&name, other).max(strsim::normalized_damerau_levenshtein(&name, other));
     valid.map(|other| (other, likeness(other))).reduce(|best, next| if next.1 > best.1 { next } else { best })
