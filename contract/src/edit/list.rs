@@ -147,7 +147,7 @@ impl Edits {
 
     fn places_meeting(&self, bounds: Bounds) -> Vec<usize> {
         let mut places = Vec::from_iter(self.index.meeting(bounds).filter_map(|&id| self.index_of(id)));
-        places.sort_unstable();
+        crate::sort::by(&mut places, usize::cmp);
         places
     }
 

@@ -5,6 +5,7 @@ const { createHash } = require("node:crypto");
 const { once } = require("node:events");
 const fs = require("node:fs");
 const http = require("node:http");
+const os = require("node:os");
 const path = require("node:path");
 const { before, describe, it } = require("node:test");
 const { pathToFileURL } = require("node:url");
@@ -152,9 +153,20 @@ it("finds its WebAssembly under Vite's dev server, and names the mend where a pa
   await assert.rejects(load(script), /index\.js is not WebAssembly/);
 });
 
-it("is under 620 KB gzipped, and reads the decoders only for a world that names an image", async (test) => {
+it("shows no folder of the machine that built it", () => {
+  const folder = path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] }));
+  for (const file of ["seamkit.wasm", "decoders.wasm"]) {
+    const text = fs.readFileSync(path.join(folder, file), "latin1");
+    assert.match(text, /src\/[a-z_/]+\.rs/, "a panic still names its file");
+    for (const own of [`${os.homedir()}/`, path.resolve(__dirname, "../../.."), path.dirname(EXAMPLE), "registry/src"]) {
+      assert.ok(!text.includes(own), `${file} holds ${own}`);
+    }
+  }
+});
+
+it("is under 500 KB gzipped, and reads the decoders only for a world that names an image", async (test) => {
   const [folder, copy] = [path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] })), path.join(EXAMPLE, "bare")];
-  assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 620_000);
+  assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 500_000);
   fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("decoders.wasm") });
   test.after(() => fs.rmSync(copy, { recursive: true }));
   const seamkit = await (await import(`${pathToFileURL(path.join(copy, "index.js"))}`)).load();

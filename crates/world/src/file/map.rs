@@ -65,8 +65,7 @@ impl MapTable {
 
     fn mend_for(&self, letter: char) -> String {
         let letter = letter.to_string();
-        match self.legend.0.iter().map(|(key, _)| key.get_ref()).find(|key| key.eq_ignore_ascii_case(&letter))
-        {
+        match self.legend.0.iter().map(|(key, _)| key.get_ref()).find(|key| key.eq_ignore_ascii_case(&letter)) {
             Some(key) => format!("letter case counts in a map; did you mean `{key}`?"),
             None => {
                 format!("under `[map.legend]`, add `{letter:?} = \"KIT\"`, or `{letter:?} = \"none\"` for no block")

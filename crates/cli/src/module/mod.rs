@@ -1,7 +1,10 @@
 //! `seamkit module`: this program's kits as an npm package.
 
+mod compile;
+mod reorder;
+
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use indicatif::HumanBytes;
@@ -9,25 +12,12 @@ use seamkit_es_module::DECODERS;
 use seamkit_output::{Bundle, Protection};
 use serde_json::Value as Json;
 
+use self::compile::Compiler;
+use self::reorder::reordered;
 use crate::{Error, terminal};
 
 /// Holds the hashes of the package's files. npm does not pack it.
 const LIST: &str = "module.seamkit";
-const TARGET: &str = "wasm32-unknown-unknown";
-/// Without the second, the linker pads every call to five bytes.
-const FLAGS: [&str; 2] = ["-Ctarget-feature=+simd128", "-Clink-arg=--compress-relocations"];
-/// Small, except where the ground is made.
-const PROFILE: [&str; 9] = [
-    "inherits='release'",
-    "opt-level='z'",
-    "lto=true",
-    "codegen-units=1",
-    "panic='abort'",
-    "strip=true",
-    "package.seamkit-contract.opt-level=2",
-    "package.seamkit-kits.opt-level=2",
-    "package.seamkit-es-module.opt-level='s'",
-];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -53,7 +43,8 @@ pub(crate) fn run(args: Args) -> Result<(), Error> {
     bundle.check(seamkit_es_module::package(&name, &version, Default::default()).iter().map(|(name, _)| *name))?;
     let program = env::current_exe().map_err(failed)?;
     let program = program.file_stem().unwrap_or_default().to_string_lossy();
-    let built = |package: &[&str], program| build(&cargo, Path::new(&folder), package, program);
+    let compiler = Compiler::new(&cargo, Path::new(&folder))?;
+    let built = |package: &[&str], program| reordered(&compiler.build(package, program)?).map_err(failed);
     let wasm = [built(&[], &program)?, built(&["--package", "seamkit-es-module"], DECODERS)?];
     let [size, decoders] = wasm.each_ref().map(|wasm| HumanBytes(wasm.len() as u64));
     bundle.write(&seamkit_es_module::package(&name, &version, wasm))?;
@@ -77,26 +68,6 @@ fn is_unlisted_output(folder: &Path, name: &str) -> bool {
     }
 }
 
-fn failed(cause: std::io::Error) -> Error {
+fn failed(cause: impl Display) -> Error {
     Error::new(format!("cannot build the module: {cause}"))
-}
-
-/// The WebAssembly of a program of the crate in `folder`, or of the `package` that it depends on.
-fn build(cargo: &str, folder: &Path, package: &[&str], program: &str) -> Result<Vec<u8>, Error> {
-    let mut command = Command::new(cargo);
-    command.current_dir(folder).args(["build", "--target", TARGET, "--profile", "module", "--bin"]);
-    command.arg(program).args(package).args(["--message-format", "json-render-diagnostics"]);
-    command.args(PROFILE.iter().flat_map(|setting| ["--config".into(), format!("profile.module.{setting}")]));
-    match env::var("RUSTFLAGS") {
-        // That variable takes the place of any flags in the configuration.
-        Ok(flags) => command.env("RUSTFLAGS", format!("{flags} {}", FLAGS.join(" "))),
-        Err(_) => command.args(["--config".into(), format!("target.{TARGET}.rustflags=['{}']", FLAGS.join("','"))]),
-    };
-    let output = command.stderr(Stdio::inherit()).output().map_err(failed)?;
-    let messages = String::from_utf8_lossy(&output.stdout);
-    let built = |line: &str| Some(PathBuf::from(serde_json::from_str::<Json>(line).ok()?["executable"].as_str()?));
-    let wasm = messages.lines().rev().find_map(built).filter(|_| output.status.success());
-    let mend =
-        format!("cargo could not build for {TARGET}; if that target is missing, run `rustup target add {TARGET}`");
-    fs::read(wasm.ok_or_else(|| Error::new(mend))?).map_err(failed)
 }

@@ -1,0 +1,106 @@
+//! Puts like functions of a WebAssembly module side by side, which makes it a twentieth smaller once gzipped.
+//!
+//! Generic code is compiled into many near copies, and gzip finds a copy only within the last 32 KB. No instruction
+//! changes but for the numbers of functions.
+
+use std::convert::Infallible;
+
+use wasm_encoder::reencode::{Error, Reencode};
+use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
+
+/// Functions are alike by the runs of so many bytes that they share. These three were tuned for the gzipped size.
+const RUN: usize = 6;
+/// A run that is in more functions than this is near at hand in any order.
+const COMMON: usize = 60;
+/// A function's pull on those like it has halved so many bytes after it.
+const REACH: f32 = 12_000.0;
+
+/// The same module, with its functions in another order.
+pub(super) fn reordered(wasm: &[u8]) -> Result<Vec<u8>, Error> {
+    let (mut imported, mut bodies) = (0, Vec::new());
+    for payload in Parser::new(0).parse_all(wasm) {
+        match payload? {
+            Payload::ImportSection(imports) => {
+                for import in imports.into_imports() {
+                    imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
+                }
+            }
+            Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
+            _ => {}
+        }
+    }
+    let order = by_likeness(&bodies);
+    let mut numbers = Vec::from_iter(0..imported + order.len() as u32);
+    for (new, &old) in (imported..).zip(&order) {
+        numbers[imported as usize + old] = new;
+    }
+    let mut module = Module::new();
+    Renumbering { order, numbers }.parse_core_module(&mut module, Parser::new(0), wasm)?;
+    Ok(module.finish())
+}
+
+/// The indices of `bodies`, each followed by the one most like those just before it.
+fn by_likeness(bodies: &[&[u8]]) -> Vec<usize> {
+    let key = |run: &[u8]| run.iter().fold(0, |key, &byte| key << 8 | u64::from(byte));
+    let mut runs = Vec::new();
+    for (index, body) in bodies.iter().enumerate() {
+        runs.extend(body.windows(RUN).map(|run| (key(run), index)));
+    }
+    runs.sort_unstable();
+    runs.dedup();
+    let mut shared = vec![Vec::new(); bodies.len()];
+    for holders in runs.chunk_by(|a, b| a.0 == b.0).filter(|holders| (2..=COMMON).contains(&holders.len())) {
+        holders.iter().for_each(|&(_, index)| shared[index].push(holders));
+    }
+    let (mut left, mut pulls, mut order) = (Vec::from_iter(0..bodies.len()), vec![0.0; bodies.len()], Vec::new());
+    while let Some(at) = (0..left.len()).max_by(|&a, &b| f32::total_cmp(&pulls[left[a]], &pulls[left[b]])) {
+        let next = left.swap_remove(at);
+        let fade = REACH / (REACH + bodies[next].len() as f32);
+        pulls.iter_mut().for_each(|pull| *pull *= fade);
+        for holders in &shared[next] {
+            holders.iter().for_each(|&(_, other)| pulls[other] += 1.0 / (holders.len() * bodies[other].len()) as f32);
+        }
+        order.push(next);
+    }
+    order
+}
+
+struct Renumbering {
+    /// The module's own functions, by their old places among them.
+    order: Vec<usize>,
+    /// The new number of every function. The imported ones come first, and keep theirs.
+    numbers: Vec<u32>,
+}
+
+impl Reencode for Renumbering {
+    type Error = Infallible;
+
+    fn function_index(&mut self, old: u32) -> Result<u32, Error> {
+        Ok(self.numbers[old as usize])
+    }
+
+    fn parse_function_section(&mut self, new: &mut FunctionSection, old: FunctionSectionReader) -> Result<(), Error> {
+        let types = Result::<Vec<_>, _>::from_iter(old)?;
+        self.order.iter().for_each(|&index| _ = new.function(types[index]));
+        Ok(())
+    }
+
+    fn parse_code_section(&mut self, new: &mut CodeSection, old: CodeSectionReader) -> Result<(), Error> {
+        let bodies = Result::<Vec<_>, _>::from_iter(old)?;
+        self.order.clone().into_iter().try_for_each(|index| self.parse_function_body(new, bodies[index].clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn like_functions_become_neighbours_and_none_is_lost() {
+        let bodies = ["walks the tree of u8", "sorts a slice of u8", "", "walks the tree of f32", "sorts a slice: f32"];
+        let mut order = super::by_likeness(&bodies.map(str::as_bytes));
+        let apart = |pair: [usize; 2]| pair.map(|body| order.iter().position(|&it| it == body).unwrap());
+        assert_eq!([[0, 3], [1, 4]].map(apart).map(|[a, b]| a.abs_diff(b)), [1, 1]);
+        order.sort_unstable();
+        assert_eq!(order, [0, 1, 2, 3, 4]);
+    }
+}
