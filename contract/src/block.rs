@@ -99,7 +99,7 @@ impl Block {
 fn assert_distinct<'a>(what: &str, names: impl Iterator<Item = &'a String>) {
     let mut seen = std::collections::BTreeSet::new();
     for name in names {
-        assert!(seen.insert(name), "two {what} are named `{name}`; give each a name of its own");
+        assert!(seen.insert(name.as_str()), "two {what} are named `{name}`; give each a name of its own");
     }
 }
 

@@ -28,11 +28,11 @@ impl<T: Any + Send + Sync> Cache<T> {
     pub(super) fn get(&self, key: Key, make: impl FnOnce() -> T) -> Arc<T> {
         let typed = |value| Arc::<dyn Any + Send + Sync>::downcast(value).expect("a cache holds one type");
         let older = {
-            let [young, old] = &mut *self.lock();
+            let [young, old] = &*self.lock();
             if let Some(value) = young.get(&key) {
                 return typed(value.clone());
             }
-            old.remove(&key)
+            old.get(&key).cloned()
         };
         let value = older.map_or_else(|| Arc::new(make()), typed);
         let [young, old] = &mut *self.lock();

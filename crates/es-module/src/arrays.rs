@@ -1,4 +1,4 @@
-//! Meshes and samples as the typed arrays that `module/types.d.ts` describes.
+//! Meshes and samples as the typed arrays that `js/types.d.ts` describes.
 
 use seamkit_contract::{Chunk, Colour, Height, Scatter, Surface};
 use seamkit_wire::Packet;

@@ -23,7 +23,7 @@ pub fn serve_decoders() {
     crate::serve(Box::new(move |request| {
         let Some(files) = &files else {
             let (listed, bytes) = split(request);
-            files = Some(Given::new(&serde_json::from_slice(listed).expect(PLAIN), bytes));
+            files = Some(Given::new(&serde_json::from_str(listed).expect(PLAIN), bytes));
             return Vec::new();
         };
         let (name, options, lists): Question = postcard::from_bytes(request).expect(PLAIN);

@@ -8,9 +8,10 @@ use seamkit_world::Files;
 use serde_json::Value as Json;
 
 /// A request's JSON, which follows its length as a `u32`, and the bytes after that.
-pub(crate) fn split(request: &[u8]) -> (&[u8], &[u8]) {
+pub(crate) fn split(request: &[u8]) -> (&str, &[u8]) {
     let (length, rest) = request.split_first_chunk().expect("the script writes the length first");
-    rest.split_at(u32::from_le_bytes(*length) as usize)
+    let (json, files) = rest.split_at(u32::from_le_bytes(*length) as usize);
+    (str::from_utf8(json).expect("the script writes UTF-8"), files)
 }
 
 /// The bytes of each file, by its name.

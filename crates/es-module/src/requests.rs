@@ -36,7 +36,7 @@ impl Module {
     pub(crate) fn answer(&mut self, request: &[u8]) -> Vec<u8> {
         let (json, files) = split(request);
         let mut packet = Packet::default();
-        let request = serde_json::from_slice(json).map_err(|error| format!("the arguments cannot be read: {error}"));
+        let request = serde_json::from_str(json).map_err(|error| format!("the arguments cannot be read: {error}"));
         let head = match request.and_then(|request| self.run(&request, files, &mut packet)) {
             Ok(Some(value)) => json!({ "value": value }),
             Ok(None) => json!({ "unknown": true }),

@@ -201,8 +201,8 @@ fn above_kits(world: &World) -> Option<Warning> {
 fn stranded(world: &World) -> impl Iterator<Item = Warning> {
     let kits = world.blocks().map(|(block, _)| block.recipe().description());
     let mut names = BTreeSet::new();
-    names.extend(kits.filter(|kit| kit.habitat == Habitat::Sea).map(|kit| &kit.name));
-    names.into_iter().map(|name| Warning::NoSea { kit: name.clone() })
+    names.extend(kits.filter(|kit| kit.habitat == Habitat::Sea).map(|kit| kit.name.as_str()));
+    names.into_iter().map(|name| Warning::NoSea { kit: name.into() })
 }
 
 fn unsuited(world: &World, sea: f32) -> Vec<Warning> {

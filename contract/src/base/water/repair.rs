@@ -150,7 +150,7 @@ fn flatten(rise: &Rise, nodes: Grid, free: &[bool], levels: &mut [f32]) {
     let [foot, top] = rise.samples;
     let own = math::mix(foot.station.level, top.station.level, 0.5);
     let mut terms = Vec::from_iter(top.terms(nodes).chain(foot.terms(nodes).map(|(index, share)| (index, -share))));
-    terms.sort_by_key(|&(index, _)| index);
+    crate::sort::by(&mut terms, |a, b| a.0.cmp(&b.0));
     let parts = terms.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum::<f32>()));
     let causes = Vec::from_iter(parts.filter(|&(index, part)| free[index] && part * (levels[index] - own) > 0.0));
     let leverage: f32 = causes.iter().map(|&(index, part)| part * part * (levels[index] - own).abs()).sum();

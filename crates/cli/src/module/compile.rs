@@ -16,7 +16,7 @@ const FLAGS: [&str; 3] = [
     // Without it, the linker pads every call to five bytes.
     "-Clink-arg=--compress-relocations",
     // Without it, `#[inline]` copies large functions even into code that is to be small.
-    "-Cllvm-args=-inlinehint-threshold=75",
+    "-Cllvm-args=-inlinehint-threshold=50",
 ];
 const PROFILE: [&str; 7] = [
     "inherits='release'",

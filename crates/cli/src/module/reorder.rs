@@ -10,9 +10,9 @@ use wasm_encoder::{CodeSection, FunctionSection, Module};
 use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
 
 /// Functions are alike by the runs of so many bytes that they share. These three were tuned for the gzipped size.
-const RUN: usize = 6;
+const RUN: usize = 5;
 /// A run that is in more functions than this is near at hand in any order.
-const COMMON: usize = 60;
+const COMMON: usize = 200;
 /// A function's pull on those like it has halved so many bytes after it.
 const REACH: f32 = 12_000.0;
 

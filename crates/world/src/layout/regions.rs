@@ -30,8 +30,9 @@ impl Layout {
                 .add(kinds[&letter], extent, middles.get(index).copied(), |pos| owners[map.extent.index_of(pos)?])?;
         }
         let blocks = setups.into_blocks();
-        let owners = map.extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner?))).collect();
-        Ok(Layout::new(LayoutKind::Map, blocks, middles, Owners::Listed(Arc::new(owners))))
+        let mut listed = BTreeMap::new();
+        listed.extend(map.extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner?))));
+        Ok(Layout::new(LayoutKind::Map, blocks, middles, Owners::Listed(Arc::new(listed))))
     }
 }
 
