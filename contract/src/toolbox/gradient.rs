@@ -175,12 +175,17 @@ const SCALE: f32 = 2.2 / 512.0;
 #[inline(always)]
 fn unscaled([u, v]: [u32; 2], key: u32) -> f32 {
     let (x, z) = (fraction(u), fraction(v));
-    let corner = |du: u32, dv: u32| {
-        let h = hash(u.wrapping_add(du * CELL), v.wrapping_add(dv * CELL), key);
-        (h as i32 >> 22) as f32 * (x - du as f32) + ((h << 10) as i32 >> 22) as f32 * (z - dv as f32)
-    };
     let ease = |t: f32| t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
     let between = |a: f32, b: f32, t: f32| a + t * (b - a);
-    let (near, far) = (between(corner(0, 0), corner(1, 0), ease(x)), between(corner(0, 1), corner(1, 1), ease(x)));
+    let near = between(corner([u, v], [0, 0], key), corner([u, v], [1, 0], key), ease(x));
+    let far = between(corner([u, v], [0, 1], key), corner([u, v], [1, 1], key), ease(x));
     between(near, far, ease(z))
+}
+
+/// What one corner of its cell gives a place. A closure would stay a call in a small build, and stop vectorising.
+#[inline(always)]
+fn corner([u, v]: [u32; 2], [du, dv]: [u32; 2], key: u32) -> f32 {
+    let h = hash(u.wrapping_add(du * CELL), v.wrapping_add(dv * CELL), key);
+    let (x, z) = (fraction(u) - du as f32, fraction(v) - dv as f32);
+    (h as i32 >> 22) as f32 * x + ((h << 10) as i32 >> 22) as f32 * z
 }
