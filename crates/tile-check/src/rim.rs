@@ -74,7 +74,7 @@ impl Rim {
         let (mut sides, depth) = (self.sides.clone(), self.depth);
         match correction {
             Correction::SwapBytes => {
-                sides.iter_mut().flatten().flatten().flatten().for_each(|v| *v = swapped(*v, depth))
+                sides.iter_mut().flatten().flatten().flatten().for_each(|v| *v = swapped(*v, depth));
             }
             Correction::Turn { transpose, mirror } => {
                 if transpose {
