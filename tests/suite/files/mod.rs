@@ -240,7 +240,7 @@ fn the_module_replaces_only_its_own_unaltered_files() {
     use std::os::unix::fs::PermissionsExt;
 
     let project = Project::new();
-    project.put("built.wasm", b"\0asm");
+    project.put("built.wasm", b"\0asm\x01\0\0\0");
     project.put("cargo", "#!/bin/sh\necho '{\"executable\": \"built.wasm\"}'\n");
     fs::set_permissions(project.path("cargo"), fs::Permissions::from_mode(0o755)).unwrap();
     let module = |flags: &[&str], code| {
