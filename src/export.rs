@@ -4,8 +4,8 @@
 //! [`to_glb`] make one file of a few chunks, and [`preview`] draws pictures.
 
 pub use seamkit_build::{
-    Build, BuildError, Merge, MergeError, Output, Progress, Shard, ShardError, Step, Summary, overwrite_pieces,
-    write_pieces,
+    Build, BuildError, ChangedKit, KitPin, Merge, MergeError, Output, Progress, Shard, ShardError, Step, Summary,
+    overwrite_pieces, write_pieces,
 };
 pub use seamkit_formats::{Format, HeightfieldError, MeshOptions, Origin, TileSize, TileSizeError, UvRepeat, to_glb};
 pub use seamkit_output::{Objection, OutputError, ProtectedFile};

@@ -10,8 +10,9 @@
 //! | `rapier` | `rapier` | those colliders in Rapier, kept in step with a terrain |
 //! | `export` | `export` | output formats and preview pictures |
 //! | `check` | `check` | the seam checker |
+//! | `kit_file` | `kit-files` (default) | kits that are files; a world file can then name them |
 //! | `noise` | `noise` (default) | the `noise` crate, in the version that `Feature::noise_fn` takes |
-//! | `cli` | `cli` (default), which turns on `export` and `check` | the `seamkit` command, for any registry of kits |
+//! | `cli` | `cli` (default), which turns on `export`, `check` and `kit-files` | the `seamkit` command, for any registry of kits |
 //!
 //! Two more default features add no module. With `images`, a world file can name images; `export` and `check` turn it on
 //! too. With `diagnostics`, a [`FileError`] underlines the place at fault, and suggests the name that was meant.
@@ -96,11 +97,13 @@
 
 #[cfg(all(feature = "check", not(target_family = "wasm")))]
 pub mod check;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", not(seamkit_pack)))]
 pub mod cli;
-#[cfg(feature = "export")]
+#[cfg(all(feature = "export", not(seamkit_slim)))]
 pub mod export;
-#[cfg(feature = "rapier")]
+#[cfg(all(feature = "kit-files", not(target_family = "wasm")))]
+pub mod kit_file;
+#[cfg(all(feature = "rapier", not(seamkit_slim)))]
 pub mod rapier;
 
 #[cfg(feature = "noise")]
@@ -114,7 +117,9 @@ pub use seamkit_contract::{
     RiverPoint, Rivers, Road, RowsError, SKIRT_WIDTH, Sample, Scatter, Seed, Shape, Side, Site, Sites, Spot, Stamp,
     Surface, SurfaceWeights, Waypoint, fixed, math, prelude, profile, rgb,
 };
+#[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;
+#[cfg(not(seamkit_slim))]
 pub use seamkit_world::{
     AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
     HeightRangeError, Import, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, OpenEdge, Piece, Placement, Probe,
@@ -126,5 +131,6 @@ pub use seamkit_world::{
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.
 pub mod advanced {
     pub use seamkit_contract::{ChunkSettings, Middle, TrianglePoint};
+    #[cfg(not(seamkit_slim))]
     pub use seamkit_world::{Conflict, Facet, Merged};
 }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use seamkit_contract::{ChunkPos, Registry};
+use seamkit_contract::{ChunkPos, Recipe, Registry};
 use seamkit_world::{World, find_kit};
 
 use crate::error::CheckError;
 use crate::report::Report;
+use crate::reproduce::Reproduce;
+use crate::struck::Struck;
 use crate::survey::stream;
 use crate::sweep::{self, Atlas, Case};
 use crate::tally::Tally;
@@ -21,6 +23,9 @@ const DEEP_ROUNDS: usize = 8;
 /// Checks kits and worlds, on rayon's threads. Their number changes nothing in a [`Report`].
 ///
 /// A checker and its clones keep the bases that they have made, so a second run is quicker than the first.
+///
+/// It works in this process. So it cannot outlive a kit that is compiled in and hangs or aborts, nor see that such a
+/// kit differs from run to run. [`assert_kit`](crate::assert_kit) and `seamkit check` can.
 ///
 /// A kit's panic becomes a finding. To keep it off standard error, the first run wraps the process's panic hook; every
 /// other panic still reaches the hook that was there.
@@ -34,27 +39,23 @@ const DEEP_ROUNDS: usize = 8;
 #[must_use]
 pub struct Checker<'a> {
     deep: bool,
-    command: String,
-    progress: &'a (dyn Fn(u64, u64) + Sync),
-    atlas: Arc<Atlas>,
-}
-
-/// Checks one kit against every kit of the registry, itself included. This is the form for a `#[test]`.
-///
-/// # Panics
-/// With the report, if a check fails; or if the registry has no such kit.
-#[track_caller]
-pub fn assert_kit(registry: &Registry, kit: &str) {
-    match Checker::new().kits(registry, &[kit]) {
-        Ok(report) => assert!(report.passed(), "kit `{kit}` does not pass the checker\n\n{report}"),
-        Err(error) => panic!("{error}"),
-    }
+    pub(crate) command: Reproduce,
+    pub(crate) progress: &'a (dyn Fn(u64, u64) + Sync),
+    pub(crate) atlas: Arc<Atlas>,
+    /// The kits that are compiled in, which a kit file of the same description must agree with.
+    pub(crate) twins: Registry,
 }
 
 impl<'a> Checker<'a> {
     /// A checker that runs the default sweep.
     pub fn new() -> Checker<'a> {
-        Checker { deep: false, command: "cargo run -- check".into(), progress: &|_, _| {}, atlas: Arc::default() }
+        Checker {
+            deep: false,
+            command: Reproduce::default(),
+            progress: &|_, _| {},
+            atlas: Arc::default(),
+            twins: Registry::new(),
+        }
     }
 
     /// Whether to go through the sweep eight times, with more seeds and settings.
@@ -65,7 +66,7 @@ impl<'a> Checker<'a> {
     /// The shell command that runs this check, to which a finding adds `--case ID`. For a world it must name the
     /// world's file. The default is `cargo run -- check`.
     pub fn command(self, command: impl Into<String>) -> Checker<'a> {
-        Checker { command: command.into(), ..self }
+        Checker { command: Reproduce::by_flag(command.into()), ..self }
     }
 
     /// Calls `progress(done, total)` as cases finish, from any thread.
@@ -79,12 +80,16 @@ impl<'a> Checker<'a> {
     /// If the registry has no kit of one of the names.
     pub fn kits(&self, registry: &Registry, names: &[&str]) -> Result<Report, CheckError> {
         let named = names.iter().map(|name| find_kit(registry, name)).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.tally_of_kits(registry, &named, &Struck::default()).report(&self.command))
+    }
+
+    pub(crate) fn tally_of_kits(&self, registry: &Registry, named: &[Recipe], struck: &Struck) -> Tally {
         let chosen = |name: &str| named.is_empty() || named.iter().any(|kit| kit.name() == name);
         let atlas = &*self.atlas;
-        let cases = sweep::plan(registry, &chosen, if self.deep { DEEP_ROUNDS } else { 1 }, atlas);
+        let cases = sweep::plan(registry, &self.twins, &chosen, if self.deep { DEEP_ROUNDS } else { 1 }, atlas);
         let done = AtomicU64::new(0);
         let run = |(n, case): (usize, &Case)| {
-            let tally = case.run(atlas);
+            let tally = case.run(atlas, struck);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len() as u64);
             (n, tally)
         };
@@ -92,7 +97,7 @@ impl<'a> Checker<'a> {
         let mut queue = Vec::from_iter(cases.iter().enumerate());
         queue.sort_by_key(|(_, case)| case.place());
         let tallies: BTreeMap<usize, Tally> = queue.into_par_iter().map(run).collect();
-        Ok(tallies.into_values().fold(Tally::default(), Tally::merge).report(&self.command))
+        tallies.into_values().fold(Tally::default(), Tally::merge)
     }
 
     /// Runs the one case that a [`Finding`](crate::Finding) about kits names.
@@ -100,12 +105,16 @@ impl<'a> Checker<'a> {
     /// # Errors
     /// If `id` is not a case of this registry's kits.
     pub fn case(&self, registry: &Registry, id: &str) -> Result<Report, CheckError> {
-        Ok(Case::parse(id, registry)?.run(&self.atlas).report(&self.command))
+        Ok(self.tally_of_case(registry, id, &Struck::default())?.report(&self.command))
+    }
+
+    pub(crate) fn tally_of_case(&self, registry: &Registry, id: &str, struck: &Struck) -> Result<Tally, CheckError> {
+        Ok(Case::parse(id, registry, &self.twins)?.run(&self.atlas, struck))
     }
 
     /// Checks every chunk, seam, corner and chunk line of a world, in bounded memory. Each chunk is a case.
     pub fn world(&self, world: &World) -> Report {
-        stream::whole(world, self.progress).report(&self.command)
+        stream::whole(world, &Struck::default(), self.progress).report(&self.command)
     }
 
     /// Checks some chunks of a world, and where they touch the chunks to their east and south. Memory grows with the
@@ -114,7 +123,7 @@ impl<'a> Checker<'a> {
         let mut chunks = Vec::from_iter(chunks.iter().copied().filter(|&pos| world.block_at(pos).is_some()));
         chunks.sort_unstable();
         chunks.dedup();
-        stream::survey(world, &chunks).report(&self.command)
+        stream::survey(world, &chunks, &Struck::default()).report(&self.command)
     }
 
     /// Runs the one case that a [`Finding`](crate::Finding) about this world names.
@@ -122,7 +131,7 @@ impl<'a> Checker<'a> {
     /// # Errors
     /// If `id` names no chunk of the world.
     pub fn world_case(&self, world: &World, id: &str) -> Result<Report, CheckError> {
-        Ok(stream::one(world, id)?.report(&self.command))
+        Ok(stream::survey(world, &[stream::chunk_of(world, id)?], &Struck::default()).report(&self.command))
     }
 }
 

@@ -2,18 +2,22 @@
 
 use std::error::Error;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use seamkit_contract::Registry;
 use seamkit_contract::message::printable;
 use seamkit_output::{FileKind, Protection};
-use seamkit_world::{World, find_kit, is_world_path};
+use seamkit_pack::{Kits, Subject};
+use seamkit_world::{Folder, World, load_with_files};
 
+use crate::Checker;
+use crate::job::Job;
+use crate::process::{Ended, Launch, Outcome, Task, Verdict, supervise};
 use crate::quiet::quietly;
-use crate::{Checker, Report};
+use crate::reproduce::{path_word, program};
 
 const FAILED: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
@@ -21,7 +25,7 @@ const COULD_NOT_RUN: u8 = 2;
 /// The arguments of `seamkit check`.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Args {
-    /// Kits to check against all kits, or one world file [default: every kit]
+    /// Kits to check against all kits: names, kit files, crates, or folders of kit files. Or one world file [default: every kit]
     #[arg(value_name = "KIT|WORLD")]
     targets: Vec<String>,
     /// Print the report as JSON
@@ -39,6 +43,9 @@ pub struct Args {
     /// Run only the case that a finding names
     #[arg(long, value_name = "ID")]
     case: Option<String>,
+    /// Find the files that the world names from this folder [default: the world file's own]
+    #[arg(long, value_name = "DIR")]
+    files: Option<String>,
 }
 
 impl Args {
@@ -55,7 +62,8 @@ struct Program {
     args: Args,
 }
 
-/// The whole of a program that does nothing but check these kits. It takes the arguments of `seamkit check`.
+/// The whole of a program that does nothing but check these kits. It takes the arguments of `seamkit check`, and starts the
+/// program again to do the work.
 ///
 /// The exit code is 0 if it passed, 1 if a check failed or no case ran, and 2 if it could not run.
 pub fn main(registry: &Registry) -> ExitCode {
@@ -68,15 +76,17 @@ pub fn run(args: Args, registry: &Registry) -> ExitCode {
 }
 
 fn run_as(command: &str, args: &Args, registry: &Registry) -> ExitCode {
-    let bar = ProgressBar::no_length();
-    bar.set_style(ProgressStyle::with_template("checking {wide_bar} {pos}/{len}").expect("the template is valid"));
-    let progress = |done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
+    let run = |task: Option<&Task>| {
+        check(command, args, registry, task).unwrap_or_else(|error| Outcome::Error(error.to_string()))
     };
-    let report = check(Checker::new().progress(&progress), command, args, registry);
-    bar.finish_and_clear();
-    match report.and_then(|report| deliver(&report, args).map(|()| report.passed())) {
+    if let Some(task) = Launch::task().filter(|task| task.launch.earlier.is_none()) {
+        task.carry_out(|| run(Some(&task)));
+    }
+    let outcome = match supervise(Launch::new(None, None)) {
+        Ended::Done(outcome) => outcome,
+        Ended::NoWorker => run(None),
+    };
+    match outcome.verdict().map_err(Box::from).and_then(|verdict| deliver(&verdict, args).map(|()| verdict.passed)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(FAILED),
         Err(error) => {
@@ -88,16 +98,33 @@ fn run_as(command: &str, args: &Args, registry: &Registry) -> ExitCode {
     }
 }
 
-fn check(checker: Checker, command: &str, args: &Args, registry: &Registry) -> Result<Report, Box<dyn Error>> {
-    let names: Vec<&str> = args.targets.iter().map(String::as_str).collect();
-    let Some(path) = names.iter().find(|name| is_world_path(name)) else {
-        Protection::new(args.overwrite).check_named(args.report_file())?;
-        let checker = checker.command(command).deep(args.deep);
-        let Some(id) = &args.case else { return Ok(checker.kits(registry, &names)?) };
-        names.iter().try_for_each(|name| find_kit(registry, name).map(drop))?;
-        return Ok(checker.case(registry, id)?);
+fn check(command: &str, args: &Args, registry: &Registry, task: Option<&Task>) -> Result<Outcome, Box<dyn Error>> {
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    bar.set_style(ProgressStyle::with_template("checking {wide_bar} {pos}/{len}").expect("the template is valid"));
+    let progress = |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
     };
-    check_world(checker, command, path, args, registry)
+    let checker = Checker::new().progress(&progress);
+    let subjects = Vec::from_iter(args.targets.iter().map(|word| Subject::of(word, registry)));
+    if let Some((path, _)) = args.targets.iter().zip(&subjects).find(|(_, subject)| **subject == Subject::World) {
+        return check_world(checker, command, path, args, registry, task);
+    }
+    if args.files.is_some() {
+        return Err("--files is for a world file; name one, or leave it out".into());
+    }
+    Protection::new(args.overwrite).check_named(args.report_file())?;
+    let (mut kits, mut names, mut command) = (Kits::new(registry), Vec::new(), command.to_owned());
+    for (word, subject) in args.targets.iter().zip(subjects) {
+        names.extend(kits.add(word)?.iter().map(|kit| kit.name().to_owned()));
+        if subject != Subject::Name {
+            command = format!("{command} {}", path_word(word));
+        }
+    }
+    let mut checker = checker.command(command).deep(args.deep);
+    checker.twins = registry.clone();
+    let job = Job { checker: &checker, registry: kits.registry(), case: args.case.as_deref(), task };
+    Ok(job.kits(&Vec::from_iter(names.iter().map(String::as_str)))?)
 }
 
 fn check_world(
@@ -106,28 +133,36 @@ fn check_world(
     path: &str,
     args: &Args,
     registry: &Registry,
-) -> Result<Report, Box<dyn Error>> {
+    task: Option<&Task>,
+) -> Result<Outcome, Box<dyn Error>> {
     if args.targets.len() > 1 {
         return Err(format!("{path} is a world, which is checked by itself; name one world, or only kits").into());
     }
     if args.deep {
         return Err(format!("--deep is for kits; all of {path} is checked without it").into());
     }
-    let world = quietly(|| Ok(World::load(path, registry)))??;
+    let files = args.files.as_ref().map(|folder| format!(" --files {}", path_word(folder))).unwrap_or_default();
+    let checker = checker.command(format!("{command} {}{files}", path_word(path)));
+    let job = Job { checker: &checker, registry, case: args.case.as_deref(), task };
+    if let Some(outcome) = job.unloadable() {
+        return Ok(outcome);
+    }
+    let world = quietly(|| match &args.files {
+        Some(folder) => Ok(load_with_files(path.as_ref(), &Folder::of(Path::new(folder).join("world")), registry)),
+        None => Ok(World::load(path, registry)),
+    })??;
     Protection::new(args.overwrite).with_sources(world.source_files()).check_named(args.report_file())?;
-    if args.case.is_none() {
+    if args.case.as_ref().is_none_or(|id| id == "rerun") {
         world.chunk_count()?;
     }
-    let dot = if path.starts_with('-') { "./" } else { "" };
-    let checker = checker.command(format!("{command} {}", quoted(&format!("{dot}{path}"))));
-    Ok(args.case.as_ref().map_or_else(|| Ok(checker.world(&world)), |id| checker.world_case(&world, id))?)
+    Ok(job.world(&world, Path::new(path).is_file())?)
 }
 
-fn deliver(report: &Report, args: &Args) -> Result<(), Box<dyn Error>> {
-    let text = if args.json { report.to_json() } else { report.to_string() };
+fn deliver(verdict: &Verdict, args: &Args) -> Result<(), Box<dyn Error>> {
+    let text = if args.json { &verdict.json } else { &verdict.text };
     let printed = writeln!(io::stdout(), "{text}");
     if let Some(path) = &args.junit {
-        Protection::new(args.overwrite).write(path, FileKind::JUNIT, report.to_junit().as_bytes())?;
+        Protection::new(args.overwrite).write(path, FileKind::JUNIT, verdict.junit.as_bytes())?;
     }
     match printed {
         // A reader that has seen enough, such as `head`, changes no verdict.
@@ -135,20 +170,5 @@ fn deliver(report: &Report, args: &Args) -> Result<(), Box<dyn Error>> {
             Err(format!("cannot print the report: {error}").into())
         }
         _ => Ok(()),
-    }
-}
-
-/// This program as it was called, so that a finding's command finds the same kits.
-fn program() -> String {
-    std::env::args_os().next().map_or("checker".into(), |path| quoted(&path.to_string_lossy()))
-}
-
-/// One word of a shell command.
-fn quoted(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-./:+".contains(c) || (cfg!(windows) && c == '\\');
-    match word {
-        _ if !word.is_empty() && word.chars().all(plain) => word.into(),
-        _ if cfg!(windows) => format!("\"{word}\""),
-        _ => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }

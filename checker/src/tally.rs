@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{Base, Pitch, Recipe};
+use seamkit_contract::{Base, ChunkPos, Pitch, Recipe};
 use seamkit_report::Check;
+use seamkit_world::World;
 
 use crate::finding::{Finding, Flaw};
 use crate::report::{Pair, Report};
+use crate::reproduce::Reproduce;
+use crate::survey::same_block;
 
 /// The results of some cases. It keeps one finding for each fault, so its size does not grow with their number.
 #[derive(Default)]
@@ -25,6 +28,16 @@ pub(crate) struct Context<'a> {
     pub kits: Vec<&'a Recipe>,
     /// The pitch of each kit's block.
     pub pitches: Vec<Pitch>,
+}
+
+impl<'a> Context<'a> {
+    /// The blocks that hold any of these chunks, each once. The first chunk must be in the world.
+    pub(crate) fn of_chunks(case: &'a str, world: &'a World, chunks: &[ChunkPos]) -> Context<'a> {
+        let is_new = |&n: &usize| !chunks[..n].iter().any(|&earlier| same_block(world, earlier, chunks[n]));
+        let blocks = (0..chunks.len()).filter(is_new).filter_map(|n| world.block_at(chunks[n]));
+        let (kits, pitches) = blocks.map(|block| (block.recipe(), block.pitch())).unzip();
+        Context { case, base: world.base(), kits, pitches }
+    }
 }
 
 /// Findings with the same cause are repeats of one fault.
@@ -78,11 +91,11 @@ impl Tally {
         self
     }
 
-    pub(crate) fn report(mut self, command: &str) -> Report {
+    pub(crate) fn report(mut self, command: &Reproduce) -> Report {
         self.narrow_suspects();
         let mut findings: Vec<Finding> = self.findings.into_values().collect();
         findings.sort_by_key(|finding| Check::ALL.iter().position(|&check| check == finding.check));
-        findings.iter_mut().for_each(|finding| finding.command = format!("{command} --case {}", finding.case));
+        findings.iter_mut().for_each(|finding| finding.command = command.case(&finding.case));
         let pair = |(kits, (vertices, largest_difference))| Pair { kits, vertices, largest_difference };
         let checks = Check::ALL.iter().filter_map(|&check| Some((check, *self.runs.get(check.id)?))).collect();
         Report { cases: self.cases, checks, matrix: self.seams.into_iter().map(pair).collect(), findings }

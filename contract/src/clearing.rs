@@ -1,6 +1,6 @@
 //! The level area in the middle of a block.
 
-use crate::base::{Base, Window};
+use crate::base::{Base, BaseSource, Window};
 use crate::block::Middle;
 use crate::chunk::Guard;
 use crate::field::Field;
@@ -61,7 +61,7 @@ impl Clearing {
     }
 
     /// The height of the level area: the mean of the base under it, so that cut and fill balance.
-    pub(crate) fn level(&self, base: &Base) -> f32 {
+    pub(crate) fn level(&self, base: &dyn BaseSource) -> f32 {
         let spread = 0.6 * self.radius;
         let probes = (0..9).map(|n| self.centre.offset((n % 3 - 1) as f32 * spread, (n / 3 - 1) as f32 * spread));
         let mean = probes.map(|point| metres(base.height_at(point))).sum::<f32>() / 9.0;

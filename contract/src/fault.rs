@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use crate::base::Window;
 use crate::field::Field;
 use crate::grid::Grid;
-use crate::position::Point;
+use crate::kit::watch;
+use crate::position::{ChunkPos, Point};
+use crate::remote::SECONDS;
 use crate::units::{HEIGHT_LIMIT, Height};
 
 /// Something that a kit or an edit did and the contract forbids.
@@ -47,6 +50,26 @@ pub enum FaultKind {
     },
     /// The kit panicked, with this message.
     Panic(String),
+    /// The code of a kit file was stopped: it trapped, passed a limit, or broke the interface. The text says which.
+    Crash(String),
+    /// The code of a kit file did not return within its limit of time.
+    Hang,
+    /// A chunk does not join a neighbour that is loaded.
+    #[non_exhaustive]
+    OpenEdge {
+        /// The neighbour, and then the chunk.
+        chunks: [ChunkPos; 2],
+        /// What differs, such as `height` or `colour`.
+        quantity: &'static str,
+        /// The value in each, as text.
+        values: Box<[String; 2]>,
+    },
+}
+
+/// The fault of a chunk of `kit` that does not join a neighbour.
+pub fn open_edge(kit: &str, at: Point, chunks: [ChunkPos; 2], quantity: &'static str, values: [String; 2]) -> Fault {
+    let kind = FaultKind::OpenEdge { chunks, quantity, values: values.into() };
+    Fault::new(kit, &format!("chunk {}", chunks[1]), at, kind)
 }
 
 impl Fault {
@@ -63,25 +86,36 @@ impl Fault {
         limit: f32,
     ) -> Result<(), Fault> {
         let Some(index) = field.first_beyond(limit) else { return Ok(()) };
-        let value = field[index];
-        let kind = if value.is_finite() { FaultKind::Overflow(value) } else { FaultKind::NonFinite(value) };
-        Err(Fault::new(kit, &stage.to_string(), grid.point(index), kind))
+        Err(Fault::new(kit, &stage.to_string(), grid.point(index), FaultKind::of_value(field[index])))
     }
 
-    /// Runs a kit's code that fills `grid`, and checks the field as [`Fault::check`] does.
+    /// Runs a kit's code that fills a window, and checks the field as [`Fault::check`] does.
     pub(crate) fn guard_field(
         kit: &str,
         stage: impl fmt::Display,
-        grid: Grid,
+        window: &Window,
         limit: f32,
         fill: impl FnOnce() -> Field,
     ) -> Result<Field, Fault> {
-        let field = Fault::catch(kit, &stage, grid.point(grid.len() / 2), || {
+        let grid = window.grid;
+        let field = Fault::guard(kit, &stage, window, || {
             let field = fill();
-            assert!(field.count() == grid.len(), "the field belongs to a different patch");
+            field.assert_of(grid);
             field
         })?;
         Fault::check(kit, stage, grid, &field, limit).map(|()| field)
+    }
+
+    /// Runs a kit's code on a window. A panic becomes a fault, and so does the failure of a kit file.
+    pub(crate) fn guard<T>(
+        kit: &str,
+        stage: impl fmt::Display,
+        window: &Window,
+        run: impl FnOnce() -> T,
+    ) -> Result<T, Fault> {
+        let at = window.grid.point(window.grid.len() / 2);
+        let result = Fault::catch(kit, &stage, at, run);
+        window.session.take_failure().map_or(result, |kind| Err(Fault::new(kit, &stage.to_string(), at, kind)))
     }
 
     /// Runs a kit's code, and turns a panic into a fault.
@@ -91,10 +125,20 @@ impl Fault {
         at: Point,
         run: impl FnOnce() -> T,
     ) -> Result<T, Fault> {
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).map_err(|payload| {
+        watch::tell(Some((kit, &stage, at)));
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
+        watch::tell(None);
+        result.map_err(|payload| {
             let text = payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
             Fault::new(kit, &stage.to_string(), at, FaultKind::Panic(text.unwrap_or("no message").to_owned()))
         })
+    }
+}
+
+impl FaultKind {
+    /// That of a value that is not finite or is too large.
+    pub(crate) fn of_value(value: f32) -> FaultKind {
+        if value.is_finite() { FaultKind::Overflow(value) } else { FaultKind::NonFinite(value) }
     }
 }
 
@@ -121,6 +165,14 @@ impl fmt::Display for Fault {
                  write heights with `Heights::set_under_skirt`"
             ),
             FaultKind::Panic(message) => write!(f, "panicked near {at}: {message}"),
+            FaultKind::Crash(why) => write!(f, "was stopped near {at}: {why}"),
+            FaultKind::Hang => write!(f, "did not return within {SECONDS} s near {at}; look for a loop with no end"),
+            FaultKind::OpenEdge { chunks: [neighbour, _], quantity, values } => write!(
+                f,
+                "does not join chunk {neighbour}: the {quantity} at {at} is {} there and {} here; \
+                 a kit must compute each sample from its place alone, and keep no state",
+                values[0], values[1]
+            ),
         }
     }
 }

@@ -150,11 +150,14 @@ impl Fingerprint for KnobValue {
     }
 }
 
-/// A kit counts by its name, version and knobs. That says nothing of its code.
+/// A kit counts by its name, version and knobs, and by its kit file. That says nothing of code that is compiled in.
 impl Fingerprint for Recipe {
     fn feed(&self, sink: Sink) {
         let knobs = Vec::from_iter(self.knobs().iter().map(|(knob, value)| (&knob.name, value)));
         (self.name(), self.description().version, knobs).feed(sink);
+        if self.sha256().is_some() || self.name() != self.description().name {
+            (&self.description().name, self.sha256()).feed(sink);
+        }
     }
 }
 

@@ -13,6 +13,7 @@
 pub mod fingerprint;
 pub mod limits;
 pub mod message;
+pub mod remote;
 pub mod sort;
 
 mod base;
@@ -40,13 +41,14 @@ pub use chunk::{Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, Scatter,
 pub use clearing::Clearing;
 pub use colour::{Colour, rgb};
 pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
-pub use fault::{Fault, FaultKind};
+pub use fault::{Fault, FaultKind, open_edge};
 pub use field::Field;
 /// The crate of [`Height`] and [`Coordinate`].
 pub use fixed;
 pub use kit::{
     Area, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
-    KnobValue, Knobs, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape,
+    KnobValue, Knobs, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape, watch,
+    with_every_site,
 };
 pub use outline::REACH as OUTLINE_REACH;
 pub use position::{ChunkPos, Point};

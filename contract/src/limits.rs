@@ -37,3 +37,5 @@ pub const ROAD_WIDTH: RangeInclusive<f32> = 1.0..=100.0;
 pub const ROAD_SHOULDER: RangeInclusive<f32> = 0.5..=100.0;
 /// [`Road::grade`](crate::Road::grade).
 pub const ROAD_GRADE: RangeInclusive<f32> = 0.001..=2.0;
+/// The bytes of a kit file.
+pub const KIT_FILE_BYTES: u64 = 16 << 20;

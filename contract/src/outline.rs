@@ -15,8 +15,8 @@ const SIDE: i32 = 2 * REACH + 1;
 /// Which of the chunks round one chunk belong to its block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outline {
-    centre: ChunkPos,
-    members: u64,
+    pub centre: ChunkPos,
+    pub members: u64,
 }
 
 impl Outline {

@@ -4,7 +4,7 @@ use wyhash::v1::wyhash;
 
 /// A source of randomness that is a pure function of how it was derived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Seed(u64);
+pub struct Seed(pub(crate) u64);
 
 impl Seed {
     /// The seed of a world.

@@ -8,11 +8,13 @@ use seamkit_report::reading;
 use seamkit_world::World;
 
 use crate::finding::Flaw;
+use crate::process::within;
 use crate::survey::{Attribute, build};
 use crate::sweep::Scene;
+use crate::tally::Context;
 
 /// Builds the scene again in each of those ways. `world` is the scene as it was first set up.
-pub(crate) fn inspect(scene: &Scene, world: &World) -> Result<Option<Flaw>, Fault> {
+pub(crate) fn inspect(scene: &Scene, world: &World, context: &Context) -> Result<Option<Flaw>, Fault> {
     let order: Vec<ChunkPos> = world.chunks().collect();
     let first = build_all(world, &order)?;
     // A base of its own starts with a cold cache.
@@ -22,7 +24,7 @@ pub(crate) fn inspect(scene: &Scene, world: &World) -> Result<Option<Flaw>, Faul
     let mut rebuilt = vec![
         ("again".to_owned(), build_all(world, &order)?),
         ("in another order".to_owned(), build_all(&fresh(scene.pitches[0])?, &backwards)?.into_iter().rev().collect()),
-        ("on other threads".to_owned(), build_at_once(world, &order)?),
+        ("on other threads".to_owned(), build_at_once(world, &order, context)?),
     ];
     let other = Pitch::ALL[(scene.pitches[0] as usize + 1) % Pitch::ALL.len()];
     rebuilt.push((format!("at a pitch of {other} m"), build_all(&fresh(other)?, &order)?));
@@ -34,9 +36,10 @@ fn build_all(world: &World, order: &[ChunkPos]) -> Result<Vec<Chunk>, Fault> {
 }
 
 /// Builds each chunk on a new thread.
-fn build_at_once(world: &World, order: &[ChunkPos]) -> Result<Vec<Chunk>, Fault> {
+fn build_at_once(world: &World, order: &[ChunkPos], context: &Context) -> Result<Vec<Chunk>, Fault> {
     thread::scope(|scope| {
-        let threads: Vec<_> = order.iter().map(|&pos| scope.spawn(move || build::chunk(world, pos))).collect();
+        let threads: Vec<_> =
+            order.iter().map(|&pos| scope.spawn(move || within(context, || build::chunk(world, pos)))).collect();
         threads
             .into_iter()
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

@@ -1,6 +1,7 @@
 //! A report for people.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use seamkit_contract::Recipe;
@@ -8,6 +9,11 @@ use seamkit_report::{Severity, counted, printable};
 
 use super::Report;
 use crate::finding::Finding;
+
+/// A matrix that would be wider than this is summed up in a few lines.
+const COLUMNS: usize = 100;
+/// Those lines name at most so many kits.
+const MOST_NAMED: usize = 10;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -39,6 +45,10 @@ impl fmt::Display for Report {
 impl Report {
     fn write_matrix(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kits: BTreeSet<&str> = self.matrix.iter().flat_map(|pair| &pair.kits).map(String::as_str).collect();
+        let longest = kits.iter().map(|kit| kit.len()).max().unwrap_or_default();
+        if kits.iter().map(|kit| 2 + kit.len()).sum::<usize>() + 2 + longest > COLUMNS {
+            return self.write_summary(f, kits.len());
+        }
         let cell = |row: &str, column: &str| match self.matrix.iter().find(|pair| pair.kits == [row, column]) {
             None => "-".to_owned(),
             Some(pair) if pair.largest_difference == 0.0 => "0".to_owned(),
@@ -51,11 +61,37 @@ impl Report {
         let mut rows = vec![row("", &str::to_owned)];
         rows.extend(kits.iter().map(|kit| row(kit, &|column| cell(kit, column))));
         let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or_default();
+        if (0..=kits.len()).map(|column| 2 + width(column)).sum::<usize>() > COLUMNS {
+            return self.write_summary(f, kits.len());
+        }
         writeln!(f, "Largest height difference on a seam, in metres (row: west or north; column: east or south)\n")?;
         for row in &rows {
             write!(f, "  {:<1$}", row[0], width(0))?;
             (1..row.len()).try_for_each(|column| write!(f, "  {:>1$}", row[column], width(column)))?;
             writeln!(f)?;
+        }
+        writeln!(f)
+    }
+
+    /// How many pairs join, and the kits that are in the most pairs that do not.
+    fn write_summary(&self, f: &mut fmt::Formatter<'_>, kits: usize) -> fmt::Result {
+        let open = Vec::from_iter(self.matrix.iter().filter(|pair| pair.largest_difference != 0.0));
+        let (met, whole) = (self.matrix.len(), self.matrix.len() - open.len());
+        writeln!(f, "{kits} kits met in {}.", counted(met as u64, "ordered pair", "ordered pairs"))?;
+        writeln!(f, "{whole} have a height difference of 0 on every seam; --json lists all.")?;
+        let mut of_kits: BTreeMap<&str, (u64, f64)> = BTreeMap::new();
+        for (pair, kit) in
+            open.iter().flat_map(|pair| BTreeSet::from_iter(&pair.kits).into_iter().map(move |kit| (pair, kit)))
+        {
+            let (pairs, largest) = of_kits.entry(kit).or_default();
+            (*pairs, *largest) = (*pairs + 1, largest.max(pair.largest_difference));
+        }
+        let mut worst = Vec::from_iter(of_kits);
+        worst.sort_by_key(|(_, (pairs, _))| Reverse(*pairs));
+        // A kit that only meets the broken ones is in far fewer pairs than they are.
+        let most = worst.first().map_or(0, |(_, (pairs, _))| *pairs);
+        for (kit, (pairs, largest)) in worst.iter().take_while(|(_, (pairs, _))| 2 * pairs > most).take(MOST_NAMED) {
+            writeln!(f, "  {kit}: up to {largest:.6} m, in {}", counted(*pairs, "pair", "pairs"))?;
         }
         writeln!(f)
     }

@@ -3,7 +3,7 @@
 use seamkit_contract::{Chunk, ChunkPos, Fault, Height, Lod, Pitch, Side};
 use seamkit_world::{ChunkError, Mesh, Shading, World};
 
-use super::same_block;
+use super::{Rim, same_block};
 use crate::quiet::quietly;
 
 /// Every form of one chunk that the checks look at.
@@ -29,8 +29,7 @@ pub(crate) struct Meshed {
 impl Built {
     /// Builds a chunk of `world`, and again in whichever of the worlds `apart` holds it.
     pub(crate) fn new(world: &World, apart: &[World], pos: ChunkPos) -> Result<Built, Fault> {
-        let meshed =
-            |world| chunk(world, pos).map(|chunk| Meshed { mesh: Mesh::ground(&chunk, Shading::Smooth), chunk });
+        let meshed = |world| meshed(world, pos);
         let apart = apart.iter().find(|world| world.block_at(pos).is_some()).map(meshed).transpose()?;
         let joined = meshed(world)?;
         let across = Side::ALL.map(|side| side.neighbour(pos));
@@ -44,6 +43,15 @@ impl Built {
         let coarser = [Lod::Half, Lod::Quarter].map(|lod| Mesh::lod(&self.joined.chunk, lod, Shading::Smooth));
         Built { coarser: Some(coarser), ..self }
     }
+}
+
+/// The sides of a chunk, without its flat faces or its water's mesh.
+pub(crate) fn rim(world: &World, pos: ChunkPos) -> Result<Rim, Fault> {
+    meshed(world, pos).map(|meshed| Rim::new(&meshed, None, &base_under(world, &meshed.chunk)))
+}
+
+fn meshed(world: &World, pos: ChunkPos) -> Result<Meshed, Fault> {
+    chunk(world, pos).map(|chunk| Meshed { mesh: Mesh::ground(&chunk, Shading::Smooth), chunk })
 }
 
 /// A chunk of the world as its kit made it, a broken edge included.

@@ -18,7 +18,7 @@ pub(crate) struct Contact<'a> {
 }
 
 impl<'a> Contact<'a> {
-    pub(super) fn new(rims: [&'a Rim; 2]) -> Contact<'a> {
+    pub(crate) fn new(rims: [&'a Rim; 2]) -> Contact<'a> {
         let [first, second] = rims;
         let side = if first.pos.z == second.pos.z { Side::East } else { Side::South };
         let (ours, theirs) = (&first.sides[side as usize][..], &second.sides[side.opposite() as usize][..]);

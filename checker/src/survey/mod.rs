@@ -31,6 +31,8 @@ pub(crate) use water::{Water, WaterEdge};
 
 use crate::checks::{self, *};
 use crate::finding::Flaw;
+use crate::process::within;
+use crate::struck::Struck;
 use crate::tally::{Context, Tally};
 
 /// The steps from a chunk to the neighbours that come after it, row by row. So each contact has one owner.
@@ -43,6 +45,7 @@ pub(crate) struct Survey<'a> {
     pub build: &'a (dyn Fn(ChunkPos) -> Result<Built, Fault> + Sync),
     /// The id of the case that a chunk's findings belong to.
     pub case: &'a (dyn Fn(ChunkPos) -> String + Sync),
+    pub struck: &'a Struck,
 }
 
 /// What is kept of a chunk once its inside has been checked.
@@ -69,7 +72,11 @@ impl Survey<'_> {
     /// Builds a chunk and runs the checks that need no other.
     fn visit(&self, pos: ChunkPos) -> (Tally, Option<Kept>) {
         let (mut tally, case, block) = (Tally::default(), (self.case)(pos), self.block(pos));
-        let built = (self.build)(pos);
+        if meets_struck(self.world, pos, self.struck) {
+            return (tally, None);
+        }
+        let painters = Vec::from_iter([pos].into_iter().chain(around(pos)));
+        let built = self.struck.noting(within(&self.context(&case, &painters), || (self.build)(pos)));
         // A neighbour's paint runs in this chunk too, so the fault may be that kit's.
         let stranger = built.as_ref().err().filter(|fault| fault.kit != block.recipe().name()).and_then(|fault| {
             around(pos).find(|&near| self.world.block_at(near).is_some_and(|near| near.recipe().name() == fault.kit))
@@ -121,6 +128,7 @@ impl Survey<'_> {
                 tally.note(&seam_checks::SHORELINE, context, shoreline::inspect(chunk, sea));
             }
             if let Some(mesh) = mesh {
+                tally.note(&seam_checks::POOL_LEVEL, context, pool_level::inspect(chunk, base));
                 tally.note(&seam_checks::WATER_UPHILL, context, water_uphill::inspect(chunk, mesh, base));
             }
         }
@@ -185,12 +193,8 @@ impl Survey<'_> {
         self.world.block_at(pos).expect("only chunks of the world are surveyed")
     }
 
-    /// The blocks that hold any of these chunks, each once. The first chunk must be in the world.
     fn context<'a>(&'a self, case: &'a str, chunks: &[ChunkPos]) -> Context<'a> {
-        let is_new = |&n: &usize| !chunks[..n].iter().any(|&earlier| same_block(self.world, earlier, chunks[n]));
-        let blocks = (0..chunks.len()).filter(is_new).filter_map(|n| self.world.block_at(chunks[n]));
-        let (kits, pitches) = blocks.map(|block| (block.recipe(), block.pitch())).unzip();
-        Context { case, base: self.world.base(), kits, pitches }
+        Context::of_chunks(case, self.world, chunks)
     }
 }
 
@@ -234,6 +238,11 @@ fn margin(world: &World, chunks: &[ChunkPos]) -> Vec<ChunkPos> {
 /// Whether an edit can change a chunk. No kit answers for what such a chunk does to water, or for its reach.
 fn is_edited(world: &World, pos: ChunkPos) -> bool {
     world.block_at(pos).is_some_and(|block| world.edits().touching(pos, block.pitch()).next().is_some())
+}
+
+/// Whether a kit that has been struck off would shape or paint a chunk.
+pub(crate) fn meets_struck(world: &World, pos: ChunkPos, struck: &Struck) -> bool {
+    around(pos).filter_map(|near| world.block_at(near)).any(|block| struck.has(block.recipe().name()))
 }
 
 /// Whether a chunk shares a side or a corner with another block.

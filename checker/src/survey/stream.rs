@@ -7,13 +7,14 @@ use seamkit_world::World;
 
 use super::{Built, LATER, Survey, is_edited, margin};
 use crate::error::CheckError;
+use crate::struck::Struck;
 use crate::sweep::parse_pos;
 use crate::tally::Tally;
 
 /// Chunks along the side of a square. Its rims take about 40 MB at 0.5 m, and its margin adds an eighth to the work.
 const SQUARE: i32 = 24;
 
-pub(crate) fn whole(world: &World, progress: &(dyn Fn(u64, u64) + Sync)) -> Tally {
+pub(crate) fn whole(world: &World, struck: &Struck, progress: &(dyn Fn(u64, u64) + Sync)) -> Tally {
     let mut chunks = world.chunks().peekable();
     let (total, mut done, mut tally) = (chunks.len() as u64, 0, Tally::default());
     let west = world.extent().at.x;
@@ -23,7 +24,7 @@ pub(crate) fn whole(world: &World, progress: &(dyn Fn(u64, u64) + Sync)) -> Tall
             squares.entry((pos.x - west) / SQUARE).or_default().push(pos);
         }
         for square in squares.values() {
-            tally = tally.merge(survey(world, square));
+            tally = tally.merge(survey(world, square, struck));
             done += square.len() as u64;
             progress(done, total);
         }
@@ -31,10 +32,10 @@ pub(crate) fn whole(world: &World, progress: &(dyn Fn(u64, u64) + Sync)) -> Tall
     tally
 }
 
-/// Runs the case of one chunk, whose id is `chunk/X_Z`.
-pub(crate) fn one(world: &World, id: &str) -> Result<Tally, CheckError> {
+/// The chunk of a case whose id is `chunk/X_Z`.
+pub(crate) fn chunk_of(world: &World, id: &str) -> Result<ChunkPos, CheckError> {
     let reason = match id.strip_prefix("chunk/").and_then(parse_pos) {
-        Some(pos) if world.block_at(pos).is_some() => return Ok(survey(world, &[pos])),
+        Some(pos) if world.block_at(pos).is_some() => return Ok(pos),
         Some(pos) => format!("chunk {pos} is not in the world"),
         None => "a world's cases are named as `chunk/3_-1` is".into(),
     };
@@ -42,11 +43,11 @@ pub(crate) fn one(world: &World, id: &str) -> Result<Tally, CheckError> {
 }
 
 /// Checks the chunks as their kits make them. Those that have or meet an edit are then checked again with the edits.
-pub(crate) fn survey(world: &World, chunks: &[ChunkPos]) -> Tally {
+pub(crate) fn survey(world: &World, chunks: &[ChunkPos], struck: &Struck) -> Tally {
     let run = |world: &World, chunks: &[ChunkPos]| {
         let build = |pos| Built::new(world, &[], pos).map(Built::with_levels);
         let case = |pos: ChunkPos| format!("chunk/{}_{}", pos.x, pos.z);
-        Survey { world, build: &build, case: &case }.run(chunks, &margin(world, chunks))
+        Survey { world, build: &build, case: &case, struck }.run(chunks, &margin(world, chunks))
     };
     let tally = Tally::of_cases(chunks.len());
     if world.edits().is_empty() {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use seamkit_contract::{Base, BaseSettings, CHUNK_SIZE, ChunkPos, Description, RiverPoint};
+use seamkit_contract::{
+    Base, BaseSettings, CHUNK_SIZE, ChunkPos, Description, Elevation, ElevationGrid, Point, RiverPoint, Rivers,
+};
 use seamkit_world::Extent;
 
 /// No block of a case reaches more than this many chunks from its place.
@@ -17,6 +19,9 @@ const SPOTS: i32 = 6;
 const STRIDE: [i32; 2] = [14, 10];
 /// The side, in chunks, of the square in which a river is looked for.
 const RIVER_SEARCH: u32 = 24;
+/// The height of [`Land::Cliff`], and the metres between its heights.
+const CLIFF: f32 = 60.0;
+const CLIFF_STRIDE: f32 = 8.0;
 /// Bases kept for their caches.
 const KEPT_BASES: usize = 256;
 
@@ -49,12 +54,23 @@ pub(crate) struct Place {
     pub sea: Option<i32>,
     /// The chunk at whose origin the blocks of a case meet.
     pub at: ChunkPos,
+    pub land: Land,
+}
+
+/// What a world's base is made from. Designers draw and import ground that noise never gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Land {
+    Noise,
+    /// At 0 m everywhere, with no slope and no river.
+    Level,
+    /// At 0 m in the west, and [`CLIFF`] metres higher in the east, with the step at x = 0.
+    Cliff,
 }
 
 /// Finds places, and shares bases between cases. What it remembers changes no result.
 #[derive(Default)]
 pub(crate) struct Atlas {
-    bases: Memory<(u64, Option<i32>), Arc<Base>>,
+    bases: Memory<(u64, Option<i32>, Land), Arc<Base>>,
     heights: Memory<(u64, ChunkPos), f32>,
 }
 
@@ -65,19 +81,30 @@ impl Atlas {
     pub(super) fn suiting(&self, kit: &Description, seed: u64, region: Region) -> Place {
         let (at, height) = self.nearest(seed, region, altitude(kit, 0.5));
         let suits = (altitude(kit, 0.1)..=altitude(kit, 0.9)).contains(&height);
-        Place { seed, sea: Some(if suits { 0 } else { sea_for(height, altitude(kit, 0.5)) }), at }
+        Place { seed, sea: Some(if suits { 0 } else { sea_for(height, altitude(kit, 0.5)) }), at, land: Land::Noise }
     }
 
     /// A spot of a region, with the sea moved to put it this `share` of the way up the kit's elevations.
     pub(super) fn at_share(&self, kit: &Description, seed: u64, region: Region, share: f32) -> Place {
         let (at, height) = self.nearest(seed, region, altitude(kit, share));
-        Place { seed, sea: Some(sea_for(height, altitude(kit, share))), at }
+        Place { seed, sea: Some(sea_for(height, altitude(kit, share))), at, land: Land::Noise }
+    }
+
+    /// The origin of such land, with the sea moved to put its low ground in the middle of the kit's elevations.
+    pub(super) fn on(kit: &Description, land: Land, seed: u64) -> Place {
+        Place { seed, sea: Some(sea_for(0.0, altitude(kit, 0.5))), at: ChunkPos::default(), land }
+    }
+
+    /// The same spot with another seed, and as far above the sea.
+    pub(super) fn reseeded(&self, place: Place, seed: u64) -> Place {
+        let altitude = |sea: i32| self.height(place.seed, place.at) - sea as f32;
+        Place { seed, sea: place.sea.map(|sea| sea_for(self.height(seed, place.at), altitude(sea))), ..place }
     }
 
     /// A place near this one that suits the kit, and where a river crosses the seam of two blocks that lie along this
     /// axis: 0 for x, and 1 for z.
     pub(super) fn river_near(&self, kit: &Description, place: Place, axis: usize) -> Option<Place> {
-        let base = self.base(place.seed, place.sea);
+        let base = self.base(place);
         let first = |index: i32| (index - RIVER_SEARCH as i32 / 2).clamp(-FARTHEST, FARTHEST - RIVER_SEARCH as i32);
         let square = Extent::new(ChunkPos::new(first(place.at.x), first(place.at.z)), [RIVER_SEARCH; 2]);
         let suits = |altitude: f32| kit.elevation.contains(&altitude);
@@ -86,7 +113,7 @@ impl Atlas {
         Some(Place { at, ..place })
     }
 
-    pub(super) fn base(&self, seed: u64, sea: Option<i32>) -> Arc<Base> {
+    pub(super) fn base(&self, Place { seed, sea, land, .. }: Place) -> Arc<Base> {
         let mut bases = lock(&self.bases);
         if bases.len() >= KEPT_BASES {
             bases.clear();
@@ -94,9 +121,16 @@ impl Atlas {
         let make = || {
             let mut settings = BaseSettings::new(seed);
             settings.sea_level = sea.map(|metres| metres as f32);
+            let heights = if land == Land::Cliff { vec![0.0, CLIFF] } else { vec![0.0] };
+            let grid =
+                ElevationGrid::new(Point::default(), CLIFF_STRIDE, heights.len(), heights).expect("it is one row");
+            if land != Land::Noise {
+                (settings.elevation, settings.rivers) = (Elevation::Grid(grid.surveyed(0.0)), Rivers::NONE);
+                settings.relief = if land == Land::Level { 0.0 } else { settings.relief };
+            }
             Arc::new(Base::new(settings).expect("a place's sea is within the limit"))
         };
-        bases.entry((seed, sea)).or_insert_with(make).clone()
+        bases.entry((seed, sea, land)).or_insert_with(make).clone()
     }
 
     /// The spot of a region whose height is nearest to `wanted`, and that height.
@@ -108,7 +142,7 @@ impl Atlas {
     fn height(&self, seed: u64, at: ChunkPos) -> f32 {
         let known = lock(&self.heights).get(&(seed, at)).copied();
         known.unwrap_or_else(|| {
-            let height = self.base(seed, Some(0)).height_at(at.origin()).to_num();
+            let height = self.base(Place { seed, sea: Some(0), at, land: Land::Noise }).height_at(at.origin()).to_num();
             lock(&self.heights).insert((seed, at), height);
             height
         })

@@ -5,15 +5,22 @@ use std::fmt;
 use seamkit_contract::{Blend, ChunkPos, Knob, Pitch, Recipe, Registry};
 use seamkit_world::{find_kit, set_knob};
 
-use super::atlas::{Atlas, FARTHEST, LARGEST, Place, SEA_LIMIT};
+use super::atlas::{Atlas, FARTHEST, LARGEST, Land, Place, SEA_LIMIT};
 use super::scene::{Kind, Scene, Slot};
 use super::setting::Setting;
+use super::sides::Sides;
 use super::trial;
+use crate::checks::portable;
 use crate::error::CheckError;
+use crate::struck::Struck;
 use crate::tally::Tally;
 
 /// The blends that an id names, after the sea. One that names none has the straight blend.
 const BLENDS: [(&str, Blend); 2] = [("organic", Blend::Organic), ("none", Blend::None)];
+/// Likewise, after the blend. One that names none lies on noise.
+const LANDS: [(&str, Land); 2] = [("level", Land::Level), ("cliff", Land::Cliff)];
+/// Last, in an id whose kits' rare sites are made to appear.
+const SITES: &str = "sites";
 
 /// Something to build and check. It prints as an id that spells all of it out, and needs no quotes in a shell:
 /// `x/0.5m/seed1/at-5_19/sea0/forest:default:2x2/reef:coral=1:1x1`, or `knob/forest/moss`.
@@ -22,29 +29,44 @@ const BLENDS: [(&str, Blend); 2] = [("organic", Blend::Organic), ("none", Blend:
 pub(crate) enum Case {
     Scene(Scene),
     Knob(Recipe, Knob),
+    /// A kit file, and any kit that is the same one compiled in.
+    Portable(Recipe, Option<Recipe>),
+    /// It has no id of its own, since each of its pairs has one.
+    Sides(Sides),
 }
 
 impl Case {
-    pub(crate) fn run(&self, atlas: &Atlas) -> Tally {
+    /// That of a kit file. A twin is the same kit if it describes itself in the same words.
+    pub(super) fn portable(kit: &Recipe, twins: &Registry) -> Option<Case> {
+        let twin = twins.iter().find(|twin| twin.sha256().is_none() && twin.description() == kit.description());
+        kit.sha256().map(|_| Case::Portable(kit.clone(), twin.cloned()))
+    }
+
+    /// Runs it, unless one of its kits has been struck off.
+    pub(crate) fn run(&self, atlas: &Atlas, struck: &Struck) -> Tally {
         let (id, mut tally) = (self.to_string(), Tally::of_cases(1));
         match self {
-            Case::Scene(scene) => tally.merge(scene.run(&id, atlas)),
-            Case::Knob(kit, knob) => {
-                trial::run(kit, knob, &id, atlas, &mut tally);
-                tally
-            }
-        }
+            Case::Scene(scene) if scene.kits().any(|kit| struck.has(kit.name())) => return Tally::default(),
+            Case::Knob(kit, _) | Case::Portable(kit, _) if struck.has(kit.name()) => return Tally::default(),
+            Case::Scene(scene) => return tally.merge(scene.run(&id, atlas, struck)),
+            Case::Sides(sides) => return tally.merge(sides.run(atlas, struck)),
+            Case::Knob(kit, knob) => trial::run(kit, knob, &id, atlas, struck, &mut tally),
+            Case::Portable(kit, twin) => portable::run(kit, twin.as_ref(), &id, atlas, struck, &mut tally),
+        };
+        tally
     }
 
     /// The base and the spot that it is built at, unless it goes from one to another.
     pub(crate) fn place(&self) -> Option<Place> {
         match self {
             Case::Scene(scene) => Some(scene.place),
-            Case::Knob(..) => None,
+            Case::Sides(sides) => Some(sides.place),
+            Case::Knob(..) | Case::Portable(..) => None,
         }
     }
 
-    pub(crate) fn parse(id: &str, registry: &Registry) -> Result<Case, CheckError> {
+    /// `twins` are the kits that kit files have taken the place of.
+    pub(crate) fn parse(id: &str, registry: &Registry, twins: &Registry) -> Result<Case, CheckError> {
         let reader = Reader { id, registry };
         match id.split('/').collect::<Vec<_>>()[..] {
             ["knob", kit, knob] => {
@@ -52,7 +74,14 @@ impl Case {
                 let found = trial::own_knobs(&kit).find(|own| own.name.eq_ignore_ascii_case(knob)).cloned();
                 Ok(Case::Knob(kit, reader.part(knob, "one of the kit's own knobs", |_| found)?))
             }
-            ["chunk", _] => Err(reader.refuse("it is a chunk of a world, and no world is named".into())),
+            ["portable", kit] => {
+                let found = Case::portable(&find_kit(registry, kit)?, twins);
+                reader.part(kit, "a kit that comes from a kit file", |_| found)
+            }
+            ["rerun", _] => {
+                Err(reader.refuse("it starts other processes, which only `seamkit check` and `assert_kit` do".into()))
+            }
+            ["chunk", _] | ["rerun"] => Err(reader.refuse("it is a case of a world, and no world is named".into())),
             [kind, pitch, seed, at, sea, ref slots @ ..] => {
                 reader.scene(kind, pitch, [seed, at, sea], slots).map(Case::Scene)
             }
@@ -69,7 +98,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn scene(&self, kind: &str, pitch: &str, place: [&str; 3], slots: &[&str]) -> Result<Scene, CheckError> {
-        let kind = self.part(kind, "x, z, corner, lone, solid or purity", |text| {
+        let kind = self.part(kind, "x, z, corner, lone, solid, purity or inner", |text| {
             Kind::ALL.into_iter().find(|it| it.name() == text)
         })?;
         let pitches =
@@ -81,6 +110,9 @@ impl Reader<'_> {
             })?;
         let named = BLENDS.iter().find(|(name, _)| slots.first() == Some(name));
         let (blend, slots) = named.map_or((Blend::Straight, slots), |&(_, blend)| (blend, &slots[1..]));
+        let named = LANDS.iter().find(|(name, _)| slots.first() == Some(name));
+        let (land, slots) = named.map_or((Land::Noise, slots), |&(_, land)| (land, &slots[1..]));
+        let (forces_sites, slots) = slots.strip_prefix(&[SITES]).map_or((false, slots), |slots| (true, slots));
         let blocks = kind.halves_before().len();
         if slots.len() != blocks {
             return Err(self.refuse(format!(
@@ -90,10 +122,10 @@ impl Reader<'_> {
             )));
         }
         let slots = slots.iter().map(|slot| self.slot(slot)).collect::<Result<_, _>>()?;
-        Ok(Scene { kind, pitches, place: self.place(place)?, blend, slots })
+        Ok(Scene { kind, pitches, place: self.place(place, land)?, blend, slots, forces_sites })
     }
 
-    fn place(&self, [seed, at, sea]: [&str; 3]) -> Result<Place, CheckError> {
+    fn place(&self, [seed, at, sea]: [&str; 3], land: Land) -> Result<Place, CheckError> {
         let within = |limit: i32, value: i32| (-limit..=limit).contains(&value);
         let seed = self.part(seed, "a seed such as seed1", |text| text.strip_prefix("seed")?.parse().ok())?;
         let at = self.part(at, "a chunk within 10,000 km, such as at3_-1", |text| {
@@ -103,7 +135,7 @@ impl Reader<'_> {
             "dry" => Some(None),
             _ => text.strip_prefix("sea")?.parse().ok().filter(|&level| within(SEA_LIMIT, level)).map(Some),
         })?;
-        Ok(Place { seed, sea, at })
+        Ok(Place { seed, sea, at, land })
     }
 
     fn slot(&self, text: &str) -> Result<Slot, CheckError> {
@@ -151,11 +183,16 @@ impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Case::Knob(kit, knob) => write!(f, "knob/{}/{}", kit.name(), knob.name),
-            Case::Scene(Scene { kind, pitches: [first, second], place: Place { seed, sea, at }, blend, slots }) => {
+            Case::Portable(kit, _) => write!(f, "portable/{}", kit.name()),
+            Case::Sides(_) => Ok(()),
+            Case::Scene(Scene { kind, pitches: [first, second], place, blend, slots, forces_sites }) => {
+                let Place { seed, sea, at, land } = place;
                 let sea = sea.map_or("dry".into(), |level| format!("sea{level}"));
                 let pitch = if first == second { format!("{first}m") } else { format!("{first}m_{second}m") };
                 write!(f, "{}/{pitch}/seed{seed}/at{}_{}/{sea}", kind.name(), at.x, at.z)?;
                 BLENDS.iter().filter(|named| named.1 == *blend).try_for_each(|(name, _)| write!(f, "/{name}"))?;
+                LANDS.iter().filter(|named| named.1 == *land).try_for_each(|(name, _)| write!(f, "/{name}"))?;
+                [SITES].iter().filter(|_| *forces_sites).try_for_each(|name| write!(f, "/{name}"))?;
                 slots.iter().try_for_each(|Slot { setting, recipe, size: [x, z] }| {
                     write!(f, "/{}:{setting}:{x}x{z}", recipe.name())
                 })

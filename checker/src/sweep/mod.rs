@@ -5,23 +5,27 @@
 
 mod atlas;
 mod case;
+mod probe;
 mod scene;
 mod setting;
+mod sides;
 #[cfg(test)]
 mod tests;
 mod trial;
 
 pub(crate) use atlas::Atlas;
 pub(crate) use case::{Case, parse_pos};
+pub(crate) use probe::{landmarks, probes};
 use rayon::prelude::*;
 pub(crate) use scene::Scene;
 use seamkit_contract::{Blend, Habitat, Pitch, Recipe, Registry, Seed};
 use seamkit_world::Solid;
 pub(crate) use trial::Turn;
 
-use self::atlas::{Place, REGIONS};
+use self::atlas::{Land, Place, REGIONS};
 use self::scene::{Kind, Slot};
 use self::setting::Setting;
+use self::sides::Sides;
 
 /// The seeds of the first round. Each later round has as many of its own.
 const SEEDS: [u64; 4] = [0, 1, 1234, u64::MAX];
@@ -42,33 +46,73 @@ const SOLIDS: [u32; 7] = [1, 2, 1, 3, 1, 4, 1];
 /// How the colours of a case's blocks meet.
 const BLENDS: [Blend; 3] = [Blend::Straight, Blend::Organic, Blend::Straight];
 const AXES: [Kind; 2] = [Kind::AlongX, Kind::AlongZ];
+/// The seams of a pair: one on each axis at each pitch.
+const SEAMS: usize = AXES.len() * Pitch::ALL.len();
+/// Up to so many ordered pairs are each built joined. Any more make a catalogue, whose pairs are compared by [`Sides`].
+const MOST_JOINED: usize = 256;
+/// In a catalogue, a kit is joined with itself and with so many others.
+const PARTNERS: usize = 2;
+/// How many metres above the sea, and below it, a kit is also built: an automatic layout may put it anywhere.
+const ASTRAY: i32 = 3000;
 
-/// Every case that has a `chosen` kit in it. No case depends on which others were chosen.
+/// Every case that has a `chosen` kit in it. Unless they make a catalogue, no case depends on which others were chosen.
 pub(crate) fn plan(
     registry: &Registry,
+    twins: &Registry,
     chosen: &(dyn Fn(&str) -> bool + Sync),
     rounds: usize,
     atlas: &Atlas,
 ) -> Vec<Case> {
     let kits: Vec<&Recipe> = registry.iter().collect();
+    let unchosen = kits.iter().filter(|kit| !chosen(kit.name())).count();
+    let is_catalogue = kits.len().pow(2) - unchosen.pow(2) > MOST_JOINED;
     let of_kit = |(round, kit): (usize, &Recipe)| {
         let planner = Planner { kits: &kits, kit, round, atlas };
-        let partners = kits.iter().filter(|other| chosen(kit.name()) || chosen(other.name()));
+        let is_partner = |&(n, other): &(usize, &&Recipe)| {
+            let away = (n + kits.len() - planner.own_place()) % kits.len();
+            let is_near =
+                away == 0 || (away + kits.len() - 1 - (round * PARTNERS) % kits.len()) % kits.len() < PARTNERS;
+            (chosen(kit.name()) || chosen(other.name())) && (is_near || !is_catalogue)
+        };
+        let partners = kits.iter().enumerate().filter(is_partner).map(|(_, other)| other);
         let mut cases: Vec<Case> = partners.flat_map(|other| planner.pairs(other)).map(Case::Scene).collect();
         if chosen(kit.name()) {
             cases.extend(
-                [planner.settings(), planner.rivers(), planner.corners(), planner.repeats(), planner.stitches()]
-                    .into_iter()
-                    .flatten()
-                    .map(Case::Scene),
+                [
+                    planner.settings(),
+                    planner.rivers(),
+                    planner.corners(),
+                    planner.repeats(),
+                    planner.stitches(),
+                    planner.rarities(),
+                ]
+                .into_iter()
+                .flatten()
+                .map(Case::Scene),
             );
             let knobs = trial::own_knobs(kit).filter(|_| round == 0);
             cases.extend(knobs.map(|knob| Case::Knob(kit.clone(), knob.clone())));
+            cases.extend(Case::portable(kit, twins).filter(|_| round == 0));
         }
         cases
     };
     let shares: Vec<_> = (0..rounds).flat_map(|round| kits.iter().map(move |&kit| (round, kit))).collect();
-    shares.into_par_iter().flat_map_iter(of_kit).collect()
+    let mut cases: Vec<Case> = shares.into_par_iter().flat_map_iter(of_kit).collect();
+    let seams = (0..rounds).filter(|_| is_catalogue).flat_map(|round| (0..SEAMS).map(move |n| (round, n)));
+    cases.extend(seams.map(|(round, n)| Case::Sides(sides(&kits, chosen, round, n, atlas))));
+    cases
+}
+
+/// The `n`th seam of a catalogue. Its world is dry, so that land kits and sea kits are all at work.
+fn sides(kits: &[&Recipe], chosen: &dyn Fn(&str) -> bool, round: usize, n: usize, atlas: &Atlas) -> Sides {
+    let planner = Planner { kits, kit: kits[0], round, atlas };
+    let setting = |kit| if n < 2 { Setting::Default } else { planner.setting(kit, n + round) };
+    Sides {
+        axis: AXES[n % 2],
+        pitch: Pitch::ALL[3 - n / 2],
+        place: Place { sea: None, ..planner.place(kits[0], n + round) },
+        kits: kits.iter().map(|&kit| (Slot::new(kit, setting(kit), [1; 2]), chosen(kit.name()))).collect(),
+    }
 }
 
 /// Plans one kit's share of one round.
@@ -90,7 +134,7 @@ impl Planner<'_> {
             let (pitch, suited) = (Pitch::ALL[3 - n / 2], kits[(n + n / 2) % 2]);
             self.pair(AXES[n % 2], kits, settings, pitch, self.place(suited, step), step)
         };
-        (0..AXES.len() * Pitch::ALL.len()).map(scene).collect()
+        (0..SEAMS).map(scene).collect()
     }
 
     /// Each setting of the kit, on ground that suits it: beside a partner, and alone, and as a closed solid.
@@ -109,14 +153,8 @@ impl Planner<'_> {
             // Wide fades leave a feature whole only in the middle of a large block.
             let large = if matches!(setting, Setting::Only(..)) { 3 } else { 4 };
             for (kind, size) in [(Kind::Lone, large), (Kind::Solid, SOLIDS[step % SOLIDS.len()])] {
-                let slots = vec![Slot::new(self.kit, setting.clone(), [size; 2])];
-                scenes.push(Scene {
-                    kind,
-                    pitches: [finest(size); 2],
-                    place: self.place(self.kit, step),
-                    blend: Blend::Straight,
-                    slots,
-                });
+                let slot = Slot::new(self.kit, setting.clone(), [size; 2]);
+                scenes.push(Scene::lone(kind, slot, finest(size), self.place(self.kit, step)));
             }
         }
         scenes
@@ -134,15 +172,15 @@ impl Planner<'_> {
             let mut slots =
                 vec![Slot::new(self.kit, own, [2, 2]), Slot::new(partner, self.setting(partner, step), [2, 2])];
             slots.rotate_left(n / 2 % 2);
-            Some(Scene { kind, pitches: [Pitch::ALL[3 - n / 2]; 2], place, blend: BLENDS[step % BLENDS.len()], slots })
+            Some(Scene::new(kind, [Pitch::ALL[3 - n / 2]; 2], place, BLENDS[step % BLENDS.len()], slots))
         };
-        let count = if kit.habitat == Habitat::Sea { 0 } else { AXES.len() * Pitch::ALL.len() };
+        let count = if kit.habitat == Habitat::Sea { 0 } else { SEAMS };
         (0..count).filter_map(scene).collect()
     }
 
     /// The kit in each quarter of a corner, at each pitch once, with three kits that differ as far as there are any.
     fn corners(&self) -> Vec<Scene> {
-        let own = self.kits.iter().position(|kit| kit.name() == self.kit.name()).unwrap_or_default();
+        let own = self.own_place();
         let scene = |(n, pitch): (usize, Pitch)| {
             let step = self.start("corner") + n;
             let others = (self.kits.len() - 1).max(1);
@@ -153,13 +191,7 @@ impl Planner<'_> {
             };
             let mut slots: Vec<Slot> = (0..4).map(slot).collect();
             slots.rotate_right((n + self.round) % 4);
-            Scene {
-                kind: Kind::Corner,
-                pitches: [pitch; 2],
-                place: self.place(self.kit, step),
-                blend: BLENDS[step % BLENDS.len()],
-                slots,
-            }
+            Scene::new(Kind::Corner, [pitch; 2], self.place(self.kit, step), BLENDS[step % BLENDS.len()], slots)
         };
         Pitch::ALL.into_iter().enumerate().map(scene).collect()
     }
@@ -177,7 +209,7 @@ impl Planner<'_> {
             // A river crosses just past the place, where a block of one chunk lies too.
             let kits = [self.kit, self.kits[step % self.kits.len()]];
             let slots = kits.map(|kit| Slot::new(kit, self.setting(kit, step), [1, 1])).into();
-            Scene { kind: AXES[axis], pitches, place, blend: BLENDS[step / 2 % BLENDS.len()], slots }
+            Scene::new(AXES[axis], pitches, place, BLENDS[step / 2 % BLENDS.len()], slots)
         };
         let corner = Scene { pitches: pairs[start % pairs.len()], ..self.corners().swap_remove(start % 4) };
         pairs.iter().enumerate().map(scene).chain([corner]).collect()
@@ -188,16 +220,43 @@ impl Planner<'_> {
         let scene = |n: usize| {
             let step = self.start("purity") + n;
             let setting = [Setting::Default, Setting::Most, Setting::Default, Setting::Random(step as u32)];
-            let slots = vec![Slot::new(self.kit, setting[(n % 2) + 2 * (n / 4)].clone(), [2, 2])];
-            Scene {
-                kind: Kind::Purity,
-                pitches: [Pitch::ALL[3 - n / 2]; 2],
-                place: self.place(self.kit, step),
-                blend: Blend::Straight,
-                slots,
-            }
+            let slot = Slot::new(self.kit, setting[(n % 2) + 2 * (n / 4)].clone(), [2, 2]);
+            Scene::lone(Kind::Purity, slot, Pitch::ALL[3 - n / 2], self.place(self.kit, step))
         };
         (0..2 * Pitch::ALL.len()).map(scene).collect()
+    }
+
+    /// What a world seldom has: the kit's rare sites, the middle of a wide region, level ground, a cliff, and ground far
+    /// above and below its own.
+    fn rarities(&self) -> Vec<Scene> {
+        let (kit, start) = (self.kit.description(), self.start("rarity"));
+        let lone = |kind, setting, size, pitch, place| {
+            Scene::lone(kind, Slot::new(self.kit, setting, [size; 2]), pitch, place)
+        };
+        let place = |n: usize| self.place(self.kit, start + n);
+        let forced = [
+            lone(Kind::Lone, Setting::Default, 4, Pitch::Two, place(0)),
+            lone(Kind::Lone, Setting::Most, 4, Pitch::Four, place(1)),
+            lone(Kind::Inner, Setting::Random(2 * start as u32), 4, Pitch::Four, place(2)),
+            lone(Kind::Inner, Setting::Default, 2, Pitch::One, place(3)),
+            lone(Kind::Purity, Setting::Default, 3, Pitch::Four, place(4)),
+        ];
+        let drawn = |land| Atlas::on(kit, land, place(5).seed);
+        let astray = |sea| lone(Kind::Lone, Setting::Most, 2, Pitch::Four, Place { sea: Some(sea), ..place(6) });
+        let others = [
+            lone(Kind::Inner, Setting::Most, 2, Pitch::Two, place(7)),
+            lone(Kind::Lone, Setting::Default, 3, Pitch::Four, drawn(Land::Level)),
+            lone(Kind::Inner, Setting::Most, 2, Pitch::Two, drawn(Land::Level)),
+            lone(Kind::Lone, Setting::Most, 3, Pitch::Four, drawn(Land::Cliff)),
+            astray(ASTRAY),
+            astray(-ASTRAY),
+        ];
+        forced.into_iter().map(|scene| Scene { forces_sites: true, ..scene }).chain(others).collect()
+    }
+
+    /// The kit's place among all.
+    fn own_place(&self) -> usize {
+        self.kits.iter().position(|kit| kit.name() == self.kit.name()).unwrap_or_default()
     }
 
     fn pair(
@@ -213,7 +272,7 @@ impl Planner<'_> {
             .map(|[away, along]| if kind == Kind::AlongX { [away, along] } else { [along, away] });
         let slots =
             kits.into_iter().zip(settings).zip(sizes).map(|((kit, setting), size)| Slot::new(kit, setting, size));
-        Scene { kind, pitches: [pitch; 2], place, blend: BLENDS[step % BLENDS.len()], slots: slots.collect() }
+        Scene::new(kind, [pitch; 2], place, BLENDS[step % BLENDS.len()], slots.collect())
     }
 
     /// Where the steps of one family of cases start.

@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Base, Blend, ChunkPos, Fault, Pitch, Recipe};
+use seamkit_contract::{Base, Blend, ChunkPos, Fault, OUTLINE_REACH, Pitch, Recipe, with_every_site};
 use seamkit_report::seam_checks;
 use seamkit_world::{Extent, Placement, Shading, Solid, World, WorldError};
 
 use super::atlas::{Atlas, Place};
 use super::setting::Setting;
 use crate::checks::{purity, triangle_ceiling, unless_faulty};
+use crate::process::within;
 use crate::quiet::quietly;
+use crate::struck::Struck;
 use crate::survey::{Built, Survey, touches_another_block};
 use crate::tally::{Context, Tally};
+
+/// The chunks by which a block of [`Kind::Inner`] reaches past those that are built: as far as a chunk sees its outline.
+const SURROUND: i32 = OUTLINE_REACH;
 
 /// One, two or four blocks round a place.
 #[derive(Clone, Debug)]
@@ -22,6 +27,8 @@ pub(crate) struct Scene {
     pub place: Place,
     pub blend: Blend,
     pub slots: Vec<Slot>,
+    /// Whether the kits' rare sites are made to appear.
+    pub forces_sites: bool,
 }
 
 /// How the blocks of a scene lie, and what is asked of them.
@@ -39,6 +46,8 @@ pub(crate) enum Kind {
     Solid,
     /// One block that is built over and over.
     Purity,
+    /// Some chunks in the middle of a wide region.
+    Inner,
 }
 
 /// One block of a scene.
@@ -52,18 +61,41 @@ pub(crate) struct Slot {
 }
 
 impl Scene {
-    pub(super) fn run(&self, case: &str, atlas: &Atlas) -> Tally {
-        let (base, mut tally) = (self.base(atlas), Tally::default());
-        let context = self.context(case, &base);
-        let worlds = self.joined(&base).and_then(|joined| Ok((joined, self.apart(&base)?)));
-        let Some((world, apart)) = unless_faulty(worlds, &context, &mut tally) else { return tally };
+    pub(super) fn new(kind: Kind, pitches: [Pitch; 2], place: Place, blend: Blend, slots: Vec<Slot>) -> Scene {
+        Scene { kind, pitches, place, blend, slots, forces_sites: false }
+    }
+
+    pub(super) fn lone(kind: Kind, slot: Slot, pitch: Pitch, place: Place) -> Scene {
+        Scene::new(kind, [pitch; 2], place, Blend::Straight, vec![slot])
+    }
+
+    /// This scene with another form of its kit in each block.
+    pub(crate) fn of(&self, kit: &Recipe) -> Scene {
+        let slots = self.slots.iter().map(|slot| Slot::new(kit, slot.setting.clone(), slot.size));
+        Scene { slots: slots.collect(), ..self.clone() }
+    }
+
+    pub(crate) fn kits(&self) -> impl Iterator<Item = &Recipe> {
+        self.slots.iter().map(|slot| &slot.recipe)
+    }
+
+    pub(super) fn run(&self, case: &str, atlas: &Atlas, struck: &Struck) -> Tally {
+        let base = self.base(atlas);
+        within(&self.context(case, &base), || self.run_on(&base, case, struck))
+    }
+
+    fn run_on(&self, base: &Arc<Base>, case: &str, struck: &Struck) -> Tally {
+        let (context, mut tally) = (self.context(case, base), Tally::default());
+        let worlds = self.joined(base).and_then(|joined| Ok((joined, self.apart(base)?)));
+        let Some((world, apart)) = unless_faulty(struck.noting(worlds), &context, &mut tally) else { return tally };
         if self.kind == Kind::Purity
-            && let Some(flaw) = unless_faulty(purity::inspect(self, &world), &context, &mut tally)
+            && let Some(flaw) =
+                unless_faulty(struck.noting(purity::inspect(self, &world, &context)), &context, &mut tally)
         {
             tally.note(&seam_checks::PURITY, &context, flaw);
         }
         if self.kind == Kind::Solid
-            && let Some(solid) = self.solid(&base, world.extent())
+            && let Some(solid) = self.solid(base, world.extent())
         {
             tally.note(
                 &seam_checks::TRIANGLE_CEILING,
@@ -72,12 +104,20 @@ impl Scene {
             );
             return tally;
         }
-        let needed = |&pos: &ChunkPos| apart.is_empty() || touches_another_block(&world, pos);
-        let chunks: Vec<ChunkPos> = world.chunks().filter(needed).collect();
         // No kit changes which vertices make a triangle, and corners have every pitch.
         let levels = self.kind == Kind::Corner || self.pitches[0] != self.pitches[1];
         let build = |pos| Built::new(&world, &apart, pos).map(|built| if levels { built.with_levels() } else { built });
-        tally.merge(Survey { world: &world, build: &build, case: &|_| case.into() }.run(&chunks, &[]))
+        tally.merge(
+            Survey { world: &world, build: &build, case: &|_| case.into(), struck }.run(&self.chunks(&world), &[]),
+        )
+    }
+
+    /// The chunks of its world that are built. Of several blocks, those are the ones that touch another.
+    pub(crate) fn chunks(&self, world: &World) -> Vec<ChunkPos> {
+        match self.slots[..] {
+            [_] => self.extents().flat_map(Extent::chunks).collect(),
+            _ => world.chunks().filter(|&pos| touches_another_block(world, pos)).collect(),
+        }
     }
 
     /// A lone block as a closed solid. A kit that breaks the contract has none, and the survey finds out why.
@@ -87,11 +127,11 @@ impl Scene {
         quietly(|| Ok(build().ok())).ok().flatten()
     }
 
-    pub(super) fn base(&self, atlas: &Atlas) -> Arc<Base> {
-        atlas.base(self.place.seed, self.place.sea)
+    pub(crate) fn base(&self, atlas: &Atlas) -> Arc<Base> {
+        atlas.base(self.place)
     }
 
-    pub(super) fn context<'a>(&'a self, case: &'a str, base: &'a Base) -> Context<'a> {
+    pub(crate) fn context<'a>(&'a self, case: &'a str, base: &'a Base) -> Context<'a> {
         let (kits, pitches) = self.slots.iter().map(|slot| &slot.recipe).zip(self.block_pitches()).unzip();
         Context { case, base, kits, pitches }
     }
@@ -104,7 +144,7 @@ impl Scene {
     /// A world of its own for each block, if there are several. All ask for the finest pitch on their edges.
     ///
     /// Only their geometry is compared, so they are not painted or scattered on.
-    fn apart(&self, base: &Arc<Base>) -> Result<Vec<World>, Fault> {
+    pub(super) fn apart(&self, base: &Arc<Base>) -> Result<Vec<World>, Fault> {
         let alone = |block: Placement| {
             let block = Placement::new(block.recipe.geometry_only(), block.extent, block.pitch);
             Ok(world_of(base, vec![block])?.with_edge_pitch(self.pitches[0].min(self.pitches[1])))
@@ -116,19 +156,35 @@ impl Scene {
         [0, 1, 1, 0].map(|n| self.pitches[n])
     }
 
-    fn placements(&self) -> impl Iterator<Item = Placement> {
-        self.slots.iter().zip(self.kind.halves_before()).zip(self.block_pitches()).map(|((slot, halves), pitch)| {
+    fn extents(&self) -> impl Iterator<Item = Extent> {
+        self.slots.iter().zip(self.kind.halves_before()).map(|(slot, halves)| {
             let [dx, dz] = [0, 1].map(|axis| (slot.size[axis] * halves[axis] / 2) as i32);
-            Placement::new(slot.recipe.clone(), Extent::new(self.place.at.offset(-dx, -dz), slot.size), pitch)
+            Extent::new(self.place.at.offset(-dx, -dz), slot.size)
+        })
+    }
+
+    fn placements(&self) -> impl Iterator<Item = Placement> {
+        self.slots.iter().zip(self.extents()).zip(self.block_pitches()).map(|((slot, extent), pitch)| {
+            let recipe = if self.forces_sites { with_every_site(slot.recipe.clone()) } else { slot.recipe.clone() };
+            Placement::new(recipe, if self.kind == Kind::Inner { surrounded(extent) } else { extent }, pitch)
         })
     }
 }
 
+/// An extent with [`SURROUND`] chunks round it, as far as the world goes.
+fn surrounded(extent: Extent) -> Extent {
+    let moved =
+        |pos: ChunkPos, by: i32| [pos.x, pos.z].map(|index| (index + by).clamp(-ChunkPos::LIMIT, ChunkPos::LIMIT));
+    let (first, last) = (moved(extent.at, -SURROUND), moved(extent.last(), SURROUND));
+    Extent::new(ChunkPos::new(first[0], first[1]), [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32))
+}
+
 impl Kind {
-    pub(super) const ALL: [Kind; 6] = [Kind::AlongX, Kind::AlongZ, Kind::Corner, Kind::Lone, Kind::Solid, Kind::Purity];
+    pub(super) const ALL: [Kind; 7] =
+        [Kind::AlongX, Kind::AlongZ, Kind::Corner, Kind::Lone, Kind::Solid, Kind::Purity, Kind::Inner];
 
     pub(super) fn name(self) -> &'static str {
-        ["x", "z", "corner", "lone", "solid", "purity"][self as usize]
+        ["x", "z", "corner", "lone", "solid", "purity", "inner"][self as usize]
     }
 
     /// For each block, how many halves of it lie before the scene's place along x and along z.
@@ -137,7 +193,7 @@ impl Kind {
             Kind::AlongX => &[[2, 1], [0, 1]],
             Kind::AlongZ => &[[1, 2], [1, 0]],
             Kind::Corner => &[[2, 2], [0, 2], [2, 0], [0, 0]],
-            Kind::Lone | Kind::Solid | Kind::Purity => &[[1, 1]],
+            Kind::Lone | Kind::Solid | Kind::Purity | Kind::Inner => &[[1, 1]],
         }
     }
 }

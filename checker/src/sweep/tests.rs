@@ -9,7 +9,7 @@ use super::*;
 
 static KITS: LazyLock<Registry> = LazyLock::new(seamkit_kits::bundled);
 static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::default);
-static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| plan(&KITS, &|_| true, 1, &ATLAS));
+static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| plan(&KITS, &KITS, &|_| true, 1, &ATLAS));
 
 fn scenes(kinds: &[Kind]) -> impl Iterator<Item = &'static Scene> {
     CASES.iter().filter_map(|case| match case {
@@ -48,7 +48,7 @@ fn every_kit_has_a_seam_at_all_sixteen_pairs_of_pitches_and_a_corner_of_two() {
         assert_eq!(own.map(|scene| scene.pitches).collect::<BTreeSet<_>>().len(), 16);
         assert!(scenes(&[Kind::Corner]).any(|scene| !is_even(&scene) && holds(scene, kit)));
     }
-    assert!(Case::parse("lone/1m_4m/seed1/at0_0/dry/reef:default:1x1", &KITS).is_err());
+    assert!(Case::parse("lone/1m_4m/seed1/at0_0/dry/reef:default:1x1", &KITS, &KITS).is_err());
 }
 
 #[test]
@@ -106,14 +106,14 @@ fn an_id_reads_back_as_the_same_case_and_needs_no_quotes() {
     for case in CASES.iter() {
         let id = case.to_string();
         assert!(id.chars().all(|c| c.is_ascii_alphanumeric() || "/:=._-".contains(c)), "{id}");
-        assert_eq!(format!("{:?}", Case::parse(&id, &KITS).unwrap()), format!("{case:?}"));
+        assert_eq!(format!("{:?}", Case::parse(&id, &KITS, &KITS).unwrap()), format!("{case:?}"));
     }
 }
 
 #[test]
 fn naming_a_kit_picks_its_cases_and_a_deep_run_adds_more() {
     let ids = |cases: &[Case]| cases.iter().map(Case::to_string).collect::<BTreeSet<_>>();
-    let [reef, deep] = [1, 2].map(|rounds| ids(&plan(&KITS, &|name| name == "reef", rounds, &ATLAS)));
+    let [reef, deep] = [1, 2].map(|rounds| ids(&plan(&KITS, &KITS, &|name| name == "reef", rounds, &ATLAS)));
     assert!(reef.is_subset(&ids(&CASES)) && reef.iter().all(|id| id.contains("/reef")));
     assert!(reef.iter().any(|id| id.contains("/forest:") && id.find("/forest:") < id.find("/reef:")));
     assert!(reef.is_subset(&deep) && deep.len() > reef.len() * 3 / 2);
@@ -122,9 +122,11 @@ fn naming_a_kit_picks_its_cases_and_a_deep_run_adds_more() {
 #[test]
 fn no_cut_of_an_id_panics() {
     let id = "corner/4m/seed1/at-156246_156246/sea-3/reef:coral=1:4x4/reef:most:4x4/forest:random3:1x2/reef:least:4x4";
-    assert!(Case::parse(id, &KITS).unwrap().run(&ATLAS).report("").passed());
-    assert!((0..id.len()).all(|end| Case::parse(&id[..end], &KITS).is_err()));
+    assert!(
+        Case::parse(id, &KITS, &KITS).unwrap().run(&ATLAS, &Default::default()).report(&Default::default()).passed()
+    );
+    assert!((0..id.len()).all(|end| Case::parse(&id[..end], &KITS, &KITS).is_err()));
     for (from, to) in [("156246/", "156247/"), ("4m", "3m"), ("sea-3", "sea10001"), ("=1", "=2"), ("1x2", "0x2")] {
-        assert!(Case::parse(&id.replace(from, to), &KITS).is_err(), "{to}");
+        assert!(Case::parse(&id.replace(from, to), &KITS, &KITS).is_err(), "{to}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Blend, Chunk, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
+use seamkit_contract::{Chunk, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
 use seamkit_report::seam_checks;
 
 use super::atlas::{Atlas, LARGEST, REGIONS};
@@ -10,6 +10,8 @@ use super::scene::{Kind, Scene, Slot};
 use super::setting::{self, Setting};
 use crate::checks::idle_knob::Effect;
 use crate::checks::{cosmetic_knob, idle_knob, scatter_spacing, unless_faulty};
+use crate::process::within;
+use crate::struck::Struck;
 use crate::survey::build;
 use crate::tally::Tally;
 
@@ -37,7 +39,14 @@ pub(super) fn own_knobs(kit: &Recipe) -> impl Iterator<Item = &Knob> {
 }
 
 /// Runs the checks on one knob. A kit's fault ends the trial.
-pub(super) fn run(kit: &Recipe, knob: &Knob, case: &str, atlas: &Atlas, tally: &mut Tally) -> Option<()> {
+pub(super) fn run(
+    kit: &Recipe,
+    knob: &Knob,
+    case: &str,
+    atlas: &Atlas,
+    struck: &Struck,
+    tally: &mut Tally,
+) -> Option<()> {
     let (values, mut seen) = (values(knob), Effect::Nothing);
     for n in 0..PLACES {
         if seen.satisfies(knob) && (knob.geometry || n >= COSMETIC_PLACES) {
@@ -49,7 +58,8 @@ pub(super) fn run(kit: &Recipe, knob: &Knob, case: &str, atlas: &Atlas, tally: &
         for value in &values {
             let mut scene = scene.clone();
             scene.slots[0].recipe = setting::turned(scene.slots[0].recipe.clone(), knob, value.clone());
-            builds.push(unless_faulty(diagonal(&scene, atlas), &scene.context(case, &base), tally)?);
+            let context = scene.context(case, &base);
+            builds.push(unless_faulty(struck.noting(within(&context, || diagonal(&scene, atlas))), &context, tally)?);
         }
         for (value, (layers, chunks)) in values.iter().zip(&builds).skip(1) {
             for (before, after) in builds[0].1.iter().zip(chunks) {
@@ -86,13 +96,13 @@ fn values(knob: &Knob) -> Vec<KnobValue> {
 fn scene(kit: &Recipe, n: usize, atlas: &Atlas) -> Scene {
     let others = [Setting::Default, Setting::Most, Setting::Random(2 * n as u32), Setting::Random(2 * n as u32)];
     let (seed, region) = (1 + (n / REGIONS.len()) as u64, REGIONS[(n + 1) % REGIONS.len()]);
-    Scene {
-        kind: Kind::Lone,
-        pitches: [PITCHES[n % PITCHES.len()]; 2],
-        place: atlas.at_share(kit.description(), seed, region, SHARES[n % SHARES.len()]),
-        blend: Blend::Straight,
-        slots: vec![Slot::new(kit, others[n % others.len()].clone(), [LARGEST; 2])],
-    }
+    let place = atlas.at_share(kit.description(), seed, region, SHARES[n % SHARES.len()]);
+    Scene::lone(
+        Kind::Lone,
+        Slot::new(kit, others[n % others.len()].clone(), [LARGEST; 2]),
+        PITCHES[n % PITCHES.len()],
+        place,
+    )
 }
 
 /// A block's layers, and the chunks on its diagonal: they run from its edge to its middle, where faded features are whole.

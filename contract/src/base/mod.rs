@@ -12,6 +12,7 @@ mod lattice;
 mod memo;
 mod pyramid;
 mod settings;
+mod source;
 mod tile;
 mod valleys;
 mod water;
@@ -23,9 +24,10 @@ use std::sync::Arc;
 pub use heightmap::ElevationGrid;
 pub(crate) use memo::Pattern;
 pub use settings::{BaseError, BaseSettings, Elevation, Rivers};
+pub(crate) use source::BaseSource;
 pub use water::RiverPoint;
 pub(crate) use water::{WATER_FAR, WATER_MARGIN, WATER_RIM};
-pub(crate) use window::Window;
+pub(crate) use window::{Inland, Window};
 
 use self::batch::Batch;
 use self::cache::{Cache, Key};
@@ -126,10 +128,6 @@ impl Base {
         });
         means[(pos.z.rem_euclid(SIDE) * SIDE + pos.x.rem_euclid(SIDE)) as usize]
             - self.settings.sea_level.unwrap_or(0.0)
-    }
-
-    pub(crate) fn seed(&self) -> Seed {
-        self.seed
     }
 
     /// The level of the highest water at or just beside a point, if there is a sea or any other water near.

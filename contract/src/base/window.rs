@@ -4,16 +4,15 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::memo::{Memo, Pattern};
-use super::tile::Plane;
-use super::{Base, WATER_MARGIN, WATER_RIM};
+use super::{BaseSource, WATER_MARGIN, WATER_RIM};
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
-use crate::toolbox::math;
+use crate::remote::Session;
 use crate::units::{Height, metres};
 
 /// The base at each sample of a grid. What few kits read is worked out when first asked for.
 pub(crate) struct Window<'a> {
-    pub base: &'a Base,
+    pub base: &'a dyn BaseSource,
     pub grid: Grid,
     pub heights: Vec<Height>,
     pub metres: Field,
@@ -21,6 +20,8 @@ pub(crate) struct Window<'a> {
     pub inland: Option<Inland>,
     slope: OnceCell<Field>,
     relief: OnceCell<Field>,
+    /// The kit file that is running for this window's chunk.
+    pub session: Rc<Session>,
     memo: Rc<Memo>,
 }
 
@@ -32,10 +33,8 @@ pub(crate) struct Inland {
 }
 
 impl<'a> Window<'a> {
-    pub(crate) fn new(base: &'a Base, grid: Grid) -> Window<'a> {
-        let inland =
-            base.inland_water(grid).map(|[distance, levels]| Inland { distance: Field::of(&distance, metres), levels });
-        Window::from_heights(base, grid, base.values(Plane::Height, grid), inland)
+    pub(crate) fn new(base: &'a dyn BaseSource, grid: Grid) -> Window<'a> {
+        Window::from_heights(base, grid, base.heights_on(grid), base.inland_on(grid))
     }
 
     /// The window over some of this one's samples.
@@ -45,7 +44,12 @@ impl<'a> Window<'a> {
             levels: self.grid.pick(levels, grid),
         });
         let part = Window::from_heights(self.base, grid, self.grid.pick(&self.heights, grid), inland);
-        Window { memo: self.memo.clone(), ..part }
+        Window { memo: self.memo.clone(), session: self.session.clone(), ..part }
+    }
+
+    /// The window over other samples of the same chunk.
+    pub(crate) fn beside(&self, grid: Grid) -> Window<'a> {
+        Window { session: self.session.clone(), ..Window::new(self.base, grid) }
     }
 
     /// A pattern's fields, from `fill` unless this window or the one that it is part of has them already.
@@ -74,23 +78,19 @@ impl<'a> Window<'a> {
 
     pub(crate) fn slope(&self) -> &Field {
         self.slope.get_or_init(|| {
-            let [slope] = self.once(Pattern::Slope, || {
-                let [dx, dz] = self.base.gradient(self.grid, |_, heights| heights);
-                [dx.zip(&dz, math::length)]
-            });
+            let [slope] = self.once(Pattern::Slope, || [self.base.slope_on(self.grid)]);
             slope
         })
     }
 
     pub(crate) fn relief(&self) -> &Field {
         self.relief.get_or_init(|| {
-            let [relief] =
-                self.once(Pattern::Relief, || [Field::of(&self.base.values(Plane::Relief, self.grid), metres)]);
+            let [relief] = self.once(Pattern::Relief, || [self.base.relief_on(self.grid)]);
             relief
         })
     }
 
-    fn from_heights(base: &'a Base, grid: Grid, heights: Vec<Height>, inland: Option<Inland>) -> Window<'a> {
+    fn from_heights(base: &'a dyn BaseSource, grid: Grid, heights: Vec<Height>, inland: Option<Inland>) -> Window<'a> {
         Window {
             base,
             grid,
@@ -99,6 +99,7 @@ impl<'a> Window<'a> {
             inland,
             slope: OnceCell::new(),
             relief: OnceCell::new(),
+            session: Rc::default(),
             memo: Rc::default(),
         }
     }

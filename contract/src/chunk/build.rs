@@ -89,9 +89,9 @@ impl ChunkInputs<'_> {
             outline,
             kit: block.recipe().name().to_owned(),
         };
-        Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, side))?;
+        Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, &window, side))?;
         edits.verify(block.recipe().name())?;
-        chunk.scatter = paint_and_scatter.scatter(&chunk, &self.chunk_settings.densities)?;
+        chunk.scatter = paint_and_scatter.scatter(&chunk, self.chunk_settings)?;
         Ok(chunk)
     }
 
@@ -103,13 +103,13 @@ impl ChunkInputs<'_> {
     }
 
     /// Adds the extra vertices of a side that is finer than the chunk. They lie on a seam, where no kit moves ground.
-    fn stitch(&self, chunk: &mut Chunk, side: Side) -> Result<(), Fault> {
+    fn stitch(&self, chunk: &mut Chunk, window: &Window, side: Side) -> Result<(), Fault> {
         let vertices = chunk.vertices;
         if vertices.pieces(side) == 1 {
             return Ok(());
         }
         let line = side.line(Grid::of_chunk(self.pos, chunk.edge_pitch(side)));
-        let window = Window::new(self.base, line);
+        let window = window.beside(line);
         let heights = self.edits.applied(line, window.heights.clone());
         let (normals, slope) = normals::from_gradient(self.seam_gradient(line));
         let (colours, surfaces) = self.paint_and_scatter(&window, &heights, &heights, slope, None).paint()?;

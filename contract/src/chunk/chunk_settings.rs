@@ -16,6 +16,9 @@ pub struct ChunkSettings {
     pub edits: Edits,
     /// The pitch of sides that have no block beyond them, where it is finer than their own.
     pub edge_pitch: Option<Pitch>,
+    /// The layers that two kits of one name both have, at different spacings: the kits' own name, and the layer's. Their
+    /// instances would share ids, so theirs follow from the spacing too.
+    pub namesakes: Vec<[String; 2]>,
 }
 
 impl ChunkSettings {

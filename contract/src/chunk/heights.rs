@@ -9,7 +9,7 @@ use crate::block::Block;
 use crate::fault::{Fault, FaultKind};
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
-use crate::kit::{Area, Heights, Inset, LastPass, Patch, Pools, Role};
+use crate::kit::{Area, Earlier, Heights, Inset, LastPass, Patch, Pools, Recipe, Role};
 use crate::outline::Outline;
 use crate::position::ChunkPos;
 use crate::rule;
@@ -50,7 +50,7 @@ impl Weighted {
 
 /// The samples that a chunk computes: its vertices, and a ring more for the normals.
 pub(super) fn working_grid(block: &Block, pos: ChunkPos) -> Grid {
-    match &block.setup.last_pass {
+    match &block.parts().last_pass {
         None => Grid::of_chunk(pos, block.pitch()).grown(1),
         // The ring of the coarsest pitch, so that the pass is handed the same patch at every pitch.
         Some(pass) => {
@@ -74,12 +74,13 @@ pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result
     Fault::check(block.recipe().name(), "the sum of its features", window.grid, &own, HEIGHT_LIMIT)?;
 
     let mut heights = apply_rule(window, &own, &skirt);
-    if let Some(pass) = &block.setup.last_pass {
-        run_last_pass(block.recipe().name(), pass, window, &guard, &skirt, &mut heights)?;
+    if let Some(pass) = &block.parts().last_pass {
+        run_last_pass(block.recipe(), pass, window, &guard, &skirt, &mut heights)?;
     }
     let guarded = guard.presence().map_or_else(|| showing.clone(), |presence| presence * &showing);
     let pools = runner.dig_pools(&features, &guarded, &mut heights)?;
-    let features = features.into_iter().zip(block.setup.features.iter().map(|it| it.role == Role::Unguarded)).collect();
+    let features =
+        features.into_iter().zip(block.parts().features.iter().map(|it| it.role == Role::Unguarded)).collect();
     Ok(Shaped { heights, features: Weighted { grid: window.grid, features, showing, guarded }, pools })
 }
 
@@ -96,8 +97,8 @@ impl KitRunner<'_> {
     fn own_heights(&self, guard: &Guard) -> Result<(Field, Vec<Field>), Fault> {
         let mut own = self.window.metres.clone();
         let mut unguarded: Option<Field> = None;
-        let mut features: Vec<Field> = Vec::with_capacity(self.block.setup.features.len());
-        for feature in &self.block.setup.features {
+        let mut features: Vec<Field> = Vec::with_capacity(self.block.parts().features.len());
+        for feature in &self.block.parts().features {
             let values = self.run(&feature.name, format_args!("feature `{}`", feature.name), &features, |patch| {
                 let values = (feature.fill)(patch);
                 feature.taper.apply(values, patch)
@@ -110,7 +111,7 @@ impl KitRunner<'_> {
             }
             features.push(values);
         }
-        if let Some(shape) = &self.block.setup.shape {
+        if let Some(shape) = &self.block.parts().shape {
             own = self.run("shape", "shape", &features, |patch| {
                 let shaped = (shape.reshape)(patch, &own);
                 own.mix(&shaped, &shape.taper.apply(patch.constant(1.0), patch))
@@ -129,17 +130,17 @@ impl KitRunner<'_> {
 
     /// The most metres that the kit may lift and lower the base, if its shape asks to be held to them.
     fn held_reach(&self) -> Option<[f32; 2]> {
-        let (kit, held) = (self.block.recipe().description(), self.block.setup.shape.as_ref()?.within_reach);
+        let (kit, held) = (self.block.recipe().description(), self.block.parts().shape.as_ref()?.within_reach);
         held.then(|| [kit.rise, kit.drop].map(|reach| math::max(reach - REACH_MARGIN, 0.0)))
     }
 
     fn dig_pools(
         &self,
-        features: &[Field],
+        features: &dyn Earlier,
         showing: &Field,
         heights: &mut [Height],
     ) -> Result<Option<Vec<Height>>, Fault> {
-        let Some(Pools { depth }) = &self.block.setup.pools else { return Ok(None) };
+        let Some(Pools { depth }) = &self.block.parts().pools else { return Ok(None) };
         let wanted = self.run("pools", "pools", features, |patch| depth(patch, &Field::of(heights, metres)))?;
         if wanted.is_zero() {
             return Ok(None);
@@ -158,14 +159,14 @@ impl KitRunner<'_> {
         &self,
         part: &str,
         stage: impl Display,
-        earlier: &[Field],
+        earlier: &dyn Earlier,
         fill: impl FnOnce(&Patch) -> Field,
     ) -> Result<Field, Fault> {
-        let (kit, grid) = (self.block.recipe().name(), self.window.grid);
+        let kit = self.block.recipe();
         let area = Area::new(self.window, kit, part);
         let patch =
-            Patch { area, outline: self.outline, inset: &self.inset, features: &self.block.setup.features, earlier };
-        Fault::guard_field(kit, stage, grid, HEIGHT_LIMIT, || fill(&patch))
+            Patch { area, outline: self.outline, inset: &self.inset, features: &self.block.parts().features, earlier };
+        Fault::guard_field(kit.name(), stage, self.window, HEIGHT_LIMIT, || fill(&patch))
     }
 }
 
@@ -183,18 +184,18 @@ fn apply_rule(window: &Window, own: &Field, skirt: &Field) -> Vec<Height> {
 }
 
 fn run_last_pass(
-    kit: &str,
+    recipe: &Recipe,
     pass: &LastPass,
     window: &Window,
     guard: &Guard,
     skirt: &Field,
     values: &mut [Height],
 ) -> Result<(), Fault> {
-    let (grid, skirt) = (window.grid, &skirt.iter().copied().map(quantise).collect::<Vec<_>>());
+    let (kit, grid, skirt) = (recipe.name(), window.grid, &skirt.iter().copied().map(quantise).collect::<Vec<_>>());
     let spare_water = &|old: &Field, new: &Field| guard.spare_water(old, new);
     let mut heights =
-        Heights { area: Area::new(window, kit, "last pass"), kit, skirt, values, spare_water, fault: None };
-    Fault::catch(kit, "last pass", grid.point(grid.len() / 2), || (pass.rewrite)(&mut heights))?;
+        Heights { area: Area::new(window, recipe, "last pass"), kit, skirt, values, spare_water, fault: None };
+    Fault::guard(kit, "last pass", window, || (pass.rewrite)(&mut heights))?;
     if let Some(fault) = heights.fault {
         return Err(fault);
     }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::blend::{Blend, BlendInputs};
 use super::heights::Weighted;
 use super::scatter::{Placing, Scatter};
-use super::{Chunk, DensityMap, composite};
+use super::{Chunk, ChunkSettings, composite};
 use crate::base::Window;
 use crate::block::Block;
 use crate::colour::Colour;
@@ -46,9 +46,9 @@ impl<'a> PaintAndScatter<'a> {
         let mut layers = Vec::new();
         for (painter, weights) in &self.painters {
             let recipe = painter.recipe();
-            let paint = Fault::catch(recipe.name(), "paint", grid.point(grid.len() / 2), || {
-                let paint = view.show(painter, "paint", |ground| recipe.kit().paint(recipe.knobs(), ground));
-                assert!(paint.coats.iter().all(|coat| coat.len == grid.len()), "a mask is of another patch");
+            let paint = Fault::guard(recipe.name(), "paint", self.inputs.window, || {
+                let paint = view.show(painter, "paint", &painter.parts().paint);
+                paint.assert_of(grid);
                 paint
             })?;
             if let Some((index, value)) = paint.coats.iter().find_map(|coat| coat.flaw) {
@@ -59,7 +59,7 @@ impl<'a> PaintAndScatter<'a> {
         Ok(composite::mix(&layers, grid.len()))
     }
 
-    pub(super) fn scatter(&self, chunk: &Chunk, densities: &[DensityMap]) -> Result<Vec<Scatter>, Fault> {
+    pub(super) fn scatter(&self, chunk: &Chunk, settings: &ChunkSettings) -> Result<Vec<Scatter>, Fault> {
         let BlendInputs { window, own, ref height, .. } = self.inputs;
         let grid = window.grid.thinned(chunk.pitch.max(MASK_PITCH).ticks());
         let thinned = (grid != window.grid)
@@ -70,14 +70,16 @@ impl<'a> PaintAndScatter<'a> {
         };
         let weights = self.painters.iter().map(|(_, weights)| weights).collect();
         let (seed, datum) = (window.base.seed(), window.datum());
-        let placing = Placing { chunk, own, seed, datum, weights, masks: grid, densities, edits: self.edits };
+        let placing = Placing { chunk, own, seed, datum, weights, masks: grid, settings, edits: self.edits };
         let mut lists = Vec::new();
         for (index, (painter, _)) in self.painters.iter().enumerate() {
-            let kit = painter.recipe().name();
+            let kit = painter.recipe();
             for layer in painter.layers().iter().filter(|layer| layer.density > 0.0) {
                 let stage = format!("layer `{}`", layer.name);
                 let mask = layer.mask.as_ref().map(|mask| {
-                    Fault::guard_field(kit, &stage, grid, f32::MAX, || view.show(painter, &stage, &*mask.0))
+                    Fault::guard_field(kit.name(), &stage, view.window, f32::MAX, || {
+                        view.show(painter, &stage, &*mask.0)
+                    })
                 });
                 let mask = mask.transpose()?;
                 if !mask.as_ref().is_some_and(Field::is_zero) {
@@ -91,7 +93,7 @@ impl<'a> PaintAndScatter<'a> {
 
     fn view<'b>(&'b self, window: &'b Window<'b>, height: &'b Field, slope: &'b Field) -> View<'b> {
         let (own, nothing) = (self.inputs.own, Field::constant(window.grid.len(), 0.0));
-        let values = own.setup.features.iter().map(|_| OnceCell::new()).collect();
+        let values = own.parts().features.iter().map(|_| OnceCell::new()).collect();
         View { own, window, height, slope, features: self.features, values, nothing }
     }
 }
@@ -116,7 +118,13 @@ impl View<'_> {
             Some(features) => self.values[index].get_or_init(|| features.on(index, self.window.grid)),
             None => &self.nothing,
         };
-        let area = Area::new(self.window, painter.recipe().name(), part);
-        to(&Ground { area, height: self.height, slope: self.slope, features: &painter.setup.features, values: &values })
+        let area = Area::new(self.window, painter.recipe(), part);
+        to(&Ground {
+            area,
+            height: self.height,
+            slope: self.slope,
+            features: &painter.parts().features,
+            values: &values,
+        })
     }
 }

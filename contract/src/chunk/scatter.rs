@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use super::{Chunk, DensityMap};
+use super::{Chunk, ChunkSettings};
 use crate::block::Block;
 use crate::colour::Colour;
 use crate::edit::Nearby;
 use crate::field::Field;
 use crate::grid::Grid;
-use crate::kit::Layer;
+use crate::kit::{Layer, Recipe};
 use crate::seed::Seed;
 use crate::toolbox::math;
 use crate::units::{CHUNK_SIZE, TICKS_PER_METRE};
@@ -62,14 +62,15 @@ pub(super) struct Placing<'a> {
     pub weights: Vec<&'a Field>,
     /// The samples of the layers' masks.
     pub masks: Grid,
-    pub densities: &'a [DensityMap],
+    pub settings: &'a ChunkSettings,
     pub edits: &'a Nearby<'a>,
 }
 
 impl Placing<'_> {
     /// Places a layer of the block with the `painter`th weights. `mask` scales its density at each sample.
-    pub(super) fn place(&self, kit: &str, layer: &Arc<Layer>, painter: usize, mask: Option<&[f32]>) -> Scatter {
-        let seed = self.seed.named("scatter").named(kit).named(&layer.name);
+    pub(super) fn place(&self, recipe: &Recipe, layer: &Arc<Layer>, painter: usize, mask: Option<&[f32]>) -> Scatter {
+        let (kit, own_name) = (recipe.name(), &recipe.description().name);
+        let seed = self.seed.named("scatter").named(own_name).named(&layer.name);
         let lattice = Candidates { seed, cell: (layer.spacing * STEPS as f32).ceil() as i64 };
         let share = layer.density * layer.spacing * layer.spacing / (10_000.0 * SURVIVAL);
         let corner = [self.chunk.pos.x, self.chunk.pos.z].map(|index| i64::from(index) * i64::from(CHUNK_SIZE) * STEPS);
@@ -77,7 +78,7 @@ impl Placing<'_> {
         let [columns, rows] =
             corner.map(|start| start.div_euclid(lattice.cell)..=(start + span - 1).div_euclid(lattice.cell));
 
-        let maps: Vec<_> = self.densities.iter().filter(|map| map.applies_to(kit, &layer.name)).collect();
+        let maps: Vec<_> = self.settings.densities.iter().filter(|map| map.applies_to(kit, &layer.name)).collect();
         let (mut ranked, vertices) = (Vec::new(), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
         for cell in rows.flat_map(|j| columns.clone().map(move |i| [i, j])) {
             let candidate = lattice.at(cell);
@@ -100,6 +101,10 @@ impl Placing<'_> {
             }
         }
         ranked.sort_unstable_by_key(|&(rank, _)| rank);
+        if self.settings.namesakes.iter().any(|[kit, name]| kit == own_name && *name == layer.name) {
+            let salt = seed.nth(lattice.cell as u64).bits();
+            ranked.iter_mut().for_each(|(_, instance)| instance.id ^= salt);
+        }
         Scatter { kit: kit.into(), layer: layer.clone(), instances: ranked.into_iter().map(|(_, it)| it).collect() }
     }
 

@@ -172,6 +172,11 @@ impl Field {
         self.len
     }
 
+    /// Panics unless it has a value for each sample of `grid`.
+    pub(crate) fn assert_of(&self, grid: Grid) {
+        assert!(self.len == grid.len(), "the field belongs to a different patch");
+    }
+
     /// The value of every sample, if they are known to be the same.
     #[inline]
     pub(crate) fn even(&self) -> Option<f32> {

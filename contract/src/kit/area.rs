@@ -1,5 +1,6 @@
 //! What features and paint can both read: the base, and the toolbox.
 
+use super::Recipe;
 use crate::base::{Pattern, WATER_FAR, Window};
 use crate::field::Field;
 use crate::grid::Grid;
@@ -19,6 +20,8 @@ pub struct Area<'a> {
     pub(crate) window: &'a Window<'a>,
     kit_seed: Seed,
     seed: Seed,
+    /// Whether every site that could be there is: see [`with_every_site`](crate::with_every_site).
+    pub(crate) forces_sites: bool,
 }
 
 /// One sample of an [`Area`], for code that is simpler to write point by point.
@@ -29,10 +32,10 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Area<'a> {
-    /// The area as the named part of the named kit sees it.
-    pub(crate) fn new(window: &'a Window<'a>, kit: &str, part: &str) -> Area<'a> {
-        let kit_seed = window.base.seed().named("kit").named(kit);
-        Area { window, kit_seed, seed: kit_seed.named(part) }
+    /// The area as the named part of a kit sees it.
+    pub(crate) fn new(window: &'a Window<'a>, kit: &Recipe, part: &str) -> Area<'a> {
+        let kit_seed = window.base.seed().named("kit").named(&kit.description().name);
+        Area { window, kit_seed, seed: kit_seed.named(part), forces_sites: kit.forces_sites }
     }
 
     /// The height of the base, in metres.

@@ -15,9 +15,9 @@ pub(crate) struct Coat {
     /// Where the mask was first not finite, and its value there.
     pub flaw: Option<(usize, f32)>,
     /// The runs in which it shows, from 0 to `u16::MAX`.
-    runs: Vec<[u16; Coat::RUN]>,
+    pub runs: Vec<[u16; Coat::RUN]>,
     /// For each run of the mask, its place in `runs`.
-    places: Vec<Option<usize>>,
+    pub places: Vec<Option<usize>>,
 }
 
 impl Coat {

@@ -36,8 +36,8 @@ pub(crate) enum Role {
 /// How a feature or a shape dies out.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Taper {
-    fade: f32,
-    corridor: Option<f32>,
+    pub fade: f32,
+    pub corridor: Option<f32>,
 }
 
 impl Feature {
@@ -158,6 +158,12 @@ impl Pools {
 }
 
 impl Taper {
+    /// Both are held to their ranges.
+    pub(crate) fn new(fade: f32, corridor: Option<f32>) -> Taper {
+        let taper = Taper::default().with_fade(fade);
+        corridor.map_or(taper, |metres| taper.with_corridor(metres))
+    }
+
     fn with_fade(self, metres: f32) -> Taper {
         Taper { fade: metres.clamp(0.0, WIDEST_FADE), ..self }
     }

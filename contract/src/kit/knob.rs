@@ -112,7 +112,7 @@ impl Knob {
         Knob { name: name.into(), kind, default, unit: String::new(), help: help.into(), geometry: true }
     }
 
-    pub(super) fn of_the_framework() -> Vec<Knob> {
+    pub(crate) fn of_the_framework() -> Vec<Knob> {
         vec![
             Knob::whole("size", 1..=4, 1, "Side of a lone block; in a world a block has any size").unit("chunks"),
             Knob::new("pitch", KnobKind::Pitch, 1.0.into(), "Distance between vertices").unit("m"),

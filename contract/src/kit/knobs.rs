@@ -93,9 +93,9 @@ impl Knobs {
         self.iter().filter(|(knob, value)| knob.default != **value)
     }
 
-    pub(super) fn defaults(description: Description) -> Knobs {
+    pub(super) fn defaults(description: Arc<Description>) -> Knobs {
         let values = description.knobs.iter().map(|knob| knob.default.clone()).collect();
-        Knobs { description: Arc::new(description), values }
+        Knobs { description, values }
     }
 
     pub(super) fn set(&mut self, name: &str, value: KnobValue) -> Result<(), KnobError> {

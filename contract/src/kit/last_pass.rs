@@ -74,7 +74,7 @@ impl Heights<'_> {
     /// Moves the heights to `new` metres as far as the skirt and the water let them. That keeps the edge whole, and
     /// rivers, lakes and the shoreline where they are.
     pub fn set_under_skirt(&mut self, new: &Field) {
-        assert!(new.count() == self.values.len(), "the field belongs to a different patch");
+        new.assert_of(self.area.window.grid);
         if let Err(fault) = Fault::check(self.kit, "last pass", self.area.window.grid, new, HEIGHT_LIMIT) {
             self.fault.get_or_insert(fault);
             return;

@@ -4,30 +4,36 @@ mod area;
 mod coat;
 mod description;
 mod feature;
-mod geometry_only;
 mod knob;
 mod knobs;
 mod last_pass;
 mod layer;
 mod model;
 mod paint;
+mod parts;
 mod patch;
+mod recipe;
 mod registry;
+pub mod watch;
 
 pub use area::{Area, Sample};
 pub(crate) use coat::Coat;
 pub use description::{Description, Habitat};
-pub(crate) use feature::Role;
 pub use feature::{Feature, Pools, Shape};
+pub(crate) use feature::{Role, Taper};
 pub use knob::{Knob, KnobKind, KnobValue};
 pub use knobs::{KnobError, Knobs};
 pub use last_pass::{Heights, LastPass};
+pub(crate) use layer::Mask;
 pub use layer::{Collider, Layer};
 pub use model::Model;
 pub use paint::{Ground, Paint};
-pub(crate) use patch::Inset;
+pub(crate) use parts::Parts;
 pub use patch::Patch;
-pub use registry::{KitError, Recipe, Registry};
+pub(crate) use patch::{Earlier, Inset};
+pub(crate) use recipe::Code;
+pub use recipe::{KitError, Recipe, with_every_site};
+pub use registry::Registry;
 
 /// A terrain generator.
 ///

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use super::{Area, Coat, Feature};
 use crate::colour::{Colour, rgb};
 use crate::field::Field;
+use crate::grid::Grid;
 use crate::surface::Surface;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp};
@@ -26,6 +27,11 @@ impl Paint {
     /// The first coat, which covers everything.
     pub fn new(surface: Surface, colour: Colour) -> Paint {
         Paint { surface, colour, coats: Vec::new() }
+    }
+
+    /// Panics unless each mask has a value for each sample of `grid`.
+    pub(crate) fn assert_of(&self, grid: Grid) {
+        assert!(self.coats.iter().all(|coat| coat.len == grid.len()), "a mask is of another patch");
     }
 
     /// Lays another surface over what is there.

@@ -16,7 +16,18 @@ pub struct Patch<'a> {
     pub(crate) inset: &'a Inset<'a>,
     pub(crate) features: &'a [Feature],
     /// The values of the features that came before.
-    pub(crate) earlier: &'a [Field],
+    pub(crate) earlier: &'a dyn Earlier,
+}
+
+/// The values of the features that have been computed.
+pub(crate) trait Earlier {
+    fn feature(&self, index: usize) -> Option<&Field>;
+}
+
+impl Earlier for Vec<Field> {
+    fn feature(&self, index: usize) -> Option<&Field> {
+        self.get(index)
+    }
 }
 
 impl<'a> Patch<'a> {
@@ -31,7 +42,7 @@ impl<'a> Patch<'a> {
     /// If no earlier feature has this name.
     pub fn feature(&self, name: &str) -> &'a Field {
         let index = self.features.iter().position(|feature| feature.name == name);
-        let found = index.and_then(|index| self.earlier.get(index));
+        let found = index.and_then(|index| self.earlier.feature(index));
         found.unwrap_or_else(|| panic!("no feature named `{name}` comes before this one"))
     }
 

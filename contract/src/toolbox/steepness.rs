@@ -19,7 +19,8 @@ impl Patch<'_> {
         let window = Window::new(self.window.base, lattice.grown(1));
         let (mut area, inset) = (self.area, Inset::new(&window, self.outline));
         area.window = &window;
-        let heights = heights(&Patch { area, outline: self.outline, inset: &inset, features: &[], earlier: &[] });
+        let heights =
+            heights(&Patch { area, outline: self.outline, inset: &inset, features: &[], earlier: &Vec::new() });
         let row = window.grid.width;
         let slopes = Field::from_fn(lattice, |index| {
             let at = (index / lattice.width + 1) * row + index % lattice.width + 1;

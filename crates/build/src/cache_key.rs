@@ -11,7 +11,7 @@ pub(crate) const KEY_VERSION: u32 = 1;
 
 /// Hashes of a world's parts. A chunk's *cache key* is the hash of those that it is built from.
 ///
-/// A kit counts by its name, version and knobs: cache keys say nothing of its code.
+/// A kit counts by its name, version, knobs and kit file: cache keys say nothing of code that is compiled in.
 #[derive(Clone, Debug)]
 pub struct CacheKeys {
     /// Of what every chunk depends on.
@@ -34,8 +34,11 @@ impl CacheKeys {
             (id, known.unwrap_or_else(|| Digest::of_value(edit)))
         };
         let rules = Digest::of_value(&(chunk_settings.blend, chunk_settings.edge_pitch));
+        let namesakes = chunk_settings.namesakes.iter().map(Digest::of_value);
         CacheKeys {
-            common: Digest::of_all([Digest::of_value(world.base().settings()), densities, rules]),
+            common: Digest::of_all(
+                [Digest::of_value(world.base().settings()), densities, rules].into_iter().chain(namesakes),
+            ),
             densities,
             blocks: world.blocks().map(|(block, _)| of_block(block)).collect(),
             edits: world.edits().iter().map(edit).collect(),

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use seamkit_contract::ChunkPos;
 use seamkit_formats::HeightfieldError;
 use seamkit_output::OutputError;
 use seamkit_preview::PreviewError;
@@ -37,13 +38,15 @@ pub enum BuildError {
     /// Two tiles do not join as they were written, though the kits as they are now show no cause.
     #[error(
         "{} and {} do not join as they were written: either their kits differed, or a kit gives another result each \
-         time, which `seamkit check` finds; build them again with one program and --force",
+         time",
         tiles[0], tiles[1]
     )]
     #[non_exhaustive]
     Mismatch {
         /// The two, in words.
         tiles: [String; 2],
+        /// The western or northern one, if they are chunks.
+        chunk: Option<ChunkPos>,
     },
     /// The world does not fit a heightfield, or its height range.
     #[error(transparent)]

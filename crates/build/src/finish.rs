@@ -8,6 +8,7 @@ use seamkit_formats::files::Spool;
 use seamkit_output::{Digest, Staged};
 use serde_json::json;
 
+use crate::changed_kit::changed_kits;
 use crate::counts::InstanceCounts;
 use crate::dir::OutputDir;
 use crate::entry::{Entry, Unit, WrittenFile};
@@ -49,6 +50,7 @@ pub(crate) fn finish(
     }
     others.iter().for_each(|file| summary.list(file));
     summary.written = state.written;
+    summary.changed_kits = changed_kits(plan.world, &dir.inventory.kits);
     summary.kept = summary.outputs.iter().map(|output| output.files).sum::<u64>() - summary.written;
 
     dir.protect_staged(&state.held)?;

@@ -2,7 +2,7 @@
 //!
 //! Two things tell of that: the records, and the manifest. A build with no tiles keeps no record of its own outputs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use seamkit_output::{Digest, Outputs, Provenance};
 
 use crate::MANIFEST;
+use crate::changed_kit::KitPin;
 use crate::entry::{WrittenFile, key};
 use crate::error::BuildError;
 use crate::manifest::old::{Listed, OldManifest};
@@ -24,6 +25,8 @@ pub(crate) struct Inventory {
     pub records: Vec<Record>,
     /// The files that only the manifest tells of.
     pub unrecorded: Vec<WrittenFile>,
+    /// The kits that the manifest tells of.
+    pub kits: BTreeMap<String, KitPin>,
     /// The [`key`]s of the names that the build writes, sorted.
     planned: Vec<u64>,
     /// The files of those names that an earlier build lists, and the manifest.
@@ -48,8 +51,14 @@ impl Inventory {
         records.retain(|record| !plan.build.overwrite || record.files().is_ok());
         let mut planned = Vec::from_iter(plan.names().map(|name| key(&name)));
         planned.sort_unstable();
-        let mut inventory =
-            Inventory { folder: folder.into(), records, unrecorded: Vec::new(), planned, seen: HashMap::new() };
+        let mut inventory = Inventory {
+            folder: folder.into(),
+            records,
+            unrecorded: Vec::new(),
+            kits: BTreeMap::new(),
+            planned,
+            seen: HashMap::new(),
+        };
 
         let mut recorded = HashSet::new();
         for record in inventory.records.clone() {
@@ -126,7 +135,7 @@ impl Inventory {
         }
         hashed.retain(|file| file.name != MANIFEST);
         self.look_at(&hashed);
-        self.unrecorded = hashed;
+        (self.unrecorded, self.kits) = (hashed, manifest.kits);
         Ok(())
     }
 

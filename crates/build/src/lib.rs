@@ -8,6 +8,7 @@
 // earlier build, or come from the records of shards in a merge, and the result has the same bytes.
 
 mod cache_key;
+mod changed_kit;
 mod counts;
 mod dir;
 mod entry;
@@ -39,6 +40,7 @@ use seamkit_preview::Preview;
 use seamkit_world::{Shading, World};
 
 pub use self::cache_key::CacheKeys;
+pub use self::changed_kit::{ChangedKit, KitPin};
 use self::dir::OutputDir;
 use self::entry::Unit;
 pub use self::error::BuildError;

@@ -100,5 +100,9 @@ fn cause(plan: &Plan, units: [Unit; 2]) -> BuildError {
         Unit::Chunk(x, z) => Ok(watch.admit(&plan.world.chunk(ChunkPos::new(x, z))?)?),
         _ => Ok(()),
     });
-    again.err().unwrap_or_else(|| BuildError::Mismatch { tiles: units.map(|unit| plan.describe(unit)) })
+    let chunk = units
+        .iter()
+        .filter_map(|&unit| if let Unit::Chunk(x, z) = unit { Some(ChunkPos::new(x, z)) } else { None })
+        .min();
+    again.err().unwrap_or_else(|| BuildError::Mismatch { tiles: units.map(|unit| plan.describe(unit)), chunk })
 }

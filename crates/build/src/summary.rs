@@ -2,6 +2,7 @@
 
 use seamkit_contract::{ChunkPos, Height};
 
+use crate::changed_kit::ChangedKit;
 use crate::entry::WrittenFile;
 
 /// What a build made, or found made. That of a shard tells of its share alone.
@@ -39,6 +40,8 @@ pub struct Summary {
     /// The other outputs of earlier builds that are still in the folder, such as those of other formats. They may show
     /// an older world.
     pub older: Vec<Output>,
+    /// The kits that are not the ones in the manifest that the folder had.
+    pub changed_kits: Vec<ChangedKit>,
 }
 
 /// One file, or all the tiles of one format.
@@ -71,6 +74,7 @@ impl Summary {
             removed: 0,
             strays: Vec::new(),
             older: Vec::new(),
+            changed_kits: Vec::new(),
         }
     }
 

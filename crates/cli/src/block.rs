@@ -6,6 +6,7 @@ use indicatif::{HumanBytes, HumanCount};
 use seamkit_build::{overwrite_pieces, write_pieces};
 use seamkit_contract::{CHUNK_SIZE, Pitch, Registry};
 use seamkit_formats::{Format, Origin};
+use seamkit_pack::Kits;
 use seamkit_world::{Extent, Solid};
 
 use crate::lone::{Lone, LoneArgs};
@@ -14,7 +15,7 @@ use crate::{Error, place, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The kit; `seamkit kits` lists them
+    /// A kit's name, a kit file, or a kit's crate
     kit: String,
     /// The file to write; its ending chooses the format: .glb, .obj, .fbx or .usdz
     #[arg(long, value_name = "FILE")]
@@ -46,7 +47,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         )));
     };
     args.mesh.check(&[format])?;
-    let lone = args.lone.resolve(&args.kit, registry)?;
+    let lone = args.lone.resolve(Kits::new(registry).add_one(&args.kit)?)?;
     let size = lone.size.unwrap_or(1);
     let pitch = Solid::fit_stitched(size, lone.pitch, args.edge_pitch)?;
     let edge_pitch = args.edge_pitch.unwrap_or(pitch);

@@ -9,7 +9,7 @@ use seamkit_output::OutputError;
 use seamkit_world::World;
 
 use crate::options::{MeshArgs, ShadingArg, Threads};
-use crate::{Error, report, terminal};
+use crate::{Error, open_seam, report, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -110,7 +110,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     args.mesh.check(&build.formats)?;
 
     let run = || report::watch(|progress| build.run(&world, &args.out, progress), is_busy);
-    let summary = args.threads.install(run)??;
+    let explained = |error| open_seam::explain(&error, &args.world).map_or_else(|| error.into(), Error::new);
+    let summary = args.threads.install(run)?.map_err(explained)?;
     let title = match args.shard {
         Some(shard) => format!("Built shard {shard}, with {}", report::counted(summary.chunks, "chunk")),
         None => format!("Built {}", report::size(&world, &summary)),

@@ -20,10 +20,14 @@ impl Error {
         Error(message.into())
     }
 
+    /// The message, with nothing in it that a terminal would act on.
+    pub(crate) fn text(&self) -> String {
+        Vec::from_iter(self.0.lines().map(printable)).join("\n")
+    }
+
     /// Prints `error: ...` to standard error.
     pub(crate) fn report(self) -> ExitCode {
-        let lines: Vec<String> = self.0.lines().map(printable).collect();
-        terminal::note(format_args!("{} {}", terminal::error_label(), lines.join("\n")));
+        terminal::note(format_args!("{} {}", terminal::error_label(), self.text()));
         ExitCode::from(COULD_NOT_RUN)
     }
 }

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use seamkit_checker::judge::{SEEDS, Scores, Verdict, showcase};
 use seamkit_contract::{KnobValue, Recipe, Registry};
 use seamkit_output::{FileKind, Protection};
+use seamkit_pack::{Kits, Subject};
 use seamkit_preview::{Preview, View, contact_sheet};
-use seamkit_world::{DEFAULT_SEED, World, find_kit, is_world_path, set_knob};
+use seamkit_world::{DEFAULT_SEED, World, set_knob};
 
 use crate::error::exit_code;
 use crate::values::{file_ending_in, parse_seed, parse_setting};
@@ -22,7 +23,7 @@ const PICTURED: u32 = 24;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// A kit's name, or the path of a world file
+    /// A kit's name, a kit file, a kit's crate, or a world file
     #[arg(value_name = "KIT|WORLD")]
     subject: String,
     /// Print the verdict as JSON
@@ -73,10 +74,13 @@ impl Args {
     fn subject(&self, registry: &Registry) -> Result<(Option<Recipe>, u64), Error> {
         let protection = Protection::new(self.overwrite);
         let sheet = self.sheet.as_ref().map(|path| (path, FileKind::PICTURE));
-        if !is_world_path(&self.subject) {
+        if Subject::of(&self.subject, registry) != Subject::World {
             protection.check_named(sheet)?;
             let set = |kit, (name, text): &(String, String)| set_knob(kit, name, KnobValue::parse(text));
-            return Ok((Some(self.set.iter().try_fold(find_kit(registry, &self.subject)?, set)?), DEFAULT_SEED));
+            return Ok((
+                Some(self.set.iter().try_fold(Kits::new(registry).add_one(&self.subject)?, set)?),
+                DEFAULT_SEED,
+            ));
         }
         if !self.set.is_empty() {
             return Err(Error::new(format!("--set is for a kit; edit {} instead", self.subject)));

@@ -2,15 +2,17 @@
 
 use seamkit_contract::message::printable;
 use seamkit_contract::{Description, Knob, KnobKind, Recipe, Registry};
+use seamkit_pack::{Kits, Subject};
 use seamkit_wire::kit_json;
-use seamkit_world::find_kit;
+use seamkit_world::kits_of_world;
 use serde_json::Value as Json;
 
 use crate::{Error, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The kit whose knobs to show
+    /// The kit whose knobs to show: a name, a kit file or a crate. A folder or a world file lists its kits
+    #[arg(value_name = "KIT|WORLD")]
     kit: Option<String>,
     /// Print an array of kits with their knobs, as JSON
     #[arg(long)]
@@ -18,28 +20,36 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
-    let named = args.kit.map(|name| find_kit(registry, &name)).transpose()?;
-    let kits: Vec<&Description> = match &named {
-        Some(recipe) => vec![recipe.description()],
-        None => registry.iter().map(Recipe::description).collect(),
-    };
-    match &named {
-        _ if args.json => terminal::print(format_args!("{:#}", Json::from_iter(kits.into_iter().map(kit_json)))),
-        Some(recipe) => terminal::print(kit_page(recipe.description())),
-        None => terminal::print(kit_list(&kits)),
+    let subject = args.kit.as_ref().map(|word| Subject::of(word, registry));
+    let kits = args.kit.map_or_else(|| Ok(registry.iter().cloned().collect()), |word| named(&word, registry))?;
+    match (subject, &kits[..]) {
+        _ if args.json => terminal::print(format_args!("{:#}", Json::from_iter(kits.iter().map(kit_json)))),
+        (Some(Subject::Name | Subject::KitFile | Subject::Crate), [kit]) => terminal::print(kit_page(kit)),
+        _ => terminal::print(kit_list(&kits)),
     }
 }
 
-fn kit_list(kits: &[&Description]) -> String {
-    let row = |kit: &&Description| {
+/// The kits that an argument stands for. Those of a world file are all that it can name.
+pub(crate) fn named(word: &str, registry: &Registry) -> Result<Vec<Recipe>, Error> {
+    match Subject::of(word, registry) {
+        Subject::World => Ok(kits_of_world(word.as_ref(), registry)?.iter().cloned().collect()),
+        _ => Ok(Kits::new(registry).add(word)?),
+    }
+}
+
+fn kit_list(kits: &[Recipe]) -> String {
+    let row = |recipe: &Recipe| {
+        let kit = recipe.description();
         let (version, knobs) = (kit.version.to_string(), kit.knobs.len().to_string());
-        [kit.name.clone(), version, habitat(kit), elevation(kit), knobs, printable(&kit.summary)]
+        [recipe.name().into(), version, habitat(kit), elevation(kit), knobs, printable(&kit.summary)]
     };
     let table = table(["KIT", "VERSION", "HABITAT", "ELEVATION", "KNOBS", "SUMMARY"], kits.iter().map(row));
     format!("{table}\n\n`seamkit kits KIT` shows a kit's knobs.")
 }
 
-fn kit_page(kit: &Description) -> String {
+fn kit_page(recipe: &Recipe) -> String {
+    let (kit, file) =
+        (recipe.description(), recipe.sha256().map(|hash| format!("\nsha256 {hash}")).unwrap_or_default());
     let row = |knob: &Knob| {
         let changes = if knob.geometry { "ground" } else { "looks" };
         let (unit, help) = (printable(&knob.unit), printable(&knob.help));
@@ -48,7 +58,7 @@ fn kit_page(kit: &Description) -> String {
     let Description { name, version, rise, drop, .. } = kit;
     format!(
         "{name}, version {version}: {}\nA {} kit for {} above the sea. It lifts the base by up to {rise} m and lowers \
-         it by up to {drop} m.\n\n{}",
+         it by up to {drop} m.{file}\n\n{}",
         printable(&kit.summary),
         habitat(kit),
         elevation(kit),

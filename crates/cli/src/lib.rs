@@ -1,5 +1,6 @@
 //! The `seamkit` command, as a function of a kit registry.
 
+mod add;
 mod block;
 mod build;
 mod check_tiles;
@@ -12,7 +13,9 @@ mod lone;
 mod merge;
 mod module;
 mod new;
+mod open_seam;
 mod options;
+mod pack;
 mod panics;
 mod place;
 mod preview;
@@ -73,6 +76,10 @@ enum Command {
     Judge(judge::Args),
     /// Start a crate with a working kit of your own
     New(new::Args),
+    /// Pack a kit's crate into a kit file, which any seamkit can run
+    Pack(pack::Args),
+    /// Check a kit file, and pin it in a world file
+    Add(add::Args),
     /// Build this program's kits into an npm package, for Node and browsers
     Module(module::Args),
     /// Print the JSON schema of world files, with this program's kits and knobs, for editors
@@ -93,9 +100,11 @@ impl Command {
             Command::Elevation(args) => elevation::run(args, registry)?,
             Command::Schema(args) => schema::run(args, registry)?,
             Command::Completions(args) => completions::run(args, registry)?,
-            Command::Module(args) => module::run(args)?,
+            Command::Module(args) => module::run(args, registry, seamkit)?,
+            Command::Pack(args) => pack::run(args)?,
             Command::New(args) => new::run(args, seamkit)?,
             Command::Check(args) => return Ok(seamkit_checker::cli::run(args, registry)),
+            Command::Add(args) => return add::run(args, registry),
             Command::Merge(args) => return merge::run(args, registry),
             Command::CheckTiles(args) => return check_tiles::run(args),
             Command::Judge(args) => return judge::run(args, registry),

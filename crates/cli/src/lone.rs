@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Base, BaseSettings, ChunkPos, KnobValue, Pitch, Recipe, Registry};
-use seamkit_world::{DEFAULT_SEED, find_kit, set_knob};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, KnobValue, Pitch, Recipe};
+use seamkit_world::{DEFAULT_SEED, set_knob};
 use serde::{Serialize, Serializer};
 
 use crate::Error;
@@ -80,9 +80,8 @@ impl LoneArgs {
         Err(Error::new(format!("--seed, --at, --size, --set and the like are for a kit; edit {file} instead")))
     }
 
-    /// Finds the kit and sets its knobs. Of two values for one knob the later counts, and `--size` and `--pitch` last.
-    pub(crate) fn resolve(&self, kit: &str, registry: &Registry) -> Result<Lone, Error> {
-        let mut recipe = find_kit(registry, kit)?;
+    /// Sets a kit's knobs. Of two values for one knob the later counts, and `--size` and `--pitch` last.
+    pub(crate) fn resolve(&self, mut recipe: Recipe) -> Result<Lone, Error> {
         let (mut size, mut pitch) = (None, None);
         let flags = [("size", &self.size), ("pitch", &self.pitch)];
         let flags = flags.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
@@ -101,9 +100,9 @@ impl LoneArgs {
     }
 
     /// As [`LoneArgs::resolve`], for a block that is only looked at, and so need share its base with no other.
-    pub(crate) fn resolve_to_show(&self, kit: &str, registry: &Registry) -> Result<Lone, Error> {
-        let none = find_kit(registry, kit)?.description().waterless.then_some(Amount(None));
-        LoneArgs { rivers: self.rivers.or(none), ..self.clone() }.resolve(kit, registry)
+    pub(crate) fn resolve_to_show(&self, kit: Recipe) -> Result<Lone, Error> {
+        let none = kit.description().waterless.then_some(Amount(None));
+        LoneArgs { rivers: self.rivers.or(none), ..self.clone() }.resolve(kit)
     }
 
     fn base(&self) -> Result<Base, Error> {
@@ -142,7 +141,7 @@ mod tests {
         let command = LoneArgs::augment_args(Command::new("lone").no_binary_name(true));
         let matches = command.try_get_matches_from(line.split_whitespace()).map_err(|error| error.to_string())?;
         let args = LoneArgs::from_arg_matches(&matches).unwrap();
-        args.resolve("Reef", &seamkit_kits::bundled()).map_err(|error| format!("{error:?}"))
+        args.resolve(seamkit_kits::bundled().get("reef").unwrap()).map_err(|error| format!("{error:?}"))
     }
 
     #[test]

@@ -9,7 +9,7 @@ use seamkit_world::World;
 
 use crate::build::{is_busy, this_program};
 use crate::options::{Threads, origin_in_words};
-use crate::{Error, report, terminal};
+use crate::{Error, open_seam, report, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -47,6 +47,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
             Ok(ExitCode::SUCCESS)
         }
         Err(MergeError::Build(open @ (BuildError::Edge(_) | BuildError::Mismatch { .. }))) => {
+            let open = open_seam::explain(&open, &args.world).unwrap_or_default();
             terminal::print(format_args!("FAILED: a seam between shards is open, and nothing was merged.\n{open}"))?;
             Ok(ExitCode::FAILURE)
         }

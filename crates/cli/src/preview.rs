@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use seamkit_contract::{Pitch, Registry};
 use seamkit_output::{FileKind, Protection};
+use seamkit_pack::{Kits, Subject};
 use seamkit_preview::{Preview, View};
-use seamkit_world::{World, is_world_path};
+use seamkit_world::World;
 
 use crate::lone::{self, LoneArgs};
 use crate::options::{ShadingArg, Threads};
@@ -14,7 +15,7 @@ use crate::{Error, place, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// A kit's name, or the path of a world file
+    /// A kit's name, a kit file, a kit's crate, or a world file
     #[arg(value_name = "KIT|WORLD")]
     subject: String,
     /// The picture to write
@@ -97,8 +98,8 @@ impl Args {
     }
 
     fn world(&self, registry: &Registry) -> Result<World, Error> {
-        if !is_world_path(&self.subject) {
-            let lone = self.lone.resolve_to_show(&self.subject, registry)?;
+        if Subject::of(&self.subject, registry) != Subject::World {
+            let lone = self.lone.resolve_to_show(Kits::new(registry).add_one(&self.subject)?)?;
             return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
         }
         self.lone.refuse_for(&self.subject)?;

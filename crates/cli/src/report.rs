@@ -64,6 +64,7 @@ pub(crate) fn size(world: &World, summary: &Summary) -> String {
 /// Prints a summary, whose first line starts with `title`.
 pub(crate) fn print(title: &str, summary: &Summary, folder: &Path) -> Result<(), Error> {
     let path = |name: &str| printable(&folder.join(name).to_string_lossy());
+    summary.changed_kits.iter().for_each(|changed| terminal::note(format_args!("warning: {changed}")));
     if let Some(first) = summary.strays.first() {
         terminal::note(format_args!(
             "warning: left {} that this build did not write and an importer would mix with its own, such as {}; \

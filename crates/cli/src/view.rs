@@ -1,23 +1,28 @@
 //! `seamkit view`: a kit or a world, live in the browser.
 
-use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{io, thread};
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Pitch, Registry};
+use seamkit_contract::{Pitch, Recipe, Registry};
+use seamkit_pack::{KitCrate, Kits, SourceTimes, Subject};
 use seamkit_viewer::{FindPlace, Viewer};
-use seamkit_world::{EntryId, Setting, World, WorldText, is_world_path};
+use seamkit_world::{EntryId, Folder, Setting, World, WorldText};
 
+use crate::add::from_folder_of;
 use crate::lone::{self, LoneArgs};
-use crate::{Error, place, terminal};
+use crate::{Error, pack, place, terminal};
 
 /// The port that is tried first. Staying the same, it lets an open tab find the command again after a restart.
 const USUAL_PORT: u16 = 7364;
+/// Between two looks at a crate's source.
+const POLL: Duration = Duration::from_millis(200);
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// A kit's name, or the path of a world file
+    /// A kit's name, a kit file, a world file, or a kit's crate, which is packed again whenever its source is saved
     #[arg(value_name = "KIT|WORLD")]
     subject: String,
     /// The port on 127.0.0.1; 0 takes any that is free [default: 7364, or any if that is in use]
@@ -31,20 +36,25 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
-    let viewer = if is_world_path(&args.subject) {
-        args.lone.refuse_for(&args.subject)?;
-        Viewer::of_file(Path::new(&args.subject), registry)?
-    } else {
-        let lone = args.lone.resolve_to_show(&args.subject, registry)?;
-        let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
-        let (name, find_place) = (lone.recipe.name(), lone.at.is_none().then_some(place::anew as FindPlace));
-        Viewer::of_kit(
-            written(&world, registry)?,
-            name,
-            &format!("{name} {}", serde_json::json!(args.lone)),
-            find_place,
-            registry,
-        )?
+    let viewer = match Subject::of(&args.subject, registry) {
+        Subject::World => {
+            args.lone.refuse_for(&args.subject)?;
+            Viewer::of_file(Path::new(&args.subject), registry)?
+        }
+        Subject::Name => of_kit(&args, Kits::new(registry).add_one(&args.subject)?, None, registry)?,
+        Subject::Crate => {
+            let source = KitCrate::open(args.subject.as_ref())?;
+            let (file, saved) = (source.scratch_file(), source.source_times());
+            pack::into_scratch(&source, &file)?;
+            let viewer = of_kit(&args, seamkit_kit_file::load(&file)?, Some(&file), registry)?;
+            let (folder, tell) = (PathBuf::from(&args.subject), viewer.troubles());
+            thread::spawn(move || pack_when_saved(&folder, &source, saved, &tell));
+            viewer
+        }
+        Subject::KitFile | Subject::Folder => {
+            let file = Kits::file_of(&args.subject)?;
+            of_kit(&args, seamkit_kit_file::load(&file)?, Some(&file), registry)?
+        }
     };
     let listener = listen(args.port)?;
     let stopped = |cause: io::Error| Error::new(format!("the viewer cannot listen: {cause}"));
@@ -60,6 +70,32 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     viewer.serve(listener).map_err(stopped)
 }
 
+fn of_kit(args: &Args, kit: Recipe, file: Option<&Path>, registry: &Registry) -> Result<Viewer, Error> {
+    let lone = args.lone.resolve_to_show(kit)?;
+    let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
+    let (name, find_place) = (lone.recipe.name(), lone.at.is_none().then_some(place::anew as FindPlace));
+    let file = file.map(|file| from_folder_of(Path::new(name), file)).transpose()?;
+    let asked = format!("{} {}", file.as_deref().unwrap_or(name), serde_json::json!(args.lone));
+    Ok(Viewer::of_kit(written(&world, file.as_deref(), registry)?, name, &asked, find_place, registry)?)
+}
+
+/// The viewer watches the kit file, so writing that is all it takes. What goes wrong is shown on the page too.
+fn pack_when_saved(folder: &Path, source: &KitCrate, mut saved: SourceTimes, tell: &dyn Fn(Option<String>)) {
+    loop {
+        thread::sleep(POLL);
+        let now = source.source_times();
+        if std::mem::replace(&mut saved, now) != saved {
+            // Its manifest may have changed too.
+            let packed = KitCrate::open(folder)
+                .map_err(Error::from)
+                .and_then(|it| pack::into_scratch(&it, &source.scratch_file()));
+            let trouble = packed.err().map(|error| error.text());
+            terminal::note(trouble.as_deref().unwrap_or("Packed the kit again."));
+            tell(trouble);
+        }
+    }
+}
+
 fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(|cause| {
@@ -71,13 +107,15 @@ fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
     })
 }
 
-/// The world file of a kit's lone block.
-fn written(world: &World, registry: &Registry) -> Result<WorldText, Error> {
+/// The world file of a kit's lone block, in the working folder.
+fn written(world: &World, kit_file: Option<&str>, registry: &Registry) -> Result<WorldText, Error> {
     let (base, (block, extent)) = (world.base().settings(), world.blocks().next().expect("a world has a block"));
     let sea = base.sea_level.map_or("\"none\"".into(), |level| level.to_string());
+    let line = |file| format!("[kits]\n{} = {{ file = {} }}\n\n", block.recipe().name(), toml::Value::from(file));
+    let kits = kit_file.map(line).unwrap_or_default();
     let text = format!(
         "seed = 1\npitch = {}\nsea_level = {sea}\nrelief = {}\nrivers = {{ amount = {}, size = {} }}\n\n\
-         [[block]]\nkit = \"{}\"\nat = {}\nsize = {}\n",
+         {kits}[[block]]\nkit = \"{}\"\nat = {}\nsize = {}\n",
         block.pitch(),
         base.relief,
         base.rivers.amount,
@@ -86,7 +124,7 @@ fn written(world: &World, registry: &Registry) -> Result<WorldText, Error> {
         extent.at,
         extent.size[0],
     );
-    let mut text = WorldText::new(text, block.recipe().name(), registry)?;
+    let mut text = WorldText::with_files(text, block.recipe().name(), registry, &Folder::of(""))?;
     text.set(Setting::Seed(base.seed))?;
     for (knob, value) in block.recipe().knobs().changed() {
         text.set_knob(EntryId::Block(0), &knob.name, value.clone())?;

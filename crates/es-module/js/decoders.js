@@ -1,4 +1,4 @@
-// The image decoders. They are larger than all the rest, so they are read only when a world names an image.
+// The decoders of images and kit files. They are larger than all the rest, so they are read only when one is needed.
 
 import { caller, framed } from "./instance.js";
 

@@ -3,6 +3,7 @@
 import { unpack } from "../../wire/js/packet.js";
 import { Decoders } from "./decoders.js";
 import { caller, framed } from "./instance.js";
+import { kitImports } from "./kits.js";
 
 /** @typedef {{ call: string, world?: number, given?: { files?: unknown, [key: string]: unknown }, options?: unknown }} Request */
 /** @typedef {(request: Request, files?: Uint8Array[]) => { value?: any, unknown?: boolean }} Send */
@@ -20,10 +21,16 @@ export async function load(wasm = new URL("./seamkit.wasm", import.meta.url)) {
   const decoders = new Decoders(() => readNow(beside === `${wasm}` ? [usual] : [() => beside, usual]));
   const send = sender(await compile(wasm, WAY_OUT), decoders);
   let worlds = 0;
+  /** @param {string} call @param {unknown} kit A name, or a kit file. @param {unknown} options */
+  const ofKit = (call, kit, options) =>
+    kit instanceof ArrayBuffer || ArrayBuffer.isView(kit)
+      ? send({ call, given: { isFile: true }, options }, [copyOf(kit, "a kit file")]).value
+      : send({ call, given: { kit }, options }).value;
   return {
     ...send({ call: "about" }).value,
-    block: (kit, options = {}) => send({ call: "block", given: { kit }, options }).value,
-    blockGlb: (kit, options = {}) => send({ call: "blockGlb", given: { kit }, options }).value,
+    kitFile: (bytes) => send({ call: "kitFile" }, [copyOf(bytes, "a kit file")]).value,
+    block: (kit, options = {}) => ofKit("block", kit, options),
+    blockGlb: (kit, options = {}) => ofKit("blockGlb", kit, options),
     world: (text, options = {}) => world(send, (worlds += 1), text, options),
     loadDecoders: async (source = usual()) => {
       decoders.module = await compile(source, NO_DECODERS);
@@ -57,7 +64,7 @@ function readNow(places) {
       cause = error;
     }
   }
-  throw new Error(`the world names an image, and the decoders cannot be read; ${NO_DECODERS}`, { cause });
+  throw new Error(`an image or a kit file is named, and the decoders cannot be read; ${NO_DECODERS}`, { cause });
 }
 
 /** The bytes of a file, if this is Node and the place is no address. @param {URL | string} place */
@@ -99,11 +106,7 @@ function wasmOf(source, bytes, wayOut) {
  */
 function world(send, id, text, { name = "world.toml", files = {}, ...others }) {
   for (const key of Object.keys(others)) throw new Error(`unknown option \`${key}\`; the options here are name, files`);
-  const copies = Object.entries(files).map(([name, bytes]) => {
-    if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes).slice();
-    if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength).slice();
-    throw new TypeError(`the file \`${name}\` must be a Uint8Array or an ArrayBuffer`);
-  });
+  const copies = Object.entries(files).map(([name, bytes]) => copyOf(bytes, `the file \`${name}\``));
   const listed = Object.keys(files).map((name, n) => [name, copies[n].length]);
   const open = () => send({ call: "world", world: id, given: { text, name, files: listed } }, copies).value;
   /** @param {string} call @param {Record<string, unknown>} given @param {unknown} [options] @returns {any} */
@@ -126,12 +129,19 @@ function world(send, id, text, { name = "world.toml", files = {}, ...others }) {
   };
 }
 
+/** @param {unknown} bytes @param {string} what */
+function copyOf(bytes, what) {
+  if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes).slice();
+  if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength).slice();
+  throw new TypeError(`${what} must be a Uint8Array or an ArrayBuffer`);
+}
+
 /** @param {WebAssembly.Module} module @param {Decoders} decoders @returns {Send} */
 function sender(module, decoders) {
-  const call = caller(module, (memory) => decoders.imports(memory));
+  const call = caller(module, (core) => ({ ...decoders.imports(() => core().memory.buffer), ...kitImports(core) }));
   return (request, files = []) => {
     const parts = framed(JSON.stringify(request, plain), files);
-    const answer = unpack(decoders.during([request.given?.files, files], () => call(parts)));
+    const answer = unpack(decoders.during([request.given?.files ?? [], files], () => call(parts)));
     if (answer.error) throw new Error(answer.error);
     return answer;
   };

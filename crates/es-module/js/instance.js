@@ -7,6 +7,8 @@
  * @property {(length: number) => number} seamkit_room
  * @property {() => number} seamkit_answer
  * @property {() => number} seamkit_last_words
+ * @property {(length: number) => number} seamkit_kit_room
+ * @property {(length: number) => number} seamkit_kit_answer
  */
 
 /** @typedef {(parts: Uint8Array[]) => ArrayBuffer} Call */
@@ -14,7 +16,7 @@
 /**
  * Sends the parts of a request, one after another. After a failure the next call starts afresh.
  * @param {WebAssembly.Module} module
- * @param {(memory: () => ArrayBuffer) => WebAssembly.Imports} [imports]
+ * @param {(running: () => Exports) => WebAssembly.Imports} [imports]
  * @returns {Call}
  */
 export function caller(module, imports = () => ({})) {
@@ -22,9 +24,9 @@ export function caller(module, imports = () => ({})) {
   let running;
   return (parts) => {
     const starting = running === undefined;
-    const memory = () => exports.memory.buffer;
+    const [own, memory] = [() => exports, () => exports.memory.buffer];
     /** @type {Exports} */
-    const exports = (running ??= /** @type {Exports} */ (new WebAssembly.Instance(module, imports(memory)).exports));
+    const exports = (running ??= /** @type {Exports} */ (new WebAssembly.Instance(module, imports(own)).exports));
     const bytesAt = (/** @type {number} */ place) =>
       memory().slice((place >>> 0) + 4, (place >>> 0) + 4 + new DataView(memory()).getUint32(place >>> 0, true));
     try {

@@ -16,14 +16,16 @@ export interface Seamkit {
   readonly kits: readonly Kit[];
   /** The names of the surfaces, in the order of `Samples.surfaces`. */
   readonly surfaces: readonly string[];
-  /** One block as a closed solid, with a piece for each chunk. */
-  block(kit: string, options?: BlockOptions): Piece[];
+  /** What a kit file says of itself. None of its code is run. */
+  kitFile(bytes: Uint8Array | ArrayBuffer): Kit;
+  /** One block as a closed solid, with a piece for each chunk. `kit` is a name, or the bytes of a kit file. */
+  block(kit: string | Uint8Array | ArrayBuffer, options?: BlockOptions): Piece[];
   /** The same block as a GLB. */
-  blockGlb(kit: string, options?: BlockOptions): Uint8Array;
+  blockGlb(kit: string | Uint8Array | ArrayBuffer, options?: BlockOptions): Uint8Array;
   /** Reads the text of a world file. */
   world(text: string, options?: WorldOptions): World;
   /**
-   * Loads the image decoders now. Without this, the first world that names an image waits for them.
+   * Loads the decoders of images and kit files now. Without this, the first call that needs them waits.
    * `wasm` is `decoders.wasm`, if it is not beside this file.
    */
   loadDecoders(wasm?: Wasm): Promise<void>;
@@ -71,6 +73,8 @@ export interface Kit {
   /** The most metres that it lifts and lowers the base. */
   reach: { rise: number; drop: number };
   knobs: Knob[];
+  /** That of its kit file, unless it is compiled in. */
+  sha256?: string;
 }
 
 export interface Knob {
@@ -115,7 +119,7 @@ export interface BlockOptions {
 export interface WorldOptions {
   /** What errors call the file. */
   name?: string;
-  /** The bytes of each image that the text names, by that name. */
+  /** The bytes of each image and kit file that the text names, by that name. */
   files?: Record<string, BufferSource>;
 }
 

@@ -9,9 +9,14 @@ use serde_json::Value as Json;
 
 /// A request's JSON, which follows its length as a `u32`, and the bytes after that.
 pub(crate) fn split(request: &[u8]) -> (&str, &[u8]) {
-    let (length, rest) = request.split_first_chunk().expect("the script writes the length first");
-    let (json, files) = rest.split_at(u32::from_le_bytes(*length) as usize);
+    let (json, files) = split_bytes(request);
     (str::from_utf8(json).expect("the script writes UTF-8"), files)
+}
+
+/// The bytes that follow their length as a `u32`, and those after them.
+pub(crate) fn split_bytes(bytes: &[u8]) -> (&[u8], &[u8]) {
+    let (length, rest) = bytes.split_first_chunk().expect("the length comes first");
+    rest.split_at(u32::from_le_bytes(*length) as usize)
 }
 
 /// The bytes of each file, by its name.

@@ -3,11 +3,12 @@
 //! `js/index.js` asks for room with [`seamkit_room`], writes a request there, and calls [`seamkit_answer`]. No
 //! pointer is ever followed on this side, and building it needs no tool but cargo.
 //!
-//! The image decoders are a second program, which `js/decoders.js` starts only for a world that names an image.
+//! The decoders are a second program, which `js/decoders.js` starts only for an image or a kit file.
 
 mod arrays;
 mod decoders;
 mod given;
+mod kits;
 mod options;
 mod package;
 mod requests;
@@ -17,6 +18,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use seamkit_contract::Registry;
 
 pub use self::decoders::serve_decoders;
+pub use self::kits::{seamkit_kit_answer, seamkit_kit_room};
 pub use self::package::{DECODERS, package};
 use self::requests::Module;
 

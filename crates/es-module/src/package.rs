@@ -13,7 +13,7 @@ pub fn package(name: &str, version: &str, [wasm, decoders]: [Vec<u8>; 2]) -> Vec
         "description": "Game terrain from seamkit kits, as WebAssembly",
         "type": "module",
         "exports": { ".": { "types": "./index.d.ts", "default": "./index.js" }, "./seamkit.wasm": "./seamkit.wasm", "./decoders.wasm": "./decoders.wasm" },
-        "files": ["index.js", "index.d.ts", "decoders.js", "instance.js", "packet.js", "seamkit.wasm", "decoders.wasm"],
+        "files": ["index.js", "index.d.ts", "decoders.js", "instance.js", "kits.js", "packet.js", "seamkit.wasm", "decoders.wasm"],
         "sideEffects": false,
         "engines": { "node": ">=20.16" },
     });
@@ -28,6 +28,7 @@ pub fn package(name: &str, version: &str, [wasm, decoders]: [Vec<u8>; 2]) -> Vec
         ("index.js", script(include_str!("../js/index.js"))),
         ("decoders.js", script(include_str!("../js/decoders.js"))),
         ("instance.js", script(include_str!("../js/instance.js"))),
+        ("kits.js", script(include_str!("../js/kits.js"))),
         ("index.d.ts", include_str!("../js/types.d.ts").into()),
         ("packet.js", seamkit_wire::PACKET_JS.into()),
         ("package.json", format!("{manifest:#}\n").into()),

@@ -9,7 +9,7 @@ use seamkit_world::{
 use serde_json::{Value as Json, json};
 
 use crate::arrays;
-use crate::decoders::decode_elsewhere;
+use crate::decoders::{decode_elsewhere, open_elsewhere};
 use crate::given::{Given, split};
 use crate::options::{Options, PLACE, numbers, place};
 
@@ -52,10 +52,13 @@ impl Module {
             "about" => json!({
                 "contract": CONTRACT_VERSION,
                 "surfaces": Json::from_iter(Surface::ALL.iter().map(|surface| surface.name())),
-                "kits": Json::from_iter(self.registry.iter().map(|kit| kit_json(kit.description()))),
+                "kits": Json::from_iter(self.registry.iter().map(kit_json)),
             }),
-            "block" => self.block(given, options)?.pieces.iter().map(|piece| arrays::piece(packet, piece)).collect(),
-            "blockGlb" => glb(packet, &self.block(given, options)?.pieces)?,
+            "kitFile" => kit_json(&open_elsewhere(files)?),
+            "block" => {
+                self.block(given, files, options)?.pieces.iter().map(|piece| arrays::piece(packet, piece)).collect()
+            }
+            "blockGlb" => glb(packet, &self.block(given, files, options)?.pieces)?,
             "world" => self.load(id, given, files)?,
             _ => {
                 let Some(index) = self.worlds.iter().position(|world| world.0 == id) else { return Ok(None) };
@@ -65,15 +68,22 @@ impl Module {
         }))
     }
 
-    fn block(&self, given: &Json, options: &Json) -> Result<Solid, String> {
-        let kit = Options::new(given, &["kit"])?.need("kit", "a kit's name", Json::as_str)?;
+    /// The kit is the one that is named, or else that of the `file`.
+    fn block(&self, given: &Json, file: &[u8], options: &Json) -> Result<Solid, String> {
+        let name = || Options::new(given, &["kit"])?.need("kit", "a kit's name, or a kit file's bytes", Json::as_str);
+        let kit = if given["isFile"] == true {
+            open_elsewhere(file)?
+        } else {
+            find_kit(&self.registry, name()?).map_err(text)?
+        };
         let options = Options::new(options, BLOCK)?;
-        let (recipe, base) = (options.with_knobs(find_kit(&self.registry, kit).map_err(text)?)?, options.base()?);
+        let (recipe, base) = (options.with_knobs(kit)?, options.base()?);
         let size =
             options.get("size", "1, 2, 3 or 4", |json| (1..=Solid::LARGEST).find(|&size| *json == size))?.unwrap_or(1);
         let pitch = Solid::fit(size, options.pitch()?).map_err(text)?;
         let at = options.get("at", PLACE, place)?.or_else(|| suitable_place(&base, recipe.description(), size));
-        let at = at.ok_or_else(|| format!("no place near the origin suits `{kit}`; give `at`, or another seed"))?;
+        let at = at
+            .ok_or_else(|| format!("no place near the origin suits `{}`; give `at`, or another seed", recipe.name()))?;
         Solid::build(base, recipe, at, size, pitch, options.shading()?).map_err(text)
     }
 
@@ -83,7 +93,8 @@ impl Module {
         let given = Options::new(given, &["text", "name", "files"])?;
         let (source, name) =
             (given.need("text", "a string", Json::as_str)?, given.need("name", "a string", Json::as_str)?);
-        let world = world_from_toml(source, name, &self.registry, &files, decode_elsewhere).map_err(text)?;
+        let world =
+            world_from_toml(source, name, &self.registry, &files, decode_elsewhere, open_elsewhere).map_err(text)?;
         let extent = world.extent();
         let about = json!({
             "extent": { "at": [extent.at.x, extent.at.z], "size": extent.size },

@@ -8,6 +8,8 @@ impl Check {
     /// Every check of the seam checker, in the order of a report's findings.
     pub const ALL: &[&Check] = &[
         &PANIC,
+        &CRASH,
+        &HANG,
         &NON_FINITE,
         &OVERFLOW,
         &SEAM_HEIGHT,
@@ -26,6 +28,7 @@ impl Check {
         &WATER_UPHILL,
         &WATER_EDGE,
         &WATER_JOIN,
+        &POOL_LEVEL,
         &SCATTER_OWNER,
         &SCATTER_GROUND,
         &SCATTER_PLACE,
@@ -33,6 +36,8 @@ impl Check {
         &SCATTER_ID,
         &INDEPENDENCE,
         &PURITY,
+        &RERUN,
+        &PORTABLE,
         &REACH,
         &TRIANGLE_CEILING,
         &COSMETIC_KNOB,
@@ -42,6 +47,16 @@ impl Check {
 
 pub static PANIC: Check =
     error("panic", "A kit must not panic anywhere in the world, at any setting that its knobs allow.");
+pub static CRASH: Check = error(
+    "crash",
+    "A kit must not overflow its stack, abort, end the process or run out of memory. Look for a recursion with no end, \
+     and for a list that grows with a knob. The kit's other cases were left out.",
+);
+pub static HANG: Check = error(
+    "hang",
+    "A kit must return. Look for a loop that waits for a value which never comes, often with a knob at the end of its \
+     range. The kit's other cases were left out.",
+);
 pub static NON_FINITE: Check = error(
     "non-finite",
     "Every height and mask must be a finite number. Look for a division by zero or the root of a negative number, \
@@ -123,6 +138,11 @@ pub static WATER_JOIN: Check = error(
     "On a seam or a chunk line, each edge of the water's mesh that shows above the ground must meet one of the other \
      side, end to end. Mend any finding on the heights there first.",
 );
+pub static POOL_LEVEL: Check = error(
+    "pool-level",
+    "The water of a kit's own pool must lie level. It stands where the ground was, so level the ground first with a \
+     `Shape`, and dig only where that is level.",
+);
 pub static SCATTER_OWNER: Check = error(
     "scatter-owner",
     "An instance must lie in the chunk that lists it. The framework keeps this whatever a kit does, so please report it.",
@@ -154,6 +174,17 @@ pub static PURITY: Check = error(
     "purity",
     "A chunk must have the same bits when it is built again, in another order or on other threads, and the same \
      heights at another pitch. Use no clock, counter, cache or outside randomness, and nothing of the patch's size.",
+);
+pub static RERUN: Check = error(
+    "rerun",
+    "A kit must give the same bits in every run of the program, whatever was built before. Use a `BTreeMap` and not a \
+     `HashMap`, take all randomness from `patch.seed()`, and keep no cache or other state.",
+);
+pub static PORTABLE: Check = error(
+    "portable",
+    "A kit must give the same bits on every platform, compiled in or packed. Use `math::sin` and its kin and not those \
+     of `f32`, which `cargo clippy` finds; use `u32` or `u64` and not `usize` in a hash; and never look at the sign or \
+     the bits of a NaN.",
 );
 pub static REACH: Check = error(
     "reach",

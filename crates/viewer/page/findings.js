@@ -23,7 +23,8 @@ export class Findings {
       element(
         "li",
         {},
-        element("button", { title: command, onclick: () => this.visit(point) }, `${check}: ${message}`),
+        element("button", { onclick: () => this.visit(point) }, `${check}: ${message}`),
+        element("code", { title: "This command shows it again" }, command),
       );
     byId("findings").replaceChildren(...findings.map(item));
     this.#markers = findings.map(({ check, point }) => ({ point, marker: element("span", {}, check) }));

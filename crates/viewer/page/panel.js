@@ -63,8 +63,10 @@ export class Panel {
     byId("warnings").replaceChildren(...state.warnings.map((warning) => element("li", {}, warning)));
     this.settings.show(state.settings, ({ name }) => state.settings.find((it) => it.name === name)?.value ?? "");
 
-    const [entry, names] = [state.entries[this.#place], this.kits.map(({ name }) => name)];
-    const kit = this.kits.find(({ name }) => name === entry.kit);
+    // A kit file takes the place of the program's kit of its name.
+    const kits = new Map([...this.kits, ...state.kitFiles].map((kit) => [kit.name, kit]));
+    const [entry, names] = [state.entries[this.#place], [...kits.keys()].sort()];
+    const kit = kits.get(entry.kit);
     /** @param {string} name @param {string[]} options @param {string} help @returns {Knob} */
     const choice = (name, options, help) => ({ name, type: "choice", options, help });
     const choices = [

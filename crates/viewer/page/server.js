@@ -45,6 +45,7 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {(Knob & { value: Value })[]} settings
  * @property {Entry[]} entries
  * @property {"blocks" | "map" | "auto"} layout
+ * @property {Kit[]} kitFiles The kits of the world's `[kits]` that are files.
  * @property {number | null} sea
  * @property {boolean} openSea Whether the sea goes on beyond the world.
  * @property {number} reach The metres round the viewpoint within which chunks are shown.

@@ -1,4 +1,4 @@
-//! The world file and the images that it names, as they were last seen on disk.
+//! The world file and the images and kit files that it names, as they were last seen on disk.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -39,9 +39,9 @@ impl WorldFile {
     }
 
     /// What it was last seen to hold, or why that is no world file.
-    pub(crate) fn text(&self, registry: &Registry) -> Result<WorldText, FileError> {
+    pub(crate) fn text(&self, registry: &Registry, files: &Images) -> Result<WorldText, FileError> {
         match &self.seen {
-            Ok(bytes) => WorldText::new(bytes, &self.path.to_string_lossy(), registry),
+            Ok(bytes) => WorldText::with_files(bytes, &self.path.to_string_lossy(), registry, files),
             Err(_) => WorldText::load(&self.path, registry),
         }
     }
@@ -102,6 +102,11 @@ impl Files for Images {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
         self.watch(name);
         self.folder.read(name)
+    }
+
+    fn size(&self, name: &str) -> Option<u64> {
+        self.watch(name);
+        self.folder.size(name)
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

@@ -4,6 +4,7 @@ mod change;
 mod disk;
 mod draft;
 mod files;
+mod findings;
 mod glb;
 mod history;
 mod http;
@@ -18,6 +19,7 @@ mod work;
 use std::io;
 use std::net::TcpListener;
 use std::path::Path;
+use std::sync::PoisonError;
 
 use seamkit_contract::Registry;
 use seamkit_world::{FileError, WorldText};
@@ -30,7 +32,7 @@ use self::work::Work;
 pub struct Viewer(Session);
 
 impl Viewer {
-    /// Shows a world file, and again whenever it or an image that it names is saved.
+    /// Shows a world file, and again whenever it or a file that it names is saved.
     ///
     /// # Errors
     /// If the file does not describe a world now.
@@ -56,6 +58,12 @@ impl Viewer {
     /// Whether it has taken up unsaved work of an earlier run.
     pub fn has_restored(&self) -> bool {
         self.0.restored
+    }
+
+    /// A function by which any thread puts an error on the page, or takes it away.
+    pub fn troubles(&self) -> impl Fn(Option<String>) + Send + use<> {
+        let shown = self.0.trouble.clone();
+        move |trouble| *shown.lock().unwrap_or_else(PoisonError::into_inner) = trouble
     }
 
     /// Answers a browser until the process ends. The listener should be on loopback, since nothing asks who is there.

@@ -1,6 +1,5 @@
 //! What the page can ask for. No route takes a path, and none does more work for a larger world or a larger number.
 
-use seamkit_checker::Checker;
 use seamkit_contract::{ChunkPos, Point};
 use seamkit_wire::kit_json;
 use seamkit_world::Shading;
@@ -9,11 +8,9 @@ use serde_json::{Value as Json, json};
 use crate::http::{Request, Response};
 use crate::scene::Scene;
 use crate::session::{Action, Asker, Session};
-use crate::{files, glb, tile};
+use crate::{files, findings, glb, tile};
 
 const BYTES: &str = "application/octet-stream";
-/// The most chunks that one request has the checker look at.
-const MOST_CHECKED: usize = 400;
 /// The metres that a ray is followed.
 const FURTHEST_PICK: f64 = 16_000.0;
 
@@ -24,7 +21,7 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
     let act = |action| session.act(action, &asker).map(reply).map_err(|why| Response::refusal(409, why));
     let scene = session.scene();
     Ok(match (request.method.as_str(), request.path.as_str()) {
-        ("GET", "/kits") => reply(session.registry.iter().map(|kit| kit_json(kit.description())).collect()),
+        ("GET", "/kits") => reply(session.registry.iter().map(kit_json).collect()),
         ("GET", "/models") => Response::new(BYTES, tile::models()),
         ("GET", "/state") => reply(session.state_unless(request.number("seen")? as u64, &asker).unwrap_or_default()),
         ("POST", "/change") => {
@@ -44,7 +41,7 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
         ("GET", "/chunk") => Response::new(BYTES, tile::encode(&scene, chunk()?)),
         ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
         ("GET", "/findings") => {
-            reply(session.one_at_a_time(|| chunk().map(|at| findings(&scene, at, &session.name())))?)
+            reply(session.one_at_a_time(|| chunk().map(|at| findings::near(&scene, at, session.path().as_deref())))?)
         }
         ("GET", "/world.toml") => Response::new(BYTES, session.own_version()),
         ("GET", "/world.glb") => {
@@ -87,17 +84,4 @@ fn pick(scene: &Scene, request: &Request) -> Result<Option<Json>, Response> {
             "water": ground.water_level(),
         })
     }))
-}
-
-fn findings(scene: &Scene, middle: ChunkPos, name: &str) -> Json {
-    let mut chunks = scene.near(middle);
-    chunks.truncate(MOST_CHECKED);
-    let report = Checker::new().command(format!("seamkit check {name}")).chunks(&scene.world, &chunks);
-    let findings = report.findings.iter().map(|finding| {
-        let [x, z] = finding.position.metres();
-        let height = scene.terrain.height(x, z).ok().flatten();
-        let y = height.unwrap_or_else(|| scene.world.base().height_at(finding.position).to_num());
-        json!({ "check": finding.check.id, "message": finding.message, "command": finding.command, "point": [x, y, z] })
-    });
-    json!({ "chunks": report.cases, "findings": Json::from_iter(findings) })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use seamkit_build::CacheKeys;
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
-use seamkit_wire::value_json;
+use seamkit_wire::{kit_json, value_json};
 use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
@@ -97,6 +97,7 @@ impl Scene {
             "warnings": Json::from_iter(warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(more)),
             "settings": change::settings(world, self.text.pitch()),
             "entries": Json::from_iter(self.entries.iter().map(entry)),
+            "kitFiles": Json::from_iter(self.text.registry().iter().filter(|kit| kit.sha256().is_some()).map(kit_json)),
             "layout": world.layout().name(),
             "sea": world.base().settings().sea_level,
             "openSea": surroundings.open_sea.is_some(),

@@ -1,6 +1,7 @@
 //! One user's [`Work`], as all of their tabs share it, and as it is kept for the next process.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use seamkit_contract::{ChunkPos, Registry};
@@ -23,6 +24,8 @@ pub(crate) struct Session {
     /// The key of the world that the command asked for.
     key: Key,
     live: Mutex<Live>,
+    /// What the command says is wrong, such as that a kit's crate does not compile.
+    pub trouble: Arc<Mutex<Option<String>>>,
     /// Held by a request that builds many chunks.
     busy: Mutex<()>,
 }
@@ -40,6 +43,8 @@ struct Live {
     store: Store,
     /// Why unsaved work cannot be kept.
     store_error: Option<String>,
+    /// The command's trouble, as the page has it.
+    trouble: Option<String>,
 }
 
 /// What a tab can do.
@@ -71,13 +76,15 @@ impl Session {
         let taken = store.take(&key).map(|draft| work.restore(draft)).is_some();
         let (registry, restored) = (work.registry.clone(), work.is_changed());
         let notice = restored.then(|| "Your unsaved changes from an earlier run are back.".into());
-        let live = Live { work, revision: 1, edition: 0, question: 0, notice, store, store_error: None }.into();
+        let live =
+            Live { work, revision: 1, edition: 0, question: 0, notice, store, store_error: None, trouble: None }.into();
         let session = Session {
             registry,
             restored,
             process: RandomState::new().hash_one(0) >> 12,
             key,
             live,
+            trouble: Arc::default(),
             busy: Mutex::default(),
         };
         if taken {
@@ -90,8 +97,9 @@ impl Session {
         self.live().work.scene.clone()
     }
 
-    pub(crate) fn name(&self) -> String {
-        self.live().work.name.clone()
+    /// The path of the world file, if there is one.
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        self.live().work.file.as_ref().map(|file| file.path.clone())
     }
 
     /// The world file with all of the page's changes, even those that the file on disk has no place for.
@@ -134,6 +142,8 @@ impl Session {
     }
 
     fn refresh(&self, live: &mut Live) {
+        let trouble = self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        live.revision += u64::from(std::mem::replace(&mut live.trouble, trouble) != live.trouble);
         let before = live.work.scene.clone();
         if !live.work.refresh() {
             return;
@@ -161,7 +171,8 @@ impl Session {
 
     fn state(&self, live: &Live, asker: &Asker, refused: Option<String>) -> Json {
         let Live { work, .. } = live;
-        let errors = Vec::from_iter([&refused, &work.error, &live.store_error].into_iter().flatten().cloned());
+        let errors =
+            Vec::from_iter([&refused, &live.trouble, &work.error, &live.store_error].into_iter().flatten().cloned());
         let question =
             work.question.as_ref().map(|it| json!({ "id": live.question, "conflicts": it.conflicts, "more": it.more }));
         let picked = asker.picked.map(|pos| json!({ "chunk": [pos.x, pos.z], "entry": work.scene.entry_at(pos) }));

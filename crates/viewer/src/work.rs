@@ -118,7 +118,10 @@ impl Work {
         if !(self.file.as_mut().is_some_and(WorldFile::poll) | self.images.poll()) {
             return false;
         }
-        let disk = self.file.as_ref().map_or_else(|| Ok(self.saved.clone()), |file| file.text(&self.registry));
+        let disk = self
+            .file
+            .as_ref()
+            .map_or_else(|| self.text_of(self.saved.bytes()), |file| file.text(&self.registry, &self.images));
         self.error = disk.and_then(|disk| self.merge_with(disk)).err().map(|error| error.to_string());
         true
     }
@@ -179,7 +182,7 @@ impl Work {
             let mut text = self.tidied(self.scene.text.merged(&from.0, &to.0, true)?.text)?;
             // If nothing has come between, the very bytes return, also of a line that a save has removed.
             if *from == now && text.bytes() != self.saved.bytes() {
-                text = WorldText::new(&to.0, &self.name, &self.registry).unwrap_or(text);
+                text = self.text_of(&to.0).unwrap_or(text);
             }
             let reached = Version::from(text.bytes());
             if reached != now {
@@ -244,6 +247,11 @@ impl Work {
         let world = self.load(&text)?;
         self.scene = Scene::new(text, world, Some(&self.scene)).into();
         Ok(())
+    }
+
+    /// A version of the file, with the kit files as they are now.
+    fn text_of(&self, bytes: &[u8]) -> Result<WorldText, FileError> {
+        WorldText::with_files(bytes, &self.name, &self.registry, &self.images)
     }
 
     fn load(&self, text: &WorldText) -> Result<World, FileError> {

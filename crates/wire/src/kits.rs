@@ -1,12 +1,13 @@
 //! Kits and knobs as JSON.
 
-use seamkit_contract::{Description, Knob, KnobKind, KnobValue, Pitch};
+use seamkit_contract::{Knob, KnobKind, KnobValue, Pitch, Recipe};
 use serde_json::{Value as Json, json};
 
 /// A kit's description, as `seamkit kits --json` prints it.
-pub fn kit_json(kit: &Description) -> Json {
-    json!({
-        "name": kit.name,
+pub fn kit_json(recipe: &Recipe) -> Json {
+    let kit = recipe.description();
+    let mut object = json!({
+        "name": recipe.name(),
         "version": kit.version,
         "summary": kit.summary,
         "habitat": kit.habitat.name(),
@@ -15,7 +16,11 @@ pub fn kit_json(kit: &Description) -> Json {
         "climb": metres(kit.climb),
         "reach": { "rise": metres(kit.rise), "drop": metres(kit.drop) },
         "knobs": Json::from_iter(kit.knobs.iter().map(knob_json)),
-    })
+    });
+    if let Some(sha256) = recipe.sha256() {
+        object["sha256"] = json!(sha256);
+    }
+    object
 }
 
 /// One of a kit's knobs.

@@ -21,7 +21,8 @@ mod world;
 pub use error::{ChunkError, TooManyChunks, WorldError};
 pub use file::{
     Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
-    SavedEdits, Setting, WorldText, elevation_table, find_kit, grammar, is_world_path, set_knob,
+    OpenKit, Pinning, SavedEdits, Setting, WorldText, elevation_table, find_kit, grammar, is_world_path, kits_of_world,
+    load_with_files, set_knob,
 };
 pub use height_range::HeightRangeError;
 #[cfg(feature = "images")]

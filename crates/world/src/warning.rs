@@ -199,9 +199,9 @@ fn above_kits(world: &World) -> Option<Warning> {
 }
 
 fn stranded(world: &World) -> impl Iterator<Item = Warning> {
-    let kits = world.blocks().map(|(block, _)| block.recipe().description());
+    let kits = world.blocks().map(|(block, _)| block.recipe());
     let mut names = BTreeSet::new();
-    names.extend(kits.filter(|kit| kit.habitat == Habitat::Sea).map(|kit| kit.name.as_str()));
+    names.extend(kits.filter(|kit| kit.description().habitat == Habitat::Sea).map(|kit| kit.name()));
     names.into_iter().map(|name| Warning::NoSea { kit: name.into() })
 }
 
@@ -226,7 +226,7 @@ fn unsuited(world: &World, sea: f32) -> Vec<Warning> {
             let level = Mend::SeaLevel(better_sea_level(sea, found, &kit.elevation));
             derived.iter().map(|_| Mend::DeriveElevation).chain(place.map(Mend::Move)).chain([level]).collect()
         };
-        let (kit, suits) = (kit.name.clone(), kit.elevation.clone());
+        let (kit, suits) = (block.recipe().name().to_owned(), kit.elevation.clone());
         warnings.push(Warning::Unsuited { kit, at: chunks[0], suits, found, mends });
     }
     warnings

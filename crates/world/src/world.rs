@@ -63,10 +63,12 @@ impl World {
     }
 
     fn new(base: Arc<Base>, layout: Layout, blend: Blend) -> World {
+        let mut chunk_settings = ChunkSettings::new(blend);
+        chunk_settings.namesakes = layout.namesakes();
         World {
             base,
             layout,
-            chunk_settings: ChunkSettings::new(blend),
+            chunk_settings,
             height_range: None,
             unedited_bounds: OnceLock::new(),
             provenance: Arc::default(),

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use self::canvas::{Canvas, Footprint};
 use super::{Noise, math};
-use crate::base::{Base, Pattern, WATER_FAR};
+use crate::base::{BaseSource, Pattern, WATER_FAR};
 use crate::field::Field;
 use crate::kit::Patch;
 use crate::position::Point;
@@ -15,6 +15,10 @@ use crate::units::{SKIRT_WIDTH, metres};
 
 /// The largest radius, in metres: a chunk knows its block's outline far enough out to fit such a site.
 const LARGEST: f32 = 88.0;
+/// Where rare sites are forced, a lattice is at most this many metres wide, so that some lie in any large block.
+const FORCED_SPACING: f32 = 2.0 * LARGEST;
+/// There, half of a site's random numbers lie this near to 0 or to 1.
+const EXTREME: f32 = 1.0 / 1024.0;
 /// The directions in which the ground round a site is probed.
 const WAYS: [[f32; 2]; 6] = [[1.0, 0.0], [0.5, 0.866], [-0.5, 0.866], [-1.0, 0.0], [-0.5, -0.866], [0.5, -0.866]];
 
@@ -49,7 +53,9 @@ pub struct Site<'a> {
     /// Metres from the middle to the rim, after it was shrunk to fit.
     pub radius: f32,
     seed: Seed,
-    base: &'a Base,
+    base: &'a dyn BaseSource,
+    /// Whether what is rare is made common.
+    forced: bool,
 }
 
 /// One sample within a [`Site`].
@@ -82,7 +88,12 @@ impl Spot {
 impl Site<'_> {
     /// The site's `n`th random number, from 0 up to 1.
     pub fn random(&self, n: u64) -> f32 {
-        self.seed.nth(n).unit()
+        let seed = self.seed.nth(n);
+        match seed.bits() % 4 {
+            0 if self.forced => seed.unit() * EXTREME,
+            1 if self.forced => (1.0 - f32::EPSILON) - seed.unit() * EXTREME,
+            _ => seed.unit(),
+        }
     }
 
     /// The height of the base at the centre, in metres.
@@ -171,7 +182,11 @@ impl Sites {
 
     pub(crate) fn draw<P: Fn(Spot) -> f32>(&self, seed: Seed, patch: &Patch, landform: impl Fn(&Site) -> P) -> Field {
         let seed = seed.named("sites").nth(self.spacing.to_bits().into());
-        let sites = self.near(seed, patch);
+        let sites = if patch.forces_sites {
+            Sites { spacing: math::min(self.spacing, FORCED_SPACING), ..self.clone() }.near(seed, patch)
+        } else {
+            self.near(seed, patch)
+        };
         if sites.is_empty() {
             return patch.constant(0.0);
         }
@@ -217,6 +232,9 @@ impl Sites {
 
     fn site<'a>(&self, seed: Seed, [i, j]: [i32; 2], patch: &Patch<'a>) -> Option<Site<'a>> {
         let [roll, x, z, size] = seed.units();
+        // Sites that add up are forced far apart, or they would pile up as they never do.
+        let forced = patch.forces_sites;
+        let roll = if forced && !(self.stacked && (i | j) & 3 != 0) { 0.0 } else { roll };
         if roll >= self.chance {
             return None;
         }
@@ -244,7 +262,7 @@ impl Sites {
         } else {
             room
         };
-        let site = Site { centre, radius: math::min(wanted, room), seed, base: patch.window.base };
+        let site = Site { centre, radius: math::min(wanted, room), seed, base: patch.window.base, forced };
         let suits = |altitude: &RangeInclusive<f32>| altitude.contains(&(site.base() - patch.window.datum()));
         let even = |most: f32| {
             let (middle, out) = (site.base(), 0.7 * site.radius);
@@ -257,7 +275,7 @@ impl Sites {
 }
 
 /// How much of `radius` round a point is clear of rivers and lakes.
-fn dry_radius(base: &Base, centre: Point, radius: f32) -> f32 {
+fn dry_radius(base: &dyn BaseSource, centre: Point, radius: f32) -> f32 {
     // The distance to water saturates, so a larger site is also probed on rings.
     let rings = [WATER_FAR, 2.0 * WATER_FAR].into_iter().filter(|&ring| ring < radius);
     let probes = rings.flat_map(|ring| WAYS.map(|[x, z]| (ring, centre.offset(ring * x, ring * z))));

@@ -153,7 +153,7 @@ fn block(index: usize, (block, extent): (&Block, Extent), counts: &InstanceCount
         KnobValue::Switch(on) => (&knob.name, json!(on)),
         other => (&knob.name, json!(other.to_string())),
     });
-    json!({
+    let mut object = json!({
         "kit": recipe.name(),
         "version": recipe.description().version,
         "at": [extent.at.x, extent.at.z],
@@ -161,5 +161,9 @@ fn block(index: usize, (block, extent): (&Block, Extent), counts: &InstanceCount
         "pitch": setting(block.pitch().metres()),
         "knobs": Json::from_iter(knobs),
         "layers": counts.layers(index, block),
-    })
+    });
+    if let Some(sha256) = recipe.sha256() {
+        (object["kit_name"], object["sha256"]) = (json!(recipe.description().name), json!(sha256));
+    }
+    object
 }

@@ -1,13 +1,15 @@
 //! What the manifest of an earlier build says of itself and of its files.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 
 use seamkit_output::Digest;
-use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::changed_kit::KitPin;
 use crate::manifest::UNCHECKED_END;
 
 /// The keys, in order, of every manifest from before they had hashes.
@@ -24,6 +26,16 @@ pub(crate) struct OldManifest {
     pub looks_unaltered: bool,
     /// Whether it has a `check`.
     pub has_check: bool,
+    /// The kits of its blocks, by their names in the world.
+    pub kits: BTreeMap<String, KitPin>,
+}
+
+/// An item of its `blocks`.
+#[derive(Deserialize)]
+struct Block {
+    kit: String,
+    version: u32,
+    sha256: Option<String>,
 }
 
 /// An item of its `files`.
@@ -39,6 +51,7 @@ struct Keys {
     names: Vec<String>,
     split: bool,
     check: Option<Digest>,
+    kits: BTreeMap<String, KitPin>,
 }
 
 impl OldManifest {
@@ -56,7 +69,13 @@ impl OldManifest {
             Some(check) => ends_in_its_check(file, check)?,
             None => keys.names.iter().eq(KEYS_WITHOUT_CHECK.split(' ')),
         };
-        Ok(Some(OldManifest { xxh3, split: keys.split, looks_unaltered, has_check: keys.check.is_some() }))
+        Ok(Some(OldManifest {
+            xxh3,
+            split: keys.split,
+            looks_unaltered,
+            has_check: keys.check.is_some(),
+            kits: keys.kits,
+        }))
     }
 }
 
@@ -87,7 +106,10 @@ impl<'de> Visitor<'de> for Top<'_> {
             match name.as_str() {
                 "split" => keys.split = map.next_value()?,
                 "check" => keys.check = Some(map.next_value()?),
-                "files" => map.next_value_seed(Files(self.0))?,
+                "files" => map.next_value_seed(Each(self.0))?,
+                "blocks" => map.next_value_seed(Each(&mut |Block { kit, version, sha256 }| {
+                    keys.kits.insert(kit, KitPin { version, sha256 });
+                }))?,
                 _ => drop(map.next_value::<IgnoredAny>()?),
             }
             keys.names.push(name);
@@ -96,9 +118,10 @@ impl<'de> Visitor<'de> for Top<'_> {
     }
 }
 
-struct Files<'a>(&'a mut dyn FnMut(Listed));
+/// Takes a list an item at a time.
+struct Each<'a, T>(&'a mut dyn FnMut(T));
 
-impl<'de> DeserializeSeed<'de> for Files<'_> {
+impl<'de, T: DeserializeOwned> DeserializeSeed<'de> for Each<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, list: D) -> Result<(), D::Error> {
@@ -106,16 +129,16 @@ impl<'de> DeserializeSeed<'de> for Files<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Files<'_> {
+impl<'de, T: DeserializeOwned> Visitor<'de> for Each<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of files")
+        f.write_str("a list")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while let Some(file) = list.next_element()? {
-            self.0(file);
+        while let Some(item) = list.next_element()? {
+            self.0(item);
         }
         Ok(())
     }

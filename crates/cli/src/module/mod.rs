@@ -1,6 +1,5 @@
 //! `seamkit module`: this program's kits as an npm package.
 
-mod compile;
 mod reorder;
 
 use std::fmt::Display;
@@ -8,16 +7,35 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use indicatif::HumanBytes;
+use seamkit_contract::{Recipe, Registry};
 use seamkit_es_module::DECODERS;
 use seamkit_output::{Bundle, Protection};
+use seamkit_pack::{Build, Cargo};
 use serde_json::Value as Json;
 
-use self::compile::Compiler;
 use self::reorder::reordered;
-use crate::{Error, terminal};
+use crate::{Error, new, terminal};
 
 /// Holds the hashes of the package's files. npm does not pack it.
 const LIST: &str = "module.seamkit";
+const SMALL: Build = Build {
+    what: &[],
+    profile: "module",
+    settings: &[
+        "opt-level='z'",
+        "lto=true",
+        "codegen-units=1",
+        "strip=true",
+        // Under 'z' its loops would not be vectorised, and a chunk would take nearly twice as long.
+        "package.seamkit-contract.opt-level='s'",
+    ],
+    flags: &[
+        // Without it, the linker pads every call to five bytes.
+        "-Clink-arg=--compress-relocations",
+        // Without it, `#[inline]` copies large functions even into code that is to be small.
+        "-Cllvm-args=-inlinehint-threshold=50",
+    ],
+};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -29,29 +47,45 @@ pub(crate) struct Args {
     overwrite: bool,
 }
 
-pub(crate) fn run(args: Args) -> Result<(), Error> {
+pub(crate) fn run(args: Args, registry: &Registry, seamkit: &Path) -> Result<(), Error> {
+    let (bundled, scratch) = (seamkit_kits::bundled(), tempfile::tempdir().map_err(failed)?);
     // `cargo run` tells a program which crate it is.
-    let told = ["CARGO", "CARGO_MANIFEST_DIR", "CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(env::var);
-    let [Ok(cargo), Ok(folder), Ok(name), Ok(version)] = told else {
-        return Err(Error::new(
-            "this builds the program again from its source; run `cargo run -- module` in a checkout of seamkit, \
-             or in a crate from `seamkit new`",
-        ));
-    };
+    let (folder, program, name, version) =
+        match ["CARGO_MANIFEST_DIR", "CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(env::var) {
+            [Ok(folder), Ok(name), Ok(version)] => {
+                let program = env::current_exe().map_err(failed)?;
+                (folder.into(), program.file_stem().unwrap_or_default().to_string_lossy().into(), name, version)
+            }
+            _ if registry.iter().map(Recipe::description).eq(bundled.iter().map(Recipe::description)) => {
+                let folder = scratch.path().join(new::STOCK);
+                new::stock_program(&folder, seamkit)?;
+                (folder, new::STOCK.to_owned(), "seamkit".into(), env!("CARGO_PKG_VERSION").into())
+            }
+            _ => {
+                return Err(Error::new(
+                    "this builds the program again from its source; run `cargo run -- module` in its crate",
+                ));
+            }
+        };
     let protection = Protection::new(args.overwrite);
     let bundle = Bundle { folder: &args.out, list: LIST, protection, is_unlisted_output };
     bundle.check(seamkit_es_module::package(&name, &version, Default::default()).iter().map(|(name, _)| *name))?;
-    let program = env::current_exe().map_err(failed)?;
-    let program = program.file_stem().unwrap_or_default().to_string_lossy();
-    let compiler = Compiler::new(&cargo, Path::new(&folder))?;
-    let built = |package: &[&str], program| reordered(&compiler.build(package, program)?).map_err(failed);
-    let wasm = [built(&[], &program)?, built(&["--package", "seamkit-es-module"], DECODERS)?];
+    let cargo = Cargo::new(&folder)?;
+    let wasm =
+        [built(&cargo, &["--bin", &program])?, built(&cargo, &["--package", "seamkit-es-module", "--bin", DECODERS])?];
     let [size, decoders] = wasm.each_ref().map(|wasm| HumanBytes(wasm.len() as u64));
     bundle.write(&seamkit_es_module::package(&name, &version, wasm))?;
     let out = terminal::path(&args.out);
     terminal::print(format_args!(
         "wrote the package `{name}` to {out}, with {size} of WebAssembly and {decoders} of image decoders"
     ))
+}
+
+/// The WebAssembly of the program that cargo's arguments choose.
+fn built(cargo: &Cargo, what: &[&str]) -> Result<Vec<u8>, Error> {
+    let artifacts = cargo.build(Build { what, ..SMALL })?;
+    let program = artifacts.iter().rev().find_map(|artifact| artifact["executable"].as_str());
+    reordered(&fs::read(program.ok_or_else(|| failed("cargo built no program"))?).map_err(failed)?).map_err(failed)
 }
 
 /// A package from before there was a [`LIST`] is known by its `package.json`, and its scripts by their lengths.

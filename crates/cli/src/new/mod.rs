@@ -14,15 +14,18 @@ use self::source::Source;
 use super::{Error, schema, terminal};
 
 /// Each file's path in the crate, and its template.
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 8] = [
     ("Cargo.toml", include_str!("template/Cargo.toml.in")),
     ("README.md", include_str!("template/README.md.in")),
     ("world.toml", include_str!("template/world.toml.in")),
     ("src/lib.rs", include_str!("template/lib.rs.in")),
-    ("src/main.rs", include_str!("template/main.rs.in")),
+    ("tests/kit.rs", include_str!("template/kit.rs.in")),
+    ("clippy.toml", include_str!("template/clippy.toml.in")),
     (".gitignore", include_str!("template/gitignore.in")),
     (".github/workflows/ci.yml", include_str!("template/ci.yml.in")),
 ];
+/// The name of the crate that [`stock_program`] makes.
+pub(super) const STOCK: &str = "seamkit-stock";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -41,7 +44,7 @@ pub(super) fn run(args: Args, seamkit: &Path) -> Result<(), Error> {
     let name = Name::of(&args.folder)?;
     let source = Source::choose(args.git.as_deref(), args.path.as_deref(), seamkit)?;
     // The source goes in last, so that nothing in a user's path is taken for a placeholder.
-    let fill = |(path, template)| (path, name.fill(template).replace("{{source}}", &source.to_toml()));
+    let fill = |(path, template)| (path, source.fill(&name.fill(template)));
     let mut files = Vec::from(FILES.map(fill));
     files.push(("world.schema.json", first_schema(&name)));
     create(&args.folder, &files)?;
@@ -52,16 +55,25 @@ pub(super) fn run(args: Args, seamkit: &Path) -> Result<(), Error> {
     let folder = terminal::path(&args.folder);
     terminal::print(format_args!(
         "wrote {folder}, with the kit in src/lib.rs. In that folder, try:\n  \
-         cargo run -- view {name}\n  cargo run -- preview {name} --out out/kit.png\n  cargo test"
+         seamkit view .\n  seamkit preview . --out out/kit.png\n  cargo test\n  seamkit pack"
     ))
 }
 
-/// What `seamkit schema` will print in the new crate, which is yet to be compiled. `.ci/tutorial` compares the two.
+/// Makes a crate whose program is the `seamkit` command with the bundled kits, from where this program came.
+pub(super) fn stock_program(folder: &Path, seamkit: &Path) -> Result<(), Error> {
+    let package = format!("package = {{ name = \"{STOCK}\", edition = \"2024\" }}\nworkspace = {{}}\n");
+    let manifest =
+        package + &Source::choose(None, None, seamkit)?.fill("dependencies.seamkit = { {{source}} }\n{{patches}}");
+    let main = "fn main() -> std::process::ExitCode {\n    seamkit::cli::run(&seamkit::kits::bundled())\n}\n";
+    create(folder, &[("Cargo.toml", manifest), ("src/main.rs", main.into())])
+}
+
+/// What `seamkit schema .` will print in the new crate, which is yet to be compiled. `.ci/tutorial` compares the two.
 fn first_schema(name: &Name) -> String {
     let height = Knob::number("height", 1.0..=12.0, 7.0, "How tall the hills are").unit("m");
     let own = Description::new(name.to_string(), "Rolling hills with woods").knob(height);
     let bundled = seamkit_kits::bundled();
-    schema::text(bundled.iter().map(Recipe::description).chain([&own]))
+    schema::text(bundled.iter().map(Recipe::description).filter(|kit| kit.name != own.name).chain([&own]))
 }
 
 /// Makes a folder that did not exist, with these files. After a failure everything is as it was.

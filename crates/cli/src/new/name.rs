@@ -47,14 +47,7 @@ impl Name {
     /// `template` with `{{name}}`, `{{crate}}` and `{{type}}` filled in.
     pub(super) fn fill(&self, template: &str) -> String {
         let named = template.replace("{{name}}", &self.0);
-        named.replace("{{crate}}", &self.0.replace('-', "_")).replace("{{type}}", &self.type_name())
-    }
-
-    /// It ends in `Kit`, so that a kit named `field` or `vec` hides no type that the template uses.
-    fn type_name(&self) -> String {
-        let stem = self.0.strip_suffix("-kit").or(self.0.strip_suffix("_kit")).unwrap_or(&self.0);
-        let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
-        stem.split(['-', '_']).chain(["kit"]).map(capitalised).collect()
+        named.replace("{{crate}}", &self.0.replace('-', "_")).replace("{{type}}", &seamkit_pack::type_name(&self.0))
     }
 }
 
@@ -74,8 +67,6 @@ fn flaw(name: &str) -> Option<String> {
         )
     } else if name.len() > LONGEST {
         Some(format!("it has {} characters, and the most is {LONGEST}", name.len()))
-    } else if seamkit_kits::bundled().get(name).is_some() {
-        Some("there is already a kit of that name".into())
     } else if name == "seamkit" || CRATES.iter().any(|ours| ours.replace('-', "_") == as_crate) {
         Some("seamkit has a crate of that name".into())
     } else {

@@ -11,15 +11,17 @@ use super::url::cargo_url;
 use crate::Error;
 
 /// The crates that `seamkit` is made of.
-pub(super) const CRATES: [&str; 15] = [
+pub(super) const CRATES: [&str; 17] = [
     "seamkit-build",
     "seamkit-checker",
     "seamkit-cli",
     "seamkit-contract",
     "seamkit-es-module",
     "seamkit-formats",
+    "seamkit-kit-file",
     "seamkit-kits",
     "seamkit-output",
+    "seamkit-pack",
     "seamkit-preview",
     "seamkit-raster",
     "seamkit-report",
@@ -50,16 +52,17 @@ impl Source {
         }
     }
 
-    /// The end of a manifest's `[dependencies]`.
-    pub(super) fn to_toml(&self) -> String {
-        match self {
-            Source::CratesIo => format!("seamkit = \"{VERSION}\""),
-            Source::Git(url) => format!("seamkit = {{ git = {} }}", Value::from(url.as_str())),
+    /// `template` with the key of a dependency for `{{source}}`, and for `{{patches}}` any table that it needs.
+    pub(super) fn fill(&self, template: &str) -> String {
+        let (key, patches) = match self {
+            Source::CratesIo => (format!("version = \"{VERSION}\""), None),
+            Source::Git(url) => (format!("git = {}", Value::from(url.as_str())), None),
             Source::Path(folder) => {
-                let patches = unpacked_crates(Path::new(folder)).unwrap_or_default();
-                format!("seamkit = {{ path = {} }}{patches}", Value::from(folder.as_str()))
+                (format!("path = {}", Value::from(folder.as_str())), unpacked_crates(Path::new(folder)))
             }
-        }
+        };
+        let parts = template.split("{{patches}}").map(|part| part.replace("{{source}}", &key));
+        Vec::from_iter(parts).join(&patches.unwrap_or_default())
     }
 
     /// What to say of a source that only this machine has.
@@ -71,7 +74,7 @@ impl Source {
         };
         Some(format!(
             "the crate takes seamkit from {}, which CI on another machine will not find; \
-             before you share it, write `seamkit = {{ git = \"URL\" }}` in its Cargo.toml",
+             before you share it, write `git = \"URL\"` in place of that in its Cargo.toml",
             printable(place)
         ))
     }
@@ -133,7 +136,7 @@ fn unpacked_crates(folder: &Path) -> Option<String> {
         Some(format!("\n{name} = {{ path = {} }}", Value::from(beside.to_str().filter(|_| beside.is_dir())?)))
     };
     let lines: String = CRATES.iter().map(line).collect::<Option<_>>()?;
-    Some(format!("\n\n[patch.crates-io]{lines}"))
+    Some(format!("\n[patch.crates-io]{lines}\n"))
 }
 
 /// A key of the `[package]` in a folder's manifest.
@@ -149,7 +152,10 @@ mod tests {
     #[test]
     fn a_program_from_crates_io_asks_for_its_own_version() {
         let source = Source::built_in(Path::new("/cargo/registry/src/index.crates.io-1949cf8c/seamkit-0.1.0")).unwrap();
-        assert_eq!((source.to_toml(), source.warning()), (format!("seamkit = \"{VERSION}\""), None));
+        assert_eq!(
+            (source.fill("{{source}}{{patches}}"), source.warning()),
+            (format!("version = \"{VERSION}\""), None)
+        );
     }
 
     #[test]

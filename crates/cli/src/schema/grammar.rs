@@ -19,6 +19,40 @@ pub(super) fn table(table: &Table) -> Json {
     table.rules.iter().fold(schema, with_rule)
 }
 
+/// Holds a world to the kits that the schema knows, unless it lists one that the schema does not.
+pub(super) fn known_kits_only(world: &Table) -> Json {
+    let lists = world.keys().filter(|key| matches!(key.form, Form::Kits(_)));
+    let lists = Json::from_iter(lists.map(|key| (key.name, json!({ "propertyNames": reference("known-kit") }))));
+    json!({ "if": { "properties": lists }, "then": names_of_table(world) })
+}
+
+fn names_of_table(table: &Table) -> Option<Json> {
+    let keys = Vec::from_iter(table.keys().filter_map(|key| Some((key.name, names_of(&key.form)?))));
+    (!keys.is_empty()).then(|| json!({ "properties": Json::from_iter(keys) }))
+}
+
+/// A schema that asks only that each kit in a value is known, if the form has any.
+fn names_of(it: &Form) -> Option<Json> {
+    match it {
+        Form::Kit => Some(reference("known-kit")),
+        Form::Table(table) => names_of_table(table),
+        Form::List(item, _) => Some(json!({ "items": names_of(item)? })),
+        Form::Legend(entry) => Some(json!({ "additionalProperties": names_of(entry)? })),
+        Form::Either(_) | Form::Worded(..) => {
+            let forms = it.alternatives();
+            let one = |it: &&Form| match it {
+                Form::Table(_) => and(json!({ "type": "object" }), names_of(it).unwrap_or_default()),
+                _ => names_of(it).unwrap_or_else(|| form(it)),
+            };
+            forms
+                .iter()
+                .any(|it| names_of(it).is_some())
+                .then(|| json!({ "anyOf": Json::from_iter(forms.iter().map(one)) }))
+        }
+        _ => None,
+    }
+}
+
 fn key(key: &Key) -> Json {
     let mut schema = form(&key.form);
     // Draft 7 ignores whatever stands beside a reference.
@@ -56,6 +90,9 @@ fn form(it: &Form) -> Json {
             "propertyNames": { "minLength": 1, "maxLength": 1 },
             "additionalProperties": form(entry),
         }),
+        Form::Kits(entry) => {
+            json!({ "type": "object", "propertyNames": reference("kit-name"), "additionalProperties": form(entry) })
+        }
         Form::Either(_) => json!({ "anyOf": Json::from_iter(it.alternatives().into_iter().map(form)) }),
         Form::Worded(inner, _) => form(inner),
     }

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::keywords::{and, cases, reference, table};
 
-/// What the grammar's `kit`, `knobs` and `recipe` refer to.
+/// What the grammar's `kit`, `known-kit`, `kit-name`, `knobs` and `recipe` refer to.
 pub(super) fn definitions(kits: &[&Description]) -> Json {
     let knobs_of = |kit: &Description| format!("knobs-{}", kit.name);
     let summaries = Vec::from_iter(kits.iter().map(|kit| format!("- {}: {}", kit.name, kit.summary))).join("\n");
@@ -16,9 +16,14 @@ pub(super) fn definitions(kits: &[&Description]) -> Json {
     // Taplo checks `if` but takes no suggestions from it. This gives it every kit's knobs, and refuses nothing.
     let any_knobs = Json::from_iter(kits.iter().map(|kit| reference(&knobs_of(kit))).chain([json!({})]));
     let shared = [
+        ("known-kit".into(), json!({ "type": "string", "enum": names })),
+        ("kit-name".into(), json!({ "type": "string", "pattern": "^[a-z][a-z0-9_-]*$", "not": { "const": "none" } })),
         (
             "kit".into(),
-            json!({ "type": "string", "enum": names, "description": format!("The generator:\n\n{summaries}") }),
+            json!({
+                "anyOf": [reference("known-kit"), reference("kit-name")],
+                "description": format!("The generator: a key of `[kits]`, or one of these.\n\n{summaries}"),
+            }),
         ),
         ("knobs".into(), json!({ "type": "object", "anyOf": any_knobs, "description": "Settings of the kit" })),
         ("recipe".into(), cases("kit", own_knobs)),

@@ -25,6 +25,9 @@ const SCHEMA: FileKind =
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
+    /// Kit files, crates, folders of kit files or world files, whose kits it is to know too
+    #[arg(value_name = "KIT|WORLD")]
+    kits: Vec<String>,
     /// Write it to this file, and print nothing
     #[arg(long, value_name = "FILE.json", value_parser = file_ending_in("json"))]
     out: Option<PathBuf>,
@@ -34,7 +37,19 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
-    let schema = text(registry.iter().map(Recipe::description));
+    let mut all = registry.clone();
+    for word in &args.kits {
+        // A world lists the program's own kits too, which must not take the place of an earlier argument's.
+        for kit in super::kits::named(word, registry)?.into_iter().filter(|kit| kit.sha256().is_some()) {
+            all.insert(kit);
+        }
+    }
+    let under_its_name = |kit: &Recipe| {
+        let mut description = kit.description().clone();
+        description.name = kit.name().into();
+        description
+    };
+    let schema = text(Vec::from_iter(all.iter().map(under_its_name)).iter());
     match args.out {
         Some(path) => Ok(Protection::new(args.overwrite).write(&path, SCHEMA, schema.as_bytes())?),
         None => terminal::print(schema.trim_end()),
@@ -46,7 +61,8 @@ pub(super) fn text<'a>(kits: impl Iterator<Item = &'a Description>) -> String {
     let mut kits: Vec<&Description> = kits.collect();
     kits.sort_by_key(|kit| &kit.name);
     let head = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": TITLE });
-    format!("{:#}\n", and(and(head, grammar::table(WORLD)), json!({ "definitions": kits::definitions(&kits) })))
+    let world = and(and(head, grammar::table(WORLD)), grammar::known_kits_only(WORLD));
+    format!("{:#}\n", and(world, json!({ "definitions": kits::definitions(&kits) })))
 }
 
 fn is_ours(text: &str) -> bool {

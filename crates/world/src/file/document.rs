@@ -19,7 +19,7 @@ use super::map::MapTable;
 use super::problem::Problem;
 use super::syntax::Tree;
 use super::values::{BLEND, HEIGHT, NONE, NUMBER, OrWord, RiverAmount, SeedValue};
-use super::{DEFAULT_SEED, Provenance};
+use super::{DEFAULT_SEED, Provenance, kits};
 use crate::world::World;
 
 const SEA_LEVEL: Form =
@@ -55,6 +55,8 @@ table! {
         rivers: ShortOrTable<RiverAmount, RiversTable> = RIVERS, default usual().rivers.amount;
         /// Where land and sea lie: endless noise, derived from the map, or a table
         elevation: Option<Spanned<ElevationValue>> = elevation::FORM;
+        /// Kit files, and the versions that kits are held to. Each key is a kit's name in this world
+        kits: ReadElsewhere = kits::FORM;
         /// A rectangle of chunks with one kit
         block: Option<Vec<BlockTable>> = Form::List(&Form::Table(BlockTable::TABLE), 1..=usize::MAX);
         /// A layout that is drawn in letters

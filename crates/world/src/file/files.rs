@@ -24,6 +24,12 @@ pub trait Files {
         let _ = folder;
         Vec::new()
     }
+
+    /// The bytes of a file, if that can be told without reading it. One that is too large is then refused at once.
+    fn size(&self, name: &str) -> Option<u64> {
+        let _ = name;
+        None
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>>> Files for F {
@@ -63,6 +69,10 @@ impl Files for Folder {
         let mut bytes = Vec::with_capacity(about.len() as usize);
         File::open(path)?.take(about.len()).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn size(&self, name: &str) -> Option<u64> {
+        Some(fs::metadata(self.path_of(name)).ok()?.len())
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

@@ -59,9 +59,22 @@ fn refuse_late_settings(tree: &Tree<'_>) -> Result<(), Problem> {
     let lists = ["density_map", "edit"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
     let mut keys =
         tables.into_iter().chain([legend]).flatten().chain(lists.flatten()).flat_map(entries).map(|(key, _)| key);
-    let Some(key) = keys.find(|key| Document::TABLE.key(key.get_ref()).is_some()) else { return Ok(()) };
+    keys.find(|key| *key.get_ref() != "kits" && is_setting(key)).map_or(Ok(()), |key| Err(late(&key)))
+}
+
+/// The same below `[kits]`, where a table is a kit whatever its key.
+pub(crate) fn refuse_settings_among_kits(tree: &Tree<'_>) -> Result<(), Problem> {
+    let mut kits = tree.get_ref().get("kits").into_iter().flat_map(entries);
+    kits.find(|(key, value)| is_setting(key) && !value.get_ref().is_table()).map_or(Ok(()), |(key, _)| Err(late(&key)))
+}
+
+fn is_setting(key: &Spanned<&str>) -> bool {
+    Document::TABLE.key(key.get_ref()).is_some()
+}
+
+fn late(key: &Spanned<&str>) -> Problem {
     let message = format!("`{}` is a setting of the world, not a key of this table", key.get_ref());
-    Err(Problem::at(key.span(), message).help("move it to the top of the file, above the first line in brackets"))
+    Problem::at(key.span(), message).help("move it to the top of the file, above the first line in brackets")
 }
 
 /// A block has a `pitch`, so people give one to an entry of a legend or of an automatic layout too.

@@ -14,6 +14,7 @@ mod error;
 mod files;
 pub mod grammar;
 pub(crate) mod images;
+pub(crate) mod kits;
 mod map;
 mod misplaced;
 mod names;
@@ -25,6 +26,7 @@ mod syntax;
 mod values;
 mod world_text;
 
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
@@ -39,25 +41,27 @@ pub use self::files::{Files, Folder, Import};
 use self::grammar::check::Node;
 use self::grammar::{Form, WORLD};
 use self::images::Images;
+use self::kits::KitSource;
+pub use self::kits::OpenKit;
 pub use self::names::{NameError, find_kit, is_world_path, set_knob};
 use self::problem::Problem;
 pub(crate) use self::provenance::Provenance;
 use self::source::Source;
 use self::values::SeedValue;
-pub use self::world_text::{Conflict, Entry, EntryId, Merged, Setting, WorldText};
+pub use self::world_text::{Conflict, Entry, EntryId, Merged, Pinning, Setting, WorldText};
 use crate::world::World;
 
 /// The seed of a world that names none.
 pub const DEFAULT_SEED: u64 = 1;
 
 impl World {
-    /// Reads a world file, whose kits are in `registry`. It is UTF-8, or UTF-16 with a byte order mark. The files that it
-    /// names are found from its folder.
+    /// Reads a world file, whose kits are in `registry` or in its own `[kits]`. It is UTF-8, or UTF-16 with a byte order
+    /// mark. The files that it names are found from its folder.
     ///
     /// # Errors
     /// If the file cannot be read, has more than 16 MiB, or does not describe a world.
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<World, FileError> {
-        load(path.as_ref(), registry, None)
+        load(path.as_ref(), &Folder::of(&path), registry, None)
     }
 
     /// Reads a world file as if it named this seed. All that follows from the seed changes, an automatic layout too.
@@ -65,7 +69,7 @@ impl World {
     /// # Errors
     /// As [`World::load`].
     pub fn load_with_seed(path: impl AsRef<Path>, registry: &Registry, seed: u64) -> Result<World, FileError> {
-        load(path.as_ref(), registry, Some(seed))
+        load(path.as_ref(), &Folder::of(&path), registry, Some(seed))
     }
 
     /// Reads the text of a world file. Errors call it `file_name`. This opens no file, and so refuses a world that
@@ -74,8 +78,7 @@ impl World {
     /// # Errors
     /// If the text does not describe a world.
     pub fn from_toml(text: &str, file_name: &str, registry: &Registry) -> Result<World, FileError> {
-        let none = |_: &str| Err(io::Error::other("this world was given as text, without its files"));
-        World::from_toml_with(text, file_name, registry, &none)
+        World::from_toml_with(text, file_name, registry, &no_files)
     }
 
     /// Reads the text of a world file, and gets every file that it names from `files`.
@@ -88,16 +91,43 @@ impl World {
         registry: &Registry,
         files: &dyn Files,
     ) -> Result<World, FileError> {
-        parse(text, file_name, registry, Images::new(files), None)
+        parse(text, file_name, registry, Images::new(files), kits::open, None)
     }
 }
 
-fn load(path: &Path, registry: &Registry, seed: Option<u64>) -> Result<World, FileError> {
-    let (name, folder) = (path.to_string_lossy(), Folder::of(path));
+fn no_files(_: &str) -> io::Result<Vec<u8>> {
+    Err(io::Error::other("this world was given as text, without its files"))
+}
+
+/// The kits that a world file can name: those of `registry`, and those of its `[kits]`. The rest of it may be at fault.
+///
+/// # Errors
+/// If it cannot be read, or one of its kits cannot be used.
+pub fn kits_of_world(path: &Path, registry: &Registry) -> Result<Registry, FileError> {
+    let (name, files) = (&*path.to_string_lossy(), &Folder::of(path));
+    let source = read_source(path)?;
+    let (text, kits) = (source.text(), KitSource { registry, files, open: kits::open, name });
+    let resolved = syntax::parse(text).and_then(|tree| kits_of(&tree, text, kits));
+    Ok(resolved.map_err(|problem| FileError::new(problem, name, text))?.0.into_owned())
+}
+
+fn read_source(path: &Path) -> Result<Source, FileError> {
     let source = disk::read(path).and_then(|bytes| Source::new(&bytes));
-    let source = source.map_err(|problem| FileError::new(problem, &name, ""))?;
-    let world = parse(source.text(), &name, registry, Images::new(&folder), seed)?;
-    Ok(World { provenance: world.provenance.on_disk_at(path).into(), ..world })
+    source.map_err(|problem| FileError::new(problem, &path.to_string_lossy(), ""))
+}
+
+/// [`World::load`] for a copy of a world file, whose other files are still in `folder`.
+///
+/// # Errors
+/// As that.
+pub fn load_with_files(path: &Path, folder: &Folder, registry: &Registry) -> Result<World, FileError> {
+    load(path, folder, registry, None)
+}
+
+fn load(path: &Path, folder: &Folder, registry: &Registry, seed: Option<u64>) -> Result<World, FileError> {
+    let (name, source) = (path.to_string_lossy(), read_source(path)?);
+    let world = parse(source.text(), &name, registry, Images::new(folder), kits::open, seed)?;
+    Ok(World { provenance: world.provenance.on_disk_at(path, folder).into(), ..world })
 }
 
 /// A `seed` takes the place of the file's.
@@ -105,21 +135,34 @@ pub(crate) fn parse(
     text: &str,
     name: &str,
     registry: &Registry,
-    images: Images,
+    mut images: Images,
+    open: OpenKit,
     seed: Option<u64>,
 ) -> Result<World, FileError> {
     let text = source::normalise(text);
     let world = syntax::parse(&text).and_then(|tree| {
-        let mut document = read(&tree, &text, registry)?;
+        let (registry, imports) = kits_of(&tree, &text, KitSource { registry, files: images.files, open, name })?;
+        images.imports = imports;
+        let mut document = read(&tree, &text, &registry)?;
         document.seed = seed.map_or(document.seed, SeedValue);
-        document.into_world(registry, &tree, &text, images)
+        document.into_world(&registry, &tree, &text, images)
     });
     world.map_err(|problem| FileError::new(problem, name, &text))
 }
 
-fn read(tree: &syntax::Tree<'_>, text: &str, registry: &Registry) -> Result<Document, Problem> {
+/// The first thing to read of a file.
+fn kits_of<'a>(
+    tree: &syntax::Tree<'_>,
+    text: &str,
+    source: KitSource<'a>,
+) -> Result<(Cow<'a, Registry>, Vec<Import>), Problem> {
     // Under another contract any key may mean something else.
     document::refuse_unknown_contract(tree, text)?;
+    misplaced::refuse_settings_among_kits(tree)?;
+    source.resolve(tree, text)
+}
+
+fn read(tree: &syntax::Tree<'_>, text: &str, registry: &Registry) -> Result<Document, Problem> {
     misplaced::refuse(tree, registry)?;
     Node { key: "the file", tree, text }.read(&Form::Table(WORLD))
 }

@@ -29,9 +29,8 @@ impl Provenance {
         Provenance { imports, paths: Vec::new(), warnings, edits: EditsOnDisk::of(edits).into() }
     }
 
-    /// This one, of a file that was read from `path`.
-    pub(super) fn on_disk_at(&self, path: &Path) -> Provenance {
-        let folder = Folder::of(path);
+    /// This one, of a file that was read from `path`, with its imports in `folder`.
+    pub(super) fn on_disk_at(&self, path: &Path, folder: &Folder) -> Provenance {
         let paths = self.imports.iter().map(|import| folder.path_of(&import.name)).chain([path.into()]);
         Provenance { paths: paths.filter_map(|path| path.canonicalize().ok()).collect(), ..self.clone() }
     }
@@ -52,7 +51,8 @@ impl Provenance {
 }
 
 impl World {
-    /// The files that it was made from: the elevation's with its tiles and sidecars, then the density maps, then the stamps.
+    /// The files that it was made from: the kit files, the elevation's with its tiles and sidecars, the density maps,
+    /// and then the stamps.
     pub fn imports(&self) -> &[Import] {
         &self.provenance.imports
     }

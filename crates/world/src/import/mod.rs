@@ -14,13 +14,14 @@ use sha2::{Digest, Sha256};
 use self::image::Reading;
 use crate::file::images::Images;
 use crate::file::problem::Problem;
-use crate::file::{self, FileError, Files};
+use crate::file::{self, FileError, Files, OpenKit};
 use crate::world::World;
 
 /// Does what [`read_elevation`] does.
 pub type Decoder = fn(&dyn Source, &str, &ReadOptions) -> Result<HeightImage, ReadError>;
 
-/// [`World::from_toml_with`], with the images decoded elsewhere. A program that reads worlds only so holds no decoder.
+/// [`World::from_toml_with`], with the images decoded and the kit files run elsewhere.
+/// A program that reads worlds only so holds no decoder.
 ///
 /// # Errors
 /// As that.
@@ -30,8 +31,9 @@ pub fn world_from_toml(
     registry: &Registry,
     files: &dyn Files,
     decode: Decoder,
+    open: OpenKit,
 ) -> Result<World, FileError> {
-    file::parse(text, file_name, registry, Images::with(files, Importer::with(decode)), None)
+    file::parse(text, file_name, registry, Images::with(files, Importer::with(decode)), open, None)
 }
 
 /// What reading the images of one world file remembers between them.

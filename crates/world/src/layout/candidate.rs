@@ -50,11 +50,12 @@ impl Candidate {
         }
     }
 
-    /// Sorts candidates by all that they are, so that the order in which they were listed is lost.
+    /// Sorts candidates by all that they are, so that the order in which they were listed is lost. Only two kits
+    /// of one name with the same settings keep it.
     pub(super) fn order(&self) -> impl Ord + use<> {
         let (elevation, climate) = (&self.elevation, &self.climate);
         let numbers = [*elevation.start(), *elevation.end(), *climate.start(), *climate.end(), self.weight];
         let knobs: Vec<String> = self.recipe.knobs().iter().map(|(_, value)| value.to_string()).collect();
-        (self.recipe.name().to_owned(), numbers.map(f32::to_bits), knobs)
+        (self.recipe.description().name.clone(), numbers.map(f32::to_bits), knobs)
     }
 }

@@ -7,6 +7,7 @@ mod extent;
 mod lone;
 mod map;
 mod middle;
+mod namesakes;
 mod one_pitch;
 mod picker;
 mod rectangles;

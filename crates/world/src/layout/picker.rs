@@ -21,7 +21,7 @@ const CLIMATE: Noise = Noise::new(1100.0).octaves(4).gain(0.42).warp(250.0);
 const CLAIM: Noise = Noise::new(520.0).octaves(3).gain(0.36).warp(120.0);
 
 pub(super) struct Picker {
-    /// Sorted by the kits' names.
+    /// Sorted by the kits' own names.
     candidates: Vec<Candidate>,
     /// A tile takes the slot of its indices modulo [`KEPT`].
     slots: Vec<Mutex<Option<PickedSquare>>>,
@@ -83,10 +83,12 @@ impl Picker {
 
     /// The greatest of ln(u) / weight, for even u, falls to each in proportion to its weight (Efraimidis and Spirakis).
     fn claim(&self, seed: Seed, index: usize, pos: ChunkPos) -> f32 {
-        // Seeded by the kit's name, so that neither a knob nor another kit in the list moves its regions.
+        // Seeded by the kit's own name, so that neither a knob nor another kit in the list moves its regions.
         let Candidate { recipe, weight, .. } = &self.candidates[index];
-        let namesakes = self.candidates[..index].iter().filter(|other| other.recipe.name() == recipe.name()).count();
-        math::ln(even(CLAIM, seed.named(recipe.name()).nth(namesakes as u64), pos)) / weight
+        let name = &recipe.description().name;
+        let namesakes =
+            self.candidates[..index].iter().filter(|other| other.recipe.description().name == *name).count();
+        math::ln(even(CLAIM, seed.named(name).nth(namesakes as u64), pos)) / weight
     }
 }
 

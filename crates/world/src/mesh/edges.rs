@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use seamkit_contract::{Blend, Chunk, ChunkPos, Colour, Height, Point, Side, SurfaceWeights};
+use seamkit_contract::{Blend, Chunk, ChunkPos, Colour, Fault, Height, Point, Side, SurfaceWeights, open_edge};
 
 use crate::world::World;
 
@@ -13,7 +13,7 @@ use crate::world::World;
 #[derive(Debug)]
 pub struct EdgeWatch<'a> {
     world: &'a World,
-    waiting: BTreeMap<(ChunkPos, Side), Vec<Vertex>>,
+    waiting: BTreeMap<(ChunkPos, Side), Edge>,
     compared: u64,
 }
 
@@ -39,8 +39,8 @@ impl fmt::Display for OpenEdge {
         write!(
             f,
             "chunks {} (kit `{}`) and {} (kit `{}`) do not join: the {quantity} at {at} is {} in one and {} in the other; \
-     a kit's result must not depend on the patch that it is given, and `seamkit check {}` says more",
-            chunks[0], kits[0], chunks[1], kits[1], values[0], values[1], kits[1]
+     a kit's result must not depend on the patch that it is given",
+            chunks[0], kits[0], chunks[1], kits[1], values[0], values[1]
         )
     }
 }
@@ -62,18 +62,13 @@ impl<'a> EdgeWatch<'a> {
         for side in Side::ALL {
             let neighbour = side.neighbour(chunk.pos);
             let Some(block) = self.world.block_at(neighbour) else { continue };
-            let ours: Vec<Vertex> = chunk.edge(side).map(|index| Vertex::of(chunk, index)).collect();
             let Some(theirs) = self.waiting.remove(&(neighbour, side.opposite())) else {
-                self.waiting.insert((chunk.pos, side), ours);
+                self.waiting.insert((chunk.pos, side), Edge::of(chunk, side));
                 continue;
             };
-            let painted_alike = self.world.blend() != Blend::None || !chunk.is_outer(side);
-            let pairs = chunk.edge(side).zip(theirs.iter().zip(&ours));
-            let differences = pairs.filter_map(|(index, (a, b))| Some((index, a.differs(b, painted_alike)?)));
-            // A moved vertex tilts the normals beside it, so name the cause first.
-            if let Some((index, (quantity, values))) = differences.min_by_key(|(_, (what, _))| *what != "height") {
+            if let Some((at, quantity, values)) = theirs.difference(chunk, side, self.world.blend()) {
                 let (chunks, kits) = ([neighbour, chunk.pos], [block.recipe().name(), chunk.kit()].map(String::from));
-                return Err(Box::new(OpenEdge { chunks, kits, at: chunk.point(index), quantity, values }));
+                return Err(Box::new(OpenEdge { chunks, kits, at, quantity, values }));
             }
             self.compared += 1;
         }
@@ -83,6 +78,33 @@ impl<'a> EdgeWatch<'a> {
     /// How many shared edges it has compared and found equal.
     pub fn compared(&self) -> u64 {
         self.compared
+    }
+}
+
+/// The vertices on one side of a chunk.
+#[derive(Debug)]
+pub(crate) struct Edge(Vec<Vertex>);
+
+impl Edge {
+    pub(crate) fn of(chunk: &Chunk, side: Side) -> Edge {
+        Edge(chunk.edge(side).map(|index| Vertex::of(chunk, index)).collect())
+    }
+
+    /// Refuses a chunk that does not join this edge of the neighbour across its `side`.
+    pub(crate) fn admit(&self, chunk: &Chunk, side: Side, blend: Blend) -> Result<(), Fault> {
+        let Some((at, quantity, values)) = self.difference(chunk, side, blend) else { return Ok(()) };
+        Err(open_edge(chunk.kit(), at, [side.neighbour(chunk.pos), chunk.pos], quantity, values))
+    }
+
+    /// Where a chunk's side differs from it, in what, and both values.
+    fn difference(&self, chunk: &Chunk, side: Side, blend: Blend) -> Option<(Point, &'static str, [String; 2])> {
+        let painted_alike = blend != Blend::None || !chunk.is_outer(side);
+        let differs = |(index, theirs): (usize, &Vertex)| {
+            Some((index, theirs.differs(&Vertex::of(chunk, index), painted_alike)?))
+        };
+        // A moved vertex tilts the normals beside it, so name the cause first.
+        let first = chunk.edge(side).zip(&self.0).filter_map(differs).min_by_key(|(_, (what, _))| *what != "height");
+        first.map(|(index, (quantity, values))| (chunk.point(index), quantity, values))
     }
 }
 

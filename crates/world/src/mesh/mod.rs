@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{CHUNK_SIZE, Chunk, Colour, Height, Lod, Pitch, Side};
 
+pub(crate) use self::edges::Edge;
 pub use self::edges::{EdgeWatch, OpenEdge};
 pub use self::levels::Levels;
 pub use self::solid::{Piece, Solid, SolidError, TRIANGLE_BUDGET};

@@ -75,6 +75,11 @@ impl Cache {
         Some(read(&entry.built))
     }
 
+    /// As [`Cache::read`], but it does not count as a use.
+    pub(super) fn peek<T>(&self, pos: ChunkPos, read: impl FnOnce(&Chunk) -> T) -> Option<T> {
+        Some(read(&self.shelf(pos).read().unwrap_or_else(PoisonError::into_inner).get(&pos)?.built.chunk))
+    }
+
     /// Keeps a chunk if it fits. Of two threads that built the same chunk, both get the first one's.
     pub(super) fn keep(&self, built: Built) -> Built {
         let (pos, bytes, mut eviction) = (built.chunk.pos, bytes_of(&built.chunk), self.eviction());

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use seamkit_contract::{Chunk, ChunkPos, Edit, EditError, EditId, Fault};
+use seamkit_contract::{Chunk, ChunkPos, Edit, EditError, EditId, Fault, Side};
 
 use super::cache::{Built, Cache};
 use crate::error::ChunkError;
 use crate::layout::Extent;
+use crate::mesh::Edge;
 use crate::world::World;
 
 /// The size of a new [`Terrain`]'s cache: 256 MiB.
@@ -16,7 +17,8 @@ const DEFAULT_CACHE_BYTES: usize = 256 << 20;
 
 /// A [`World`] in a running game: it keeps the chunks in use, answers queries and takes edits, from any thread.
 ///
-/// A chunk is built by the first call that needs it, on that call's thread, and no lock is held meanwhile.
+/// A chunk is built by the first call that needs it, on that call's thread, and no lock is held meanwhile. One
+/// that does not join a neighbour that is kept is a [`Fault`].
 ///
 /// ```
 /// # use seamkit_contract::{Brush, Edit, Point};
@@ -167,7 +169,14 @@ impl Terrain {
             Err(ChunkError::Outside(_)) => unreachable!("callers ask only for chunks of the world"),
         };
         let current = self.lock();
-        Ok(if current.revision(pos) == revision { self.cache.keep(built) } else { built })
+        if current.revision(pos) != revision {
+            return Ok(built);
+        }
+        for side in Side::ALL {
+            let edge = self.cache.peek(side.neighbour(pos), |kept| Edge::of(kept, side.opposite()));
+            edge.map_or(Ok(()), |edge| edge.admit(&built.chunk, side, self.unedited.blend()))?;
+        }
+        Ok(self.cache.keep(built))
     }
 
     fn revise(&self, version: &mut Version, chunks: &[ChunkPos]) {

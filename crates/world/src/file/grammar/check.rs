@@ -38,7 +38,7 @@ impl<'a> Node<'a> {
             Form::List(item, _) => {
                 value.as_array().into_iter().flatten().try_for_each(|tree| Node { tree, ..self }.check(item))
             }
-            Form::Legend(entry) => self.inner().try_for_each(|node| node.check(entry)),
+            Form::Legend(entry) | Form::Kits(entry) => self.inner().try_for_each(|node| node.check(entry)),
             // Each knob has the last word, once the kit is known.
             Form::Knobs => self.inner().try_for_each(|node| {
                 node.refuse_lost_characters()?;

@@ -50,6 +50,8 @@ pub enum Form {
     Table(&'static Table),
     /// A table whose keys are single letters.
     Legend(&'static Form),
+    /// A table whose keys are the names of kits.
+    Kits(&'static Form),
     /// Any of these, of which at most one is a table.
     Either(&'static [Form]),
     /// A form that messages put in these words. There, as in a key's help, `{least}` and `{most}` stand for the ends of
@@ -81,7 +83,7 @@ impl Form {
                 value.as_array().is_some_and(|pair| pair.len() == 2 && pair.iter().all(|it| item.takes(it.get_ref())))
             }
             Form::List(_, count) => value.as_array().is_some_and(|items| count.contains(&items.len())),
-            Form::Table(_) | Form::Knobs | Form::Legend(_) => value.is_table(),
+            Form::Table(_) | Form::Knobs | Form::Legend(_) | Form::Kits(_) => value.is_table(),
             Form::Either(forms) => forms.iter().any(|form| form.takes(value)),
             Form::Worded(form, _) => form.takes(value),
         }
@@ -140,7 +142,9 @@ impl fmt::Display for Form {
                 (least, &usize::MAX) => write!(f, "a list of {least} or more"),
                 (least, most) => write!(f, "a list of {least} to {most}"),
             },
-            Form::Table(_) | Form::Knobs | Form::Legend(_) => f.write_str("a table, such as `{ name = value }`"),
+            Form::Table(_) | Form::Knobs | Form::Legend(_) | Form::Kits(_) => {
+                f.write_str("a table, such as `{ name = value }`")
+            }
             Form::Either(forms) => f.write_str(&Vec::from_iter(forms.iter().map(Form::to_string)).join(", or ")),
             Form::Worded(form, words) => f.write_str(&form.with_bounds(words)),
         }

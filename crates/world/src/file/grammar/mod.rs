@@ -126,7 +126,7 @@ mod tests {
         match form {
             Form::Table(table) => [*table].into_iter().chain(table.keys().flat_map(|key| tables(&key.form))).collect(),
             Form::Either(forms) => forms.iter().flat_map(tables).collect(),
-            Form::List(inner, _) | Form::Legend(inner) | Form::Worded(inner, _) => tables(inner),
+            Form::List(inner, _) | Form::Legend(inner) | Form::Kits(inner) | Form::Worded(inner, _) => tables(inner),
             _ => Vec::new(),
         }
     }

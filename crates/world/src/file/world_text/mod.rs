@@ -5,6 +5,7 @@ mod drawing;
 mod entry;
 mod merge;
 mod pairing;
+mod pin;
 mod recall;
 mod setting;
 mod snapshot;
@@ -16,11 +17,13 @@ use toml_edit::{Item, Value};
 
 pub use self::entry::{Entry, EntryId};
 pub use self::merge::{Conflict, Merged};
+pub use self::pin::Pinning;
 pub use self::setting::Setting;
+use super::kits::KitSource;
 use super::problem::Problem;
 use super::source::Source;
 use super::syntax::{self, Tree};
-use super::{FileError, disk};
+use super::{FileError, Files, Folder, disk, kits, no_files};
 
 /// The text of a world file, to be changed a value at a time. Comments, layout and line ends are kept.
 ///
@@ -41,6 +44,7 @@ use super::{FileError, disk};
 pub struct WorldText {
     source: Source,
     name: String,
+    /// With the kit files that the text names.
     registry: Registry,
     /// The bytes as they were read, or last saved.
     stored: Vec<u8>,
@@ -49,25 +53,47 @@ pub struct WorldText {
 }
 
 impl WorldText {
-    /// Takes a file's text or bytes. Errors call it `file_name`.
+    /// Takes a file's text or bytes. Errors call it `file_name`. This opens no file, and so refuses a world that names
+    /// a kit file.
     ///
     /// # Errors
     /// If its settings or its layout are at fault. Its images and its edits are not read.
     pub fn new(bytes: impl AsRef<[u8]>, file_name: &str, registry: &Registry) -> Result<WorldText, FileError> {
-        let source = Source::new(bytes.as_ref()).map_err(|problem| FileError::new(problem, file_name, ""))?;
-        check(&source, file_name, registry)?;
-        let stored = bytes.as_ref().into();
-        Ok(WorldText { source, name: file_name.into(), registry: registry.clone(), stored, checks: true })
+        WorldText::with_files(bytes, file_name, registry, &no_files)
     }
 
-    /// Reads a file.
+    /// As [`WorldText::new`], with the kit files that it names from `files`.
+    ///
+    /// # Errors
+    /// As that, or if a kit file cannot be had or used.
+    pub fn with_files(
+        bytes: impl AsRef<[u8]>,
+        file_name: &str,
+        registry: &Registry,
+        files: &dyn Files,
+    ) -> Result<WorldText, FileError> {
+        let source = Source::new(bytes.as_ref()).map_err(|problem| FileError::new(problem, file_name, ""))?;
+        let (text, kits) = (source.text(), KitSource { registry, files, open: kits::open, name: file_name });
+        let resolved = syntax::parse(text).and_then(|tree| super::kits_of(&tree, text, kits));
+        let registry = resolved.map_err(|problem| FileError::new(problem, file_name, text))?.0.into_owned();
+        check(&source, file_name, &registry)?;
+        let stored = bytes.as_ref().into();
+        Ok(WorldText { source, name: file_name.into(), registry, stored, checks: true })
+    }
+
+    /// Reads a file, and the kit files that it names.
     ///
     /// # Errors
     /// If it cannot be read, or as [`WorldText::new`].
     pub fn load(path: impl AsRef<Path>, registry: &Registry) -> Result<WorldText, FileError> {
         let name = path.as_ref().to_string_lossy();
         let bytes = disk::read(path.as_ref()).map_err(|problem| FileError::new(problem, &name, ""))?;
-        WorldText::new(bytes, &name, registry)
+        WorldText::with_files(bytes, &name, registry, &Folder::of(&path))
+    }
+
+    /// The kits that it can name: those that it was given, and those of its `[kits]`.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
     }
 
     /// The text, for [`World::from_toml_with`](crate::World::from_toml_with). Its lines end in `\n`.

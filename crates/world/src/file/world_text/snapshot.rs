@@ -9,6 +9,7 @@ use super::drawing::Drawing;
 use super::entry::{item, listed};
 use super::{EntryId, Setting, WorldText};
 use crate::file::grammar::read::{Read, field};
+use crate::file::kits::NO_KIT;
 use crate::file::names::{find_kit, set_knob};
 use crate::file::problem::Problem;
 use crate::file::recipe::KnobTable;
@@ -16,9 +17,6 @@ use crate::file::source::Source;
 use crate::file::syntax::{self, Tree};
 use crate::file::values::{OrWord, RiverAmount, SeedValue};
 use crate::file::{DEFAULT_SEED, FileError};
-
-/// What a letter that stands for no block has for its kit.
-const NO_KIT: &str = "none";
 
 /// One version of a file. It may name kits and knobs that the program no longer has.
 pub(crate) struct Snapshot {

@@ -18,7 +18,8 @@ pub enum StreamEvent {
     Reload(Streamed),
     /// A loaded chunk is no longer shown.
     Drop(ChunkPos),
-    /// A chunk's kit broke the contract. It is tried again when an edit touches it, or it comes into range anew.
+    /// A chunk's kit broke the contract, or the chunk does not join a neighbour that is loaded. It is tried again when an
+    /// edit touches it, or it comes into range anew.
     Fault(ChunkPos, Fault),
 }
 

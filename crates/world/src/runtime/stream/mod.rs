@@ -13,13 +13,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::DVec3;
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Lod, Point};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Fault, Lod, Point, Side};
 
 pub use self::event::{StreamEvent, Streamed};
 use self::job::{Done, Job, LodMetrics, map_distance};
 use self::pool::WorkerPool;
 pub use self::settings::{StreamError, StreamSettings};
 use super::terrain::{Terrain, Version};
+use crate::mesh::Edge;
 
 /// Says which chunks to load, switch, reload and drop as a viewpoint moves, and builds their meshes.
 ///
@@ -64,6 +65,8 @@ struct Slot {
     revision: u64,
     /// None after a fault.
     shown: Option<(Lod, LodMetrics)>,
+    /// What is shown on each side. The terrain's cache may have dropped the chunk since.
+    edges: Option<[Edge; 4]>,
 }
 
 impl Streamer {
@@ -169,8 +172,10 @@ impl Streamer {
             if self.slots.get(&pos).is_some_and(|slot| !self.needs_work(pos, slot, viewpoint)) {
                 continue;
             }
+            let result = result.and_then(|done| self.joins(&done.0.chunk).map(|()| done));
+            let edges = result.as_ref().ok().map(|(streamed, _)| Side::ALL.map(|side| Edge::of(&streamed.chunk, side)));
             let shown = result.as_ref().ok().map(|(streamed, metrics)| (streamed.lod, *metrics));
-            let before = self.slots.insert(pos, Slot { revision, shown });
+            let before = self.slots.insert(pos, Slot { revision, shown, edges });
             match (result, before.and_then(|slot| Some((slot.revision, slot.shown?.0)))) {
                 (Ok((new, _)), None) => events.push(StreamEvent::Load(new)),
                 (Ok((new, _)), Some((old, _))) if old != revision => events.push(StreamEvent::Reload(new)),
@@ -181,6 +186,16 @@ impl Streamer {
                 }
             }
         }
+    }
+
+    /// Refuses a chunk that would show a crack beside one that is loaded, and is of the same version.
+    fn joins(&self, chunk: &Chunk) -> Result<(), Fault> {
+        Side::ALL.into_iter().try_for_each(|side| {
+            let pos = side.neighbour(chunk.pos);
+            let slot = self.slots.get(&pos).filter(|slot| slot.revision == self.version.revision(pos));
+            let Some(edges) = slot.and_then(|slot| slot.edges.as_ref()) else { return Ok(()) };
+            edges[side.opposite() as usize].admit(chunk, side, self.terrain.unedited.blend())
+        })
     }
 
     /// All that is left to do: outdated chunks, which hold the others back, and then the rest. Each is nearest first.

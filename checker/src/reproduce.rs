@@ -1,0 +1,77 @@
+//! The shell commands that findings end with.
+
+/// How to run one case.
+#[derive(Clone, Debug)]
+pub(crate) struct Reproduce {
+    /// The command that runs all cases.
+    whole: String,
+    by: By,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum By {
+    Flag,
+    Variable,
+    #[cfg_attr(not(feature = "kit-files"), expect(dead_code, reason = "only the test that packs a crate is so"))]
+    Whole,
+}
+
+/// Names the one case that [`assert_kit`](crate::assert_kit) is to run.
+pub(crate) const CASE_VARIABLE: &str = "SEAMKIT_CASE";
+
+impl Reproduce {
+    /// For a command that takes `--case ID`.
+    pub(crate) fn by_flag(whole: String) -> Reproduce {
+        Reproduce { whole, by: By::Flag }
+    }
+
+    /// For a command that heeds [`CASE_VARIABLE`].
+    pub(crate) fn by_variable(whole: String) -> Reproduce {
+        Reproduce { whole, by: By::Variable }
+    }
+
+    /// For a command that cannot run one case alone.
+    #[cfg(feature = "kit-files")]
+    pub(crate) fn whole(whole: String) -> Reproduce {
+        Reproduce { whole, by: By::Whole }
+    }
+
+    /// What happened outside any case has an empty id.
+    pub(crate) fn case(&self, id: &str) -> String {
+        let whole = &self.whole;
+        match self.by {
+            _ if id.is_empty() => whole.clone(),
+            By::Whole => whole.clone(),
+            By::Flag => format!("{whole} --case {id}"),
+            By::Variable if cfg!(windows) => format!("cmd /c \"set {CASE_VARIABLE}={id}&& {whole}\""),
+            By::Variable => format!("{CASE_VARIABLE}={id} {whole}"),
+        }
+    }
+}
+
+impl Default for Reproduce {
+    fn default() -> Reproduce {
+        Reproduce::by_flag("cargo run -- check".into())
+    }
+}
+
+/// This program as it was called, so that a finding's command finds the same kits.
+pub fn program() -> String {
+    std::env::args_os().next().map_or("checker".into(), |path| quoted(&path.to_string_lossy()))
+}
+
+/// A path as one word of a shell command, which no program takes for a flag or for the name of a kit.
+pub fn path_word(path: &str) -> String {
+    let is_plain = seamkit_world::is_world_path(path) && !path.starts_with('-');
+    quoted(&format!("{}{path}", if is_plain { "" } else { "./" }))
+}
+
+/// One word of a shell command.
+pub fn quoted(word: &str) -> String {
+    let plain = |c: char| c.is_alphanumeric() || "_-./:+".contains(c) || (cfg!(windows) && c == '\\');
+    match word {
+        _ if !word.is_empty() && word.chars().all(plain) => word.into(),
+        _ if cfg!(windows) => format!("\"{word}\""),
+        _ => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}

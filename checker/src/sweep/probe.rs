@@ -1,0 +1,40 @@
+//! A few small scenes of one kit, which are built in two ways and compared.
+
+use seamkit_contract::{Pitch, Recipe};
+
+use super::atlas::{Atlas, Place, REGIONS};
+use super::scene::{Kind, Scene, Slot};
+use super::setting::Setting;
+
+/// Each but the last two differs from the first in one thing, and lies on the same chunks. So whichever of those a cache
+/// leaves out of its key, the order in which they are built shows.
+pub(crate) fn probes(kit: &Recipe, atlas: &Atlas) -> Vec<Scene> {
+    let place = atlas.suiting(kit.description(), 1, REGIONS[1]);
+    let scene = |setting, size, place| Scene::lone(Kind::Lone, Slot::new(kit, setting, [size; 2]), Pitch::Four, place);
+    let first = scene(Setting::Default, 3, place);
+    vec![
+        first.clone(),
+        scene(Setting::Default, 3, atlas.reseeded(place, 2)),
+        scene(Setting::Default, 3, Place { sea: place.sea.map(|sea| sea - 1), ..place }),
+        scene(Setting::Default, 2, place),
+        scene(Setting::Most, 3, place),
+        scene(Setting::Random(1), 3, place),
+        Scene { pitches: [Pitch::Two; 2], ..first.clone() },
+        Scene { forces_sites: true, ..first },
+        scene(Setting::Default, 3, atlas.suiting(kit.description(), 1, REGIONS[2])),
+    ]
+}
+
+/// The scenes of a snapshot. Each spells out its knobs, so that it means the same once the kit has more.
+pub(crate) fn landmarks(kit: &Recipe, atlas: &Atlas) -> Vec<Scene> {
+    let scene = |setting, n: usize| {
+        let place = atlas.suiting(kit.description(), 1 + n as u64 % 2, REGIONS[n % REGIONS.len()]);
+        Scene::lone(Kind::Lone, Slot::new(kit, setting, [4; 2]), Pitch::Two, place)
+    };
+    let mut scenes = Vec::from_iter((1..=4).map(|n| scene(Setting::Default, n)));
+    scenes.push(Scene { forces_sites: true, ..scenes[0].clone() });
+    scenes.push(Scene { pitches: [Pitch::Half; 2], ..scenes[1].clone() });
+    let turned = Setting::all(kit, 0).into_iter().filter(|setting| matches!(setting, Setting::Only(..)));
+    scenes.extend(turned.enumerate().map(|(n, setting)| scene(setting, n)));
+    scenes
+}

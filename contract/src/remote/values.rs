@@ -1,0 +1,109 @@
+//! How the contract's own types pass between a host and a guest.
+
+use std::sync::Arc;
+
+use super::encoding::{Encode, fields, passed_as, read_words, variants, write_words};
+use crate::colour::Colour;
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::kit::{
+    Coat, Collider, Description, Ground, Habitat, Knob, KnobKind, KnobValue, Layer, Mask, Model, Paint, Role, Taper,
+};
+use crate::outline::Outline;
+use crate::position::{ChunkPos, Point};
+use crate::surface::Surface;
+use crate::units::Coordinate;
+
+/// The most coats of one paint.
+const MOST_COATS: usize = 256;
+
+fields! {
+    ChunkPos { x, z }
+    Colour { r, g, b }
+    Description { name, version, summary, habitat, elevation, climate, waterless, climb, rise, drop, knobs }
+    Grid { x, z, step, width, depth }
+    Knob { name, kind, default, unit, help, geometry }
+    Layer {
+        name, model, density, spacing, slope, altitude, surfaces, depth, scale, yaw, lean, tint, draw_distance, shadow,
+        collider, mask
+    }
+    Outline { centre, members }
+    Point { x, z }
+}
+
+variants! {
+    Collider { 0 => Cylinder { radius, height }, 1 => Box { size } }
+    Habitat { 0 => Land, 1 => Sea, 2 => Shore }
+    KnobKind { 0 => Number(range), 1 => Whole(range), 2 => Switch, 3 => Choice(options), 4 => Pitch }
+    KnobValue { 0 => Number(number), 1 => Switch(on), 2 => Choice(name) }
+    Role { 0 => Guarded, 1 => Unguarded, 2 => Mask }
+}
+
+passed_as! {
+    Coordinate: i64 = |it| it.to_bits(), |bits| Some(Coordinate::from_bits(bits));
+    Model: u8 = |it| *it as u8, |n| Model::ALL.get(usize::from(n)).copied();
+    Surface: u8 = |it| *it as u8, |n| Surface::ALL.get(usize::from(n)).copied();
+    Taper: (f32, Option<f32>) = |it| (it.fade, it.corridor), |(fade, corridor)| Some(Taper::new(fade, corridor));
+}
+
+/// A mask stays in the guest. The host learns only that there is one, and puts a call in its place.
+impl Encode for Mask {
+    fn put(&self, _: &mut Vec<u8>) {}
+
+    fn take(_: &mut &[u8]) -> Option<Mask> {
+        Some(Mask(Arc::new(|ground: &Ground| ground.constant(0.0))))
+    }
+}
+
+/// A value for each sample, or just one if all are known to be the same.
+pub(super) fn put_field(field: &Field, out: &mut Vec<u8>) {
+    let (even, start) = (field.even().map(|value| [value]), out.len());
+    let values: &[f32] = even.as_ref().map_or_else(|| &**field, |value| value);
+    out.resize(start + 4 * values.len(), 0);
+    write_words(values, &mut out[start..]);
+}
+
+/// The field of `len` samples that all of `bytes` is.
+pub(super) fn field(bytes: &[u8], len: usize) -> Option<Field> {
+    if let Ok(even) = bytes.try_into() {
+        return Some(Field::constant(len, f32::from_le_bytes(even)));
+    }
+    let mut field = Field::scratch(len);
+    read_words(bytes, &mut field).map(|()| field)
+}
+
+/// Each coat has only the runs of its mask in which it shows.
+pub(super) fn put_paint(paint: &Paint, out: &mut Vec<u8>) {
+    ((paint.surface, paint.colour), paint.coats.len()).put(out);
+    for coat in &paint.coats {
+        ((coat.surface, coat.colour), coat.flaw).put(out);
+        for start in (0..coat.len).step_by(Coat::RUN) {
+            coat.run(start).is_some().put(out);
+            out.extend_from_slice(coat.run(start).map_or(&[], |run| bytemuck::cast_slice(run)));
+        }
+    }
+}
+
+/// The paint of `len` samples that all of `bytes` is.
+pub(super) fn paint(mut bytes: &[u8], len: usize) -> Option<Paint> {
+    let ((surface, colour), count): (_, usize) = Encode::take(&mut bytes).filter(|it: &(_, _)| it.1 <= MOST_COATS)?;
+    let mut paint = Paint::new(surface, colour);
+    for _ in 0..count {
+        let ((surface, colour), flaw): (_, Option<(usize, f32)>) = Encode::take(&mut bytes)?;
+        if flaw.is_some_and(|(index, _)| index >= len) {
+            return None;
+        }
+        let mut coat = Coat { surface, colour, len, flaw, runs: Vec::new(), places: Vec::new() };
+        for _ in 0..len.div_ceil(Coat::RUN) {
+            let shows = bool::take(&mut bytes)?;
+            coat.places.push(shows.then_some(coat.runs.len()));
+            if shows {
+                let (run, mut values) = (bytes.split_off(..2 * Coat::RUN)?, [0; Coat::RUN]);
+                values.iter_mut().zip(run.as_chunks().0).for_each(|(to, from)| *to = u16::from_le_bytes(*from));
+                coat.runs.push(values);
+            }
+        }
+        paint.coats.push(coat);
+    }
+    bytes.is_empty().then_some(paint)
+}
