@@ -109,13 +109,17 @@ pub mod rapier;
 #[cfg(feature = "noise")]
 pub use noise;
 pub use seamkit_contract::{
-    Area, BLEND_WIDTH, Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, CHUNK_SIZE, CONTRACT_VERSION,
-    CellFields, Cells, Chunk, ChunkPos, Clearing, Collider, Colour, Coordinate, DensityMap, Description, Edit,
-    EditError, EditId, Edits, Elevation, ElevationGrid, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT,
-    Habitat, Height, Heights, Instance, Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, LastPass, Layer,
-    Lod, Lot, LotFields, Model, Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry,
-    RiverPoint, Rivers, Road, RowsError, SKIRT_WIDTH, Sample, Scatter, Seed, Shape, Side, Site, Sites, Spot, Stamp,
-    Surface, SurfaceWeights, Waypoint, fixed, math, prelude, profile, rgb,
+    Area, BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour, Coordinate,
+    Description, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights, Kit, KitError, Knob,
+    KnobError, KnobKind, KnobValue, Knobs, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Pitch, Plot,
+    PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, Sample, Seed, Shape, Site, Sites, Spot, Surface,
+    SurfaceWeights, fixed, math, prelude, profile, rgb,
+};
+#[cfg(not(seamkit_slim))]
+pub use seamkit_contract::{
+    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, DensityMap, Edit, EditError,
+    EditId, Edits, Elevation, ElevationGrid, Instance, Lod, RiverPoint, Rivers, Road, RowsError, Scatter, Side, Stamp,
+    Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;
@@ -129,8 +133,8 @@ pub use seamkit_world::{
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.
+#[cfg(not(seamkit_slim))]
 pub mod advanced {
     pub use seamkit_contract::{ChunkSettings, Middle, TrianglePoint};
-    #[cfg(not(seamkit_slim))]
     pub use seamkit_world::{Conflict, Facet, Merged};
 }

@@ -1,14 +1,15 @@
 //! The level area in the middle of a block.
 
-use crate::base::{Base, BaseSource, Window};
+use crate::base::Base;
 use crate::block::Middle;
-use crate::chunk::Guard;
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::guard::Guard;
 use crate::kit::Habitat;
 use crate::position::Point;
 use crate::toolbox::math;
 use crate::units::{Pitch, metres};
+use crate::window::{BaseSource, Window};
 
 /// The rim stops this many metres short of the block's edge.
 const MARGIN: f32 = 2.0;

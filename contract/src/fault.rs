@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use crate::base::Window;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::kit::watch;
 use crate::position::{ChunkPos, Point};
 use crate::remote::SECONDS;
 use crate::units::{HEIGHT_LIMIT, Height};
+use crate::window::Window;
 
 /// Something that a kit or an edit did and the contract forbids.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,36 +10,53 @@
 //!
 //! The frame is right-handed with Y up, in metres. Rows are stored as `values[z * width + x]`.
 
+// With `seamkit_slim`, which `seamkit pack` sets, this is only what a kit is written with. That halves its build.
+#![cfg_attr(seamkit_slim, allow(dead_code, unused_imports))]
+
+#[cfg(not(seamkit_slim))]
 pub mod fingerprint;
 pub mod limits;
 pub mod message;
 pub mod remote;
 pub mod sort;
 
+#[cfg(not(seamkit_slim))]
 mod base;
+#[cfg(not(seamkit_slim))]
 mod block;
+#[cfg(not(seamkit_slim))]
 mod chunk;
+#[cfg(not(seamkit_slim))]
 mod clearing;
 mod colour;
+#[cfg(not(seamkit_slim))]
 mod edit;
 mod fault;
 mod field;
 mod grid;
+mod guard;
 mod kit;
 mod outline;
 mod position;
+#[cfg(not(seamkit_slim))]
 mod rows;
 mod rule;
 mod seed;
 mod surface;
 mod toolbox;
 mod units;
+mod window;
 
+#[cfg(not(seamkit_slim))]
 pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, RiverPoint, Rivers};
+#[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};
+#[cfg(not(seamkit_slim))]
 pub use chunk::{Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, Scatter, Side, TrianglePoint};
+#[cfg(not(seamkit_slim))]
 pub use clearing::Clearing;
 pub use colour::{Colour, rgb};
+#[cfg(not(seamkit_slim))]
 pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
 pub use fault::{Fault, FaultKind, open_edge};
 pub use field::Field;
@@ -52,6 +69,7 @@ pub use kit::{
 };
 pub use outline::REACH as OUTLINE_REACH;
 pub use position::{ChunkPos, Point};
+#[cfg(not(seamkit_slim))]
 pub use rows::RowsError;
 pub use seed::Seed;
 pub use surface::{Surface, SurfaceWeights};

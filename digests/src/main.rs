@@ -1,12 +1,13 @@
 //! Holds the ground to the digests in `pinned.json`, on whatever platform this runs. With `--pin`, it writes that file
-//! as this build would have it. A case holds its world's lines, or names a file in `worlds/`.
+//! as this build would have it. A case holds its world's lines, or names a file in `worlds/`. With
+//! `--kits FOLDER`, each bundled kit is the `NAME.kit` in that folder.
 //!
 //! The digests protect users' stored worlds: a world file must give the same ground everywhere and for good. Never
 //! change one to make this pass. `crates/es-module/tests/module.test.cjs` works out the same ones from the ES module's arrays.
 
 use std::process::ExitCode;
 
-use seamkit_contract::{Chunk, Height, Scatter, Surface, SurfaceWeights};
+use seamkit_contract::{Chunk, Height, Recipe, Registry, Scatter, Surface, SurfaceWeights};
 use seamkit_world::{Mesh, Shading, World};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
@@ -15,7 +16,7 @@ const PINNED: &str = include_str!("../pinned.json");
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 fn main() -> ExitCode {
-    let (pinned, found) = cases();
+    let (pinned, found) = cases(&kits());
     if std::env::args().any(|argument| argument == "--pin") {
         let text = format!("{:#}\n", Json::from(found));
         std::fs::write(format!("{FOLDER}/pinned.json"), text).expect("the checkout can be written");
@@ -26,6 +27,24 @@ fn main() -> ExitCode {
     let platform = format!("{}{}", std::env::consts::ARCH, vectors());
     println!("{platform}: {} worlds, {} digests differ", pinned.len(), differences.len());
     ExitCode::from(u8::from(!differences.is_empty()))
+}
+
+fn kits() -> Registry {
+    let mut kits = seamkit_kits::bundled();
+    if let Some(folder) = std::env::args().skip_while(|argument| argument != "--kits").nth(1) {
+        for kit in seamkit_kits::bundled().iter() {
+            kits.insert(packed(&format!("{folder}/{}.kit", kit.name()))).expect("it takes the bundled kit's place");
+        }
+        println!("{} kits are from kit files", kits.iter().filter(|kit| kit.sha256().is_some()).count());
+    }
+    kits
+}
+
+fn packed(path: &str) -> Recipe {
+    #[cfg(feature = "kit-files")]
+    return seamkit_kit_file::load(path).unwrap_or_else(|error| panic!("{error}"));
+    #[cfg(not(feature = "kit-files"))]
+    panic!("{path} needs the feature `kit-files`")
 }
 
 fn vectors() -> &'static str {
@@ -40,13 +59,13 @@ fn vectors() -> &'static str {
 }
 
 /// The cases as they are pinned, and as they come out here.
-fn cases() -> (Vec<Json>, Vec<Json>) {
+fn cases(kits: &Registry) -> (Vec<Json>, Vec<Json>) {
     let pinned: Vec<Json> = serde_json::from_str(PINNED).expect("the file is a list");
     let built = |case: &Json| {
         let lines: Vec<&str> = case["world"].as_array().into_iter().flatten().filter_map(Json::as_str).collect();
         let world = match case["file"].as_str() {
-            Some(file) => World::load(format!("{FOLDER}/worlds/{file}"), &seamkit_kits::bundled()),
-            None => World::from_toml(&lines.join("\n"), "pinned", &seamkit_kits::bundled()),
+            Some(file) => World::load(format!("{FOLDER}/worlds/{file}"), kits),
+            None => World::from_toml(&lines.join("\n"), "pinned", kits),
         };
         let world = world.expect("each world is sound");
         let chunks: Vec<Chunk> = world.chunks().map(|pos| world.chunk(pos).expect("each chunk builds")).collect();
@@ -111,7 +130,7 @@ fn each<T, P, const N: usize>(items: &[T], parts: impl Fn(&T) -> [P; N]) -> Vec<
 
 #[test]
 fn the_ground_has_its_pinned_bits() {
-    let (mut pinned, found) = cases();
+    let (mut pinned, found) = cases(&seamkit_kits::bundled());
     assert_eq!(differences(&pinned, &found), [""; 0]);
     for kit in seamkit_kits::bundled().iter() {
         for place in ["near the origin", "far out", "at half a metre", "with every knob moved"] {

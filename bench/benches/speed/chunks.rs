@@ -8,7 +8,7 @@ use crate::fractal::SAMPLES;
 use crate::run::Run;
 
 /// Chunks along the side of the world that a kit is timed over.
-const WORLD: u32 = 16;
+pub const WORLD: u32 = 16;
 
 pub fn finished(run: &mut Run) {
     for kit in seamkit::kits::bundled().iter() {
@@ -47,14 +47,14 @@ pub fn queries(run: &mut Run) {
 }
 
 /// One block of a kit on empty caches, with the sea moved so that the kit is at work all over it.
-fn world_of(kit: &Recipe) -> World {
+pub fn world_of(kit: &Recipe) -> World {
     let extent = Extent::new(ChunkPos::new(-8, -8), [WORLD; 2]);
     let mut settings = BaseSettings::new(1);
     settings.sea_level = Some(if kit.description().habitat == Habitat::Sea { 80.0 } else { -10.0 });
     World::from_blocks(Base::new(settings).unwrap(), vec![Placement::new(kit.clone(), extent, Pitch::Half)]).unwrap()
 }
 
-fn finish(world: &World, pos: ChunkPos) {
+pub fn finish(world: &World, pos: ChunkPos) {
     let chunk = world.chunk(pos).unwrap();
     black_box((Mesh::ground(&chunk, Shading::Smooth), Mesh::water(&chunk)));
 }

@@ -4,6 +4,7 @@
 
 mod chunks;
 mod fractal;
+mod kit_files;
 mod run;
 mod whole;
 
@@ -16,5 +17,6 @@ fn main() {
     chunks::queries(&mut run);
     whole::checker(&mut run);
     whole::build(&mut run);
+    kit_files::beside_compiled(&mut run);
     run.print_table();
 }

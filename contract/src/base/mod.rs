@@ -9,25 +9,19 @@ mod cache;
 mod elevation;
 mod heightmap;
 mod lattice;
-mod memo;
 mod pyramid;
 mod settings;
 mod source;
 mod tile;
 mod valleys;
 mod water;
-mod window;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use heightmap::ElevationGrid;
-pub(crate) use memo::Pattern;
 pub use settings::{BaseError, BaseSettings, Elevation, Rivers};
-pub(crate) use source::BaseSource;
 pub use water::RiverPoint;
-pub(crate) use water::{WATER_FAR, WATER_MARGIN, WATER_RIM};
-pub(crate) use window::{Inland, Window};
 
 use self::batch::Batch;
 use self::cache::{Cache, Key};
@@ -39,6 +33,7 @@ use crate::grid::Grid;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
 use crate::units::{Height, Pitch, metres, quantise};
+use crate::window::WATER_RIM;
 
 /// Tiles kept in memory. Each covers four chunks.
 const CACHED_TILES: usize = 512;

@@ -7,11 +7,12 @@ use super::batch::Batch;
 use super::cache::Key;
 use super::elevation::ElevationField;
 use super::pyramid::{self, OFFSET, STEP};
-use super::water::{self, Drainage, WATER_FAR};
+use super::water::{self, Drainage};
 use crate::field::{Field, map_into};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::units::{Height, metres, quantise};
+use crate::window::WATER_FAR;
 
 /// Coefficients along a tile's side.
 const SIDE: usize = 64;

@@ -1,13 +1,13 @@
 //! How much each block's paint counts at each vertex.
 
 use super::organic;
-use crate::base::Window;
 use crate::block::Block;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::ChunkPos;
 use crate::toolbox::math;
 use crate::units::{BLEND_WIDTH, CHUNK_TICKS, TICKS_PER_METRE};
+use crate::window::Window;
 
 /// The weight of a block that has a vertex to itself. Weights are whole numbers, so they sum exactly in any order.
 pub(super) const FULL: f32 = 65536.0;

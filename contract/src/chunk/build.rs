@@ -5,7 +5,7 @@ use super::heights::Weighted;
 use super::paint_and_scatter::PaintAndScatter;
 use super::vertices::Vertices;
 use super::{Chunk, ChunkSettings, Side, heights, normals, pools};
-use crate::base::{Base, Window};
+use crate::base::Base;
 use crate::block::Block;
 use crate::edit::Nearby;
 use crate::fault::Fault;
@@ -14,6 +14,7 @@ use crate::grid::Grid;
 use crate::outline::Outline;
 use crate::position::ChunkPos;
 use crate::units::{Height, metres};
+use crate::window::Window;
 
 impl Chunk {
     /// Builds the chunk at `pos`, or gives `None` if no block holds it. `block_at` says which block holds a chunk.

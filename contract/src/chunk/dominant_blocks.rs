@@ -2,12 +2,13 @@
 
 use super::Chunk;
 use super::blend::{Blend, BlendInputs};
-use crate::base::{Base, Window};
+use crate::base::Base;
 use crate::block::Block;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::ChunkPos;
 use crate::units::metres;
+use crate::window::Window;
 
 impl Chunk {
     /// The block whose paint counts most at each grid vertex, given what the chunk was built from.

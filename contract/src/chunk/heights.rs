@@ -2,19 +2,19 @@
 
 use std::fmt::Display;
 
-use super::guard::Guard;
 use super::pools;
-use crate::base::Window;
 use crate::block::Block;
 use crate::fault::{Fault, FaultKind};
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
+use crate::guard::Guard;
 use crate::kit::{Area, Earlier, Heights, Inset, LastPass, Patch, Pools, Recipe, Role};
 use crate::outline::Outline;
 use crate::position::ChunkPos;
 use crate::rule;
 use crate::toolbox::math;
 use crate::units::{HEIGHT_LIMIT, Height, Pitch, TICKS_PER_METRE, metres, quantise, quantise_from};
+use crate::window::Window;
 
 /// Ground that is held within its kit's reach stops this many metres short, which covers the rounding of an `f32`.
 const REACH_MARGIN: f32 = 1.0 / 256.0;

@@ -6,7 +6,6 @@ use super::blend::{Blend, BlendInputs};
 use super::heights::Weighted;
 use super::scatter::{Placing, Scatter};
 use super::{Chunk, ChunkSettings, composite};
-use crate::base::Window;
 use crate::block::Block;
 use crate::colour::Colour;
 use crate::edit::Nearby;
@@ -15,6 +14,7 @@ use crate::field::Field;
 use crate::kit::{Area, Ground};
 use crate::surface::SurfaceWeights;
 use crate::units::Pitch;
+use crate::window::Window;
 
 /// Scatter masks are worked out no finer than this.
 const MASK_PITCH: Pitch = Pitch::One;

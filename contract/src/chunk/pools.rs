@@ -2,11 +2,11 @@
 
 use multiversion::multiversion;
 
-use crate::base::{WATER_RIM, Window};
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::toolbox::math::{self, ramp};
 use crate::units::{Height, metres, quantise};
+use crate::window::{WATER_RIM, Window};
 
 /// No pool lies within this many metres of the outline: the skirt, a 4 m cell, and the rounding of the distance.
 const INSET: f32 = 10.0;

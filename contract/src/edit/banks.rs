@@ -1,10 +1,11 @@
 //! What keeps edits from breaching the banks of rivers and lakes.
 
-use crate::base::{Base, WATER_MARGIN, WATER_RIM};
-use crate::chunk::{BANK, embankment};
+use crate::base::Base;
 use crate::grid::Grid;
+use crate::guard::{BANK, embankment};
 use crate::toolbox::math;
 use crate::units::{Height, metres, quantise};
+use crate::window::{WATER_MARGIN, WATER_RIM};
 
 /// The metres to each side of the crest beyond which an edit may dig to any depth.
 const FLANK: f32 = 8.0;

@@ -1,7 +1,6 @@
 //! What features and paint can both read: the base, and the toolbox.
 
 use super::Recipe;
-use crate::base::{Pattern, WATER_FAR, Window};
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::Point;
@@ -10,6 +9,7 @@ use crate::toolbox::gradient::{Frame, fraction};
 use crate::toolbox::noise::ease_into_range;
 use crate::toolbox::{CellFields, Cells, Noise, math};
 use crate::units::metres;
+use crate::window::{Pattern, WATER_FAR, Window};
 
 /// A rectangle of samples, and the world's shared facts about each. A [`Patch`](super::Patch) and a
 /// [`Ground`](super::Ground) are both areas.

@@ -1,9 +1,9 @@
 //! Features and shapes: how a kit moves the ground.
 
 use super::{Patch, Sample};
-use crate::base::{WATER_FAR, WATER_MARGIN};
 use crate::field::Field;
 use crate::toolbox::math::ramp;
+use crate::window::{WATER_FAR, WATER_MARGIN};
 
 /// The widest fade, in metres: with its ragged start it still ends before the distance to the outline saturates.
 const WIDEST_FADE: f32 = 64.0;

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 
 use super::{Area, Feature};
-use crate::base::Window;
 use crate::field::Field;
 use crate::outline::{FAR, Outline};
 use crate::toolbox::{Noise, Site, Sites, Spot, math};
+use crate::window::Window;
 
 /// The samples that a feature or a shape computes at one time: an [`Area`] that also knows its block.
 pub struct Patch<'a> {

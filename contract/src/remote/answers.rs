@@ -2,10 +2,10 @@
 
 use super::encoding::write_words;
 use super::messages::{Given, Plane, Question};
-use crate::base::Window;
 use crate::grid::Grid;
 use crate::kit::{Ground, Heights, Patch};
 use crate::units::{Height, Pitch};
+use crate::window::Window;
 
 /// A guest may ask about samples this many ticks outside the call's own, which a steepness of a steepness reads.
 const MARGIN: i32 = 256;

@@ -8,16 +8,16 @@ use bytemuck::{Pod, bytes_of_mut, cast_slice, cast_slice_mut};
 use super::encoding::{self, Encode};
 use super::messages::{Call, Given, Listing, Plane, Question};
 use super::values::{put_field, put_paint};
-use crate::base::{BaseSource, Inland, Window};
-use crate::chunk::Guard;
 use crate::fault::FaultKind;
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::guard::Guard;
 use crate::kit::{Area, Code, Earlier, Ground, Heights, Inset, KnobValue, Parts, Patch, Recipe};
 use crate::outline::Outline;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::units::Height;
+use crate::window::{BaseSource, Inland, Window};
 
 const TRUSTED: &str = "the host calls only what the kit has listed";
 

@@ -1,10 +1,10 @@
 //! The slope of ground that a kit has yet to make.
 
 use super::{math, spline};
-use crate::base::Window;
 use crate::field::Field;
 use crate::kit::{Inset, Patch};
 use crate::units::TICKS_PER_METRE;
+use crate::window::Window;
 
 /// Metres between the samples that the slope is measured on.
 const STRIDE: i32 = 4;

@@ -18,7 +18,7 @@ use crate::error::PackError;
 
 /// `fixed` is all inlined, so optimising it where it stands would only take time.
 const SETTINGS: &[&str] = &["opt-level=3", "lto='off'", "codegen-units=1", "package.fixed.opt-level=0"];
-/// With `seamkit_slim`, the `seamkit` crate is its contract alone, which is all that most kits use.
+/// With `seamkit_slim`, the `seamkit` crate holds only what a kit is written with.
 const SLIM: Build = Build {
     what: &["--lib"],
     profile: "kit",

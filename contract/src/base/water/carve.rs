@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use multiversion::multiversion;
 
-use super::WATER_FAR;
 use super::course::{HALF_WIDTHS, RiverPoint};
 use super::drainage::Drainage;
 use super::repair::REPAIR_REACH;
@@ -14,6 +13,7 @@ use crate::grid::Grid;
 use crate::position::Point;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, Segment, ramp};
+use crate::window::WATER_FAR;
 
 /// A node's lines stay within this many metres of it: half of the longest edge, and the meander.
 const LINE_REACH: f32 = 60.0;

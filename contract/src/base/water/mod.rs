@@ -16,10 +16,3 @@ mod shore;
 pub(super) use carve::carve;
 pub use course::RiverPoint;
 pub(super) use drainage::{Drainage, Watershed};
-
-/// The distance to a river or a lake saturates here, in metres.
-pub(crate) const WATER_FAR: f32 = 32.0;
-/// No river or lake wets ground further than this many metres from its edge, and no kit moves ground nearer.
-pub(crate) const WATER_MARGIN: f32 = 1.5;
-/// The water's level is kept out to this many metres from its edge: past the margin and the diagonal of a 4 m cell.
-pub(crate) const WATER_RIM: f32 = 9.0;

@@ -3,11 +3,11 @@
 mod draw;
 
 use super::{Noise, math};
-use crate::base::Pattern;
 use crate::field::Field;
 use crate::kit::Area;
 use crate::position::Point;
 use crate::seed::Seed;
+use crate::window::Pattern;
 
 /// The length and width of the bricks that are cut into plots, as multiples of a plot's size.
 const BRICK: [f32; 2] = [5.0, 3.4];

@@ -6,12 +6,12 @@ use std::ops::RangeInclusive;
 
 use self::canvas::{Canvas, Footprint};
 use super::{Noise, math};
-use crate::base::{BaseSource, Pattern, WATER_FAR};
 use crate::field::Field;
 use crate::kit::Patch;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::units::{SKIRT_WIDTH, metres};
+use crate::window::{BaseSource, Pattern, WATER_FAR};
 
 /// The largest radius, in metres: a chunk knows its block's outline far enough out to fit such a site.
 const LARGEST: f32 = 88.0;

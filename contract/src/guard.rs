@@ -1,10 +1,10 @@
 //! What keeps kits and clearings from burying or draining water.
 
-use crate::base::{WATER_FAR, WATER_MARGIN, WATER_RIM, Window};
 use crate::field::{Field, zip_into};
 use crate::kit::Habitat;
 use crate::toolbox::math;
 use crate::units::metres;
+use crate::window::{WATER_FAR, WATER_MARGIN, WATER_RIM, Window};
 
 /// Features leave alone this many metres of height on their side of the sea's surface.
 const MARGIN: f32 = 0.3;

@@ -1,14 +1,25 @@
 //! The base over one patch of samples.
 
+mod memo;
+mod source;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::memo::{Memo, Pattern};
-use super::{BaseSource, WATER_MARGIN, WATER_RIM};
+use self::memo::Memo;
+pub(crate) use self::memo::Pattern;
+pub(crate) use self::source::BaseSource;
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::remote::Session;
 use crate::units::{Height, metres};
+
+/// The distance to a river or a lake saturates here, in metres.
+pub(crate) const WATER_FAR: f32 = 32.0;
+/// No river or lake wets ground further than this many metres from its edge, and no kit moves ground nearer.
+pub(crate) const WATER_MARGIN: f32 = 1.5;
+/// The water's level is kept out to this many metres from its edge: past the margin and the diagonal of a 4 m cell.
+pub(crate) const WATER_RIM: f32 = 9.0;
 
 /// The base at each sample of a grid. What few kits read is worked out when first asked for.
 pub(crate) struct Window<'a> {
