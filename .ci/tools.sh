@@ -140,6 +140,12 @@ need_cross_rust() {
     touch "$tools/rust/installed"
 }
 
+# So that `seamkit pack` and a kit's test find that compiler, while cargo builds the test itself with the usual one.
+need_wasm_for_kits() {
+    need_cross_rust
+    export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="env RUSTC=$cross_rustc"
+}
+
 # What `cargo package` makes of this checkout, unpacked side by side. It puts the folder of `seamkit` in `packaged`.
 # A crate that is as it was keeps its files' times, so cargo does not build it again.
 need_packages() {

@@ -1,4 +1,4 @@
-//! The kit of `docs/writing-a-kit.md`, handed to the whole `seamkit` command.
+//! The kit of `docs/writing-a-kit.md`, compiled into the whole `seamkit` command.
 //!
 //! `cargo run --example write_a_kit -- preview highlands --out out/highlands.png`
 
@@ -19,12 +19,10 @@ impl Kit for Highlands {
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
-        use seamkit::noise::{MultiFractal, Perlin, RidgedMulti};
-
         let [height, crags] = knobs.numbers(["height", "crags"]);
-        let ridged = |seed| RidgedMulti::<Perlin>::new(seed).set_octaves(3);
+        let ridges = Noise::new(130.0).octaves(3).ridged();
         vec![
-            Feature::noise_fn("hills", 130.0, height, ridged).fade(24.0),
+            Feature::new("hills", move |patch| patch.noise(ridges) * height).fade(24.0),
             Feature::new("crags", move |patch| {
                 let sites = Sites::new(70.0, 36.0..=60.0).chance(crags).ragged(0.4).dry();
                 let peaks = patch.place(sites, |site| {

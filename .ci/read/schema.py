@@ -26,6 +26,11 @@ FAULTY = [
     BLOCK + "edit = [{ kind = 'hole', at = [0, 0], radius = 2, depth = 2 }]",
     BLOCK + "edit = [{ kind = 'road', points = [[0, 0], [9, 9]], colour = 'red' }]",
     "block = [{ kit = 'forrest', at = [0, 0] }]",
+    "auto = { size = 4, kits = ['forrest'] }",
+    "map = { rows = 'F', legend = { F = 'forrest' } }",
+    "kits.forest.version = 1\nmap = { rows = 'F', legend = { F = { kit = 'forrest' } } }",
+    BLOCK + "kits.forest.sha256 = 'ab'",
+    BLOCK + "kits.'My Kit'.file = 'a.kit'",
     "block = [{ kit = 'forest', at = [0, 0], knobs = { pitch = 2 } }]",
     "block = [{ kit = 'reef', at = [0, 0], knobs = { autumn = 0.5 } }]",
     "map = { rows = 'F', legend = { F = { kit = 'forest', knobs = { autumn = 2 } } } }",
@@ -44,6 +49,11 @@ def misspelt(value: object) -> Iterator[tuple[str, object]]:
             yield from ((path, [*value[:index], copy, *value[index + 1 :]]) for path, copy in misspelt(inner))
 
 
+def is_ours(key: str) -> bool:
+    """Whether a key is one of the file's, and not the name that its writer gave a kit."""
+    return not (key.startswith("kits.") and key.count(".") == 1)
+
+
 def settings(knob: dict[str, Any]) -> list[tuple[object, bool]]:
     """Values, each with whether the knob takes it."""
     ends = [(knob[end] + step, step == 0) for end, out in [("min", -1), ("max", 1)] if end in knob for step in (0, out)]
@@ -55,7 +65,7 @@ def cases(kits: list[dict[str, Any]], worlds: list[str]) -> Iterator[tuple[str, 
     for name in worlds:
         world = tomllib.loads(Path(name).read_text(encoding="utf-8"))
         yield name, world, True
-        yield from ((f"{name} with {key} misspelt", copy, False) for key, copy in misspelt(world))
+        yield from ((f"{name} with {key} misspelt", copy, False) for key, copy in misspelt(world) if is_ours(key))
     yield from ((text, tomllib.loads(text), False) for text in FAULTY)
     for kit in kits:
         for knob in (knob for knob in kit["knobs"] if knob["name"] not in ("size", "pitch")):

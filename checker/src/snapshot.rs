@@ -23,15 +23,15 @@ struct Snapshot {
 /// Holds a kit to the ground, water, paint and scatter that its version had when the snapshot at `path` was written.
 ///
 /// If there is no such file, or it is of an earlier version, this writes it: commit it. Where the variable `CI` is set,
-/// it fails instead, since a snapshot that was never committed holds nothing.
+/// one of an earlier version fails instead, since the new one was not committed.
 ///
 /// # Panics
 /// If the ground has moved and the version has not, or the file cannot be used; or if the registry has no such kit.
 #[track_caller]
 pub fn assert_snapshot(registry: &Registry, kit: &str, path: impl AsRef<Path>) {
-    let may_write = env::var_os("CI").is_none_or(|value| value.is_empty() || value == "false");
+    let may_renew = env::var_os("CI").is_none_or(|value| value.is_empty() || value == "false");
     let kit = find_kit(registry, kit).map_err(|error| error.to_string());
-    if let Err(failure) = kit.and_then(|kit| hold(&kit, path.as_ref(), may_write)) {
+    if let Err(failure) = kit.and_then(|kit| hold_to_snapshot(&kit, path.as_ref(), may_renew)) {
         panic!("{failure}");
     }
 }
@@ -42,7 +42,11 @@ pub fn moved_ground(kit: &Recipe, path: &Path) -> Option<String> {
     snapshot.compare(kit, path).err()
 }
 
-fn hold(kit: &Recipe, path: &Path, may_write: bool) -> Result<(), String> {
+/// [`assert_snapshot`], which replaces the snapshot of an earlier version only if it `may_renew`.
+///
+/// # Errors
+/// With what that would say.
+pub fn hold_to_snapshot(kit: &Recipe, path: &Path, may_renew: bool) -> Result<(), String> {
     let (file, name, version) = (shown(path), kit.name(), kit.description().version);
     match Snapshot::read(path)? {
         Some(snapshot) if snapshot.version == version => snapshot.compare(kit, path),
@@ -50,10 +54,10 @@ fn hold(kit: &Recipe, path: &Path, may_write: bool) -> Result<(), String> {
             "{file} is of version {later} of kit `{name}`, which now says that it is version {version}; \
              a version only goes up, so give it {later} or more"
         )),
-        _ if may_write => write(kit, path),
-        _ => Err(format!(
+        Some(_) if !may_renew => Err(format!(
             "there is no snapshot of version {version} of kit `{name}`; run `cargo test`, and commit {file}"
         )),
+        _ => write(kit, path),
     }
 }
 

@@ -13,11 +13,14 @@ use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
 const PINNED: &str = include_str!("../pinned.json");
+/// It is left out of a build without the feature `kit-files`, which would take long for another platform.
+const KIT_FILE_WORLD: &str = "kit-file.toml";
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 fn main() -> ExitCode {
     let (pinned, found) = cases(&kits());
     if std::env::args().any(|argument| argument == "--pin") {
+        assert!(pinned.iter().any(|case| case["file"] == KIT_FILE_WORLD), "pin with --all-features");
         let text = format!("{:#}\n", Json::from(found));
         std::fs::write(format!("{FOLDER}/pinned.json"), text).expect("the checkout can be written");
         return ExitCode::SUCCESS;
@@ -60,7 +63,8 @@ fn vectors() -> &'static str {
 
 /// The cases as they are pinned, and as they come out here.
 fn cases(kits: &Registry) -> (Vec<Json>, Vec<Json>) {
-    let pinned: Vec<Json> = serde_json::from_str(PINNED).expect("the file is a list");
+    let mut pinned: Vec<Json> = serde_json::from_str(PINNED).expect("the file is a list");
+    pinned.retain(|case| cfg!(feature = "kit-files") || case["file"] != KIT_FILE_WORLD);
     let built = |case: &Json| {
         let lines: Vec<&str> = case["world"].as_array().into_iter().flatten().filter_map(Json::as_str).collect();
         let world = match case["file"].as_str() {
@@ -141,7 +145,10 @@ fn the_ground_has_its_pinned_bits() {
     }
     for entry in std::fs::read_dir(format!("{FOLDER}/worlds")).unwrap() {
         let file = entry.unwrap().file_name().into_string().unwrap();
-        assert!(!file.ends_with(".toml") || pinned.iter().any(|case| case["file"] == file), "pin `{file}`");
+        assert!(
+            !file.ends_with(".toml") || file == KIT_FILE_WORLD || pinned.iter().any(|case| case["file"] == file),
+            "pin `{file}`"
+        );
     }
     pinned[0]["digests"]["normals"] = json!("0 0");
     assert_eq!(differences(&pinned, &found).len(), 1);

@@ -8,6 +8,7 @@ mod files;
 mod gallery;
 mod imports;
 mod judge;
+mod kit_files;
 mod kits;
 mod large;
 mod new;
@@ -19,3 +20,5 @@ mod query;
 mod schema;
 mod tiles;
 mod view;
+#[path = "../../crates/kit-file/tests/suite/wat_kit.rs"]
+mod wat_kit;

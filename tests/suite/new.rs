@@ -23,13 +23,13 @@ fn dependency(folder: &Path) -> toml::Value {
 #[test]
 fn the_kit_is_short_and_formatted_whatever_its_name() {
     let scratch = tempdir().unwrap();
-    for name in ["a", "kit", "noise", "my-kit", "deep/er/salt_flats-2/", "abcdefghijklmnopqrstuvwxyz0123"] {
+    for name in ["a", "forest", "kit", "noise", "my-kit", "deep/er/salt_flats-2/", "abcdefghijklmnopqrstuvwxyz0123"] {
         assert_eq!(new(scratch.path(), &[name, "--git", URL]), (0, String::new()));
         let folder = scratch.path().join(name);
         assert_eq!(dependency(&folder)["git"].as_str(), Some(URL));
         let kit = fs::read_to_string(folder.join("src/lib.rs")).unwrap();
         assert!(kit.lines().count() <= 40 && !kit.contains("{{") && !kit.contains("struct Kit;"), "{kit}");
-        let files = ["src/lib.rs", "src/main.rs"].map(|file| folder.join(file));
+        let files = ["src/lib.rs", "tests/kit.rs"].map(|file| folder.join(file));
         assert!(Command::new("rustfmt").args(["--check", "--edition=2024"]).args(files).status().unwrap().success());
     }
 }
@@ -38,8 +38,7 @@ fn the_kit_is_short_and_formatted_whatever_its_name() {
 fn a_refusal_gives_the_mend_and_writes_nothing() {
     let scratch = tempdir().unwrap();
     for (arguments, words) in [
-        (&["forest"][..], "already a kit of that name; try `my-forest`"),
-        (&["seamkit"], "try `my-seamkit`"),
+        (&["seamkit"][..], "try `my-seamkit`"),
         (&["seamkit-world"], "seamkit has a crate"),
         (&["seamkit_viewer"], "seamkit has a crate"),
         (&["none"], "stands for no block"),
@@ -125,9 +124,20 @@ fn the_tutorial_makes_the_kit_of_the_example() {
     // The two are formatted to different widths.
     let bare = |code: &str| code.replace(|c: char| c.is_whitespace() || c == ',', "");
     let example = bare(include_str!("../../examples/write_a_kit.rs"));
-    let blocks =
-        include_str!("../../docs/writing-a-kit.md").split("```").filter_map(|block| block.strip_prefix("rust"));
-    let methods: Vec<&str> = blocks.filter(|method| !method.contains("fn last_pass")).collect();
+    let (steps, _) = include_str!("../../docs/writing-a-kit.md").split_once("## 5.").unwrap();
+    let methods = Vec::from_iter(steps.split("```").filter_map(|block| block.strip_prefix("rust")));
     assert_eq!(methods.len(), 4);
     methods.iter().for_each(|method| assert!(example.contains(&bare(method)), "write_a_kit.rs lacks {method}"));
+}
+
+#[test]
+fn the_crate_bans_all_that_seamkit_bans_itself() {
+    let scratch = tempdir().unwrap();
+    assert_eq!(new(scratch.path(), &["downs", "--git", URL]).0, 0);
+    let bans = |text: &str| {
+        let methods = text.parse::<toml::Table>().unwrap().remove("disallowed-methods").unwrap();
+        Vec::from_iter(methods.as_array().unwrap().iter().map(|ban| ban["path"].clone()))
+    };
+    let theirs = bans(&fs::read_to_string(scratch.path().join("downs/clippy.toml")).unwrap());
+    assert!(bans(include_str!("../../clippy.toml")).iter().all(|ban| theirs.contains(ban)));
 }

@@ -95,3 +95,9 @@ const _: () = {
 const _: () = {
     use seamkit::rapier::{Changes, TerrainColliders, ground, obstacles};
 };
+
+const _: () = {
+    use seamkit::check::{assert_packs_alike, assert_snapshot};
+    use seamkit::export::{ChangedKit, KitPin};
+    use seamkit::kit_file::{KitFileError, from_bytes, load};
+};

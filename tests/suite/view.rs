@@ -366,3 +366,23 @@ fn a_lone_kit_stays_on_ground_that_suits_it() {
     }
     assert_eq!(server.change(json!({ "kit": { "entry": 0, "kit": "reef" } }))["warnings"], json!([]));
 }
+
+#[test]
+fn a_kit_file_is_shown_again_when_it_is_replaced_and_keeps_the_unsaved_changes() {
+    use crate::wat_kit::{SOUND, WatKit};
+
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("a.kit"), SOUND.file()).unwrap();
+    let server = Server::start_in(home.path(), "a.kit");
+    assert_eq!(server.set("relief", json!(2))["kitFiles"][0]["version"], 1);
+    let before = server.cache_keys();
+    fs::write(home.path().join("a.kit"), b"half written").unwrap();
+    assert!(server.state()["error"].as_str().unwrap().contains("not a kit file") && server.cache_keys() == before);
+    fs::write(home.path().join("a.kit"), WatKit { version: 2, height: 9.0, ..SOUND }.file()).unwrap();
+    let state = server.state();
+    assert_eq!((&state["kitFiles"][0]["version"], &state["error"]), (&json!(2), &Value::Null));
+    assert!(server.cache_keys().iter().all(|(pos, key)| before[pos] != *key) && server.text().contains("relief = 2"));
+    server.post("/save", "");
+    let saved = World::load(home.path().join("ridges.toml"), &seamkit::kits::bundled()).unwrap();
+    assert_eq!(saved.imports()[0].name, "a.kit");
+}

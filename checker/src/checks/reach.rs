@@ -21,5 +21,5 @@ pub(crate) fn inspect(chunk: &Chunk, base: &[Height], kit: &Description) -> Opti
         reading(format!("{way} from the base"), format!("{} m", lift.abs())),
         reading("declared", format!("{declared} m")),
     ];
-    Some(Flaw::new(format!("`{}` goes past its declared {way}", kit.name), chunk.point(index), values).part(way))
+    Some(Flaw::new(format!("`{}` goes past its declared {way}", chunk.kit()), chunk.point(index), values).part(way))
 }

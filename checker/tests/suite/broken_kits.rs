@@ -95,7 +95,9 @@ fn ids(report: &Report) -> Vec<&str> {
 fn the_bundled_kits_pass_every_check_in_silence() {
     let report = CHECKER.kits(&seamkit_kits::bundled(), &[]).unwrap();
     assert!(report.passed() && report.findings.is_empty(), "{report}");
-    assert_eq!(report.checks.iter().map(|(check, _)| *check).collect::<Vec<_>>(), Check::ALL);
+    // One needs other processes, and the other a kit file.
+    let all = Check::ALL.iter().copied().filter(|check| !["rerun", "portable"].contains(&check.id));
+    assert_eq!(report.checks.iter().map(|(check, _)| *check).collect::<Vec<_>>(), Vec::from_iter(all));
     assert_eq!(report.matrix.len(), seamkit_kits::bundled().iter().len().pow(2));
     assert!(report.matrix.iter().all(|pair| pair.vertices > 0 && pair.largest_difference == 0.0));
 }

@@ -5,6 +5,7 @@ use std::panic::RefUnwindSafe;
 
 use bytemuck::{Pod, bytes_of_mut, cast_slice, cast_slice_mut};
 
+use super::INTERFACE;
 use super::encoding::{self, Encode};
 use super::messages::{Call, Given, Listing, Plane, Question};
 use super::values::{put_field, put_paint};
@@ -57,7 +58,7 @@ impl<'a> Guest<'a> {
         let message = list(self.host, Question::Call, length as usize);
         let (mut message, mut reply) = (&message[..], encoding::bytes(&Question::Reply));
         match Call::take(&mut message).expect(TRUSTED) {
-            Call::Describe => self.recipe.description().put(&mut reply),
+            Call::Describe => (INTERFACE, self.recipe.description().clone()).put(&mut reply),
             call => {
                 self.set_up(message);
                 self.run(call, &mut reply);

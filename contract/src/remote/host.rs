@@ -6,11 +6,13 @@ use std::sync::Arc;
 use super::answers::{Subject, fill};
 use super::encoding::{self, Encode, LONGEST_TEXT, read_words};
 use super::messages::{Call, Listing, Question};
-use super::{Instance, Program, broke_interface, values};
+use super::{INTERFACE, Instance, Program, broke_interface, values};
 use crate::colour::Colour;
 use crate::fault::{Fault, FaultKind};
 use crate::field::Field;
-use crate::kit::{Feature, Ground, Heights, LastPass, Mask, Paint, Parts, Patch, Pools, Recipe, Shape, watch};
+use crate::kit::{
+    Description, Feature, Ground, Heights, LastPass, Mask, Paint, Parts, Patch, Pools, Recipe, Shape, watch,
+};
 use crate::message::printable;
 use crate::position::Point;
 use crate::surface::Surface;
@@ -42,12 +44,20 @@ impl Session {
     }
 }
 
-/// The bytes of a program's description, for [`read_description`](super::read_description).
+/// What a program's kit says of itself.
 ///
 /// # Errors
-/// If the program fails.
-pub fn describe(program: &dyn Program) -> Result<Vec<u8>, FaultKind> {
-    exchange(&mut *program.start()?, &encoding::bytes(&Call::Describe), None)
+/// If the program fails, or has a newer interface.
+pub fn describe(program: &dyn Program) -> Result<Description, FaultKind> {
+    let reply = exchange(&mut *program.start()?, &encoding::bytes(&Call::Describe), None)?;
+    let mut reply = &reply[..];
+    match u32::take(&mut reply) {
+        Some(version) if version > INTERFACE => Err(FaultKind::Crash(format!(
+            "its crate's seamkit has version {version} of the interface of kit files, and this one has version \
+             {INTERFACE}; install the newer seamkit"
+        ))),
+        _ => encoding::whole(reply).ok_or_else(|| broke_interface(BAD_REPLY)),
+    }
 }
 
 /// Asks a program what parts it has at a recipe's knobs.

@@ -9,7 +9,7 @@ use crate::position::Point;
 /// What a host wants. Each says what the reply is.
 #[derive(Clone, Copy)]
 pub(super) enum Call {
-    /// The kit's description.
+    /// The guest's version of the interface, and then the kit's description.
     Describe,
     /// A [`Listing`].
     List,

@@ -16,8 +16,6 @@ mod encoding;
 mod guest;
 mod host;
 mod messages;
-#[cfg(test)]
-mod tests;
 mod values;
 
 use std::sync::Arc;
@@ -67,7 +65,12 @@ pub fn recipe(description: Description, program: Arc<dyn Program>, sha256: &str)
     Recipe::of(description, Code::Packed { program, sha256: sha256.into() })
 }
 
-/// The description in what [`describe`] gave, unless that is damaged or passes a limit.
+/// The bytes of a description.
+pub fn write_description(description: &Description) -> Vec<u8> {
+    encoding::bytes(description)
+}
+
+/// The description in such bytes, unless they are damaged or pass a limit.
 pub fn read_description(bytes: &[u8]) -> Option<Description> {
     encoding::whole(bytes)
 }

@@ -47,7 +47,7 @@ pub fn serve_decoders() {
 /// its length.
 fn read_kit(file: &[u8]) -> Vec<u8> {
     let parts = match Contents::read(file) {
-        Ok(kit) => [Vec::new(), kit.sha256.clone().into(), kit.description_bytes.into(), metered(&kit)],
+        Ok(kit) => [Vec::new(), kit.sha256.clone().into(), remote::write_description(&kit.description), metered(&kit)],
         Err(error) => [error.to_string().into(), Vec::new(), Vec::new(), Vec::new()],
     };
     parts.map(crate::counted).concat()

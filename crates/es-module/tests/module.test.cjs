@@ -16,6 +16,8 @@ const { launch, share, changed } = require("../../viewer/tests/harness.cjs");
 
 /** The three.js example with its packages installed, of which `seamkit` has a user's own kit too, `fresh-kit`. */
 const { EXAMPLE = "" } = process.env;
+/** A file that `.ci/kit-files` has packed: a bundled kit, or `unruly`. */
+const kitFile = (name) => fs.readFileSync(path.join(process.env.KITS, `${name}.kit`));
 const WORLD = "pitch = 2\nblock = [{ kit = 'forest', at = [-1, 0] }, { kit = 'desert', at = [0, 0], pitch = 1 }]";
 
 const load = async () => (await import(`${pathToFileURL(require.resolve("seamkit", { paths: [EXAMPLE] }))}`)).load();
@@ -54,11 +56,50 @@ describe("the module in Node", () => {
     const pinned = require("../../../digests/pinned.json");
     assert.ok(pinned.length > 2 * seamkit.kits.length);
     const read = (file) => fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file));
-    const files = { "hill.r16": read("hill.r16"), "coast.asc": read("coast.asc") };
+    const files = { "hill.r16": read("hill.r16"), "coast.asc": read("coast.asc"), "ridges.kit": read("ridges.kit") };
     for (const { name, world: lines, file, digests: expected } of pinned) {
       const world = seamkit.world(file ? `${read(file)}` : lines.join("\n"), { files });
       assert.deepEqual(digests(world.chunks().map(([x, z]) => world.chunk(x, z))), expected, name);
     }
+  });
+
+  it("has the pinned bits from kit files too", () => {
+    const names = seamkit.kits.map(({ name }) => name).filter((name) => name !== "fresh-kit");
+    const pinned = require("../../../digests/pinned.json");
+    for (const name of names) {
+      for (const { world: lines, digests: expected } of pinned.filter((it) => it.name.startsWith(`${name}, `))) {
+        const text = `kits.mine.file = "a.kit"\n${lines.join("\n").replaceAll(new RegExp(`['"]${name}['"]`, "g"), "'mine'")}`;
+        const world = seamkit.world(text, { files: { "a.kit": kitFile(name) } });
+        const chunks = world.chunks().map(([x, z]) => world.chunk(x, z));
+        assert.deepEqual([chunks[0].kit, digests(chunks)], ["mine", expected], name);
+      }
+    }
+    const { sha256, ...description } = seamkit.kitFile(kitFile("reef"));
+    assert.equal(sha256, createHash("sha256").update(kitFile("reef")).digest("hex"));
+    assert.deepEqual(
+      description,
+      seamkit.kits.find(({ name }) => name === "reef"),
+    );
+  });
+
+  it("stops a kit file that misbehaves, and goes on", () => {
+    const block = (does) => seamkit.block(kitFile("unruly"), { at: [0, 0], pitch: 4, knobs: { does } });
+    const sound = block("nothing");
+    for (const [does, words] of [
+      ["loop", /did not return within 5 s near \(32, 32\)/],
+      ["recurse", /overflowed its stack/],
+      ["hoard", /ran out of memory/],
+      ["panic", /on purpose/],
+      ["divide", /gave inf/],
+    ]) {
+      const isFault = ({ message }) => message.includes("kit `unruly`: feature `hills`") && words.test(message);
+      assert.throws(() => block(does), isFault, does);
+    }
+    assert.deepEqual(block("nothing"), sound);
+    assert.throws(() => seamkit.kitFile(kitFile("unruly").subarray(0, 999)), /damaged/);
+    assert.throws(() => seamkit.kitFile("reef"), /must be a Uint8Array/);
+    const text = `kits.reef = { file = "a.kit", version = 99 }\n${WORLD}`;
+    assert.throws(() => seamkit.world(text, { files: { "a.kit": kitFile("reef") } }), /holds it to 99/);
   });
 
   it("lists kits and knobs, and turns them", () => {
@@ -215,5 +256,13 @@ it("runs the three.js example in a browser, and the module in a worker", async (
   }, STAMPED);
   const inNode = (await load()).world(STAMPED, { files: { "a.r8": WHITE } }).query(3.3, 34.4).height;
   assert.deepEqual([height, onPage], [inNode, inNode]);
+  const packed = await page.evaluate(
+    async ([text, bytes]) => {
+      const { load } = await import(`${location.origin}/node_modules/seamkit/index.js`);
+      return (await load()).world(text, { files: { "a.kit": new Uint8Array(bytes) } }).query(-30, 30).height;
+    },
+    [`kits.mine.file = "a.kit"\n${WORLD.replace("forest", "mine")}`, [...kitFile("forest")]],
+  );
+  assert.equal(packed, (await load()).world(WORLD).query(-30, 30).height);
   assert.deepEqual(errors, []);
 });

@@ -1,7 +1,7 @@
 //! The file: a WebAssembly module, and after it custom sections with its interface, its description and a checksum.
 
 use seamkit_contract::Description;
-use seamkit_contract::remote::{INTERFACE, read_description};
+use seamkit_contract::remote::{INTERFACE, read_description, write_description};
 use sha2::{Digest, Sha256};
 use wasm_encoder::{CustomSection, Section};
 use wasmparser::{BinaryReader, BinaryReaderError};
@@ -24,8 +24,6 @@ pub struct Contents<'a> {
     pub module: &'a [u8],
     /// What the kit says of itself. It may be flawed.
     pub description: Description,
-    /// The bytes that that was read from.
-    pub description_bytes: &'a [u8],
     /// Of the whole file, in lower-case hexadecimal.
     pub sha256: String,
 }
@@ -76,20 +74,19 @@ impl Contents<'_> {
         Ok(Contents {
             module,
             description: read_description(description.data).ok_or_else(|| KitFileError(unreadable.into()))?,
-            description_bytes: description.data,
             sha256: Sha256::digest(file).iter().map(|byte| format!("{byte:02x}")).collect(),
         })
     }
 }
 
-/// The kit file of a module, and of the bytes of its description.
-pub fn seal(module: &[u8], description: &[u8]) -> Vec<u8> {
+/// The kit file of a module.
+pub fn seal(module: &[u8], description: &Description) -> Vec<u8> {
     let mut file = module.to_vec();
     let append = |file: &mut Vec<u8>, name: &str, data: &[u8]| {
         CustomSection { name: name.into(), data: data.into() }.append_to(file);
     };
     append(&mut file, INTERFACE_SECTION, &INTERFACE.to_le_bytes());
-    append(&mut file, DESCRIPTION_SECTION, description);
+    append(&mut file, DESCRIPTION_SECTION, &write_description(description));
     let checksum = Sha256::digest(&file);
     append(&mut file, CHECKSUM_SECTION, &checksum);
     file

@@ -241,12 +241,12 @@ fn the_module_replaces_only_its_own_unaltered_files() {
 
     let project = Project::new();
     project.put("built.wasm", b"\0asm\x01\0\0\0");
-    project.put("cargo", "#!/bin/sh\necho '{\"executable\": \"built.wasm\"}'\n");
+    project.put("cargo", "#!/bin/sh\necho '{\"reason\": \"compiler-artifact\", \"executable\": \"built.wasm\"}'\n");
     fs::set_permissions(project.path("cargo"), fs::Permissions::from_mode(0o755)).unwrap();
     let module = |flags: &[&str], code| {
         let mut command = cargo_bin_cmd!("seamkit");
         command.current_dir(&project.0).env("CARGO", project.path("cargo")).env("CARGO_MANIFEST_DIR", project.path(""));
-        let run = command.args(["module", "--out", "site"]).args(flags).assert().code(code);
+        let run = command.env("RUSTC", "false").args(["module", "--out", "site"]).args(flags).assert().code(code);
         String::from_utf8_lossy(&run.get_output().stderr).into_owned()
     };
     project.put("site/seamkit.wasm", b"\0asm");

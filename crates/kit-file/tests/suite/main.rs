@@ -1,1 +1,7 @@
-//! x
+//! Kit files, from modules that are written by hand. Real ones need Rust's wasm target, and `.ci/kit-files` has those.
+
+mod block;
+mod format;
+mod interface;
+mod sandbox;
+mod wat_kit;

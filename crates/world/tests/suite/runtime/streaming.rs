@@ -185,3 +185,29 @@ fn bad_settings_are_refused_and_no_viewpoint_panics() {
     assert!(streamer.settle([f64::INFINITY; 3]).is_empty());
     assert!(matches!(streamer.settle([f64::MAX, 0.0, f64::MIN])[..], [StreamEvent::Drop(_)]));
 }
+
+#[test]
+fn a_chunk_that_does_not_join_a_loaded_neighbour_is_a_fault() {
+    // The second chunk lies a metre higher than the others.
+    let stepped = || {
+        rewritten(3, |heights| {
+            let lifted = heights.metres() + f32::from(heights.point(0).x == 60);
+            heights.set_under_skirt(&lifted);
+        })
+    };
+    let terrain = Terrain::new(stepped());
+    terrain.height(10.0, 10.0).unwrap();
+    let fault = terrain.height(100.0, 10.0).unwrap_err();
+    assert!(matches!(fault.kind, seamkit_contract::FaultKind::OpenEdge { quantity: "height", .. }));
+    assert!(
+        fault.to_string().starts_with("kit `rewriting`: chunk [1, 0] does not join chunk [0, 0]: the height at (64, ")
+    );
+    // A streamer knows what it shows, even if the terrain keeps nothing.
+    for workers in [0, 1] {
+        let mut streamer = streamer(stepped(), 300.0, workers);
+        streamer.terrain().set_cache_limit(0);
+        let events = streamer.settle([-1.0, 0.0, 0.0]);
+        let [StreamEvent::Load(_), StreamEvent::Fault(_, found), StreamEvent::Load(_)] = &events[..] else { panic!() };
+        assert_eq!(*found, fault);
+    }
+}

@@ -1,0 +1,188 @@
+//! The interface between host and guest, with the real guest compiled in and no WebAssembly between them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use proptest::prelude::*;
+use scoped_tls_hkt::scoped_thread_local;
+use seamkit_contract::prelude::*;
+use seamkit_contract::remote::{self, Answer, Guest, Host, Instance, Program};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, FaultKind, Habitat, Pitch, Recipe, with_every_site};
+
+use crate::block::chunk;
+use crate::format::{config, damage};
+
+scoped_thread_local!(static mut ANSWER: for<'a> &'a mut Answer<'a>);
+
+static BASE: LazyLock<Base> = LazyLock::new(|| Base::from_seed(1));
+/// The tags of the questions that carry a reply and a panic's message.
+const REPLY: u8 = 1;
+const PANIC: u8 = 2;
+/// That of the base's height at a point. The next is that of its distance to water.
+const HEIGHT_AT: u8 = 5;
+
+/// Changes a question on its way to the host.
+type Meddle = Arc<dyn Fn(&mut Vec<u8>) + Send + Sync>;
+
+struct Direct;
+struct Loopback(Recipe, Meddle);
+struct Running(Guest<'static>, Meddle);
+
+impl Host for Direct {
+    fn ask(&self, question: &[u8], room: &mut [u8]) {
+        ANSWER.with(|answer| answer(question, room)).unwrap_or_else(|failure| resume_unwind(Box::new(failure)));
+    }
+}
+
+impl Program for Loopback {
+    fn start(&self) -> Result<Box<dyn Instance>, FaultKind> {
+        Ok(Box::new(Running(Guest::new(&Direct, self.0.clone()), self.1.clone())))
+    }
+}
+
+impl Instance for Running {
+    /// A panic of the host's passes on, and so shows as one. The guest's own is a crash.
+    fn call(&mut self, length: u32, answer: &mut Answer) -> Result<(), FaultKind> {
+        let mut is_answering = false;
+        let mut meddled = |question: &[u8], room: &mut [u8]| {
+            let mut question = question.to_vec();
+            (self.1)(&mut question);
+            is_answering = true;
+            let answered = answer(&question, room);
+            is_answering = false;
+            answered
+        };
+        let served = catch_unwind(AssertUnwindSafe(|| ANSWER.set(&mut meddled, || self.0.serve(length))));
+        served.map_err(|panic| match panic.downcast() {
+            Ok(failure) => *failure,
+            Err(panic) if is_answering => resume_unwind(panic),
+            Err(_) => FaultKind::Crash("the guest panicked".into()),
+        })
+    }
+}
+
+fn through(kit: &Recipe, meddle: impl Fn(&mut Vec<u8>) + Send + Sync + 'static) -> Recipe {
+    let program = Arc::new(Loopback(kit.clone(), Arc::new(meddle)));
+    remote::recipe(remote::describe(&Loopback(kit.clone(), Arc::new(|_| {}))).unwrap(), program, "").unwrap()
+}
+
+/// It has what no bundled kit has, a last pass, and reads all that a kit can.
+struct Everything;
+
+impl Kit for Everything {
+    fn describe(&self) -> Description {
+        Description::new("everything", "").knob(Knob::switch("broken", false, ""))
+    }
+
+    fn features(&self, _: &Knobs) -> Vec<Feature> {
+        let sites = Sites::new(50.0, 5.0..=20.0).chance(0.2).dry();
+        vec![
+            Feature::new("first", |patch| patch.base_slope() + patch.relief() + patch.water_distance() * 0.01)
+                .fade(9.0),
+            Feature::new("sites", move |patch| {
+                patch.place(sites.clone(), |site| {
+                    let top = site.base() * 0.1;
+                    move |spot| top * (1.0 - spot.r)
+                })
+            }),
+            Feature::new("steep", |patch| {
+                patch.steepness(|it| it.steepness(|it| it.base().clone())) + patch.feature("first")
+            }),
+        ]
+    }
+
+    fn paint(&self, _: &Knobs, ground: &Ground) -> Paint {
+        Paint::new(Surface::Grass, rgb(0x208020)).over(
+            Surface::Rock,
+            rgb(0xe0e0e0),
+            ground.feature("steep") + ground.slope(),
+        )
+    }
+
+    fn scatter(&self, _: &Knobs) -> Vec<Layer> {
+        vec![Layer::new("trees", Model::Palm, 200.0, 3.0).mask(|ground| ground.altitude().ramp(0.0, 9.0))]
+    }
+
+    fn pools(&self, _: &Knobs) -> Option<Pools> {
+        Some(Pools::new(|patch, _| patch.feature("sites").clone()))
+    }
+
+    fn shape(&self, _: &Knobs) -> Option<Shape> {
+        Some(Shape::new(|_, height| height.map(|metres| profile::terrace(metres, 2.0, 0.3))).within_reach())
+    }
+
+    fn last_pass(&self, knobs: &Knobs) -> Option<LastPass> {
+        let lift = if knobs.switch("broken") { f32::INFINITY } else { 0.25 };
+        Some(LastPass::new(2, move |heights| heights.set_under_skirt(&(heights.metres() + lift))))
+    }
+}
+
+#[test]
+fn every_kit_gives_the_same_chunks_through_it() {
+    let everything = Recipe::new(Everything).unwrap();
+    for kit in seamkit_kits::bundled().iter().chain([&everything]) {
+        let mut settings = BaseSettings::new(1);
+        settings.sea_level = Some(if kit.description().habitat == Habitat::Sea { 40.0 } else { 0.0 });
+        let (base, remote) = (Base::new(settings).unwrap(), through(kit, |_| {}));
+        let river = (0..).map(|n| ChunkPos::new(n % 20, n / 20)).find(|&pos| !BASE.rivers(pos).is_empty()).unwrap();
+        let mut has_moved = false;
+        for (n, at) in (0..9).flat_map(|n| [(n, river.offset(-1, -1)), (n, ChunkPos::new(-2, -2))]) {
+            let form = |kit: &Recipe| if n % 3 == 1 { with_every_site(kit.clone()) } else { kit.clone() };
+            let [ours, theirs] =
+                [kit, &remote].map(|kit| chunk(&base, &form(kit), Pitch::ALL[n as usize % 4], at, n).unwrap());
+            assert!(ours == theirs, "{} in chunk {n} from {at}", kit.name());
+            has_moved |= ours.heights != ours.base;
+        }
+        assert!(has_moved, "{}", kit.name());
+    }
+    let broken = |kit: Recipe| chunk(&BASE, &kit.with("broken", true).unwrap(), Pitch::Four, ChunkPos::new(0, 0), 0);
+    assert_eq!(broken(through(&everything, |_| {})).unwrap_err(), broken(everything).unwrap_err());
+}
+
+proptest! {
+    #![proptest_config(config(1500))]
+
+    /// Most of a long reply is samples, so half of the damage goes to its head.
+    #[test]
+    fn no_damage_to_a_question_or_a_reply_panics_the_host(victim in 0_usize..70, damage in damage(), cut in 0_usize..40) {
+        let asked = AtomicUsize::new(0);
+        let meddle = move |question: &mut Vec<u8>| {
+            if question.len() == 1 || asked.fetch_add(1, Ordering::Relaxed) != victim {
+                return;
+            }
+            let len = if question[0] == REPLY && cut % 2 == 0 { question.len().min(32) } else { question.len() };
+            damage.iter().for_each(|(place, byte)| question[place.index(len)] = *byte);
+            question.truncate(question.len() - usize::from(cut == 0));
+            question.iter_mut().take(1).filter(|tag| **tag == PANIC).for_each(|tag| *tag = u8::MAX);
+        };
+        let kit = through(&Recipe::new(Everything).unwrap(), meddle);
+        if let Err(fault) = chunk(&BASE, &kit, Pitch::Four, ChunkPos::new(-2, -2), 1) {
+            prop_assert!(!matches!(&fault.kind, FaultKind::Panic(why) if !why.starts_with("layer `")), "{fault}");
+        }
+    }
+
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn a_guest_may_ask_about_any_point(x in any::<i64>(), z in any::<i64>(), shift in 0..64, tag in HEIGHT_AT..=HEIGHT_AT + 1) {
+        let meddle = move |question: &mut Vec<u8>| {
+            if question[0] == HEIGHT_AT {
+                *question = [&[tag][..], &(x >> shift).to_le_bytes(), &(z >> shift).to_le_bytes()].concat();
+            }
+        };
+            let kit = with_every_site(through(&Recipe::new(Everything).unwrap(), meddle));
+            let built = chunk(&BASE, &kit, Pitch::Four, ChunkPos::new(-2, -2), 4);
+            prop_assert!(built.is_ok(), "{}", built.unwrap_err());
+    }
+}
+
+#[test]
+fn a_guest_of_a_newer_interface_is_not_described() {
+    let newer = |question: &mut Vec<u8>| question.iter_mut().skip(1).take(1).for_each(|version| *version += 1);
+    let failure = remote::describe(&Loopback(Recipe::new(Everything).unwrap(), Arc::new(newer))).unwrap_err();
+    assert!(matches!(failure, FaultKind::Crash(why) if why.contains("install the newer seamkit")));
+}
