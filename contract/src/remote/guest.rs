@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 use std::panic::RefUnwindSafe;
 
-use bytemuck::{Pod, bytes_of_mut, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, bytes_of_mut, cast_slice_mut};
 
 use super::INTERFACE;
 use super::encoding::{self, Encode};
 use super::messages::{Call, Given, Listing, Plane, Question};
-use super::values::{put_field, put_paint};
+use super::values::put_paint;
 use crate::fault::FaultKind;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -58,13 +58,15 @@ impl<'a> Guest<'a> {
         let message = list(self.host, Question::Call, length as usize);
         let (mut message, mut reply) = (&message[..], encoding::bytes(&Question::Reply));
         match Call::take(&mut message).expect(TRUSTED) {
-            Call::Describe => (INTERFACE, self.recipe.description().clone()).put(&mut reply),
+            Call::Describe => {
+                (INTERFACE, self.recipe.description().clone()).put(&mut reply);
+                self.host.ask(&reply, &mut []);
+            }
             call => {
                 self.set_up(message);
-                self.run(call, &mut reply);
+                self.run(call, reply);
             }
         }
-        self.host.ask(&reply, &mut []);
     }
 
     fn set_up(&mut self, arguments: &[u8]) {
@@ -80,14 +82,17 @@ impl<'a> Guest<'a> {
         self.parts = Some(Parts::compiled(kit, self.recipe.knobs()));
     }
 
-    fn run(&mut self, call: Call, reply: &mut Vec<u8>) {
+    fn run(&mut self, call: Call, mut reply: Vec<u8>) {
         if let Some(grid) = call.grid() {
             self.turn_to(grid);
         }
         let parts = self.parts.as_ref().expect("it was set up");
         let metres = || self.given(Given::Metres);
-        let field = match call {
-            Call::Describe | Call::List => return listing(parts).put(reply),
+        let mut field = match call {
+            Call::Describe | Call::List => {
+                listing(parts).put(&mut reply);
+                return self.host.ask(&reply, &mut []);
+            }
             Call::Feature(index, _, outline) => {
                 self.on_patch(&parts.features[index].name, outline, index, &parts.features[index].fill)
             }
@@ -106,12 +111,16 @@ impl<'a> Guest<'a> {
             Call::Paint(grid) => {
                 let paint = self.on_ground("paint", &parts.paint);
                 paint.assert_of(grid);
-                return put_paint(&paint, reply);
+                put_paint(&paint, &mut reply);
+                return self.host.ask(&reply, &mut []);
             }
             Call::LastPass(_) => return self.last_pass(&parts.last_pass.as_ref().expect(TRUSTED).rewrite, reply),
         };
         field.assert_of(self.window().grid);
-        put_field(&field, reply);
+        match field.even() {
+            Some(mut value) => self.host.ask(&reply, bytes_of_mut(&mut value)),
+            None => self.host.ask(&reply, cast_slice_mut(&mut field)),
+        }
     }
 
     /// Makes a grid's window the latest. As in a host, a part of an earlier one shares its named patterns.
@@ -148,7 +157,7 @@ impl<'a> Guest<'a> {
         show(&Ground { area, height: &height, slope: &slope, features, values: &values })
     }
 
-    fn last_pass(&self, rewrite: &dyn Fn(&mut Heights), reply: &mut Vec<u8>) {
+    fn last_pass(&self, rewrite: &dyn Fn(&mut Heights), mut reply: Vec<u8>) {
         let (window, kit) = (self.window(), self.recipe.name());
         let [mut values, skirt] =
             [Given::Heights, Given::Skirt].map(|given| list(self.host, Question::Given(given), window.grid.len()));
@@ -161,8 +170,8 @@ impl<'a> Guest<'a> {
             FaultKind::NonFinite(value) | FaultKind::Overflow(value) => Some((fault.at, value)),
             _ => None,
         });
-        fault.put(reply);
-        reply.extend_from_slice(cast_slice(&values));
+        fault.put(&mut reply);
+        self.host.ask(&reply, cast_slice_mut(&mut values));
     }
 }
 

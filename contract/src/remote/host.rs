@@ -1,6 +1,6 @@
 //! The host's side: parts of a kit that are calls of a guest.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::answers::{Subject, fill};
@@ -17,16 +17,19 @@ use crate::message::printable;
 use crate::position::Point;
 use crate::surface::Surface;
 
-/// The longest reply, in bytes. The most coats at the finest pitch take 9 MB.
-const LONGEST_REPLY: usize = 16 << 20;
+/// The longest description or listing, in bytes.
+const LONGEST_LISTING: usize = 4 << 20;
 const BAD_REPLY: &str = "its reply has the wrong length, or passes a limit (256 features, layers, knobs or coats, \
                          and 1,024 bytes a text)";
+
+/// Takes a reply and its samples, unless they are not as the call has them.
+type Read<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Option<()>;
 
 /// The guest that is running for one chunk. There is one at a time, so a thread never holds one while it waits for
 /// another.
 #[derive(Default)]
 pub(crate) struct Session {
-    running: RefCell<Option<(Arc<Setting>, Box<dyn Instance>)>>,
+    running: Cell<Option<(Arc<Setting>, Box<dyn Instance>)>>,
     /// Why the last call gave nothing. A panic could not carry it, since a game may be built to abort on one.
     failure: Cell<Option<FaultKind>>,
 }
@@ -49,7 +52,7 @@ impl Session {
 /// # Errors
 /// If the program fails, or has a newer interface.
 pub fn describe(program: &dyn Program) -> Result<Description, FaultKind> {
-    let reply = exchange(&mut *program.start()?, &encoding::bytes(&Call::Describe), None)?;
+    let reply = only_reply(program, &encoding::bytes(&Call::Describe))?;
     let mut reply = &reply[..];
     match u32::take(&mut reply) {
         Some(version) if version > INTERFACE => Err(FaultKind::Crash(format!(
@@ -66,7 +69,7 @@ pub(crate) fn parts(program: &Arc<dyn Program>, recipe: &Recipe) -> Result<Parts
     let knobs = Vec::from_iter(recipe.knobs().iter().map(|(_, value)| value.clone()));
     let setting =
         Arc::new(Setting { program: program.clone(), arguments: encoding::bytes(&(knobs, recipe.forces_sites)) });
-    let listing = encoding::whole(&exchange(&mut *program.start()?, &setting.message(Call::List), None)?);
+    let listing = encoding::whole(&only_reply(&**program, &setting.message(Call::List))?);
     let fits = |listing: &Listing| listing.last_pass.is_none_or(|apron| apron <= LastPass::WIDEST_APRON);
     let listing = listing.filter(fits).ok_or_else(|| broke_interface(BAD_REPLY))?;
 
@@ -107,41 +110,38 @@ pub(crate) fn parts(program: &Arc<dyn Program>, recipe: &Recipe) -> Result<Parts
 impl Setting {
     fn field(self: &Arc<Self>, call: Call, subject: Subject) -> Field {
         let len = subject.window().grid.len();
-        self.call(call, subject, |reply| values::field(&reply, len)).unwrap_or_else(|| Field::constant(len, 0.0))
+        let mut field = Field::constant(len, 0.0);
+        self.call(call, subject, &mut |_, samples| values::field(samples, len).map(|read| field = read));
+        field
     }
 
     fn paint(self: &Arc<Self>, ground: &Ground) -> Paint {
-        let grid = ground.window.grid;
-        let paint = self.call(Call::Paint(grid), Subject::Ground(ground), |reply| values::paint(&reply, grid.len()));
-        paint.unwrap_or_else(|| Paint::new(Surface::Dirt, Colour::default()))
+        let (grid, mut paint) = (ground.window.grid, Paint::new(Surface::Dirt, Colour::default()));
+        let mut read = |reply: &[u8], _: &[u8]| values::paint(reply, grid.len()).map(|read| paint = read);
+        self.call(Call::Paint(grid), Subject::Ground(ground), &mut read);
+        paint
     }
 
     fn last_pass(self: &Arc<Self>, heights: &mut Heights) {
-        let mut new = heights.values.to_vec();
-        let fault = self.call(Call::LastPass(heights.window.grid), Subject::Heights(heights), |reply| {
-            let mut reply = &reply[..];
-            let fault: Option<(Point, f32)> = Encode::take(&mut reply)?;
-            read_words(reply, &mut new).map(|()| fault)
+        let (mut new, mut fault) = (heights.values.to_vec(), None::<(Point, f32)>);
+        self.call(Call::LastPass(heights.window.grid), Subject::Heights(heights), &mut |reply, samples| {
+            fault = encoding::whole(reply)?;
+            read_words(samples, &mut new)
         });
         heights.values.copy_from_slice(&new);
-        heights.fault =
-            fault.flatten().map(|(at, value)| Fault::new(heights.kit, "last pass", at, FaultKind::of_value(value)));
+        heights.fault = fault.map(|(at, value)| Fault::new(heights.kit, "last pass", at, FaultKind::of_value(value)));
     }
 
-    /// What `read` makes of the reply. Without a value, the session holds the failure.
-    fn call<T>(self: &Arc<Self>, call: Call, subject: Subject, read: impl FnOnce(Vec<u8>) -> Option<T>) -> Option<T> {
-        let value = self.reply(call, subject).and_then(|reply| read(reply).ok_or_else(|| broke_interface(BAD_REPLY)));
-        value.map_err(|failure| subject.window().session.failure.set(Some(failure))).ok()
-    }
-
-    fn reply(self: &Arc<Self>, call: Call, subject: Subject) -> Result<Vec<u8>, FaultKind> {
+    /// If it fails, the session holds the failure.
+    fn call(self: &Arc<Self>, call: Call, subject: Subject, read: Read) {
         watch::tell(None);
-        let running = &subject.window().session.running;
-        let kept = running.take().filter(|(setting, _)| Arc::ptr_eq(setting, self));
-        let mut instance = kept.map_or_else(|| self.program.start(), |(_, instance)| Ok(instance))?;
-        let reply = exchange(&mut *instance, &self.message(call), Some(subject))?;
-        running.replace(Some((self.clone(), instance)));
-        Ok(reply)
+        let session = &subject.window().session;
+        let kept = session.running.take().filter(|(setting, _)| Arc::ptr_eq(setting, self));
+        let instance = kept.map_or_else(|| self.program.start(), |(_, instance)| Ok(instance));
+        match instance.and_then(|mut it| exchange(&mut *it, &self.message(call), Some(subject), read).map(|()| it)) {
+            Ok(instance) => session.running.set(Some((self.clone(), instance))),
+            Err(failure) => session.failure.set(Some(failure)),
+        }
     }
 
     fn message(&self, call: Call) -> Vec<u8> {
@@ -151,14 +151,21 @@ impl Setting {
     }
 }
 
-/// Makes a call, answers the guest's questions, and gives its reply.
-fn exchange(instance: &mut dyn Instance, call: &[u8], subject: Option<Subject>) -> Result<Vec<u8>, FaultKind> {
-    let mut reply = None;
+/// The reply to a call that is about no samples, from a guest that serves no other.
+fn only_reply(program: &dyn Program, call: &[u8]) -> Result<Vec<u8>, FaultKind> {
+    let mut kept = Vec::new();
+    let mut keep = |reply: &[u8], _: &[u8]| (reply.len() <= LONGEST_LISTING).then(|| kept = reply.into());
+    exchange(&mut *program.start()?, call, None, &mut keep).map(|()| kept)
+}
+
+/// Makes a call, answers the guest's questions, and reads its reply.
+fn exchange(instance: &mut dyn Instance, call: &[u8], subject: Option<Subject>, read: Read) -> Result<(), FaultKind> {
+    let mut has_replied = false;
     instance.call(call.len() as u32, &mut |mut asked, out| {
         let answered = match Question::take(&mut asked) {
             Some(Question::Call) => fill(call, out),
-            Some(Question::Reply) if asked.len() > LONGEST_REPLY => return Err(broke_interface(BAD_REPLY)),
-            Some(Question::Reply) => reply.replace(asked.to_vec()).is_none().then_some(()),
+            Some(Question::Reply) if std::mem::replace(&mut has_replied, true) => None,
+            Some(Question::Reply) => return read(asked, out).ok_or_else(|| broke_interface(BAD_REPLY)),
             Some(Question::Panic) => {
                 let message = String::from_utf8_lossy(&asked[..asked.len().min(LONGEST_TEXT)]);
                 return Err(FaultKind::Panic(printable(&message)));
@@ -167,5 +174,5 @@ fn exchange(instance: &mut dyn Instance, call: &[u8], subject: Option<Subject>) 
         };
         answered.ok_or_else(|| broke_interface("it asked what has no answer, or gave the wrong length for one"))
     })?;
-    reply.ok_or_else(|| broke_interface("it returned without a reply"))
+    has_replied.then_some(()).ok_or_else(|| broke_interface("it returned without a reply"))
 }

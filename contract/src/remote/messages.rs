@@ -32,7 +32,7 @@ pub(super) enum Call {
 pub(super) enum Question {
     /// The [`Call`]. Unless that is for the description, the knobs' values and whether sites are forced follow it.
     Call,
-    /// Nothing. The reply to the call follows the question.
+    /// Nothing. The reply to the call follows the question, and its samples, if it has any, lie in the room.
     Reply,
     /// Nothing. The message of a panic follows the question.
     Panic,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::encoding::{Encode, fields, passed_as, read_words, variants, write_words};
+use super::encoding::{Encode, fields, passed_as, read_words, variants};
 use crate::colour::Colour;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -55,15 +55,7 @@ impl Encode for Mask {
     }
 }
 
-/// A value for each sample, or just one if all are known to be the same.
-pub(super) fn put_field(field: &Field, out: &mut Vec<u8>) {
-    let (even, start) = (field.even().map(|value| [value]), out.len());
-    let values: &[f32] = even.as_ref().map_or_else(|| &**field, |value| value);
-    out.resize(start + 4 * values.len(), 0);
-    write_words(values, &mut out[start..]);
-}
-
-/// The field of `len` samples that all of `bytes` is.
+/// The field of `len` samples that all of `bytes` is: a value for each, or just one if all are the same.
 pub(super) fn field(bytes: &[u8], len: usize) -> Option<Field> {
     if let Ok(even) = bytes.try_into() {
         return Some(Field::constant(len, f32::from_le_bytes(even)));
@@ -74,6 +66,7 @@ pub(super) fn field(bytes: &[u8], len: usize) -> Option<Field> {
 
 /// Each coat has only the runs of its mask in which it shows.
 pub(super) fn put_paint(paint: &Paint, out: &mut Vec<u8>) {
+    out.reserve(paint.coats.iter().map(|coat| 16 + coat.places.len() + size_of_val(&*coat.runs)).sum());
     ((paint.surface, paint.colour), paint.coats.len()).put(out);
     for coat in &paint.coats {
         ((coat.surface, coat.colour), coat.flaw).put(out);

@@ -28,7 +28,7 @@ fn each_misdeed_is_a_fault_with_the_kit_and_the_place_and_the_host_goes_on() {
         (hoard, "", "more than 256 MiB"),
         ("return", "", "without a reply"),
         ("(local.set $depth (i32.const 3))", "", "wrong length"),
-        (&ask([1023, 5, 0, 0]), "", "asked what has no answer"),
+        (&ask([1023, 1, 1024, 4]), "", "asked what has no answer"),
         (&ask([0, 1, 256, 1]), "", "wrong length"),
         (&ask([0, 1, 0, 60]), "", "overlap"),
         (&ask([1023, -1, 0, 0]), "", "outside its memory"),

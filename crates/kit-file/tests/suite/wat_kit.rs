@@ -58,8 +58,7 @@ impl WatKit<'_> {
                     (f32.store offset=1024 (i32.shl (local.get $n) (i32.const 2)) (f32.mul (f32.const {height}) {sample}))
                     (local.set $n (i32.add (local.get $n) (i32.const 1)))
                     (br_if 0 (i32.lt_u (local.get $n) (i32.mul (local.get $width) (local.get $depth)))))
-                (call $ask (i32.const 1023) (i32.add (i32.const 1) (i32.shl (local.get $n) (i32.const 2)))
-                    (i32.const 0) (i32.const 0))))"#
+                (call $ask (i32.const 1023) (i32.const 1) (i32.const 1024) (i32.shl (local.get $n) (i32.const 2)))))"#
         ))
         .unwrap()
     }
