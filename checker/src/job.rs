@@ -46,6 +46,7 @@ impl Job<'_> {
     }
 
     /// Checks a world. Unless it `is_on_disk`, no other process can load it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command checks a world so"))]
     pub(crate) fn world(&self, world: &World, is_on_disk: bool) -> Result<Outcome, CheckError> {
         let (struck, chunk) = (self.struck(), self.case.filter(|&id| id != "rerun"));
         let chunk = chunk.map(|id| stream::chunk_of(world, id)).transpose()?;
@@ -63,6 +64,7 @@ impl Job<'_> {
     }
 
     /// The verdict on a world that cannot be loaded, since one of its kits ended a worker while it was set up.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command checks a world so"))]
     pub(crate) fn unloadable(&self) -> Option<Outcome> {
         let death = self.task?.deaths.iter().find(|death| death.is_outside_cases())?;
         Some(death.tally(self.registry, None).report(&self.checker.command).into())

@@ -42,7 +42,7 @@ fn each_shell_is_told_of_every_command_and_three_of_the_kits() {
         assert!(commands().iter().all(|command| script.contains(command)), "{shell}");
         assert_eq!(script.contains("desert farm forest"), shell.len() <= 4, "{shell}");
     }
-    assert_eq!(stdout(&["completions", "zsh"]).matches(": _alternative ").count(), 6);
+    assert_eq!(stdout(&["completions", "zsh"]).matches(": _alternative ").count(), 7);
     assert_eq!(seamkit(&["completions", "dos"]).output().unwrap().status.code(), Some(2));
 }
 

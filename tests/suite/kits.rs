@@ -54,7 +54,7 @@ fn the_json_is_always_an_array_of_descriptions() {
 
 #[test]
 fn an_unknown_kit_exits_2_with_the_nearest_name() {
-    let Output { status, stdout, stderr } = seamkit(&["kits", "reef\u{1b}"]).output().unwrap();
+    let Output { status, stdout, stderr } = seamkit(&["kits", "reef\u{1b}"]).current_dir("docs").output().unwrap();
     assert_eq!((status.code(), stdout.len()), (Some(2), 0));
     assert_eq!(String::from_utf8(stderr).unwrap(), "error: there is no kit `reef\\u{1b}`; did you mean `reef`?\n");
 }

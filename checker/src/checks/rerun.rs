@@ -13,23 +13,21 @@ use seamkit_world::World;
 use super::unless_faulty;
 use crate::imprint::Imprint;
 use crate::process::{Order, Task};
-use crate::sweep::{Atlas, Scene, probes};
+use crate::sweep::{Atlas, PROBES, Scene, probes};
 use crate::tally::{Context, Tally};
 
-/// The other processes for kits. Each has one chance in two to show the order of a `HashMap` of two entries.
-const FOR_KITS: &[Order] = &[Order::Backwards, Order::First, Order::First, Order::First, Order::First, Order::First];
 /// Each of these must load the world.
-const FOR_A_WORLD: &[Order] = &[Order::Backwards; 3];
+const FOR_A_WORLD: [Order; 3] = [Order::Backwards; 3];
 
 /// What is built in several processes.
 pub(crate) struct Rerun<'a> {
     samples: Vec<Sample<'a>>,
-    orders: &'static [Order],
+    orders: Vec<Order>,
 }
 
 enum Sample<'a> {
-    /// A kit's probe, and whether it is the kit's first.
-    Probe(Scene, bool, Arc<Base>, &'a Atlas),
+    /// A kit's probe, and its index among the kit's.
+    Probe(Scene, usize, Arc<Base>, &'a Atlas),
     Chunk(&'a World, ChunkPos),
 }
 
@@ -46,15 +44,16 @@ impl<'a> Rerun<'a> {
             kits.filter(|kit| kit.sha256().is_none()).flat_map(|kit| probes(kit, atlas).into_iter().enumerate());
         let sample = |(n, probe): (usize, Scene)| {
             let base = probe.base(atlas);
-            Sample::Probe(probe, n == 0, base, atlas)
+            Sample::Probe(probe, n, base, atlas)
         };
-        Rerun { samples: probes.map(sample).collect(), orders: FOR_KITS }
+        // Each process also has one chance in two to show the order of a `HashMap` of two entries.
+        Rerun { samples: probes.map(sample).collect(), orders: (1..PROBES).map(Order::Before).collect() }
     }
 
     /// Of those of these chunks whose kits are compiled in.
     pub(crate) fn of_chunks(world: &'a World, chunks: impl Iterator<Item = ChunkPos>) -> Rerun<'a> {
         let compiled = chunks.filter(|&pos| world.block_at(pos).is_some_and(|block| block.recipe().sha256().is_none()));
-        Rerun { samples: compiled.map(|pos| Sample::Chunk(world, pos)).collect(), orders: FOR_A_WORLD }
+        Rerun { samples: compiled.map(|pos| Sample::Chunk(world, pos)).collect(), orders: FOR_A_WORLD.into() }
     }
 
     /// Builds all of it in order. `case` is the one case that was asked for, if any.
@@ -68,7 +67,10 @@ impl<'a> Rerun<'a> {
     /// What another process gives: an imprint for each sample that it built.
     pub(crate) fn again(&self, order: Order) -> Vec<Option<Imprint>> {
         let build = |sample: &Sample| {
-            let is_wanted = order == Order::Backwards || matches!(sample, Sample::Probe(_, true, ..));
+            let is_wanted = match (order, sample) {
+                (Order::Before(leader), &Sample::Probe(_, n, ..)) => n == leader || n == 0,
+                _ => true,
+            };
             is_wanted.then(|| sample.imprint("").ok())?
         };
         let mut imprints = Vec::from_iter(self.samples.iter().rev().map(build));

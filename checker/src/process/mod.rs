@@ -36,8 +36,8 @@ pub(crate) struct Task {
 pub(crate) enum Order {
     /// All of it, from the last to the first.
     Backwards,
-    /// Only the first probe of each kit.
-    First,
+    /// Of each kit, only the probe with this index, and after it the first.
+    Before(usize),
 }
 
 /// A report, in each of its forms.

@@ -30,7 +30,9 @@ fn tripped(corrupt: impl Fn(&mut Built) + Sync) -> Vec<&'static str> {
 
 pub(super) fn ids(world: &World, build: &(dyn Fn(ChunkPos) -> Result<Built, Fault> + Sync)) -> Vec<&'static str> {
     let survey = Survey { world, build, case: &|_| String::new(), struck: &Default::default() };
-    let report = survey.run(&world.chunks().collect::<Vec<_>>(), &[]).report("");
+    let report = survey
+        .run(&world.chunks().collect::<Vec<_>>(), &[])
+        .report(&crate::reproduce::Reproduce::by_flag(String::new()));
     let mut ids: Vec<_> = report.findings.iter().map(|finding| finding.check.id).collect();
     ids.dedup();
     ids

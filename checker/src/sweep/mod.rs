@@ -15,7 +15,7 @@ mod trial;
 
 pub(crate) use atlas::Atlas;
 pub(crate) use case::{Case, parse_pos};
-pub(crate) use probe::{landmarks, probes};
+pub(crate) use probe::{PROBES, landmarks, probes};
 use rayon::prelude::*;
 pub(crate) use scene::Scene;
 use seamkit_contract::{Blend, Habitat, Pitch, Recipe, Registry, Seed};

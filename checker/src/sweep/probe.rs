@@ -6,13 +6,15 @@ use super::atlas::{Atlas, Place, REGIONS};
 use super::scene::{Kind, Scene, Slot};
 use super::setting::Setting;
 
-/// Each but the last two differs from the first in one thing, and lies on the same chunks. So whichever of those a cache
-/// leaves out of its key, the order in which they are built shows.
-pub(crate) fn probes(kit: &Recipe, atlas: &Atlas) -> Vec<Scene> {
+pub(crate) const PROBES: usize = 9;
+
+/// Each differs from the first in one thing. So whichever of those a cache leaves out of its key, it matters which of
+/// the two is built before the other.
+pub(crate) fn probes(kit: &Recipe, atlas: &Atlas) -> [Scene; PROBES] {
     let place = atlas.suiting(kit.description(), 1, REGIONS[1]);
     let scene = |setting, size, place| Scene::lone(Kind::Lone, Slot::new(kit, setting, [size; 2]), Pitch::Four, place);
     let first = scene(Setting::Default, 3, place);
-    vec![
+    [
         first.clone(),
         scene(Setting::Default, 3, atlas.reseeded(place, 2)),
         scene(Setting::Default, 3, Place { sea: place.sea.map(|sea| sea - 1), ..place }),

@@ -51,7 +51,9 @@ fn ground_that_moves_needs_a_new_version() {
         assert!(hold(moved, path, true).unwrap_err().contains("Raise the version, with `.version(2)`"));
     }
     let second = Downs { version: 2, size: 50.0, ..FIRST };
-    assert!(hold(second, path, false).unwrap_err().contains("no snapshot of version 2") && fs::read(path).unwrap() == first);
+    assert!(
+        hold(second, path, false).unwrap_err().contains("no snapshot of version 2") && fs::read(path).unwrap() == first
+    );
     hold(second, path, true).and(hold(second, path, false)).unwrap();
     assert!(hold(FIRST, path, true).unwrap_err().contains("a version only goes up"));
 }

@@ -33,33 +33,26 @@ enum Values {
     Even(f32, OnceLock<Buffer>),
 }
 
+/// Fills its first slice from the others.
+type Loop<'a> = &'a dyn Fn(&mut [f32], &[f32], &[f32], &[f32]);
+
 impl Field {
     /// Applies `f` to each value. One closure with several steps is faster than a field for each step.
     #[must_use]
     pub fn map(&self, f: impl Fn(f32) -> f32) -> Field {
-        match self.even() {
-            Some(value) => Field::constant(self.len, f(value)),
-            None => Field::of(self, f).settled(),
-        }
+        self.pass(self, self, &|out, values, _, _| map_into(out, values, &f))
     }
 
     /// Applies `f` to each value and the value of `other` at the same sample.
     #[must_use]
     pub fn zip(&self, other: &Field, f: impl Fn(f32, f32) -> f32) -> Field {
-        self.zip3(other, other, |a, b, _| f(a, b))
+        self.pass(other, other, &|out, first, second, _| zip_into(out, first, second, second, |a, b, _| f(a, b)))
     }
 
     /// Applies `f` to the values of three fields at each sample.
     #[must_use]
     pub fn zip3(&self, second: &Field, third: &Field, f: impl Fn(f32, f32, f32) -> f32) -> Field {
-        self.assert_same_patch(second);
-        self.assert_same_patch(third);
-        if let (Some(a), Some(b), Some(c)) = (self.even(), second.even(), third.even()) {
-            return Field::constant(self.len, f(a, b, c));
-        }
-        let mut out = Field::scratch(self.len);
-        zip_into(&mut out, self, second, third, f);
-        out.settled()
+        self.pass(second, third, &|out, first, second, third| zip_into(out, first, second, third, &f))
     }
 
     /// This field times another, which is not worked out if this one is 0 all over. So costly detail is paid for
@@ -252,6 +245,21 @@ impl Field {
     fn combined(&self, other: &Field, f: impl Fn(f32, f32) -> f32) -> Field {
         self.assert_same_patch(other);
         other.even().map_or_else(|| self.zip(other, &f), |b| self.map(|a| f(a, b)))
+    }
+
+    /// All of a pass but its loop, so that this is compiled once, and not for each closure of each kit.
+    #[inline(never)]
+    fn pass(&self, second: &Field, third: &Field, fill: Loop) -> Field {
+        self.assert_same_patch(second);
+        self.assert_same_patch(third);
+        if let (Some(a), Some(b), Some(c)) = (self.even(), second.even(), third.even()) {
+            let mut value = [0.0];
+            fill(&mut value, &[a], &[b], &[c]);
+            return Field::constant(self.len, value[0]);
+        }
+        let mut out = Field::scratch(self.len);
+        fill(&mut out, self, second, third);
+        out.settled()
     }
 
     fn assert_same_patch(&self, other: &Field) {

@@ -258,7 +258,7 @@ fn the_module_replaces_only_its_own_unaltered_files() {
     assert!(module(&[], 2).contains("a file that may hold your work:\n  site/index.js: it has changed"));
 
     // As it was written before there was a list.
-    for name in ["module.seamkit", "decoders.wasm", "decoders.js", "instance.js"] {
+    for name in ["module.seamkit", "decoders.wasm", "decoders.js", "instance.js", "kits.js"] {
         fs::remove_file(project.path(&format!("site/{name}"))).unwrap();
     }
     for (name, bytes) in [("index.js", 5497), ("index.d.ts", 6911), ("packet.js", 872)] {

@@ -1,13 +1,15 @@
 //! Puts like functions of a WebAssembly module side by side, which makes it a twentieth smaller once gzipped.
 //!
 //! Generic code is compiled into many near copies, and gzip finds a copy only within the last 32 KB. No instruction
-//! changes but for the numbers of functions.
+//! changes but for the numbers of functions and locals, and the hints of alignment.
 
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{Error, Reencode};
-use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasm_encoder::{CodeSection, FunctionSection, MemArg, Module};
 use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
+
+use super::locals;
 
 /// Functions are alike by the runs of so many bytes that they share. These three were tuned for the gzipped size.
 const RUN: usize = 5;
@@ -18,12 +20,22 @@ const REACH: f32 = 12_000.0;
 
 /// The same module, with its functions in another order.
 pub(super) fn reordered(wasm: &[u8]) -> Result<Vec<u8>, Error> {
-    let (mut imported, mut bodies) = (0, Vec::new());
+    let (mut imported, mut bodies, mut arities, mut parameters) = (0, Vec::new(), Vec::new(), Vec::new());
     for payload in Parser::new(0).parse_all(wasm) {
         match payload? {
             Payload::ImportSection(imports) => {
                 for import in imports.into_imports() {
                     imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
+                }
+            }
+            Payload::TypeSection(types) => {
+                for signature in types.into_iter_err_on_gc_types() {
+                    arities.push(signature?.params().len());
+                }
+            }
+            Payload::FunctionSection(types) => {
+                for index in types {
+                    parameters.push(arities[index? as usize]);
                 }
             }
             Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
@@ -36,7 +48,7 @@ pub(super) fn reordered(wasm: &[u8]) -> Result<Vec<u8>, Error> {
         numbers[imported as usize + old] = new;
     }
     let mut module = Module::new();
-    Renumbering { order, numbers }.parse_core_module(&mut module, Parser::new(0), wasm)?;
+    Renumbering { order, numbers, parameters }.parse_core_module(&mut module, Parser::new(0), wasm)?;
     Ok(module.finish())
 }
 
@@ -71,6 +83,8 @@ struct Renumbering {
     order: Vec<usize>,
     /// The new number of every function. The imported ones come first, and keep theirs.
     numbers: Vec<u32>,
+    /// How many each of its own functions has, in their old order.
+    parameters: Vec<usize>,
 }
 
 impl Reencode for Renumbering {
@@ -78,6 +92,11 @@ impl Reencode for Renumbering {
 
     fn function_index(&mut self, old: u32) -> Result<u32, Error> {
         Ok(self.numbers[old as usize])
+    }
+
+    /// Alignment is only a hint, which engines for x86-64 and aarch64 ignore. Zeros compress better.
+    fn mem_arg(&mut self, old: wasmparser::MemArg) -> Result<MemArg, Error> {
+        Ok(MemArg { offset: old.offset, align: 0, memory_index: old.memory })
     }
 
     fn parse_function_section(&mut self, new: &mut FunctionSection, old: FunctionSectionReader) -> Result<(), Error> {
@@ -88,7 +107,11 @@ impl Reencode for Renumbering {
 
     fn parse_code_section(&mut self, new: &mut CodeSection, old: CodeSectionReader) -> Result<(), Error> {
         let bodies = Result::<Vec<_>, _>::from_iter(old)?;
-        self.order.clone().into_iter().try_for_each(|index| self.parse_function_body(new, bodies[index].clone()))
+        for index in self.order.clone() {
+            let parameters = self.parameters[index];
+            new.function(&locals::sorted(self, &bodies[index], parameters)?);
+        }
+        Ok(())
     }
 }
 

@@ -168,7 +168,7 @@ proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn a_guest_may_ask_about_any_point(x in any::<i64>(), z in any::<i64>(), shift in 0..64, tag in HEIGHT_AT..=HEIGHT_AT + 1) {
+    fn a_guest_may_ask_about_any_point(x in any::<i64>(), z in any::<i64>(), shift in 0..64_u32, tag in HEIGHT_AT..=HEIGHT_AT + 1) {
         let meddle = move |question: &mut Vec<u8>| {
             if question[0] == HEIGHT_AT {
                 *question = [&[tag][..], &(x >> shift).to_le_bytes(), &(z >> shift).to_le_bytes()].concat();
