@@ -24,12 +24,13 @@ const BAD_REPLY: &str = "its reply has the wrong length, or passes a limit (256 
 
 /// Takes a reply and its samples, unless they are not as the call has them.
 type Read<'a> = &'a mut dyn FnMut(&[u8], &[u8]) -> Option<()>;
+type Running = (Arc<Setting>, Box<dyn Instance>);
 
 /// The guest that is running for one chunk. There is one at a time, so a thread never holds one while it waits for
 /// another.
 #[derive(Default)]
 pub(crate) struct Session {
-    running: Cell<Option<(Arc<Setting>, Box<dyn Instance>)>>,
+    running: Cell<Option<Running>>,
     /// Why the last call gave nothing. A panic could not carry it, since a game may be built to abort on one.
     failure: Cell<Option<FaultKind>>,
 }

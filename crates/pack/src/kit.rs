@@ -18,14 +18,16 @@ use crate::error::PackError;
 
 /// `fixed` is all inlined, so optimising it where it stands would only take time.
 const SETTINGS: &[&str] = &["opt-level=3", "lto='off'", "codegen-units=1", "package.fixed.opt-level=0"];
+/// The host looks at its clock in each turn of a loop, so a turn should do much.
+const UNROLLED: &str = "-Cllvm-args=-force-vector-interleave=4";
 /// With `seamkit_slim`, the `seamkit` crate holds only what a kit is written with.
 const SLIM: Build = Build {
     what: &["--lib"],
     profile: "kit",
     settings: SETTINGS,
-    flags: &["--cfg=seamkit_pack", "--cfg=seamkit_slim"],
+    flags: &["--cfg=seamkit_pack", "--cfg=seamkit_slim", UNROLLED],
 };
-const WHOLE: Build = Build { profile: "kit-whole", flags: &["--cfg=seamkit_pack"], ..SLIM };
+const WHOLE: Build = Build { profile: "kit-whole", flags: &["--cfg=seamkit_pack", UNROLLED], ..SLIM };
 const GUEST: &str = "seamkit_kit_file";
 
 /// Each file of a crate's source, and when it was last written.
@@ -135,7 +137,7 @@ impl KitCrate {
 
         let mut rustc = self.cargo.rustc();
         rustc.args(["--edition=2024", "--crate-type=cdylib", "--cap-lints=allow", "-Copt-level=3", "-Cpanic=abort"]);
-        rustc.args(["-Cstrip=symbols", &format!("-Clink-arg=--max-memory={MEMORY_BYTES}")]);
+        rustc.args(["-Cstrip=symbols", UNROLLED, &format!("-Clink-arg=--max-memory={MEMORY_BYTES}")]);
         rustc.arg(format!("--remap-path-prefix={}=", work.path().display()));
         rustc
             .args([("the_kit", own), (GUEST, guest)].map(|(name, file)| format!("--extern={name}={}", file.display())));
