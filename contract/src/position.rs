@@ -51,7 +51,7 @@ impl Point {
 
     /// The nearest place on the half-metre lattice.
     pub(crate) fn ticks(self) -> [i32; 2] {
-        const FAR: i64 = 1 << 29;
+        const FAR: i64 = 1 << 30;
         [self.x, self.z].map(|axis| (((axis.to_bits() >> 14) + 1) >> 1).clamp(-FAR, FAR) as i32)
     }
 }

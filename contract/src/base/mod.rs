@@ -168,7 +168,9 @@ impl Base {
     }
 
     fn value_at(&self, plane: Plane, point: Point) -> Height {
-        let [x, z] = point.ticks();
+        // The rivers round the point must lie on the lattice too, which ends at 2^30 ticks.
+        const FARTHEST: i32 = (1 << 30) - (1 << 16);
+        let [x, z] = point.ticks().map(|ticks| ticks.clamp(-FARTHEST, FARTHEST));
         let nodes = pyramid::nodes_under(Grid { x, z, step: 1, width: 1, depth: 1 });
         let mut values = [plane.elsewhere(); pyramid::MOST_UNDER_A_POINT];
         tile::gather(plane, nodes, &mut values, |key| self.tile(key));
