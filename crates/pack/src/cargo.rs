@@ -43,7 +43,9 @@ impl Cargo {
         let flags = vec!["-Ctarget-feature=+simd128".into()];
         let mut cargo = Cargo { folder: folder.into(), metadata: Json::Null, flags };
         let library = run(cargo.rustc().args(["--print", "target-libdir"]))?;
-        if library.status.success() && !Path::new(String::from_utf8_lossy(&library.stdout).trim()).is_dir() {
+        let (has_answered, library) = (library.status.success(), String::from_utf8_lossy(&library.stdout));
+        let library = Path::new(library.trim());
+        if has_answered && !library.is_dir() {
             return Err(PackError::NoTarget);
         }
         let listed = run(cargo.cargo().args(["metadata", "--format-version", "1", "--filter-platform", TARGET]))?;
@@ -54,6 +56,7 @@ impl Cargo {
         // A panic names its source file. What is built gets published, so that must not show whose folders held the file.
         let folders = cargo.source_folders();
         cargo.flags.extend(folders.iter().map(|folder| format!("--remap-path-prefix={}=", folder.display())));
+        cargo.flags.extend(cargo.standard_library_flag(library)?);
         Ok(cargo)
     }
 
@@ -101,14 +104,23 @@ impl Cargo {
         command
     }
 
-    /// The folders that hold the packages and the standard library. One inside another comes after it, and so wins.
+    /// The folders that hold the packages. One inside another comes after it, and so wins.
+    ///
+    /// They must be the same under `cargo test`, which sets more variables, or each would undo the other's build.
     fn source_folders(&self) -> BTreeSet<PathBuf> {
         let holder = |package: &Json| Some(Path::new(package["manifest_path"].as_str()?).parent()?.parent()?.into());
         let packages = self.metadata["packages"].as_array().into_iter().flatten().filter_map(holder);
-        packages
-            .chain(["RUSTUP_HOME", "CARGO_HOME"].into_iter().filter_map(env::var_os).map(PathBuf::from))
-            .chain(env::home_dir())
-            .collect()
+        packages.chain(env::home_dir()).collect()
+    }
+
+    /// Gives the standard library's source, where that is installed, the path that it has where it is not.
+    fn standard_library_flag(&self, target_library: &Path) -> Result<Option<String>, PackError> {
+        let about = String::from_utf8_lossy(&run(self.rustc().arg("-vV"))?.stdout).into_owned();
+        let commit = about.lines().find_map(|line| line.strip_prefix("commit-hash: "));
+        let source = target_library.ancestors().nth(2).map(|rustlib| rustlib.join("src").join("rust"));
+        Ok(source
+            .zip(commit)
+            .map(|(source, commit)| format!("--remap-path-prefix={}=/rustc/{commit}", source.display())))
     }
 }
 
