@@ -98,13 +98,18 @@ fn run_as(command: &str, args: &Args, registry: &Registry) -> ExitCode {
     }
 }
 
-fn check(command: &str, args: &Args, registry: &Registry, task: Option<&Task>) -> Result<Outcome, Box<dyn Error>> {
+/// For [`Checker::progress`]: a bar on a terminal's standard error, which is cleared when this is dropped.
+pub fn progress_bar() -> impl Fn(u64, u64) + Sync {
     let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
     bar.set_style(ProgressStyle::with_template("checking {wide_bar} {pos}/{len}").expect("the template is valid"));
-    let progress = |done, total| {
+    move |done, total| {
         bar.set_length(total);
         bar.set_position(done);
-    };
+    }
+}
+
+fn check(command: &str, args: &Args, registry: &Registry, task: Option<&Task>) -> Result<Outcome, Box<dyn Error>> {
+    let progress = progress_bar();
     let checker = Checker::new().progress(&progress);
     let subjects = Vec::from_iter(args.targets.iter().map(|word| Subject::of(word, registry)));
     if let Some((path, _)) = args.targets.iter().zip(&subjects).find(|(_, subject)| **subject == Subject::World) {

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use seamkit_checker::Checker;
+use seamkit_checker::cli::progress_bar;
 use seamkit_checker::reproduce::{path_word, program};
 use seamkit_contract::{Recipe, Registry};
 use seamkit_output::Protection;
@@ -84,15 +85,11 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
 
 /// Checks the kit against the program's, and prints the report if it fails.
 fn passes(kit: &Recipe, word: &str, registry: &Registry) -> Result<bool, Error> {
-    let (bar, mut kits) = (terminal::case_progress(), registry.clone());
+    let (progress, mut kits) = (progress_bar(), registry.clone());
     kits.insert(kit.clone());
-    let progress = |done, total| {
-        bar.set_length(total);
-        bar.set_position(done);
-    };
     let checker = Checker::new().command(format!("{} check {}", program(), path_word(word))).progress(&progress);
     let report = checker.kits(&kits, &[kit.name()])?;
-    bar.finish_and_clear();
+    drop(progress);
     if !report.findings.is_empty() {
         terminal::print(&report)?;
     }

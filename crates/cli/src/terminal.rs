@@ -49,12 +49,6 @@ pub(crate) fn progress(doing: &'static str, chunks: usize) -> ProgressBar {
     ProgressBar::new(chunks as u64).with_style(style).with_message(doing).with_finish(ProgressFinish::AndClear)
 }
 
-/// The same for the cases of a check, whose number is set later.
-pub(crate) fn case_progress() -> ProgressBar {
-    let style = ProgressStyle::with_template("checking {wide_bar} {pos}/{len}").expect("the template is valid");
-    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
 /// A path with nothing in it that a terminal would act on.
 pub(crate) fn path(path: &Path) -> String {
     printable(&path.to_string_lossy())
