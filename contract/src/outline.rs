@@ -12,6 +12,9 @@ pub(crate) const FAR: f32 = 128.0;
 pub const REACH: i32 = 3;
 const SIDE: i32 = 2 * REACH + 1;
 
+/// Squared metres along one axis, for each row or column of an outline's chunks.
+type Gaps = [f32; SIDE as usize];
+
 /// Which of the chunks round one chunk belong to its block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outline {
@@ -74,27 +77,57 @@ impl Outline {
 
     /// Metres from a point to the outline: positive inside the block, negative outside, and within [`FAR`].
     pub(crate) fn distance_at(&self, point: Point) -> f32 {
-        let inside = self.contains(point.chunk());
-        let mut across = if inside { !self.members & ((1 << (SIDE * SIDE)) - 1) } else { self.members };
-        let mut least = FAR * FAR;
-        while across != 0 {
-            let bit = across.trailing_zeros() as i32;
-            across &= across - 1;
-            let chunk = self.centre.offset(bit % SIDE - REACH, bit / SIDE - REACH);
-            let gap = |local: f32| math::max(math::max(-local, local - CHUNK_SIZE as f32), 0.0);
-            let [x, z] = point.relative_to(chunk.origin());
-            let (dx, dz) = (gap(x), gap(z));
-            least = math::min(least, dx * dx + dz * dz);
-        }
-        if inside { least.sqrt() } else { -least.sqrt() }
+        let (inside, [along_x, along_z]) = (self.contains(point.chunk()), self.gaps(point));
+        signed_distance(&self.least_gaps(&along_x, inside), &along_z, inside)
     }
 
     /// The distance for each sample of a grid, 0 outside. A spline rounds off the creases that run in from corners.
     pub(crate) fn distance(&self, grid: Grid) -> Field {
         let lattice = spline::lattice(grid, 8 * TICKS_PER_METRE, [0, 0]);
-        let nodes = Field::from_fn(lattice, |index| self.distance_at(lattice.point(index)));
+        let column = |x: i32| {
+            let [along_x, _] = self.gaps(Point::from_ticks(x, lattice.z));
+            (x.div_euclid(CHUNK_TICKS), [false, true].map(|inside| self.least_gaps(&along_x, inside)))
+        };
+        let (columns, mut nodes) = (Vec::from_iter(lattice.xs().map(column)), Field::scratch(lattice.len()));
+        for (row, z) in nodes.chunks_exact_mut(lattice.width).zip(lattice.zs()) {
+            let [_, along_z] = self.gaps(Point::from_ticks(lattice.x, z));
+            for (node, (chunk, least)) in row.iter_mut().zip(&columns) {
+                let inside = self.contains(ChunkPos::new(*chunk, z.div_euclid(CHUNK_TICKS)));
+                *node = signed_distance(&least[usize::from(inside)], &along_z, inside);
+            }
+        }
         spline::resample(&nodes, lattice, grid).into_map(|metres| math::clamp(metres, 0.0, FAR))
     }
+
+    /// From a point to each column of chunks, and to each row.
+    fn gaps(&self, point: Point) -> [Gaps; 2] {
+        let mut gaps = [Gaps::default(); 2];
+        for n in 0..SIDE {
+            let local = point.relative_to(self.centre.offset(n - REACH, n - REACH).origin());
+            for (gaps, local) in gaps.iter_mut().zip(local) {
+                let gap = math::max(math::max(-local, local - CHUNK_SIZE as f32), 0.0);
+                gaps[n as usize] = gap * gap;
+            }
+        }
+        gaps
+    }
+
+    /// In each row of chunks, the gap along x to the nearest that lies across the outline.
+    fn least_gaps(&self, along_x: &Gaps, inside: bool) -> Gaps {
+        let (mut across, mut least) = (if inside { !self.members } else { self.members }, [FAR * FAR; SIDE as usize]);
+        for least in &mut least {
+            for &gap in along_x {
+                *least = math::min(*least, if across & 1 == 1 { gap } else { FAR * FAR });
+                across >>= 1;
+            }
+        }
+        least
+    }
+}
+
+fn signed_distance(along_x: &Gaps, along_z: &Gaps, inside: bool) -> f32 {
+    let least = along_x.iter().zip(along_z).fold(FAR * FAR, |least, (x, z)| math::min(least, x + z));
+    if inside { least.sqrt() } else { -least.sqrt() }
 }
 
 /// A tensor product of the ramps along x and z, because the least distance would leave a crease at every corner.
@@ -150,5 +183,17 @@ mod tests {
         assert_eq!(ell(origin).distance_at(Point::new(61.0, 60.0)), 5.0);
         assert_eq!(ell(origin).distance_at(Point::new(-7.0, 60.0)), -7.0);
         assert_eq!(Outline::new(origin, |_| true).distance_at(origin.centre()), FAR);
+    }
+
+    #[test]
+    fn a_grid_of_distances_is_a_spline_through_the_point_version() {
+        let centre = ChunkPos::new(-1, ChunkPos::LIMIT);
+        let grid = Grid::of_chunk(centre, Pitch::Two).grown(9);
+        let lattice = spline::lattice(grid, 8 * TICKS_PER_METRE, [0, 0]);
+        for members in (0..40).map(|n| crate::Seed::new(n).bits() | crate::Seed::new(n / 2).bits()) {
+            let outline = Outline { centre, members };
+            let nodes = Field::from_fn(lattice, |index| outline.distance_at(lattice.point(index)));
+            assert_eq!(outline.distance(grid), spline::resample(&nodes, lattice, grid).clamp(0.0, FAR));
+        }
     }
 }

@@ -13,21 +13,31 @@ use crate::survey::{Attribute, build};
 use crate::sweep::Scene;
 use crate::tally::Context;
 
-/// Builds the scene again in each of those ways. `world` is the scene as it was first set up.
-pub(crate) fn inspect(scene: &Scene, world: &World, context: &Context) -> Result<Option<Flaw>, Fault> {
+/// Builds the scene again: as it is, in another order, on other threads and at another pitch. `world` is the scene as it
+/// was first set up, on `base`.
+pub(crate) fn inspect(
+    scene: &Scene,
+    world: &World,
+    base: &Arc<Base>,
+    context: &Context,
+) -> Result<Option<Flaw>, Fault> {
     let order: Vec<ChunkPos> = world.chunks().collect();
     let first = build_all(world, &order)?;
-    // A base of its own starts with a cold cache.
-    let base = Arc::new(Base::new(world.base().settings().clone()).expect("the settings have made a base before"));
-    let fresh = |pitch| Scene { pitches: [pitch; 2], ..scene.clone() }.joined(&base);
-    let backwards: Vec<ChunkPos> = order.iter().rev().copied().collect();
-    let mut rebuilt = vec![
-        ("again".to_owned(), build_all(world, &order)?),
-        ("in another order".to_owned(), build_all(&fresh(scene.pitches[0])?, &backwards)?.into_iter().rev().collect()),
-        ("on other threads".to_owned(), build_at_once(world, &order, context)?),
-    ];
+    let mut rebuilt = Vec::new();
+    // A kit file gets a fresh instance for each chunk, so only its pitch can change it.
+    if scene.kits().any(|kit| kit.sha256().is_none()) {
+        // A base of its own starts with a cold cache.
+        let cold = Arc::new(Base::new(world.base().settings().clone()).expect("the settings have made a base before"));
+        let backwards: Vec<ChunkPos> = order.iter().rev().copied().collect();
+        rebuilt = vec![
+            ("again".to_owned(), build_all(world, &order)?),
+            ("in another order".to_owned(), build_all(&scene.joined(&cold)?, &backwards)?.into_iter().rev().collect()),
+            ("on other threads".to_owned(), build_at_once(world, &order, context)?),
+        ];
+    }
     let other = Pitch::ALL[(scene.pitches[0] as usize + 1) % Pitch::ALL.len()];
-    rebuilt.push((format!("at a pitch of {other} m"), build_all(&fresh(other)?, &order)?));
+    let finer_or_coarser = Scene { pitches: [other; 2], ..scene.clone() }.joined(base)?;
+    rebuilt.push((format!("at a pitch of {other} m"), build_all(&finer_or_coarser, &order)?));
     Ok(rebuilt.iter().find_map(|(how, chunks)| first.iter().zip(chunks).find_map(|(a, b)| compare(a, b, how))))
 }
 

@@ -90,7 +90,7 @@ impl Scene {
         let Some((world, apart)) = unless_faulty(struck.noting(worlds), &context, &mut tally) else { return tally };
         if self.kind == Kind::Purity
             && let Some(flaw) =
-                unless_faulty(struck.noting(purity::inspect(self, &world, &context)), &context, &mut tally)
+                unless_faulty(struck.noting(purity::inspect(self, &world, base, &context)), &context, &mut tally)
         {
             tally.note(&seam_checks::PURITY, &context, flaw);
         }

@@ -76,7 +76,7 @@ impl<'a> Area<'a> {
     /// Fractal noise between -1 and 1.
     pub fn noise(&self, noise: Noise) -> Field {
         let seed = self.seed_for(noise.name);
-        let [values] = self.once(noise.name, Pattern::Noise(seed, noise), || [noise.fill(seed, self.window.grid)]);
+        let [values] = self.once(noise.name, Pattern::Noise(seed, noise), || [self.window.noise(noise, seed)]);
         values
     }
 
@@ -89,14 +89,14 @@ impl<'a> Area<'a> {
     /// Cellular noise.
     pub fn cells(&self, cells: Cells) -> CellFields {
         let seed = self.seed_for(cells.name);
-        let fill = || cells.fill(seed, self.window.grid, &self.constant(1.0));
+        let fill = || cells.fill(seed, self.window, &self.constant(1.0));
         let [centre, border, value] = self.once(cells.name, Pattern::Cells(seed, cells), fill);
         CellFields { centre, border, value }
     }
 
     /// [`Area::cells`] where `mask` is not 0, and zeros elsewhere. It costs only as much as the mask covers.
     pub fn cells_under(&self, cells: Cells, mask: &Field) -> CellFields {
-        let [centre, border, value] = cells.fill(self.seed_for(cells.name), self.window.grid, mask);
+        let [centre, border, value] = cells.fill(self.seed_for(cells.name), self.window, mask);
         CellFields { centre, border, value }
     }
 

@@ -73,24 +73,30 @@ impl<'a> Subject<'a> {
                 (Subject::Heights(heights), Given::Skirt) => write_words(heights.skirt, out),
                 _ => None,
             },
-            Question::Call | Question::Reply | Question::Panic => None,
+            Question::Noise(noise, seed, grid) if self.may_ask_about(grid) => write_words(&noise.fill(seed, grid), out),
+            Question::Noise(..) | Question::Call | Question::Reply | Question::Panic => None,
         }
     }
 
-    /// Reads the window of a grid, if that is the call's own or a coarse one near it.
     fn on(self, grid: Grid, read: &mut dyn FnMut(&Window) -> Option<()>) -> Option<()> {
-        let (window, step) = (self.window(), Pitch::Four.ticks());
+        let window = self.window();
         if grid == window.grid {
             return read(window);
         }
-        let (own, end) = (window.grid, window.grid.end());
+        self.may_ask_about(grid).then(|| read(&Window::new(window.base, grid)))?
+    }
+
+    /// Whether a grid is the call's own, or a coarse one near it.
+    fn may_ask_about(self, grid: Grid) -> bool {
+        let (own, step) = (self.window().grid, Pitch::Four.ticks());
+        let end = own.end();
         let fits = |first: i32, count: usize, low: i32, high: i32| {
             (low - MARGIN..=high).contains(&first)
                 && first % step == 0
                 && (1..=((high + MARGIN - first) / step) as usize).contains(&count)
         };
         let is_near = fits(grid.x, grid.width, own.x, end[0]) && fits(grid.z, grid.depth, own.z, end[1]);
-        (grid.step == step && is_near).then(|| read(&Window::new(window.base, grid)))?
+        grid == own || (grid.step == step && is_near)
     }
 }
 

@@ -17,6 +17,7 @@ use crate::kit::{Area, Code, Earlier, Ground, Heights, Inset, KnobValue, Parts, 
 use crate::outline::Outline;
 use crate::position::Point;
 use crate::seed::Seed;
+use crate::toolbox::Noise;
 use crate::units::Height;
 use crate::window::{BaseSource, Inland, Window};
 
@@ -231,6 +232,10 @@ impl<H: Host> BaseSource for H {
 
     fn relief_on(&self, grid: Grid) -> Field {
         field(self, Question::Base(Plane::Relief, grid), grid)
+    }
+
+    fn noise_on(&self, noise: Noise, seed: Seed, grid: Grid) -> Field {
+        if noise.is_ordinary() { field(self, Question::Noise(noise, seed, grid), grid) } else { noise.fill(seed, grid) }
     }
 }
 

@@ -5,6 +5,8 @@ use crate::grid::Grid;
 use crate::kit::{Layer, Role, Taper};
 use crate::outline::Outline;
 use crate::position::Point;
+use crate::seed::Seed;
+use crate::toolbox::Noise;
 
 /// What a host wants. Each says what the reply is.
 #[derive(Clone, Copy)]
@@ -50,6 +52,8 @@ pub(super) enum Question {
     Base(Plane, Grid),
     /// A value at each sample of the call's own grid.
     Given(Given),
+    /// An [ordinary](Noise::is_ordinary) noise at each sample. A guest works out any other itself.
+    Noise(Noise, Seed, Grid),
 }
 
 /// One of the base's quantities.
@@ -121,6 +125,7 @@ variants! {
         7 => IsInland(grid),
         8 => Base(plane, grid),
         9 => Given(given),
+        10 => Noise(noise, seed, grid),
     }
     Plane { 0 => Height, 1 => Slope, 2 => Relief, 3 => WaterDistance, 4 => WaterLevel }
     Given { 0 => Metres, 1 => Slope, 2 => Feature(index), 3 => Heights, 4 => Skirt }

@@ -11,7 +11,9 @@ use crate::kit::{
 };
 use crate::outline::Outline;
 use crate::position::{ChunkPos, Point};
+use crate::seed::Seed;
 use crate::surface::Surface;
+use crate::toolbox::Noise;
 use crate::units::Coordinate;
 
 /// The most coats of one paint.
@@ -42,6 +44,11 @@ variants! {
 passed_as! {
     Coordinate: i64 = |it| it.to_bits(), |bits| Some(Coordinate::from_bits(bits));
     Model: u8 = |it| *it as u8, |n| Model::ALL.get(usize::from(n)).copied();
+    Noise: ((f32, u32), ((f32, f32), bool)) = |it| ((it.size, it.octaves), ((it.gain, it.warp), it.ridged)),
+        |((size, octaves), ((gain, warp), ridged))| {
+            Some(Noise { size, octaves, gain, warp, ridged, name: None }).filter(Noise::is_ordinary)
+        };
+    Seed: u64 = |it| it.bits(), |bits| Some(Seed(bits));
     Surface: u8 = |it| *it as u8, |n| Surface::ALL.get(usize::from(n)).copied();
     Taper: (f32, Option<f32>) = |it| (it.fade, it.corridor), |(fade, corridor)| Some(Taper::new(fade, corridor));
 }

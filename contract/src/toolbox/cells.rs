@@ -5,8 +5,8 @@ use multiversion::multiversion;
 use super::gradient::{CELL, Frame, Located, fraction, hash};
 use super::{Noise, math};
 use crate::field::{Field, LANES};
-use crate::grid::Grid;
 use crate::seed::Seed;
+use crate::window::Window;
 
 /// A pattern of polygons, each round a random point: plates, slabs, columns, and the cracks between them.
 /// [`Area::cells`](crate::Area::cells) fills a patch with it.
@@ -53,14 +53,15 @@ impl Cells {
     }
 
     /// The fields of [`CellFields`] in their order. They are 0 wherever `mask` is.
-    pub(crate) fn fill(&self, seed: Seed, grid: Grid, mask: &Field) -> [Field; 3] {
+    pub(crate) fn fill(&self, seed: Seed, window: &Window, mask: &Field) -> [Field; 3] {
+        let grid = window.grid;
         assert!(mask.count() == grid.len(), "the mask belongs to a different patch");
         if mask.is_zero() {
             return [0; 3].map(|_| Field::constant(grid.len(), 0.0));
         }
         let seed = seed.named("cells").nth(self.size.to_bits().into());
         let wander = Noise::new(0.7 * self.size).octaves(3);
-        let push = (self.warp > 0.0).then(|| ["x", "z"].map(|axis| wander.fill(seed.named(axis), grid) * self.warp));
+        let push = (self.warp > 0.0).then(|| ["x", "z"].map(|axis| window.noise(wander, seed.named(axis)) * self.warp));
         let frame = Frame::new(seed, self.size);
         let mask = mask.even().is_none().then(|| mask.padded());
         self.nearest_two(frame.locate_grid(grid, push.as_ref()), frame.key, mask)
@@ -123,6 +124,8 @@ fn search(centre: &mut [f32], border: &mut [f32], value: &mut [f32], mask: &[f32
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Base;
+    use crate::grid::Grid;
     use crate::position::ChunkPos;
     use crate::units::Pitch;
 
@@ -130,7 +133,9 @@ mod tests {
     fn a_mask_leaves_the_same_cells_under_it_and_zeros_elsewhere() {
         let (grid, cells) = (Grid::of_chunk(ChunkPos::new(-2, 9), Pitch::Two), Cells::new(7.0).warp(2.0));
         let mask = Field::from_fn(grid, |index| f32::from(index % 97 > 70 || index == grid.len() - 1));
-        let whole = cells.fill(Seed::new(3), grid, &Field::constant(grid.len(), 1.0));
-        assert_eq!(cells.fill(Seed::new(3), grid, &mask), whole.map(|values| values * &mask));
+        let base = Base::from_seed(1);
+        let window = Window::new(&base, grid);
+        let whole = cells.fill(Seed::new(3), &window, &Field::constant(grid.len(), 1.0));
+        assert_eq!(cells.fill(Seed::new(3), &window, &mask), whole.map(|values| values * &mask));
     }
 }

@@ -21,11 +21,11 @@ const CLOSE: f32 = 4.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Noise {
-    size: f32,
-    octaves: u32,
-    gain: f32,
-    warp: f32,
-    ridged: bool,
+    pub(crate) size: f32,
+    pub(crate) octaves: u32,
+    pub(crate) gain: f32,
+    pub(crate) warp: f32,
+    pub(crate) ridged: bool,
     pub(crate) name: Option<&'static str>,
 }
 
@@ -74,6 +74,13 @@ impl Noise {
     pub fn at(&self, seed: Seed, point: Point) -> f32 {
         let [x, z] = point.ticks();
         self.fill(self.name.map_or(seed, |name| seed.named(name)), Grid { x, z, step: 1, width: 1, depth: 1 })[0]
+    }
+
+    /// Whether it is sure to be quick, and finite at every sample.
+    pub(crate) fn is_ordinary(&self) -> bool {
+        (FINEST..=65_536.0).contains(&self.size)
+            && (0.0..=2.0).contains(&self.gain)
+            && (0.0..=self.size).contains(&self.warp)
     }
 
     pub(crate) fn fill(&self, seed: Seed, grid: Grid) -> Field {

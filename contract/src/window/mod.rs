@@ -12,6 +12,8 @@ pub(crate) use self::source::BaseSource;
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::remote::Session;
+use crate::seed::Seed;
+use crate::toolbox::Noise;
 use crate::units::{Height, metres};
 
 /// The distance to a river or a lake saturates here, in metres.
@@ -66,6 +68,10 @@ impl<'a> Window<'a> {
     /// A pattern's fields, from `fill` unless this window or the one that it is part of has them already.
     pub(crate) fn once<const N: usize>(&self, pattern: Pattern, fill: impl FnOnce() -> [Field; N]) -> [Field; N] {
         self.memo.get(pattern, self.grid, fill)
+    }
+
+    pub(crate) fn noise(&self, noise: Noise, seed: Seed) -> Field {
+        self.base.noise_on(noise, seed, self.grid)
     }
 
     /// The height that altitudes are measured from, in metres.

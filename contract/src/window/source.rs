@@ -7,6 +7,7 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
+use crate::toolbox::Noise;
 use crate::units::Height;
 
 /// Where a [`Window`](super::Window) gets its values: from the [`Base`](crate::Base) itself, or in a kit file from the host.
@@ -20,6 +21,11 @@ pub(crate) trait BaseSource: Sync + RefUnwindSafe {
     fn inland_on(&self, grid: Grid) -> Option<Inland>;
     fn slope_on(&self, grid: Grid) -> Field;
     fn relief_on(&self, grid: Grid) -> Field;
+
+    /// It is no part of the base. But it is most of a kit's work, and a host has wider vectors than a kit file.
+    fn noise_on(&self, noise: Noise, seed: Seed, grid: Grid) -> Field {
+        noise.fill(seed, grid)
+    }
 }
 
 impl std::fmt::Debug for dyn BaseSource + '_ {

@@ -158,8 +158,9 @@ impl Area<'_> {
     pub fn plots(&self, plots: Plots) -> PlotFields {
         let (grid, seed) = (self.window.grid, self.seed_for(plots.name));
         let bend = Noise::new(4.0 * plots.size).octaves(2).gain(0.3);
-        let push =
-            |axis| if plots.warp > 0.0 { bend.fill(seed.named(axis), grid) * plots.warp } else { self.constant(0.0) };
+        let push = |axis| {
+            if plots.warp > 0.0 { self.window.noise(bend, seed.named(axis)) * plots.warp } else { self.constant(0.0) }
+        };
         // Snapping the end of a cut can take it off a skewed side, and so leave a narrow gap between plots.
         let overreach = if plots.skew > 0.0 { 1.5 * plots.module } else { 0.25 };
         let near = || self.list_plots(plots, plots.warp + 4.0 * overreach);

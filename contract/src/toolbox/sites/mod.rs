@@ -211,7 +211,7 @@ impl Sites {
             return patch.constant(1.0);
         }
         let noise = Noise::new(0.4 * (self.radius[0] + self.radius[1])).octaves(3).gain(0.45);
-        let [noise] = patch.once(self.name, Pattern::Noise(seed, noise), || [noise.fill(seed, patch.window.grid)]);
+        let [noise] = patch.once(self.name, Pattern::Noise(seed, noise), || [patch.window.noise(noise, seed)]);
         noise.into_map(|value| 1.0 / (1.0 - self.ragged * 0.5 * (1.0 + value)))
     }
 

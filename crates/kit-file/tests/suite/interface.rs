@@ -21,6 +21,8 @@ const REPLY: u8 = 1;
 const PANIC: u8 = 2;
 /// That of the base's height at a point. The next is that of its distance to water.
 const HEIGHT_AT: u8 = 5;
+/// That of a noise, whose size, octaves, gain and warp follow it.
+const NOISE: u8 = 10;
 
 /// Changes a question on its way to the host.
 type Meddle = Arc<dyn Fn(&mut Vec<u8>) + Send + Sync>;
@@ -86,8 +88,13 @@ impl Kit for Everything {
                     move |spot| top * (1.0 - spot.r)
                 })
             }),
+            // The host works out the first, and the guest the second.
+            Feature::new("noises", |patch| {
+                let noise = Noise::new(30.0).octaves(3).warp(9.0);
+                patch.noise(noise.ridged()) + patch.noise(noise.gain(-0.5))
+            }),
             Feature::new("steep", |patch| {
-                patch.steepness(|it| it.steepness(|it| it.base().clone())) + patch.feature("first")
+                patch.steepness(|it| it.steepness(|it| it.base() + it.noise(Noise::new(9.0)))) + patch.feature("first")
             }),
         ]
     }
@@ -161,7 +168,6 @@ proptest! {
             prop_assert!(!matches!(&fault.kind, FaultKind::Panic(why) if !why.starts_with("layer `")), "{fault}");
         }
     }
-
 }
 
 proptest! {
@@ -174,9 +180,29 @@ proptest! {
                 *question = [&[tag][..], &(x >> shift).to_le_bytes(), &(z >> shift).to_le_bytes()].concat();
             }
         };
-            let kit = with_every_site(through(&Recipe::new(Everything).unwrap(), meddle));
-            let built = chunk(&BASE, &kit, Pitch::Four, ChunkPos::new(-2, -2), 4);
-            prop_assert!(built.is_ok(), "{}", built.unwrap_err());
+        let kit = with_every_site(through(&Recipe::new(Everything).unwrap(), meddle));
+        let built = chunk(&BASE, &kit, Pitch::Four, ChunkPos::new(-2, -2), 4);
+        prop_assert!(built.is_ok(), "{}", built.unwrap_err());
+    }
+
+    /// The bits of a NaN from the host would differ by platform, out of the checker's sight.
+    #[test]
+    fn the_host_gives_a_finite_noise_or_none(size in 0..=20, octaves in any::<u32>(), gain in -1.0..3.0_f32, warp in 0.0..1.2_f32) {
+        let (size, asked) = ((1 << size) as f32, Arc::new(AtomicUsize::new(0)));
+        let count = asked.clone();
+        let meddle = move |question: &mut Vec<u8>| {
+            if question[0] == NOISE {
+                count.fetch_add(1, Ordering::Relaxed);
+                let words = [size.to_bits(), octaves, gain.to_bits(), (warp * size).to_bits()];
+                question[1..17].copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
+            }
+        };
+        let built = chunk(&BASE, &through(&Recipe::new(Everything).unwrap(), meddle), Pitch::Four, ChunkPos::new(-2, -2), 4);
+        prop_assert!(asked.load(Ordering::Relaxed) > 0);
+        match built {
+            Ok(_) => prop_assert!(size <= 65_536.0 && (0.0..=2.0).contains(&gain) && warp <= 1.0),
+            Err(fault) => prop_assert!(matches!(&fault.kind, FaultKind::Crash(why) if why.contains("has no answer")), "{fault}"),
+        }
     }
 }
 
