@@ -45,11 +45,14 @@ class Guest {
     const own = new Uint8Array(this.exports.memory.buffer);
     const overlaps = room > 0 && question < answer + room && answer < question + length;
     if (question + length > own.length || (room > 0 && answer + room > own.length) || overlaps) this.#stop(STRAYED);
-    const [core, bytes] = [this.core(), own.subarray(question, question + length)];
+    const core = this.core();
     let isAnswered = 0;
     try {
       const place = core.seamkit_kit_room(length + room) >>> 0;
-      new Uint8Array(core.memory.buffer, place).set(bytes);
+      const theirs = new Uint8Array(core.memory.buffer, place);
+      theirs.set(own.subarray(question, question + length));
+      // The samples of a reply lie in the room.
+      theirs.set(own.subarray(answer, answer + room), length);
       isAnswered = core.seamkit_kit_answer(length);
       if (room > 0) own.set(new Uint8Array(core.memory.buffer, place + length, room), answer);
     } catch (error) {
