@@ -38,4 +38,4 @@ pub use finding::Finding;
 pub use report::{Pair, Report};
 pub use seamkit_report::{Check, Reading, Severity};
 pub use seamkit_world::NameError;
-pub use snapshot::{assert_snapshot, hold_to_snapshot, moved_ground};
+pub use snapshot::{assert_snapshot, compare_with_snapshot, hold_to_snapshot};

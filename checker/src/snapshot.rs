@@ -36,10 +36,13 @@ pub fn assert_snapshot(registry: &Registry, kit: &str, path: impl AsRef<Path>) {
     }
 }
 
-/// What [`assert_snapshot`] would say of a kit whose ground is not that of the snapshot of its version, if there is one.
-pub fn moved_ground(kit: &Recipe, path: &Path) -> Option<String> {
-    let snapshot = Snapshot::read(path).ok()?.filter(|snapshot| snapshot.version == kit.description().version)?;
-    snapshot.compare(kit, path).err()
+/// Compares a kit with the snapshot of its version, if there is one, and writes nothing.
+///
+/// # Errors
+/// With what [`assert_snapshot`] would say, if the ground has moved or the file cannot be read.
+pub fn compare_with_snapshot(kit: &Recipe, path: &Path) -> Result<(), String> {
+    let snapshot = Snapshot::read(path)?.filter(|snapshot| snapshot.version == kit.description().version);
+    snapshot.map_or(Ok(()), |snapshot| snapshot.compare(kit, path))
 }
 
 /// [`assert_snapshot`], which replaces the snapshot of an earlier version only if it `may_renew`.

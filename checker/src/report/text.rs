@@ -26,9 +26,8 @@ impl fmt::Display for Report {
         }
         let vertices = self.matrix.iter().map(|pair| pair.vertices).sum();
         if vertices == 0 {
-            f.write_str(
-                "note: no two blocks met, so no seam was compared; in a world file, `at` counts chunks of 64 m\n",
-            )?;
+            let hint = if self.cases > 1 { "; in a world file, `at` counts chunks of 64 m" } else { "" };
+            writeln!(f, "note: no two blocks met, so no seam was compared{hint}")?;
         }
         write!(
             f,

@@ -39,10 +39,10 @@ pub(crate) fn run(args: Args) -> Result<(), Error> {
     let folder = args.folder.strip_prefix(".").unwrap_or(&args.folder);
     let out = args.out.unwrap_or_else(|| folder.join(format!("{}.kit", kit.name())));
     protection.write(&out, KIT_FILE, &file)?;
-    if let Some(moved) =
-        args.kit.is_none().then(|| seamkit_checker::moved_ground(&kit, &folder.join(SNAPSHOT))).flatten()
+    if args.kit.is_none()
+        && let Err(problem) = seamkit_checker::compare_with_snapshot(&kit, &folder.join(SNAPSHOT))
     {
-        terminal::note(format_args!("warning: {moved}"));
+        terminal::note(format_args!("warning: {problem}"));
     }
     terminal::print(format_args!(
         "wrote {} ({}): `{}`, version {}\n  sha256 {}",
