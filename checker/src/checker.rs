@@ -19,6 +19,8 @@ use crate::tally::Tally;
 
 /// How many times a deep run goes through the sweep, each time with other seeds and settings.
 const DEEP_ROUNDS: usize = 8;
+/// A lone case is run until it fails, up to so many times: a kit that differs from run to run may pass it by chance.
+const TRIES: usize = 12;
 
 /// Checks kits and worlds, on rayon's threads. Their number changes nothing in a [`Report`].
 ///
@@ -109,7 +111,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn tally_of_case(&self, registry: &Registry, id: &str, struck: &Struck) -> Result<Tally, CheckError> {
-        Ok(Case::parse(id, registry, &self.twins)?.run(&self.atlas, struck))
+        let case = Case::parse(id, registry, &self.twins)?;
+        let may_vary = matches!(&case, Case::Scene(scene) if scene.kits().any(|kit| kit.sha256().is_none()));
+        let run = || case.run(&self.atlas, struck);
+        let failure = (1..if may_vary { TRIES } else { 1 }).map(|_| run()).find(Tally::has_findings);
+        Ok(failure.unwrap_or_else(run))
     }
 
     /// Checks every chunk, seam, corner and chunk line of a world, in bounded memory. Each chunk is a case.

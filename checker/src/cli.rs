@@ -127,7 +127,7 @@ fn check(command: &str, args: &Args, registry: &Registry, task: Option<&Task>) -
         }
     }
     let mut checker = checker.command(command).deep(args.deep);
-    checker.twins = registry.clone();
+    (checker.twins, checker.command.files) = (registry.clone(), kits.files().clone());
     let job = Job { checker: &checker, registry: kits.registry(), case: args.case.as_deref(), task };
     Ok(job.kits(&Vec::from_iter(names.iter().map(String::as_str)))?)
 }

@@ -1,6 +1,7 @@
 //! What a check found.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use seamkit_contract::{BaseSettings, Height, Pitch, Point, Recipe};
 use seamkit_report::{Check, Reading, reading};
@@ -30,6 +31,8 @@ pub struct Finding {
     pub command: String,
     /// How often this check found this kit at fault. The other fields describe the first time.
     pub count: u64,
+    /// For each of `kits`, the kit file that the command line gave.
+    pub(crate) files: Vec<Option<PathBuf>>,
 }
 
 /// A height as one of a finding's values.

@@ -1,11 +1,16 @@
 //! The shell commands that findings end with.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 /// How to run one case.
 #[derive(Clone, Debug)]
 pub(crate) struct Reproduce {
     /// The command that runs all cases.
     whole: String,
     by: By,
+    /// The file that the command reads each kit from, by the kit's name.
+    pub files: BTreeMap<String, PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -22,18 +27,18 @@ pub(crate) const CASE_VARIABLE: &str = "SEAMKIT_CASE";
 impl Reproduce {
     /// For a command that takes `--case ID`.
     pub(crate) fn by_flag(whole: String) -> Reproduce {
-        Reproduce { whole, by: By::Flag }
+        Reproduce { whole, by: By::Flag, files: BTreeMap::new() }
     }
 
     /// For a command that heeds [`CASE_VARIABLE`].
     pub(crate) fn by_variable(whole: String) -> Reproduce {
-        Reproduce { whole, by: By::Variable }
+        Reproduce { whole, by: By::Variable, files: BTreeMap::new() }
     }
 
     /// For a command that cannot run one case alone.
     #[cfg(feature = "kit-files")]
     pub(crate) fn whole(whole: String) -> Reproduce {
-        Reproduce { whole, by: By::Whole }
+        Reproduce { whole, by: By::Whole, files: BTreeMap::new() }
     }
 
     /// What happened outside any case has an empty id.

@@ -79,14 +79,15 @@ impl Snapshot {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|error| format!("cannot read {}: {error}", shown(path)))?,
         };
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").to_lowercase();
+        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
         let refuse = |number: usize, line: &str| {
             let mend = "restore it from version control, or delete it to start anew";
             format!("{}:{number}: `{}` is no line of a snapshot; {mend}", shown(path), excerpt(line))
         };
         let (mut version, mut cases) = (None, Vec::new());
         for (line, number) in text.split(['\n', '\r']).zip(1..) {
-            match (&Vec::from_iter(line.split_whitespace().take_while(|word| !word.starts_with('#')))[..], version) {
+            let lower = line.to_lowercase();
+            match (&Vec::from_iter(lower.split_whitespace().take_while(|word| !word.starts_with('#')))[..], version) {
                 ([], _) => {}
                 (["version", whole], None) => version = Some(whole.parse().map_err(|_| refuse(number, line))?),
                 ([digest, id], Some(_)) if digest.len() == 16 => {
@@ -103,25 +104,28 @@ impl Snapshot {
     fn compare(&self, kit: &Recipe, path: &Path) -> Result<(), String> {
         let (atlas, mut kits, mut moved) = (Atlas::default(), Registry::new(), Vec::new());
         kits.insert(kit.clone());
+        let (name, version, file) = (kit.name(), self.version, shown(path));
+        let advice = |change: String| {
+            format!(
+                "kit `{name}` is still version {version}, but {change}\nWorlds that hold it to that version would change \
+                 in silence. Raise the version, with `.version({})` in its description, and run `cargo test` again. If \
+                 nobody has version {version} yet, delete {file} instead.",
+                version.saturating_add(1),
+            )
+        };
         for (pinned, id) in &self.cases {
-            // A case that cannot be read any more has a name, a knob or a value that worlds may have too.
             match Case::parse(id, &kits, &kits) {
                 Ok(Case::Scene(scene)) if digest(&scene, &atlas)? == *pinned => {}
-                _ => moved.push(id),
+                Ok(_) => moved.push(id),
+                // It has a name, a knob or a value that worlds may have too.
+                Err(error) => return Err(advice(format!("no longer takes what a case in {file} gives it ({error})"))),
             }
         }
         let Some(first) = moved.first() else { return Ok(()) };
-        let (name, version, file) = (kit.name(), self.version, shown(path));
-        Err(format!(
-            "the ground of kit `{name}` has moved, and it is still version {version}: {} of the {} cases in {file} differ, \
-             such as {}\nWorlds that hold it to that version would change in silence. Raise the version, with \
-             `.version({})` in its description, and run `cargo test` again. If nobody has version {version} yet, delete \
-             {file} instead.",
-            moved.len(),
-            self.cases.len(),
-            printable(first),
-            version.saturating_add(1),
-        ))
+        let (count, all, first) = (moved.len(), self.cases.len(), printable(first));
+        Err(advice(format!(
+            "its ground, water, paint or scatter has changed: {count} of the {all} cases in {file} differ, such as {first}"
+        )))
     }
 }
 

@@ -72,8 +72,13 @@ impl Tally {
             case: context.case.into(),
             command: String::new(),
             count: 1,
+            files: Vec::new(),
         };
         self.add(Cause { check: check.id, suspects, part }, finding);
+    }
+
+    pub(crate) fn has_findings(&self) -> bool {
+        !self.findings.is_empty()
     }
 
     /// Records a piece of seam for the matrix.
@@ -95,7 +100,10 @@ impl Tally {
         self.narrow_suspects();
         let mut findings: Vec<Finding> = self.findings.into_values().collect();
         findings.sort_by_key(|finding| Check::ALL.iter().position(|&check| check == finding.check));
-        findings.iter_mut().for_each(|finding| finding.command = command.case(&finding.case));
+        for finding in &mut findings {
+            finding.command = command.case(&finding.case);
+            finding.files = finding.kits.iter().map(|kit| command.files.get(kit.name()).cloned()).collect();
+        }
         let pair = |(kits, (vertices, largest_difference))| Pair { kits, vertices, largest_difference };
         let checks = Check::ALL.iter().filter_map(|&check| Some((check, *self.runs.get(check.id)?))).collect();
         Report { cases: self.cases, checks, matrix: self.seams.into_iter().map(pair).collect(), findings }

@@ -101,6 +101,44 @@ fn two_kits_of_one_name_meet_in_one_world_and_in_shards() {
 }
 
 #[test]
+fn add_mends_every_line_that_is_for_its_kit_and_adds_no_other() {
+    let (old, new) = (sha256(SOUND), sha256(TALLER));
+    let line = |key: &str, file: &str, hash: &str| format!("{key} = {{ file = \"{file}\", sha256 = \"{hash}\" }}\n");
+    let both = |file: &str, hash: &str| line("ridges", file, hash) + &line("more", file, hash);
+    for (before, words) in [
+        (both("kits/b.kit", &old), "`more` in w.toml is now version 2 of `ridges`, from kits/b.kit\nIt was pinned to"),
+        (both("moved.kit", &new), "`more` in w.toml is still version 2"),
+    ] {
+        let project = Project::new(&format!("{BLOCKS}[kits]\n{before}"));
+        assert!(project.run("add kits/b.kit w.toml", 0).contains(words), "{before}");
+        assert_eq!(project.text("w.toml"), format!("{BLOCKS}[kits]\n{}", both("kits/b.kit", &new)));
+    }
+
+    let project = Project::new(&format!("{BLOCKS}[kits]\nridges = {{ version = 1 }}\n"));
+    assert!(project.run("add kits/a.kit w.toml", 0).contains("`ridges` in w.toml is now"));
+    project.put("kits/a.kit", TALLER.file());
+    assert!(project.run("query w.toml 0 0", 2).contains("run `seamkit add kits/a.kit w.toml`"));
+    project.run("add kits/a.kit w.toml", 0);
+    project.run("query w.toml 0 0", 0);
+    project.put("kits/b.kit", SOUND.file());
+    assert!(project.run("add kits/b.kit w.toml", 0).contains("remove the new line and add `--as ridges`"));
+}
+
+#[test]
+fn a_folder_names_the_file_of_each_finding_and_of_each_error() {
+    let project = Project::new("");
+    project.put("kits/b.kit", WatKit { height: 99.0, ..SOUND }.file());
+    project.put("kits/copy.kit", SOUND.file());
+    let listed = project.run("kits kits", 0).replace('\\', "/");
+    assert!(listed.contains("ridges-2  1        kits/b.kit") && !listed.contains("copy"), "{listed}");
+    let said = project.run("check kits --case lone/4m/seed1/at0_0/dry/ridges-2:default:2x2", 1).replace('\\', "/");
+    assert!(said.contains("ridges-2 with default knobs, from kits/b.kit") && !said.contains("note:"), "{said}");
+    ["kits/c.kit", "kits/d.kit"].iter().for_each(|name| project.put(name, ""));
+    let said = project.run("check kits", 2);
+    assert!(said.contains("c.kit`: ") && said.contains("d.kit`: "), "{said}");
+}
+
+#[test]
 fn a_kit_that_fails_or_does_not_fit_is_not_added() {
     let world = "block = [{ kit = 'forest', at = [0, 0], knobs = { autumn = 1 } }]";
     let project = Project::new(world);
@@ -113,6 +151,8 @@ fn a_kit_that_fails_or_does_not_fit_is_not_added() {
         ("add kits/a.kit w.toml --as a.b", "must be lower-case"),
         ("add kits/a.kit Cargo.toml", "unknown key `package`"),
         ("add w.toml w.toml", "cannot use `w.toml`: it is not a kit file"),
+        ("add w.toml kits/a.kit", "this is a kit file, where a world file is wanted"),
+        ("add forest w.toml", "`forest` is compiled in"),
         ("add kits w.toml", "holds 2 kit files"),
         ("add gone.kit w.toml", "cannot use `gone.kit`"),
     ] {

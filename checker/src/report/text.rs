@@ -25,7 +25,7 @@ impl fmt::Display for Report {
             return f.write_str("FAILED: no case ran, so nothing is proved");
         }
         let vertices = self.matrix.iter().map(|pair| pair.vertices).sum();
-        if vertices == 0 {
+        if vertices == 0 && self.passed() {
             let hint = if self.cases > 1 { "; in a world file, `at` counts chunks of 64 m" } else { "" };
             writeln!(f, "note: no two blocks met, so no seam was compared{hint}")?;
         }
@@ -101,7 +101,10 @@ impl fmt::Display for Finding {
         let Finding { check, message, base, pitches, position, .. } = self;
         write!(f, "{}[{}]: {}", check.severity, check.id, printable(message))?;
         let mut line = |label: &str, text: &str| write!(f, "\n  {label:<10} {}", printable(text));
-        self.kits.iter().try_for_each(|kit| line("kit", &with_knobs(kit)))?;
+        for (kit, file) in self.kits.iter().zip(&self.files) {
+            let from = file.as_ref().map(|file| format!(", from {}", file.display())).unwrap_or_default();
+            line("kit", &(with_knobs(kit) + &from))?;
+        }
         let sea = base.sea_level.map_or("no sea".into(), |level| format!("sea level {level} m"));
         let pitch = match &pitches[..] {
             [first, rest @ ..] if rest.iter().all(|other| other == first) => format!("pitch {first} m"),

@@ -90,7 +90,7 @@ pub enum MergeError {
     },
     /// A shard was built from another world, or from this one before a change.
     #[error(
-        "shard {shard} in {} was built from another world, or before the world changed; build it again from this one",
+        "shard {shard} in {} was built from another world, or before the world or one of its kits changed; build it again from this one",
         folder.display()
     )]
     #[non_exhaustive]

@@ -12,7 +12,7 @@ use seamkit_pack::{KitCrate, Kits, Subject};
 use seamkit_world::{Folder, Pinning, WorldText};
 
 use crate::error::exit_code;
-use crate::pack::KIT_FILE;
+use crate::pack::{KIT_FILE, default_file};
 use crate::{Error, terminal};
 
 /// Beside a world file, the folder that gets the kit file of a crate.
@@ -32,20 +32,34 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     let pinning = Pinning::open(&args.world, registry)?;
-    let packed = match Subject::of(&args.kit, &Registry::new()) {
-        Subject::Crate => Some(KitCrate::open(args.kit.as_ref())?.pack(None)?),
-        _ => None,
+    let (kit, packed, usual_file) = match Subject::of(&args.kit, registry) {
+        Subject::Name if registry.get(args.kit.trim()).is_some() => {
+            let name = args.kit.trim().to_ascii_lowercase();
+            return Err(Error::new(format!(
+                "`{name}` is compiled in, so any world can name it; `add` is for kit files"
+            )));
+        }
+        Subject::Crate => {
+            let bytes = KitCrate::open(args.kit.as_ref())?.pack(None)?;
+            let kit = seamkit_kit_file::from_bytes(&bytes)?;
+            let file = default_file(args.kit.as_ref(), &kit);
+            (kit, Some(bytes), file)
+        }
+        _ => {
+            let file = Kits::file_of(&args.kit)?;
+            (seamkit_kit_file::load(&file)?, None, file)
+        }
     };
-    let given = if packed.is_none() { Some(Kits::file_of(&args.kit)?) } else { None };
-    let kit = match (&packed, &given) {
-        (Some(bytes), _) => seamkit_kit_file::from_bytes(bytes)?,
-        (_, file) => seamkit_kit_file::load(file.as_deref().unwrap_or(Path::new("")))?,
+    let listing = pinning.keys_of(&usual_file);
+    let keys = match &args.key {
+        Some(key) => vec![key.trim().to_ascii_lowercase()],
+        None if listing.is_empty() => keys_for(&kit, packed.is_some(), &pinning, &args.world)?,
+        None => listing.clone(),
     };
-    let known = given.as_deref().and_then(|file| pinning.key_of(file));
-    let key =
-        args.key.map(|key| key.trim().to_ascii_lowercase()).or(known).unwrap_or_else(|| pinning.free_key(kit.name()));
-    let file = given.unwrap_or_else(|| place_for(&args.world, &key, &pinning));
-    let mut text = pinning.pinned(&kit.clone().named(&key)?, &from_folder_of(&args.world, &file)?)?;
+    let key = &keys[0];
+    let file =
+        if packed.is_none() || listing.contains(key) { usual_file } else { place_for(&args.world, key, &pinning) };
+    let mut text = pinning.pinned(&kit, &keys, &from_folder_of(&args.world, &file)?)?;
 
     if !passes(&kit, &args.kit, registry)? {
         terminal::note(format_args!("{} is as it was", terminal::path(&args.world)));
@@ -66,21 +80,47 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     }
     text.save(&args.world)?;
 
-    let (world, version) = (terminal::path(&args.world), kit.description().version);
-    let what = format!("version {version} of `{}`, from {}", kit.name(), terminal::path(&file));
-    terminal::print(match pinning.has(&key) {
-        true => format!("`{key}` in {world} is now {what}"),
-        false => {
-            format!("added `{key}` to {world}: {what}\nA block or a legend can now name it, as `kit = \"{key}\"`.")
-        }
-    })?;
-    if !pinning.has(&key) && registry.get(&key).is_some() {
+    for key in &keys {
+        terminal::print(what_changed(&pinning, key, &kit, &file, &args.world))?;
+    }
+    if !pinning.has(key) && registry.get(key).is_some() {
         terminal::note(format_args!("note: in this world it takes the place of the `{key}` that is compiled in"));
+    }
+    if !pinning.has(key) && args.key.is_none() && pinning.has(kit.name()) {
+        terminal::note(format_args!(
+            "note: `{0}` is still the kit that it was. To replace that, remove the new line and add `--as {0}`",
+            kit.name()
+        ));
     }
     if let Some(flaw) = flaw {
         terminal::note(format_args!("note: the world does not load yet\n{flaw}"));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The keys for a kit whose file the world does not list.
+fn keys_for(kit: &Recipe, is_crate: bool, pinning: &Pinning, world: &Path) -> Result<Vec<String>, Error> {
+    let (waiting, name, free) = (pinning.keys_for(kit), kit.name(), pinning.free_key(kit.name()));
+    match waiting[..] {
+        // Nothing tells an update of a crate from a stranger's crate of the same name.
+        [] if is_crate && pinning.file_under(name).is_some() => Err(Error::new(format!(
+            "{} has another kit `{name}` already; to replace it give `--as {name}`, and to keep both `--as {free}`",
+            terminal::path(world)
+        ))),
+        [] => Ok(vec![free]),
+        _ => Ok(waiting),
+    }
+}
+
+fn what_changed(before: &Pinning, key: &str, kit: &Recipe, file: &Path, world: &Path) -> String {
+    let (world, version) = (terminal::path(world), kit.description().version);
+    let what = format!("version {version} of `{}`, from {}", kit.name(), terminal::path(file));
+    match before.hash_under(key) {
+        Some(old) if Some(&*old) == kit.sha256() => format!("`{key}` in {world} is still {what}"),
+        Some(_) => format!("`{key}` in {world} is now {what}\nIt was pinned to another file, so its ground may move."),
+        None if before.has(key) => format!("`{key}` in {world} is now {what}"),
+        None => format!("added `{key}` to {world}: {what}\nA block or a legend can now name it, as `kit = \"{key}\"`."),
+    }
 }
 
 /// Checks the kit against the program's, and prints the report if it fails.
@@ -96,10 +136,13 @@ fn passes(kit: &Recipe, word: &str, registry: &Registry) -> Result<bool, Error> 
     Ok(report.passed())
 }
 
-/// Where a crate's kit file goes: `kits/KEY.kit`, unless that is a file which the world does not know by this key.
+/// Where a crate's kit file goes: `kits/KEY.kit`, unless that is a file which is not this key's alone.
 fn place_for(world: &Path, key: &str, pinning: &Pinning) -> PathBuf {
     let name = |n: usize| if n == 1 { format!("{KITS}/{key}.kit") } else { format!("{KITS}/{key}.{n}.kit") };
-    let is_free = |file: &PathBuf| !file.exists() || pinning.key_of(file).is_some_and(|known| known == key);
+    let is_free = |file: &PathBuf| {
+        let keys = pinning.keys_of(file);
+        keys == [key] || (keys.is_empty() && !file.exists())
+    };
     (1..).map(|n| Folder::of(world).path_of(&name(n))).find(is_free).expect("a folder holds only so many files")
 }
 

@@ -21,19 +21,21 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let subject = args.kit.as_ref().map(|word| Subject::of(word, registry));
-    let kits = args.kit.map_or_else(|| Ok(registry.iter().cloned().collect()), |word| named(&word, registry))?;
+    let mut known = Kits::new(registry);
+    let kits = args.kit.map_or_else(|| Ok(registry.iter().cloned().collect()), |word| named(&word, &mut known))?;
     match (subject, &kits[..]) {
         _ if args.json => terminal::print(format_args!("{:#}", Json::from_iter(kits.iter().map(kit_json)))),
         (Some(Subject::Name | Subject::KitFile | Subject::Crate), [kit]) => terminal::print(kit_page(kit)),
+        (Some(Subject::Folder), _) => terminal::print(file_list(&kits, &known)),
         _ => terminal::print(kit_list(&kits)),
     }
 }
 
 /// The kits that an argument stands for. Those of a world file are all that it can name.
-pub(crate) fn named(word: &str, registry: &Registry) -> Result<Vec<Recipe>, Error> {
-    match Subject::of(word, registry) {
-        Subject::World => Ok(kits_of_world(word.as_ref(), registry)?.iter().cloned().collect()),
-        _ => Ok(Kits::new(registry).add(word)?),
+pub(crate) fn named(word: &str, known: &mut Kits) -> Result<Vec<Recipe>, Error> {
+    match Subject::of(word, known.registry()) {
+        Subject::World => Ok(kits_of_world(word.as_ref(), known.registry())?.iter().cloned().collect()),
+        _ => Ok(known.add(word)?),
     }
 }
 
@@ -45,6 +47,15 @@ fn kit_list(kits: &[Recipe]) -> String {
     };
     let table = table(["KIT", "VERSION", "HABITAT", "ELEVATION", "KNOBS", "SUMMARY"], kits.iter().map(row));
     format!("{table}\n\n`seamkit kits KIT` shows a kit's knobs.")
+}
+
+fn file_list(kits: &[Recipe], known: &Kits) -> String {
+    let row = |recipe: &Recipe| {
+        let (kit, file) = (recipe.description(), terminal::path(&known.files()[recipe.name()]));
+        [recipe.name().into(), kit.version.to_string(), file, printable(&kit.summary)]
+    };
+    let table = table(["KIT", "VERSION", "FILE", "SUMMARY"], kits.iter().map(row));
+    format!("{table}\n\n`seamkit kits FILE` shows a kit's knobs.")
 }
 
 fn kit_page(recipe: &Recipe) -> String {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::HumanBytes;
+use seamkit_contract::Recipe;
 use seamkit_contract::limits::KIT_FILE_BYTES;
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::KitCrate;
@@ -26,7 +27,7 @@ pub(crate) struct Args {
     /// The kit, as a Rust expression, for a crate with several [default: `kit` in [package.metadata.seamkit]]
     #[arg(long, value_name = "TYPE")]
     kit: Option<String>,
-    /// Replace that file even if it is not a kit file
+    /// Replace that file even if it is another kit, or no kit file
     #[arg(long)]
     overwrite: bool,
 }
@@ -36,11 +37,17 @@ pub(crate) fn run(args: Args) -> Result<(), Error> {
     protection.check_named(args.out.iter().map(|out| (out, KIT_FILE)))?;
     let file = KitCrate::open(&args.folder)?.pack(args.kit.as_deref())?;
     let kit = seamkit_kit_file::from_bytes(&file)?;
-    let folder = args.folder.strip_prefix(".").unwrap_or(&args.folder);
-    let out = args.out.unwrap_or_else(|| folder.join(format!("{}.kit", kit.name())));
+    let out = args.out.unwrap_or_else(|| default_file(&args.folder, &kit));
+    if let Some(other) = seamkit_kit_file::load(&out).ok().filter(|old| old.name() != kit.name() && !args.overwrite) {
+        return Err(Error::new(format!(
+            "{} is another kit, `{}`; name another file with --out, or replace it with --overwrite",
+            terminal::path(&out),
+            other.name()
+        )));
+    }
     protection.write(&out, KIT_FILE, &file)?;
     if args.kit.is_none()
-        && let Err(problem) = seamkit_checker::compare_with_snapshot(&kit, &folder.join(SNAPSHOT))
+        && let Err(problem) = seamkit_checker::compare_with_snapshot(&kit, &beside(&args.folder, SNAPSHOT))
     {
         terminal::note(format_args!("warning: {problem}"));
     }
@@ -52,6 +59,16 @@ pub(crate) fn run(args: Args) -> Result<(), Error> {
         kit.description().version,
         kit.sha256().unwrap_or_default(),
     ))
+}
+
+/// Where a crate's kit file goes unless another place is named.
+pub(crate) fn default_file(folder: &Path, kit: &Recipe) -> PathBuf {
+    beside(folder, &format!("{}.kit", kit.name()))
+}
+
+/// A file beside a crate's manifest.
+fn beside(folder: &Path, name: &str) -> PathBuf {
+    folder.strip_prefix(".").unwrap_or(folder).join(name)
 }
 
 /// Packs a crate into a file of its target folder, which is left alone if it has those bytes already.

@@ -60,7 +60,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let stopped = |cause: io::Error| Error::new(format!("the viewer cannot listen: {cause}"));
     let address = format!("http://{}/", listener.local_addr().map_err(stopped)?);
     terminal::print(&address)?;
-    terminal::note(format_args!("Showing {}. Ctrl-C stops it.", printable(&args.subject)));
+    terminal::note(format_args!("Showing `{}`. Ctrl-C stops it.", printable(&args.subject)));
     if viewer.has_restored() {
         terminal::note("The unsaved changes of an earlier run are back. Revert, on the page, drops them.");
     }

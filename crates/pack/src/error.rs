@@ -36,13 +36,10 @@ pub enum PackError {
     /// What was built cannot be a kit file.
     #[error("the kit cannot be packed: {0}")]
     Kit(#[from] KitFileError),
-    /// A kit file cannot be used.
-    #[error(transparent)]
-    File(KitFileError),
     /// There is no kit of a name.
     #[error(transparent)]
     Name(#[from] seamkit_world::NameError),
-    /// What was named is not one kit.
+    /// What was named is not one kit that can be used.
     #[error("{0}")]
     Subject(String),
     /// A file in cargo's target folder could not be read or written.

@@ -154,8 +154,8 @@ impl KitCrate {
             return Err(PackError::Compiler(said.into()));
         }
         Err(self.refuse(&format!(
-            "`{}` is not a public kit of its library ({}); in Cargo.toml, under [package.metadata.seamkit], set `kit` to \
-             an expression that makes the kit, such as \"Dunes\" or \"Dunes::new()\"",
+            "`{}` is not a public kit of its library ({}); give an expression that makes the kit, such as \"Dunes\" or \
+             \"Dunes::new()\", to --kit or as `kit` under [package.metadata.seamkit] in Cargo.toml",
             excerpt(kit),
             said.lines().next().unwrap_or_default(),
         )))

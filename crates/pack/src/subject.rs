@@ -1,5 +1,6 @@
 //! What a word of a command line names, and the kits that come of it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,8 @@ pub struct Kits<'a> {
     own: &'a Registry,
     all: Registry,
     added: Vec<Recipe>,
+    /// The file of each of those that has one, by its name.
+    files: BTreeMap<String, PathBuf>,
 }
 
 impl Subject {
@@ -53,12 +56,17 @@ impl Subject {
 impl<'a> Kits<'a> {
     /// Only the program's own so far.
     pub fn new(own: &'a Registry) -> Kits<'a> {
-        Kits { own, all: own.clone(), added: Vec::new() }
+        Kits { own, all: own.clone(), added: Vec::new(), files: BTreeMap::new() }
     }
 
     /// All of them.
     pub fn registry(&self) -> &Registry {
         &self.all
+    }
+
+    /// The file that each kit was read from, by the kit's name.
+    pub fn files(&self) -> &BTreeMap<String, PathBuf> {
+        &self.files
     }
 
     /// The kits that a word names. A crate is packed first. A kit file takes the place of the program's kit of its name,
@@ -67,14 +75,14 @@ impl<'a> Kits<'a> {
     /// # Errors
     /// If the word names no kit, or one that cannot be used.
     pub fn add(&mut self, word: &str) -> Result<Vec<Recipe>, PackError> {
-        let load = |path: &Path| seamkit_kit_file::load(path).map_err(PackError::File);
-        let found = match Subject::of(word, self.own) {
-            Subject::Name => return Ok(vec![self.by_name(word)?]),
-            Subject::Crate => vec![seamkit_kit_file::from_bytes(&KitCrate::open(word.as_ref())?.pack(None)?)?],
-            Subject::Folder => kit_files(word)?.iter().map(|path| load(path)).collect::<Result<_, _>>()?,
-            Subject::KitFile | Subject::World => vec![load(word.as_ref())?],
-        };
-        Ok(found.into_iter().map(|kit| self.admit(kit)).collect())
+        match Subject::of(word, self.own) {
+            Subject::Name => Ok(vec![self.by_name(word)?]),
+            Subject::Crate => {
+                Ok(vec![self.admit(seamkit_kit_file::from_bytes(&KitCrate::open(word.as_ref())?.pack(None)?)?)])
+            }
+            Subject::Folder => self.add_files(kit_files(word)?),
+            Subject::KitFile | Subject::World => self.add_files(vec![word.into()]),
+        }
     }
 
     /// The one kit file that a word names, which is not that of a crate.
@@ -91,6 +99,22 @@ impl<'a> Kits<'a> {
     /// As [`Kits::add`], or if it is a folder of several.
     pub fn add_one(&mut self, word: &str) -> Result<Recipe, PackError> {
         only(word, self.add(word)?)
+    }
+
+    /// Copies of one file are one kit. The error names every file that cannot be used.
+    fn add_files(&mut self, paths: Vec<PathBuf>) -> Result<Vec<Recipe>, PackError> {
+        let (mut kits, mut errors) = (Vec::<Recipe>::new(), Vec::new());
+        for path in paths {
+            match seamkit_kit_file::load(&path).map(|kit| self.admit(kit)) {
+                Ok(kit) if kits.iter().any(|other| other.name() == kit.name()) => {}
+                Ok(kit) => {
+                    self.files.entry(kit.name().into()).or_insert(path);
+                    kits.push(kit);
+                }
+                Err(error) => errors.push(error.to_string()),
+            }
+        }
+        if errors.is_empty() { Ok(kits) } else { Err(PackError::Subject(errors.join("\n"))) }
     }
 
     fn by_name(&self, name: &str) -> Result<Recipe, PackError> {

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use seamkit_contract::{Description, Recipe, Registry};
 use seamkit_output::{FileKind, Protection};
+use seamkit_pack::Kits;
 use seamkit_world::grammar::WORLD;
 use serde_json::{Value as Json, json};
 
@@ -40,7 +41,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let mut all = registry.clone();
     for word in &args.kits {
         // A world lists the program's own kits too, which must not take the place of an earlier argument's.
-        for kit in super::kits::named(word, registry)?.into_iter().filter(|kit| kit.sha256().is_some()) {
+        for kit in super::kits::named(word, &mut Kits::new(registry))?.into_iter().filter(|kit| kit.sha256().is_some())
+        {
             all.insert(kit);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use seamkit_contract::limits::KIT_FILE_BYTES;
 use seamkit_contract::message::{excerpt, printable};
@@ -131,15 +132,20 @@ pub(crate) fn named(kit: Recipe, key: &str, span: Span) -> Result<Recipe, Proble
 }
 
 impl KitTable {
+    /// Its `sha256`, as a kit has it.
+    pub(crate) fn pinned_hash(&self) -> Option<String> {
+        Some(self.sha256.as_ref()?.get_ref().trim().to_ascii_lowercase().trim_start_matches("sha256:").into())
+    }
+
     /// Refuses a kit that is not the one that was pinned.
     fn hold(&self, kit: &Recipe, world: &str) -> Result<(), Problem> {
         let (key, version) = (kit.name(), kit.description().version);
         let accept = |line: String| {
-            let command = if self.file.is_some() {
-                format!(", as `seamkit add` of that file to {world} does")
-            } else {
-                String::new()
-            };
+            let world = Path::new(world).file_name().unwrap_or_default().to_string_lossy();
+            let word = |text: &str| printable(&if text.contains(' ') { format!("\"{text}\"") } else { text.into() });
+            let command = self.file.as_ref().map_or_else(String::new, |file| {
+                format!(", or in this file's folder run `seamkit add {} {}`", word(file.get_ref()), word(&world))
+            });
             format!("its ground may differ; put the old kit back, or to accept this one write `{line}`{command}")
         };
         if let Some(pin) = self.version.as_ref().filter(|pin| *pin.get_ref() != version) {
@@ -147,8 +153,7 @@ impl KitTable {
             return Err(Problem::at(pin.span(), message).help(accept(format!("version = {version}"))));
         }
         let Some((pin, found)) = self.sha256.as_ref().zip(kit.sha256()) else { return Ok(()) };
-        let written = pin.get_ref().trim().to_ascii_lowercase();
-        let message = match written.trim_start_matches("sha256:") {
+        let message = match self.pinned_hash().unwrap_or_default() {
             pinned if pinned == found => return Ok(()),
             pinned if pinned.len() == found.len() => format!("the file of kit `{key}` is not the one that was pinned"),
             _ => format!("the `sha256` of kit `{key}` is not 64 hexadecimal digits"),

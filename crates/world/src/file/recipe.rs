@@ -31,7 +31,10 @@ impl RecipeTable {
 
 /// The recipe that the keys `kit` and `knobs` ask for.
 pub(crate) fn resolve(kit: &Spanned<String>, knobs: &KnobTable, registry: &Registry) -> Result<Recipe, Problem> {
-    let mut recipe = find_kit(registry, kit.get_ref()).map_err(|error| place(error, kit.span()))?;
+    let mut recipe = find_kit(registry, kit.get_ref()).map_err(|error| {
+        let mend = error.mend.map(|mend| format!("{mend}; `seamkit add` puts a kit file in the world"));
+        place(NameError { mend, ..error }, kit.span())
+    })?;
     let mut set = BTreeMap::new();
     for (name, value) in &knobs.0 {
         let knob = recipe.description().find_knob(name.get_ref().trim()).map(|knob| knob.name.clone());

@@ -28,6 +28,12 @@ impl Source {
             let message = format!("this is larger than a world file may be, which is {} MiB", MOST_FILE_BYTES >> 20);
             return Err(Problem::of_file(message).help("check the path, or use fewer and larger blocks"));
         }
+        if bytes.starts_with(b"\0asm") {
+            let problem = Problem::of_file("this is a kit file, where a world file is wanted");
+            return Err(
+                problem.help("`seamkit add FILE.kit WORLD` puts it in a world; a kit file's name ends in `.kit`")
+            );
+        }
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
         if text.contains('\0') {
             let problem = Problem::of_file("this is not a text file, or it is UTF-16 without a byte order mark");
