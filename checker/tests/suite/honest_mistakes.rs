@@ -46,3 +46,10 @@ fn a_forced_site_is_found_only_where_it_is_forced_and_its_case_shows_it_again() 
     let passes = |id: &str| Checker::new().case(&kits, id).unwrap().passed();
     assert!(!passes(&case) && passes(&case.replace("/sites/", "/")), "{case}");
 }
+
+#[test]
+fn a_case_shows_a_kit_that_fails_it_only_now_and_then() {
+    let report =
+        Checker::new().case(&registry("now-and-then"), "lone/4m/seed1/at0_0/dry/now-and-then:default:1x1").unwrap();
+    assert_eq!((report.cases, report.findings[0].check.id), (1, "non-finite"));
+}

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -44,6 +45,7 @@ fn hills(mistake: &str, patch: &Patch, height: f32) -> Field {
     static OCTAVES: LazyLock<HashMap<u32, f32>> = LazyLock::new(|| (1..=6).map(|n| (8 * n, n as f32 / 12.0)).collect());
     static SALT: OnceLock<u64> = OnceLock::new();
     static SIZES: Mutex<BTreeMap<u64, f32>> = Mutex::new(BTreeMap::new());
+    static CALLS: AtomicU32 = AtomicU32::new(0);
     let plain = |size: f32| patch.noise(Noise::new(size)) * height;
     let cached = |key: u64, size: f32| plain(*SIZES.lock().unwrap().entry(key).or_insert(size));
     let landmark = |sites: Sites, is_odd: fn(&Site) -> bool| {
@@ -70,6 +72,7 @@ fn hills(mistake: &str, patch: &Patch, height: f32) -> Field {
             plain(40.0) + patch.outline_distance().iter().map(|it| 128.0 - it).sum::<f32>().recip().min(1e30)
         }
         "high-up" => plain(40.0) + patch.base_altitude().map(|metres| (2000.0 - metres).sqrt() * 0.01),
+        "now-and-then" if CALLS.fetch_add(1, Ordering::Relaxed) % 4 == 3 => patch.constant(f32::NAN),
         "never-returns" if height == 1.0 => loop {
             std::thread::park();
         },
