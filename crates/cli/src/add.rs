@@ -59,7 +59,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     let key = &keys[0];
     let file =
         if packed.is_none() || listing.contains(key) { usual_file } else { place_for(&args.world, key, &pinning) };
-    let mut text = pinning.pinned(&kit, &keys, &from_folder_of(&args.world, &file)?)?;
+    let way = from_folder_of(&args.world, &file)?;
+    let mut text = pinning.pinned(&kit, &keys, &way)?;
 
     if !passes(&kit, &args.kit, registry)? {
         terminal::note(format_args!("{} is as it was", terminal::path(&args.world)));
@@ -68,7 +69,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     // The world is tried with the new bytes before any file changes.
     let (folder, name) = (Folder::of(&args.world), args.world.to_string_lossy());
     let files = |name: &str| match &packed {
-        Some(bytes) if folder.path_of(name) == file => Ok(bytes.clone()),
+        Some(bytes) if name == way => Ok(bytes.clone()),
         _ => seamkit_world::Files::read(&folder, name),
     };
     let flaw = WorldText::with_files(text.bytes(), &name, registry, &files).err();
