@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn tally_of_case(&self, registry: &Registry, id: &str, struck: &Struck) -> Result<Tally, CheckError> {
         let case = Case::parse(id, registry, &self.twins)?;
-        let may_vary = matches!(&case, Case::Scene(scene) if scene.kits().any(|kit| kit.sha256().is_none()));
+        let may_vary = matches!(&case, Case::Scene(scene) if scene.has_compiled_kit());
         let run = || case.run(&self.atlas, struck);
         let failure = (1..if may_vary { TRIES } else { 1 }).map(|_| run()).find(Tally::has_findings);
         Ok(failure.unwrap_or_else(run))

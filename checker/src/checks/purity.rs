@@ -24,8 +24,7 @@ pub(crate) fn inspect(
     let order: Vec<ChunkPos> = world.chunks().collect();
     let first = build_all(world, &order)?;
     let mut rebuilt = Vec::new();
-    // A kit file gets a fresh instance for each chunk, so only its pitch can change it.
-    if scene.kits().any(|kit| kit.sha256().is_none()) {
+    if scene.has_compiled_kit() {
         // A base of its own starts with a cold cache.
         let cold = Arc::new(Base::new(world.base().settings().clone()).expect("the settings have made a base before"));
         let backwards: Vec<ChunkPos> = order.iter().rev().copied().collect();

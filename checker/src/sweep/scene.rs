@@ -79,6 +79,11 @@ impl Scene {
         self.slots.iter().map(|slot| &slot.recipe)
     }
 
+    /// Only such a kit can keep state: a kit file gets a fresh instance for each chunk.
+    pub(crate) fn has_compiled_kit(&self) -> bool {
+        self.kits().any(|kit| kit.sha256().is_none())
+    }
+
     pub(super) fn run(&self, case: &str, atlas: &Atlas, struck: &Struck) -> Tally {
         let base = self.base(atlas);
         within(&self.context(case, &base), || self.run_on(&base, case, struck))
