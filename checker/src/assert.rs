@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::{env, thread};
 
 use seamkit_contract::Registry;
+use seamkit_world::shell::quoted;
 
 use crate::checker::Checker;
 use crate::job::Job;
 use crate::process::{Ended, Launch, Outcome, supervise};
-use crate::reproduce::{CASE_VARIABLE, Reproduce, program, quoted};
+use crate::reproduce::{CASE_VARIABLE, Reproduce, program};
 
 thread_local! {
     /// Whether each call of [`assert_kit`] on this thread has passed.

@@ -11,13 +11,14 @@ use seamkit_contract::Registry;
 use seamkit_contract::message::printable;
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
+use seamkit_world::shell::path_word;
 use seamkit_world::{Folder, World, load_with_files};
 
 use crate::Checker;
 use crate::job::Job;
 use crate::process::{Ended, Launch, Outcome, Task, Verdict, supervise};
 use crate::quiet::quietly;
-use crate::reproduce::{path_word, program};
+use crate::reproduce::program;
 
 const FAILED: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use seamkit_world::shell::quoted;
+
 /// How to run one case.
 #[derive(Clone, Debug)]
 pub(crate) struct Reproduce {
@@ -63,20 +65,4 @@ impl Default for Reproduce {
 /// This program as it was called, so that a finding's command finds the same kits.
 pub fn program() -> String {
     std::env::args_os().next().map_or("checker".into(), |path| quoted(&path.to_string_lossy()))
-}
-
-/// A path as one word of a shell command, which no program takes for a flag or for the name of a kit.
-pub fn path_word(path: &str) -> String {
-    let is_plain = seamkit_world::is_world_path(path) && !path.starts_with('-');
-    quoted(&format!("{}{path}", if is_plain { "" } else { "./" }))
-}
-
-/// One word of a shell command.
-pub fn quoted(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "_-./:+".contains(c) || (cfg!(windows) && c == '\\');
-    match word {
-        _ if !word.is_empty() && word.chars().all(plain) => word.into(),
-        _ if cfg!(windows) => format!("\"{word}\""),
-        _ => format!("'{}'", word.replace('\'', r"'\''")),
-    }
 }

@@ -202,6 +202,10 @@ fn each_mistake_in_the_table_has_its_place_and_its_way_out() {
         let place = format!("other.toml:{}:", 1 + lines.lines().count());
         assert!(error.contains(words) && error.contains(&place), "{lines}: {error}");
     }
+    project.put("$(a);b.kit", SOUND.file());
+    let error = project.load(&format!("{BLOCKS}[kits]\nridges = {{ file = '$(a);b.kit', version = 9 }}")).unwrap_err();
+    let word = if cfg!(windows) { "\"$(a);b.kit\"" } else { "'$(a);b.kit'" };
+    assert!(error.contains(&format!("seamkit add {word} other.toml")), "{error}");
     let hash = sha256(SOUND).to_uppercase();
     let text = format!("{BLOCKS}[kits.Ridges]\nfile = 'kits\\a.kit'\nsha256 = ' SHA256:{hash}'\nversion = 1.0");
     assert_eq!(project.load(&text).unwrap().imports()[0].sha256, sha256(SOUND));

@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use seamkit_checker::Checker;
 use seamkit_checker::cli::progress_bar;
-use seamkit_checker::reproduce::{path_word, program};
+use seamkit_checker::reproduce::program;
 use seamkit_contract::{Recipe, Registry};
 use seamkit_output::Protection;
 use seamkit_pack::{KitCrate, Kits, Subject};
+use seamkit_world::shell::path_word;
 use seamkit_world::{Folder, Pinning, WorldText};
 
 use crate::error::exit_code;

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use seamkit_build::BuildError;
-use seamkit_checker::reproduce::{path_word, program};
+use seamkit_checker::reproduce::program;
+use seamkit_world::shell::path_word;
 
 /// The error with its way out, if it is an open seam. It names a check only once it has seen that check fail.
 pub(crate) fn explain(error: &BuildError, world: &Path) -> Option<String> {

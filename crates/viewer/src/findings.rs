@@ -5,8 +5,9 @@ use std::{env, fs, io};
 
 use etcetera::BaseStrategy;
 use seamkit_checker::Checker;
-use seamkit_checker::reproduce::{path_word, program, quoted};
+use seamkit_checker::reproduce::program;
 use seamkit_contract::ChunkPos;
+use seamkit_world::shell::{path_word, quoted};
 use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -15,6 +15,7 @@ mod import;
 mod layout;
 mod mesh;
 mod runtime;
+pub mod shell;
 mod warning;
 mod world;
 

@@ -16,6 +16,7 @@ use super::names::find_kit;
 use super::problem::{Problem, Span};
 use super::syntax::Tree;
 use super::{Files, Import};
+use crate::shell::path_word;
 
 /// Gives the kit in the bytes of a kit file, or why there is none.
 pub type OpenKit = fn(&[u8]) -> Result<Recipe, String>;
@@ -142,7 +143,7 @@ impl KitTable {
         let (key, version) = (kit.name(), kit.description().version);
         let accept = |line: String| {
             let world = Path::new(world).file_name().unwrap_or_default().to_string_lossy();
-            let word = |text: &str| printable(&if text.contains(' ') { format!("\"{text}\"") } else { text.into() });
+            let word = |text: &str| printable(&path_word(text));
             let command = self.file.as_ref().map_or_else(String::new, |file| {
                 format!(", or in this file's folder run `seamkit add {} {}`", word(file.get_ref()), word(&world))
             });
