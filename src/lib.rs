@@ -109,17 +109,17 @@ pub mod rapier;
 #[cfg(feature = "noise")]
 pub use noise;
 pub use seamkit_contract::{
-    Area, BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour, Coordinate,
-    Description, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights, Kit, KitError, Knob,
-    KnobError, KnobKind, KnobValue, Knobs, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Pitch, Plot,
-    PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, Sample, Seed, Shape, Site, Sites, Spot, Surface,
-    SurfaceWeights, fixed, math, prelude, profile, rgb,
+    Area, BLEND_WIDTH, Biome, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour, Contract,
+    Coordinate, Description, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights, Kit,
+    KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model, Noise,
+    Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE, Sample, Seed,
+    Shape, Site, Sites, Spot, Surface, SurfaceWeights, TREE_LINE, fixed, math, prelude, profile, rgb,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{
     Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, DensityMap, Edit, EditError,
-    EditId, Edits, Elevation, ElevationGrid, Instance, Lod, RiverPoint, Rivers, Road, RowsError, Scatter, Side, Stamp,
-    Waypoint,
+    EditId, Edits, Elevation, ElevationGrid, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RowsError,
+    Scatter, Side, Stamp, Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;

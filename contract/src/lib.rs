@@ -28,6 +28,7 @@ mod block;
 mod chunk;
 #[cfg(not(seamkit_slim))]
 mod clearing;
+mod climate;
 mod colour;
 #[cfg(not(seamkit_slim))]
 mod edit;
@@ -45,16 +46,18 @@ mod seed;
 mod surface;
 mod toolbox;
 mod units;
+mod version;
 mod window;
 
 #[cfg(not(seamkit_slim))]
-pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, RiverPoint, Rivers};
+pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, Geography, Land, RiverPoint, Rivers};
 #[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
 pub use chunk::{Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, Scatter, Side, TrianglePoint};
 #[cfg(not(seamkit_slim))]
 pub use clearing::Clearing;
+pub use climate::{SNOW_LINE, TREE_LINE};
 pub use colour::{Colour, rgb};
 #[cfg(not(seamkit_slim))]
 pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
@@ -63,8 +66,8 @@ pub use field::Field;
 /// The crate of [`Height`] and [`Coordinate`].
 pub use fixed;
 pub use kit::{
-    Area, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
-    KnobValue, Knobs, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape, watch,
+    Area, Biome, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
+    KnobValue, Knobs, Landform, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape, watch,
     with_every_site,
 };
 pub use outline::REACH as OUTLINE_REACH;
@@ -77,13 +80,15 @@ pub use toolbox::{
     CellFields, Cells, Lot, LotFields, Noise, Plot, PlotFields, Plots, Site, Sites, Spot, math, profile,
 };
 pub use units::{BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, Coordinate, HEIGHT_LIMIT, Height, Pitch, SKIRT_WIDTH};
+pub use version::Contract;
 
 /// Everything that a kit is written with.
 pub mod prelude {
     pub use crate::math::{self, mix, ramp};
     pub use crate::{
-        Area, CellFields, Cells, Collider, Colour, Description, Feature, Field, Ground, Height, Heights, Kit, Knob,
-        Knobs, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Plot, PlotFields, Plots, Point, Pools,
-        Sample, Seed, Shape, Site, Sites, Spot, Surface, profile, rgb,
+        Area, Biome, CellFields, Cells, Collider, Colour, Contract, Description, Feature, Field, Ground, Height,
+        Heights, Kit, Knob, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Plot,
+        PlotFields, Plots, Point, Pools, SNOW_LINE, Sample, Seed, Shape, Site, Sites, Spot, Surface, TREE_LINE,
+        profile, rgb,
     };
 }

@@ -13,6 +13,14 @@ pub const RELIEF: RangeInclusive<f32> = 0.0..=4.0;
 pub const RIVER_AMOUNT: RangeInclusive<f32> = 0.0..=3.0;
 /// [`Rivers::size`](crate::Rivers::size).
 pub const RIVER_SIZE: RangeInclusive<f32> = 0.5..=2.0;
+/// [`Land::scale`](crate::Land::scale).
+pub const LAND_SCALE: RangeInclusive<f32> = 0.05..=4.0;
+/// [`Land::sea`](crate::Land::sea).
+pub const LAND_SEA: RangeInclusive<f32> = 0.0..=0.9;
+/// [`Land::temperature`](crate::Land::temperature).
+pub const LAND_TEMPERATURE: RangeInclusive<f32> = -20.0..=40.0;
+/// [`Land::mountains`](crate::Land::mountains) and [`Land::moisture`](crate::Land::moisture).
+pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
 /// Metres between the heights of an [`ElevationGrid`](crate::ElevationGrid).
 pub const SPACING: RangeInclusive<f32> = 0.01..=100_000.0;
 /// The least of those in a grid that has no detail, and so is only a rough guide to the ground.

@@ -7,6 +7,7 @@ mod batch;
 mod bounds;
 mod cache;
 mod elevation;
+mod geography;
 mod heightmap;
 mod lattice;
 mod pyramid;
@@ -19,8 +20,9 @@ mod water;
 use std::fmt;
 use std::sync::Arc;
 
+pub use geography::Geography;
 pub use heightmap::ElevationGrid;
-pub use settings::{BaseError, BaseSettings, Elevation, Rivers};
+pub use settings::{BaseError, BaseSettings, Elevation, Land, Rivers};
 pub use water::RiverPoint;
 
 use self::batch::Batch;
@@ -33,6 +35,7 @@ use crate::grid::Grid;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
 use crate::units::{Height, Pitch, metres, quantise};
+use crate::version::Contract;
 use crate::window::WATER_RIM;
 
 /// Tiles kept in memory. Each covers four chunks.
@@ -66,6 +69,11 @@ impl Base {
     /// The base with this seed and default settings.
     pub fn from_seed(seed: u64) -> Base {
         Base::new(BaseSettings::new(seed)).expect("the default settings are valid")
+    }
+
+    /// The version of the contract that it is the base of.
+    pub fn contract(&self) -> Contract {
+        self.settings.contract
     }
 
     /// What it was made from.

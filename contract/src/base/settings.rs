@@ -4,12 +4,16 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::ElevationGrid;
+use crate::fingerprint::{Fingerprint, Sink};
 use crate::limits;
+use crate::version::Contract;
 
 /// Everything that the base depends on. Start from [`BaseSettings::new`] and change the fields.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BaseSettings {
+    /// The version of the contract. The default is 1.
+    pub contract: Contract,
     /// The world's seed.
     pub seed: u64,
     /// The height of the sea's surface in metres, or `None` for a dry world. The default is 0.
@@ -20,6 +24,30 @@ pub struct BaseSettings {
     pub elevation: Elevation,
     /// How many rivers there are, and how wide.
     pub rivers: Rivers,
+    /// The geography and the climate of contract 2. Contract 1 does not read it.
+    pub land: Land,
+}
+
+/// The geography and the climate of a world of contract 2. Start from the default and change the fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Land {
+    /// The size of the geography, from 0.05 to 4. The default is 1. At 0.1, a range, a river and a coast fit in 4 km.
+    pub scale: f32,
+    /// How mountainous the land is, from 0 (plains) to 1 (ranges everywhere). The default is 0.5.
+    pub mountains: f32,
+    /// About what share of the world is sea, from 0 to 0.9. The default is 0.35. Even at 0, rivers have inland seas.
+    pub sea: f32,
+    /// The usual temperature of the lowlands in °C, from -20 to 40. The default is 15.
+    pub temperature: f32,
+    /// The usual moisture, from 0 (desert) to 1 (rain forest). The default is 0.5.
+    pub moisture: f32,
+}
+
+impl Default for Land {
+    fn default() -> Land {
+        Land { scale: 1.0, mountains: 0.5, sea: 0.35, temperature: 15.0, moisture: 0.5 }
+    }
 }
 
 /// Where the seas, plains and mountains lie.
@@ -74,13 +102,26 @@ pub struct BaseError {
 impl BaseSettings {
     /// The default settings with this seed.
     pub fn new(seed: u64) -> BaseSettings {
-        BaseSettings { seed, sea_level: Some(0.0), relief: 1.0, elevation: Elevation::Noise, rivers: Rivers::default() }
+        BaseSettings {
+            contract: Contract::One,
+            seed,
+            sea_level: Some(0.0),
+            relief: 1.0,
+            elevation: Elevation::Noise,
+            rivers: Rivers::default(),
+            land: Land::default(),
+        }
     }
 
     pub(super) fn validate(&self) -> Result<(), BaseError> {
         within("sea_level", self.sea_level.unwrap_or(0.0), limits::HEIGHT)?;
         within("rivers.amount", self.rivers.amount, limits::RIVER_AMOUNT)?;
         within("rivers.size", self.rivers.size, limits::RIVER_SIZE)?;
+        within("land.scale", self.land.scale, limits::LAND_SCALE)?;
+        within("land.mountains", self.land.mountains, limits::SHARE)?;
+        within("land.sea", self.land.sea, limits::LAND_SEA)?;
+        within("land.temperature", self.land.temperature, limits::LAND_TEMPERATURE)?;
+        within("land.moisture", self.land.moisture, limits::SHARE)?;
         if let Elevation::Grid(grid) = &self.elevation {
             let finest = if grid.detail().is_some() { *limits::SPACING.start() } else { limits::LEAST_ROUGH_SPACING };
             grid.spacing()
@@ -106,5 +147,16 @@ impl fmt::Display for BaseError {
 
 impl std::error::Error for BaseError {}
 
-crate::fingerprint_fields!(BaseSettings { seed, sea_level, relief, elevation, rivers });
+impl Fingerprint for BaseSettings {
+    fn feed(&self, sink: Sink) {
+        let BaseSettings { contract, seed, sea_level, relief, elevation, rivers, land } = self;
+        (seed, sea_level, relief, elevation, rivers).feed(sink);
+        // The ground of contract 1 does not depend on these.
+        if *contract != Contract::One {
+            (contract.number(), land).feed(sink);
+        }
+    }
+}
+
+crate::fingerprint_fields!(Land { scale, mountains, sea, temperature, moisture });
 crate::fingerprint_fields!(Rivers { amount, size });

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::Knob;
+use super::{Biome, Knob, Landform};
+use crate::version::Contract;
 
 /// What a kit says of itself. The command line, world files, the checker and the docs all read this.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,12 +15,20 @@ pub struct Description {
     pub version: u32,
     /// One line on what the kit looks like.
     pub summary: String,
+    /// The lowest version of the contract that the kit works in. It works in every later one too.
+    pub contract: Contract,
     /// Which side of the sea's surface the kit works on.
     pub habitat: Habitat,
     /// The heights of the base above the sea, in metres, at which the kit looks right.
     pub elevation: RangeInclusive<f32>,
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). An automatic layout picks kits by it.
     pub climate: RangeInclusive<f32>,
+    /// Where it belongs in contract 2. Without one, that follows from `elevation` and `climate`.
+    pub biome: Option<Biome>,
+    /// The land that it wants under it in a drawn map of contract 2.
+    pub landform: Landform,
+    /// The metres over which its paint and scatter give way to an unlike kit's, in contract 2.
+    pub transition: f32,
     /// Whether rivers and lakes look wrong in it. `preview` and `view` then show the kit alone without them.
     pub waterless: bool,
     /// The metres that the land climbs over one chunk of this kit, when a world takes its elevation from a map.
@@ -62,9 +71,13 @@ impl Description {
             name: name.into(),
             version: 1,
             summary: summary.into(),
+            contract: Contract::One,
             habitat: Habitat::Land,
             elevation: 2.0..=150.0,
             climate: 0.0..=1.0,
+            biome: None,
+            landform: Landform::Hills,
+            transition: 60.0,
             waterless: false,
             climb: 6.0,
             rise: 16.0,
@@ -76,6 +89,11 @@ impl Description {
     /// Sets the version.
     pub fn version(self, version: u32) -> Description {
         Description { version, ..self }
+    }
+
+    /// Says that the kit needs this version of the contract or a later one, as it does if it reads the climate.
+    pub fn contract(self, contract: Contract) -> Description {
+        Description { contract, ..self }
     }
 
     /// A [`Habitat::Land`] kit that suits these metres above the sea.
@@ -96,6 +114,21 @@ impl Description {
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). The default is all of them.
     pub fn climate(self, climate: RangeInclusive<f32>) -> Description {
         Description { climate, ..self }
+    }
+
+    /// Where it belongs in contract 2.
+    pub fn biome(self, biome: Biome) -> Description {
+        Description { biome: Some(biome), ..self }
+    }
+
+    /// The land that it wants under it in a drawn map of contract 2. The default is hills.
+    pub fn landform(self, landform: Landform) -> Description {
+        Description { landform, ..self }
+    }
+
+    /// The metres over which its paint and scatter give way to an unlike kit's, in contract 2. The default is 60.
+    pub fn transition(self, transition: f32) -> Description {
+        Description { transition, ..self }
     }
 
     /// Says that rivers and lakes look wrong in it. It moves no water.

@@ -1,6 +1,7 @@
 //! The `Kit` trait, and what a kit is handed and hands back.
 
 mod area;
+mod biome;
 mod coat;
 mod description;
 mod feature;
@@ -17,6 +18,7 @@ mod registry;
 pub mod watch;
 
 pub use area::{Area, Sample};
+pub use biome::{Biome, Landform};
 pub(crate) use coat::Coat;
 pub use description::{Description, Habitat};
 pub use feature::{Feature, Pools, Shape};

@@ -7,7 +7,8 @@ use crate::colour::Colour;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::kit::{
-    Coat, Collider, Description, Ground, Habitat, Knob, KnobKind, KnobValue, Layer, Mask, Model, Paint, Role, Taper,
+    Biome, Coat, Collider, Description, Ground, Habitat, Knob, KnobKind, KnobValue, Landform, Layer, Mask, Model,
+    Paint, Role, Taper,
 };
 use crate::outline::Outline;
 use crate::position::{ChunkPos, Point};
@@ -15,6 +16,7 @@ use crate::seed::Seed;
 use crate::surface::Surface;
 use crate::toolbox::Noise;
 use crate::units::Coordinate;
+use crate::version::Contract;
 
 /// The most coats of one paint.
 const MOST_COATS: usize = 256;
@@ -22,7 +24,11 @@ const MOST_COATS: usize = 256;
 fields! {
     ChunkPos { x, z }
     Colour { r, g, b }
-    Description { name, version, summary, habitat, elevation, climate, waterless, climb, rise, drop, knobs }
+    Biome { elevation, temperature, moisture, slope, wetness, coast_distance }
+    Description {
+        name, version, summary, contract, habitat, elevation, climate, biome, landform, transition, waterless, climb,
+        rise, drop, knobs
+    }
     Grid { x, z, step, width, depth }
     Knob { name, kind, default, unit, help, geometry }
     Layer {
@@ -34,6 +40,8 @@ fields! {
 }
 
 variants! {
+    Contract { 1 => One, 2 => Two }
+    Landform { 0 => Hills, 1 => Plain, 2 => Range, 3 => Plateau, 4 => Marsh }
     Collider { 0 => Cylinder { radius, height }, 1 => Box { size } }
     Habitat { 0 => Land, 1 => Sea, 2 => Shore }
     KnobKind { 0 => Number(range), 1 => Whole(range), 2 => Switch, 3 => Choice(options), 4 => Pitch }
