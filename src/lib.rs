@@ -110,10 +110,10 @@ pub mod rapier;
 pub use noise;
 pub use seamkit_contract::{
     Area, BLEND_WIDTH, Biome, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour, Contract,
-    Coordinate, Description, Fault, FaultKind, Feature, Field, Ground, HEIGHT_LIMIT, Habitat, Height, Heights, Kit,
-    KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model, Noise,
-    Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE, Sample, Seed,
-    Shape, Site, Sites, Spot, Surface, SurfaceWeights, TREE_LINE, fixed, math, prelude, profile, rgb,
+    Coordinate, Description, Fault, FaultKind, Feature, Field, Ground, Gullies, HEIGHT_LIMIT, Habitat, Height, Heights,
+    Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model,
+    Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE,
+    Sample, Seed, Shape, Site, Sites, Spot, Surface, SurfaceWeights, TREE_LINE, fixed, math, prelude, profile, rgb,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{

@@ -67,8 +67,8 @@ pub use field::Field;
 pub use fixed;
 pub use kit::{
     Area, Biome, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
-    KnobValue, Knobs, Landform, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape, watch,
-    with_every_site,
+    KnobValue, Knobs, Landform, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape,
+    replaceable, watch, with_every_site,
 };
 pub use outline::REACH as OUTLINE_REACH;
 pub use position::{ChunkPos, Point};
@@ -77,7 +77,7 @@ pub use rows::RowsError;
 pub use seed::Seed;
 pub use surface::{Surface, SurfaceWeights};
 pub use toolbox::{
-    CellFields, Cells, Lot, LotFields, Noise, Plot, PlotFields, Plots, Site, Sites, Spot, math, profile,
+    CellFields, Cells, Gullies, Lot, LotFields, Noise, Plot, PlotFields, Plots, Site, Sites, Spot, math, profile,
 };
 pub use units::{BLEND_WIDTH, CHUNK_SIZE, CONTRACT_VERSION, Coordinate, HEIGHT_LIMIT, Height, Pitch, SKIRT_WIDTH};
 pub use version::Contract;
@@ -86,8 +86,8 @@ pub use version::Contract;
 pub mod prelude {
     pub use crate::math::{self, mix, ramp};
     pub use crate::{
-        Area, Biome, CellFields, Cells, Collider, Colour, Contract, Description, Feature, Field, Ground, Height,
-        Heights, Kit, Knob, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Plot,
+        Area, Biome, CellFields, Cells, Collider, Colour, Contract, Description, Feature, Field, Ground, Gullies,
+        Height, Heights, Kit, Knob, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Plot,
         PlotFields, Plots, Point, Pools, SNOW_LINE, Sample, Seed, Shape, Site, Sites, Spot, Surface, TREE_LINE,
         profile, rgb,
     };

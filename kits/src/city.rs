@@ -17,6 +17,16 @@ impl Kit for City {
             .land(5.0..=120.0)
             .climate(0.2..=0.85)
             .climb(4.0)
+            .biome(
+                Biome::new()
+                    .elevation(0.0..=16_000.0)
+                    .temperature(7.0..=30.0)
+                    .moisture(0.3..=0.75)
+                    .slope(0.0..=0.06)
+                    .wetness(0.0..=0.6),
+            )
+            .landform(Landform::Plain)
+            .transition(24.0)
             .reach(24.0, 18.0)
             .knob(Knob::number("lot_size", 28.0..=56.0, 32.0, "Usual width of a lot with its embankment").unit("m"))
             .knob(Knob::whole("embankment", 1..=3, 1, "Width of the bank between two lots, in modules of 4 m"))

@@ -18,6 +18,11 @@ impl Kit for Desert {
             .land(3.0..=90.0)
             .climate(0.65..=1.0)
             .climb(3.5)
+            .biome(
+                Biome::new().elevation(0.0..=16_000.0).temperature(10.0..=100.0).moisture(0.0..=0.25).slope(0.0..=0.25),
+            )
+            .landform(Landform::Plain)
+            .transition(400.0)
             .reach(54.0, 20.0)
             .knob(Knob::number("mesas", 0.0..=1.0, 0.7, "How many mesas there are"))
             .knob(Knob::number("mesa_radius", 36.0..=88.0, 72.0, "Radius of the largest mesas").unit("m"))
@@ -150,10 +155,15 @@ impl Kit for Desert {
         let (plants, stone) = (knobs.number("plants"), |pale, red| rgb(pale).mix(rgb(red), knobs.number("redness")));
         let firm = |ground: &Ground| (ground.feature("dune_field") + ground.feature("pan")).ramp(0.5, 0.1);
         vec![
-            Layer::new("cacti", Model::Cactus, 26.0 * plants, 7.0).slope(0.0..=0.35).altitude(2.0..=200.0).mask(firm),
+            Layer::new("cacti", Model::Cactus, 26.0 * plants, 7.0)
+                .slope(0.0..=0.35)
+                .altitude(2.0..=f32::INFINITY)
+                .ceiling(200.0)
+                .mask(firm),
             Layer::new("scrub", Model::Bush, 110.0 * plants, 3.0)
                 .slope(0.0..=0.5)
-                .altitude(2.0..=400.0)
+                .altitude(2.0..=f32::INFINITY)
+                .ceiling(400.0)
                 .scale(0.4..=0.9)
                 .tint(rgb(0x8a8f52), rgb(0xa89c62))
                 .mask(move |ground| firm(ground) * ground.noise(Noise::new(40.0)).ramp(-0.4, 0.5)),

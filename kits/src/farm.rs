@@ -22,6 +22,16 @@ impl Kit for Farm {
             .land(3.0..=110.0)
             .climate(0.2..=0.75)
             .climb(3.0)
+            .biome(
+                Biome::new()
+                    .elevation(0.0..=16_000.0)
+                    .temperature(8.0..=26.0)
+                    .moisture(0.38..=0.72)
+                    .slope(0.0..=0.1)
+                    .wetness(0.0..=0.8),
+            )
+            .landform(Landform::Plain)
+            .transition(40.0)
             .reach(11.0, 11.0)
             .knob(Knob::number("field_size", 30.0..=100.0, 42.0, "Usual width of a field").unit("m"))
             .knob(Knob::number("crookedness", 0.0..=1.0, 0.6, "From surveyed rectangles to old, crooked fields"))

@@ -12,6 +12,14 @@ impl Kit for Forest {
             .land(3.0..=400.0)
             .climate(0.0..=0.6)
             .climb(12.0)
+            .biome(
+                Biome::new()
+                    .elevation(0.0..=16_000.0)
+                    .temperature(TREE_LINE..=40.0)
+                    .moisture(0.45..=1.0)
+                    .wetness(0.0..=0.85),
+            )
+            .transition(160.0)
             .reach(28.0, 10.0)
             .knob(Knob::number("hillock_height", 0.0..=8.0, 5.0, "Height of the hillocks").unit("m"))
             .knob(Knob::number("hillock_size", 18.0..=80.0, 36.0, "Width of a hillock").unit("m"))

@@ -19,15 +19,15 @@ pub use forest::Forest;
 pub use medieval::Medieval;
 pub use moon::Moon;
 pub use reef::Reef;
-use seamkit_contract::{KitError, Registry};
+use seamkit_contract::{KitError, Registry, replaceable};
 pub use terraces::Terraces;
 pub use volcanic::Volcanic;
 
 /// A registry of all the bundled kits. Add your own with [`Registry::with`].
 ///
-/// It holds these ten for good. One more could take the name of yours, or change the ground of an automatic layout.
+/// A kit of yours takes the place of a bundled one of the same name, so a later release can add kits.
 pub fn bundled() -> Registry {
-    register().expect("the bundled kits describe themselves properly")
+    replaceable(register().expect("the bundled kits describe themselves properly"))
 }
 
 fn register() -> Result<Registry, KitError> {

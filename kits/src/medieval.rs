@@ -22,6 +22,14 @@ impl Kit for Medieval {
             .land(8.0..=160.0)
             .climate(0.0..=0.55)
             .climb(5.0)
+            .biome(
+                Biome::new()
+                    .elevation(0.0..=16_000.0)
+                    .temperature(TREE_LINE..=13.0)
+                    .moisture(0.42..=1.0)
+                    .slope(0.0..=0.25),
+            )
+            .transition(140.0)
             .reach(REACH[0], REACH[1])
             .knob(Knob::number("hill_height", 0.0..=8.0, 4.0, "Height of the rolling downs").unit("m"))
             .knob(Knob::number("moor", 0.0..=1.0, 0.45, "How much of the ground is rough moor"))

@@ -13,6 +13,8 @@ impl Kit for Reef {
     fn describe(&self) -> Description {
         Description::new("reef", "Coral shelves behind stepped walls, with fissures, rocks and sandy gullies")
             .sea(-16.0..=-4.0)
+            .biome(Biome::new().elevation(-22.0..=-2.0).temperature(18.0..=100.0))
+            .transition(120.0)
             .reach(26.0, 16.0)
             .knob(Knob::number("shelves", 0.0..=1.0, 0.5, "How much of the sea floor is reef shelf"))
             .knob(Knob::whole("wall_steps", 0..=4, 2, "Height of the shelves' walls, in steps of 2 m"))

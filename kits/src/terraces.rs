@@ -21,6 +21,10 @@ impl Kit for Terraces {
             .land(6.0..=220.0)
             .climate(0.25..=0.7)
             .climb(12.0)
+            .biome(
+                Biome::new().elevation(0.0..=16_000.0).temperature(16.0..=40.0).moisture(0.6..=1.0).slope(0.03..=0.3),
+            )
+            .transition(50.0)
             .reach(64.0, 24.0)
             .knob(Knob::number("hill_height", 0.0..=40.0, 28.0, "Height of the tallest hills").unit("m"))
             .knob(Knob::number("hill_radius", 56.0..=88.0, 80.0, "Radius of the largest hills").unit("m"))

@@ -19,6 +19,15 @@ impl Kit for Volcanic {
             .land(5.0..=300.0)
             .climate(0.4..=1.0)
             .climb(7.0)
+            .biome(
+                Biome::new()
+                    .elevation(0.0..=16_000.0)
+                    .temperature(TREE_LINE..=100.0)
+                    .moisture(0.0..=0.4)
+                    .slope(0.0..=0.3)
+                    .wetness(0.0..=0.4),
+            )
+            .transition(200.0)
             .reach(REACH[0], REACH[1])
             .knob(Knob::number("cones", 0.0..=1.0, 0.92, "How many cinder cones there are"))
             .knob(Knob::number("cone_radius", 35.0..=80.0, 68.0, "Radius of the largest cones").unit("m"))
@@ -188,7 +197,8 @@ impl Kit for Volcanic {
                 .mask(|it| it.feature("cones").map(|cone| 0.12 + 0.88 * ramp(cone, 0.0, 0.5) * ramp(cone, 7.0, 2.0))),
             Layer::new("dead_trees", Model::DeadTree, 70.0 * plants, 6.0)
                 .on(&old)
-                .altitude(2.0..=2000.0)
+                .altitude(2.0..=f32::INFINITY)
+                .ceiling(2000.0)
                 .mask(|it| it.noise(Noise::new(70.0)).ramp(0.0, 0.5)),
             Layer::new("scrub", Model::Bush, 240.0 * plants, 3.0)
                 .on(&[Surface::Grass])

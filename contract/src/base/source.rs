@@ -2,15 +2,21 @@
 
 use super::Base;
 use super::tile::Plane;
+use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::math;
 use crate::units::{Height, metres};
+use crate::version::Contract;
 use crate::window::{BaseSource, Inland};
 
 impl BaseSource for Base {
+    fn contract(&self) -> Contract {
+        Base::contract(self)
+    }
+
     fn seed(&self) -> Seed {
         self.seed
     }
@@ -42,5 +48,9 @@ impl BaseSource for Base {
 
     fn relief_on(&self, grid: Grid) -> Field {
         Field::of(&self.values(Plane::Relief, grid), metres)
+    }
+
+    fn quantity_on(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
+        self.quantity(quantity, grid)
     }
 }

@@ -36,12 +36,14 @@ pub(super) struct Weighted {
     showing: Field,
     /// What the shore then leaves.
     guarded: Field,
+    /// The depth of the kit's pools.
+    pools: Field,
 }
 
 impl Weighted {
-    /// The feature with this index, on some of the window's samples.
+    /// The feature with this index, on some of the window's samples. After the last comes the pools' depth.
     pub(super) fn on(&self, index: usize, part: Grid) -> Field {
-        let (values, unguarded) = &self.features[index];
+        let Some((values, unguarded)) = self.features.get(index) else { return self.pools.pick(self.grid, part) };
         let weights = if *unguarded { &self.showing } else { &self.guarded };
         // A product with 0 is never -0, so a seam hands the paint the very bits that the other side does.
         values.pick(self.grid, part) * weights.pick(self.grid, part)
@@ -81,7 +83,8 @@ pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result
     let pools = runner.dig_pools(&features, &guarded, &mut heights)?;
     let features =
         features.into_iter().zip(block.parts().features.iter().map(|it| it.role == Role::Unguarded)).collect();
-    Ok(Shaped { heights, features: Weighted { grid: window.grid, features, showing, guarded }, pools })
+    let depth = pools.as_ref().map_or_else(|| Field::constant(heights.len(), 0.0), |it| pools::depth(it, &heights));
+    Ok(Shaped { heights, features: Weighted { grid: window.grid, features, showing, guarded, pools: depth }, pools })
 }
 
 /// Runs one block's kit over one window.

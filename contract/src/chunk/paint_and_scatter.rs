@@ -69,8 +69,8 @@ impl<'a> PaintAndScatter<'a> {
             None => self.view(window, height, &self.slope),
         };
         let weights = self.painters.iter().map(|(_, weights)| weights).collect();
-        let (seed, datum) = (window.base.seed(), window.datum());
-        let placing = Placing { chunk, own, seed, datum, weights, masks: grid, settings, edits: self.edits };
+        let (contract, seed, datum) = (window.base.contract(), window.base.seed(), window.datum());
+        let placing = Placing { chunk, own, contract, seed, datum, weights, masks: grid, settings, edits: self.edits };
         let mut lists = Vec::new();
         for (index, (painter, _)) in self.painters.iter().enumerate() {
             let kit = painter.recipe();
@@ -93,7 +93,7 @@ impl<'a> PaintAndScatter<'a> {
 
     fn view<'b>(&'b self, window: &'b Window<'b>, height: &'b Field, slope: &'b Field) -> View<'b> {
         let (own, nothing) = (self.inputs.own, Field::constant(window.grid.len(), 0.0));
-        let values = own.parts().features.iter().map(|_| OnceCell::new()).collect();
+        let values = (0..=own.parts().features.len()).map(|_| OnceCell::new()).collect();
         View { own, window, height, slope, features: self.features, values, nothing }
     }
 }

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::field::Field;
+use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::toolbox::math::{self, ramp};
 use crate::units::{Height, metres, quantise};
@@ -41,6 +41,15 @@ pub(super) fn dig(heights: &mut [Height], depth: &[f32]) -> Vec<Height> {
         *height -= depth;
     }
     levels
+}
+
+/// The metres of water at each sample, from the levels that [`dig`] gave and the heights that it left.
+pub(super) fn depth(levels: &[Height], heights: &[Height]) -> Field {
+    let mut depth = Field::scratch(levels.len());
+    zip_into(&mut depth, levels, heights, heights, |level, height, _| {
+        metres(Height::from_bits(level.to_bits().max(height.to_bits()).wrapping_sub(height.to_bits())))
+    });
+    depth
 }
 
 /// Writes the pools' levels into a chunk's `water`. `ringed` has them for the chunk's vertices and a ring more.

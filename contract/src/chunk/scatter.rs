@@ -15,6 +15,7 @@ use crate::kit::{Layer, Recipe};
 use crate::seed::Seed;
 use crate::toolbox::math;
 use crate::units::{CHUNK_SIZE, TICKS_PER_METRE};
+use crate::version::Contract;
 
 /// The share of the candidates that have no stronger one within the spacing.
 const SURVIVAL: f32 = 0.39;
@@ -55,6 +56,7 @@ pub struct Instance {
 pub(super) struct Placing<'a> {
     pub chunk: &'a Chunk,
     pub own: &'a Block,
+    pub contract: Contract,
     pub seed: Seed,
     /// The height that altitudes count from.
     pub datum: f32,
@@ -132,6 +134,7 @@ impl Placing<'_> {
         let [size, turn, hue, luck] = seed.nth(1).units();
         let suits = layer.slope.contains(&math::length(dx, dz))
             && layer.altitude.contains(&(height - self.datum))
+            && (self.contract > Contract::One || height - self.datum <= layer.ceiling)
             && (layer.surfaces.is_empty() || layer.surfaces.contains(&self.chunk.surfaces[vertex].dominant()))
             && layer.depth.as_ref().map_or(depth < -DRY, |range| range.contains(&math::max(depth, 0.0)))
             // None stand on a clearing, and they thin out over the outer half of its rim.

@@ -1,14 +1,16 @@
 //! What features and paint can both read: the base, and the toolbox.
 
 use super::Recipe;
+use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::gradient::{Frame, fraction};
 use crate::toolbox::noise::ease_into_range;
-use crate::toolbox::{CellFields, Cells, Noise, math};
+use crate::toolbox::{CellFields, Cells, Gullies, Noise, math};
 use crate::units::metres;
+use crate::version::Contract;
 use crate::window::{Pattern, WATER_FAR, Window};
 
 /// A rectangle of samples, and the world's shared facts about each. A [`Patch`](super::Patch) and a
@@ -38,6 +40,11 @@ impl<'a> Area<'a> {
         Area { window, kit_seed, seed: kit_seed.named(part), forces_sites: kit.forces_sites }
     }
 
+    /// The world's version of the contract. A kit that works in both can ask it before it reads the climate.
+    pub fn contract(&self) -> Contract {
+        self.window.base.contract()
+    }
+
     /// The height of the base, in metres.
     pub fn base(&self) -> &'a Field {
         &self.window.metres
@@ -56,6 +63,51 @@ impl<'a> Area<'a> {
     /// The steepness of the base, as rise over run: 1 is 45 degrees.
     pub fn base_slope(&self) -> &'a Field {
         self.window.slope()
+    }
+
+    /// The way that water would run on the base, as `[x, z]`, smoothed over about 16 m. The vector's length is the
+    /// steepness, as rise over run. North is -z, so `z` is positive on a slope that faces south.
+    pub fn downhill(&self) -> &'a [Field; 2] {
+        self.window.downhill()
+    }
+
+    /// How the base bends, in 1/m, smoothed over about 16 m: positive on ridges and negative in hollows. A crest that
+    /// is rounded to a radius of 50 m has 0.02.
+    pub fn curvature(&self) -> &'a Field {
+        self.window.curvature()
+    }
+
+    /// How much land drains through each sample: 0 on a ridge, about 0.5 in a gully, and 1 on the floor of a valley.
+    ///
+    /// # Panics
+    /// In contract 1, which has none: see [`Description::contract`](super::Description::contract()).
+    pub fn flow(&self) -> &'a Field {
+        self.window.quantity(Quantity::Flow, "flow")
+    }
+
+    /// The year's mean in °C, at the height of the base. End trees at [`TREE_LINE`](crate::TREE_LINE) and start snow at
+    /// [`SNOW_LINE`](crate::SNOW_LINE), and both run on into the next kit.
+    ///
+    /// # Panics
+    /// In contract 1, as [`Area::flow`] does.
+    pub fn temperature(&self) -> &'a Field {
+        self.window.quantity(Quantity::Temperature, "temperature")
+    }
+
+    /// How wet the climate is, from 0 (desert) to 1 (rain forest).
+    ///
+    /// # Panics
+    /// In contract 1, as [`Area::flow`] does.
+    pub fn moisture(&self) -> &'a Field {
+        self.window.quantity(Quantity::Moisture, "moisture")
+    }
+
+    /// Metres to the sea's edge: negative at sea, and within ±2,000.
+    ///
+    /// # Panics
+    /// In contract 1, as [`Area::flow`] does.
+    pub fn coast_distance(&self) -> &'a Field {
+        self.window.quantity(Quantity::CoastDistance, "coast_distance")
     }
 
     /// The small bumps that are part of the base, in metres. Subtract them for calmer ground.
@@ -80,6 +132,14 @@ impl<'a> Area<'a> {
         values
     }
 
+    /// Noise that is the same in every kit of the world, for a pattern that should run on across their borders. It is
+    /// seeded from its size, and from its name if it has one.
+    pub fn world_noise(&self, noise: Noise) -> Field {
+        let seed = self.window.base.seed().named("all kits").named(noise.name.unwrap_or_default());
+        let [values] = self.window.once(Pattern::Noise(seed, noise), || [self.window.noise(noise, seed)]);
+        values
+    }
+
     /// What [`Area::noise`] has at one point, which may lie outside the area. It is slow: ask once for a landform.
     pub fn noise_at(&self, noise: Noise, point: Point) -> f32 {
         let [x, z] = point.ticks();
@@ -98,6 +158,13 @@ impl<'a> Area<'a> {
     pub fn cells_under(&self, cells: Cells, mask: &Field) -> CellFields {
         let [centre, border, value] = cells.fill(self.seed_for(cells.name), self.window, mask);
         CellFields { centre, border, value }
+    }
+
+    /// Gullies down the slopes of the base, from -1 on their floors to 1 on the ribs between them.
+    pub fn gullies(&self, gullies: Gullies) -> Field {
+        let seed = self.seed_for(gullies.name);
+        let [values] = self.once(gullies.name, Pattern::Gullies(seed, gullies), || [gullies.fill(seed, self.window)]);
+        values
     }
 
     /// How far each sample is through a pattern that repeats every `spacing` metres (at least 1), from 0 up to 1. It

@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 use super::{Biome, Knob, Landform};
 use crate::version::Contract;
 
+/// The metres that a transition may be wide.
+const TRANSITIONS: RangeInclusive<f32> = 8.0..=1000.0;
+
 /// What a kit says of itself. The command line, world files, the checker and the docs all read this.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -23,7 +26,7 @@ pub struct Description {
     pub elevation: RangeInclusive<f32>,
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). An automatic layout picks kits by it.
     pub climate: RangeInclusive<f32>,
-    /// Where it belongs in contract 2. Without one, that follows from `elevation` and `climate`.
+    /// Where it belongs in contract 2, if it says: see [`Description::effective_biome`].
     pub biome: Option<Biome>,
     /// The land that it wants under it in a drawn map of contract 2.
     pub landform: Landform,
@@ -126,7 +129,8 @@ impl Description {
         Description { landform, ..self }
     }
 
-    /// The metres over which its paint and scatter give way to an unlike kit's, in contract 2. The default is 60.
+    /// The metres (8 to 1,000) over which its paint and scatter give way to an unlike kit's, in contract 2. The default
+    /// is 60.
     pub fn transition(self, transition: f32) -> Description {
         Description { transition, ..self }
     }
@@ -157,6 +161,12 @@ impl Description {
         self.knobs.iter().find(|knob| knob.name.eq_ignore_ascii_case(name))
     }
 
+    /// Where the kit belongs in contract 2: its own `biome`, or else one that follows from its habitat, `elevation` and
+    /// `climate`.
+    pub fn effective_biome(&self) -> Biome {
+        self.biome.clone().unwrap_or_else(|| Biome::implied_by(self))
+    }
+
     /// What is wrong with the description, if anything.
     pub(crate) fn flaw(&self) -> Option<String> {
         let (low, high) = (*self.elevation.start(), *self.elevation.end());
@@ -174,6 +184,12 @@ impl Description {
         }
         if !(0.0..=64.0).contains(&self.climb) {
             return Some(format!("its climb, {}, must be from 0 to 64 m a chunk", self.climb));
+        }
+        if let Some(flaw) = self.biome.as_ref().and_then(Biome::flaw) {
+            return Some(flaw);
+        }
+        if !TRANSITIONS.contains(&self.transition) {
+            return Some(format!("its transition, {}, must be from 8 to 1000 m", self.transition));
         }
         if !self.knobs.starts_with(&Knob::of_the_framework()) {
             return Some("it changes the knobs `size`, `pitch` or `clearing`, which belong to the framework".into());

@@ -37,6 +37,8 @@ pub struct Layer {
     pub slope: RangeInclusive<f32>,
     /// The metres above the sea at which it stands.
     pub altitude: RangeInclusive<f32>,
+    /// In contract 1, it also keeps below so many metres above the sea.
+    pub ceiling: f32,
     /// The surfaces that it stands on. Empty is any.
     pub surfaces: Vec<Surface>,
     /// The metres of water that it stands in. `None` is dry ground only.
@@ -93,6 +95,7 @@ impl Layer {
             spacing,
             slope: 0.0..=1.0,
             altitude: ANY,
+            ceiling: f32::INFINITY,
             surfaces: Vec::new(),
             depth: None,
             scale: 0.75..=1.25,
@@ -114,6 +117,12 @@ impl Layer {
     /// Keeps to these metres above the sea.
     pub fn altitude(self, altitude: RangeInclusive<f32>) -> Layer {
         Layer { altitude, ..self }
+    }
+
+    /// Keeps below so many metres above the sea in contract 1 alone. The land of contract 2 is far higher, and a mask
+    /// that reads the [temperature](super::Area::temperature) ends a layer there.
+    pub fn ceiling(self, ceiling: f32) -> Layer {
+        Layer { ceiling, ..self }
     }
 
     /// Keeps to ground whose main surface is one of these.

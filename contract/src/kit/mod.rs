@@ -35,7 +35,7 @@ pub use patch::Patch;
 pub(crate) use patch::{Earlier, Inset};
 pub(crate) use recipe::Code;
 pub use recipe::{KitError, Recipe, with_every_site};
-pub use registry::Registry;
+pub use registry::{Registry, replaceable};
 
 /// A terrain generator.
 ///

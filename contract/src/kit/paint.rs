@@ -9,6 +9,8 @@ use crate::grid::Grid;
 use crate::surface::Surface;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp};
+use crate::units::metres;
+use crate::window::WATER_MARGIN;
 
 /// A beach reaches about this many metres above the sea.
 const BEACH_TOP: f32 = 1.5;
@@ -58,8 +60,7 @@ impl Paint {
         if altitude.even() == Some(BEACH_TOP + 1.0) {
             return self;
         }
-        let fray =
-            Noise::new(14.0).octaves(3).gain(0.7).fill(ground.window.base.seed().named("beach"), ground.window.grid);
+        let fray = ground.window.noise(Noise::new(14.0).octaves(3).gain(0.7), ground.window.base.seed().named("beach"));
         let sand = altitude.zip3(&fray, ground.slope, |altitude, fray, slope| {
             ramp(altitude + 0.45 * fray, BEACH_TOP, BEACH_TOP - 0.3) * ramp(slope, 0.9, 0.5)
         });
@@ -71,7 +72,7 @@ impl Paint {
     /// Lays gravel on the beds of rivers and lakes, and soil of this colour on about `width` metres of their banks.
     pub fn banks(self, ground: &Ground, colour: Colour, width: f32) -> Paint {
         let Some(inland) = &ground.window.inland else { return self };
-        let fray = Noise::new(9.0).octaves(2).fill(ground.window.base.seed().named("banks"), ground.window.grid);
+        let fray = ground.window.noise(Noise::new(9.0).octaves(2), ground.window.base.seed().named("banks"));
         let width = width.clamp(0.01, 16.0);
         let soil = inland.distance.zip(&fray, |away, fray| ramp(away + fray * (0.6 * width), width, 0.4 * width));
         self.over(Surface::Dirt, colour, soil).over(Surface::Gravel, rgb(0x8f8a74), inland.distance.ramp(0.4, -0.6))
@@ -93,7 +94,7 @@ pub struct Ground<'a> {
     pub(crate) height: &'a Field,
     pub(crate) slope: &'a Field,
     pub(crate) features: &'a [Feature],
-    /// Gives the weighted values of the feature with an index.
+    /// Gives the weighted values of the feature with an index. The index after the last gives the pools' depth.
     pub(crate) values: &'a dyn Fn(usize) -> &'a Field,
 }
 
@@ -122,6 +123,23 @@ impl<'a> Ground<'a> {
         let index = self.features.iter().position(|feature| feature.name == name);
         let index = index.unwrap_or_else(|| panic!("paint reads a feature named `{name}`, and the kit has none"));
         (self.values)(index)
+    }
+
+    /// The metres of water in this kit's own [pools](super::Pools), as they were dug. It is 0 on dry ground, on a seam
+    /// and outside the block.
+    pub fn pool_depth(&self) -> &'a Field {
+        (self.values)(self.features.len())
+    }
+
+    /// The metres of any water over the ground: the sea, a river, a lake, or one of this kit's pools. 0 is dry.
+    pub fn water_depth(&self) -> Field {
+        let sea = self.window.base.sea_level().map_or(f32::MIN, metres);
+        let level = match &self.window.inland {
+            Some(inland) => Field::of(&inland.levels, metres)
+                .zip(&inland.distance, |level, away| if away < WATER_MARGIN { math::max(level, sea) } else { sea }),
+            None => self.constant(sea),
+        };
+        level.zip3(self.height, self.pool_depth(), |level, height, pool| math::max(pool, level - height))
     }
 }
 

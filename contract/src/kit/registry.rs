@@ -6,6 +6,8 @@ use super::{Kit, KitError, Recipe};
 #[derive(Clone, Debug, Default)]
 pub struct Registry {
     kits: Vec<Recipe>,
+    /// The names of those that give way to another kit of the same name.
+    replaceable: Vec<String>,
 }
 
 impl Registry {
@@ -14,12 +16,14 @@ impl Registry {
         Registry::default()
     }
 
-    /// This registry and one kit more.
+    /// This registry and one kit more. It takes the place of a bundled kit of the same name.
     ///
     /// # Errors
-    /// If the kit's description is flawed, or its name is taken.
+    /// If the kit's description is flawed, or its name is taken by a kit that is not bundled.
     pub fn with(mut self, kit: impl Kit + 'static) -> Result<Registry, KitError> {
-        match self.insert(Recipe::new(kit)?) {
+        let kit = Recipe::new(kit)?;
+        let gives_way = self.replaceable.iter().any(|name| name == kit.name());
+        match self.insert(kit).filter(|_| !gives_way) {
             Some(old) => Err(KitError { kit: old.name().into(), reason: "the name is taken; choose another".into() }),
             None => Ok(self),
         }
@@ -29,6 +33,7 @@ impl Registry {
     /// same name, which is returned.
     pub fn insert(&mut self, kit: Recipe) -> Option<Recipe> {
         let kit = kit.at_defaults();
+        self.replaceable.retain(|name| name != kit.name());
         match self.kits.binary_search_by(|known| known.name().cmp(kit.name())) {
             Ok(place) => Some(std::mem::replace(&mut self.kits[place], kit)),
             Err(place) => {
@@ -47,4 +52,9 @@ impl Registry {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Recipe> {
         self.kits.iter()
     }
+}
+
+/// The registry with each of its kits ready to give way to another of the same name, as the bundled ones are.
+pub fn replaceable(registry: Registry) -> Registry {
+    Registry { replaceable: registry.iter().map(|kit| kit.name().into()).collect(), ..registry }
 }

@@ -34,7 +34,7 @@ impl Finished for Ground<'_> {
         match given {
             Given::Metres => Some(self.height),
             Given::Slope => Some(self.slope),
-            Given::Feature(index) if index < self.features.len() => Some((self.values)(index)),
+            Given::Feature(index) if index <= self.features.len() => Some((self.values)(index)),
             _ => None,
         }
     }
@@ -53,11 +53,18 @@ impl<'a> Subject<'a> {
     pub(super) fn answer(self, question: Question, out: &mut [u8]) -> Option<()> {
         let base = self.window().base;
         match question {
+            Question::Contract => fill(&[base.contract().number() as u8], out),
+            Question::Quantity(quantity, grid) if self.may_ask_about(grid) => {
+                write_words(&base.quantity_on(quantity, grid)?, out)
+            }
             Question::Seed => fill(&base.seed().bits().to_le_bytes(), out),
             Question::SeaLevel => write_words(&[base.sea_level().unwrap_or(Height::MIN)], out),
             Question::HeightAt(point) => write_words(&[base.height_at(point)], out),
             Question::WaterDistanceAt(point) => write_words(&[base.water_distance_at(point)], out),
             Question::IsInland(grid) => self.on(grid, &mut |window| fill(&[window.inland.is_some().into()], out)),
+            Question::Base(Plane::Height, grid) if grid != self.window().grid && self.may_ask_about(grid) => {
+                write_words(&base.heights_on(grid), out)
+            }
             Question::Base(plane, grid) => self.on(grid, &mut |window| match plane {
                 Plane::Height => write_words(&window.heights, out),
                 Plane::Slope => write_words(window.slope(), out),
@@ -74,7 +81,7 @@ impl<'a> Subject<'a> {
                 _ => None,
             },
             Question::Noise(noise, seed, grid) if self.may_ask_about(grid) => write_words(&noise.fill(seed, grid), out),
-            Question::Noise(..) | Question::Call | Question::Reply | Question::Panic => None,
+            Question::Noise(..) | Question::Quantity(..) | Question::Call | Question::Reply | Question::Panic => None,
         }
     }
 
@@ -88,15 +95,20 @@ impl<'a> Subject<'a> {
 
     /// Whether a grid is the call's own, or a coarse one near it.
     fn may_ask_about(self, grid: Grid) -> bool {
-        let (own, step) = (self.window().grid, Pitch::Four.ticks());
+        let (own, step) = (self.window().grid, grid.step);
+        // From afar, how the base bends is measured on the call's own samples and a ring more.
+        if grid == own || (self.window().is_far() && grid == own.grown(1)) {
+            return true;
+        }
         let end = own.end();
         let fits = |first: i32, count: usize, low: i32, high: i32| {
             (low - MARGIN..=high).contains(&first)
                 && first % step == 0
                 && (1..=((high + MARGIN - first) / step) as usize).contains(&count)
         };
-        let is_near = fits(grid.x, grid.width, own.x, end[0]) && fits(grid.z, grid.depth, own.z, end[1]);
-        grid == own || (grid.step == step && is_near)
+        [Pitch::Four.ticks(), Window::SMOOTHED_STEP].contains(&step)
+            && fits(grid.x, grid.width, own.x, end[0])
+            && fits(grid.z, grid.depth, own.z, end[1])
     }
 }
 

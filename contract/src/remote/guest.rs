@@ -9,6 +9,7 @@ use super::INTERFACE;
 use super::encoding::{self, Encode};
 use super::messages::{Call, Given, Listing, Plane, Question};
 use super::values::put_paint;
+use crate::climate::Quantity;
 use crate::fault::FaultKind;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -19,6 +20,7 @@ use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::Noise;
 use crate::units::Height;
+use crate::version::Contract;
 use crate::window::{BaseSource, Inland, Window};
 
 const TRUSTED: &str = "the host calls only what the kit has listed";
@@ -153,7 +155,8 @@ impl<'a> Guest<'a> {
 
     fn on_ground<T>(&self, part: &str, show: &dyn Fn(&Ground) -> T) -> T {
         let features = &self.parts.as_ref().expect("it was set up").features;
-        let (height, slope, all) = (self.given(Given::Metres), self.given(Given::Slope), self.features(features.len()));
+        let (height, slope) = (self.given(Given::Metres), self.given(Given::Slope));
+        let all = self.features(features.len() + 1);
         let (area, values) = (Area::new(self.window(), &self.recipe, part), |index| all.feature(index).expect(TRUSTED));
         show(&Ground { area, height: &height, slope: &slope, features, values: &values })
     }
@@ -199,6 +202,11 @@ impl Earlier for Features<'_> {
 }
 
 impl<H: Host> BaseSource for H {
+    fn contract(&self) -> Contract {
+        // A later contract has all that this one does.
+        Contract::from_number(one::<u8>(self, Question::Contract).into()).unwrap_or(Contract::LATEST)
+    }
+
     fn seed(&self) -> Seed {
         Seed(one(self, Question::Seed))
     }
@@ -232,6 +240,10 @@ impl<H: Host> BaseSource for H {
 
     fn relief_on(&self, grid: Grid) -> Field {
         field(self, Question::Base(Plane::Relief, grid), grid)
+    }
+
+    fn quantity_on(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
+        (self.contract() >= Contract::Two).then(|| field(self, Question::Quantity(quantity, grid), grid))
     }
 
     fn noise_on(&self, noise: Noise, seed: Seed, grid: Grid) -> Field {

@@ -1,6 +1,7 @@
 //! The calls of a host, and the questions of a guest.
 
 use super::encoding::{Encode, fields, variants};
+use crate::climate::Quantity;
 use crate::grid::Grid;
 use crate::kit::{Layer, Role, Taper};
 use crate::outline::Outline;
@@ -54,6 +55,10 @@ pub(super) enum Question {
     Given(Given),
     /// An [ordinary](Noise::is_ordinary) noise at each sample. A guest works out any other itself.
     Noise(Noise, Seed, Grid),
+    /// The number of the world's contract, as a byte.
+    Contract,
+    /// A quantity of contract 2 at each sample.
+    Quantity(Quantity, Grid),
 }
 
 /// One of the base's quantities.
@@ -73,7 +78,7 @@ pub(super) enum Given {
     Metres,
     /// The steepness of finished ground.
     Slope,
-    /// The feature with this index.
+    /// The feature with this index. On finished ground, the index after the last is the depth of the pools.
     Feature(usize),
     /// The fixed-point heights that a last pass rewrites.
     Heights,
@@ -126,7 +131,10 @@ variants! {
         8 => Base(plane, grid),
         9 => Given(given),
         10 => Noise(noise, seed, grid),
+        11 => Contract,
+        12 => Quantity(quantity, grid),
     }
+    Quantity { 0 => Temperature, 1 => Moisture, 2 => Flow, 3 => CoastDistance }
     Plane { 0 => Height, 1 => Slope, 2 => Relief, 3 => WaterDistance, 4 => WaterLevel }
     Given { 0 => Metres, 1 => Slope, 2 => Feature(index), 3 => Heights, 4 => Skirt }
 }

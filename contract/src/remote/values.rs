@@ -32,8 +32,8 @@ fields! {
     Grid { x, z, step, width, depth }
     Knob { name, kind, default, unit, help, geometry }
     Layer {
-        name, model, density, spacing, slope, altitude, surfaces, depth, scale, yaw, lean, tint, draw_distance, shadow,
-        collider, mask
+        name, model, density, spacing, slope, altitude, ceiling, surfaces, depth, scale, yaw, lean, tint, draw_distance,
+        shadow, collider, mask
     }
     Outline { centre, members }
     Point { x, z }

@@ -55,6 +55,13 @@ impl Frame {
         add(at, [math::round(u[0] * dx + u[1] * dz) as u32, math::round(v[0] * dx + v[1] * dz) as u32])
     }
 
+    /// A vector in metres, as cells along the lattice's axes.
+    #[inline(always)]
+    pub(crate) fn cells(&self, dx: f32, dz: f32) -> [f32; 2] {
+        let ([u, v], scale) = (self.local, 1.0 / CELL as f32);
+        [(u[0] * dx + u[1] * dz) * scale, (v[0] * dx + v[1] * dz) * scale]
+    }
+
     #[inline(always)]
     fn along(&self, axis: usize, coordinate: i64) -> [u32; 2] {
         let along = |row: usize| (coordinate.wrapping_mul(self.exact[row][axis]) >> 32) as u32;

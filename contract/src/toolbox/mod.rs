@@ -2,6 +2,7 @@
 
 mod cells;
 pub(crate) mod gradient;
+mod gullies;
 mod lots;
 pub mod math;
 pub(crate) mod noise;
@@ -12,6 +13,7 @@ pub(crate) mod spline;
 mod steepness;
 
 pub use cells::{CellFields, Cells};
+pub use gullies::Gullies;
 pub use lots::{Lot, LotFields};
 pub use noise::Noise;
 pub use plots::{Plot, PlotFields, Plots};

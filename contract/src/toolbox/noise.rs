@@ -101,6 +101,29 @@ impl Noise {
         }
     }
 
+    /// About what [`Noise::fill`] gives, less the octaves that are too fine for the grid. Its cost goes by the number
+    /// of samples, however far apart they are.
+    pub(crate) fn fill_far(&self, seed: Seed, grid: Grid) -> Field {
+        let seed = seed.nth(self.size.to_bits().into());
+        let (octaves, mut sum) = (self.each_octave(seed), Field::constant(grid.len(), 0.0));
+        let push = Warp::new(seed, self.size, self.warp).map(|warp| warp.frames.map(|it| it.over(grid) * warp.metres));
+        let (total, mut size) = (octaves.iter().map(|octave| octave.weight).sum::<f32>(), self.size);
+        for octave in octaves.iter().rev() {
+            let weight = octave.weight * math::ramp(size / grid.pitch(), 0.5, 1.5);
+            if weight == 0.0 {
+                break;
+            } else if self.ridged {
+                let mut layer = Field::constant(grid.len(), 0.0);
+                octave.frame.add_over(&mut layer, 1.0, grid, push.as_ref());
+                sum = sum + (1.0 - layer.abs() * 2.6).clamp(-1.0, 1.0) * (weight / total);
+            } else {
+                octave.frame.add_over(&mut sum, weight, grid, push.as_ref());
+            }
+            size /= 2.0;
+        }
+        if self.ridged { sum } else { sum.into_map(ease_into_range) }
+    }
+
     /// The octaves, finest first, weighted to keep the spread of one.
     fn each_octave(&self, seed: Seed) -> Vec<Octave> {
         let (mut size, mut weight, mut octaves) = (self.size, 1.0, Vec::<Octave>::with_capacity(12));
@@ -199,6 +222,16 @@ mod tests {
                 assert!((0.35..0.47).contains(&spread), "{spread} at size {size}, chunk {at}");
             }
         }
+    }
+
+    #[test]
+    fn from_afar_it_is_the_same_pattern_without_its_grain() {
+        let (seed, grid) = (Seed::new(4), Grid { x: -4096, z: 512, step: 32, width: 40, depth: 40 });
+        let plain = Noise::new(400.0).octaves(4);
+        for noise in [plain, plain.warp(90.0), plain.ridged()] {
+            assert_eq!((noise.fill(seed, grid) - noise.fill_far(seed, grid)).first_beyond(0.2), None, "{noise:?}");
+        }
+        assert!(Noise::new(6.0).octaves(3).fill_far(seed, grid).is_zero());
     }
 
     #[test]

@@ -2,19 +2,26 @@
 
 use std::cell::RefCell;
 
+use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::seed::Seed;
-use crate::toolbox::{Cells, Noise, Plots};
+use crate::toolbox::{Cells, Gullies, Noise, Plots};
 
 /// All that some fields depend on, besides the base and their samples.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pattern {
     Slope,
     Relief,
+    Downhill,
+    Curvature,
+    /// The heights that those two are measured on.
+    Smoothed,
+    Quantity(Quantity),
     Noise(Seed, Noise),
     Cells(Seed, Cells),
     Plots(Seed, Plots),
+    Gullies(Seed, Gullies),
 }
 
 /// What a window and its parts have worked out so far.

@@ -1,5 +1,6 @@
 //! The base over one patch of samples.
 
+mod derivatives;
 mod memo;
 mod source;
 
@@ -9,12 +10,13 @@ use std::rc::Rc;
 use self::memo::Memo;
 pub(crate) use self::memo::Pattern;
 pub(crate) use self::source::BaseSource;
+use crate::climate::Quantity;
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
 use crate::remote::Session;
 use crate::seed::Seed;
 use crate::toolbox::Noise;
-use crate::units::{Height, metres};
+use crate::units::{Height, Pitch, metres};
 
 /// The distance to a river or a lake saturates here, in metres.
 pub(crate) const WATER_FAR: f32 = 32.0;
@@ -33,6 +35,10 @@ pub(crate) struct Window<'a> {
     pub inland: Option<Inland>,
     slope: OnceCell<Field>,
     relief: OnceCell<Field>,
+    downhill: OnceCell<[Field; 2]>,
+    curvature: OnceCell<Field>,
+    /// By the number of the [`Quantity`].
+    quantities: [OnceCell<Field>; 4],
     /// The kit file that is running for this window's chunk.
     pub session: Rc<Session>,
     memo: Rc<Memo>,
@@ -71,7 +77,13 @@ impl<'a> Window<'a> {
     }
 
     pub(crate) fn noise(&self, noise: Noise, seed: Seed) -> Field {
-        self.base.noise_on(noise, seed, self.grid)
+        if self.is_far() { noise.fill_far(seed, self.grid) } else { self.base.noise_on(noise, seed, self.grid) }
+    }
+
+    /// Whether its samples lie further apart than any chunk's, as those of a picture from afar do. What is finer than
+    /// they are is then left out.
+    pub(crate) fn is_far(&self) -> bool {
+        self.grid.step > Pitch::Four.ticks()
     }
 
     /// The height that altitudes are measured from, in metres.
@@ -107,6 +119,22 @@ impl<'a> Window<'a> {
         })
     }
 
+    /// # Panics
+    /// In contract 1, which has none. `name` is what the kit called.
+    pub(crate) fn quantity(&self, quantity: Quantity, name: &str) -> &Field {
+        let fill = || match self.base.quantity_on(quantity, self.grid) {
+            Some(values) => [values],
+            None => panic!(
+                "it reads `{name}`, which contract 1 does not have; declare `.contract(Contract::Two)` in the kit's \
+                 description, or read it only where `contract()` is 2 or more"
+            ),
+        };
+        self.quantities[quantity as usize].get_or_init(|| {
+            let [values] = self.once(Pattern::Quantity(quantity), fill);
+            values
+        })
+    }
+
     fn from_heights(base: &'a dyn BaseSource, grid: Grid, heights: Vec<Height>, inland: Option<Inland>) -> Window<'a> {
         Window {
             base,
@@ -116,6 +144,9 @@ impl<'a> Window<'a> {
             inland,
             slope: OnceCell::new(),
             relief: OnceCell::new(),
+            downhill: OnceCell::new(),
+            curvature: OnceCell::new(),
+            quantities: Default::default(),
             session: Rc::default(),
             memo: Rc::default(),
         }

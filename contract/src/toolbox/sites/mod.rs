@@ -5,6 +5,7 @@ mod canvas;
 use std::ops::RangeInclusive;
 
 use self::canvas::{Canvas, Footprint};
+use super::gradient::Frame;
 use super::{Noise, math};
 use crate::field::Field;
 use crate::kit::Patch;
@@ -37,6 +38,8 @@ pub struct Sites {
     module: Option<f32>,
     apart: f32,
     heartland: f32,
+    /// Their width in metres, and the share of the ground that they cover.
+    clusters: Option<(f32, f32)>,
     stacked: bool,
     dry: bool,
     unevenness: Option<f32>,
@@ -114,6 +117,7 @@ impl Sites {
             module: None,
             apart: 0.0,
             heartland: 1.0,
+            clusters: None,
             stacked: false,
             dry: false,
             unevenness: None,
@@ -131,6 +135,14 @@ impl Sites {
     /// likely in a small block, and not crowd a wide region.
     pub fn heartland(self, share: f32) -> Sites {
         Sites { heartland: share, ..self }
+    }
+
+    /// Keeps the sites to clusters about `size` metres across, which cover about `share` (0 to 1) of the ground. They
+    /// grow smaller towards a cluster's edge. A block of up to about 200 m across counts as the middle of one.
+    ///
+    /// All of a kit's sites with clusters of one size have them in the same places.
+    pub fn clustered(self, size: f32, share: f32) -> Sites {
+        Sites { clusters: Some((size.max(1.0), share.clamp(0.0, 1.0))), ..self }
     }
 
     /// Eats into the rims with noise, by up to this share of the radius (0 to 0.9).
@@ -230,6 +242,22 @@ impl Sites {
         sites
     }
 
+    /// From 0 outside the clusters to 1 in their middles, for a site of this radius.
+    fn density(&self, centre: Point, radius: f32, patch: &Patch) -> f32 {
+        let Some((size, share)) = self.clusters.filter(|_| !patch.forces_sites) else { return 1.0 };
+        // Every chunk that the site reaches knows the outline this far out.
+        let far = math::min(110.0, 164.0 - radius);
+        let is_out = |x: f32, z: f32| !patch.outline.contains(centre.offset(x, z).chunk());
+        if (is_out(far, 0.0) && is_out(-far, 0.0)) || (is_out(0.0, far) && is_out(0.0, -far)) {
+            return 1.0;
+        }
+        let seed = patch.seed_for(Some("clusters")).nth(size.to_bits().into());
+        let noise = Frame::new(seed, size).at(centre) + 0.4 * Frame::new(seed.nth(1), 0.4 * size).at(centre);
+        let x = 1.0 - 2.0 * share;
+        let edge = 0.62 * x + 0.6 * x * x * x * x * x;
+        math::ramp(noise, edge - 0.1, edge + 0.35)
+    }
+
     fn site<'a>(&self, seed: Seed, [i, j]: [i32; 2], patch: &Patch<'a>) -> Option<Site<'a>> {
         let [roll, x, z, size] = seed.units();
         // Sites that add up are forced far apart, or they would pile up as they never do.
@@ -254,6 +282,11 @@ impl Sites {
         if roll >= self.chance * self.heartland && patch.outline.distance_at(centre) > LARGEST {
             return None;
         }
+        let density = self.density(centre, wanted, patch);
+        if roll >= self.chance * math::min(3.0 * density, 1.0) {
+            return None;
+        }
+        let wanted = wanted * math::mix(0.55, 1.0, density);
         // The skirt is enough for a site no wider than it, and dropping those would clear a lane along the outline.
         let room =
             if wanted <= SKIRT_WIDTH as f32 { wanted } else { patch.outline.distance_at(centre) - SKIRT_WIDTH as f32 };
