@@ -2,10 +2,15 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country};
+
 /// The edges of the lots lie on the world's grid of this many metres.
 const MODULE: f32 = 4.0;
 /// No lot is halved to less than this many metres.
 const SMALLEST: f32 = 12.0;
+
+/// In contract 2, no ground is graded that is steeper than this.
+const STEEPEST: f32 = 0.3;
 
 /// Level lots on the 4 m grid, with graded embankments between them and knolls in the parks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +64,7 @@ impl Kit for City {
                 let knolls = plots.value.zip3(&plots.r, &lumps, |value, r, lump| {
                     f32::from(value < plan.parks) * profile::dome(r * (1.12 + 0.12 * lump)) * (0.75 + 0.25 * lump)
                 });
-                knolls * knoll_height
+                knolls * knoll_height * country::workable(patch, STEEPEST)
             })
             .fade(8.0)
             .corridor(8.0),
@@ -86,8 +91,13 @@ impl Kit for City {
         let weeds = (&patches + &grain * 0.3).cover(0.7 * knobs.number("weeds"), 0.7) * &bare;
         let beds = ground.feature("knolls").ramp(0.3, 1.0)
             * (&grain * 0.5 - &patches).cover(0.3 * knobs.number("flowers"), 0.2);
-        Paint::new(Surface::Grass, green(0x669644, 0xa89e58))
-            .tint(green(0x88aa4e, 0xc2b46c), patches.ramp(-0.2, 0.8) * 0.7)
+        let country = Country::of(ground);
+        let paint = match &country {
+            Some(country) => country.turf(0.1 - 0.4 * knobs.number("dryness")),
+            None => Paint::new(Surface::Grass, green(0x669644, 0xa89e58))
+                .tint(green(0x88aa4e, 0xc2b46c), patches.ramp(-0.2, 0.8) * 0.7),
+        };
+        let paint = paint
             .tint(green(0x80ac4c, 0xb0b058), ground.feature("knolls").ramp(0.3, 4.0) * 0.8)
             .tint(rgb(0xf0d868), beds * 0.3)
             .tint(green(0x4f8239, 0x8c8446), cover.ramp(0.0, 0.3) * 0.85)
@@ -100,14 +110,24 @@ impl Kit for City {
             .tint(rgb(0x8a7c64), bare * (shade * 0.3 - &patches * 0.2))
             .over(Surface::Grass, green(0x8aa054, 0xb0a464), weeds * 0.6)
             .banks(ground, rgb(0x857a58), 2.0)
-            .beach(ground)
-            .mottled(ground, 0.08)
+            .beach(ground);
+        let paint = match &country {
+            Some(country) => {
+                country.snowed(country.rock(paint, country::GRANITE, country.cliffs() * cover.ramp(0.1, 0.0)))
+            }
+            None => paint,
+        };
+        paint.mottled(ground, 0.08)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
         let [trees, flowers, weeds] = knobs.numbers(["trees", "flowers", "weeds"]);
-        let wild = |ground: &Ground| ground.feature("cover").ramp(0.3, 0.0);
-        let verge = |ground: &Ground| ground.feature("cover").ramp(0.1, 0.4) * ground.feature("lot").ramp(0.5, 0.0);
+        let wild = |ground: &Ground| ground.feature("cover").ramp(0.3, 0.0) * country::below_tree_line(ground);
+        let verge = |ground: &Ground| {
+            ground.feature("cover").ramp(0.1, 0.4)
+                * ground.feature("lot").ramp(0.5, 0.0)
+                * country::below_tree_line(ground)
+        };
         let groves = |ground: &Ground| ground.noise(Noise::new(50.0).named("groves")).ramp(-0.3, 0.4);
         vec![
             Layer::new("park_trees", Model::Broadleaf, 210.0 * trees, 5.0)
@@ -125,6 +145,13 @@ impl Kit for City {
             Layer::new("weeds", Model::Grass, 200.0 * weeds, 3.0).on(&[Surface::Dirt]),
         ]
     }
+}
+
+/// Whether a plot lies on a mountain side.
+fn is_steep(area: &Area, plot: &Plot) -> bool {
+    let [here, east, south] =
+        [[-8.0, -8.0], [16.0, -8.0], [-8.0, 16.0]].map(|[x, z]| area.base_at(plot.centre.offset(x, z)));
+    math::length(east - here, south - here) > 24.0 * STEEPEST
 }
 
 /// Where the town is built up, and where it is greener.
@@ -160,7 +187,9 @@ impl Plan {
 
     fn grade(self, patch: &Patch) -> LotFields {
         let mut lots = Vec::new();
-        for plot in patch.list_plots(self.plots, self.bank).iter().filter(|plot| plot.value >= self.parks) {
+        let has_limit = country::has_climate(patch);
+        let is_built = |plot: &&Plot| plot.value >= self.parks && !(has_limit && is_steep(patch, plot));
+        for plot in patch.list_plots(self.plots, self.bank).iter().filter(is_built) {
             let ([low, _, high, _], district) = (plot.corners, patch.noise_at(DISTRICTS, plot.centre));
             let lift = self.rises * ramp(district, -0.4, 0.6) + self.stagger * (6.0 * plot.random(0) - 3.5);
             // The lower districts have more of the lawns.

@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country};
+
 /// A coast of sandy coves between cliffed headlands, with sea stacks and sand bars off the shore.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cove;
@@ -42,6 +44,9 @@ impl Kit for Cove {
                 let bites = patch.noise(Noise::new(24.0).octaves(3).gain(0.5)) * (3.0 + 11.0 * ruggedness);
                 // A headland stands out into the sea, and its top sinks back into the land behind.
                 let headland = patch.feature("headland");
+                if country::has_climate(patch) {
+                    return headland.times(|| cut_back(patch, &bites, height));
+                }
                 let face = (inland(patch) + bites + headland * 16.0 - 8.0).map(|metres| {
                     0.2 * ramp(metres, -7.0, 2.0) + 0.5 * ramp(metres, -0.5, 3.0) + 0.3 * ramp(metres, 3.0, 7.0)
                 });
@@ -51,10 +56,13 @@ impl Kit for Cove {
             Feature::new("stacks", move |patch| {
                 let sites =
                     Sites::new(34.0, 9.0..=16.0).chance(0.8 * stacks).ragged(0.35).oval(0.35).altitude(-5.0..=-1.0);
-                let stacks = patch.place(sites, |site| {
+                let stacks = patch.place(country::clustered(patch, sites, 220.0, 0.4), |site| {
                     let top = (height * (0.35 + 0.7 * site.random(0)) + 3.0) * ramp(site.radius, 3.0, 11.0);
                     move |spot| top * (0.3 * ramp(spot.r, 0.85, 0.5) + 0.7 * ramp(spot.r, 0.68, 0.35))
                 });
+                // They are what is left of a headland, so none stand far out.
+                let stacks =
+                    stacks.times(|| country::with_climate(patch, || patch.coast_distance().ramp(-170.0, -90.0)));
                 if stacks.is_zero() {
                     return stacks;
                 }
@@ -105,8 +113,20 @@ impl Kit for Cove {
         let dunes =
             (&altitude + &patches * 2.0 + &grain * 0.6).ramp(3.6, 2.2) * ground.feature("headland").ramp(0.6, 0.2);
         let beds = altitude.zip(&patches, |metres, patch| 0.25 + 0.25 * math::wave((metres + 1.2 * patch) / 4.6));
-        Paint::new(Surface::Grass, rgb(0x6c9c45))
-            .tint(rgb(0x9cb456), patches.ramp(0.3, -0.5) * 0.8)
+        let country = Country::of(ground);
+        let (paint, heath, dunes) = match &country {
+            Some(country) => {
+                // Heath and dunes keep to the coast.
+                let coast = ground.coast_distance();
+                (country.turf(0.03), heath * coast.ramp(500.0, 150.0) * 0.6, dunes * coast.ramp(260.0, 120.0))
+            }
+            None => (
+                Paint::new(Surface::Grass, rgb(0x6c9c45)).tint(rgb(0x9cb456), patches.ramp(0.3, -0.5) * 0.8),
+                heath,
+                dunes,
+            ),
+        };
+        let paint = paint
             .tint(rgb(0x4c7038), heath.ramp(0.0, 0.6) * 0.8)
             .tint(rgb(0xa87c94), &heath * grain.ramp(0.1, -0.5) * 0.6)
             .tint(rgb(0xd8c040), heath * grain.ramp(0.3, 0.8) * 0.6)
@@ -116,7 +136,8 @@ impl Kit for Cove {
             .over(Surface::Rock, light, rock.clone())
             .tint(dark, &rock * beds)
             .tint(rgb(0x3c4436), rock * altitude.ramp(1.2, 0.1) * 0.6)
-            .mottled(ground, 0.12)
+            .mottled(ground, 0.12);
+        country::snowed(country.as_ref(), paint)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -133,7 +154,10 @@ impl Kit for Cove {
                 .slope(0.0..=0.5)
                 .mask(|ground| ground.noise(Noise::new(35.0)).ramp(-0.1, 0.4)),
             Layer::new("thrift", Model::Flowers, 160.0, 2.4).on(&turf).tint(rgb(0xe890b8), rgb(0xf6d8e6)),
-            Layer::new("palms", Model::Palm, 90.0 * knobs.number("palms"), 5.0).altitude(1.2..=6.0).slope(0.0..=0.4),
+            Layer::new("palms", Model::Palm, 90.0 * knobs.number("palms"), 5.0)
+                .altitude(1.2..=6.0)
+                .slope(0.0..=0.4)
+                .mask(|it| country::below_tree_line(it)),
             Layer::new("driftwood", Model::Log, 9.0, 10.0)
                 .on(&sand)
                 .altitude(0.4..=1.3)
@@ -150,6 +174,20 @@ impl Kit for Cove {
                 }),
         ]
     }
+}
+
+/// The metres that make a sloping shore end in a cliff, in contract 2. The lift is gone by the time that the land behind
+/// has climbed twice as much, so nothing falls away inland, and a flat shore gets no cliff.
+fn cut_back(area: &Area, bites: &Field, height: f32) -> Field {
+    let (altitude, slope) = (area.base_altitude(), country::steepness(area));
+    let face = altitude.zip3(&slope, bites, |up, slope, bite| {
+        let metres = up / math::max(slope, 0.04) + bite;
+        0.2 * ramp(metres, -7.0, 2.0) + 0.5 * ramp(metres, -0.5, 3.0) + 0.3 * ramp(metres, 3.0, 7.0)
+    });
+    face.zip3(&altitude, &slope, |face, up, slope| {
+        let lift = math::clamp(70.0 * slope, 0.01, height);
+        face * lift * ramp(up / lift, 2.2, 0.0)
+    })
 }
 
 /// Roughly the metres inland from the shore, and negative out to sea, taking the coast to slope by 1 in 11.

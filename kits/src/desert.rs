@@ -2,11 +2,16 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country};
+
 /// A mesa's top is level where the base under it varies by less than this many metres.
 const LEVELLING: f32 = 7.0;
 /// The width of the scree round a mesa, and of the bench between two of its cliffs, in metres.
 const SCREE: f32 = 14.0;
 const BENCH: f32 = 13.0;
+
+/// The width of a cluster of mesas in contract 2, in metres.
+const TABLELAND: f32 = 800.0;
 
 /// Mesas and buttes with strata, dunes with slip faces, and dry lakes that are flat enough to drive on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,10 +47,17 @@ impl Kit for Desert {
         let [mesas, size, height, tiers] = knobs.numbers(["mesas", "mesa_radius", "mesa_height", "tiers"]);
         let [buttes, lakes] = knobs.numbers(["buttes", "dry_lakes"]);
         let [dunes, dune_height, wind] = knobs.numbers(["dunes", "dune_height", "bearing"]);
-        let pans = move || {
-            Sites::new(175.0, 46.0..=76.0).chance(lakes).apart(1.0).ragged(0.5).oval(0.4).even(7.0).dry().named("pans")
+        let pans = move |area: &Area| {
+            let sites = Sites::new(175.0, 46.0..=76.0).chance(lakes).apart(1.0).ragged(0.5).oval(0.4);
+            country::clustered(area, sites.even(7.0).dry().named("pans"), 1100.0, 0.15)
         };
-        let tables = move || {
+        let tables = move |area: &Area| {
+            if country::has_climate(area) {
+                // They stand so close that they merge into tablelands, which break up into buttes at their edges.
+                let sites =
+                    Sites::new(1.05 * size, 0.4 * size..=1.22 * size).chance(1.2 * mesas).ragged(0.55).oval(0.6);
+                return sites.clustered(TABLELAND, 0.1 + 0.22 * mesas).even(22.0).named("mesas");
+            }
             Sites::new(1.35 * size, 0.7 * size..=size)
                 .chance(0.9 * mesas)
                 .heartland(0.6)
@@ -54,10 +66,10 @@ impl Kit for Desert {
                 .named("mesas")
         };
         vec![
-            Feature::new("pan", move |patch| patch.place(pans(), |_| |spot| ramp(spot.r, 1.0, 0.68))).mask(),
+            Feature::new("pan", move |patch| patch.place(pans(patch), |_| |spot| ramp(spot.r, 1.0, 0.68))).mask(),
             Feature::new("pan_floor", move |patch| {
                 patch.feature("pan").times(|| {
-                    patch.place(pans(), |site| {
+                    patch.place(pans(patch), |site| {
                         let level = site.base() - 0.4;
                         move |spot| math::clamp(level - spot.base, -9.0, 9.0)
                     })
@@ -70,7 +82,9 @@ impl Kit for Desert {
                     move |spot: Spot| (1.0 - spot.r) * radius
                 };
                 let butte_sites = Sites::new(66.0, 22.0..=30.0).chance(0.6 * buttes).ragged(0.3).oval(0.3);
-                let inside = patch.place(tables(), inside).max(&patch.place(butte_sites, inside));
+                let inside = patch
+                    .place(tables(patch), inside)
+                    .max(&patch.place(country::clustered(patch, butte_sites, TABLELAND, 0.33), inside));
                 inside.zip3(&patch.water_distance(), patch.feature("pan"), |inside, water, pan| {
                     let room = 2.0 + water * (1.0 + 2.0 * ramp(water, 20.0, 32.0));
                     math::clamp(room, 0.0, inside) * ramp(pan, 0.9, 0.0)
@@ -88,8 +102,10 @@ impl Kit for Desert {
                 let inside = patch
                     .feature("footprint")
                     .zip(&broken, |inside, broken| inside + broken * ramp(inside, 0.0, SCREE));
-                let tall = (patch.noise(Noise::new(260.0)) * 0.2 + 0.8) * height;
-                let tilt = patch.place(tables(), |site| {
+                let [spread, usual] = if country::has_climate(patch) { [0.5, 0.9] } else { [0.2, 0.8] };
+                let tall =
+                    (patch.noise(Noise::new(260.0)) * spread + usual).map(|share| math::min(share * height, 34.0));
+                let tilt = patch.place(tables(patch), |site| {
                     let level = site.base();
                     move |spot| math::clamp(level - spot.base, -LEVELLING, LEVELLING) * ramp(spot.r, 1.0, 0.6)
                 });
@@ -99,7 +115,7 @@ impl Kit for Desert {
             .corridor(7.0),
             Feature::new("dune_field", move |patch| {
                 let open = patch.feature("rock").ramp(2.5, 0.0) * patch.feature("pan").ramp(0.6, 0.0);
-                patch.noise(Noise::new(150.0).octaves(2)).cover(dunes, 0.5) * open
+                sand_seas(patch, dunes) * open
             })
             .fade(14.0)
             .corridor(16.0)
@@ -122,7 +138,10 @@ impl Kit for Desert {
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
-        let stone = |pale, red| rgb(pale).mix(rgb(red), knobs.number("redness"));
+        let country = Country::of(ground);
+        // Beside the grass of contract 2, the same red would glare.
+        let redness = knobs.number("redness") * if country.is_some() { 0.6 } else { 1.0 };
+        let stone = |pale, red| rgb(pale).mix(rgb(red), redness);
         let (slope, rock, strata) = (ground.slope(), ground.feature("rock"), knobs.number("strata"));
         let patches = ground.noise(Noise::new(46.0).octaves(4).gain(0.55));
         let (sandy, pan) = (ground.feature("dune_field"), (ground.feature("pan") + &patches * 0.15).ramp(0.6, 1.0));
@@ -130,9 +149,26 @@ impl Kit for Desert {
         // Thinner beds would fall between the vertices of a cliff, and streak it.
         let beds = cliff.times(|| ground.height().zip(&patches, |up, patch| strata * math::wave((up + patch) / 6.5)));
         let cracks = pan.times(|| ground.cells_under(Cells::new(6.0), &pan).border.ramp(0.6, -0.1) * 0.55);
-        Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
-            .over(Surface::Gravel, stone(0xbfa27a, 0xbd7c50), patches.ramp(0.0, 0.6) * 0.7)
-            .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6))
+        let paint = match &country {
+            Some(country) => {
+                // Rises are paved with dark stones, and the washes between them are pale and have some scrub.
+                let stony = country.damp.zip3(ground.moisture(), &patches, |damp, moisture, patch| {
+                    0.8 * ramp(moisture - damp + 0.04 * patch, -0.06, 0.14)
+                });
+                Paint::new(Surface::Sand, stone(0xc8b088, 0xc89e70))
+                    .over(Surface::Gravel, stone(0xa08a6c, 0x9c7050), stony)
+                    .tint(rgb(0x9c9864), country.damp.map(|damp| 0.6 * ramp(damp, 0.2, 0.55)))
+                    .over(
+                        Surface::Sand,
+                        stone(0xe0c694, 0xe0b078),
+                        sand_seas(ground, knobs.number("dunes")).ramp(0.1, 0.7),
+                    )
+            }
+            None => Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
+                .over(Surface::Gravel, stone(0xbfa27a, 0xbd7c50), patches.ramp(0.0, 0.6) * 0.7)
+                .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6)),
+        };
+        let paint = paint
             .tint(stone(0xd0a468, 0xcf8346), sandy * slope.ramp(0.3, 0.6) * 0.8)
             .over(Surface::Gravel, stone(0xbb966a, 0xb8643e), rock.ramp(0.2, 2.5))
             .over(Surface::Rock, stone(0xd6b888, 0xd58f5c), rock.ramp(5.0, 8.0) * slope.ramp(0.5, 0.15))
@@ -148,7 +184,8 @@ impl Kit for Desert {
             )
             .banks(ground, rgb(0xa88a5c), 1.5)
             .beach(ground)
-            .mottled(ground, 0.07)
+            .mottled(ground, 0.07);
+        country::snowed(country.as_ref(), paint)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -159,21 +196,35 @@ impl Kit for Desert {
                 .slope(0.0..=0.35)
                 .altitude(2.0..=f32::INFINITY)
                 .ceiling(200.0)
-                .mask(firm),
+                .mask(move |it| firm(it) * country::below_tree_line(it)),
             Layer::new("scrub", Model::Bush, 110.0 * plants, 3.0)
                 .slope(0.0..=0.5)
                 .altitude(2.0..=f32::INFINITY)
                 .ceiling(400.0)
                 .scale(0.4..=0.9)
                 .tint(rgb(0x8a8f52), rgb(0xa89c62))
-                .mask(move |ground| firm(ground) * ground.noise(Noise::new(40.0)).ramp(-0.4, 0.5)),
-            Layer::new("palms", Model::Palm, 200.0 * plants, 5.0).on(&[Surface::Grass]).slope(0.0..=0.6),
+                .mask(move |ground| {
+                    firm(ground) * ground.noise(Noise::new(40.0)).ramp(-0.4, 0.5) * country::below_snow_line(ground)
+                }),
+            Layer::new("palms", Model::Palm, 200.0 * plants, 5.0)
+                .on(&[Surface::Grass])
+                .slope(0.0..=0.6)
+                .mask(|it| country::below_tree_line(it)),
             Layer::new("fallen_rock", Model::Boulder, 110.0, 3.5)
                 .scale(0.4..=1.8)
                 .tint(stone(0xa88458, 0x9c4a2e), stone(0xd0b080, 0xcc8452))
                 .mask(|ground| ground.feature("rock").map(|rock| ramp(rock, 0.0, 0.4) * ramp(rock, 5.0, 2.0))),
         ]
     }
+}
+
+/// 1 where there are dunes. In contract 2 they gather in wide seas on the level.
+fn sand_seas(area: &Area, share: f32) -> Field {
+    if !country::has_climate(area) {
+        return area.noise(Noise::new(150.0).octaves(2)).cover(share, 0.5);
+    }
+    let seas = area.noise(Noise::new(1100.0).octaves(4).gain(0.6).named("sand seas"));
+    seas.zip(&country::steepness(area), |sea, slope| sea - 1.5 * ramp(slope, 0.08, 0.5)).cover(share, 0.4)
 }
 
 /// From 0 to 1, so many metres inside a footprint: a slope of scree, and then `tiers` cliffs with a bench on each.

@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country, SHADE};
+
 /// Metres from one furrow to the next: wide enough to show at a pitch of 2 m.
 const FURROW: f32 = 5.0;
 /// The width of the bank round a yard, in metres.
@@ -68,7 +70,7 @@ impl Kit for Farm {
                 let growth = fields.border.zip3(&fields.value, &kept, |border, value, kept| {
                     if border < HEDGE { kept * ramp(border, HEDGE, 0.2) } else { land.pasture(value) }
                 });
-                growth.zip(patch.feature("yard"), |growth, yard| growth * ramp(yard, 0.3, 0.0))
+                cleared(patch, growth.zip(patch.feature("yard"), |growth, yard| growth * ramp(yard, 0.3, 0.0)))
             })
             .corridor(4.0)
             .mask(),
@@ -82,7 +84,7 @@ impl Kit for Farm {
                     let ditch = f32::from(pick(value, 53.0) < ditches) * ramp((border - 3.6).abs(), 2.0, 0.2);
                     0.5 * furrows * row * land.tilled(value, border) - ditch * ditch_depth
                 });
-                worked.zip(patch.feature("yard"), |worked, yard| worked * ramp(yard, 0.3, 0.0))
+                cleared(patch, worked.zip(patch.feature("yard"), |worked, yard| worked * ramp(yard, 0.3, 0.0)))
             })
             .corridor(4.0),
         ]
@@ -106,6 +108,7 @@ impl Kit for Farm {
         let fit = ground.water_distance().zip3(&ground.altitude(), ground.slope(), |water, altitude, slope| {
             ramp(water, 5.0, 7.0) * ramp(altitude, 1.8, 2.6) * ramp(slope, 0.9, 0.55)
         });
+        let (country, fit) = (Country::of(ground), cleared(ground, fit));
         let tilled = value.zip3(border, &fit, |value, border, fit| land.tilled(value, border) * fit);
         let shade =
             value.zip3(border, &fit, |value, border, fit| (pick(value, 211.0) - 0.5) * ramp(border, 1.5, 3.0) * fit);
@@ -114,32 +117,48 @@ impl Kit for Farm {
             ramp(row, 0.6, -0.8) * tilled * if pick(value, 17.0) < 0.4 { 0.42 } else { 0.15 }
         });
         let dust = tilled.zip3(&shade, &patches, |tilled, shade, patch| tilled * (0.5 * shade + 0.12 * patch));
-        Paint::new(Surface::Grass, rgb(0x6c9c44))
-            .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
-            .tint(rgb(0x478040), shade * -1.3)
-            .over(Surface::Dirt, rgb(0x8d6844), tilled.clone())
-            .over(Surface::Grass, ripe(0x74b048, 0x5f9a3c), crop(0.22))
-            .tint(ripe(0x94bc58, 0xe6bc54), crop(0.4))
-            .tint(ripe(0xaccb74, 0xe8d698), crop(0.72))
-            .tint(ripe(0xb4cc48, 0xe0cc48), crop(0.92))
-            .tint(rgb(0x58432a), troughs)
-            .tint(rgb(0xa07c3c), dust)
-            .tint(rgb(0xd8c878), &region * 0.35)
-            .tint(rgb(0x3c7c48), region * -0.28)
+        let paint = match &country {
+            Some(country) => country
+                .turf(0.04)
+                .tint(SHADE, country.woods(WOODED) * 0.85)
+                .tint(rgb(0x96a45a), &shade * 1.2)
+                .tint(rgb(0x4c743c), shade * -1.2)
+                .over(Surface::Dirt, rgb(0x866c4c), tilled.clone())
+                .over(Surface::Grass, ripe(0x6c9848, 0x5e8440), crop(0.18))
+                .tint(ripe(0x88a854, 0xbea85e), crop(0.45))
+                .tint(ripe(0x9cb46c, 0xc8bc88), crop(0.75))
+                .tint(ripe(0xa0b44c, 0xbcb44c), crop(0.95))
+                .tint(rgb(0x58432a), troughs)
+                .tint(rgb(0x8c7c48), dust),
+            None => Paint::new(Surface::Grass, rgb(0x6c9c44))
+                .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
+                .tint(rgb(0x478040), shade * -1.3)
+                .over(Surface::Dirt, rgb(0x8d6844), tilled.clone())
+                .over(Surface::Grass, ripe(0x74b048, 0x5f9a3c), crop(0.22))
+                .tint(ripe(0x94bc58, 0xe6bc54), crop(0.4))
+                .tint(ripe(0xaccb74, 0xe8d698), crop(0.72))
+                .tint(ripe(0xb4cc48, 0xe0cc48), crop(0.92))
+                .tint(rgb(0x58432a), troughs)
+                .tint(rgb(0xa07c3c), dust)
+                .tint(rgb(0xd8c878), &region * 0.35)
+                .tint(rgb(0x3c7c48), region * -0.28),
+        };
+        let paint = paint
             .tint(rgb(0x3d6a32), ground.feature("growth").ramp(0.1, 0.7) * 0.9)
             .over(Surface::Dirt, rgb(0x465434), ground.feature("tillage").ramp(-0.3, -0.9) * 0.85)
             .over(Surface::Dirt, rgb(0xb8a27a), ground.feature("yard").ramp(0.7, 1.0))
             .banks(ground, rgb(0x7a7048), 2.0)
-            .beach(ground)
-            .mottled(ground, 0.08)
+            .beach(ground);
+        country::heights(country.as_ref(), paint).mottled(ground, 0.08)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
         let [trees, flowers] = knobs.numbers(["trees", "flowers"]);
         let wooded = |ground: &Ground| {
-            ground.feature("growth").zip(&ground.noise(Noise::new(70.0)), |growth, grove| {
+            let kept = ground.feature("growth").zip(&ground.noise(Noise::new(70.0)), |growth, grove| {
                 ramp(growth, 0.45, 0.75) * ramp(grove, -0.3, 0.3) + ramp(growth, MEADOW, COPSE)
-            })
+            });
+            if country::has_climate(ground) { kept.max(&country::woods(ground, WOODED)) } else { kept }
         };
         vec![
             Layer::new("hedges", Model::Bush, 1500.0, 1.6)
@@ -157,6 +176,18 @@ impl Kit for Farm {
                 .mask(|it| it.feature("growth").map(|growth| ramp((growth - MEADOW).abs(), 0.3, 0.0))),
         ]
     }
+}
+
+/// What is added to the moisture that the woods between the fields go by.
+const WOODED: f32 = -0.09;
+
+/// `values` on farmland. In contract 2 that leaves out mountain sides and the woods.
+fn cleared(area: &Area, values: Field) -> Field {
+    if !country::has_climate(area) {
+        return values;
+    }
+    country::workable(area, 0.24)
+        .zip3(&country::woods(area, WOODED), &values, |workable, wood, value| workable * ramp(wood, 0.4, 0.0) * value)
 }
 
 const SWELLS: Noise = Noise::new(95.0).named("swells");

@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country, GRANITE, SHADE};
+
 /// Wooded hills: hillocks, fields of boulders, rock outcrops and grassy glades.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Forest;
@@ -33,8 +35,15 @@ impl Kit for Forest {
             .knob(
                 Knob::number("bank_height", 0.0..=2.5, 1.0, "Height of the cut banks along rivers and lakes").unit("m"),
             )
-            .knob(Knob::number("tree_line", 60.0..=6000.0, 190.0, "Altitude at which the trees end").unit("m"))
-            .knob(Knob::number("snow_line", 0.0..=9000.0, 250.0, "Altitude from which snow lies").unit("m").cosmetic())
+            .knob(
+                Knob::number("tree_line", 60.0..=6000.0, 190.0, "Altitude at which the trees end, in contract 1")
+                    .unit("m"),
+            )
+            .knob(
+                Knob::number("snow_line", 0.0..=9000.0, 250.0, "Altitude from which snow lies, in contract 1")
+                    .unit("m")
+                    .cosmetic(),
+            )
             .knob(Knob::number("trees", 0.0..=1.0, 0.8, "How thickly the trees stand").cosmetic())
             .knob(Knob::number("conifers", 0.0..=1.0, 0.6, "The share of the woods that is conifers").cosmetic())
             .knob(Knob::number("moss", 0.0..=1.0, 0.45, "How far moss covers the rock").cosmetic())
@@ -61,7 +70,11 @@ impl Kit for Forest {
             .fade(18.0),
             Feature::new("outcrops", move |patch| outcrop_rock(patch, outcrops, outcrop_height)),
             Feature::new("boulders", move |patch| {
-                let field = patch.noise(Noise::new(42.0).octaves(2)).cover(0.6 * boulders, 0.35);
+                // In contract 2 they lie only where there is a slope to have shed them.
+                let shed = country::with_climate(patch, || {
+                    country::steepness(patch).ramp(0.45 - 0.6 * boulders, 0.6 - 0.6 * boulders)
+                });
+                let field = shed.times(|| patch.noise(Noise::new(42.0).octaves(2)).cover(0.6 * boulders, 0.35));
                 if field.is_zero() {
                     return field;
                 }
@@ -91,6 +104,9 @@ impl Kit for Forest {
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
+        if let Some(country) = Country::of(ground) {
+            return paint_country(knobs, ground, &country);
+        }
         let season = |summer, autumn| rgb(summer).mix(rgb(autumn), knobs.number("autumn"));
         let [litter, flowers, moss] = knobs.numbers(["litter", "flowers", "moss"]);
         let (slope, hillocks) = (ground.slope(), ground.feature("hillocks"));
@@ -141,6 +157,12 @@ impl Kit for Forest {
         let woods = move |ground: &Ground| 1.0 - glades.mask(ground);
         // Conifers and broadleaves grow in stands of their own, and conifers take over higher up.
         let firs = move |ground: &Ground| {
+            if country::has_climate(ground) {
+                return country::conifers(
+                    ground,
+                    30.0 * (conifers - 0.6) * (conifers - 0.6).abs() + 9.0 * (conifers - 0.6),
+                );
+            }
             let stands = ground.noise(Noise::new(110.0).octaves(2).named("stands"));
             stands
                 .zip(&ground.altitude(), |stand, up| stand + 0.5 * ramp(up / glades.tree_line, 0.2, 0.85))
@@ -159,7 +181,9 @@ impl Kit for Forest {
             Layer::new("bushes", Model::Bush, 90.0, 3.0)
                 .on(&soil)
                 .tint(season(0x3a7032, 0x9a4a2a), season(0x6c9a3e, 0xb8923a))
-                .mask(|it| it.feature("glades").map(|glade| 0.2 + 3.2 * glade * (1.0 - glade))),
+                .mask(|it| {
+                    it.feature("glades").map(|glade| 0.2 + 3.2 * glade * (1.0 - glade)) * country::below_snow_line(it)
+                }),
             Layer::new("fallen_wood", Model::Log, 14.0 * trees, 9.0)
                 .on(&soil)
                 .slope(0.0..=0.4)
@@ -178,7 +202,37 @@ impl Kit for Forest {
     }
 }
 
-/// Scree above the trees, and snow above that. However high it is, steep faces stay bare and the wind strips patches.
+/// The paint of contract 2, in which the climate decides.
+fn paint_country(knobs: &Knobs, ground: &Ground, country: &Country) -> Paint {
+    let [autumn, litter, flowers, moss] = knobs.numbers(["autumn", "litter", "flowers", "moss"]);
+    let (patches, glade) = (&country.patches, Glades::of(knobs).mask(ground));
+    let leaves = glade.zip3(patches, ground.feature("hillocks"), |glade, patch, hill| {
+        0.7 * (1.0 - glade) * ramp(patch - 0.1 * hill + 2.0 * litter, 0.7, 1.5) * ramp(litter, 0.0, 0.1)
+    });
+    let blooms = glade.zip3(patches, &country.warmth, |glade, patch, warmth| {
+        0.5 * flowers * glade * ramp(patch, -0.3, -0.8) * ramp(warmth, SNOW_LINE + 1.5, TREE_LINE)
+    });
+    let outcrops = ground.feature("outcrops").zip(ground.feature("boulders"), |outcrop, boulder| {
+        math::max(ramp(outcrop, 0.5, 1.1), ramp(boulder, 0.02, 0.2))
+    });
+    let mossy = outcrops.zip3(patches, ground.slope(), |rock, patch, slope| {
+        0.85 * rock * ramp(2.4 * moss - patch, 0.8, 1.3) * ramp(slope, 0.9, 0.3)
+    });
+    let cut = ground.feature("banks").ramp(0.05, 0.3).times(|| ground.slope().ramp(0.35, 0.7));
+    let paint = country
+        .turf(0.05)
+        .tint(rgb(0xb09c48), ground.constant(0.55 * autumn))
+        .tint(rgb(0xc4bc58), blooms)
+        .tint(SHADE.mix(rgb(0x76602a), autumn), glade.map(|glade| 0.9 * (1.0 - glade)))
+        .over(Surface::Dirt, rgb(0x4e4c2c).mix(rgb(0xa5562a), autumn), leaves)
+        .over(Surface::Dirt, rgb(0x6e5638), cut)
+        .banks(ground, rgb(0x77704c), 2.6)
+        .beach(ground);
+    let paint = country.rock(country.scree(paint, rgb(0x8f8a7e), 0.5), GRANITE, country.cliffs().max(&outcrops));
+    country.snowed(paint.over(Surface::Grass, rgb(0x557638), mossy).mottled(ground, 0.14))
+}
+
+/// Scree above the trees in contract 1, and snow above that. Steep faces stay bare, and the wind strips patches.
 fn paint_heights(paint: Paint, knobs: &Knobs, ground: &Ground, patches: &Field) -> Paint {
     let [tree_line, snow_line] = knobs.numbers(["tree_line", "snow_line"]);
     let altitude = ground.altitude().zip(patches, |altitude, patch| altitude + 30.0 * patch);
@@ -213,6 +267,13 @@ impl Glades {
 
     fn mask(self, area: &Area) -> Field {
         let near = area.noise(Noise::new(self.size).octaves(3).gain(0.4).named("glades"));
+        if country::has_climate(area) {
+            // A forest is a forest in any climate, so the driest counts as middling.
+            let damp = country::damp(area).zip3(area.moisture(), &near, |damp, moisture, near| {
+                damp + math::max(0.52 - moisture, 0.0) - 0.07 * near
+            });
+            return 1.0 - country::woods_of(area, &damp, &country::warmth(area), 0.36 - 0.9 * self.cover);
+        }
         // Glades crowd together in some parts and leave others wholly wooded. Above the trees, all is meadow.
         let far = area.noise(Noise::new(7.0 * self.size).named("open country"));
         let glades = near.zip(&far, |near, far| 0.75 * near + 0.65 * far).cover(self.cover, 0.25);
@@ -223,7 +284,7 @@ impl Glades {
 /// Beds of rock that rise gently from one side and end in a scarp, broken into blocks.
 fn outcrop_rock(patch: &Patch, chance: f32, height: f32) -> Field {
     let sites = Sites::new(58.0, 12.0..=27.0).chance(chance).ragged(0.45).oval(0.5);
-    let mass = patch.place(sites, |site| {
+    let mass = patch.place(country::clustered(patch, sites, 420.0, 0.3), |site| {
         let (top, radius) = (height * (0.6 + 0.4 * site.random(0)) * ramp(site.radius, 0.0, 18.0), site.radius);
         move |spot| top * ramp(spot.r, 1.0, 0.35) * math::clamp(0.6 + 1.5 * spot.across / radius, 0.05, 1.0)
     });

@@ -1,27 +1,38 @@
 //! The kits that come with seamkit. Each is written against the same public API as anyone else's.
 
+mod alpine;
+mod canyon;
 mod city;
+mod country;
 mod cove;
 mod desert;
 mod farm;
 mod forest;
+mod grassland;
 mod medieval;
 mod moon;
 mod reef;
+mod seabed;
 mod terraces;
 mod volcanic;
+mod wetland;
 
+pub use alpine::Alpine;
+pub use canyon::Canyon;
 pub use city::City;
 pub use cove::Cove;
 pub use desert::Desert;
 pub use farm::Farm;
 pub use forest::Forest;
+pub use grassland::Grassland;
 pub use medieval::Medieval;
 pub use moon::Moon;
 pub use reef::Reef;
+pub use seabed::Seabed;
 use seamkit_contract::{KitError, Registry, replaceable};
 pub use terraces::Terraces;
 pub use volcanic::Volcanic;
+pub use wetland::Wetland;
 
 /// A registry of all the bundled kits. Add your own with [`Registry::with`].
 ///
@@ -32,17 +43,21 @@ pub fn bundled() -> Registry {
 
 fn register() -> Result<Registry, KitError> {
     let mut kits = Registry::new();
+    kits = kits.with(Alpine)?;
+    kits = kits.with(Canyon)?;
     kits = kits.with(City)?;
     kits = kits.with(Cove)?;
     kits = kits.with(Desert)?;
     kits = kits.with(Farm)?;
     kits = kits.with(Forest)?;
+    kits = kits.with(Grassland)?;
     kits = kits.with(Medieval)?;
     kits = kits.with(Moon)?;
     kits = kits.with(Reef)?;
+    kits = kits.with(Seabed)?;
     kits = kits.with(Terraces)?;
     kits = kits.with(Volcanic)?;
-    Ok(kits)
+    kits.with(Wetland)
 }
 
 #[cfg(test)]

@@ -3,12 +3,16 @@
 use seamkit_contract::CellFields;
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country, SHADE};
+
 /// A motte's top and its bailey lie on this grid, in metres.
 const MODULE: f32 = 2.0;
 /// The radius in metres of the largest castle's site.
 const CASTLE: f32 = 50.0;
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [32.0, 20.0];
+/// What is added to the moisture that the woods of contract 2 go by.
+const WOODED: f32 = -0.07;
 /// The strips of a field repeat their crops after so many.
 const STRIPS: f32 = 16.0;
 
@@ -53,18 +57,25 @@ impl Kit for Medieval {
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
         let [downs, tors, tor_height, ridge] = knobs.numbers(["hill_height", "tors", "tor_height", "ridge_height"]);
         let (castles, land) = (Castles::of(knobs), Land::of(knobs));
-        let tors = move || Sites::new(74.0, 20.0..=34.0).chance(tors).ragged(0.3).oval(0.45).named("tors");
+        let tors = move |area: &Area| {
+            country::clustered(
+                area,
+                Sites::new(74.0, 20.0..=34.0).chance(tors).ragged(0.3).oval(0.45).named("tors"),
+                450.0,
+                0.2,
+            )
+        };
         vec![
             Feature::new("castle", move |patch| castles.grounds(patch)).mask(),
             Feature::new("earthwork", move |patch| {
                 let built = patch.feature("castle").ramp(0.0, 0.1);
-                built.times(|| patch.place(castles.sites(), |site| castles.earthwork(site)))
+                built.times(|| patch.place(castles.sites(patch), |site| castles.earthwork(site)))
             })
             .mask(),
             Feature::new("moor", move |patch| land.moor(patch) * (1.0 - patch.feature("castle"))).mask(),
             Feature::new("downs", move |patch| patch.noise(Noise::new(75.0).octaves(2).gain(0.35)) * downs).fade(20.0),
             Feature::new("tor_hill", move |patch| {
-                let hills = patch.place(tors(), |site| {
+                let hills = patch.place(tors(patch), |site| {
                     let size = ramp(site.radius, 0.0, 24.0) * (0.75 + 0.25 * site.random(0));
                     move |spot| 4.0 * size * profile::dome(spot.r)
                 });
@@ -80,6 +91,12 @@ impl Kit for Medieval {
             Feature::new("open", |patch| {
                 let [moor, castle, tor] = ["moor", "castle", "tor_hill"].map(|name| patch.feature(name));
                 moor.zip3(castle, tor, |moor, castle, tor| ramp(moor + 3.0 * castle + tor, 0.45, 0.15)).times(|| {
+                    if country::has_climate(patch) {
+                        let dry = patch.base_altitude().zip(&country::woods(patch, WOODED), |up, wood| {
+                            ramp(up.abs(), 2.0, 4.0) * ramp(wood, 0.4, 0.0)
+                        });
+                        return dry * country::workable(patch, 0.22);
+                    }
                     let slope = patch.steepness(|patch| patch.base().clone());
                     slope.zip(&patch.base_altitude(), |slope, up| ramp(slope, 0.5, 0.35) * ramp(up.abs(), 2.0, 4.0))
                 })
@@ -113,7 +130,7 @@ impl Kit for Medieval {
         let (castles, moat) = (Castles::of(knobs), knobs.number("moat_depth"));
         Some(Pools::new(move |patch, height| {
             patch.feature("earthwork").ramp(-1.0, -1.5).times(|| {
-                let bed = patch.place(castles.sites(), |site| {
+                let bed = patch.place(castles.sites(patch), |site| {
                     let plan = castles.plan(site);
                     move |spot| moat * profile::bank(1.0 - 2.0 * plan.ditch(plan.outside(spot)))
                 });
@@ -136,11 +153,18 @@ impl Kit for Medieval {
         let wild = land.moor(ground).zip3(tor, castle, |moor, tor, castle| (moor + 0.3 * tor) * ramp(castle, 1.3, 0.3));
         let moor = wild.zip(&patches, |wild, patch| ramp(wild + 0.3 * patch, 0.3, 0.7));
 
-        let paint = Paint::new(Surface::Grass, rgb(0x6c9048)).tint(rgb(0x99a85c), dry);
+        let country = Country::of(ground);
+        let (paint, moor) = match &country {
+            Some(country) => {
+                let woods = country.woods(WOODED) * (1.0 - &moor);
+                (country.turf(0.02).tint(rgb(0x99a05c), dry * 0.35).tint(SHADE, woods * 0.85), moor * 0.7)
+            }
+            None => (Paint::new(Surface::Grass, rgb(0x6c9048)).tint(rgb(0x99a85c), dry), moor),
+        };
         let paint = paint_fields(paint, knobs, ground);
         let paint = paint_moor(paint, knobs, ground, &moor, &patches);
         let paint = paint_castles(paint, ground, &patches).banks(ground, rgb(0x6b6243), 2.0).beach(ground);
-        paint_tors(paint, ground).mottled(ground, 0.11)
+        country::heights(country.as_ref(), paint_tors(paint, ground)).mottled(ground, 0.11)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -148,6 +172,9 @@ impl Kit for Medieval {
         let (turf, free) = ([Surface::Grass], |ground: &Ground| ground.feature("castle").ramp(0.3, 0.0));
         vec![
             Layer::new("copses", Model::Broadleaf, 260.0 * trees, 5.0).on(&turf).mask(move |it| {
+                if country::has_climate(it) {
+                    return country::woods(it, WOODED).times(|| land.moor(it).ramp(0.6, 0.3) * free(it));
+                }
                 it.noise(Noise::new(60.0)).ramp(0.15, 0.5).times(|| {
                     let ploughed = it.feature("open").times(|| land.ploughed(&it.cells(FURLONGS)));
                     (ploughed + it.feature("moor")).ramp(0.4, 0.0) * free(it)
@@ -270,7 +297,12 @@ impl Land {
     }
 
     fn moor(self, area: &Area) -> Field {
-        area.noise(Noise::new(250.0).octaves(3).named("moor")).cover(self.moor, 0.25)
+        if !country::has_climate(area) {
+            return area.noise(Noise::new(250.0).octaves(3).named("moor")).cover(self.moor, 0.25);
+        }
+        // Moor takes the tops, and leaves the valleys green.
+        let tracts = area.noise(Noise::new(900.0).octaves(5).gain(0.6).named("moor"));
+        tracts.zip(area.flow(), |tract, flow| tract + 0.7 * (0.25 - flow)).cover(self.moor, 0.3)
     }
 
     fn fields(self, area: &Area) -> Fields {
@@ -317,7 +349,20 @@ impl Castles {
         Castles { chance, crowding, height, top, rampart }
     }
 
-    fn sites(self) -> Sites {
+    fn sites(self, area: &Area) -> Sites {
+        if country::has_climate(area) {
+            // A castle is a rare sight, and they come in all sizes.
+            let sites = Sites::new(2.0 * CASTLE + 2.0 * MODULE, 0.78 * CASTLE..=CASTLE)
+                .chance(self.chance)
+                .snap(MODULE)
+                .apart(1.0);
+            return sites
+                .heartland(self.crowding)
+                .clustered(260.0, 0.25 * self.crowding)
+                .even(6.0)
+                .dry()
+                .named("castles");
+        }
         let sites =
             Sites::new(2.0 * CASTLE + 2.0 * MODULE, 0.84 * CASTLE..=CASTLE).chance(self.chance).snap(MODULE).apart(1.0);
         sites.heartland(self.crowding).even(15.0).dry().named("castles")
@@ -326,7 +371,7 @@ impl Castles {
     /// 1 on the ground that a castle takes. The edge of a wide region is thinned as its heartland is, or castles would
     /// stand in a row along it.
     fn grounds(self, patch: &Patch) -> Field {
-        patch.place(self.sites(), |site| {
+        patch.place(self.sites(patch), |site| {
             let on_edge = (0.6..1.0).contains(&patch.enclosure(site));
             let built = f32::from(!on_edge || site.random(1) < self.crowding);
             move |spot| built * ramp(spot.r, 1.0, 0.82)
@@ -335,7 +380,7 @@ impl Castles {
 
     /// The height of the ground that each castle stands on.
     fn level(self, patch: &Patch) -> Field {
-        patch.place(self.sites(), |site| {
+        patch.place(self.sites(patch), |site| {
             let level = MODULE * (site.base() / MODULE + 0.8).floor();
             move |_| level
         })

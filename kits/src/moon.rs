@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country};
+
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [26.0, 36.0];
 /// Where a crater's rim is, as a share of its site's radius. Ejecta covers the rest.
@@ -19,7 +21,14 @@ impl Kit for Moon {
             .land(12.0..=600.0)
             .waterless()
             .climb(4.0)
-            .biome(Biome::new().elevation(0.0..=16_000.0).moisture(0.0..=0.15).slope(0.0..=0.4).wetness(0.0..=0.3))
+            .biome(
+                Biome::new()
+                    .elevation(0.0..=16_000.0)
+                    .temperature(TREE_LINE..=100.0)
+                    .moisture(0.0..=0.15)
+                    .slope(0.0..=0.4)
+                    .wetness(0.0..=0.3),
+            )
             .landform(Landform::Plain)
             .transition(200.0)
             .reach(REACH[0], REACH[1])
@@ -141,7 +150,7 @@ impl Kit for Moon {
         let flat = ground
             .feature("flat")
             .zip(&patches, |flat, patch| 0.8 * ramp(flat + 0.3 * patch, 0.25, 1.25) * ramp(flat, 0.0, 0.3));
-        Paint::new(Surface::Sand, dust(0x929294, 0xbd7d52))
+        let paint = Paint::new(Surface::Sand, dust(0x929294, 0xbd7d52))
             .tint(dust(0xa8a6a2, 0xd29a68), patches.ramp(-0.1, 0.8) * 0.7)
             .tint(dust(0x5c5f68, 0x7d4a36), plains)
             .tint(dust(0x55565e, 0x6c3e2e), sunk)
@@ -151,7 +160,8 @@ impl Kit for Moon {
             .over(Surface::Sand, dust(0x4a4d57, 0x66392c), flat)
             .banks(ground, dust(0x66645f, 0x7a4c36), 2.0)
             .beach(ground)
-            .mottled(ground, 0.07)
+            .mottled(ground, 0.07);
+        country::snowed(Country::of(ground).as_ref(), paint)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {

@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country;
+
 /// The height of one step of a reef wall, in metres.
 const STEP: f32 = 2.0;
 
@@ -47,7 +49,7 @@ impl Kit for Reef {
                     + channel_distance(patch).ramp(2.2 * gully_width, -gully_width);
                 // Reefs come in tracts with open sand between, and give out where too little light gets down.
                 let tracts = patch.noise(Noise::new(330.0)) * 0.45 - patch.base_altitude().ramp(-9.0, -21.0) * 1.3;
-                (noise * 0.85 + tracts - held_back + 0.22).cover(0.9 * shelves, 0.8)
+                (noise * 0.85 + tracts - held_back + 0.22).cover(0.9 * shelves, 0.8) * warm(patch)
             })
             .fade(8.0)
             .corridor(16.0)
@@ -80,7 +82,8 @@ impl Kit for Reef {
                 });
                 let strays = patch.noise(Noise::new(16.0)).ramp(0.3, 0.7)
                     * (1.0 - patch.feature("channels"))
-                    * patch.base_altitude().ramp(-18.0, -9.0);
+                    * patch.base_altitude().ramp(-18.0, -9.0)
+                    * warm(patch);
                 let footing = patch.feature("shelf").ramp(0.05, 0.5).max(&strays) + patch.feature("fissures") * 0.8;
                 heads.zip(&footing, |head, footing| math::max(head - (1.0 - footing) * 0.65 * coral_radius, 0.0))
             })
@@ -112,10 +115,15 @@ impl Kit for Reef {
             * altitude.map(|metres| ramp(metres, -0.8, -2.5) * ramp(metres, -17.0, -10.0))
             * (1.0 - ground.feature("channels"));
         let bleached = (&patches - &hue * 0.5).cover(knobs.number("bleaching"), 0.2);
-        Paint::new(Surface::Sand, rgb(0xd9cb9c))
-            .over(Surface::Grass, rgb(0x7fa04c), altitude.ramp(0.0, 1.0))
-            .over(Surface::Rock, rgb(0x8a8578), ground.slope().ramp(0.4, 0.7))
-            .beach(ground)
+        let floor = if country::has_climate(ground) {
+            country::sea_floor(ground, &patches)
+        } else {
+            Paint::new(Surface::Sand, rgb(0xd9cb9c))
+                .over(Surface::Grass, rgb(0x7fa04c), altitude.ramp(0.0, 1.0))
+                .over(Surface::Rock, rgb(0x8a8578), ground.slope().ramp(0.4, 0.7))
+                .beach(ground)
+        };
+        floor
             .over(Surface::Grass, rgb(0x4f7a45), meadow * 0.8)
             .over(Surface::Rock, rgb(0xb0916c), shelf.clone())
             .tint(rgb(0x86924e), &shelf * (&patches + &grain * 0.5).ramp(-0.1, 0.6) * 0.7)
@@ -157,6 +165,11 @@ impl Kit for Reef {
             Layer::new("shells", Model::Shell, 50.0, 3.0).on(&[Surface::Sand]).in_water(0.0..=12.0),
         ]
     }
+}
+
+/// 1 where the sea is warm enough for coral. It allows for a reef that was drawn into a temperate world.
+fn warm(area: &Area) -> Field {
+    country::with_climate(area, || area.temperature().ramp(4.0, 10.0))
 }
 
 /// Roughly the metres to the middle of the nearest gully: they follow the zero line of a noise.

@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country, SHADE};
+
 /// Treads and platforms are at multiples of this many metres, and a platform's edges lie on the world's grid of it.
 const MODULE: f32 = 4.0;
 /// The width of the wall round a shrine's platform, in metres.
@@ -50,20 +52,17 @@ impl Kit for Terraces {
         vec![
             Feature::new("hills", move |patch| hills.rise(patch)).fade(6.0).corridor(NO_CORRIDOR),
             Feature::new("grove", move |patch| {
-                patch.place(hills.shrines(), |_| {
+                patch.place(hills.shrines(patch), |_| {
                     |spot| ramp(math::length(spot.along, spot.across) - hills.half, 14.0, 9.0)
                 })
             })
             .mask(),
             Feature::new("platform", move |patch| {
                 let grove = patch.feature("grove").ramp(0.0, 0.1);
-                grove.times(|| patch.place(hills.shrines(), |_| |spot| hills.platform(spot)))
+                grove.times(|| patch.place(hills.shrines(patch), |_| |spot| hills.platform(spot)))
             })
             .mask(),
-            Feature::new("woods", move |patch| {
-                patch.noise(Noise::new(120.0).octaves(3).gain(0.4)).cover(0.7 * woods, 0.15)
-            })
-            .mask(),
+            Feature::new("woods", move |patch| unfarmed(patch, woods)).mask(),
             Feature::new("farmed", |patch| {
                 patch.feature("woods").zip(patch.feature("grove"), |woods, grove| (1.0 - woods) * (1.0 - grove))
             })
@@ -121,7 +120,7 @@ impl Kit for Terraces {
             if platform.is_zero() {
                 return height;
             }
-            let level = patch.place(hills.shrines(), |site| {
+            let level = patch.place(hills.shrines(patch), |site| {
                 let level = hills.level(site);
                 move |spot| if hills.platform(spot) > 0.0 { level } else { 0.0 }
             });
@@ -151,8 +150,14 @@ impl Kit for Terraces {
             floor * ramp(0.7 * (13.0 * crop).fract() + 0.45 * region + ripeness, 0.7, 0.95)
         });
         let soil = slope.zip(&patches, |slope, patch| 0.5 * ramp(slope, 0.7, 1.7) * ramp(patch, -0.3, 0.6));
-        let mut paint = Paint::new(Surface::Grass, rgb(0x55883e))
-            .tint(rgb(0x6c9a44), patches.ramp(-0.3, 0.8) * 0.7)
+        let country = Country::of(ground);
+        let paint = match &country {
+            Some(country) => country
+                .turf(0.08)
+                .tint(SHADE, unfarmed(ground, knobs.number("woods")) * country::below_tree_line(ground) * 0.85),
+            None => Paint::new(Surface::Grass, rgb(0x55883e)).tint(rgb(0x6c9a44), patches.ramp(-0.3, 0.8) * 0.7),
+        };
+        let mut paint = paint
             .tint(rgb(0x6f9444), farmed * 0.8)
             .tint(rgb(0x466f32), farmed * slope.ramp(-0.1, 1.5))
             .over(Surface::Dirt, rgb(0x77683f), soil)
@@ -165,7 +170,14 @@ impl Kit for Terraces {
             paint = paint.over(Surface::Rock, rgb(0x85847a), platform.ramp(0.05, 0.3));
             paint = paint.over(Surface::Gravel, rgb(0xd4ccb6), platform.ramp(0.9, 1.0));
         }
-        paint.banks(ground, rgb(0x77704c), 2.0).beach(ground).mottled(ground, 0.08)
+        let paint = paint.banks(ground, rgb(0x77704c), 2.0).beach(ground);
+        let paint = match &country {
+            Some(country) => {
+                country.snowed(country.rock(paint, country::GRANITE, country.cliffs() * ground.feature("woods")))
+            }
+            None => paint,
+        };
+        paint.mottled(ground, 0.08)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -174,13 +186,18 @@ impl Kit for Terraces {
             ground
                 .feature("woods")
                 .zip(ground.feature("grove"), |woods, grove| ramp(woods, 0.6, 0.9) * ramp(grove, 0.5, 0.1))
+                * country::below_tree_line(ground)
         };
         let planted = move |ground: &Ground| {
             ground
                 .feature("crop")
                 .zip(ground.feature("margin"), |crop, margin| if crop < flooded { 0.0 } else { margin })
         };
-        let grove = |ground: &Ground| ground.feature("grove").times(|| ground.feature("platform").ramp(0.1, 0.0));
+        let grove = |ground: &Ground| {
+            ground
+                .feature("grove")
+                .times(|| ground.feature("platform").ramp(0.1, 0.0) * country::below_tree_line(ground))
+        };
         vec![
             Layer::new("broadleaves", Model::Broadleaf, 230.0 * trees, 4.8).on(&[Surface::Grass]).mask(wild),
             Layer::new("cedars", Model::Conifer, 110.0 * trees, 5.0).on(&[Surface::Grass]).mask(wild),
@@ -197,6 +214,15 @@ impl Kit for Terraces {
                 .mask(planted),
         ]
     }
+}
+
+/// 1 on the ground that is left wild: about `share` of it, and in contract 2 every mountain side.
+fn unfarmed(area: &Area, share: f32) -> Field {
+    if !country::has_climate(area) {
+        return area.noise(Noise::new(120.0).octaves(3).gain(0.4)).cover(0.7 * share, 0.15);
+    }
+    let woods = area.noise(Noise::new(420.0).octaves(4).gain(0.55).named("woods")).cover(share, 0.1);
+    woods.max(&(1.0 - country::workable(area, 0.5)))
 }
 
 /// The cross-section of the terraces, in metres.
@@ -258,7 +284,7 @@ impl Hills {
         let sites =
             Sites::new(1.15 * self.size, 0.75 * self.size..=self.size).ragged(0.1 + 0.5 * self.spurs).oval(0.25);
         // A cone has one slope all the way up, and so terraces of one width. It is lower where it was shrunk to fit.
-        let peaks = patch.place(sites.dry().named("peaks"), |site| {
+        let peaks = patch.place(country::clustered(patch, sites.dry().named("peaks"), 600.0, 0.4), |site| {
             let height = self.height * site.radius / self.size * (0.8 + 0.2 * site.random(0));
             move |spot| height * math::smooth_min(profile::cone(spot.r), 0.9, 0.1)
         });
@@ -270,10 +296,14 @@ impl Hills {
         });
         let mut hills = peaks
             .zip3(&swell, &patch.base_altitude(), |peak, swell, altitude| (peak + swell) * ramp(altitude, -2.0, 10.0));
+        if country::has_climate(patch) {
+            // Where the base has hills of its own, they are terraced as they are.
+            hills = hills * country::steepness(patch).map(|slope| 1.0 / (1.0 + 5.0 * slope));
+        }
         let blend = |spot: Spot| profile::cone(math::max(spot.r, 0.2) * 1.25 - 0.25);
-        let knolled = patch.place(self.shrines(), |_| blend);
+        let knolled = patch.place(self.shrines(patch), |_| blend);
         if !knolled.is_zero() {
-            let knolls = patch.place(self.shrines(), |site| {
+            let knolls = patch.place(self.shrines(patch), |site| {
                 let top = self.level(site) - 1.5;
                 move |spot| (top - spot.base) * blend(spot)
             });
@@ -282,15 +312,16 @@ impl Hills {
         hills.zip(&water, |hill, water| hill * ramp(water, 1.0, 10.0))
     }
 
-    fn shrines(self) -> Sites {
-        Sites::new(150.0, 52.0..=76.0)
+    fn shrines(self, area: &Area) -> Sites {
+        let sites = Sites::new(150.0, 52.0..=76.0)
             .altitude(7.0..=f32::MAX)
             .chance(self.shrines)
             .ragged(0.3)
             .oval(0.2)
             .dry()
             .snap(MODULE)
-            .named("shrines")
+            .named("shrines");
+        if country::has_climate(area) { sites.clustered(420.0, 0.15).even(18.0) } else { sites }
     }
 
     /// The height of a shrine's platform.

@@ -2,6 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
+use crate::country::{self, Country};
+
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [54.0, 16.0];
 /// Where a cone's rim is, as a share of its radius.
@@ -53,21 +55,28 @@ impl Kit for Volcanic {
         let cones = Cones::of(knobs);
         vec![
             Feature::new("cones", move |patch| {
-                let small = Sites::new(66.0, 14.0..=26.0).chance(vents).ragged(0.25).oval(0.2);
-                let [large, small] = [cones.sites(), small].map(|sites| patch.place(sites, |site| cones.cone(site)));
+                let small = country::clustered(
+                    patch,
+                    Sites::new(66.0, 14.0..=26.0).chance(vents).ragged(0.25).oval(0.2),
+                    FIELD,
+                    0.3,
+                );
+                let [large, small] =
+                    [cones.sites(patch), small].map(|sites| patch.place(sites, |site| cones.cone(site)));
                 large.zip3(&small, &patch.noise(Noise::new(15.0).octaves(2)), |large, small, lump| {
                     let cone = math::max(large, small);
                     cone + 1.1 * lump * ramp(cone, 0.0, 14.0)
                 })
             })
             .corridor(12.0),
-            Feature::new("gullies", move |patch| patch.place(cones.sites(), |site| cones.gullies(site))).corridor(12.0),
-            Feature::new("summit", move |patch| patch.place(cones.sites(), |_| |spot| ramp(spot.r, 0.8, 0.15)))
+            Feature::new("gullies", move |patch| patch.place(cones.sites(patch), |site| cones.gullies(site)))
+                .corridor(12.0),
+            Feature::new("summit", move |patch| patch.place(cones.sites(patch), |_| |spot| ramp(spot.r, 0.8, 0.15)))
                 .corridor(16.0)
                 .mask(),
             Feature::new("crater", move |patch| {
                 patch.feature("summit").ramp(0.7, 0.8).times(|| {
-                    patch.place(cones.sites(), |site| {
+                    patch.place(cones.sites(patch), |site| {
                         let molten = f32::from(site.random(2) < cones.active);
                         move |spot| molten * ramp(spot.r, 0.85 * RIM, 0.5 * RIM)
                     })
@@ -75,13 +84,15 @@ impl Kit for Volcanic {
             })
             .mask(),
             Feature::new("pool", move |patch| {
-                let ponds = patch.place(ponds(pools), |_| |spot| ramp(spot.r, 1.0, 0.55));
+                let ponds = patch.place(ponds(patch, pools), |_| |spot| ramp(spot.r, 1.0, 0.55));
                 ponds.times(|| patch.feature("cones").ramp(3.0, 0.5))
             })
             .mask(),
             Feature::new("outcrop", move |patch| {
                 let sites = Sites::new(88.0, 19.0..=32.0).chance(columns).ragged(0.3).oval(0.4);
-                let mass = patch.place(sites, |_| |spot| math::min(1.3 * (1.0 - spot.r), 1.0));
+                let mass = patch.place(country::clustered(patch, sites, 380.0, 0.25), |_| {
+                    |spot| math::min(1.3 * (1.0 - spot.r), 1.0)
+                });
                 mass.zip3(patch.feature("cones"), patch.feature("pool"), |mass, cone, pool| {
                     mass * ramp(cone, 6.0, 1.0) * ramp(pool, 0.5, 0.0)
                 })
@@ -134,14 +145,14 @@ impl Kit for Volcanic {
             let (pool, crater) = (patch.feature("pool"), patch.feature("crater"));
             let mut height = height.clone();
             if !pool.is_zero() {
-                let level = patch.place(ponds(pools), |site| {
+                let level = patch.place(ponds(patch, pools), |site| {
                     let level = (site.base() + 0.7).floor();
                     move |_| level
                 });
                 height = height.mix(&level, pool);
             }
             if !crater.is_zero() {
-                let level = patch.place(cones.sites(), |site| {
+                let level = patch.place(cones.sites(patch), |site| {
                     let level = (site.base() + 0.76 * cones.height(site) + 0.5).floor();
                     move |spot| if spot.r < RIM { level } else { 0.0 }
                 });
@@ -167,8 +178,18 @@ impl Kit for Volcanic {
         });
         let ribs = cinders.zip(ground.feature("gullies"), |cinder, cut| 0.35 * cinder * ramp(cut, -1.5, 0.0));
         let crests = young.zip(ground.feature("clinker"), |young, lump| 0.7 * young * ramp(lump, 0.0, 0.5));
-        let mut paint = Paint::new(Surface::Sand, rgb(0x7b736d))
-            .tint(rgb(0xa29587), ash)
+        let (country, paint) = (Country::of(ground), Paint::new(Surface::Sand, rgb(0x7b736d)).tint(rgb(0xa29587), ash));
+        let paint = match &country {
+            // Dry grass has taken the older ash, and the rises are swept down to dark rock.
+            Some(country) => paint
+                .tint(
+                    rgb(0x564c48),
+                    country.damp.zip(ground.moisture(), |damp, moisture| 0.7 * ramp(moisture - damp, -0.04, 0.12)),
+                )
+                .tint(rgb(0x8c8858), country.damp.map(|damp| 0.7 * ramp(damp, 0.25, 0.55))),
+            None => paint,
+        };
+        let mut paint = paint
             .over(Surface::Rock, rgb(0x5a4e4a), old.zip(&patches, |old, patch| old * (0.9 + 0.3 * patch)))
             .over(Surface::Grass, rgb(0x6e7a45), moss.zip(slope, |moss, slope| 0.85 * moss * ramp(slope, 0.7, 0.3)))
             .over(Surface::Gravel, rgb(0x4a4142), cinders)
@@ -184,7 +205,10 @@ impl Kit for Volcanic {
         let basin = ground.feature("pool").max(ground.feature("crater"));
         let vents = basin.zip(summit, |basin, top| math::max(ramp(basin, 0.0, 0.5), ramp(top, 0.75, 1.0)));
         let paint = paint.tint(rgb(0xe4bf52), vents.times(|| patches.cover(0.7 * sulphur, 0.5) * 0.75));
-        paint_lava(paint, ground, &basin).banks(ground, rgb(0x45403e), 2.5).beach(ground).mottled(ground, 0.14)
+        paint_lava(country::snowed(country.as_ref(), paint), ground, &basin)
+            .banks(ground, rgb(0x45403e), 2.5)
+            .beach(ground)
+            .mottled(ground, 0.14)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -199,7 +223,7 @@ impl Kit for Volcanic {
                 .on(&old)
                 .altitude(2.0..=f32::INFINITY)
                 .ceiling(2000.0)
-                .mask(|it| it.noise(Noise::new(70.0)).ramp(0.0, 0.5)),
+                .mask(|it| it.noise(Noise::new(70.0)).ramp(0.0, 0.5) * country::below_tree_line(it)),
             Layer::new("scrub", Model::Bush, 240.0 * plants, 3.0)
                 .on(&[Surface::Grass])
                 .scale(0.4..=0.9)
@@ -207,6 +231,9 @@ impl Kit for Volcanic {
         ]
     }
 }
+
+/// The width of a field of cones in contract 2, in metres.
+const FIELD: f32 = 650.0;
 
 /// What glows: the fissures, and the crusted lava in each `basin`.
 fn paint_lava(mut paint: Paint, ground: &Ground, basin: &Field) -> Paint {
@@ -245,9 +272,14 @@ impl Cones {
         Cones { chance, size, steepness, gullies, active }
     }
 
-    fn sites(self) -> Sites {
+    fn sites(self, area: &Area) -> Sites {
         let sites = Sites::new(1.55 * self.size, 0.58 * self.size..=self.size).chance(self.chance);
-        sites.heartland(0.55).apart(0.6).ragged(0.22).oval(0.2).dry().named("cones")
+        country::clustered(
+            area,
+            sites.heartland(0.55).apart(0.6).ragged(0.22).oval(0.2).dry().named("cones"),
+            FIELD,
+            0.4,
+        )
     }
 
     fn height(self, site: &Site) -> f32 {
@@ -277,13 +309,21 @@ impl Cones {
     }
 }
 
-fn ponds(chance: f32) -> Sites {
-    Sites::new(105.0, 16.0..=28.0).chance(chance).apart(1.0).ragged(0.45).oval(0.4).even(3.5).dry().named("ponds")
+fn ponds(area: &Area, chance: f32) -> Sites {
+    let sites =
+        Sites::new(105.0, 16.0..=28.0).chance(chance).apart(1.0).ragged(0.45).oval(0.4).even(3.5).dry().named("ponds");
+    country::clustered(area, sites, FIELD, 0.25)
 }
 
 /// A sheet of lava over `share` of the ground. Its lobed front stops short of the outline and of water.
 fn flow(patch: &Patch, share: f32, thickness: f32) -> Field {
-    let spread = patch.noise(Noise::new(190.0).octaves(3).gain(0.65).warp(50.0));
+    let mut spread = patch.noise(Noise::new(190.0).octaves(3).gain(0.65).warp(50.0));
+    if country::has_climate(patch) {
+        // Lava runs down the valleys, and lies on no steep slope.
+        spread = spread.zip3(patch.flow(), &country::steepness(patch), |spread, flow, slope| {
+            spread + 0.6 * (flow - 0.35) - ramp(slope, 0.3, 0.9)
+        });
+    }
     let inside = spread.zip3(patch.outline_distance(), &patch.water_distance(), |spread, inset, water| {
         let room = math::min(inset - 15.0, water - 12.0 + 60.0 * ramp(water, 20.0, 32.0));
         math::min(85.0 * (spread + 1.5 * (share - 0.5)), math::min(room, 16.0))
