@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::tile::Plane;
-use super::{Base, pyramid};
+use super::{Base, Terrain, pyramid};
 use crate::grid::Grid;
 use crate::position::ChunkPos;
 use crate::units::{CHUNK_SIZE, Height, Pitch, metres};
@@ -45,10 +45,14 @@ impl Base {
     }
 
     fn limits(&self, xs: [i32; 2], zs: [i32; 2]) -> [f32; 2] {
-        let (reach, [bed, bank]) = if self.drainage.is_some() { (WATER_REACH, CARVING) } else { (0.0, [0.0; 2]) };
+        let (reach, [bed, bank]) =
+            if self.settings.rivers.amount > 0.0 { (WATER_REACH, CARVING) } else { (0.0, [0.0; 2]) };
         let area = [xs, zs]
             .map(|[first, last]| [f64::from(first * CHUNK_SIZE) - reach, f64::from((last + 1) * CHUNK_SIZE) + reach]);
-        let [low, high] = self.terrain.limits(area);
+        let [low, high] = match &self.terrain {
+            Terrain::Valleys(terrain, _) => terrain.limits(area),
+            Terrain::Eroded(terrain) => terrain.limits(area),
+        };
         [low - bed, high + bank]
     }
 }

@@ -1,12 +1,17 @@
 //! The lie of the land and its climate, from afar.
 
-use super::Base;
+use super::batch::Batch;
+use super::coarse::in_parts;
+use super::tile::Plane;
+use super::{Base, Terrain};
 use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::position::ChunkPos;
-use crate::toolbox::Noise;
-use crate::version::Contract;
+use crate::units::{CHUNK_TICKS, Pitch, metres};
+
+/// Chunks along the side of a square whose geography is worked out together.
+const SIDE: i32 = 16;
 
 /// What the land round a chunk is like, in contract 2. An automatic layout picks kits by it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,29 +36,24 @@ pub struct Geography {
 impl Base {
     /// What the land round a chunk is like. It costs far less than any exact height. Contract 1 has none.
     pub fn geography(&self, pos: ChunkPos) -> Option<Geography> {
-        let [x, z] = pos.centre().ticks();
-        let at = |quantity| self.quantity(quantity, Grid { x, z, step: 1, width: 1, depth: 1 }).map(|it| it[0]);
-        let altitude = self.rough_altitude(pos);
-        let slope = (self.rough_altitude(pos.offset(1, 0)) - altitude).abs() / 64.0;
-        Some(Geography {
-            altitude,
-            slope,
-            temperature: at(Quantity::Temperature)?,
-            moisture: at(Quantity::Moisture)?,
-            wetness: 0.0,
-            coast_distance: at(Quantity::CoastDistance)?,
-            plateau: 0.0,
-        })
+        let Terrain::Eroded(terrain) = &self.terrain else { return None };
+        let square = [pos.x, pos.z].map(|index| index.div_euclid(SIDE));
+        let all = self.geographies.get(square, || {
+            let local = Grid { x: 0, z: 0, step: CHUNK_TICKS, width: SIDE as usize, depth: SIDE as usize };
+            let first = ChunkPos::new(square[0] * SIDE, square[1] * SIDE).centre();
+            let batch = Batch::new(first, Field::of_places(local, 0), Field::of_places(local, 1));
+            terrain.geography(&batch, self.settings.sea_level.unwrap_or(0.0))
+        });
+        Some(all[(pos.z.rem_euclid(SIDE) * SIDE + pos.x.rem_euclid(SIDE)) as usize])
     }
 
-    /// A quantity at each sample of a grid. Contract 1 has none.
+    /// A quantity at each sample of a grid. Contract 1 has none. On a [coarse](Base::coarse) grid it is as rough as that.
     pub(crate) fn quantity(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
-        let heights = || Field::of(&self.values(super::Plane::Height, grid), crate::units::metres);
-        (self.settings.contract == Contract::Two).then(|| match quantity {
-            Quantity::Temperature => heights().map(|height| 15.0 - 0.05 * height),
-            Quantity::Moisture => Noise::new(9000.0).fill(self.seed, grid).ramp(-1.0, 1.0),
-            Quantity::Flow => Field::constant(grid.len(), 0.0),
-            Quantity::CoastDistance => (heights() * 20.0).clamp(-2000.0, 2000.0),
+        let Terrain::Eroded(terrain) = &self.terrain else { return None };
+        Some(if grid.step > Pitch::Four.ticks() {
+            in_parts(grid, &mut |part, batch| [terrain.quantity(quantity, batch, part.pitch())]).into_iter().next()?
+        } else {
+            Field::of(&self.values(Plane::Quantity(quantity), grid), metres)
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::rows::{self, RowsError};
 use crate::toolbox::{math, spline};
 
 /// The lie of the land, as heights on a lattice, which clones share. The base runs a smooth spline past them. Unless
-/// they are [surveyed](ElevationGrid::surveyed), it bends that a little and cuts its own valleys into it. Beyond the
+/// they are [surveyed](ElevationGrid::surveyed), it cuts its own valleys into that. Beyond the
 /// last row or column, that one carries on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ElevationGrid {
@@ -73,20 +73,35 @@ impl ElevationGrid {
     /// The cubic B-spline of the heights at each point. Straight interpolation would show the lattice.
     pub(super) fn sample(&self, batch: &Batch) -> Field {
         let ([x, z], [first_x, first_z]) = (batch.origin.metres(), self.origin.metres());
-        let counts = self.counts();
-        let taps = |metres: f64, axis: usize| {
-            let (cells, count) = (metres / f64::from(self.spacing[axis]), counts[axis]);
+        let place = |dx: f32, dz: f32| [x - first_x + f64::from(dx), z - first_z + f64::from(dz)];
+        batch.x.zip(&batch.z, |dx, dz| self.between(place(dx, dz), b_spline))
+    }
+
+    /// The height at a point, as contract 2 reads it. A sketch goes through its heights, and is level between equal ones.
+    pub(super) fn at(&self, point: Point) -> f32 {
+        let ([x, z], [first_x, first_z]) = (point.metres(), self.origin.metres());
+        let place = [x - first_x, z - first_z];
+        if self.detail.is_some() { self.between(place, b_spline) } else { self.between(place, monotone_cubic) }
+    }
+
+    /// The metres from the first height to the last, along x and along z.
+    pub(super) fn size(&self) -> [f32; 2] {
+        [0, 1].map(|axis| (self.counts()[axis] - 1) as f32 * self.spacing[axis])
+    }
+
+    /// A `curve` through four heights, taken along x and then along z, at these metres from the first height.
+    fn between(&self, place: [f64; 2], curve: impl Fn([f32; 4], f32) -> f32) -> f32 {
+        let taps = |axis: usize| {
+            let (cells, count) = (place[axis] / f64::from(self.spacing[axis]), self.counts()[axis]);
             let index = |n: i64| (cells.floor() as i64 + n).clamp(0, count as i64 - 1) as usize;
-            ([-1, 0, 1, 2].map(index), spline::weights((cells - cells.floor()) as f32))
+            ([index(-1), index(0), index(1), index(2)], (cells - cells.floor()) as f32)
         };
-        batch.x.zip(&batch.z, |dx, dz| {
-            let (columns, along_x) = taps(x - first_x + f64::from(dx), 0);
-            let (rows, along_z) = taps(z - first_z + f64::from(dz), 1);
-            spline::weigh(
-                rows.map(|j| spline::weigh(columns.map(|i| self.heights[j * self.width + i]), along_x)),
-                along_z,
-            )
-        })
+        let (([a, b, c, d], x), (rows, z)) = (taps(0), taps(1));
+        let along = |n: usize| {
+            let row = &self.heights[rows[n] * self.width..];
+            curve([row[a], row[b], row[c], row[d]], x)
+        };
+        curve([along(0), along(1), along(2), along(3)], z)
     }
 
     /// The spline's rise over run at each point, across one cell.
@@ -119,6 +134,18 @@ impl ElevationGrid {
     pub(super) fn extreme(&self) -> f32 {
         self.heights.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default()
     }
+}
+
+fn b_spline(heights: [f32; 4], t: f32) -> f32 {
+    spline::weigh(heights, spline::weights(t))
+}
+
+/// The cubic from the second height to the third that passes neither (Fritsch and Butland).
+fn monotone_cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
+    let tangent =
+        |before: f32, after: f32| if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 };
+    let (rise, from, to) = (c - b, tangent(b - a, c - b), tangent(c - b, d - c));
+    b + t * (from + t * (3.0 * rise - 2.0 * from - to + t * (from + to - 2.0 * rise)))
 }
 
 impl Fingerprint for ElevationGrid {

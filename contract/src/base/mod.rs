@@ -6,7 +6,9 @@
 mod batch;
 mod bounds;
 mod cache;
+mod coarse;
 mod elevation;
+mod eroded;
 mod geography;
 mod heightmap;
 mod lattice;
@@ -20,6 +22,7 @@ mod water;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use coarse::Coarse;
 pub use geography::Geography;
 pub use heightmap::ElevationGrid;
 pub use settings::{BaseError, BaseSettings, Elevation, Land, Rivers};
@@ -28,6 +31,7 @@ pub use water::RiverPoint;
 use self::batch::Batch;
 use self::cache::{Cache, Key};
 use self::elevation::ElevationField;
+use self::eroded::ErodedLand;
 use self::tile::{BaseTile, Plane};
 use self::water::Watershed;
 use crate::field::{Field, zip_into};
@@ -47,10 +51,19 @@ const CACHED_TILES: usize = 512;
 pub struct Base {
     settings: BaseSettings,
     seed: Seed,
-    terrain: Arc<ElevationField>,
-    drainage: Option<Watershed>,
+    terrain: Terrain,
     tiles: Cache<BaseTile>,
+    /// The rough heights of contract 1, a square of chunks at a time.
     elevations: Cache<Vec<f32>>,
+    geographies: Cache<Vec<Geography>>,
+}
+
+/// What the tiles are made from. It is all of the base that differs between the versions of the contract.
+enum Terrain {
+    /// Contract 1, and its rivers if it has any.
+    Valleys(Arc<ElevationField>, Option<Box<Watershed>>),
+    /// Contract 2.
+    Eroded(Box<ErodedLand>),
 }
 
 impl Base {
@@ -61,9 +74,16 @@ impl Base {
     pub fn new(settings: BaseSettings) -> Result<Base, BaseError> {
         settings.validate()?;
         let seed = Seed::new(settings.seed);
-        let terrain = Arc::new(ElevationField::new(seed, &settings));
-        let drainage = (settings.rivers.amount > 0.0).then(|| Watershed::new(seed, &settings, terrain.clone()));
-        Ok(Base { settings, seed, terrain, drainage, tiles: Cache::new(CACHED_TILES), elevations: Cache::new(4096) })
+        let terrain = match settings.contract {
+            Contract::One => {
+                let terrain = Arc::new(ElevationField::new(seed, &settings));
+                let drainage = (settings.rivers.amount > 0.0).then(|| Watershed::new(seed, &settings, terrain.clone()));
+                Terrain::Valleys(terrain, drainage.map(Box::new))
+            }
+            Contract::Two => Terrain::Eroded(ErodedLand::new(seed, &settings).into()),
+        };
+        let (tiles, elevations, geographies) = (Cache::new(CACHED_TILES), Cache::new(4096), Cache::new(256));
+        Ok(Base { settings, seed, terrain, tiles, elevations, geographies })
     }
 
     /// The base with this seed and default settings.
@@ -110,23 +130,27 @@ impl Base {
     /// A stretch belongs to one chunk and may reach into the next. It starts where another ends, or at a spring or in a
     /// lake. It ends on another, in a lake or in the sea.
     pub fn rivers(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
-        self.drainage
-            .as_ref()
-            .filter(|_| pos.in_range())
-            .map_or_else(Vec::new, |drainage| drainage.read().courses_of(pos))
+        match &self.terrain {
+            Terrain::Valleys(_, Some(drainage)) if pos.in_range() => drainage.read().courses_of(pos),
+            Terrain::Eroded(terrain) if pos.in_range() => terrain.rivers(pos),
+            _ => Vec::new(),
+        }
     }
 
     /// Roughly the mean height of a chunk above the sea, in metres; in a dry world, the height itself. It leaves out
     /// rivers and fine relief, and so costs far less than any exact height.
     pub fn rough_altitude(&self, pos: ChunkPos) -> f32 {
         const SIDE: i32 = 8;
+        let Terrain::Valleys(terrain, _) = &self.terrain else {
+            return self.geography(pos).expect("contract 2 has a geography").altitude;
+        };
         let square = [pos.x, pos.z].map(|index| index.div_euclid(SIDE));
         let means = self.elevations.get(square, || {
             let chunks =
                 (0..SIDE * SIDE).map(|n| ChunkPos::new(square[0] * SIDE + n % SIDE, square[1] * SIDE + n / SIDE));
             let quarters = [(16.0, 16.0), (48.0, 16.0), (16.0, 48.0), (48.0, 48.0)];
             let points: Vec<Point> = chunks.flat_map(|pos| quarters.map(|(x, z)| pos.origin().offset(x, z))).collect();
-            let heights = self.terrain.broad_height(&Batch::of(&points));
+            let heights = terrain.broad_height(&Batch::of(&points));
             heights.chunks_exact(quarters.len()).map(|four| four.iter().sum::<f32>() / 4.0).collect()
         });
         means[(pos.z.rem_euclid(SIDE) * SIDE + pos.x.rem_euclid(SIDE)) as usize]
@@ -181,13 +205,13 @@ impl Base {
         let [x, z] = point.ticks().map(|ticks| ticks.clamp(-FARTHEST, FARTHEST));
         let nodes = pyramid::nodes_under(Grid { x, z, step: 1, width: 1, depth: 1 });
         let mut values = [plane.elsewhere(); pyramid::MOST_UNDER_A_POINT];
-        tile::gather(plane, nodes, &mut values, |key| self.tile(key));
+        tile::gather(plane, nodes, &mut values, self);
         pyramid::refine_point(&values, nodes, x, z)
     }
 
     fn gather(&self, plane: Plane, nodes: Grid) -> Vec<i32> {
         let mut values = vec![plane.elsewhere(); nodes.len()];
-        tile::gather(plane, nodes, &mut values, |key| self.tile(key));
+        tile::gather(plane, nodes, &mut values, self);
         values
     }
 

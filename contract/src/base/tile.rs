@@ -1,13 +1,15 @@
 //! The base's coefficients over a 128 m square.
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use super::Base;
 use super::batch::Batch;
 use super::cache::Key;
 use super::elevation::ElevationField;
+use super::eroded::ErodedLand;
 use super::pyramid::{self, OFFSET, STEP};
-use super::water::{self, Drainage};
+use super::water::{self, Carved, Reaches};
+use super::{Base, Terrain};
+use crate::climate::Quantity;
 use crate::field::{Field, map_into};
 use crate::grid::Grid;
 use crate::position::Point;
@@ -16,6 +18,8 @@ use crate::window::WATER_FAR;
 
 /// Coefficients along a tile's side.
 const SIDE: usize = 64;
+/// Metres between the points that the land is worked out at.
+const LATTICE_PITCH: f32 = 4.0;
 
 /// One of the quantities that a tile holds.
 #[derive(Clone, Copy)]
@@ -26,42 +30,49 @@ pub(super) enum Plane {
     WaterDistance,
     /// The level of that river or lake.
     WaterLevel,
+    Quantity(Quantity),
 }
 
 /// Each coefficient belongs to one tile and is computed in that tile's own frame, so it has one value whoever asks.
 pub(super) struct BaseTile {
+    nodes: Grid,
     height: Vec<i32>,
     relief: Vec<i32>,
     /// The water's distance and level, if any is near.
     water: Option<[Vec<i32>; 2]>,
+    /// Each is worked out when a kit first reads it.
+    quantities: [OnceLock<Vec<i32>>; 4],
 }
 
 impl BaseTile {
     pub(super) fn new(base: &Base, key: Key) -> BaseTile {
-        let [x, z] = key.map(|index| index * SIDE as i32 * STEP + OFFSET);
-        let nodes = Grid { x, z, step: STEP, width: SIDE, depth: SIDE };
-        let [height, relief] = land(&base.terrain, nodes);
-        let mut tile = BaseTile { height, relief, water: None };
-        if let Some(drainage) = &base.drainage {
-            tile.add_water(&drainage.read(), nodes);
-        }
-        tile
-    }
-
-    fn add_water(&mut self, drainage: &Drainage, nodes: Grid) {
-        let dry = Field::of(&self.height, |bits| metres(Height::from_bits(bits)));
-        let Some(carved) = water::carve(drainage, nodes, &dry) else { return };
-        self.height = fixed(&carved.ground);
-        self.water = Some([fixed(&carved.distance), fixed(&carved.level)]);
+        let nodes = nodes_of(key);
+        let ([height, relief], carved) = match &base.terrain {
+            Terrain::Valleys(terrain, drainage) => {
+                let land = land(terrain, nodes);
+                let carved = drainage.as_ref().and_then(|it| water::carve(&it.read(), nodes, &in_metres(&land[0])));
+                (land, carved)
+            }
+            Terrain::Eroded(terrain) => eroded(base, terrain, nodes),
+        };
+        let water = carved.as_ref().map(|carved| [fixed(&carved.distance), fixed(&carved.level)]);
+        let height = carved.map_or(height, |carved| fixed(&carved.ground));
+        BaseTile { nodes, height, relief, water, quantities: Default::default() }
     }
 
     /// `None` is a plane of [`Plane::elsewhere`].
-    fn plane(&self, plane: Plane) -> Option<&[i32]> {
+    fn plane(&self, base: &Base, plane: Plane) -> Option<&[i32]> {
         match plane {
             Plane::Height => Some(&self.height),
             Plane::Relief => Some(&self.relief),
             Plane::WaterDistance => self.water.as_ref().map(|[distance, _]| &distance[..]),
             Plane::WaterLevel => self.water.as_ref().map(|[_, level]| &level[..]),
+            Plane::Quantity(quantity) => {
+                let Terrain::Eroded(terrain) = &base.terrain else { return None };
+                let lattice = Lattice::under(self.nodes);
+                let make = || lattice.halve(&terrain.quantity(quantity, &lattice.batch(), LATTICE_PITCH));
+                Some(self.quantities[quantity as usize].get_or_init(make))
+            }
         }
     }
 }
@@ -79,29 +90,75 @@ fn fixed(values: &Field) -> Vec<i32> {
     bits
 }
 
-/// The coefficients at `nodes` of the height before any water is cut into it, and of the relief.
+fn in_metres(values: &[i32]) -> Field {
+    Field::of(values, |bits| metres(Height::from_bits(bits)))
+}
+
+fn nodes_of(key: Key) -> Grid {
+    let [x, z] = key.map(|index| index * SIDE as i32 * STEP + OFFSET);
+    Grid { x, z, step: STEP, width: SIDE, depth: SIDE }
+}
+
+/// The coefficients at `nodes` of the height before any water is cut into it, and of the relief, in contract 1.
 pub(super) fn land(terrain: &ElevationField, nodes: Grid) -> [Vec<i32>; 2] {
-    // Halving starts half a coarse step in, which is one fine step. Every other coefficient can start a row.
-    let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2));
-    let [x, z] = [nodes.x - (skip[0] + 1) * STEP, nodes.z - (skip[1] + 1) * STEP];
-    let [left, top] = skip.map(|skip| skip as usize);
-    let local =
-        Grid { x: 0, z: 0, step: 2 * STEP, width: (left + nodes.width) / 2 + 2, depth: (top + nodes.depth) / 2 + 2 };
-    let batch = Batch::new(Point::from_ticks(x, z), Field::of_places(local, 0), Field::of_places(local, 1));
-    let (elevation, relief) = terrain.ground(&batch);
-    [elevation + &relief, relief].map(|coarse| {
-        let fine = pyramid::halve(&fixed(&coarse), local.width);
-        let rows = fine.chunks_exact(2 * local.width).skip(top).take(nodes.depth);
+    let lattice = Lattice::under(nodes);
+    let (elevation, relief) = terrain.ground(&lattice.batch());
+    [elevation + &relief, relief].map(|coarse| lattice.halve(&coarse))
+}
+
+/// The same in contract 2, and that ground with its water.
+fn eroded(base: &Base, terrain: &ErodedLand, nodes: Grid) -> ([Vec<i32>; 2], Option<Carved>) {
+    let lattice = Lattice::under(nodes);
+    let view = terrain.view(&lattice.batch(), LATTICE_PITCH, WATER_FAR);
+    let land = [view.ground, view.relief].map(|coarse| lattice.halve(&coarse));
+    let shore = |distance: &Field| in_metres(&lattice.halve(&distance.clamp(-2.0 * WATER_FAR, 2.0 * WATER_FAR)));
+    let lakes = Vec::from_iter(view.waters.lakes.iter().map(|(distance, level)| (shore(distance), *level)));
+    let water =
+        Reaches { rivers: &view.waters.reaches, lakes: &lakes }.blend(base.seed, base.settings.rivers.size, nodes);
+    let carved = water.map(|water| {
+        let carved = water.carve(&in_metres(&land[0]), base.settings.sea_level.unwrap_or(f32::NEG_INFINITY));
+        Carved { distance: carved.distance.clamp(-WATER_FAR, WATER_FAR), ..carved }
+    });
+    (land, carved)
+}
+
+/// The points of the 4 m lattice that some coefficients come from.
+struct Lattice {
+    nodes: Grid,
+    /// The columns and rows of children that come before the coefficients.
+    skip: [usize; 2],
+    width: usize,
+}
+
+impl Lattice {
+    fn under(nodes: Grid) -> Lattice {
+        // Halving starts half a coarse step in, which is one fine step. Every other coefficient can start a row.
+        let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2) as usize);
+        Lattice { nodes, skip, width: (skip[0] + nodes.width) / 2 + 2 }
+    }
+
+    fn batch(&self) -> Batch {
+        let Lattice { nodes, skip: [left, top], width } = *self;
+        let origin = Point::from_ticks(nodes.x - (left as i32 + 1) * STEP, nodes.z - (top as i32 + 1) * STEP);
+        let local = Grid { x: 0, z: 0, step: 2 * STEP, width, depth: (top + nodes.depth) / 2 + 2 };
+        Batch::new(origin, Field::of_places(local, 0), Field::of_places(local, 1))
+    }
+
+    /// The coefficients, from a value at each point.
+    fn halve(&self, coarse: &Field) -> Vec<i32> {
+        let Lattice { nodes, skip: [left, top], width } = *self;
+        let fine = pyramid::halve(&fixed(coarse), width);
+        let rows = fine.chunks_exact(2 * width).skip(top).take(nodes.depth);
         Vec::from_iter(rows.map(|row| &row[left..][..nodes.width])).concat()
-    })
+    }
 }
 
 /// Writes one plane's coefficients at `nodes` into `values`, from the tiles that hold any.
-pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], tile: impl Fn(Key) -> Arc<BaseTile>) {
+pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], base: &Base) {
     for (tile_z, from_row, to_row, rows) in pieces(nodes.z, nodes.depth) {
         for (tile_x, from_column, to_column, columns) in pieces(nodes.x, nodes.width) {
-            let tile = tile([tile_x, tile_z]);
-            let Some(source) = tile.plane(plane) else { continue };
+            let tile = base.tile([tile_x, tile_z]);
+            let Some(source) = tile.plane(base, plane) else { continue };
             for row in 0..rows {
                 let source = &source[(from_row + row) * SIDE + from_column..][..columns];
                 values[(to_row + row) * nodes.width + to_column..][..columns].copy_from_slice(source);

@@ -87,7 +87,12 @@ impl Frame {
 
     /// Adds `weight` times the noise at each sample of a grid, each moved by the metres in `warp`.
     pub(crate) fn add_over(&self, sums: &mut Field, weight: f32, grid: Grid, warp: Option<&[Field; 2]>) {
-        let (Located { u, v }, whole_runs) = (self.locate_grid(grid, warp), grid.len().next_multiple_of(LANES));
+        self.add_at(sums, weight, &self.locate_grid(grid, warp));
+    }
+
+    /// Adds `weight` times the noise at these lattice coordinates.
+    pub(crate) fn add_at(&self, sums: &mut Field, weight: f32, Located { u, v }: &Located) {
+        let whole_runs = sums.count().next_multiple_of(LANES);
         add_gradients(&mut sums.padded_mut()[..whole_runs], weight, u.padded(), v.padded(), self.key);
     }
 

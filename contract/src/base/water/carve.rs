@@ -11,6 +11,7 @@ use crate::base::cache::Key;
 use crate::field::{Field, LANES, run, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
+use crate::seed::Seed;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, Segment, ramp};
 use crate::window::WATER_FAR;
@@ -50,7 +51,7 @@ pub(super) struct Waters {
 }
 
 /// The water at each sample of a grid, before any repair. The fields are those of [`Carved`].
-pub(super) struct Blended {
+pub(in crate::base) struct Blended {
     pub distance: Field,
     pub level: Field,
 }
@@ -81,7 +82,21 @@ impl Waters {
     /// The distance to all these waters and their level, or `None` if every sample is far from them.
     pub(super) fn blend(&self, drainage: &Drainage, grid: Grid) -> Option<Blended> {
         let pieces = self.lines.iter().flat_map(|(_, line)| line.windows(2));
-        let (reaches, lakes) = (Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]])), &self.lakes);
+        let reaches = Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]]));
+        Reaches { rivers: &reaches, lakes: &self.lakes }.blend(drainage.lattice.seed, drainage.rivers.size, grid)
+    }
+}
+
+/// Straight pieces of rivers, and lakes as in [`Waters`].
+pub(in crate::base) struct Reaches<'a> {
+    pub rivers: &'a [[RiverPoint; 2]],
+    pub lakes: &'a [(Field, f32)],
+}
+
+impl Reaches<'_> {
+    /// The distance to them and their level, or `None` if every sample is far from them. `size` is the rivers'.
+    pub(in crate::base) fn blend(&self, seed: Seed, size: f32, grid: Grid) -> Option<Blended> {
+        let (reaches, lakes) = (self.rivers, self.lakes);
         let mut nearest = Nearest::none(grid);
         reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
         lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
@@ -94,8 +109,8 @@ impl Waters {
         let [offsets, weights] = mean;
         let level = nearest.level + offsets / weights;
         // Banks that run parallel look dug. They only ever move outwards, so no river gets too narrow for a coarse mesh.
-        let bays = Noise::new(21.0).octaves(2).gain(0.45).fill(drainage.lattice.seed.named("bays"), grid);
-        let bay = BAY * drainage.rivers.size.min(1.0);
+        let bays = Noise::new(21.0).octaves(2).gain(0.45).fill(seed.named("bays"), grid);
+        let bay = BAY * size.min(1.0);
         let distance =
             nearest.distance.zip(&bays, |away, noise| away - bay * ramp(noise, -0.7, 0.9) * ramp(away, 28.0, 4.0));
         Some(Blended { distance, level })
@@ -103,7 +118,7 @@ impl Waters {
 }
 
 impl Blended {
-    pub(super) fn carve(self, land: &Field, sea: f32) -> Carved {
+    pub(in crate::base) fn carve(self, land: &Field, sea: f32) -> Carved {
         let Blended { distance, level } = self;
         let ground = land.zip3(&distance, &level, |land, distance, level| section(land, distance, level, sea));
         Carved { distance, level, ground }

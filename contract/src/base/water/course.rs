@@ -151,12 +151,12 @@ impl Drainage<'_> {
 }
 
 /// The point `t` of the way from one to another; exactly each of them at 0 and 1.
-pub(super) fn between(from: Point, to: Point, t: f32) -> Point {
+pub(in crate::base) fn between(from: Point, to: Point, t: f32) -> Point {
     let [dx, dz] = to.relative_to(from);
     if t == 1.0 { to } else { from.offset(dx * t, dz * t) }
 }
 
 /// A quadratic Bezier curve.
-pub(super) fn curve([from, control, to]: [Point; 3], t: f32) -> Point {
+pub(in crate::base) fn curve([from, control, to]: [Point; 3], t: f32) -> Point {
     between(between(from, control, t), between(control, to, t), t)
 }

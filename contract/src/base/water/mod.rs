@@ -13,6 +13,7 @@ mod profile;
 mod repair;
 mod shore;
 
-pub(super) use carve::carve;
+pub(super) use carve::{Carved, Reaches, carve};
 pub use course::RiverPoint;
-pub(super) use drainage::{Drainage, Watershed};
+pub(super) use course::{between, curve};
+pub(super) use drainage::Watershed;
