@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Base, BaseSettings, ChunkPos, KnobValue, Pitch, Recipe};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, KnobValue, Pitch, Recipe};
 use seamkit_world::{DEFAULT_SEED, set_knob};
 use serde::{Serialize, Serializer};
 
 use crate::Error;
-use crate::values::{parse_place, parse_seed, parse_setting};
+use crate::values::{parse_contract, parse_place, parse_seed, parse_setting};
 
 /// What `--help` says above the options, where the subject may be a world file instead.
 pub(crate) const HEADING: &str = "Options for a KIT (3 chunks a side at 0.5 m unless told otherwise)";
@@ -44,6 +44,14 @@ pub(crate) struct LoneArgs {
     /// Scales the base's small bumps, from 0 to 4 [default: 1]
     #[arg(long, value_name = "TIMES", allow_negative_numbers = true)]
     relief: Option<f32>,
+    /// The version of the contract, 1 or 2 [default: the lowest that the kit works in]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_contract)]
+    #[serde(serialize_with = "as_number", skip_serializing_if = "Option::is_none")]
+    contract: Option<Contract>,
+    /// The size of the geography in contract 2, from 0.05 to 4 [default: 1]
+    #[arg(long, value_name = "TIMES", allow_negative_numbers = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<f32>,
 }
 
 /// A number, or `none`.
@@ -52,6 +60,10 @@ struct Amount(#[serde(serialize_with = "as_list")] Option<f32>);
 
 fn as_pair<S: Serializer>(at: &Option<ChunkPos>, to: S) -> Result<S::Ok, S::Error> {
     at.map(|at| [at.x, at.z]).serialize(to)
+}
+
+fn as_number<S: Serializer>(contract: &Option<Contract>, to: S) -> Result<S::Ok, S::Error> {
+    contract.map(Contract::number).serialize(to)
 }
 
 /// So that `none` differs from a flag that was not given.
@@ -96,7 +108,7 @@ impl LoneArgs {
             };
             if knob.name == "size" { size = Some(number as u32) } else { pitch = Pitch::from_metres(number) }
         }
-        Ok(Lone { recipe, base: self.base()?.into(), at: self.at, size, pitch })
+        Ok(Lone { base: self.base(contract_for(&recipe, self.contract)?)?.into(), recipe, at: self.at, size, pitch })
     }
 
     /// As [`LoneArgs::resolve`], for a block that is only looked at, and so need share its base with no other.
@@ -105,8 +117,12 @@ impl LoneArgs {
         LoneArgs { rivers: self.rivers.or(none), ..self.clone() }.resolve(kit)
     }
 
-    fn base(&self) -> Result<Base, Error> {
+    fn base(&self, contract: Contract) -> Result<Base, Error> {
+        if self.scale.is_some() && contract == Contract::One {
+            return Err(Error::new("--scale is for the land of contract 2; add `--contract 2`, or leave it out"));
+        }
         let mut settings = BaseSettings::new(self.seed.unwrap_or(DEFAULT_SEED));
+        (settings.contract, settings.land.scale) = (contract, self.scale.unwrap_or(settings.land.scale));
         settings.sea_level = self.sea_level.map_or(settings.sea_level, |level| level.0);
         settings.rivers.amount = self.rivers.map_or(settings.rivers.amount, |amount| amount.0.unwrap_or(0.0));
         settings.rivers.size = self.river_size.unwrap_or(settings.rivers.size);
@@ -117,10 +133,22 @@ impl LoneArgs {
                 "rivers.amount" => "--rivers",
                 "rivers.size" => "--river-size",
                 "relief" => "--relief",
+                "land.scale" => "--scale",
                 other => other,
             };
             error.into()
         })
+    }
+}
+
+/// The version that `--contract` asked for, or else the lowest that the kit works in.
+pub(crate) fn contract_for(kit: &Recipe, asked: Option<Contract>) -> Result<Contract, Error> {
+    let (name, needs) = (kit.name(), kit.description().contract);
+    match asked {
+        Some(asked) if asked < needs => Err(Error::new(format!(
+            "--contract is {asked}, and kit `{name}` needs contract {needs}; give `--contract {needs}`, or leave it out"
+        ))),
+        _ => Ok(asked.unwrap_or(needs)),
     }
 }
 
@@ -176,6 +204,9 @@ mod tests {
             ("--rivers -1", "`--rivers` is -1, and must be a number from 0 to 3"),
             ("--river-size 9", "`--river-size` is 9"),
             ("--relief 5", "`--relief` is 5"),
+            ("--contract 3", "from 1 to 2"),
+            ("--scale 0.5", "add `--contract 2`"),
+            ("--contract 2 --scale 9", "`--scale` is 9"),
             ("--at 3", "two whole chunk indices"),
             ("--at 0,156251", "±156250"),
             ("--size 5", "from 1 to 4"),

@@ -1,6 +1,6 @@
 //! The grammar of world files, as JSON Schema. It names no key of its own.
 
-use seamkit_contract::{CONTRACT_VERSION, Pitch};
+use seamkit_contract::{Contract, Pitch};
 use seamkit_wire::metres;
 use seamkit_world::grammar::{Form, Key, Rule, Table, TableKind};
 use serde_json::{Value as Json, json};
@@ -71,7 +71,7 @@ fn form(it: &Form) -> Json {
         Form::Positive(most) => bounded("number", [("exclusiveMinimum", 0.0), ("maximum", *most)]),
         Form::Whole(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
         Form::Count => json!({ "type": "integer", "minimum": 1 }),
-        Form::Contract => json!({ "type": "integer", "enum": [CONTRACT_VERSION] }),
+        Form::Contract => json!({ "type": "integer", "enum": Json::from_iter(Contract::ALL.iter().map(|it| it.number())) }),
         Form::Seed => json!({
             "anyOf": [{ "type": "integer", "minimum": 0 }, { "type": "string", "pattern": "^[0-9]{1,20}$" }],
         }),

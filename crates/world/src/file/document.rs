@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::message::excerpt;
-use seamkit_contract::{Base, BaseSettings, Blend, CONTRACT_VERSION, HEIGHT_LIMIT, Pitch, Registry, limits};
+use seamkit_contract::{Base, BaseSettings, Blend, Contract, HEIGHT_LIMIT, Pitch, Registry, limits};
 use toml::Spanned;
 
 use super::auto::AutoTable;
@@ -11,14 +10,13 @@ use super::block::{self, BlockTable};
 use super::density::DensityTable;
 use super::edit::{self, EditTable};
 use super::elevation::{self, ElevationValue};
-use super::grammar::check::Node;
 use super::grammar::read::{Keys, ReadElsewhere, ShortOrTable, table};
 use super::grammar::{Form, Rule};
 use super::images::Images;
 use super::map::MapTable;
 use super::problem::Problem;
 use super::syntax::Tree;
-use super::values::{BLEND, HEIGHT, NONE, NUMBER, OrWord, RiverAmount, SeedValue};
+use super::values::{BLEND, HEIGHT, NONE, OrWord, RiverAmount, SeedValue};
 use super::{DEFAULT_SEED, Provenance, kits};
 use crate::world::World;
 
@@ -37,8 +35,8 @@ const ONE_LAYOUT: Rule = Rule::OneOf {
 table! {
     /// A world file as it was written.
     pub(crate) struct Document("the world", &[ONE_LAYOUT]) {
-        /// The version of the contract that the file was written for
-        contract: ReadElsewhere = Form::Contract, default CONTRACT_VERSION;
+        /// The version of the contract, which chooses the base and how kits are laid out on it
+        contract: Contract = Form::Contract, default usual().contract;
         /// Decides the base and every feature. Quote one from 2^63 up
         pub(crate) seed: SeedValue = Form::Seed, default DEFAULT_SEED;
         /// Metres between vertices, for blocks that name none
@@ -53,6 +51,8 @@ table! {
         height_range: Option<Spanned<RangeInclusive<f32>>> = Form::Pair(&Form::Number(-HEIGHT_LIMIT..=HEIGHT_LIMIT));
         /// How many rivers there are, from {least} to {most}; or a table with their size too
         rivers: ShortOrTable<RiverAmount, RiversTable> = RIVERS, default usual().rivers.amount;
+        /// The geography and the climate, from contract 2 on
+        land: Option<LandTable> = Form::Table(LandTable::TABLE);
         /// Where land and sea lie: endless noise, derived from the map, or a table
         elevation: Option<Spanned<ElevationValue>> = elevation::FORM;
         /// Kit files, and the versions that kits are held to. Each key is a kit's name in this world
@@ -76,6 +76,21 @@ table! {
         amount: RiverAmount = RiverAmount::FORM, default usual().rivers.amount;
         /// Scales their width, from {least} to {most}
         size: f32 = Form::Number(limits::RIVER_SIZE), default usual().rivers.size;
+    }
+}
+
+table! {
+    struct LandTable("`[land]`") {
+        /// The size of the geography, from {least} to {most}. At 0.1, a range, a river and a coast fit in 4 km
+        scale: f32 = Form::Number(limits::LAND_SCALE), default usual().land.scale;
+        /// How mountainous the land is, from {least} (plains) to {most} (ranges everywhere)
+        mountains: f32 = Form::Number(limits::SHARE), default usual().land.mountains;
+        /// About what share of the world is sea, from {least} to {most}
+        sea: f32 = Form::Number(limits::LAND_SEA), default usual().land.sea;
+        /// The usual temperature of the lowlands in °C, from {least} to {most}
+        temperature: f32 = Form::Number(limits::LAND_TEMPERATURE), default usual().land.temperature;
+        /// The usual moisture, from {least} (desert) to {most} (rain forest)
+        moisture: f32 = Form::Number(limits::SHARE), default usual().land.moisture;
     }
 }
 
@@ -126,7 +141,12 @@ impl Document {
 
     fn base(&self) -> Result<Base, Problem> {
         let mut settings = BaseSettings::new(self.seed.0);
-        (settings.sea_level, settings.relief) = (self.sea_level.0, self.relief);
+        (settings.contract, settings.sea_level, settings.relief) = (self.contract, self.sea_level.0, self.relief);
+        if let Some(LandTable { scale, mountains, sea, temperature, moisture }) = self.land {
+            let land = &mut settings.land;
+            (land.scale, land.mountains, land.sea) = (scale, mountains, sea);
+            (land.temperature, land.moisture) = (temperature, moisture);
+        }
         match self.rivers {
             ShortOrTable::Short(amount) => settings.rivers.amount = amount.0,
             ShortOrTable::Table(RiversTable { amount, size }) => {
@@ -135,16 +155,4 @@ impl Document {
         }
         Base::new(settings).map_err(Problem::of_file)
     }
-}
-
-pub(crate) fn refuse_unknown_contract(tree: &Tree<'_>, text: &str) -> Result<(), Problem> {
-    let Some(contract) = tree.get_ref().get("contract") else { return Ok(()) };
-    let version: f64 = Node { key: "contract", tree: contract, text }.read(&NUMBER)?;
-    if version == f64::from(CONTRACT_VERSION) {
-        return Ok(());
-    }
-    let written = excerpt(text.get(contract.span()).unwrap_or_default());
-    let message = format!("unknown contract version {written}; this seamkit has version {CONTRACT_VERSION}");
-    let help = format!("write `contract = {CONTRACT_VERSION}`, or use a newer seamkit if the file was made for one");
-    Err(Problem::at(contract.span(), message).help(help))
 }

@@ -54,7 +54,7 @@ fn refuse_single_brackets(tree: &Tree<'_>) -> Result<(), Problem> {
 
 /// In TOML, a setting that is written below a table's heading belongs to that table.
 fn refuse_late_settings(tree: &Tree<'_>) -> Result<(), Problem> {
-    let tables = ["rivers", "elevation", "map", "auto"].map(|name| tree.get_ref().get(name));
+    let tables = ["rivers", "land", "elevation", "map", "auto"].map(|name| tree.get_ref().get(name));
     let legend = tree.get_ref().get("map").and_then(|map| map.get_ref().get("legend"));
     let lists = ["density_map", "edit"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
     let mut keys =

@@ -5,6 +5,7 @@
 
 mod auto;
 mod block;
+mod contract;
 mod density;
 mod disk;
 mod document;
@@ -157,12 +158,13 @@ fn kits_of<'a>(
     source: KitSource<'a>,
 ) -> Result<(Cow<'a, Registry>, Vec<Import>), Problem> {
     // Under another contract any key may mean something else.
-    document::refuse_unknown_contract(tree, text)?;
+    contract::refuse_unknown(tree, text)?;
     misplaced::refuse_settings_among_kits(tree)?;
     source.resolve(tree, text)
 }
 
 fn read(tree: &syntax::Tree<'_>, text: &str, registry: &Registry) -> Result<Document, Problem> {
     misplaced::refuse(tree, registry)?;
+    contract::refuse_too_low(tree, registry)?;
     Node { key: "the file", tree, text }.read(&Form::Table(WORLD))
 }

@@ -185,7 +185,7 @@ fn each_fault_gets_its_place_its_value_and_its_mend() {
         // Values.
         ("contract = 1", "contract = '1'", "2:12", &["`contract` is '1'", "without quotes"]),
         ("pitch = 2", "pitch = '2'", "4:9", &["without quotes"]),
-        ("contract = 1", "sky = 1\ncontract = 2", "3:12", &["unknown contract version 2", "newer seamkit"]),
+        ("contract = 1", "sky = 1\ncontract = 3", "3:12", &["unknown contract version 3", "newer seamkit"]),
         ("contract = 1", "contract = 1.5", "2:12", &["unknown contract version 1.5"]),
         ("1234", "-1", "3:8", &["`seed` is -1", "from 0 to 18446744073709551615"]),
         ("1234", "1.5", "3:8", &["`seed` is 1.5"]),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{CONTRACT_VERSION, Colour, KnobKind, Pitch};
+use seamkit_contract::{Colour, Contract, KnobKind, Pitch};
 use toml::de::DeValue;
 
 use super::Table;
@@ -70,7 +70,7 @@ impl Form {
             Form::Positive(most) => finite().is_some_and(|number| number > 0.0 && number as f32 <= *most),
             Form::Whole(range) => whole::<i32>(value).is_some_and(|whole| range.contains(&whole)),
             Form::Count => whole::<u32>(value).is_some_and(|count| count > 0),
-            Form::Contract => whole::<u32>(value) == Some(CONTRACT_VERSION),
+            Form::Contract => Contract::read(&tree()).is_some(),
             Form::Seed => SeedValue::read(&tree()).is_some(),
             Form::Pitch => Pitch::read(&tree()).is_some(),
             Form::Colour => Colour::read(&tree()).is_some(),
@@ -127,7 +127,7 @@ impl fmt::Display for Form {
             Form::Positive(most) => write!(f, "a number above 0 and up to {most}"),
             Form::Whole(range) => write!(f, "a whole number from {} to {}", range.start(), range.end()),
             Form::Count => f.write_str("a whole number from 1 up"),
-            Form::Contract => write!(f, "{CONTRACT_VERSION}"),
+            Form::Contract => write!(f, "a whole number from 1 to {}", Contract::LATEST),
             Form::Seed => write!(f, "a whole number from 0 to {}, bare or in quotes", u64::MAX),
             Form::Pitch => KnobKind::Pitch.fmt(f),
             Form::Switch => f.write_str("true or false"),
