@@ -17,9 +17,9 @@ from pathlib import Path
 from distributed import Client, LocalCluster, as_completed
 
 # The flags of `seamkit build` that take a value, which must not be taken for the world.
-VALUE_FLAGS = ["--format", "--tile-size", "--pitch", "--shading", "--origin", "--uv-repeat", "--threads"]
+VALUE_FLAGS = ["--region", "--format", "--tile-size", "--pitch", "--shading", "--origin", "--uv-repeat", "--threads"]
 # Those that `seamkit merge` takes too.
-MERGE_FLAGS = ["--no-preview", "--overwrite"]
+MERGE_FLAGS = ["--region", "--no-preview", "--overwrite"]
 
 
 def build_shard(command: list[str], shard: str) -> str:
@@ -81,7 +81,7 @@ def main() -> int:
                 return 2
             print(future.result(), flush=True)
 
-    shared = [flag for flag in flags if flag in MERGE_FLAGS]
+    shared = [flag for flag in flags if flag.partition("=")[0] in MERGE_FLAGS]
     return subprocess.run([args.seamkit, "merge", *where, *shared], check=False).returncode
 
 

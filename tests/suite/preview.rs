@@ -63,7 +63,7 @@ fn bad_input_is_refused_and_nothing_is_written() {
         ("w.toml --out a.png --zoom nan", "the zoom cannot be NaN"),
         ("w.toml --out a.png --look-at -5,900", "x 0 to 128 and z 0 to 64"),
         ("w.toml --out a.png --look-at 5", "x and z in metres"),
-        ("w.toml --out a.png --seed 1", "are for a kit"),
+        ("w.toml --out a.png --size 2", "are for a kit"),
         ("w.toml --out a.png --view map --tilt 40", "north up"),
         ("forrest --out a.png", "`forest`"),
     ] {

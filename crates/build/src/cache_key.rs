@@ -77,7 +77,10 @@ impl CacheKeys {
         let listed = (world.layout() != LayoutKind::Auto).then(|| world.chunks()).into_iter().flatten();
         let owners = Digest::of_all(listed.map(|pos| Digest::of_value(&(pos, world.block_index(pos)))));
         let (blocks, edits) = (self.blocks.iter().copied(), self.edits.values().copied());
-        Digest::of_all([self.common, Digest::of_value(&rules), owners].into_iter().chain(blocks).chain(edits))
+        // A region's edge has no skirt, unlike that of a world with the same extent.
+        let parts =
+            [self.common, Digest::of_value(&rules), owners].into_iter().chain(world.is_region().then_some(Digest(1)));
+        Digest::of_all(parts.chain(blocks).chain(edits))
     }
 }
 

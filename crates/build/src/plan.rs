@@ -127,7 +127,7 @@ impl<'a> Plan<'a> {
         match unit {
             Unit::Chunk(x, z) => {
                 let pos = ChunkPos::new(x, z);
-                pos.in_range() && self.shares(pos) && self.world.block_at(pos).is_some()
+                pos.in_range() && self.shares(pos) && self.world.contains(pos)
             }
             Unit::Job(index) => self.jobs.contains(&(index as usize)),
             Unit::Preview => self.build.preview.is_some(),

@@ -64,7 +64,7 @@ impl Edge {
             }
             Edge::new(0, [chunk.pos.x, chunk.pos.z], side, Digest::of(&bytes))
         };
-        Side::ALL.into_iter().filter(|side| world.block_at(side.neighbour(chunk.pos)).is_some()).map(edge).collect()
+        Side::ALL.into_iter().filter(|side| world.contains(side.neighbour(chunk.pos))).map(edge).collect()
     }
 }
 

@@ -9,6 +9,7 @@ use seamkit_output::OutputError;
 use seamkit_world::World;
 
 use crate::options::{MeshArgs, ShadingArg, Threads};
+use crate::region::{RegionArg, USUAL_BUILD};
 use crate::{Error, open_seam, report, terminal};
 
 #[derive(Debug, clap::Args)]
@@ -18,6 +19,8 @@ pub(crate) struct Args {
     /// The folder to write into; only files that seamkit wrote, and that are unaltered, are replaced
     #[arg(long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
+    #[command(flatten)]
+    region: RegionArg,
     /// The formats of the geometry, with commas between
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true, default_value = "glb")]
     format: Vec<FormatArg>,
@@ -85,8 +88,8 @@ pub(crate) fn pitch(text: &str) -> Result<Pitch, &'static str> {
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let world = World::load(&args.world, registry)?;
-    world.chunk_count()?;
     terminal::warn(&world.warnings());
+    let world = args.region.of(world, USUAL_BUILD, None)?;
     let mut build = Build::default();
     build.formats = args.format.into_iter().map(Format::from).collect();
     build.shading = args.shading.into();

@@ -20,6 +20,7 @@ mod panics;
 mod place;
 mod preview;
 mod query;
+mod region;
 mod report;
 mod schema;
 mod terminal;

@@ -92,6 +92,14 @@ impl LoneArgs {
         Err(Error::new(format!("--seed, --at, --size, --set and the like are for a kit; edit {file} instead")))
     }
 
+    /// The seed that takes the place of this world file's own. It refuses the other options.
+    pub(crate) fn seed_for(&self, file: &str) -> Result<Option<u64>, Error> {
+        if (LoneArgs { seed: None, ..self.clone() }) == LoneArgs::default() {
+            return Ok(self.seed);
+        }
+        Err(Error::new(format!("--at, --size, --set and the like are for a kit; edit {file} instead")))
+    }
+
     /// Sets a kit's knobs. Of two values for one knob the later counts, and `--size` and `--pitch` last.
     pub(crate) fn resolve(&self, mut recipe: Recipe) -> Result<Lone, Error> {
         let (mut size, mut pitch) = (None, None);

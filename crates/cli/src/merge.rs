@@ -9,6 +9,7 @@ use seamkit_world::World;
 
 use crate::build::{is_busy, this_program};
 use crate::options::{Threads, origin_in_words};
+use crate::region::{RegionArg, USUAL_BUILD};
 use crate::{Error, open_seam, report, terminal};
 
 #[derive(Debug, clap::Args)]
@@ -21,6 +22,8 @@ pub(crate) struct Args {
     /// The folder of the whole build
     #[arg(long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
+    #[command(flatten)]
+    region: RegionArg,
     /// Leave out preview.png
     #[arg(long)]
     no_preview: bool,
@@ -32,7 +35,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
-    let world = World::load(&args.world, registry)?;
+    let world = args.region.of(World::load(&args.world, registry)?, USUAL_BUILD, None)?;
     let mut merge = Merge::default();
     (merge.from, merge.program, merge.overwrite) = (args.from, this_program(), args.overwrite);
     merge.preview.take_if(|_| args.no_preview);
@@ -50,6 +53,9 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
             let open = open_seam::explain(&open, &args.world).unwrap_or_default();
             terminal::print(format_args!("FAILED: a seam between shards is open, and nothing was merged.\n{open}"))?;
             Ok(ExitCode::FAILURE)
+        }
+        Err(error @ MergeError::OtherWorld { .. }) if world.is_region() => {
+            Err(Error::new(format!("{error}, or give the --region that it was built with")))
         }
         Err(error) => Err(error.into()),
     }

@@ -10,8 +10,12 @@ use seamkit_world::World;
 
 use crate::lone::{self, LoneArgs};
 use crate::options::{ShadingArg, Threads};
+use crate::region::RegionArg;
 use crate::values::{file_ending_in, parse_point};
 use crate::{Error, place, terminal};
+
+/// The metres along the side of the region that is pictured of an endless world, unless told otherwise.
+const USUAL_REGION: f64 = 4000.0;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -24,6 +28,8 @@ pub(crate) struct Args {
     /// Replace that file even if it is not a PNG picture
     #[arg(long)]
     overwrite: bool,
+    #[command(flatten)]
+    region: RegionArg,
     /// The kind of picture
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     view: ViewArg,
@@ -99,13 +105,17 @@ impl Args {
 
     fn world(&self, registry: &Registry) -> Result<World, Error> {
         if Subject::of(&self.subject, registry) != Subject::World {
+            if self.region.is_given() {
+                return Err(Error::new("--region is for a world file; place a kit with --at and --size"));
+            }
             let lone = self.lone.resolve_to_show(Kits::new(registry).add_one(&self.subject)?)?;
             return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
         }
-        self.lone.refuse_for(&self.subject)?;
-        let world = World::load(&self.subject, registry)?;
-        world.chunk_count()?;
+        let world = match self.lone.seed_for(&self.subject)? {
+            Some(seed) => World::load_with_seed(&self.subject, registry, seed)?,
+            None => World::load(&self.subject, registry)?,
+        };
         terminal::warn(&world.warnings());
-        Ok(world)
+        self.region.of(world, USUAL_REGION, self.look_at)
     }
 }

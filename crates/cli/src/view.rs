@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Pitch, Recipe, Registry};
+use seamkit_contract::{Contract, Pitch, Recipe, Registry};
 use seamkit_pack::{KitCrate, Kits, SourceTimes, Subject};
 use seamkit_viewer::{FindPlace, Viewer};
 use seamkit_world::{EntryId, Folder, Setting, World, WorldText};
@@ -113,9 +113,12 @@ fn written(world: &World, kit_file: Option<&str>, registry: &Registry) -> Result
     let sea = base.sea_level.map_or("\"none\"".into(), |level| level.to_string());
     let line = |file| format!("[kits]\n{} = {{ file = {} }}\n\n", block.recipe().name(), toml::Value::from(file));
     let kits = kit_file.map(line).unwrap_or_default();
+    let land =
+        if base.contract == Contract::One { String::new() } else { format!("[land]\nscale = {}\n\n", base.land.scale) };
     let text = format!(
-        "seed = 1\npitch = {}\nsea_level = {sea}\nrelief = {}\nrivers = {{ amount = {}, size = {} }}\n\n\
-         {kits}[[block]]\nkit = \"{}\"\nat = {}\nsize = {}\n",
+        "contract = {}\nseed = 1\npitch = {}\nsea_level = {sea}\nrelief = {}\nrivers = {{ amount = {}, size = {} }}\n\n\
+         {land}{kits}[[block]]\nkit = \"{}\"\nat = {}\nsize = {}\n",
+        base.contract,
         block.pitch(),
         base.relief,
         base.rivers.amount,

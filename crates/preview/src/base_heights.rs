@@ -108,7 +108,7 @@ impl<'a> BaseHeights<'a> {
 
 /// Whether the world ends at this side of a chunk.
 pub(crate) fn is_border(world: &World, pos: ChunkPos, side: Side) -> bool {
-    world.block_at(side.neighbour(pos)).is_none()
+    !world.contains(side.neighbour(pos))
 }
 
 /// The corner at which a side starts, going clockwise on a map.

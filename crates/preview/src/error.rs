@@ -63,7 +63,7 @@ pub fn validate(preview: &Preview, world: &World) -> Result<(), PreviewError> {
 
 /// Whether a point lies on a block, its outline included.
 fn holds(world: &World, [x, z]: [f64; 2]) -> bool {
-    let on_block = |(dx, dz)| world.block_at(Point::new(x, z).offset(dx, dz).chunk()).is_some();
+    let on_block = |(dx, dz)| world.contains(Point::new(x, z).offset(dx, dz).chunk());
     x.is_finite() && z.is_finite() && [(0.0, 0.0), (-0.01, 0.0), (0.0, -0.01), (-0.01, -0.01)].into_iter().any(on_block)
 }
 

@@ -39,7 +39,7 @@ impl Fade {
                 // A map ends with the extent, so it has nothing to hide there.
                 (pos.x, pos.z) = (pos.x.clamp(first.x, last.x), pos.z.clamp(first.z, last.z));
             }
-            base.world.block_at(pos).is_some()
+            base.world.contains(pos)
         };
         let inside: Vec<f32> = (0..size[0] * size[1]).into_par_iter().map(|n| f32::from(held(place(n)))).collect();
         let blurred = |metres: f32| blur(&inside, size, (metres / step / 2.0) as usize);

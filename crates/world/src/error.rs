@@ -118,8 +118,9 @@ impl fmt::Display for TooManyChunks {
         let TooManyChunks { chunks } = self;
         write!(
             f,
-            "the world has {chunks} chunks, and at most {MOST_CHUNKS} can be gone through at once; in the world file, \
-     choose a part with `at` and `size` (a number, not \"endless\") under `[auto]`, which changes no chunk's kit"
+            "the world has {chunks} chunks, and at most {MOST_CHUNKS} can be gone through at once; take a \
+             region of it, or in the world file choose a part with `at` and `size` (a number, not \"endless\") under \
+             `[auto]`, which changes no chunk's kit"
         )
     }
 }

@@ -72,6 +72,8 @@ impl World {
         let drop = kits().map(|kit| kit.drop).fold(CLEARING, f32::max);
         let own = of_base(self.base(), self.extent());
         let bare = of_base(self.base(), surround(self.extent()).union(ground));
+        // What lies round a region is not bare.
+        let own = if self.is_region() { [own[0].min(bare[0]), own[1].max(bare[1])] } else { own };
         let low = (own[0] - drop).min(bare[0]);
         let (low, high) = self.edits().height_bounds(low..=(own[1] + rise).max(bare[1])).into_inner();
         let high = high.max(self.base().settings().sea_level.unwrap_or(low));

@@ -5,7 +5,7 @@ pub(crate) mod old;
 
 use std::io::{self, Seek, SeekFrom, Write};
 
-use seamkit_contract::{Block, CHUNK_SIZE, CONTRACT_VERSION, Elevation, KnobValue};
+use seamkit_contract::{Block, CHUNK_SIZE, Contract, Elevation, KnobValue};
 use seamkit_formats::json::{LARGEST_SAFE_INTEGER, number, setting};
 use seamkit_formats::{Frame, Heightfields, JsonStream};
 use seamkit_output::{Digest, Hashing};
@@ -60,9 +60,9 @@ impl Manifest<'_> {
         let base = world.base().settings();
         let seed = if base.seed > LARGEST_SAFE_INTEGER { json!(base.seed.to_string()) } else { json!(base.seed) };
         let frame = Frame::new(build.mesh, world.extent());
-        json!({
+        let mut head = json!({
             "manifest": MANIFEST_VERSION,
-            "contract": CONTRACT_VERSION,
+            "contract": base.contract.number(),
             "seed": seed,
             "base": {
                 "sea_level": base.sea_level.map(setting),
@@ -81,7 +81,21 @@ impl Manifest<'_> {
             "uv_repeat": number(frame.uv_repeat),
             "chunk_size": CHUNK_SIZE,
             "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
-        })
+        });
+        if base.contract > Contract::One {
+            let land = base.land;
+            head["base"]["land"] = json!({
+                "scale": setting(land.scale),
+                "mountains": setting(land.mountains),
+                "sea": setting(land.sea),
+                "temperature": setting(land.temperature),
+                "moisture": setting(land.moisture),
+            });
+        }
+        if world.is_region() {
+            head["extent"]["region"] = json!(true);
+        }
+        head
     }
 
     /// The keys that follow the blocks.

@@ -71,7 +71,9 @@ fn form(it: &Form) -> Json {
         Form::Positive(most) => bounded("number", [("exclusiveMinimum", 0.0), ("maximum", *most)]),
         Form::Whole(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
         Form::Count => json!({ "type": "integer", "minimum": 1 }),
-        Form::Contract => json!({ "type": "integer", "enum": Json::from_iter(Contract::ALL.iter().map(|it| it.number())) }),
+        Form::Contract => {
+            json!({ "type": "integer", "enum": Json::from_iter(Contract::ALL.iter().map(|it| it.number())) })
+        }
         Form::Seed => json!({
             "anyOf": [{ "type": "integer", "minimum": 0 }, { "type": "string", "pattern": "^[0-9]{1,20}$" }],
         }),

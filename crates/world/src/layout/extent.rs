@@ -47,6 +47,14 @@ impl Extent {
         Extent::new(at, [a.x.max(b.x).abs_diff(at.x) + 1, a.z.max(b.z).abs_diff(at.z) + 1])
     }
 
+    /// The chunks that both hold, if there are any.
+    pub(crate) fn overlap(self, other: Extent) -> Option<Extent> {
+        let at = ChunkPos::new(self.at.x.max(other.at.x), self.at.z.max(other.at.z));
+        let (a, b) = (self.last(), other.last());
+        let size = || [a.x.min(b.x).abs_diff(at.x) + 1, a.z.min(b.z).abs_diff(at.z) + 1];
+        (self.contains(at) && other.contains(at)).then(|| Extent::new(at, size()))
+    }
+
     /// Whether it holds a chunk.
     pub fn contains(self, pos: ChunkPos) -> bool {
         let last = self.last();

@@ -11,6 +11,7 @@ mod namesakes;
 mod one_pitch;
 mod picker;
 mod rectangles;
+mod region;
 mod regions;
 mod setups;
 
@@ -44,6 +45,8 @@ pub(crate) struct Layout {
     /// The middle of each block, or of none.
     middles: Arc<Vec<Middle>>,
     owners: Owners,
+    /// Those of its chunks that are gone through, if not all are.
+    region: Option<Owners>,
 }
 
 /// The ways to say which block holds each chunk.
@@ -79,7 +82,7 @@ enum Owners {
 impl Layout {
     fn new(kind: LayoutKind, blocks: Vec<(Block, Extent)>, middles: Vec<Middle>, owners: Owners) -> Layout {
         let extent = blocks.iter().map(|&(_, extent)| extent).reduce(Extent::union).expect("a layout has a block");
-        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners }
+        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners, region: None }
     }
 
     pub(crate) fn owner(&self, base: &Base, pos: ChunkPos) -> Option<usize> {
@@ -89,23 +92,27 @@ impl Layout {
         }
     }
 
-    /// Whether any block holds a chunk. Unlike [`Layout::owner`], this picks no kit.
+    fn members(&self) -> &Owners {
+        self.region.as_ref().unwrap_or(&self.owners)
+    }
+
+    /// Whether a chunk is among [`Layout::chunks`]. Unlike [`Layout::owner`], this picks no kit.
     pub(crate) fn contains(&self, pos: ChunkPos) -> bool {
-        match &self.owners {
+        match self.members() {
             Owners::Listed(owners) => owners.contains_key(&pos),
             Owners::Picked(extent, _) => extent.contains(pos),
         }
     }
 
     pub(crate) fn count(&self) -> u64 {
-        match &self.owners {
+        match self.members() {
             Owners::Listed(owners) => owners.len() as u64,
             Owners::Picked(extent, _) => extent.count(),
         }
     }
 
     pub(crate) fn chunks(&self) -> Box<dyn ExactSizeIterator<Item = ChunkPos> + Send + Sync + '_> {
-        match &self.owners {
+        match self.members() {
             Owners::Listed(owners) => Box::new(owners.keys().copied()),
             Owners::Picked(extent, _) => {
                 Box::new((0..extent.count().try_into().unwrap_or(usize::MAX)).map(|index| extent.chunk_at(index)))
