@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use crate::clearing::Clearing;
 use crate::fault::Fault;
+use crate::fingerprint;
 use crate::kit::{Habitat, Layer, Parts, Recipe, Role};
 use crate::position::Point;
 use crate::units::Pitch;
+use crate::version::Contract;
 
 /// What the chunks of one block share. Chunks are in one block when they have the very same `Block` value.
 pub struct Block {
@@ -20,6 +22,8 @@ struct Setup {
     recipe: Recipe,
     pitch: Pitch,
     parts: Parts,
+    /// A fingerprint of all that its heights follow from.
+    ground: Vec<u8>,
 }
 
 /// The point of a block that is farthest from its outline.
@@ -40,7 +44,11 @@ impl Block {
         let (stage, at) = ("setting up", middle.map_or(Point::default(), |middle| middle.point));
         let parts = Fault::catch(recipe.name(), stage, at, || Parts::of(&recipe))?;
         let parts = parts.map_err(|kind| Fault::new(recipe.name(), stage, at, kind))?;
-        Ok(Block { setup: Arc::new(Setup { recipe, pitch, parts }), clearing: None }.twin(middle))
+        let (kit, knobs) = (recipe.description(), recipe.knobs().iter());
+        let knobs = Vec::from_iter(knobs.filter(|(knob, _)| knob.geometry).map(|(_, value)| value));
+        let code = (recipe.name(), &kit.name, kit.version, recipe.sha256(), recipe.forces_sites);
+        let ground = fingerprint::bytes(&(code, knobs, pitch));
+        Ok(Block { setup: Arc::new(Setup { recipe, pitch, parts, ground }), clearing: None }.twin(middle))
     }
 
     /// Another block of the same kit, knobs and pitch. It shares this one's features and layers, and so costs little.
@@ -48,6 +56,12 @@ impl Block {
     pub fn twin(&self, middle: Option<Middle>) -> Block {
         let clearing = middle.and_then(|middle| Clearing::fit(self.setup.recipe.knobs().clearing(), middle));
         Block { setup: self.setup.clone(), clearing }
+    }
+
+    /// Whether the two are one block for heights, so that their border is a chunk line with no skirt. Every block is its
+    /// own kin. From contract 2 on, so are all blocks of one kit and pitch that differ only in cosmetic knobs.
+    pub fn is_kin(&self, other: &Block, contract: Contract) -> bool {
+        std::ptr::eq(self, other) || (contract != Contract::One && self.setup.ground == other.setup.ground)
     }
 
     pub(crate) fn parts(&self) -> &Parts {

@@ -48,6 +48,12 @@ pub enum FaultKind {
         /// The height that it must have.
         base: Height,
     },
+    /// Two touching blocks that differ only in cosmetic knobs give a vertex on their border different heights.
+    #[non_exhaustive]
+    CosmeticCrack {
+        /// The height that each gives it.
+        heights: [Height; 2],
+    },
     /// The kit panicked, with this message.
     Panic(String),
     /// The code of a kit file was stopped: it trapped, passed a limit, or broke the interface. The text says which.
@@ -163,6 +169,11 @@ impl fmt::Display for Fault {
                 f,
                 "moved the block's edge at {at} to {height} m, off the base's {base} m; \
                  write heights with `Heights::set_under_skirt`"
+            ),
+            FaultKind::CosmeticCrack { heights: [ours, theirs] } => write!(
+                f,
+                "moves the ground at {at} from {ours} m to {theirs} m, which cracks the border of two blocks that \
+                 differ only in such knobs; a knob that moves ground must not be `.cosmetic()`"
             ),
             FaultKind::Panic(message) => write!(f, "panicked near {at}: {message}"),
             FaultKind::Crash(why) => write!(f, "was stopped near {at}: {why}"),

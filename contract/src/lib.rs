@@ -27,6 +27,8 @@ mod block;
 #[cfg(not(seamkit_slim))]
 mod chunk;
 #[cfg(not(seamkit_slim))]
+mod chunk_noise;
+#[cfg(not(seamkit_slim))]
 mod clearing;
 mod climate;
 mod colour;
@@ -54,7 +56,11 @@ pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, Geograph
 #[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
-pub use chunk::{Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, Scatter, Side, TrianglePoint};
+pub use chunk::{
+    Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint, paint_reach,
+};
+#[cfg(not(seamkit_slim))]
+pub use chunk_noise::noise_by_chunk;
 #[cfg(not(seamkit_slim))]
 pub use clearing::Clearing;
 pub use climate::{SNOW_LINE, TREE_LINE};

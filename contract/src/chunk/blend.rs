@@ -1,5 +1,6 @@
 //! How much each block's paint counts at each vertex.
 
+use super::neighbours::Neighbours;
 use super::organic;
 use crate::block::Block;
 use crate::field::Field;
@@ -20,7 +21,8 @@ pub enum Blend {
     #[default]
     Straight,
     /// A winding, frayed border that wanders up to about 45 m from the seam and keeps to the shore where land meets sea.
-    /// Both sides of a seam still have the very same colour.
+    /// In contract 2 it is as wide as the kits' [transitions](crate::Description::transition). Both sides of a seam
+    /// still have the very same colour.
     Organic,
     /// A hard border on the seam, where the two sides then differ in colour.
     None,
@@ -50,8 +52,7 @@ pub(super) struct BlendInputs<'a> {
     /// The height of the base with the world's edits, if any is near.
     pub bare: Option<Field>,
     pub own: &'a Block,
-    /// The blocks of the 3x3 chunks, row by row.
-    pub around: &'a [Option<&'a Block>; 9],
+    pub neighbours: &'a Neighbours<'a>,
 }
 
 impl BlendInputs<'_> {
@@ -62,28 +63,22 @@ impl BlendInputs<'_> {
 
     /// Which of the 3x3 chunks a block holds.
     pub(super) fn held_by(&self, block: &Block) -> [bool; 9] {
-        self.around.map(|other| other.is_some_and(|other| std::ptr::eq(other, block)))
+        self.neighbours.adjacent.map(|other| other.is_some_and(|other| std::ptr::eq(other, block)))
     }
 }
 
 impl Blend {
     /// Each block that paints part of the chunk, with its weights.
     pub(super) fn weights<'a>(self, inputs: &BlendInputs<'a>) -> Vec<(&'a Block, Field)> {
-        let grid = inputs.local_grid();
-        let mut painters: Vec<&Block> = Vec::new();
-        for &block in inputs.around.iter().flatten() {
-            if !painters.iter().any(|&known| std::ptr::eq(known, block)) {
-                painters.push(block);
-            }
-        }
+        let (grid, painters) = (inputs.local_grid(), &inputs.neighbours.painters);
         let weights = match self {
             Blend::Straight if painters.len() > 1 => {
                 painters.iter().map(|block| straight(grid, inputs.held_by(block))).collect()
             }
-            Blend::Organic if painters.len() > 1 => organic::weights(inputs, &painters),
+            Blend::Organic if painters.len() > 1 => organic::weights(inputs, painters),
             _ => return vec![(inputs.own, Field::constant(grid.len(), FULL))],
         };
-        painters.into_iter().zip::<Vec<Field>>(weights).filter(|(_, weights)| !weights.is_zero()).collect()
+        painters.iter().copied().zip::<Vec<Field>>(weights).filter(|(_, weights)| !weights.is_zero()).collect()
     }
 }
 

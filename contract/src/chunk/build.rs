@@ -1,7 +1,8 @@
 //! The flow of one chunk: heights, edits, normals, water, paint, stitched sides, scatter.
 
 use super::blend::BlendInputs;
-use super::heights::Weighted;
+use super::kin::Shapes;
+use super::neighbours::Neighbours;
 use super::paint_and_scatter::PaintAndScatter;
 use super::vertices::Vertices;
 use super::{Chunk, ChunkSettings, Side, heights, normals, pools};
@@ -19,8 +20,8 @@ use crate::window::Window;
 impl Chunk {
     /// Builds the chunk at `pos`, or gives `None` if no block holds it. `block_at` says which block holds a chunk.
     ///
-    /// Of other blocks, only the pitch is read, and only the paint and the scatter are run. The result is what the kit
-    /// really produced, even with a broken edge: see [`Chunk::verify_edge`].
+    /// Of blocks that are not its [kin](Block::is_kin), only the pitch is read, and only the paint and the scatter are
+    /// run. The result is what the kit really produced, even with a broken edge: see [`Chunk::verify_edge`].
     ///
     /// # Errors
     /// If a kit panics, or gives a value that is not finite or is out of range.
@@ -34,10 +35,11 @@ impl Chunk {
         block_at: impl Fn(ChunkPos) -> Option<&'a Block>,
     ) -> Result<Option<Chunk>, Fault> {
         let Some(block) = block_at(pos) else { return Ok(None) };
-        let outline = Outline::new(pos, |other| block_at(other).is_some_and(|other| std::ptr::eq(other, block)));
-        let around = std::array::from_fn(|n| block_at(pos.offset(n as i32 % 3 - 1, n as i32 / 3 - 1)));
+        let outline =
+            Outline::new(pos, |other| block_at(other).is_some_and(|other| block.is_kin(other, base.contract())));
+        let neighbours = Neighbours::of(pos, base.contract(), chunk_settings.blend, &block_at);
         let edits = chunk_settings.edits.near(base, pos, block.pitch());
-        ChunkInputs { base, pos, chunk_settings, block, outline, around, edits }.chunk().map(Some)
+        ChunkInputs { base, pos, chunk_settings, block, outline, neighbours, edits }.chunk().map(Some)
     }
 }
 
@@ -48,8 +50,7 @@ struct ChunkInputs<'a> {
     chunk_settings: &'a ChunkSettings,
     block: &'a Block,
     outline: Outline,
-    /// The blocks of the 3x3 chunks, row by row.
-    around: [Option<&'a Block>; 9],
+    neighbours: Neighbours<'a>,
     edits: Nearby<'a>,
 }
 
@@ -58,8 +59,9 @@ impl ChunkInputs<'_> {
         let ChunkInputs { base, pos, block, outline, ref edits, .. } = *self;
         let grid = Grid::of_chunk(pos, block.pitch());
         let wide = Window::new(base, heights::working_grid(block, pos));
-        let shaped = heights::shape(block, &outline, &wide)?;
-        let ringed = edits.applied(grid.grown(1), wide.grid.pick(&shaped.heights, grid.grown(1)));
+        let shapes = Shapes::of(base, block, &self.neighbours, &outline, &wide)?;
+        let shaped = shapes.own();
+        let ringed = edits.applied(grid.grown(1), shaped.heights_on(grid.grown(1)));
         let (normals, slope) = normals::of(&outline, pos, grid, &ringed, |line| self.seam_gradient(line));
         let heights = grid.grown(1).pick(&ringed, grid);
 
@@ -70,7 +72,7 @@ impl ChunkInputs<'_> {
         }
 
         let bare = edits.applied(grid, window.heights.clone());
-        let paint_and_scatter = self.paint_and_scatter(&window, &heights, &bare, slope, Some(&shaped.features));
+        let paint_and_scatter = self.paint_and_scatter(&window, &heights, &bare, slope, Some(&shapes));
         let (colours, surfaces) = paint_and_scatter.paint()?;
 
         let at_sea = base.is_open_sea(pos);
@@ -87,6 +89,8 @@ impl ChunkInputs<'_> {
             vertices: self.vertices(),
             holes: edits.holes(block.pitch()),
             open_sea: Side::ALL.map(|side| at_sea && base.is_open_sea(side.neighbour(pos))),
+            borders: self.beyond().map(|other| !other.is_some_and(|other| std::ptr::eq(other, block))),
+            crack: shapes.crack(&self.neighbours, grid).map(Box::new),
             outline,
             kit: block.recipe().name().to_owned(),
         };
@@ -96,10 +100,15 @@ impl ChunkInputs<'_> {
         Ok(chunk)
     }
 
+    /// The block across each side.
+    fn beyond(&self) -> [Option<&Block>; 4] {
+        [1, 5, 7, 3].map(|n| self.neighbours.adjacent[n])
+    }
+
     /// Each side takes the finer pitch of its two chunks.
     fn vertices(&self) -> Vertices {
         let pitch = self.block.pitch();
-        let beyond = [1, 5, 7, 3].map(|n| self.around[n].map(Block::pitch).or(self.chunk_settings.edge_pitch));
+        let beyond = self.beyond().map(|other| other.map(Block::pitch).or(self.chunk_settings.edge_pitch));
         Vertices { pitch, edges: beyond.map(|other| other.map_or(pitch, |other| other.min(pitch))) }
     }
 
@@ -134,10 +143,10 @@ impl ChunkInputs<'_> {
         heights: &[Height],
         bare: &[Height],
         slope: Field,
-        features: Option<&'b Weighted>,
+        shapes: Option<&'b Shapes<'b>>,
     ) -> PaintAndScatter<'b> {
         let (height, bare) = (Field::of(heights, metres), (!self.edits.is_empty()).then(|| Field::of(bare, metres)));
-        let inputs = BlendInputs { pos: self.pos, window, height, bare, own: self.block, around: &self.around };
-        PaintAndScatter::new(self.chunk_settings.blend, inputs, &self.edits, slope, features)
+        let inputs = BlendInputs { pos: self.pos, window, height, bare, own: self.block, neighbours: &self.neighbours };
+        PaintAndScatter::new(self.chunk_settings.blend, inputs, &self.edits, slope, shapes)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Chunk;
 use super::blend::{Blend, BlendInputs};
+use super::neighbours::Neighbours;
 use crate::base::Base;
 use crate::block::Block;
 use crate::field::Field;
@@ -20,15 +21,15 @@ impl Chunk {
         block_at: impl Fn(ChunkPos) -> Option<&'a Block>,
     ) -> Vec<&'a Block> {
         let Some(own) = block_at(self.pos) else { return Vec::new() };
-        let around: [_; 9] = std::array::from_fn(|n| block_at(self.pos.offset(n as i32 % 3 - 1, n as i32 / 3 - 1)));
+        let neighbours = Neighbours::of(self.pos, base.contract(), blend, &block_at);
         let grid = Grid::of_chunk(self.pos, self.pitch);
         let window = Window::new(base, grid);
         let height = Field::of(&self.heights[..grid.len()], metres);
         let mut dominant_blocks = vec![(own, 0.0); grid.len()];
         let bare = Some(Field::of(&self.base[..grid.len()], metres));
-        let inputs = BlendInputs { pos: self.pos, window: &window, height, bare, own, around: &around };
+        let inputs = BlendInputs { pos: self.pos, window: &window, height, bare, own, neighbours: &neighbours };
         for (painter, weights) in blend.weights(&inputs) {
-            let Some(painter) = around.into_iter().flatten().find(|&block| std::ptr::eq(block, painter)) else {
+            let Some(painter) = neighbours.painters.iter().copied().find(|&block| std::ptr::eq(block, painter)) else {
                 continue;
             };
             for (leader, &weight) in

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::pools;
 use crate::block::Block;
+use crate::clearing::Clearing;
 use crate::fault::{Fault, FaultKind};
 use crate::field::{Field, zip_into};
 use crate::grid::Grid;
@@ -27,6 +28,13 @@ pub(super) struct Shaped {
     pub pools: Option<Vec<Height>>,
 }
 
+impl Shaped {
+    /// The heights of some of the window's samples.
+    pub(super) fn heights_on(&self, part: Grid) -> Vec<Height> {
+        self.features.grid.pick(&self.heights, part)
+    }
+}
+
 /// How much of each of a kit's features is in the ground of a window.
 pub(super) struct Weighted {
     grid: Grid,
@@ -41,6 +49,11 @@ pub(super) struct Weighted {
 }
 
 impl Weighted {
+    /// How many indices [`Weighted::on`] takes.
+    pub(super) fn count(&self) -> usize {
+        self.features.len() + 1
+    }
+
     /// The feature with this index, on some of the window's samples. After the last comes the pools' depth.
     pub(super) fn on(&self, index: usize, part: Grid) -> Field {
         let Some((values, unguarded)) = self.features.get(index) else { return self.pools.pick(self.grid, part) };
@@ -62,13 +75,19 @@ pub(super) fn working_grid(block: &Block, pos: ChunkPos) -> Grid {
     }
 }
 
-pub(super) fn shape(block: &Block, outline: &Outline, window: &Window) -> Result<Shaped, Fault> {
+/// No two of `clearings` overlap.
+pub(super) fn shape(
+    block: &Block,
+    clearings: &[Clearing],
+    outline: &Outline,
+    window: &Window,
+) -> Result<Shaped, Fault> {
     let runner = KitRunner { block, outline, window, inset: Inset::new(window, outline) };
     let guard = Guard::new(window, block.recipe().description().habitat);
     let (mut own, features) = runner.own_heights(&guard)?;
     let skirt = outline.skirt(window.grid);
     let mut showing = skirt.clone();
-    if let Some((clearing, weights)) = block.clearing().and_then(|it| Some((it, it.weights(window.grid)?))) {
+    for (clearing, weights) in clearings.iter().filter_map(|it| Some((it, it.weights(window.grid)?))) {
         own = own.mix(&guard.level_towards(clearing.level(window.base)), &weights);
         showing = showing * (1.0 - weights);
     }

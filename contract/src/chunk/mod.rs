@@ -7,17 +7,21 @@ mod composite;
 mod density;
 mod dominant_blocks;
 mod heights;
+mod kin;
+mod neighbours;
 mod normals;
 mod organic;
 mod paint_and_scatter;
 mod pools;
 mod scatter;
+mod transition;
 mod triangles;
 mod vertices;
 
 pub use blend::Blend;
 pub use chunk_settings::ChunkSettings;
 pub use density::DensityMap;
+pub use neighbours::{MOST_PAINT_REACH, paint_reach};
 pub use scatter::{Instance, Scatter};
 pub(crate) use triangles::zip;
 pub use triangles::{Lod, TrianglePoint};
@@ -60,6 +64,10 @@ pub struct Chunk {
     /// Whether each cell is a hole, or nothing if none is.
     holes: Vec<bool>,
     open_sea: [bool; 4],
+    /// Whether each side has another block beyond it, or none.
+    borders: [bool; 4],
+    /// What is wrong with a border that has no skirt.
+    crack: Option<Box<Fault>>,
     outline: Outline,
     kit: String,
 }
@@ -141,7 +149,13 @@ impl Chunk {
         !self.holes.is_empty()
     }
 
-    /// Whether this side is part of the block's outer edge.
+    /// Whether the block ends at this side. Unlike [`Chunk::is_outer`], this holds beside its [kin](crate::Block::is_kin) too.
+    pub fn is_border(&self, side: Side) -> bool {
+        self.borders[side as usize]
+    }
+
+    /// Whether this side is part of the block's outer edge, which lies on the base. A border with its
+    /// [kin](crate::Block::is_kin) is not.
     pub fn is_outer(&self, side: Side) -> bool {
         !self.outline.contains(side.neighbour(self.pos))
     }
@@ -163,7 +177,8 @@ impl Chunk {
         self.open_sea[side as usize]
     }
 
-    /// Checks that the block's outer edge lies on the base (and any edit). Only a last pass can move it off.
+    /// Checks that the block's outer edge lies on the base (and any edit). Only a last pass can move it off. Also
+    /// checks that no cosmetic knob moves a border with the block's [kin](crate::Block::is_kin).
     ///
     /// # Errors
     /// With the first vertex that does not.
@@ -171,7 +186,7 @@ impl Chunk {
         let near_outline = Side::ALL.into_iter().filter(|_| !self.outline.surrounds(1));
         let mut edges = near_outline.flat_map(|side| self.edge(side));
         let Some(index) = edges.find(|&at| self.heights[at] != self.base[at] && self.on_outline(at)) else {
-            return Ok(());
+            return self.crack.as_deref().cloned().map_or(Ok(()), Err);
         };
         let kind = FaultKind::BrokenEdge { height: self.heights[index], base: self.base[index] };
         Err(Fault::new(&self.kit, "last pass", self.point(index), kind))

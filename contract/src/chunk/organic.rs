@@ -1,28 +1,32 @@
 //! The organic colour blend.
 //!
 //! Each block starts with a smooth share of the ground round it, taken at a point that noise has pushed aside. Noise of
-//! its own then frays that share, and only the blocks that come close to the dominant one show.
+//! its own then frays that share, and only the blocks that come close to the dominant one show. In contract 2, the
+//! share, the fray and how close that is all follow from the kit's [`transition`].
 
 use super::blend::{BlendInputs, FULL};
+use super::transition;
 use crate::block::Block;
 use crate::field::Field;
 use crate::kit::Habitat;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp, round};
 use crate::units::{CHUNK_SIZE, metres};
+use crate::version::Contract;
 
-/// The furthest push, in metres. Under half a chunk, so that the 3x3 chunks are all that a vertex reads.
+/// The furthest push, in metres. Under half a chunk, so that a pushed share reads only the 3x3 chunks.
 const PUSH: f32 = 31.0;
 /// A push is a whole number of these steps a metre. Every share is then exact, whichever chunk works it out.
 const PUSH_STEPS: f32 = 64.0;
 /// A block's landforms keep its paint: its share doubles where it has moved the ground this many metres.
 const LANDFORM: f32 = 1.2;
 
-/// The weights of each of `painters`. The dominant block at a vertex has [`FULL`] / 16, so that an `f32` holds a sum over nine exactly.
+/// The weights of each of `painters`. The dominant block at a vertex has a part of [`FULL`] that is small enough for an
+/// `f32` to hold a sum over all blocks in reach exactly: nine in contract 1, and 121 in contract 2.
 pub(super) fn weights(inputs: &BlendInputs, painters: &[&Block]) -> Vec<Field> {
     let (window, grid) = (inputs.window, inputs.window.grid);
     let seed = window.base.seed().named("blend");
-    let in_chunk = inputs.local_grid();
+    let (in_chunk, has_transitions) = (inputs.local_grid(), window.base.contract() != Contract::One);
     let [x, z] = [("x", 0), ("z", 1)].map(|(axis, n)| {
         let local = Field::of_places(in_chunk, n);
         // Where the wide push is at its limit, it alone would leave a straight border.
@@ -46,9 +50,14 @@ pub(super) fn weights(inputs: &BlendInputs, painters: &[&Block]) -> Vec<Field> {
         let knobs = block.recipe().knobs().changed().filter(|(knob, _)| knob.name != "clearing");
         let own_seed = knobs
             .fold(seed.named(&description.name), |seed, (knob, value)| seed.named(&format!("{}={value}", knob.name)));
-        let fray = Noise::new(60.0).octaves(5).gain(0.72).fill(own_seed, grid);
+        let mut fray = Noise::new(60.0).octaves(5).gain(0.72);
+        if has_transitions {
+            share = transition::share(inputs, block, share);
+            fray = Noise::new(math::max(0.6 * transition::width(block), 60.0)).octaves(6).gain(0.75);
+        }
+        let fray = fray.fill(own_seed, grid);
         share = share.zip(&fray, |share, fray| share * (1.0 + 0.8 * fray));
-        if std::ptr::eq(*block, inputs.own) {
+        if block.is_kin(inputs.own, window.base.contract()) {
             // This is exactly 1 on a seam, where the ground is the bare base.
             let bare = inputs.bare.as_ref().unwrap_or(&window.metres);
             share =
@@ -63,9 +72,12 @@ pub(super) fn weights(inputs: &BlendInputs, painters: &[&Block]) -> Vec<Field> {
     let claims: Vec<Field> = painters.iter().map(claim).collect();
     // The greatest, unlike a sum of floats, is the same in any order.
     let leader = claims[1..].iter().fold(claims[0].clone(), |most, claim| most.max(claim));
-    let weigh =
-        |claim: &Field| claim.zip(&leader, |claim, leader| round(FULL / 16.0 * ramp(claim / leader, 0.45, 1.0)) as f32);
-    claims.iter().map(weigh).collect()
+    let weigh = |(claim, block): (&Field, &&Block)| {
+        let (most, least) =
+            if has_transitions { (FULL / 128.0, transition::threshold(block)) } else { (FULL / 16.0, 0.45) };
+        claim.zip(&leader, |claim, leader| round(most * ramp(claim / leader, least, 1.0)) as f32)
+    };
+    claims.iter().zip(painters).map(weigh).collect()
 }
 
 /// The shares of the chunk before, this chunk and the one after, so many metres into a chunk.

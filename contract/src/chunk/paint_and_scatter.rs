@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::blend::{Blend, BlendInputs};
 use super::heights::Weighted;
+use super::kin::Shapes;
 use super::scatter::{Placing, Scatter};
 use super::{Chunk, ChunkSettings, composite};
 use crate::block::Block;
@@ -23,8 +24,8 @@ pub(super) struct PaintAndScatter<'a> {
     inputs: BlendInputs<'a>,
     edits: &'a Nearby<'a>,
     slope: Field,
-    /// The features of the chunk's own block, unless the samples all lie on a seam.
-    features: Option<&'a Weighted>,
+    /// The features of the chunk's own block and its kin, unless the samples all lie on a seam.
+    shapes: Option<&'a Shapes<'a>>,
     /// Each block that shows in the chunk, with its weights.
     painters: Vec<(&'a Block, Field)>,
 }
@@ -35,9 +36,9 @@ impl<'a> PaintAndScatter<'a> {
         inputs: BlendInputs<'a>,
         edits: &'a Nearby<'a>,
         slope: Field,
-        features: Option<&'a Weighted>,
+        shapes: Option<&'a Shapes<'a>>,
     ) -> PaintAndScatter<'a> {
-        PaintAndScatter { painters: blend.weights(&inputs), inputs, edits, slope, features }
+        PaintAndScatter { painters: blend.weights(&inputs), inputs, edits, slope, shapes }
     }
 
     pub(super) fn paint(&self) -> Result<(Vec<Colour>, Vec<SurfaceWeights>), Fault> {
@@ -92,21 +93,20 @@ impl<'a> PaintAndScatter<'a> {
     }
 
     fn view<'b>(&'b self, window: &'b Window<'b>, height: &'b Field, slope: &'b Field) -> View<'b> {
-        let (own, nothing) = (self.inputs.own, Field::constant(window.grid.len(), 0.0));
-        let values = (0..=own.parts().features.len()).map(|_| OnceCell::new()).collect();
-        View { own, window, height, slope, features: self.features, values, nothing }
+        let features = self.shapes.iter().flat_map(|shapes| shapes.iter()).map(|shaped| &shaped.features);
+        let values = features.map(|features| (features, vec![OnceCell::new(); features.count()])).collect();
+        View { window, height, slope, shapes: self.shapes, values, nothing: Field::constant(window.grid.len(), 0.0) }
     }
 }
 
 /// The finished ground on some of a chunk's samples.
 struct View<'a> {
-    own: &'a Block,
     window: &'a Window<'a>,
     height: &'a Field,
     slope: &'a Field,
-    features: Option<&'a Weighted>,
-    /// Each of those on these samples, once a kit has read it.
-    values: Vec<OnceCell<Field>>,
+    shapes: Option<&'a Shapes<'a>>,
+    /// The features of each of those, and each on these samples once a kit has read it.
+    values: Vec<(&'a Weighted, Vec<OnceCell<Field>>)>,
     /// What every feature of any other block is here.
     nothing: Field,
 }
@@ -114,8 +114,9 @@ struct View<'a> {
 impl View<'_> {
     /// Shows the ground to the named part of a block's kit.
     fn show<T>(&self, painter: &Block, part: &str, to: impl FnOnce(&Ground) -> T) -> T {
-        let values = |index: usize| match self.features.filter(|_| std::ptr::eq(painter, self.own)) {
-            Some(features) => self.values[index].get_or_init(|| features.on(index, self.window.grid)),
+        let shape = self.shapes.and_then(|shapes| shapes.of_block(painter)).map(|place| &self.values[place]);
+        let values = |index: usize| match shape {
+            Some((features, values)) => values[index].get_or_init(|| features.on(index, self.window.grid)),
             None => &self.nothing,
         };
         let area = Area::new(self.window, painter.recipe(), part);

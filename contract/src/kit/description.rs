@@ -6,7 +6,7 @@ use super::{Biome, Knob, Landform};
 use crate::version::Contract;
 
 /// The metres that a transition may be wide.
-const TRANSITIONS: RangeInclusive<f32> = 8.0..=1000.0;
+const TRANSITIONS: RangeInclusive<f32> = 8.0..=500.0;
 
 /// What a kit says of itself. The command line, world files, the checker and the docs all read this.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +129,7 @@ impl Description {
         Description { landform, ..self }
     }
 
-    /// The metres (8 to 1,000) over which its paint and scatter give way to an unlike kit's, in contract 2. The default
+    /// The metres (8 to 500) over which its paint and scatter give way to an unlike kit's, in contract 2. The default
     /// is 60.
     pub fn transition(self, transition: f32) -> Description {
         Description { transition, ..self }
@@ -189,7 +189,7 @@ impl Description {
             return Some(flaw);
         }
         if !TRANSITIONS.contains(&self.transition) {
-            return Some(format!("its transition, {}, must be from 8 to 1000 m", self.transition));
+            return Some(format!("its transition, {}, must be from 8 to 500 m", self.transition));
         }
         if !self.knobs.starts_with(&Knob::of_the_framework()) {
             return Some("it changes the knobs `size`, `pitch` or `clearing`, which belong to the framework".into());

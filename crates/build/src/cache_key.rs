@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{Block, ChunkPos, EditId, OUTLINE_REACH, Pitch};
+use seamkit_contract::{Block, ChunkPos, EditId, OUTLINE_REACH, Pitch, paint_reach};
 use seamkit_output::Digest;
 use seamkit_world::{Extent, LayoutKind, World};
 
@@ -18,6 +18,8 @@ pub struct CacheKeys {
     common: Digest,
     densities: Digest,
     blocks: Vec<Digest>,
+    /// The most chunks that any block's paint reaches beyond it.
+    reach: i32,
     edits: BTreeMap<EditId, Digest>,
 }
 
@@ -41,6 +43,7 @@ impl CacheKeys {
             ),
             densities,
             blocks: world.blocks().map(|(block, _)| of_block(block)).collect(),
+            reach: world.blocks().map(|(block, _)| paint_reach(block, world.base().contract())).fold(1, i32::max),
             edits: world.edits().iter().map(edit).collect(),
         }
     }
@@ -52,22 +55,30 @@ impl CacheKeys {
 
     /// [`CacheKeys::chunk`], with bare ground at this pitch.
     pub(crate) fn chunk_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
-        let own = world.block_index(pos);
+        let (block, contract) = (world.block_at(pos), world.base().contract());
+        let is_kin = |other: &Block| block.is_some_and(|own| own.is_kin(other, contract));
         let outline = round(pos, OUTLINE_REACH).fold(0, |bits: u128, near| {
-            bits << 2 | world.block_index(near).map_or(0, |block| 1 + u128::from(Some(block) == own))
+            bits << 2 | world.block_at(near).map_or(0, |other| 1 + u128::from(is_kin(other)))
         });
         // The blocks that paint it. Their indices shift when another block comes or goes, so only equality counts.
-        let painters = Vec::from_iter(round(pos, 1).map(|near| world.block_index(near)));
+        let reaches = |near: &ChunkPos| {
+            let away = (near.x - pos.x).abs().max((near.z - pos.z).abs());
+            away <= 1 || world.block_at(*near).is_some_and(|other| away <= paint_reach(other, contract))
+        };
+        let painters = round(pos, self.reach).map(|near| world.block_index(near).filter(|_| reaches(&near)));
+        let painters = Vec::from_iter(painters);
         let painter = |block: &Option<usize>| {
             let first = painters.iter().take_while(|&other| other != block).count();
             [Digest(first as u128), block.map_or(Digest::default(), |index| self.blocks[index])]
         };
-        let block = world.block_at(pos);
         let clearing = block.and_then(Block::clearing).map_or(Digest::default(), |it| Digest::of_value(&it));
+        // The rim of a clearing next door can tilt the normals on a border with no skirt.
+        let kin = round(pos, 1).filter(|&near| world.block_index(near) != world.block_index(pos));
+        let clearings = kin.filter_map(|near| world.block_at(near).filter(|other| is_kin(other))?.clearing());
         let pitch = block.map_or(bare, Block::pitch);
         let edits = pos.in_range().then(|| world.edits().touching(pos, pitch)).into_iter().flatten();
         let parts = [self.common, Digest(outline), clearing].into_iter().chain(painters.iter().flat_map(painter));
-        Digest::of_all(parts.chain(edits.map(|id| self.edits[&id])))
+        Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it))).chain(edits.map(|id| self.edits[&id])))
     }
 
     /// One cache key for all of a world.

@@ -52,7 +52,7 @@ impl Edge {
     /// Those that a chunk shares. They hold what [`EdgeWatch`] compares.
     pub(crate) fn of_chunk(world: &World, chunk: &Chunk) -> Vec<Edge> {
         let edge = |side: Side| {
-            let (mut bytes, painted_alike) = (Vec::new(), world.blend() != Blend::None || !chunk.is_outer(side));
+            let (mut bytes, painted_alike) = (Vec::new(), world.blend() != Blend::None || !chunk.is_border(side));
             for index in chunk.edge(side) {
                 bytes.extend([chunk.heights[index], chunk.water[index]].map(|it| it.to_le_bytes()).as_flattened());
                 // Adding zero makes one of the two zeros.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{ChunkPos, Layer};
+use seamkit_contract::{ChunkPos, Layer, MOST_PAINT_REACH};
 use seamkit_world::{Extent, World};
 use serde::{Deserialize, Serialize};
 
-/// A layer as one chunk knows it: which of the 3x3 chunks has its block, and its place in that block. The block's own
+/// A layer as one chunk knows it: which chunk near it has its block, and its place in that block. The block's own
 /// index would not do, since a change far away can shift it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct LayerPlace(usize, usize);
@@ -33,6 +33,11 @@ impl LayerPlace {
     }
 }
 
+/// The 3x3 chunks, and then each further ring that can scatter on the middle one. Blocks that share their layers lie
+/// too far apart for both to do so, so the nearest is the one.
 fn neighbourhood(pos: ChunkPos) -> impl Iterator<Item = ChunkPos> {
-    Extent::new(pos.offset(-1, -1), [3; 2]).chunks()
+    (1..=MOST_PAINT_REACH).flat_map(move |ring| {
+        let square = Extent::new(pos.offset(-ring, -ring), [2 * ring as u32 + 1; 2]).chunks();
+        square.filter(move |near| ring == 1 || (near.x - pos.x).abs().max((near.z - pos.z).abs()) == ring)
+    })
 }

@@ -6,9 +6,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Block, ChunkPos, Elevation, Habitat, Pitch, Point, Seed, sort};
+use seamkit_contract::{Block, ChunkPos, Contract, Elevation, Habitat, Pitch, Point, Seed, sort};
 
-use crate::layout::{Extent, LayoutKind};
+use crate::layout::{Candidate, Extent, LayoutKind, suited_elevations};
 use crate::world::World;
 
 /// Metres by which a chunk may miss its kit's elevations and still count as suited.
@@ -188,7 +188,11 @@ fn is_imported(world: &World) -> bool {
 fn above_kits(world: &World) -> Option<Warning> {
     /// Chunks that are looked at along each side.
     const SIDE: u32 = 8;
-    let suits = world.candidates().map(|kit| *kit.elevation.end()).reduce(f32::max).filter(|_| is_imported(world))?;
+    let top = |kit: &Candidate| match world.base().contract() {
+        Contract::One => *kit.elevation.end(),
+        _ => *kit.effective_biome().elevation.end(),
+    };
+    let suits = world.candidates().map(top).reduce(f32::max).filter(|_| is_imported(world))?;
     let Extent { at, size } = world.extent();
     let along = |n: u32, axis: usize| ((2 * n + 1) * size[axis] / (2 * SIDE)) as i32;
     let chunks = (0..SIDE * SIDE).map(|n| at.offset(along(n % SIDE, 0), along(n / SIDE, 1)));
@@ -213,21 +217,24 @@ fn unsuited(world: &World, sea: f32) -> Vec<Warning> {
     let imported = is_imported(world);
     let derived = LazyCell::new(|| (!imported).then(|| world.derived_elevation().ok().map(Elevation::Grid)).flatten());
     let is_derived = LazyCell::new(|| derived.as_ref() == Some(&world.base().settings().elevation));
+    let settings = world.base().settings();
+    // The noise of contract 2 rises and falls with the sea.
+    let sea_can_move = settings.contract == Contract::One || settings.elevation != Elevation::Noise;
     let mut warnings = Vec::new();
     for ((block, extent), chunks) in world.blocks().zip(members) {
-        let kit = block.recipe().description();
-        let Some(found) = misfit(world, chunks, &kit.elevation) else { continue };
+        let suits = suited_elevations(block.recipe().description(), settings);
+        let Some(found) = misfit(world, chunks, &suits) else { continue };
         // Derived elevation goes wherever the block or the sea does.
         let mends = if *is_derived {
             vec![Mend::Redraw]
         } else {
             let movable = world.layout() == LayoutKind::Blocks && !imported && warnings.len() < SEARCHED_BLOCKS;
-            let place = movable.then(|| better_place(world, block, extent)).flatten();
-            let level = Mend::SeaLevel(better_sea_level(sea, found, &kit.elevation));
-            derived.iter().map(|_| Mend::DeriveElevation).chain(place.map(Mend::Move)).chain([level]).collect()
+            let place = movable.then(|| better_place(world, &suits, extent)).flatten();
+            let level = sea_can_move.then(|| Mend::SeaLevel(better_sea_level(sea, found, &suits)));
+            derived.iter().map(|_| Mend::DeriveElevation).chain(place.map(Mend::Move)).chain(level).collect()
         };
-        let (kit, suits) = (block.recipe().name().to_owned(), kit.elevation.clone());
-        warnings.push(Warning::Unsuited { kit, at: chunks[0], suits, found, mends });
+        let mends = if mends.is_empty() { vec![Mend::Redraw] } else { mends };
+        warnings.push(Warning::Unsuited { kit: block.recipe().name().into(), at: chunks[0], suits, found, mends });
     }
     warnings
 }
@@ -249,12 +256,12 @@ fn better_sea_level(sea: f32, found: f32, suits: &RangeInclusive<f32>) -> f32 {
 }
 
 /// The nearest place where a rectangular block is wholly suited, and overlaps no other.
-fn better_place(world: &World, block: &Block, extent: Extent) -> Option<ChunkPos> {
+fn better_place(world: &World, suits: &RangeInclusive<f32>, extent: Extent) -> Option<ChunkPos> {
     if extent.count() > LARGEST_MOVED {
         return None;
     }
     let free = |pos: ChunkPos| pos.in_range() && (extent.contains(pos) || world.block_at(pos).is_none());
-    let suits = |pos| free(pos) && block.recipe().description().elevation.contains(&world.base().rough_altitude(pos));
+    let suits = |pos| free(pos) && suits.contains(&world.base().rough_altitude(pos));
     let mut places: Vec<ChunkPos> = Extent::new(extent.at, [1, 1]).grown(SEARCH_REACH).chunks().collect();
     sort::by_key(&mut places, |at| (at.x - extent.at.x).pow(2) + (at.z - extent.at.z).pow(2));
     places.into_iter().find(|&at| Extent::new(at, extent.size).chunks().all(suits))

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{
-    Base, BaseError, Blend, Block, Chunk, ChunkPos, ChunkSettings, DensityMap, Edit, EditError, EditId, Edits,
-    Elevation, Fault, Pitch,
+    Base, BaseError, Blend, Block, Chunk, ChunkPos, ChunkSettings, Contract, DensityMap, Edit, EditError, EditId,
+    Edits, Elevation, Fault, Pitch,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -31,23 +31,31 @@ pub struct World {
 impl World {
     /// A world of rectangular blocks, whose order changes nothing. Worlds can share one base, and so its cache.
     ///
+    /// It has the straight blend in contract 1, and the organic one in contract 2.
+    ///
     /// # Errors
     /// If the blocks overlap, or are too many or too far out.
     pub fn from_blocks(base: impl Into<Arc<Base>>, blocks: Vec<Placement>) -> Result<World, WorldError> {
-        Ok(World::new(base.into(), Layout::of_rectangles(blocks)?, Blend::Straight))
+        let base = base.into();
+        let layout = Layout::of_rectangles(blocks, base.contract())?;
+        let blend = if base.contract() == Contract::One { Blend::Straight } else { Blend::Organic };
+        Ok(World::new(base, layout, blend))
     }
 
-    /// A world that is drawn as a map, with the organic blend.
+    /// A world that is drawn as a map, with the organic blend. In contract 2, the borders between cells of more than a
+    /// chunk wind.
     ///
     /// It stands on `base` as that is. For land and sea that follow the drawing, see [`World::derived_elevation`].
     ///
     /// # Errors
     /// If a kit panics while it is set up.
     pub fn from_map(base: impl Into<Arc<Base>>, map: &Map, pitch: Pitch) -> Result<World, Fault> {
-        Ok(World::new(base.into(), Layout::of_map(map, pitch)?, Blend::Organic))
+        let base = base.into();
+        let layout = Layout::of_map(map, pitch, base.settings())?;
+        Ok(World::new(base, layout, Blend::Organic))
     }
 
-    /// A world of any extent that picks a candidate for each chunk by elevation and climate, with the organic blend.
+    /// A world of any extent that picks a candidate for each chunk by the land and its climate, with the organic blend.
     ///
     /// Neither the extent nor the candidates' order changes a chunk's pick, or what a chunk costs.
     ///

@@ -353,3 +353,20 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_cache_key_knows_of_kin_and_of_far_transitions() {
+    let world = |letter: char| {
+        let legend = "{ F = 'forest', A = { kit = 'forest', knobs.autumn = 1 }, D = 'desert', C = 'city' }";
+        let map = format!("map = {{ rows = '{letter}FFFFFFFF', legend = {legend} }}");
+        let text = format!("contract = 2\npitch = 4\nelevation = {{ heights = [[30]] }}\n{map}");
+        let world = World::from_toml(&text, "w.toml", &seamkit_kits::bundled()).unwrap();
+        let keys = seamkit_build::CacheKeys::new(&world, None);
+        Vec::from_iter(world.chunks().map(|pos| (keys.chunk(&world, pos), world.chunk(pos).unwrap())))
+    };
+    let [own, kin, wide, narrow] = ['F', 'A', 'D', 'C'].map(world);
+    for (before, after) in [(&own, &kin), (&kin, &narrow), (&wide, &narrow)] {
+        assert!(before.iter().zip(after).all(|(a, b)| a.0 != b.0 || a.1 == b.1));
+    }
+    assert!(wide[2].1 != narrow[2].1 && own[8].0 == kin[8].0);
+}

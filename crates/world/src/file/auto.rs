@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Base, ChunkPos, Pitch, Registry};
+use seamkit_contract::{Base, ChunkPos, Contract, Landform, Pitch, Recipe, Registry};
 use toml::Spanned;
 
 use super::grammar::Form;
-use super::grammar::read::{Keys, ShortOrTable, table};
+use super::grammar::read::{Keys, ShortOrTable, choice, table};
 use super::problem::{Problem, Span, span};
 use super::recipe::{self, KnobTable, RecipeTable};
 use super::values::{NUMBER, OrWord, PLACE, Size};
@@ -30,12 +30,31 @@ table! {
 /// A kit's name, or a table.
 type Entry = ShortOrTable<Spanned<String>, CandidateTable>;
 
+/// A range that may be left out.
+type Written = Option<Spanned<RangeInclusive<f32>>>;
+
+choice! {
+    enum LandformName { Hills = "hills", Plain = "plain", Range = "range", Plateau = "plateau", Marsh = "marsh" }
+}
+
 table! {
-    struct CandidateTable("this entry") {
+    pub(super) struct CandidateTable("this entry") {
         /// The metres above the sea that it suits, as [low, high]
-        elevation: Option<Spanned<RangeInclusive<f32>>> = Form::Pair(&NUMBER);
+        elevation: Written = Form::Pair(&NUMBER);
         /// The climates that it suits, from {least} (cold and wet) to {most} (hot and dry)
-        climate: Option<Spanned<RangeInclusive<f32>>> = Form::Pair(&Form::Number(CLIMATES));
+        climate: Written = Form::Pair(&Form::Number(CLIMATES));
+        /// In contract 2: the year's mean temperatures that it suits, in °C
+        temperature: Written = Form::Pair(&Form::Number(-100.0..=100.0));
+        /// In contract 2: the moisture that it suits, from {least} (desert) to {most} (rain forest)
+        moisture: Written = Form::Pair(&Form::Number(0.0..=1.0));
+        /// In contract 2: the usual steepness that it suits, as rise over run
+        slope: Written = Form::Pair(&Form::Number(0.0..=100.0));
+        /// In contract 2: the wetness that it suits, from {least} (well drained) to {most} (waterlogged)
+        wetness: Written = Form::Pair(&Form::Number(0.0..=1.0));
+        /// In contract 2: the metres from the sea's edge that it suits, which are negative at sea and stop at ±{most}
+        coast_distance: Written = Form::Pair(&Form::Number(-2000.0..=2000.0));
+        /// In contract 2: the landform that it follows
+        landform: Option<Spanned<LandformName>> = LandformName::FORM;
         /// Its share of the ground that several kits suit
         weight: Spanned<f32> = Form::Positive(f32::INFINITY), default USUAL_WEIGHT;
         ..recipe: RecipeTable
@@ -45,7 +64,8 @@ table! {
 impl AutoTable {
     pub(crate) fn world(&self, base: Base, pitch: Pitch, registry: &Registry) -> Result<World, Problem> {
         let extent = self.extent()?;
-        let candidates = self.kits.get_ref().iter().map(|entry| resolve(entry, registry)).collect::<Result<_, _>>()?;
+        let resolve = |entry| resolve(entry, registry, base.contract());
+        let candidates = self.kits.get_ref().iter().map(resolve).collect::<Result<_, _>>()?;
         World::from_candidates(base, extent, candidates, pitch).map_err(|error| self.explain(&error))
     }
 
@@ -77,12 +97,61 @@ impl AutoTable {
 }
 
 impl CandidateTable {
+    /// The candidate that it makes of its kit.
+    pub(super) fn candidate(&self, recipe: Recipe, contract: Contract) -> Candidate {
+        let mut it = Candidate { weight: *self.weight.get_ref(), ..Candidate::new(recipe) };
+        let elevation = if contract == Contract::One { &None } else { &self.elevation };
+        for (written, range) in [
+            (&self.elevation, &mut it.elevation),
+            (&self.climate, &mut it.climate),
+            (elevation, &mut it.biome.elevation),
+            (&self.temperature, &mut it.biome.temperature),
+            (&self.moisture, &mut it.biome.moisture),
+            (&self.slope, &mut it.biome.slope),
+            (&self.wetness, &mut it.biome.wetness),
+            (&self.coast_distance, &mut it.biome.coast_distance),
+        ] {
+            written.iter().for_each(|written| *range = written.get_ref().clone());
+        }
+        it.landform = match self.landform.as_ref().map(Spanned::get_ref) {
+            None => it.landform,
+            Some(LandformName::Hills) => Landform::Hills,
+            Some(LandformName::Plain) => Landform::Plain,
+            Some(LandformName::Range) => Landform::Range,
+            Some(LandformName::Plateau) => Landform::Plateau,
+            Some(LandformName::Marsh) => Landform::Marsh,
+        };
+        it
+    }
+
+    /// Refuses a key that would do nothing.
+    fn refuse_idle_keys(&self, contract: Contract) -> Result<(), Problem> {
+        let keys = ["temperature", "moisture", "slope", "wetness", "coast_distance", "landform"];
+        match keys.into_iter().find_map(|key| Some((key, self.span_of(key)?))) {
+            Some((key, span)) if contract == Contract::One => {
+                Err(Problem::at(span, format!("`{key}` needs contract 2, and this world has contract 1"))
+                    .help("write `contract = 2` at the top of the file, or use `elevation` and `climate`"))
+            }
+            Some((key @ ("temperature" | "moisture"), span)) if self.climate.is_some() => {
+                Err(Problem::at(span, format!("this entry has both `climate` and `{key}`"))
+                    .help("`climate` stands for a temperature and a moisture; remove it"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Where a key or a knob was written.
     fn span_of(&self, name: &str) -> Option<Span> {
         let is_named = |knob: &Spanned<String>| knob.get_ref().trim().eq_ignore_ascii_case(name);
         match name {
             "elevation" => span(&self.elevation),
             "climate" => span(&self.climate),
+            "temperature" => span(&self.temperature),
+            "moisture" => span(&self.moisture),
+            "slope" => span(&self.slope),
+            "wetness" => span(&self.wetness),
+            "coast_distance" => span(&self.coast_distance),
+            "landform" => span(&self.landform),
             "weight" => Some(self.weight.span()),
             _ => self
                 .recipe
@@ -95,16 +164,11 @@ impl CandidateTable {
     }
 }
 
-fn resolve(entry: &Entry, registry: &Registry) -> Result<Candidate, Problem> {
+fn resolve(entry: &Entry, registry: &Registry, contract: Contract) -> Result<Candidate, Problem> {
     let table = match entry {
         Entry::Short(kit) => return recipe::resolve(kit, &KnobTable::default(), registry).map(Candidate::new),
         Entry::Table(table) => table,
     };
-    let usual = Candidate::new(table.recipe.resolve(registry)?);
-    Ok(Candidate {
-        elevation: table.elevation.clone().map_or(usual.elevation, Spanned::into_inner),
-        climate: table.climate.clone().map_or(usual.climate, Spanned::into_inner),
-        weight: *table.weight.get_ref(),
-        recipe: usual.recipe,
-    })
+    table.refuse_idle_keys(contract)?;
+    Ok(table.candidate(table.recipe.resolve(registry)?, contract))
 }

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::Recipe;
+use seamkit_contract::fingerprint::{Fingerprint, Sink};
+use seamkit_contract::{Biome, Landform, Recipe};
 
 /// From cold and wet to hot and dry.
 pub(crate) const CLIMATES: RangeInclusive<f32> = 0.0..=1.0;
@@ -14,21 +15,49 @@ pub(crate) const USUAL_WEIGHT: f32 = 1.0;
 pub struct Candidate {
     /// The kit and its knobs. It may have no clearing.
     pub recipe: Recipe,
-    /// The metres above the sea that it suits.
+    /// The metres above the sea that it suits. In contract 2, it counts only if it is not the kit's own.
     pub elevation: RangeInclusive<f32>,
-    /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry).
+    /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). In contract 2, it counts only if it is not
+    /// the kit's own, and then stands for a temperature and a moisture.
     pub climate: RangeInclusive<f32>,
+    /// Where it belongs in contract 2.
+    pub biome: Biome,
+    /// The landform that it follows in contract 2.
+    pub landform: Landform,
     /// Its share of ground that several candidates suit, against their weights. Above 0; the default is 1.
     pub weight: f32,
 }
 
-seamkit_contract::fingerprint_fields!(Candidate { recipe, elevation, climate, weight });
+impl Fingerprint for Candidate {
+    fn feed(&self, sink: Sink) {
+        let Candidate { recipe, elevation, climate, biome, landform, weight } = self;
+        (recipe, elevation, climate, weight).feed(sink);
+        // The kit's own are known by its version.
+        if (biome, *landform) != (&recipe.description().effective_biome(), recipe.description().landform) {
+            (ranges(biome).map(|(_, range)| range), *landform as u8).feed(sink);
+        }
+    }
+}
 
 impl Candidate {
-    /// The kit at the elevations and climates that it declares.
+    /// The kit where it says that it belongs.
     pub fn new(recipe: Recipe) -> Candidate {
-        let (elevation, climate) = (recipe.description().elevation.clone(), recipe.description().climate.clone());
-        Candidate { recipe, elevation, climate, weight: USUAL_WEIGHT }
+        let kit = recipe.description();
+        let (elevation, climate, biome) = (kit.elevation.clone(), kit.climate.clone(), kit.effective_biome());
+        Candidate { elevation, climate, biome, landform: kit.landform, weight: USUAL_WEIGHT, recipe }
+    }
+
+    /// Its `biome`, with what was changed of its `elevation` and `climate`.
+    pub(crate) fn effective_biome(&self) -> Biome {
+        let (mut kit, mut biome) = (self.recipe.description().clone(), self.biome.clone());
+        if self.elevation != kit.elevation {
+            biome.elevation = self.elevation.clone();
+        }
+        if self.climate != kit.climate {
+            (kit.climate, kit.biome) = (self.climate.clone(), None);
+            Biome { temperature: biome.temperature, moisture: biome.moisture, .. } = kit.effective_biome();
+        }
+        biome
     }
 
     /// The first field or knob that cannot be used: its name, its value and what it must be.
@@ -41,6 +70,9 @@ impl Candidate {
             Some(("elevation", shown(&self.elevation), "two heights in metres, the lower first"))
         } else if !within(&self.climate, *CLIMATES.start(), *CLIMATES.end()) {
             Some(("climate", shown(&self.climate), "two numbers from 0 to 1, the lower first"))
+        } else if let Some((name, range)) = ranges(&self.biome).into_iter().find(|it| !within(it.1, f32::MIN, f32::MAX))
+        {
+            Some((name, shown(range), "two numbers, the lower first"))
         } else if !(self.weight > 0.0 && self.weight.is_finite()) {
             Some(("weight", self.weight.to_string(), "a finite number above 0"))
         } else if clearing > 0.0 {
@@ -56,6 +88,22 @@ impl Candidate {
         let (elevation, climate) = (&self.elevation, &self.climate);
         let numbers = [*elevation.start(), *elevation.end(), *climate.start(), *climate.end(), self.weight];
         let knobs: Vec<String> = self.recipe.knobs().iter().map(|(_, value)| value.to_string()).collect();
-        (self.recipe.description().name.clone(), numbers.map(f32::to_bits), knobs)
+        let biome = ranges(&self.biome).map(|(_, range)| [range.start().to_bits(), range.end().to_bits()]);
+        // Two kits of one name keep their order in contract 1, whatever they say of contract 2.
+        let is_own = self.biome == self.recipe.description().effective_biome();
+        let landform = (self.landform != self.recipe.description().landform).then_some(self.landform as u8);
+        (self.recipe.description().name.clone(), numbers.map(f32::to_bits), knobs, (!is_own).then_some(biome), landform)
     }
+}
+
+/// The ranges of a biome, each with its name.
+fn ranges(biome: &Biome) -> [(&'static str, &RangeInclusive<f32>); 6] {
+    [
+        ("elevation", &biome.elevation),
+        ("temperature", &biome.temperature),
+        ("moisture", &biome.moisture),
+        ("slope", &biome.slope),
+        ("wetness", &biome.wetness),
+        ("coast_distance", &biome.coast_distance),
+    ]
 }

@@ -1,6 +1,6 @@
 //! Rectangles of chunks.
 
-use seamkit_contract::ChunkPos;
+use seamkit_contract::{ChunkPos, Field, Noise, Seed, noise_by_chunk};
 
 /// A rectangle of chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +69,30 @@ impl Extent {
     /// This rectangle with so many more chunks on each side.
     pub(crate) fn grown(self, rings: u32) -> Extent {
         Extent::new(self.at.offset(-(rings as i32), -(rings as i32)), self.size.map(|side| side + 2 * rings))
+    }
+
+    /// This rectangle with so many fewer chunks on each side.
+    pub(super) fn shrunk(self, rings: u32) -> Extent {
+        Extent::new(self.at.offset(rings as i32, rings as i32), self.size.map(|side| side - 2 * rings))
+    }
+
+    /// A noise at each of its chunks.
+    pub(super) fn noise(self, noise: Noise, seed: Seed) -> Field {
+        noise_by_chunk(noise, seed, self.at, self.size)
+    }
+
+    /// For each chunk at least `rings` inside it, the sum of the values within so many chunks, of which the nearer count
+    /// more. `values` has one for each of its own chunks.
+    pub(super) fn blurred<const N: usize>(self, values: &[[f32; N]], rings: u32) -> Vec<[f32; N]> {
+        let ([width, depth], span) = (self.size.map(|side| side as usize), 2 * rings as usize);
+        let sum = |values: &[[f32; N]], first: usize, stride: usize| {
+            (0..=span).fold([0.0; N], |sums, n| {
+                let (value, weight) = (&values[first + n * stride], (1 + n.min(span - n)) as f32);
+                std::array::from_fn(|part| sums[part] + weight * value[part])
+            })
+        };
+        let down = Vec::from_iter((0..width * (depth - span)).map(|first| sum(values, first, width)));
+        (0..down.len()).filter(|first| first % width < width - span).map(|first| sum(&down, first, 1)).collect()
     }
 
     /// A chunk's place among [`Extent::chunks`].

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Base, ChunkPos, Description, Height, Pitch, sort};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, Description, Habitat, Height, Pitch, sort};
 
 use crate::layout::Extent;
 
@@ -30,6 +30,17 @@ pub fn suitable_places(base: &Base, kit: &Description, size: u32) -> impl Iterat
     };
     let places = (1..=2 * SEARCH_RADIUS).contains(&size).then(|| nearest_first(size as i32));
     places.into_iter().flatten().filter(move |&at| Extent::new(at, [size; 2]).chunks().all(&mut chunk_suits))
+}
+
+/// The metres above the sea that a kit suits. In contract 2 they are its biome's, on its own side of the sea's surface.
+pub(crate) fn suited_elevations(kit: &Description, base: &BaseSettings) -> RangeInclusive<f32> {
+    let (low, high) = super::biomes::own_elevations(kit, base).into_inner();
+    match kit.habitat {
+        _ if base.contract == Contract::One => kit.elevation.clone(),
+        Habitat::Land if high > 0.0 => low.max(0.0)..=high,
+        Habitat::Sea if low < 0.0 => low..=high.min(0.0),
+        _ => low..=high,
+    }
 }
 
 /// The lowest and highest metres of the base above the sea (above 0 in a dry world) under a rectangle of chunks.
@@ -66,8 +77,6 @@ fn above_sea(base: &Base, height: Height) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use seamkit_contract::BaseSettings;
-
     use super::*;
 
     #[test]

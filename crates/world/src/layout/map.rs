@@ -30,7 +30,7 @@ pub struct Map {
     pub(super) extent: Extent,
     legend: Legend,
     rows: Vec<Vec<char>>,
-    cell: u32,
+    pub(super) cell: u32,
 }
 
 /// What each letter of a [`Map`] stands for: a kit with its knobs, or no block.

@@ -1,6 +1,7 @@
 //! Which block holds each chunk.
 
 mod auto;
+mod biomes;
 mod candidate;
 mod elevation;
 mod extent;
@@ -14,6 +15,7 @@ mod rectangles;
 mod region;
 mod regions;
 mod setups;
+mod winding;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -21,10 +23,12 @@ use std::sync::Arc;
 use seamkit_contract::{Base, Block, ChunkPos, Fault, Middle, Pitch};
 
 pub use self::auto::AutoError;
+pub use self::biomes::suitability;
 pub use self::candidate::Candidate;
 pub(crate) use self::candidate::{CLIMATES, USUAL_WEIGHT};
 pub use self::elevation::ElevationError;
 pub use self::extent::Extent;
+pub(crate) use self::lone::suited_elevations;
 pub use self::lone::{SEARCH_RADIUS, elevation_under, suitable_place, suitable_places};
 pub use self::map::{Legend, Map, MapError};
 pub(crate) use self::picker::MOST_CANDIDATES;

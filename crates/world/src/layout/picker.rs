@@ -1,18 +1,18 @@
 //! Which candidate an automatic layout gives a chunk: a pure function of the base and the chunk.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::sync::{Mutex, PoisonError};
 
-use seamkit_contract::{Base, ChunkPos, Habitat, Noise, Seed, Side, math};
+use seamkit_contract::{Base, ChunkPos, Contract, Habitat, Noise, Seed, Side, math};
 
 use super::Candidate;
+use super::biomes::{self, gap};
 use crate::layout::Extent;
 
 /// A pick is kept in a byte.
 pub(crate) const MOST_CANDIDATES: usize = 256;
-/// Chunks along the side of a tile of picks.
-const TILE: i32 = 8;
+/// Chunks along the side of a tile of picks, in contract 1 and in contract 2, where a pick reads further round it.
+const TILES: [i32; 2] = [8, 32];
 /// Tiles kept along x and along z: a band across the widest square world that is gone through row by row.
 const KEPT: [i32; 2] = [256, 4];
 /// The fine octaves here and below keep a border from running along one chunk line for long.
@@ -43,17 +43,22 @@ impl Picker {
 
     /// The index of a chunk's candidate. One picker must always be passed the same base.
     pub(super) fn pick(&self, base: &Base, pos: ChunkPos) -> usize {
-        let [i, j] = [pos.x, pos.z].map(|index| index.div_euclid(TILE));
-        let extent = Extent::new(ChunkPos::new(i * TILE, j * TILE), [TILE as u32; 2]);
+        let by_biome = base.contract() != Contract::One;
+        let side = TILES[usize::from(by_biome)];
+        let [i, j] = [pos.x, pos.z].map(|index| index.div_euclid(side));
+        let extent = Extent::new(ChunkPos::new(i * side, j * side), [side as u32; 2]);
         let slot = &self.slots[(j.rem_euclid(KEPT[1]) * KEPT[0] + i.rem_euclid(KEPT[0])) as usize];
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         slot.take_if(|tile| tile.extent != extent);
-        let tile = slot.get_or_insert_with(|| self.tile(base, extent));
+        let tile = slot.get_or_insert_with(|| PickedSquare {
+            extent,
+            picks: if by_biome { biomes::picks(&self.candidates, base, extent) } else { self.tile(base, extent) },
+        });
         tile.picks[extent.index_of(pos).expect("a tile holds its chunks")].into()
     }
 
-    /// Each chunk's fittest candidate, except that a lone chunk joins its neighbours on its side of the sea.
-    fn tile(&self, base: &Base, extent: Extent) -> PickedSquare {
+    /// The picks of contract 1: the fittest, except that a lone chunk joins its neighbours on its side of the sea.
+    fn tile(&self, base: &Base, extent: Extent) -> Vec<u8> {
         let wide = extent.grown(1);
         let fittest: Vec<usize> = wide.chunks().map(|pos| self.fittest(base, pos)).collect();
         let at = |pos| fittest[wide.index_of(pos).expect("the ring holds every neighbour")];
@@ -65,7 +70,7 @@ impl Picker {
             let fit = around.into_iter().filter(|&other| !is_astray(&self.candidates[other], base, pos));
             fit.max_by_key(|other| around.iter().filter(|&next| next == other).count()).unwrap_or(own)
         };
-        PickedSquare { extent, picks: extent.chunks().map(|pos| settled(pos) as u8).collect() }
+        extent.chunks().map(|pos| settled(pos) as u8).collect()
     }
 
     /// The candidate on the right side of the sea, then nearest in elevation, then in climate, then with most claim.
@@ -83,12 +88,7 @@ impl Picker {
 
     /// The greatest of ln(u) / weight, for even u, falls to each in proportion to its weight (Efraimidis and Spirakis).
     fn claim(&self, seed: Seed, index: usize, pos: ChunkPos) -> f32 {
-        // Seeded by the kit's own name, so that neither a knob nor another kit in the list moves its regions.
-        let Candidate { recipe, weight, .. } = &self.candidates[index];
-        let name = &recipe.description().name;
-        let namesakes =
-            self.candidates[..index].iter().filter(|other| other.recipe.description().name == *name).count();
-        math::ln(even(CLAIM, seed.named(name).nth(namesakes as u64), pos)) / weight
+        math::ln(even(CLAIM, claim_seed(seed, &self.candidates, index), pos)) / self.candidates[index].weight
     }
 }
 
@@ -106,16 +106,23 @@ fn is_astray(candidate: &Candidate, base: &Base, pos: ChunkPos) -> bool {
     candidate.recipe.description().habitat == wrong && !candidate.elevation.contains(&altitude)
 }
 
-/// How far a value lies outside a range.
-fn gap(range: &RangeInclusive<f32>, value: f32) -> f32 {
-    (range.start() - value).max(value - range.end()).max(0.0)
+/// A candidate is seeded by its kit's own name, so that neither a knob nor another kit in the list moves its regions.
+pub(super) fn claim_seed(seed: Seed, candidates: &[Candidate], index: usize) -> Seed {
+    let name = &candidates[index].recipe.description().name;
+    let namesakes = candidates[..index].iter().filter(|other| other.recipe.description().name == *name).count();
+    seed.named(name).nth(namesakes as u64)
 }
 
 /// A noise at a chunk, spread evenly from 0 to 1.
 fn even(noise: Noise, seed: Seed, pos: ChunkPos) -> f32 {
+    evened(noise.at(seed, pos.centre()))
+}
+
+/// A value of a noise, spread evenly from 0 to 1.
+pub(super) fn evened(value: f32) -> f32 {
     /// Fits the logistic curve to the noise's own distribution.
     const STEEPNESS: f32 = 4.0;
-    1.0 / (1.0 + math::exp(-STEEPNESS * noise.at(seed, pos.centre())))
+    1.0 / (1.0 + math::exp(-STEEPNESS * value))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Middle, Pitch, Recipe, sort};
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Contract, Middle, Pitch, Recipe, sort};
 
 use super::setups::Setups;
 use super::{Layout, LayoutKind, MOST_CHUNKS, Owners};
@@ -29,7 +29,7 @@ impl Placement {
 }
 
 impl Layout {
-    pub(crate) fn of_rectangles(placements: Vec<Placement>) -> Result<Layout, WorldError> {
+    pub(crate) fn of_rectangles(placements: Vec<Placement>, contract: Contract) -> Result<Layout, WorldError> {
         let mut owners = claim_chunks(&placements)?;
         // Nothing downstream may depend on the order in which the blocks were listed.
         let mut sorted: Vec<(usize, Placement)> = placements.into_iter().enumerate().collect();
@@ -37,7 +37,7 @@ impl Layout {
         let mut ranks = vec![0; sorted.len()];
         sorted.iter().enumerate().for_each(|(rank, &(listed, _))| ranks[listed] = rank);
         owners.values_mut().for_each(|owner| *owner = ranks[*owner]);
-        let mut setups = Setups::for_blocks(sorted.len());
+        let mut setups = Setups::for_blocks(sorted.len(), contract);
         for (_, Placement { recipe, extent, pitch }) in &sorted {
             let kind = setups.kind(recipe, *pitch);
             setups.add(kind, *extent, Some(middle(*extent)), |pos| owners.get(&pos).copied())?;

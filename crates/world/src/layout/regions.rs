@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use seamkit_contract::{Fault, Pitch, Side};
+use seamkit_contract::{BaseSettings, Contract, Fault, Pitch, Seed, Side};
 
 use super::setups::Setups;
-use super::{Layout, LayoutKind, Map, Owners, middle};
+use super::{Layout, LayoutKind, Map, Owners, middle, winding};
 use crate::layout::Extent;
 
 impl Layout {
-    pub(crate) fn of_map(map: &Map, pitch: Pitch) -> Result<Layout, Fault> {
+    pub(crate) fn of_map(map: &Map, pitch: Pitch, base: &BaseSettings) -> Result<Layout, Fault> {
         let mut owners = vec![None; map.extent.count() as usize];
         let (mut regions, mut recipes) = (Vec::new(), BTreeMap::new());
         for (index, pos) in map.extent.chunks().enumerate() {
@@ -19,10 +19,14 @@ impl Layout {
                 regions.push((map.letter_at(pos), flood(map, index, regions.len(), &mut owners)));
             }
         }
+        if base.contract != Contract::One && map.cell > 1 {
+            owners = winding::wound(map, &owners, Seed::new(base.seed).named("borders"));
+            regions = renumbered(map.extent, &regions, &mut owners);
+        }
         // Only a clearing needs a middle, and on a large map finding them takes a while.
         let wanted = recipes.values().any(|recipe| recipe.knobs().number("clearing") > 0.0);
         let middles = if wanted { middle::of_blocks(map.extent, &owners, regions.len()) } else { Vec::new() };
-        let mut setups = Setups::for_blocks(regions.len());
+        let mut setups = Setups::for_blocks(regions.len(), base.contract);
         let mut kinds = BTreeMap::new();
         kinds.extend(recipes.into_iter().map(|(letter, it)| (letter, setups.kind(it, pitch))));
         for (index, (letter, extent)) in regions.into_iter().enumerate() {
@@ -34,6 +38,20 @@ impl Layout {
         listed.extend(map.extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner?))));
         Ok(Layout::new(LayoutKind::Map, blocks, middles, Owners::Listed(Arc::new(listed))))
     }
+}
+
+/// The blocks in the order of their first chunks, each with its rectangle, after their borders have moved.
+fn renumbered(extent: Extent, regions: &[(char, Extent)], owners: &mut [Option<usize>]) -> Vec<(char, Extent)> {
+    let (mut places, mut moved) = (vec![None; regions.len()], Vec::new());
+    for (pos, owner) in extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner.as_mut()?))) {
+        let chunk = Extent::new(pos, [1, 1]);
+        *owner = *places[*owner].get_or_insert_with(|| {
+            moved.push((regions[*owner].0, chunk));
+            moved.len() - 1
+        });
+        moved[*owner].1 = moved[*owner].1.union(chunk);
+    }
+    moved
 }
 
 /// Gives `block` every chunk that the one at `first` reaches through its own letter, and returns their rectangle.

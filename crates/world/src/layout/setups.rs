@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 
-use seamkit_contract::{Block, ChunkPos, Fault, Middle, Pitch, Recipe};
+use seamkit_contract::{Block, ChunkPos, Contract, Fault, Middle, Pitch, Recipe, paint_reach};
 
 use crate::layout::Extent;
 
 /// A block whose rectangle has more chunks than this is set up alone. There is room for few such.
 const LARGEST_SHARING: u64 = 1024;
-/// Blocks this many chunks apart can both scatter on one chunk.
-const MEETING: u32 = 2;
 
 /// Makes a layout's blocks in order. Blocks of one kind share a setup, which takes some kilobytes.
 ///
 /// Two that can scatter on one chunk never share, since a layer's address tells which of them it came from.
 #[derive(Default)]
 pub(super) struct Setups<'a> {
+    contract: Contract,
     /// By the address of the kit's description, the knobs and the pitch.
     known: HashMap<(usize, Vec<u8>, Pitch), Kind>,
     /// For each kind, its recipe, its pitch and its setups.
@@ -32,8 +31,8 @@ pub(super) struct Setups<'a> {
 pub(super) struct Kind(usize);
 
 impl<'a> Setups<'a> {
-    pub(super) fn for_blocks(count: usize) -> Setups<'a> {
-        Setups { chosen: Vec::with_capacity(count), blocks: Vec::with_capacity(count), ..Setups::default() }
+    pub(super) fn for_blocks(count: usize, contract: Contract) -> Setups<'a> {
+        Setups { contract, chosen: Vec::with_capacity(count), blocks: Vec::with_capacity(count), ..Setups::default() }
     }
 
     pub(super) fn kind(&mut self, recipe: &'a Recipe, pitch: Pitch) -> Kind {
@@ -55,8 +54,9 @@ impl<'a> Setups<'a> {
     ) -> Result<(), Fault> {
         let (index, (recipe, pitch, shared)) = (self.blocks.len(), &mut self.kinds[kind.0]);
         let shares = extent.count() <= LARGEST_SHARING;
-        if shares && !shared.is_empty() {
-            let near = extent.grown(MEETING).chunks().filter_map(|pos| self.chosen.get(owner(pos)?));
+        if let Some(&setup) = shared.first().filter(|_| shares) {
+            let meeting = 2 * paint_reach(&self.blocks[self.setups[setup][0]].0, self.contract);
+            let near = extent.grown(meeting as u32).chunks().filter_map(|pos| self.chosen.get(owner(pos)?));
             near.for_each(|&setup| self.setups[setup][1] = index);
         }
         let (setup, block) = match shared.iter().find(|&&setup| shares && self.setups[setup][1] != index) {

@@ -98,7 +98,7 @@ impl Edge {
 
     /// Where a chunk's side differs from it, in what, and both values.
     fn difference(&self, chunk: &Chunk, side: Side, blend: Blend) -> Option<(Point, &'static str, [String; 2])> {
-        let painted_alike = blend != Blend::None || !chunk.is_outer(side);
+        let painted_alike = blend != Blend::None || !chunk.is_border(side);
         let differs = |(index, theirs): (usize, &Vertex)| {
             Some((index, theirs.differs(&Vertex::of(chunk, index), painted_alike)?))
         };

@@ -5,6 +5,7 @@ mod edits;
 mod imported;
 mod layouts;
 mod promises;
+mod regions;
 mod runtime;
 mod scatter;
 mod stitching;

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use seamkit_contract::{ChunkPos, KnobValue, Recipe};
+use seamkit_contract::{ChunkPos, Contract, KnobValue, Recipe, fingerprint};
 use toml_edit::{Decor, InlineTable, Item};
 
 use super::{WorldText, put, respace};
 use crate::file::FileError;
+use crate::file::auto::CandidateTable;
 use crate::file::grammar::read::{Read, field};
 use crate::file::names::{NameError, find_kit, set_knob};
 use crate::file::problem::Problem;
@@ -54,7 +55,7 @@ impl WorldText {
                 Extent::new(at, field("size", entry).map_or([1; 2], |Size(size)| size)).contains(pos)
             }),
             EntryId::Letter(own) => letter == Some(own),
-            EntryId::Auto(_) => picked.is_some_and(|picked| self.describes(entry, picked)),
+            EntryId::Auto(_) => picked.is_some_and(|picked| self.describes(entry, picked, world.base().contract())),
         };
         listed(&self.tree()).into_iter().find(holds).map(|(id, _)| id)
     }
@@ -152,14 +153,12 @@ impl WorldText {
     }
 
     /// A world sorts its candidates, so each is known by its values.
-    fn describes(&self, entry: &Tree<'_>, picked: &Candidate) -> bool {
-        let values = |recipe: &Recipe| Vec::from_iter(recipe.knobs().iter().map(|(_, value)| value.clone()));
-        self.recipe(entry).map(Candidate::new).is_some_and(|usual| {
-            (usual.recipe.name(), values(&usual.recipe)) == (picked.recipe.name(), values(&picked.recipe))
-                && field("elevation", entry).unwrap_or(usual.elevation) == picked.elevation
-                && field("climate", entry).unwrap_or(usual.climate) == picked.climate
-                && field("weight", entry).unwrap_or(usual.weight) == picked.weight
-        })
+    fn describes(&self, entry: &Tree<'_>, picked: &Candidate, contract: Contract) -> bool {
+        let candidate = |recipe| match CandidateTable::read(entry) {
+            Some(table) => table.candidate(recipe, contract),
+            None => Candidate::new(recipe),
+        };
+        self.recipe(entry).map(candidate).is_some_and(|it| fingerprint::bytes(&it) == fingerprint::bytes(picked))
     }
 
     pub(crate) fn misnamed(&self, error: NameError) -> FileError {

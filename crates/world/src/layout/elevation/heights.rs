@@ -1,15 +1,15 @@
-//! The height of each cell of a sheet, in metres above the sea.
+//! The height of each cell of a sheet in contract 1, in metres above the sea.
 
 use seamkit_contract::{Description, Habitat, Noise, Seed, math};
 
 use super::sheet::{Cell, Sheet};
 
 /// Where the land starts to climb from.
-const BEACH: f32 = 2.5;
+pub(super) const BEACH: f32 = 2.5;
 /// The height of a [`Habitat::Shore`] kit, if its elevations allow.
 const STRAND: f32 = 1.0;
 /// The share of its elevations that a land kit may climb. The rest is left for the ridges that the base adds.
-const HEADROOM: f32 = 0.8;
+pub(super) const HEADROOM: f32 = 0.8;
 /// The greatest depth of a cell beside land, and what each further chunk may add.
 const SHELF: (f32, f32) = (8.0, 16.0);
 /// The metres that the sea floor falls with each chunk outside the world, and the most in all.
@@ -18,7 +18,7 @@ const FALL: (f32, f32) = (8.0, 32.0);
 const HILLS: Noise = Noise::new(420.0);
 
 pub(super) fn of(sheet: &Sheet, seed: Seed) -> Vec<f32> {
-    let (land, offshore) = (land_heights(sheet, seed), distances_from_land(sheet));
+    let (land, offshore) = (land_heights(sheet, seed), sheet.distances(&|cell| cell.kit.habitat != Habitat::Sea));
     let height = |(index, cell): (usize, &Cell)| match cell.kit.habitat {
         Habitat::Land => land[index],
         Habitat::Sea => -depth(*cell, offshore[index]),
@@ -57,14 +57,8 @@ fn climbed(kit: &Description, height: f32, rise: f32) -> f32 {
     if room > 0.0 { (height + rise * room / (room + rise)).max(floor) } else { ceiling }
 }
 
-/// In chunks: 1 beside land, and infinite if there is none.
-fn distances_from_land(sheet: &Sheet) -> Vec<f32> {
-    let starts = sheet.cells.iter().map(|cell| if cell.kit.habitat == Habitat::Sea { f32::INFINITY } else { 0.0 });
-    sheet.cheapest(starts.collect(), |distance, _, _, length| distance + length)
-}
-
 /// A sea kit keeps to the shallower part of its depths, where it can be seen from above.
-fn depth(cell: Cell, offshore: f32) -> f32 {
+pub(super) fn depth(cell: Cell, offshore: f32) -> f32 {
     let share = math::mix(0.16, 0.3, math::ramp(offshore.min(8.0), 1.0, 4.0));
     let suited = -math::mix(*cell.kit.elevation.end(), *cell.kit.elevation.start(), share);
     let fall = (FALL.0 * cell.beyond.saturating_sub(1) as f32).min(FALL.1);

@@ -2,11 +2,12 @@
 
 mod coast;
 mod heights;
+mod landforms;
 mod sheet;
 
 use std::fmt;
 
-use seamkit_contract::{Base, BaseSettings, CHUNK_SIZE, Elevation, ElevationGrid, Seed};
+use seamkit_contract::{Base, BaseSettings, CHUNK_SIZE, Contract, Elevation, ElevationGrid, Seed};
 
 use self::sheet::Sheet;
 use crate::layout::{LayoutKind, MOST_CHUNKS};
@@ -45,7 +46,8 @@ impl World {
     /// Heights that suit the kits where they stand, for [`World::with_elevation`]: one a chunk, in tenths of a metre.
     ///
     /// Land climbs from the shore by each kit's `climb`, and the sea deepens away from it. A margin round the world
-    /// carries the land on, and lets the sea floor fall away.
+    /// carries the land on, and lets the sea floor fall away. In contract 2, each kit also gets its
+    /// [`Landform`](seamkit_contract::Landform).
     ///
     /// # Errors
     /// If the layout is automatic, or its blocks lie too far apart.
@@ -57,8 +59,12 @@ impl World {
             return Err(ElevationError::TooWide(self.extent().count()));
         }
         let (sheet, settings) = (Sheet::of(self), self.base().settings());
+        if settings.contract != Contract::One {
+            let wanted = landforms::of(&sheet, Seed::new(settings.seed).named("landforms"));
+            return Ok(grid(&sheet, &coast::held_when_smoothed(&sheet, &wanted), settings));
+        }
         let wanted = heights::of(&sheet, Seed::new(settings.seed));
-        let heights = coast::held(&sheet, &wanted, |heights, cells| {
+        let heights = coast::held(&sheet, &wanted, 5.0, |heights, cells| {
             let mut trial = settings.clone();
             trial.elevation = Elevation::Grid(grid(&sheet, heights, settings));
             let base = Base::new(trial).expect("the grid is within range");

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::f32::consts::SQRT_2;
+use std::mem::take;
 
-use seamkit_contract::{Description, Habitat};
+use seamkit_contract::{ChunkPos, Description, Habitat};
 
 use crate::layout::Extent;
 use crate::world::World;
@@ -47,7 +48,11 @@ impl<'a> Sheet<'a> {
     /// Lowers each value, none of which is negative, to the least that any path gives it.
     ///
     /// `step(value, from, to, length)` is what a value becomes over so many chunks. Infinity bars the way.
-    pub(super) fn cheapest(&self, mut values: Vec<f32>, step: impl Fn(f32, Cell, Cell, f32) -> f32) -> Vec<f32> {
+    pub(super) fn cheapest(&self, values: Vec<f32>, step: impl Fn(f32, Cell, Cell, f32) -> f32) -> Vec<f32> {
+        self.lowered(values, &step)
+    }
+
+    fn lowered(&self, mut values: Vec<f32>, step: &dyn Fn(f32, Cell, Cell, f32) -> f32) -> Vec<f32> {
         // Floats that are not negative order as their bits do.
         let entry = |index: usize, value: f32| Reverse((value.to_bits(), index));
         let sources = values.iter().enumerate().filter(|(_, value)| value.is_finite());
@@ -65,6 +70,33 @@ impl<'a> Sheet<'a> {
             }
         }
         values
+    }
+
+    /// The chunks from each cell to the nearest that is wanted: 1 beside it, and infinite if there is none.
+    pub(super) fn distances(&self, is_wanted: &dyn Fn(&Cell) -> bool) -> Vec<f32> {
+        let starts = self.cells.iter().map(|cell| if is_wanted(cell) { 0.0 } else { f32::INFINITY });
+        self.cheapest(starts.collect(), |distance, _, _, length| distance + length)
+    }
+
+    /// The cells of each group of wanted cells that touch.
+    pub(super) fn regions(&self, is_wanted: &dyn Fn(&Cell) -> bool) -> Vec<Vec<usize>> {
+        let (mut left, mut regions) = (Vec::from_iter(self.cells.iter().map(is_wanted)), Vec::new());
+        for first in 0..left.len() {
+            let (mut region, mut done) = (Vec::from_iter(take(&mut left[first]).then_some(first)), 0);
+            while let Some(&index) = region.get(done) {
+                region.extend(neighbours(self.extent, index).map(|it| it.0).filter(|&next| take(&mut left[next])));
+                done += 1;
+            }
+            regions.extend((done > 0).then_some(region));
+        }
+        regions
+    }
+
+    /// For each cell of a part, the [blurred](Extent::blurred) sum of a value. The sheet's edge carries on beyond it.
+    pub(super) fn spread(&self, part: Extent, rings: u32, value: &dyn Fn(usize) -> [f32; 2]) -> Vec<[f32; 2]> {
+        let (wide, first, last) = (part.grown(rings), self.extent.at, self.extent.last());
+        let held = wide.chunks().map(|pos| ChunkPos::new(pos.x.clamp(first.x, last.x), pos.z.clamp(first.z, last.z)));
+        wide.blurred(&Vec::from_iter(held.filter_map(|pos| self.extent.index_of(pos)).map(value)), rings)
     }
 
     /// Whether a cell has a land or sea kit of its own, and touches a cell of another habitat.
