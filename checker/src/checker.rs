@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
-use seamkit_contract::{ChunkPos, Recipe, Registry};
+use seamkit_contract::{ChunkPos, Contract, Recipe, Registry};
 use seamkit_world::{World, find_kit};
 
 use crate::error::CheckError;
@@ -41,6 +41,8 @@ const TRIES: usize = 12;
 #[must_use]
 pub struct Checker<'a> {
     deep: bool,
+    /// The one contract that kits are checked in, if not in all.
+    pub(crate) contract: Option<Contract>,
     pub(crate) command: Reproduce,
     pub(crate) progress: &'a (dyn Fn(u64, u64) + Sync),
     pub(crate) atlas: Arc<Atlas>,
@@ -53,6 +55,7 @@ impl<'a> Checker<'a> {
     pub fn new() -> Checker<'a> {
         Checker {
             deep: false,
+            contract: None,
             command: Reproduce::default(),
             progress: &|_, _| {},
             atlas: Arc::default(),
@@ -63,6 +66,12 @@ impl<'a> Checker<'a> {
     /// Whether to go through the sweep eight times, with more seeds and settings.
     pub fn deep(self, deep: bool) -> Checker<'a> {
         Checker { deep, ..self }
+    }
+
+    /// Checks kits in this contract alone. Without it, each is checked in every contract that it works in. A world and a
+    /// case's id name their own.
+    pub fn contract(self, contract: Contract) -> Checker<'a> {
+        Checker { contract: Some(contract), ..self }
     }
 
     /// The shell command that runs this check, to which a finding adds `--case ID`. For a world it must name the
@@ -79,19 +88,28 @@ impl<'a> Checker<'a> {
     /// Checks the named kits against every kit of the registry. No names means all of them.
     ///
     /// # Errors
-    /// If the registry has no kit of one of the names.
+    /// If the registry has no kit of one of the names, or that kit does not work in the [contract](Checker::contract).
     pub fn kits(&self, registry: &Registry, names: &[&str]) -> Result<Report, CheckError> {
         let named = names.iter().map(|name| find_kit(registry, name)).collect::<Result<Vec<_>, _>>()?;
+        self.refuse_unfit(&named)?;
         Ok(self.tally_of_kits(registry, &named, &Struck::default()).report(&self.command))
+    }
+
+    pub(crate) fn refuse_unfit<'k>(&self, kits: impl IntoIterator<Item = &'k Recipe>) -> Result<(), CheckError> {
+        match kits.into_iter().find(|kit| sweep::contracts(kit, self.contract).next().is_none()) {
+            Some(kit) => Err(CheckError::Contract { kit: kit.name().into(), needs: kit.description().contract }),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn tally_of_kits(&self, registry: &Registry, named: &[Recipe], struck: &Struck) -> Tally {
         let chosen = |name: &str| named.is_empty() || named.iter().any(|kit| kit.name() == name);
         let atlas = &*self.atlas;
-        let cases = sweep::plan(registry, &self.twins, &chosen, if self.deep { DEEP_ROUNDS } else { 1 }, atlas);
+        let cases =
+            sweep::plan(registry, &self.twins, &chosen, if self.deep { DEEP_ROUNDS } else { 1 }, self.contract, atlas);
         let done = AtomicU64::new(0);
         let run = |(n, case): (usize, &Case)| {
-            let tally = case.run(atlas, struck);
+            let tally = case.run(self.contract, atlas, struck);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len() as u64);
             (n, tally)
         };
@@ -112,13 +130,17 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn tally_of_case(&self, registry: &Registry, id: &str, struck: &Struck) -> Result<Tally, CheckError> {
         let case = Case::parse(id, registry, &self.twins)?;
+        if let Case::Knob(kit, _) | Case::Portable(kit, _) = &case {
+            self.refuse_unfit([kit])?;
+        }
         let may_vary = matches!(&case, Case::Scene(scene) if scene.has_compiled_kit());
-        let run = || case.run(&self.atlas, struck);
+        let run = || case.run(self.contract, &self.atlas, struck);
         let failure = (1..if may_vary { TRIES } else { 1 }).map(|_| run()).find(Tally::has_findings);
         Ok(failure.unwrap_or_else(run))
     }
 
-    /// Checks every chunk, seam, corner and chunk line of a world, in bounded memory. Each chunk is a case.
+    /// Checks every chunk, seam, corner and chunk line of a world, in bounded memory. Each chunk is a case. Of an
+    /// endless world, it checks 24 squares of 6 by 6 chunks that lie on seams.
     pub fn world(&self, world: &World) -> Report {
         stream::whole(world, &Struck::default(), self.progress).report(&self.command)
     }

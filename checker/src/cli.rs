@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use seamkit_contract::Registry;
 use seamkit_contract::message::printable;
+use seamkit_contract::{Contract, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
 use seamkit_world::shell::path_word;
@@ -19,6 +19,7 @@ use crate::job::Job;
 use crate::process::{Ended, Launch, Outcome, Task, Verdict, supervise};
 use crate::quiet::quietly;
 use crate::reproduce::program;
+use crate::survey::stream::is_endless;
 
 const FAILED: u8 = 1;
 const COULD_NOT_RUN: u8 = 2;
@@ -41,6 +42,9 @@ pub struct Args {
     /// Put the kits through eight times as many seeds and random settings
     #[arg(long, conflicts_with = "case")]
     deep: bool,
+    /// Check the kits in this version of the contract alone [default: each in all that it works in]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_contract)]
+    contract: Option<Contract>,
     /// Run only the case that a finding names
     #[arg(long, value_name = "ID")]
     case: Option<String>,
@@ -53,6 +57,15 @@ impl Args {
     fn report_file(&self) -> Option<(&PathBuf, FileKind)> {
         self.junit.as_ref().map(|path| (path, FileKind::JUNIT))
     }
+}
+
+/// Reads the value of `--contract`.
+///
+/// # Errors
+/// If it is the number of no version.
+pub fn parse_contract(text: &str) -> Result<Contract, String> {
+    let contract = text.trim().parse().ok().and_then(Contract::from_number);
+    contract.ok_or_else(|| format!("a version of the contract is a whole number from 1 to {}", Contract::LATEST))
 }
 
 /// Proves that kits join with a height difference of exactly zero
@@ -127,7 +140,9 @@ fn check(command: &str, args: &Args, registry: &Registry, task: Option<&Task>) -
             command = format!("{command} {}", path_word(word));
         }
     }
+    command.extend(args.contract.map(|contract| format!(" --contract {contract}")));
     let mut checker = checker.command(command).deep(args.deep);
+    checker.contract = args.contract;
     (checker.twins, checker.command.files) = (registry.clone(), kits.files().clone());
     let job = Job { checker: &checker, registry: kits.registry(), case: args.case.as_deref(), task };
     Ok(job.kits(&Vec::from_iter(names.iter().map(String::as_str)))?)
@@ -147,6 +162,9 @@ fn check_world(
     if args.deep {
         return Err(format!("--deep is for kits; all of {path} is checked without it").into());
     }
+    if args.contract.is_some() {
+        return Err(format!("--contract is for kits; {path} names its own with the key `contract`").into());
+    }
     let files = args.files.as_ref().map(|folder| format!(" --files {}", path_word(folder))).unwrap_or_default();
     let checker = checker.command(format!("{command} {}{files}", path_word(path)));
     let job = Job { checker: &checker, registry, case: args.case.as_deref(), task };
@@ -158,7 +176,7 @@ fn check_world(
         None => Ok(World::load(path, registry)),
     })??;
     Protection::new(args.overwrite).with_sources(world.source_files()).check_named(args.report_file())?;
-    if args.case.as_ref().is_none_or(|id| id == "rerun") {
+    if args.case.as_ref().is_none_or(|id| id == "rerun") && !is_endless(&world) {
         world.chunk_count()?;
     }
     Ok(job.world(&world, Path::new(path).is_file())?)

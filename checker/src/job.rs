@@ -30,6 +30,7 @@ impl Job<'_> {
     pub(crate) fn kits(&self, names: &[&str]) -> Result<Outcome, CheckError> {
         let (Job { checker, registry, case, .. }, struck) = (*self, self.struck());
         let named = names.iter().map(|name| find_kit(registry, name)).collect::<Result<Vec<_>, _>>()?;
+        checker.refuse_unfit(&named)?;
         let again = case.and_then(|id| id.strip_prefix("rerun/")).filter(|_| self.task.is_some());
         let again = again.map(|kit| find_kit(registry, kit)).transpose()?;
         let is_chosen = |name: &str| match &again {
@@ -38,7 +39,7 @@ impl Job<'_> {
         };
         let kits =
             registry.iter().filter(|kit| self.task.is_some() && is_chosen(kit.name()) && !struck.has(kit.name()));
-        self.run(&Rerun::of_kits(kits, &checker.atlas), None, || match case {
+        self.run(&Rerun::of_kits(kits, checker.contract, &checker.atlas), None, || match case {
             Some(_) if again.is_some() => Ok(Tally::of_cases(1)),
             Some(id) => checker.tally_of_case(registry, id, &struck),
             None => Ok(checker.tally_of_kits(registry, &named, &struck)),
@@ -96,7 +97,7 @@ impl Job<'_> {
 /// A few chunks of each kit, spread evenly over all of that kit's.
 fn spread(world: &World) -> Vec<ChunkPos> {
     let mut of_kits: BTreeMap<&str, Vec<ChunkPos>> = BTreeMap::new();
-    for (pos, block) in world.chunks().filter_map(|pos| Some((pos, world.block_at(pos)?))) {
+    for (pos, block) in stream::chunks(world).filter_map(|pos| Some((pos, world.block_at(pos)?))) {
         of_kits.entry(block.recipe().name()).or_default().push(pos);
     }
     let some = |chunks: Vec<ChunkPos>| {

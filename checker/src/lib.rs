@@ -23,6 +23,7 @@ mod process;
 mod quiet;
 mod report;
 pub mod reproduce;
+mod sample;
 mod snapshot;
 mod struck;
 mod survey;

@@ -1,8 +1,8 @@
 //! Gathering what the checks see into a report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use seamkit_contract::{Base, ChunkPos, Pitch, Recipe};
+use seamkit_contract::{Base, ChunkPos, Contract, Pitch, Recipe};
 use seamkit_report::Check;
 use seamkit_world::World;
 
@@ -15,6 +15,9 @@ use crate::survey::same_block;
 #[derive(Default)]
 pub(crate) struct Tally {
     cases: u64,
+    contracts: BTreeSet<Contract>,
+    /// Whether the cases are only some of a world's chunks.
+    pub is_sample: bool,
     runs: BTreeMap<&'static str, u64>,
     /// The vertices compared and the largest difference, for each ordered pair of kits.
     seams: BTreeMap<[String; 2], (u64, f64)>,
@@ -56,6 +59,7 @@ impl Tally {
     /// Records that a check ran, and what it found.
     pub(crate) fn note(&mut self, check: &'static Check, context: &Context, flaw: Option<Flaw>) {
         *self.runs.entry(check.id).or_default() += 1;
+        self.contracts.insert(context.base.contract());
         let Some(Flaw { message, at, values, culprit, part, .. }) = flaw else { return };
         let everyone = || context.kits.iter().map(|kit| kit.name().to_owned()).collect();
         let mut suspects = culprit.map_or_else(everyone, |kit| vec![kit]);
@@ -90,6 +94,8 @@ impl Tally {
     /// Both tallies as one. It is associative, so rayon may split the work anywhere.
     pub(crate) fn merge(mut self, later: Tally) -> Tally {
         self.cases += later.cases;
+        self.is_sample |= later.is_sample;
+        self.contracts.extend(later.contracts);
         later.runs.into_iter().for_each(|(check, runs)| *self.runs.entry(check).or_default() += runs);
         later.seams.into_iter().for_each(|(kits, (vertices, largest))| self.seam(kits, vertices, largest));
         later.findings.into_iter().for_each(|(cause, finding)| self.add(cause, finding));
@@ -106,7 +112,14 @@ impl Tally {
         }
         let pair = |(kits, (vertices, largest_difference))| Pair { kits, vertices, largest_difference };
         let checks = Check::ALL.iter().filter_map(|&check| Some((check, *self.runs.get(check.id)?))).collect();
-        Report { cases: self.cases, checks, matrix: self.seams.into_iter().map(pair).collect(), findings }
+        Report {
+            cases: self.cases,
+            is_sample: self.is_sample,
+            contracts: self.contracts.into_iter().collect(),
+            checks,
+            matrix: self.seams.into_iter().map(pair).collect(),
+            findings,
+        }
     }
 
     fn add(&mut self, cause: Cause, finding: Finding) {

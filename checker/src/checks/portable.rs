@@ -3,7 +3,7 @@
 //! A kit file computes alike everywhere, but for the bits of a NaN. So it is run with those of another processor, and it
 //! stands in for another platform beside the same kit compiled in.
 
-use seamkit_contract::{Pitch, Recipe, remote};
+use seamkit_contract::{Contract, Pitch, Recipe, remote};
 use seamkit_report::seam_checks;
 
 use super::unless_faulty;
@@ -17,6 +17,7 @@ pub(crate) fn run(
     packed: &Recipe,
     twin: Option<&Recipe>,
     case: &str,
+    only: Option<Contract>,
     atlas: &Atlas,
     struck: &Struck,
     tally: &mut Tally,
@@ -24,7 +25,7 @@ pub(crate) fn run(
     let others =
         [("with the NaNs of another processor", remote::with_other_nans(packed)), ("compiled in", twin.cloned())];
     for (how, other) in others.into_iter().filter_map(|(how, other)| Some((how, other?))) {
-        for mut probe in probes(packed, atlas) {
+        for mut probe in probes(packed, only, atlas) {
             // Two sines differ in their last bit, and that reaches a height at one vertex in thousands.
             if other.sha256().is_none() {
                 probe.pitches = [Pitch::Half; 2];

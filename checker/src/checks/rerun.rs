@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use seamkit_contract::{Base, ChunkPos, Fault, Recipe};
+use seamkit_contract::{Base, ChunkPos, Contract, Fault, Recipe};
 use seamkit_report::seam_checks;
 use seamkit_world::World;
 
@@ -39,9 +39,13 @@ pub(crate) struct FirstRun {
 
 impl<'a> Rerun<'a> {
     /// Of the probes of those of these kits that are compiled in.
-    pub(crate) fn of_kits(kits: impl Iterator<Item = &'a Recipe>, atlas: &'a Atlas) -> Rerun<'a> {
+    pub(crate) fn of_kits(
+        kits: impl Iterator<Item = &'a Recipe>,
+        only: Option<Contract>,
+        atlas: &'a Atlas,
+    ) -> Rerun<'a> {
         let probes =
-            kits.filter(|kit| kit.sha256().is_none()).flat_map(|kit| probes(kit, atlas).into_iter().enumerate());
+            kits.filter(|kit| kit.sha256().is_none()).flat_map(|kit| probes(kit, only, atlas).into_iter().enumerate());
         let sample = |(n, probe): (usize, Scene)| {
             let base = probe.base(atlas);
             Sample::Probe(probe, n, base, atlas)

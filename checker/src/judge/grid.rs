@@ -2,7 +2,7 @@
 
 use super::moments::Moments;
 use super::plot::Plot;
-use crate::survey::same_block;
+use crate::survey::are_kin;
 
 /// Metres on each side of a seam in which a crease is looked for.
 const LINE_REACH: f32 = 6.0;
@@ -35,7 +35,7 @@ impl GridSigns {
         for pos in plot.chunks() {
             for [dx, dz] in [[1, 0], [0, 1]] {
                 let next = pos.offset(dx, dz);
-                if plot.at(plot.corner(next)).is_some() && !same_block(plot.world, pos, next) {
+                if plot.at(plot.corner(next)).is_some() && !are_kin(plot.world, pos, next) {
                     self.add_seam(plot, Line { start: plot.corner(next), across: [dx, dz] });
                 }
             }

@@ -82,8 +82,36 @@ impl Measure {
         advice: "The paint is nearly one colour. Add coats by slope, feature or noise with `Paint::over` and \
                  `Paint::tint`, and grain with `Paint::mottled`.",
     };
+    /// The percentage of the border between unlike blocks that keeps to one chunk line for four chunks or more.
+    pub const BOXY: Measure = Measure {
+        id: "boxy",
+        unit: "%",
+        limit: Limit::Below(60.0),
+        summary: "border of regions in straight runs of 4 chunks or more",
+        advice: "Regions are boxes, or their borders run in steps. Draw them as a `[map]` with `contract = 2`, where the \
+                 borders of large cells wind; or draw ragged borders with `cell = 1`.",
+    };
+    /// How much landforms differ in volume or in the room that they have, whichever is more: the gap between the
+    /// quartiles over their sum.
+    pub const VARIETY: Measure = Measure {
+        id: "variety",
+        unit: "",
+        limit: Limit::Above(0.3),
+        summary: "variety of the landforms' sizes, or of their spacing",
+        advice: "Landforms of one size are spread evenly, like pimples. Give `Sites` a wide range of radii with many \
+                 small and few large, let the height follow the radius, or gather them in groups under a broad noise.",
+    };
     /// Every measure, in the order of a verdict's figures.
-    pub const ALL: &[&Measure] = &[&Self::LINE, &Self::FOLD, &Self::BORDER, &Self::RELIEF, &Self::SLOPE, &Self::COLOUR];
+    pub const ALL: &[&Measure] = &[
+        &Self::LINE,
+        &Self::FOLD,
+        &Self::BORDER,
+        &Self::RELIEF,
+        &Self::SLOPE,
+        &Self::COLOUR,
+        &Self::BOXY,
+        &Self::VARIETY,
+    ];
 }
 
 impl Limit {

@@ -5,7 +5,12 @@ use seamkit_world::World;
 use super::dullness::Dullness;
 use super::grid::GridSigns;
 use super::plot::Plot;
-use super::{JudgeError, Measure, sample};
+use super::repetition::Repetition;
+use super::{JudgeError, Measure, boxes};
+use crate::sample;
+
+/// The most squares that a large world is judged by.
+const SQUARES: usize = 7;
 
 /// Every [`Measure`] of one world under one seed.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,9 +29,10 @@ impl Scores {
     pub fn of(world: &World) -> Result<Scores, JudgeError> {
         let world = &world.clone().without_edits();
         let (mut grid, mut dullness, mut chunks) = (GridSigns::default(), Dullness::default(), 0);
-        for extent in sample::extents(world) {
+        let mut repetition = Repetition::default();
+        for extent in sample::extents(world, SQUARES) {
             let plot = Plot::new(world, extent)?;
-            rayon::join(|| grid.add(&plot), || dullness.add(&plot));
+            rayon::join(|| grid.add(&plot), || rayon::join(|| dullness.add(&plot), || repetition.add(&plot)));
             chunks += plot.chunks().count();
         }
         let values = vec![
@@ -36,6 +42,8 @@ impl Scores {
             (&Measure::RELIEF, dullness.relief()),
             (&Measure::SLOPE, dullness.slope()),
             (&Measure::COLOUR, dullness.colour()),
+            (&Measure::BOXY, boxes::straight_share(world, sample::heart(world))),
+            (&Measure::VARIETY, repetition.variety()),
         ];
         Ok(Scores { seed: world.base().settings().seed, chunks, values })
     }

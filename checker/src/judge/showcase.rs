@@ -1,7 +1,7 @@
 //! The world in which a kit is judged.
 
-use seamkit_contract::{Base, BaseSettings, Blend, ChunkPos, Description, Pitch, Recipe};
-use seamkit_world::{Extent, Placement, World};
+use seamkit_contract::{Base, BaseSettings, Blend, ChunkPos, Contract, Description, Pitch, Recipe};
+use seamkit_world::{Extent, Placement, World, suitability};
 
 use super::JudgeError;
 
@@ -18,19 +18,59 @@ const ENOUGH: usize = 40;
 /// The highest and lowest sea that a base takes, in metres.
 const SEA_LIMIT: f32 = 10_000.0;
 
+/// The `land.scale` of contract 2. At it, the places that are tried hold every landform.
+const SCALE: f32 = 0.25;
+/// Those places along each axis, which touch.
+const SPOTS: i32 = 20;
+
 /// Six blocks of one kit, 2 to 4 chunks a side, that meet under the organic blend at a pitch of 1 m. They stand where
-/// the elevation suits the kit; if it does so nowhere near, the sea is moved.
+/// the elevation suits the kit; if it does so nowhere near, the sea is moved. It has the lowest contract that the kit
+/// works in.
 ///
 /// # Errors
 /// If the kit panics.
 pub fn showcase(recipe: &Recipe, seed: u64) -> Result<World, JudgeError> {
-    let (at, sea) = place(&Base::from_seed(seed), recipe.description());
-    let mut settings = BaseSettings::new(seed);
-    settings.sea_level = Some(sea);
-    let base = Base::new(settings).expect("the sea is within its limit");
-    let blocks =
-        BLOCKS.map(|([x, z], size)| Placement::new(recipe.clone(), Extent::new(at.offset(x, z), size), Pitch::One));
-    Ok(World::from_blocks(base, blocks.into())?.with_blend(Blend::Organic))
+    showcase_in(recipe, recipe.description().contract, seed)
+}
+
+/// [`showcase`] in this contract. In contract 2, the blocks stand where the geography suits the kit best. All but the
+/// first have a number after the kit's name, since blocks of one name would have no seams.
+///
+/// # Errors
+/// If the kit panics, or does not work in the contract.
+pub fn showcase_in(recipe: &Recipe, contract: Contract, seed: u64) -> Result<World, JudgeError> {
+    let (kit, mut settings) = (recipe.description(), BaseSettings::new(seed));
+    if contract < kit.contract {
+        return Err(JudgeError::Contract { kit: recipe.name().into(), needs: kit.contract });
+    }
+    let (at, base) = if contract == Contract::One {
+        let (at, sea) = place(&Base::from_seed(seed), kit);
+        settings.sea_level = Some(sea);
+        (at, Base::new(settings).expect("the sea is within its limit"))
+    } else {
+        (settings.contract, settings.land.scale) = (contract, SCALE);
+        let base = Base::new(settings).expect("the scale is within its limits");
+        (best_spot(&base, kit), base)
+    };
+    let block = |(n, ([x, z], size)): (usize, ([i32; 2], [u32; 2]))| {
+        let name = if n == 0 || contract == Contract::One {
+            recipe.name().into()
+        } else {
+            format!("{}-{}", recipe.name(), n + 1)
+        };
+        let recipe = recipe.clone().named(&name).expect("a name may end in a number");
+        Placement::new(recipe, Extent::new(at.offset(x, z), size), Pitch::One)
+    };
+    Ok(World::from_blocks(base, BLOCKS.into_iter().enumerate().map(block).collect())?.with_blend(Blend::Organic))
+}
+
+/// The lowest chunk of the square whose geography suits the kit best.
+fn best_spot(base: &Base, kit: &Description) -> ChunkPos {
+    let along = |n: i32| SIDE as i32 * (n - SPOTS / 2);
+    let spots = (0..SPOTS * SPOTS).map(|n| ChunkPos::new(along(n % SPOTS), along(n / SPOTS)));
+    let merit =
+        |at: ChunkPos| (0..9).map(|n| suitability(base, kit, at.offset(1 + n % 3 * 2, 1 + n / 3 * 2))).sum::<f32>();
+    spots.map(|at| (merit(at), at)).max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are spots").1
 }
 
 /// The lowest chunk, and the sea's level.

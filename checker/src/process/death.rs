@@ -1,6 +1,6 @@
 //! A kit that ended a worker, as a finding.
 
-use seamkit_contract::{Base, BaseSettings, KnobValue, Pitch, Point, Recipe, Registry};
+use seamkit_contract::{Base, BaseSettings, Contract, KnobValue, Pitch, Point, Recipe, Registry};
 use seamkit_report::seam_checks;
 use seamkit_world::World;
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,8 @@ impl Death {
         });
         let (kits, pitches): (Vec<_>, _) = blocks.unzip();
         let mut settings = BaseSettings::new(setting.seed);
-        settings.sea_level = setting.sea;
+        (settings.contract, settings.sea_level) =
+            (Contract::from_number(setting.contract).unwrap_or_default(), setting.sea);
         let own = Base::new(settings).expect("a base had that sea");
         let context = Context {
             case: &setting.case,

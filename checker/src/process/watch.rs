@@ -45,6 +45,8 @@ pub(crate) struct Call {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Setting {
     pub case: String,
+    /// The number of the contract.
+    pub contract: u32,
     pub seed: u64,
     pub sea: Option<f32>,
     /// Each block's kit, the knobs that it changes, and the metres of its pitch.
@@ -61,7 +63,9 @@ pub(crate) fn within<T>(context: &Context, work: impl FnOnce() -> T) -> T {
         (kit.name().into(), knobs.collect(), pitch.metres())
     });
     let (seed, sea) = (context.base.settings().seed, context.base.settings().sea_level);
-    let outer = SETTING.replace(Setting { case: context.case.into(), seed, sea, blocks: blocks.collect() }.into());
+    let contract = context.base.contract().number();
+    let outer =
+        SETTING.replace(Setting { case: context.case.into(), contract, seed, sea, blocks: blocks.collect() }.into());
     let result = work();
     SETTING.set(outer);
     result

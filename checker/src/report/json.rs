@@ -1,6 +1,6 @@
 //! A report for programs.
 
-use seamkit_contract::{CONTRACT_VERSION, KnobValue, Recipe};
+use seamkit_contract::{KnobValue, Recipe};
 use serde_json::{Map, json};
 
 use super::{Pair, Report};
@@ -12,13 +12,15 @@ pub(crate) fn seed(seed: u64) -> serde_json::Value {
 }
 
 impl Report {
-    /// The report as a JSON object with `passed`, `cases`, `contract`, `checks`, `matrix` and `findings`.
+    /// The report as a JSON object with `passed`, `cases`, `sample`, `contract`, `contracts`, `checks`, `matrix` and `findings`.
     pub fn to_json(&self) -> String {
         let pair = |Pair { kits, vertices, largest_difference }: &Pair| json!({ "kits": kits, "vertices": vertices, "largest_difference": largest_difference });
         let report = json!({
             "passed": self.passed(),
             "cases": self.cases,
-            "contract": CONTRACT_VERSION,
+            "sample": self.is_sample,
+            "contract": self.contracts.first().copied().unwrap_or_default().number(),
+            "contracts": self.contracts.iter().map(|contract| contract.number()).collect::<Vec<_>>(),
             "checks": self.checks.iter().map(|(check, runs)| (check.id.into(), json!(runs))).collect::<Map<_, _>>(),
             "matrix": self.matrix.iter().map(pair).collect::<Vec<_>>(),
             "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
@@ -33,6 +35,7 @@ fn finding(finding: &Finding) -> serde_json::Value {
         "severity": finding.check.severity.to_string(),
         "message": finding.message,
         "kits": finding.kits.iter().map(kit).collect::<Vec<_>>(),
+        "contract": finding.base.contract.number(),
         "seed": seed(finding.base.seed),
         "sea_level": finding.base.sea_level,
         "pitches": finding.pitches.iter().map(|pitch| pitch.metres()).collect::<Vec<_>>(),

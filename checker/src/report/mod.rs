@@ -4,6 +4,7 @@ pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod text;
 
+use seamkit_contract::Contract;
 use seamkit_report::{Check, Severity};
 
 use crate::finding::Finding;
@@ -15,6 +16,10 @@ use crate::finding::Finding;
 pub struct Report {
     /// How many cases ran.
     pub cases: u64,
+    /// Whether they are only a sample of the chunks of a world, since that is endless.
+    pub is_sample: bool,
+    /// The versions of the contract that they ran in, oldest first.
+    pub contracts: Vec<Contract>,
     /// Each check that ran, and how many times.
     pub checks: Vec<(&'static Check, u64)>,
     /// Each ordered pair of kits that met on a seam, in the order of their names.

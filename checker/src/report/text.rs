@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use seamkit_contract::Recipe;
+use seamkit_contract::{Contract, Recipe};
 use seamkit_report::{Severity, counted, printable};
 
 use super::Report;
@@ -23,6 +23,12 @@ impl fmt::Display for Report {
         self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}\n"))?;
         if self.cases == 0 {
             return f.write_str("FAILED: no case ran, so nothing is proved");
+        }
+        if self.is_sample {
+            writeln!(
+                f,
+                "note: the world is endless, so this is a sample; for all of a part, give it a `size` and an `at`"
+            )?;
         }
         let vertices = self.matrix.iter().map(|pair| pair.vertices).sum();
         if vertices == 0 && self.passed() {
@@ -110,7 +116,11 @@ impl fmt::Display for Finding {
             [first, rest @ ..] if rest.iter().all(|other| other == first) => format!("pitch {first} m"),
             _ => format!("pitches {} m", Vec::from_iter(pitches.iter().map(ToString::to_string)).join(" and ")),
         };
-        line("world", &format!("seed {}, {pitch}, {sea}", base.seed))?;
+        let contract = match base.contract {
+            Contract::One => String::new(),
+            later => format!("contract {later}, land.scale {}, ", base.land.scale),
+        };
+        line("world", &format!("{contract}seed {}, {pitch}, {sea}", base.seed))?;
         line("position", &format!("{position} m"))?;
         self.values.iter().try_for_each(|reading| line("value", &format!("{}: {}", reading.of, reading.value)))?;
         if self.count > 1 {

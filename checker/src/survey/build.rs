@@ -3,7 +3,7 @@
 use seamkit_contract::{Chunk, ChunkPos, Fault, Height, Lod, Pitch, Side};
 use seamkit_world::{ChunkError, Mesh, Shading, World};
 
-use super::{Rim, same_block};
+use super::{Rim, are_kin};
 use crate::quiet::quietly;
 
 /// Every form of one chunk that the checks look at.
@@ -33,7 +33,7 @@ impl Built {
         let apart = apart.iter().find(|world| world.block_at(pos).is_some()).map(meshed).transpose()?;
         let joined = meshed(world)?;
         let across = Side::ALL.map(|side| side.neighbour(pos));
-        let on_seam = across.into_iter().any(|near| world.block_at(near).is_some() && !same_block(world, pos, near));
+        let on_seam = across.into_iter().any(|near| world.block_at(near).is_some() && !are_kin(world, pos, near));
         let flat = on_seam.then(|| Mesh::flat_rim(&joined.chunk));
         Ok(Built { water: Mesh::water(&joined.chunk), joined, flat, coarser: None, apart })
     }

@@ -22,7 +22,10 @@ pub(crate) use contact::Contact;
 pub(crate) use footing::{Footing, ROUNDING};
 use rayon::prelude::*;
 pub(crate) use rim::{Face, Rim, Vertex};
-use seamkit_contract::{BLEND_WIDTH, Blend, Block, CHUNK_SIZE, Chunk, ChunkPos, Fault, Pitch, Point};
+use seamkit_contract::{
+    BLEND_WIDTH, Blend, Block, CHUNK_SIZE, Chunk, ChunkPos, Contract, Fault, FaultKind, MOST_PAINT_REACH, Pitch, Point,
+    paint_reach,
+};
 use seamkit_report::{Check, seam_checks};
 use seamkit_world::{Mesh, World};
 pub(crate) use stand::Stand;
@@ -53,6 +56,8 @@ struct Kept {
     joined: Rim,
     apart: Option<Rim>,
     stand: Stand,
+    /// Whether a cosmetic knob moves its border with another block.
+    is_cracked: bool,
 }
 
 impl Survey<'_> {
@@ -75,11 +80,12 @@ impl Survey<'_> {
         if meets_struck(self.world, pos, self.struck) {
             return (tally, None);
         }
-        let painters = Vec::from_iter([pos].into_iter().chain(around(pos)));
+        let painters = Vec::from_iter([pos].into_iter().chain(painting(self.world, pos)));
         let built = self.struck.noting(within(&self.context(&case, &painters), || (self.build)(pos)));
         // A neighbour's paint runs in this chunk too, so the fault may be that kit's.
         let stranger = built.as_ref().err().filter(|fault| fault.kit != block.recipe().name()).and_then(|fault| {
-            around(pos).find(|&near| self.world.block_at(near).is_some_and(|near| near.recipe().name() == fault.kit))
+            painting(self.world, pos)
+                .find(|&near| self.world.block_at(near).is_some_and(|near| near.recipe().name() == fault.kit))
         });
         let context = self.context(&case, &[pos].into_iter().chain(stranger).collect::<Vec<_>>());
         let Some(Built { joined, flat, coarser, water, apart }) = checks::unless_faulty(built, &context, &mut tally)
@@ -96,6 +102,7 @@ impl Survey<'_> {
             joined: Rim { water, ..Rim::new(&joined, flat.as_ref(), &base) },
             apart: apart.as_ref().map(alone),
             stand: self.check_scatter(&joined, &context, &mut tally),
+            is_cracked: joined.chunk.verify_edge().is_err_and(|it| matches!(it.kind, FaultKind::CosmeticCrack { .. })),
         };
         tally.note(&seam_checks::EDGE_BASE, &context, edge_base::inspect(kept.alone()));
         if let Some(apart) = &apart {
@@ -158,8 +165,22 @@ impl Survey<'_> {
             let Some((ours, theirs)) = kept.get(&pos).zip(kept.get(&other)) else { continue };
             let joined = Contact::new([&ours.joined, &theirs.joined])
                 .blended(blend != Blend::None || same_block(self.world, pos, other));
-            let ours_too = |near| same_block(self.world, pos, near);
+            let ours_too = |near| are_kin(self.world, pos, near);
             let verdicts = if [other, pos.offset(dx, 0), pos.offset(0, dz)].into_iter().all(ours_too) {
+                if (dx == 0 || dz == 0) && !same_block(self.world, pos, other) {
+                    let vertices = joined.vertices().count() as u64;
+                    tally.seam(joined.kits().map(String::from), vertices, seam_height::largest_difference(&joined));
+                    let crack = cosmetic_knob::on_border(&joined, [pos, other].map(|it| self.block(it).recipe()));
+                    tally.note(
+                        &seam_checks::COSMETIC_KNOB,
+                        &self.context(&case, &[pos, other]),
+                        crack.filter(|_| ours.is_cracked),
+                    );
+                }
+                // Whatever else differs near a crack follows from it.
+                if ours.is_cracked || theirs.is_cracked {
+                    continue;
+                }
                 // Inside a block, the four chunk lines that meet at a corner already tie it together.
                 Vec::from_iter((dx == 0 || dz == 0).then(|| (&seam_checks::CHUNK_LINE, chunk_line::inspect(&joined))))
             } else if dx != 0 && dz != 0 {
@@ -181,7 +202,7 @@ impl Survey<'_> {
                 (&seam_checks::SCATTER_ID, scatter_id::between(&ours.stand, &theirs.stand)),
             ];
             for (check, flaw) in verdicts.into_iter().chain(meshes.into_iter().flatten()).chain(scatter) {
-                let painted = flaw.iter().filter(|flaw| flaw.in_paint).flat_map(|flaw| painters(flaw.at, blend));
+                let painted = flaw.iter().filter(|flaw| flaw.in_paint).flat_map(|flaw| painters(self.world, flaw.at));
                 let involved: Vec<ChunkPos> = [pos, other].into_iter().chain(painted).collect();
                 tally.note(check, &self.context(&case, &involved), flaw);
             }
@@ -219,13 +240,32 @@ fn seam_verdicts(apart: &Contact, joined: &Contact) -> Vec<(&'static Check, Opti
 }
 
 /// The chunks whose paint reaches a vertex, or the far end of a face that starts there.
-fn painters(at: Point, blend: Blend) -> impl Iterator<Item = ChunkPos> {
-    let reach = match blend {
+fn painters(world: &World, at: Point) -> impl Iterator<Item = ChunkPos> {
+    let reach = match world.blend() {
         Blend::None => 0.0,
         Blend::Straight => BLEND_WIDTH as f32 + Pitch::Four.metres(),
         _ => CHUNK_SIZE as f32 - Pitch::Half.metres(),
     };
-    around(ChunkPos::default()).map(move |way| at.offset(way.x as f32 * reach, way.z as f32 * reach).chunk())
+    let near =
+        around(ChunkPos::default()).map(move |way| at.offset(way.x as f32 * reach, way.z as f32 * reach).chunk());
+    near.chain(painting(world, at.chunk()).skip(9))
+}
+
+/// The 3x3 chunks round one, and then a chunk of each further block whose transition reaches it.
+fn painting(world: &World, pos: ChunkPos) -> impl Iterator<Item = ChunkPos> + use<> {
+    let (contract, mut chunks) = (world.base().contract(), Vec::from_iter(around(pos)));
+    let rings = if contract != Contract::One && world.blend() == Blend::Organic { MOST_PAINT_REACH } else { 0 };
+    let mut known = Vec::from_iter(chunks.iter().filter(|_| rings > 0).filter_map(|&near| world.block_at(near)));
+    for [dx, dz] in (-rings..=rings).flat_map(|dz| (-rings..=rings).map(move |dx| [dx, dz])).filter(|_| rings > 0) {
+        if let Some(block) = world.block_at(pos.offset(dx, dz))
+            && dx.abs().max(dz.abs()) <= paint_reach(block, contract)
+            && !known.iter().any(|&other| std::ptr::eq(other, block))
+        {
+            known.push(block);
+            chunks.push(pos.offset(dx, dz));
+        }
+    }
+    chunks.into_iter()
 }
 
 /// The chunks of the world that are not among `chunks`, and that those own a contact with.
@@ -242,7 +282,7 @@ fn is_edited(world: &World, pos: ChunkPos) -> bool {
 
 /// Whether a kit that has been struck off would shape or paint a chunk.
 pub(crate) fn meets_struck(world: &World, pos: ChunkPos, struck: &Struck) -> bool {
-    around(pos).filter_map(|near| world.block_at(near)).any(|block| struck.has(block.recipe().name()))
+    painting(world, pos).filter_map(|near| world.block_at(near)).any(|block| struck.has(block.recipe().name()))
 }
 
 /// Whether a chunk shares a side or a corner with another block.
@@ -252,6 +292,11 @@ pub(crate) fn touches_another_block(world: &World, pos: ChunkPos) -> bool {
 
 pub(crate) fn same_block(world: &World, a: ChunkPos, b: ChunkPos) -> bool {
     world.block_at(a).zip(world.block_at(b)).is_some_and(|(a, b)| std::ptr::eq(a, b))
+}
+
+/// Whether two chunks are in one block for heights, so that there is no seam between them.
+pub(crate) fn are_kin(world: &World, a: ChunkPos, b: ChunkPos) -> bool {
+    world.block_at(a).zip(world.block_at(b)).is_some_and(|(a, b)| a.is_kin(b, world.base().contract()))
 }
 
 fn around(pos: ChunkPos) -> impl Iterator<Item = ChunkPos> {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use seamkit_contract::ChunkPos;
-use seamkit_world::World;
+use seamkit_world::{Extent, World};
 
 use super::{Built, LATER, Survey, is_edited, margin};
 use crate::error::CheckError;
+use crate::sample;
 use crate::struck::Struck;
 use crate::sweep::parse_pos;
 use crate::tally::Tally;
@@ -14,9 +15,28 @@ use crate::tally::Tally;
 /// Chunks along the side of a square. Its rims take about 40 MB at 0.5 m, and its margin adds an eighth to the work.
 const SQUARE: i32 = 24;
 
+/// The squares that stand for an endless world.
+const ENDLESS_SQUARES: usize = 24;
+
+pub(crate) fn is_endless(world: &World) -> bool {
+    world.extent() == Extent::ENDLESS && world.chunk_count().is_err()
+}
+
+/// The chunks that a check of a world goes through, row by row: all of them, or a sample of an endless world.
+pub(crate) fn chunks(world: &World) -> Box<dyn ExactSizeIterator<Item = ChunkPos> + '_> {
+    if !is_endless(world) {
+        return Box::new(world.chunks());
+    }
+    let squares = sample::extents(world, ENDLESS_SQUARES).into_iter();
+    let mut chunks = Vec::from_iter(squares.flat_map(Extent::chunks).filter(|pos| pos.in_range()));
+    chunks.sort_unstable();
+    Box::new(chunks.into_iter())
+}
+
 pub(crate) fn whole(world: &World, struck: &Struck, progress: &(dyn Fn(u64, u64) + Sync)) -> Tally {
-    let mut chunks = world.chunks().peekable();
+    let mut chunks = chunks(world).peekable();
     let (total, mut done, mut tally) = (chunks.len() as u64, 0, Tally::default());
+    tally.is_sample = is_endless(world);
     let west = world.extent().at.x;
     while let Some(top) = chunks.peek().map(|pos| pos.z) {
         let mut squares: BTreeMap<i32, Vec<ChunkPos>> = BTreeMap::new();

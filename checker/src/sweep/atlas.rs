@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use seamkit_contract::{
-    Base, BaseSettings, CHUNK_SIZE, ChunkPos, Description, Elevation, ElevationGrid, Point, RiverPoint, Rivers,
+    Base, BaseSettings, CHUNK_SIZE, ChunkPos, Contract, Description, Elevation, ElevationGrid, Habitat, Point,
+    RiverPoint, Rivers,
 };
 use seamkit_world::Extent;
+
+use super::countries;
 
 /// No block of a case reaches more than this many chunks from its place.
 pub(super) const LARGEST: u32 = 4;
@@ -22,6 +25,8 @@ const RIVER_SEARCH: u32 = 24;
 /// The height of [`Land::Cliff`], and the metres between its heights.
 const CLIFF: f32 = 60.0;
 const CLIFF_STRIDE: f32 = 8.0;
+/// The `land.scale` of [`Land::Noise`] in contract 2.
+const SMALL: f32 = 0.1;
 /// Bases kept for their caches.
 const KEPT_BASES: usize = 256;
 
@@ -49,6 +54,7 @@ pub(super) enum Region {
 /// A spot in a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
+    pub contract: Contract,
     pub seed: u64,
     /// The sea's level in whole metres, or `None` in a dry world.
     pub sea: Option<i32>,
@@ -60,7 +66,10 @@ pub(crate) struct Place {
 /// What a world's base is made from. Designers draw and import ground that noise never gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Land {
+    /// In contract 2, at a scale of [`SMALL`], which brings every landform near.
     Noise,
+    /// Noise at a scale of 1, which in contract 1 is all that there is.
+    Vast,
     /// At 0 m everywhere, with no slope and no river.
     Level,
     /// At 0 m in the west, and [`CLIFF`] metres higher in the east, with the step at x = 0.
@@ -70,10 +79,13 @@ pub(crate) enum Land {
 /// Finds places, and shares bases between cases. What it remembers changes no result.
 #[derive(Default)]
 pub(crate) struct Atlas {
-    bases: Memory<(u64, Option<i32>, Land), Arc<Base>>,
+    bases: Memory<Place, Arc<Base>>,
     heights: Memory<(u64, ChunkPos), f32>,
+    /// The spots of a part of a base, best first, for each kit that has asked.
+    rankings: Memory<(Place, [i32; 2]), Vec<Ranking>>,
 }
 
+type Ranking = (Description, Arc<[ChunkPos]>);
 type Memory<K, V> = Mutex<BTreeMap<K, V>>;
 
 impl Atlas {
@@ -81,22 +93,33 @@ impl Atlas {
     pub(super) fn suiting(&self, kit: &Description, seed: u64, region: Region) -> Place {
         let (at, height) = self.nearest(seed, region, altitude(kit, 0.5));
         let suits = (altitude(kit, 0.1)..=altitude(kit, 0.9)).contains(&height);
-        Place { seed, sea: Some(if suits { 0 } else { sea_for(height, altitude(kit, 0.5)) }), at, land: Land::Noise }
+        Place::first(seed, if suits { 0 } else { sea_for(height, altitude(kit, 0.5)) }, at)
     }
 
     /// A spot of a region, with the sea moved to put it this `share` of the way up the kit's elevations.
     pub(super) fn at_share(&self, kit: &Description, seed: u64, region: Region, share: f32) -> Place {
         let (at, height) = self.nearest(seed, region, altitude(kit, share));
-        Place { seed, sea: Some(sea_for(height, altitude(kit, share))), at, land: Land::Noise }
+        Place::first(seed, sea_for(height, altitude(kit, share)), at)
     }
 
     /// The origin of such land, with the sea moved to put its low ground in the middle of the kit's elevations.
-    pub(super) fn on(kit: &Description, land: Land, seed: u64) -> Place {
-        Place { seed, sea: Some(sea_for(0.0, altitude(kit, 0.5))), at: ChunkPos::default(), land }
+    ///
+    /// In contract 2, whose bases cost more, all kits of one habitat share one.
+    pub(super) fn on(kit: &Description, land: Land, Place { contract, seed, .. }: Place) -> Place {
+        let (seed, sea) = match kit.habitat {
+            _ if contract == Contract::One => (seed, sea_for(0.0, altitude(kit, 0.5))),
+            Habitat::Sea => (1, 10),
+            Habitat::Shore => (1, -2),
+            _ => (1, -40),
+        };
+        Place { contract, seed, sea: Some(sea), at: ChunkPos::default(), land }
     }
 
     /// The same spot with another seed, and as far above the sea.
     pub(super) fn reseeded(&self, place: Place, seed: u64) -> Place {
+        if place.contract != Contract::One {
+            return Place { seed, ..place };
+        }
         let altitude = |sea: i32| self.height(place.seed, place.at) - sea as f32;
         Place { seed, sea: place.sea.map(|sea| sea_for(self.height(seed, place.at), altitude(sea))), ..place }
     }
@@ -104,33 +127,55 @@ impl Atlas {
     /// A place near this one that suits the kit, and where a river crosses the seam of two blocks that lie along this
     /// axis: 0 for x, and 1 for z.
     pub(super) fn river_near(&self, kit: &Description, place: Place, axis: usize) -> Option<Place> {
-        let base = self.base(place);
-        let first = |index: i32| (index - RIVER_SEARCH as i32 / 2).clamp(-FARTHEST, FARTHEST - RIVER_SEARCH as i32);
-        let square = Extent::new(ChunkPos::new(first(place.at.x), first(place.at.z)), [RIVER_SEARCH; 2]);
-        let suits = |altitude: f32| kit.elevation.contains(&altitude);
+        let (base, is_first) = (self.base(place), place.contract == Contract::One);
+        let side = if is_first { RIVER_SEARCH } else { countries::RIVER_SEARCH };
+        let first = |index: i32| (index - side as i32 / 2).clamp(-FARTHEST, FARTHEST - side as i32);
+        let square = Extent::new(ChunkPos::new(first(place.at.x), first(place.at.z)), [side; 2]);
+        let suits = |altitude: f32| if is_first { kit.elevation.contains(&altitude) } else { altitude > -2.0 };
         let mut spots = square.chunks().filter(|&at| suits(base.rough_altitude(at)) && river_crosses(&base, at, axis));
         let at = spots.find(|at| suits(base.height_at(at.origin()).to_num::<f32>() - place.sea.unwrap_or(0) as f32))?;
         Some(Place { at, ..place })
     }
 
-    pub(super) fn base(&self, Place { seed, sea, land, .. }: Place) -> Arc<Base> {
+    pub(super) fn base(&self, place: Place) -> Arc<Base> {
+        let Place { contract, seed, sea, land, .. } = place;
         let mut bases = lock(&self.bases);
         if bases.len() >= KEPT_BASES {
             bases.clear();
         }
         let make = || {
             let mut settings = BaseSettings::new(seed);
-            settings.sea_level = sea.map(|metres| metres as f32);
+            (settings.contract, settings.sea_level) = (contract, sea.map(|metres| metres as f32));
+            if contract != Contract::One && land == Land::Noise {
+                settings.land.scale = SMALL;
+            }
             let heights = if land == Land::Cliff { vec![0.0, CLIFF] } else { vec![0.0] };
             let grid =
                 ElevationGrid::new(Point::default(), CLIFF_STRIDE, heights.len(), heights).expect("it is one row");
-            if land != Land::Noise {
+            if matches!(land, Land::Level | Land::Cliff) {
                 (settings.elevation, settings.rivers) = (Elevation::Grid(grid.surveyed(0.0)), Rivers::NONE);
                 settings.relief = if land == Land::Level { 0.0 } else { settings.relief };
             }
             Arc::new(Base::new(settings).expect("a place's sea is within the limit"))
         };
-        bases.entry((seed, sea, land)).or_insert_with(make).clone()
+        bases.entry(Place { at: ChunkPos::default(), ..place }).or_insert_with(make).clone()
+    }
+
+    /// What `rank` gives for a kit in one corner of a place's base.
+    pub(super) fn ranked(
+        &self,
+        place: Place,
+        corner: [i32; 2],
+        kit: &Description,
+        rank: impl FnOnce() -> Arc<[ChunkPos]>,
+    ) -> Arc<[ChunkPos]> {
+        let of_kit = |all: &Vec<Ranking>| all.iter().find(|(other, _)| other == kit).map(|(_, spots)| spots.clone());
+        let known = lock(&self.rankings).get(&(place, corner)).and_then(of_kit);
+        known.unwrap_or_else(|| {
+            let spots = rank();
+            lock(&self.rankings).entry((place, corner)).or_default().push((kit.clone(), spots.clone()));
+            spots
+        })
     }
 
     /// The spot of a region whose height is nearest to `wanted`, and that height.
@@ -142,10 +187,17 @@ impl Atlas {
     fn height(&self, seed: u64, at: ChunkPos) -> f32 {
         let known = lock(&self.heights).get(&(seed, at)).copied();
         known.unwrap_or_else(|| {
-            let height = self.base(Place { seed, sea: Some(0), at, land: Land::Noise }).height_at(at.origin()).to_num();
+            let height = self.base(Place::first(seed, 0, at)).height_at(at.origin()).to_num();
             lock(&self.heights).insert((seed, at), height);
             height
         })
+    }
+}
+
+impl Place {
+    /// A spot on the noise of contract 1.
+    fn first(seed: u64, sea: i32, at: ChunkPos) -> Place {
+        Place { contract: Contract::One, seed, sea: Some(sea), at, land: Land::Noise }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use seamkit_contract::{Blend, ChunkPos, Knob, Pitch, Recipe, Registry};
+use seamkit_contract::{Blend, ChunkPos, Contract, Knob, Pitch, Recipe, Registry};
 use seamkit_world::{find_kit, set_knob};
 
 use super::atlas::{Atlas, FARTHEST, LARGEST, Land, Place, SEA_LIMIT};
@@ -15,10 +15,12 @@ use crate::error::CheckError;
 use crate::struck::Struck;
 use crate::tally::Tally;
 
-/// The blends that an id names, after the sea. One that names none has the straight blend.
+/// After the sea, with its number. An id that names none is of contract 1.
+const CONTRACT: &str = "contract";
+/// The blends that an id names, after that. One that names none has the straight blend.
 const BLENDS: [(&str, Blend); 2] = [("organic", Blend::Organic), ("none", Blend::None)];
 /// Likewise, after the blend. One that names none lies on noise.
-const LANDS: [(&str, Land); 2] = [("level", Land::Level), ("cliff", Land::Cliff)];
+const LANDS: [(&str, Land); 3] = [("vast", Land::Vast), ("level", Land::Level), ("cliff", Land::Cliff)];
 /// Last, in an id whose kits' rare sites are made to appear.
 const SITES: &str = "sites";
 
@@ -42,16 +44,16 @@ impl Case {
         kit.sha256().map(|_| Case::Portable(kit.clone(), twin.cloned()))
     }
 
-    /// Runs it, unless one of its kits has been struck off.
-    pub(crate) fn run(&self, atlas: &Atlas, struck: &Struck) -> Tally {
+    /// Runs it, unless one of its kits has been struck off. A scene has its own contract, whatever `only` says.
+    pub(crate) fn run(&self, only: Option<Contract>, atlas: &Atlas, struck: &Struck) -> Tally {
         let (id, mut tally) = (self.to_string(), Tally::of_cases(1));
         match self {
             Case::Scene(scene) if scene.kits().any(|kit| struck.has(kit.name())) => return Tally::default(),
             Case::Knob(kit, _) | Case::Portable(kit, _) if struck.has(kit.name()) => return Tally::default(),
             Case::Scene(scene) => return tally.merge(scene.run(&id, atlas, struck)),
             Case::Sides(sides) => return tally.merge(sides.run(atlas, struck)),
-            Case::Knob(kit, knob) => trial::run(kit, knob, &id, atlas, struck, &mut tally),
-            Case::Portable(kit, twin) => portable::run(kit, twin.as_ref(), &id, atlas, struck, &mut tally),
+            Case::Knob(kit, knob) => trial::run(kit, knob, &id, only, atlas, struck, &mut tally),
+            Case::Portable(kit, twin) => portable::run(kit, twin.as_ref(), &id, only, atlas, struck, &mut tally),
         };
         tally
     }
@@ -108,6 +110,13 @@ impl Reader<'_> {
                     text.split_once('_').filter(|_| kind.halves_before().len() > 1).unwrap_or((text, text));
                 Some([one(first)?, one(second)?])
             })?;
+        let (contract, slots) = match slots.first().filter(|part| part.starts_with(CONTRACT) && !part.contains(':')) {
+            Some(part) => {
+                let read = |text: &str| Contract::from_number(text[CONTRACT.len()..].parse().ok()?);
+                (self.part(part, "contract1 or contract2", read)?, &slots[1..])
+            }
+            None => (Contract::One, slots),
+        };
         let named = BLENDS.iter().find(|(name, _)| slots.first() == Some(name));
         let (blend, slots) = named.map_or((Blend::Straight, slots), |&(_, blend)| (blend, &slots[1..]));
         let named = LANDS.iter().find(|(name, _)| slots.first() == Some(name));
@@ -121,11 +130,15 @@ impl Reader<'_> {
                 slots.len()
             )));
         }
-        let slots = slots.iter().map(|slot| self.slot(slot)).collect::<Result<_, _>>()?;
-        Ok(Scene { kind, pitches, place: self.place(place, land)?, blend, slots, forces_sites })
+        let slots: Vec<Slot> = slots.iter().map(|slot| self.slot(slot)).collect::<Result<_, _>>()?;
+        if let Some(Slot { recipe, .. }) = slots.iter().find(|slot| slot.recipe.description().contract > contract) {
+            let (kit, needed) = (recipe.name(), recipe.description().contract);
+            return Err(self.refuse(format!("`{kit}` needs contract {needed}; put `{CONTRACT}{needed}` after the sea")));
+        }
+        Ok(Scene { kind, pitches, place: self.place(place, contract, land)?, blend, slots, forces_sites })
     }
 
-    fn place(&self, [seed, at, sea]: [&str; 3], land: Land) -> Result<Place, CheckError> {
+    fn place(&self, [seed, at, sea]: [&str; 3], contract: Contract, land: Land) -> Result<Place, CheckError> {
         let within = |limit: i32, value: i32| (-limit..=limit).contains(&value);
         let seed = self.part(seed, "a seed such as seed1", |text| text.strip_prefix("seed")?.parse().ok())?;
         let at = self.part(at, "a chunk within 10,000 km, such as at3_-1", |text| {
@@ -135,14 +148,15 @@ impl Reader<'_> {
             "dry" => Some(None),
             _ => text.strip_prefix("sea")?.parse().ok().filter(|&level| within(SEA_LIMIT, level)).map(Some),
         })?;
-        Ok(Place { seed, sea, at, land })
+        Ok(Place { contract, seed, sea, at, land })
     }
 
     fn slot(&self, text: &str) -> Result<Slot, CheckError> {
         let [kit, setting, size] =
             self.part(text, "KIT:SETTING:SIZE", |text| text.split(':').collect::<Vec<_>>().try_into().ok())?;
         let kit = find_kit(self.registry, kit)?;
-        let mut setting = self.part(setting, "default, least, most, randomN or KNOB=VALUE", Setting::parse)?;
+        let mut setting =
+            self.part(setting, "default, least, most, randomN, restyledN or KNOB=VALUE", Setting::parse)?;
         if let Setting::Only(name, value) = &mut setting {
             // A choice may be named `true` or `nan`, and so read as a value of another type.
             let options = kit.description().find_knob(name).map(super::setting::extremes).unwrap_or_default();
@@ -186,10 +200,14 @@ impl fmt::Display for Case {
             Case::Portable(kit, _) => write!(f, "portable/{}", kit.name()),
             Case::Sides(_) => Ok(()),
             Case::Scene(Scene { kind, pitches: [first, second], place, blend, slots, forces_sites }) => {
-                let Place { seed, sea, at, land } = place;
+                let Place { contract, seed, sea, at, land } = place;
                 let sea = sea.map_or("dry".into(), |level| format!("sea{level}"));
                 let pitch = if first == second { format!("{first}m") } else { format!("{first}m_{second}m") };
                 write!(f, "{}/{pitch}/seed{seed}/at{}_{}/{sea}", kind.name(), at.x, at.z)?;
+                [contract]
+                    .iter()
+                    .filter(|&&&it| it != Contract::One)
+                    .try_for_each(|it| write!(f, "/{CONTRACT}{it}"))?;
                 BLENDS.iter().filter(|named| named.1 == *blend).try_for_each(|(name, _)| write!(f, "/{name}"))?;
                 LANDS.iter().filter(|named| named.1 == *land).try_for_each(|(name, _)| write!(f, "/{name}"))?;
                 [SITES].iter().filter(|_| *forces_sites).try_for_each(|name| write!(f, "/{name}"))?;

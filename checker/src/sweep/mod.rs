@@ -2,9 +2,12 @@
 //!
 //! Pairs, axes and pitches run in full. Seeds, regions, sizes, shores, blends and settings rotate: each is picked by a number,
 //! the step, from lists of unlike lengths, so that they meet in ever new mixtures.
+//!
+//! Each contract has a sweep of its own, of the kits that work in it.
 
 mod atlas;
 mod case;
+mod countries;
 mod probe;
 mod scene;
 mod setting;
@@ -18,11 +21,12 @@ pub(crate) use case::{Case, parse_pos};
 pub(crate) use probe::{PROBES, landmarks, probes};
 use rayon::prelude::*;
 pub(crate) use scene::Scene;
-use seamkit_contract::{Blend, Habitat, Pitch, Recipe, Registry, Seed};
+use seamkit_contract::{Blend, Contract, Habitat, Knob, Pitch, Recipe, Registry, Seed};
 use seamkit_world::Solid;
 pub(crate) use trial::Turn;
 
 use self::atlas::{Land, Place, REGIONS};
+use self::countries::COUNTRIES;
 use self::scene::{Kind, Slot};
 use self::setting::Setting;
 use self::sides::Sides;
@@ -48,12 +52,19 @@ const BLENDS: [Blend; 3] = [Blend::Straight, Blend::Organic, Blend::Straight];
 const AXES: [Kind; 2] = [Kind::AlongX, Kind::AlongZ];
 /// The seams of a pair: one on each axis at each pitch.
 const SEAMS: usize = AXES.len() * Pitch::ALL.len();
-/// Up to so many ordered pairs are each built joined. Any more make a catalogue, whose pairs are compared by [`Sides`].
-const MOST_JOINED: usize = 256;
+/// Up to so many ordered pairs are each built joined, in contract 1 and in later ones. Any more make a catalogue, whose
+/// pairs are compared by [`Sides`].
+const MOST_JOINED: [usize; 2] = [256, 64];
 /// In a catalogue, a kit is joined with itself and with so many others.
 const PARTNERS: usize = 2;
 /// How many metres above the sea, and below it, a kit is also built: an automatic layout may put it anywhere.
 const ASTRAY: i32 = 3000;
+
+/// The contracts that a kit is checked in: all that it works in, or `only` one of those.
+pub(crate) fn contracts(kit: &Recipe, only: Option<Contract>) -> impl Iterator<Item = Contract> + use<> {
+    let lowest = kit.description().contract;
+    Contract::ALL.iter().copied().filter(move |&contract| contract >= lowest && only.is_none_or(|it| it == contract))
+}
 
 /// Every case that has a `chosen` kit in it. Unless they make a catalogue, no case depends on which others were chosen.
 pub(crate) fn plan(
@@ -61,13 +72,34 @@ pub(crate) fn plan(
     twins: &Registry,
     chosen: &(dyn Fn(&str) -> bool + Sync),
     rounds: usize,
+    only: Option<Contract>,
     atlas: &Atlas,
 ) -> Vec<Case> {
-    let kits: Vec<&Recipe> = registry.iter().collect();
+    let mut cases = Vec::new();
+    for &contract in Contract::ALL {
+        let kits = Vec::from_iter(registry.iter().filter(|kit| contracts(kit, only).any(|it| it == contract)));
+        cases.extend(scenes(&kits, chosen, rounds, contract, atlas));
+    }
+    // Each of these goes through the contracts itself.
+    for kit in registry.iter().filter(|kit| chosen(kit.name()) && contracts(kit, only).next().is_some()) {
+        cases.extend(trial::own_knobs(kit).map(|knob| Case::Knob(kit.clone(), knob.clone())));
+        cases.extend(Case::portable(kit, twins));
+    }
+    cases
+}
+
+/// The scenes of one contract.
+fn scenes(
+    kits: &[&Recipe],
+    chosen: &(dyn Fn(&str) -> bool + Sync),
+    rounds: usize,
+    contract: Contract,
+    atlas: &Atlas,
+) -> Vec<Case> {
     let unchosen = kits.iter().filter(|kit| !chosen(kit.name())).count();
-    let is_catalogue = kits.len().pow(2) - unchosen.pow(2) > MOST_JOINED;
+    let is_catalogue = kits.len().pow(2) - unchosen.pow(2) > MOST_JOINED[usize::from(contract != Contract::One)];
     let of_kit = |(round, kit): (usize, &Recipe)| {
-        let planner = Planner { kits: &kits, kit, round, atlas };
+        let planner = Planner { kits, kit, round, contract, atlas };
         let is_partner = |&(n, other): &(usize, &&Recipe)| {
             let away = (n + kits.len() - planner.own_place()) % kits.len();
             let is_near =
@@ -85,32 +117,36 @@ pub(crate) fn plan(
                     planner.repeats(),
                     planner.stitches(),
                     planner.rarities(),
+                    planner.kin(),
                 ]
                 .into_iter()
                 .flatten()
                 .map(Case::Scene),
             );
-            let knobs = trial::own_knobs(kit).filter(|_| round == 0);
-            cases.extend(knobs.map(|knob| Case::Knob(kit.clone(), knob.clone())));
-            cases.extend(Case::portable(kit, twins).filter(|_| round == 0));
         }
         cases
     };
     let shares: Vec<_> = (0..rounds).flat_map(|round| kits.iter().map(move |&kit| (round, kit))).collect();
     let mut cases: Vec<Case> = shares.into_par_iter().flat_map_iter(of_kit).collect();
     let seams = (0..rounds).filter(|_| is_catalogue).flat_map(|round| (0..SEAMS).map(move |n| (round, n)));
-    cases.extend(seams.map(|(round, n)| Case::Sides(sides(&kits, chosen, round, n, atlas))));
+    cases.extend(
+        seams.map(|(round, n)| Case::Sides(sides(Planner { kits, kit: kits[0], round, contract, atlas }, chosen, n))),
+    );
     cases
 }
 
 /// The `n`th seam of a catalogue. Its world is dry, so that land kits and sea kits are all at work.
-fn sides(kits: &[&Recipe], chosen: &dyn Fn(&str) -> bool, round: usize, n: usize, atlas: &Atlas) -> Sides {
-    let planner = Planner { kits, kit: kits[0], round, atlas };
+fn sides(planner: Planner, chosen: &dyn Fn(&str) -> bool, n: usize) -> Sides {
+    let Planner { kits, round, contract, .. } = planner;
+    let place = match contract {
+        Contract::One => Place { sea: None, ..planner.place(kits[0], n + round) },
+        _ => planner.place(kits[n % kits.len()], 2 + n * COUNTRIES.len()),
+    };
     let setting = |kit| if n < 2 { Setting::Default } else { planner.setting(kit, n + round) };
     Sides {
         axis: AXES[n % 2],
         pitch: Pitch::ALL[3 - n / 2],
-        place: Place { sea: None, ..planner.place(kits[0], n + round) },
+        place,
         kits: kits.iter().map(|&kit| (Slot::new(kit, setting(kit), [1; 2]), chosen(kit.name()))).collect(),
     }
 }
@@ -120,6 +156,7 @@ struct Planner<'a> {
     kits: &'a [&'a Recipe],
     kit: &'a Recipe,
     round: usize,
+    contract: Contract,
     atlas: &'a Atlas,
 }
 
@@ -153,6 +190,10 @@ impl Planner<'_> {
             // Wide fades leave a feature whole only in the middle of a large block.
             let large = if matches!(setting, Setting::Only(..)) { 3 } else { 4 };
             for (kind, size) in [(Kind::Lone, large), (Kind::Solid, SOLIDS[step % SOLIDS.len()])] {
+                // A solid has the same triangles in every contract.
+                if kind == Kind::Solid && self.contract != self.kit.description().contract {
+                    continue;
+                }
                 let slot = Slot::new(self.kit, setting.clone(), [size; 2]);
                 scenes.push(Scene::lone(kind, slot, finest(size), self.place(self.kit, step)));
             }
@@ -241,8 +282,10 @@ impl Planner<'_> {
             lone(Kind::Inner, Setting::Default, 2, Pitch::One, place(3)),
             lone(Kind::Purity, Setting::Default, 3, Pitch::Four, place(4)),
         ];
-        let drawn = |land| Atlas::on(kit, land, place(5).seed);
-        let astray = |sea| lone(Kind::Lone, Setting::Most, 2, Pitch::Four, Place { sea: Some(sea), ..place(6) });
+        let drawn = |land| Atlas::on(kit, land, place(5));
+        // The noise of contract 2 would rise and fall with the sea.
+        let ground = if self.contract == Contract::One { place(6) } else { Place { seed: 1, ..drawn(Land::Cliff) } };
+        let astray = |sea| lone(Kind::Lone, Setting::Most, 2, Pitch::Four, Place { sea: Some(sea), ..ground });
         let others = [
             lone(Kind::Inner, Setting::Most, 2, Pitch::Two, place(7)),
             lone(Kind::Lone, Setting::Default, 3, Pitch::Four, drawn(Land::Level)),
@@ -252,6 +295,32 @@ impl Planner<'_> {
             astray(-ASTRAY),
         ];
         forced.into_iter().map(|scene| Scene { forces_sites: true, ..scene }).chain(others).collect()
+    }
+
+    /// Blocks that differ only in cosmetic knobs, and so meet with no skirt: each such knob from end to end, all of them
+    /// at random with and without a clearing, and a corner with another kit in it.
+    fn kin(&self) -> Vec<Scene> {
+        let cosmetic = trial::own_knobs(self.kit).filter(|knob| !knob.geometry && self.contract != Contract::One);
+        let ends = |knob: &Knob| {
+            let values = setting::extremes(knob);
+            [0, values.len() - 1].map(|n| Setting::Only(knob.name.clone(), values[n].clone()))
+        };
+        let (mut pairs, start) = (Vec::from_iter(cosmetic.map(ends)), self.start("kin"));
+        if pairs.is_empty() {
+            return Vec::new();
+        }
+        let restyled = |n: usize| [Setting::Random(n as u32), Setting::Restyled(n as u32)];
+        pairs.extend([start, start + 1].map(restyled));
+        let scene = |(n, settings): (usize, [Setting; 2])| {
+            let (step, slots) = (start + n, settings.map(|setting| Slot::new(self.kit, setting, [2, 2])));
+            let (pitches, blend) = ([Pitch::ALL[3 - n % 4]; 2], BLENDS[step % 2]);
+            Scene::new(AXES[step / 2 % 2], pitches, self.place(self.kit, step), blend, slots.into())
+        };
+        let ([one, other], stranger) = (restyled(start + 2), self.kits[(self.own_place() + 1) % self.kits.len()]);
+        let quarters = [(self.kit, one.clone()), (self.kit, other), (stranger, Setting::Most), (self.kit, one)];
+        let slots = quarters.map(|(kit, setting)| Slot::new(kit, setting, [2, 2])).into();
+        let corner = Scene::new(Kind::Corner, [Pitch::Two; 2], self.place(self.kit, start), Blend::Organic, slots);
+        pairs.into_iter().enumerate().map(scene).chain([corner]).collect()
     }
 
     /// The kit's place among all.
@@ -286,6 +355,9 @@ impl Planner<'_> {
     }
 
     fn place(&self, suited: &Recipe, step: usize) -> Place {
+        if self.contract != Contract::One {
+            return countries::place(suited.description(), self.round, step, self.atlas);
+        }
         let n = step % SEEDS.len();
         let seed = if self.round == 0 { SEEDS[n] } else { (self.round * SEEDS.len() + n) as u64 };
         let place = self.atlas.suiting(suited.description(), seed, REGIONS[step % REGIONS.len()]);

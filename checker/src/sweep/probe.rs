@@ -1,20 +1,29 @@
 //! A few small scenes of one kit, which are built in two ways and compared.
 
-use seamkit_contract::{Pitch, Recipe};
+use seamkit_contract::{Contract, Pitch, Recipe};
 
 use super::atlas::{Atlas, Place, REGIONS};
+use super::contracts;
+use super::countries::{self, COUNTRIES};
 use super::scene::{Kind, Scene, Slot};
 use super::setting::Setting;
 
-pub(crate) const PROBES: usize = 9;
+/// The most that a kit has.
+pub(crate) const PROBES: usize = 10;
 
 /// Each differs from the first in one thing. So whichever of those a cache leaves out of its key, it matters which of
 /// the two is built before the other.
-pub(crate) fn probes(kit: &Recipe, atlas: &Atlas) -> [Scene; PROBES] {
-    let place = atlas.suiting(kit.description(), 1, REGIONS[1]);
+pub(crate) fn probes(kit: &Recipe, only: Option<Contract>, atlas: &Atlas) -> Vec<Scene> {
+    let mut contracts = contracts(kit, only);
+    let Some(lowest) = contracts.next() else { return Vec::new() };
+    let suiting = |contract, n: usize| match contract {
+        Contract::One => atlas.suiting(kit.description(), 1, REGIONS[1 + n]),
+        _ => COUNTRIES[0].spot(kit.description(), n, atlas),
+    };
+    let place = suiting(lowest, 0);
     let scene = |setting, size, place| Scene::lone(Kind::Lone, Slot::new(kit, setting, [size; 2]), Pitch::Four, place);
     let first = scene(Setting::Default, 3, place);
-    [
+    let mut probes = vec![
         first.clone(),
         scene(Setting::Default, 3, atlas.reseeded(place, 2)),
         scene(Setting::Default, 3, Place { sea: place.sea.map(|sea| sea - 1), ..place }),
@@ -23,14 +32,20 @@ pub(crate) fn probes(kit: &Recipe, atlas: &Atlas) -> [Scene; PROBES] {
         scene(Setting::Random(1), 3, place),
         Scene { pitches: [Pitch::Two; 2], ..first.clone() },
         Scene { forces_sites: true, ..first },
-        scene(Setting::Default, 3, atlas.suiting(kit.description(), 1, REGIONS[2])),
-    ]
+        scene(Setting::Default, 3, suiting(lowest, 1)),
+    ];
+    probes.extend(contracts.map(|contract| scene(Setting::Default, 3, suiting(contract, 0))));
+    probes
 }
 
-/// The scenes of a snapshot. Each spells out its knobs, so that it means the same once the kit has more.
+/// The scenes of a snapshot, in the lowest contract that the kit works in. Each spells out its knobs, so that it means the
+/// same once the kit has more.
 pub(crate) fn landmarks(kit: &Recipe, atlas: &Atlas) -> Vec<Scene> {
     let scene = |setting, n: usize| {
-        let place = atlas.suiting(kit.description(), 1 + n as u64 % 2, REGIONS[n % REGIONS.len()]);
+        let place = match kit.description().contract {
+            Contract::One => atlas.suiting(kit.description(), 1 + n as u64 % 2, REGIONS[n % REGIONS.len()]),
+            _ => countries::place(kit.description(), 0, n, atlas),
+        };
         Scene::lone(Kind::Lone, Slot::new(kit, setting, [4; 2]), Pitch::Two, place)
     };
     let mut scenes = Vec::from_iter((1..=4).map(|n| scene(Setting::Default, n)));

@@ -12,7 +12,7 @@ use crate::checks::{purity, triangle_ceiling, unless_faulty};
 use crate::process::within;
 use crate::quiet::quietly;
 use crate::struck::Struck;
-use crate::survey::{Built, Survey, touches_another_block};
+use crate::survey::{Built, Survey, are_kin, touches_another_block};
 use crate::tally::{Context, Tally};
 
 /// The chunks by which a block of [`Kind::Inner`] reaches past those that are built: as far as a chunk sees its outline.
@@ -91,8 +91,9 @@ impl Scene {
 
     fn run_on(&self, base: &Arc<Base>, case: &str, struck: &Struck) -> Tally {
         let (context, mut tally) = (self.context(case, base), Tally::default());
-        let worlds = self.joined(base).and_then(|joined| Ok((joined, self.apart(base)?)));
-        let Some((world, apart)) = unless_faulty(struck.noting(worlds), &context, &mut tally) else { return tally };
+        let worlds =
+            self.joined(base).and_then(|joined| Ok((self.apart(base, |a, b| are_kin(&joined, a, b))?, joined)));
+        let Some((apart, world)) = unless_faulty(struck.noting(worlds), &context, &mut tally) else { return tally };
         if self.kind == Kind::Purity
             && let Some(flaw) =
                 unless_faulty(struck.noting(purity::inspect(self, &world, base, &context)), &context, &mut tally)
@@ -146,15 +147,24 @@ impl Scene {
         Ok(world_of(base, self.placements().collect())?.with_blend(self.blend))
     }
 
-    /// A world of its own for each block, if there are several. All ask for the finest pitch on their edges.
+    /// A world of its own for each block with its kin, if there are several blocks. All ask for the finest pitch on their edges.
     ///
     /// Only their geometry is compared, so they are not painted or scattered on.
-    pub(super) fn apart(&self, base: &Arc<Base>) -> Result<Vec<World>, Fault> {
-        let alone = |block: Placement| {
+    pub(super) fn apart(
+        &self,
+        base: &Arc<Base>,
+        are_kin: impl Fn(ChunkPos, ChunkPos) -> bool,
+    ) -> Result<Vec<World>, Fault> {
+        let mut families: Vec<Vec<Placement>> = Vec::new();
+        for block in self.placements().filter(|_| self.slots.len() > 1) {
             let block = Placement::new(block.recipe.geometry_only(), block.extent, block.pitch);
-            Ok(world_of(base, vec![block])?.with_edge_pitch(self.pitches[0].min(self.pitches[1])))
-        };
-        self.placements().filter(|_| self.slots.len() > 1).map(alone).collect()
+            match families.iter_mut().find(|family| are_kin(family[0].extent.at, block.extent.at)) {
+                Some(family) => family.push(block),
+                None => families.push(vec![block]),
+            }
+        }
+        let alone = |family| Ok(world_of(base, family)?.with_edge_pitch(self.pitches[0].min(self.pitches[1])));
+        families.into_iter().map(alone).collect()
     }
 
     fn block_pitches(&self) -> [Pitch; 4] {

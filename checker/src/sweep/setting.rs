@@ -17,6 +17,8 @@ pub(super) enum Setting {
     Most,
     /// Every knob drawn from this seed. Only odd seeds have a clearing.
     Random(u32),
+    /// As `Random`, but with other values of the cosmetic knobs.
+    Restyled(u32),
     /// One knob at this value, and the rest at their defaults.
     Only(String, KnobValue),
 }
@@ -39,7 +41,9 @@ impl Setting {
             return Some(Setting::Only(knob.into(), KnobValue::parse(value)));
         }
         let named = [Setting::Default, Setting::Least, Setting::Most].into_iter().find(|it| it.to_string() == text);
-        named.or_else(|| text.strip_prefix("random")?.parse().ok().map(Setting::Random))
+        named
+            .or_else(|| text.strip_prefix("random")?.parse().ok().map(Setting::Random))
+            .or_else(|| text.strip_prefix("restyled")?.parse().ok().map(Setting::Restyled))
     }
 
     pub(super) fn apply(&self, kit: &Recipe) -> Recipe {
@@ -55,6 +59,8 @@ impl Setting {
             Setting::Most => extremes(knob).pop().filter(|_| !clearing),
             Setting::Random(seed) if clearing && seed % 2 == 0 => None,
             Setting::Random(seed) => Some(between(knob, Seed::new((*seed).into()).named(&knob.name).unit().into())),
+            Setting::Restyled(seed) if knob.geometry => Setting::Random(*seed).value(knob),
+            Setting::Restyled(seed) => Setting::Random(!seed).value(knob),
             Setting::Only(name, value) => name.eq_ignore_ascii_case(&knob.name).then(|| value.clone()),
         }
     }
@@ -97,6 +103,7 @@ impl fmt::Display for Setting {
             Setting::Least => f.write_str("least"),
             Setting::Most => f.write_str("most"),
             Setting::Random(seed) => write!(f, "random{seed}"),
+            Setting::Restyled(seed) => write!(f, "restyled{seed}"),
             Setting::Only(knob, value) => write!(f, "{knob}={value}"),
         }
     }

@@ -4,7 +4,7 @@
 //! pair, and n kits take 2n builds where their pairs would take 2n².
 
 use rayon::prelude::*;
-use seamkit_contract::{Blend, Pitch, Recipe};
+use seamkit_contract::{Blend, Contract, Pitch, Recipe};
 use seamkit_report::seam_checks;
 
 use super::atlas::{Atlas, Place};
@@ -35,6 +35,10 @@ impl Sides {
         let (base, mut tally) = (atlas.base(self.place), tallies.into_iter().fold(Tally::default(), Tally::merge));
         for &((first, is_chosen), [before, _]) in &kits {
             for &((second, _), [_, after]) in kits.iter().filter(|((_, is_too), _)| *is_chosen || *is_too) {
+                // From contract 2 on, two such blocks are one, and have no seam.
+                if std::ptr::eq(first, second) && self.place.contract != Contract::One {
+                    continue;
+                }
                 let (seam, scene) = (Contact::new([before, after]), self.pair([first, second]));
                 let (case, vertices) = (Case::Scene(scene.clone()).to_string(), seam.vertices().count() as u64);
                 let context = scene.context(&case, &base);
@@ -57,7 +61,7 @@ impl Sides {
         let case = Case::Scene(scene.clone()).to_string();
         let context = scene.context(&case, &base);
         let rims = within(&context, || {
-            let apart = scene.apart(&base)?;
+            let apart = scene.apart(&base, |_, _| false)?;
             let [before, after] = [0, 1].map(|n| &apart[n]);
             Ok([build::rim(before, before.extent().at)?, build::rim(after, after.extent().at)?])
         });

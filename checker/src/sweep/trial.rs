@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Chunk, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
+use seamkit_contract::{Chunk, Contract, Fault, Knob, KnobValue, Layer, Pitch, Recipe};
 use seamkit_report::seam_checks;
 
 use super::atlas::{Atlas, LARGEST, REGIONS};
+use super::contracts;
+use super::countries::COUNTRIES;
 use super::scene::{Kind, Scene, Slot};
 use super::setting::{self, Setting};
 use crate::checks::idle_knob::Effect;
@@ -15,7 +17,7 @@ use crate::struck::Struck;
 use crate::survey::build;
 use crate::tally::Tally;
 
-/// A knob is called idle only after this many places, since its landform may be rare or need other knobs raised.
+/// A knob is called idle only after this many places in each contract, since its landform may be rare or need other knobs raised.
 const PLACES: usize = 60;
 /// A cosmetic knob is watched for moving the ground at no fewer places than this.
 const COSMETIC_PLACES: usize = 4;
@@ -38,21 +40,23 @@ pub(super) fn own_knobs(kit: &Recipe) -> impl Iterator<Item = &Knob> {
     kit.knobs().iter().map(|(knob, _)| knob).filter(|knob| knob.name != "clearing")
 }
 
-/// Runs the checks on one knob. A kit's fault ends the trial.
+/// Runs the checks on one knob. It need only do something in one contract. A kit's fault ends the trial.
 pub(super) fn run(
     kit: &Recipe,
     knob: &Knob,
     case: &str,
+    only: Option<Contract>,
     atlas: &Atlas,
     struck: &Struck,
     tally: &mut Tally,
 ) -> Option<()> {
     let (values, mut seen) = (values(knob), Effect::Nothing);
-    for n in 0..PLACES {
+    let contracts = Vec::from_iter(contracts(kit, only));
+    for (n, &contract) in (0..PLACES).flat_map(|n| contracts.iter().map(move |contract| (n, contract))) {
         if seen.satisfies(knob) && (knob.geometry || n >= COSMETIC_PLACES) {
             break;
         }
-        let scene = scene(kit, n, atlas);
+        let scene = scene(kit, n, contract, atlas);
         let base = scene.base(atlas);
         let mut builds = Vec::new();
         for value in &values {
@@ -77,8 +81,8 @@ pub(super) fn run(
             }
         }
     }
-    let first = scene(kit, 0, atlas);
-    let flaw = idle_knob::inspect(kit.name(), knob, &values, seen, PLACES, first.place.at.origin());
+    let first = scene(kit, 0, *contracts.first()?, atlas);
+    let flaw = idle_knob::inspect(kit.name(), knob, &values, seen, PLACES * contracts.len(), first.place.at.origin());
     tally.note(&seam_checks::IDLE_KNOB, &first.context(case, &first.base(atlas)), flaw);
     Some(())
 }
@@ -93,10 +97,14 @@ fn values(knob: &Knob) -> Vec<KnobValue> {
 }
 
 /// The `n`th place and setting of the other knobs. Even random seeds have no clearing.
-fn scene(kit: &Recipe, n: usize, atlas: &Atlas) -> Scene {
+fn scene(kit: &Recipe, n: usize, contract: Contract, atlas: &Atlas) -> Scene {
     let others = [Setting::Default, Setting::Most, Setting::Random(2 * n as u32), Setting::Random(2 * n as u32)];
     let (seed, region) = (1 + (n / REGIONS.len()) as u64, REGIONS[(n + 1) % REGIONS.len()]);
-    let place = atlas.at_share(kit.description(), seed, region, SHARES[n % SHARES.len()]);
+    let place = match contract {
+        Contract::One => atlas.at_share(kit.description(), seed, region, SHARES[n % SHARES.len()]),
+        // The later spots suit the kit less and less, and so have other climates.
+        _ => COUNTRIES[n % COUNTRIES.len()].spot(kit.description(), (n / COUNTRIES.len()).pow(2), atlas),
+    };
     Scene::lone(
         Kind::Lone,
         Slot::new(kit, others[n % others.len()].clone(), [LARGEST; 2]),

@@ -73,11 +73,15 @@ fn registry(kit: Odd) -> Registry {
     Registry::new().with(kit).unwrap()
 }
 
-/// Runs the whole sweep, and holds each finding's case to showing that very finding again.
+/// Runs the whole sweep of contract 1, and holds each finding's case to showing that very finding again.
 fn sweep(kit: Odd) -> Report {
-    let report = CHECKER.kits(&registry(kit), &[]).unwrap();
+    sweep_in(Contract::One, kit)
+}
+
+fn sweep_in(contract: Contract, kit: Odd) -> Report {
+    let report = CHECKER.clone().contract(contract).kits(&registry(kit), &[]).unwrap();
     for finding in &report.findings {
-        let again = Checker::new().case(&registry(kit), &finding.case).unwrap();
+        let again = Checker::new().contract(contract).case(&registry(kit), &finding.case).unwrap();
         assert!(again.cases == 1 && again.findings.iter().any(|other| same(other, finding)), "{finding}\n{again}");
     }
     report
@@ -344,6 +348,51 @@ fn idle_knobs_warn_and_a_cosmetic_knob_that_moves_ground_fails() {
     let describe = |kit: Description| kit.knob(Knob::switch("wet", false, "").cosmetic());
     let feature = |knobs: &Knobs| Feature::new("hills", hills).fade(if knobs.switch("wet") { 9.0 } else { 8.0 });
     assert_eq!(ids(&sweep(Odd { describe, feature, ..SOUND })), ["cosmetic-knob"]);
+}
+
+#[test]
+fn a_cosmetic_knob_that_cracks_the_border_of_kin_fails() {
+    let describe = |kit: Description| kit.knob(Knob::switch("wet", false, "").cosmetic());
+    let feature = |knobs: &Knobs| {
+        let lift = f32::from(knobs.switch("wet"));
+        Feature::new("hills", move |patch| hills(patch) + patch.outline_distance().ramp(20.0, 30.0) * lift)
+    };
+    let kit = Odd { describe, feature, ..SOUND };
+    let run = |contract: &str| {
+        let case = format!("x/4m/seed1/at0_0/dry/{contract}level/odd:wet=false:2x2/odd:wet=true:2x2");
+        Checker::new().case(&registry(kit), &case).unwrap()
+    };
+    let cracked = run("contract2/");
+    assert!(run("").passed() && ids(&cracked) == ["cosmetic-knob"], "{cracked}");
+    assert!(cracked.matrix[0].largest_difference == 1.0 && cracked.to_string().contains("contract 2, "));
+    let swept = sweep_in(Contract::Two, kit);
+    assert!(ids(&swept) == ["cosmetic-knob"] && swept.findings[0].case.contains("/contract2/"), "{swept}");
+}
+
+#[test]
+fn a_kit_is_swept_in_each_contract_that_it_works_in() {
+    // It is past its reach wherever it is warm enough, which it cannot ask in contract 1.
+    let feature = |_: &Knobs| Feature::new("hills", |patch| patch.temperature().ramp(-40.0, -39.0) * 17.0);
+    let later = registry(Odd { describe: |kit| kit.contract(Contract::Two), feature, ..SOUND });
+    let report = CHECKER.kits(&later, &[]).unwrap();
+    assert!(ids(&report) == ["reach"] && report.contracts == [Contract::Two], "{report}");
+    let in_one = CHECKER.clone().contract(Contract::One);
+    assert!(in_one.kits(&later, &["odd"]).unwrap_err().to_string().contains("needs contract 2"));
+    let refused = CHECKER.case(&later, "lone/4m/seed1/at0_0/dry/odd:default:1x1").unwrap_err();
+    assert!(refused.to_string().contains("put `contract2` after the sea"));
+    assert_eq!(CHECKER.kits(&registry(SOUND), &[]).unwrap().contracts, Contract::ALL);
+}
+
+#[test]
+fn an_endless_world_is_sampled_on_its_seams() {
+    let text = "contract = 2\npitch = 4\nland.scale = 0.1\nauto = { size = 'endless', kits = ['odd', 'reef'] }";
+    let check = |kit| {
+        let kits = registry(kit).with(seamkit_kits::Reef).unwrap();
+        Checker::new().world(&World::from_toml(text, "w.toml", &kits).unwrap())
+    };
+    let sound = check(SOUND);
+    assert!(sound.passed() && sound.is_sample && sound.cases == 24 * 36 && sound.matrix.len() == 2, "{sound}");
+    assert!(ids(&check(Odd { last_pass: Some(lift_west_edge), ..SOUND })).contains(&"edge-base"));
 }
 
 #[test]

@@ -1,30 +1,41 @@
-//! Which parts of a world are judged.
+//! The parts of a large world that stand for it.
 
-use seamkit_contract::{ChunkPos, Seed, Side};
-use seamkit_world::{Extent, World};
+use seamkit_contract::{ChunkPos, Contract, Seed, Side};
+use seamkit_world::{Extent, LayoutKind, World};
 
-use crate::survey::same_block;
+use crate::survey::are_kin;
 
-/// A world of up to this many chunks a side is judged whole.
+/// A world of up to this many chunks a side is taken whole.
 const WHOLE: u32 = 16;
-/// A larger one is judged by this many squares, of this many chunks a side.
-const SQUARES: usize = 7;
+/// Of a larger one, squares of this many chunks a side are taken.
 const SIDE: u32 = 6;
+/// The chunks along the side of a world's [`heart`] at a `land.scale` of 1, which is 20 km.
+const HEART: f32 = 320.0;
 /// Chunks that are tried as the middle of a square: as many from the world's list as from anywhere in its extent.
 const TRIES: usize = 512;
 /// The most chunks of the list that are passed over for each one tried.
 const LONGEST_STRIDE: usize = 2048;
 
-/// Rectangles that do not overlap. Seams are what the judge looks for, so those with one in the middle come first.
-pub(super) fn extents(world: &World) -> Vec<Extent> {
+/// The middle of a world that is large enough to hold all kinds of its land, or all of a smaller one.
+pub(crate) fn heart(world: &World) -> Extent {
+    let (Extent { at, size }, most) = (world.extent(), (HEART * world.base().settings().land.scale).clamp(64.0, HEART));
+    let cut = size.map(|side| side.min(most as u32));
+    Extent::new(at.offset(((size[0] - cut[0]) / 2) as i32, ((size[1] - cut[1]) / 2) as i32), cut)
+}
+
+/// Up to so many rectangles that do not overlap. Those with a seam in the middle come first.
+pub(crate) fn extents(world: &World, squares: usize) -> Vec<Extent> {
     let extent = world.extent();
     if extent.size.iter().all(|&side| side <= WHOLE) {
         return vec![extent];
     }
     let seed = Seed::new(world.base().settings().seed).named("judge");
+    // In contract 2, each far part of the base takes long to make, and an automatic layout must make it to pick a kit.
+    let is_costly = world.base().contract() != Contract::One && world.layout() == LayoutKind::Auto;
+    let within = if is_costly { heart(world) } else { extent };
     let anywhere = (0..TRIES as i32).map(|n| {
-        let [x, z] = [0, 1].map(|axis| (seed.at(n, axis as i32).bits() % u64::from(extent.size[axis])) as i32);
-        extent.at.offset(x, z)
+        let [x, z] = [0, 1].map(|axis| (seed.at(n, axis as i32).bits() % u64::from(within.size[axis])) as i32);
+        within.at.offset(x, z)
     });
     // Where the world fills little of its extent, chance would miss it.
     let count = world.chunks().len();
@@ -39,7 +50,7 @@ pub(super) fn extents(world: &World) -> Vec<Extent> {
         if middles.iter().all(|other| other.x.abs_diff(pos.x).max(other.z.abs_diff(pos.z)) >= SIDE) {
             middles.push(pos);
         }
-        if middles.len() == SQUARES {
+        if middles.len() == squares {
             break;
         }
     }
@@ -49,5 +60,5 @@ pub(super) fn extents(world: &World) -> Vec<Extent> {
 
 fn on_seam(world: &World, pos: ChunkPos) -> bool {
     let mut across = Side::ALL.into_iter().map(|side| side.neighbour(pos));
-    across.any(|near| world.block_at(near).is_some() && !same_block(world, pos, near))
+    across.any(|near| world.block_at(near).is_some() && !are_kin(world, pos, near))
 }
