@@ -34,7 +34,9 @@ impl Base {
                 Terrain::Valleys(terrain, _) => terrain.broad_height(batch),
                 Terrain::Eroded(terrain) => {
                     let view = terrain.view(batch, part.pitch(), far);
-                    view.waters.reaches.iter().for_each(|&reach| offer(&mut water, part, reach, far));
+                    for pair in view.waters.lines.iter().flat_map(|(_, line)| line.windows(2)) {
+                        offer(&mut water, part, [pair[0], pair[1]], far);
+                    }
                     for (away, level) in &view.waters.lakes {
                         water[1] =
                             away.zip3(&water[0], &water[1], |away, least, old| if away < least { *level } else { old });

@@ -132,7 +132,7 @@ impl Base {
     pub fn rivers(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
         match &self.terrain {
             Terrain::Valleys(_, Some(drainage)) if pos.in_range() => drainage.read().courses_of(pos),
-            Terrain::Eroded(terrain) if pos.in_range() => terrain.rivers(pos),
+            Terrain::Eroded(terrain) if pos.in_range() => terrain.stretches_of(pos),
             _ => Vec::new(),
         }
     }

@@ -5,9 +5,8 @@ use std::sync::OnceLock;
 use super::batch::Batch;
 use super::cache::Key;
 use super::elevation::ElevationField;
-use super::eroded::ErodedLand;
 use super::pyramid::{self, OFFSET, STEP};
-use super::water::{self, Carved, Reaches};
+use super::water::{self, Carved, Hydrography};
 use super::{Base, Terrain};
 use crate::climate::Quantity;
 use crate::field::{Field, map_into};
@@ -19,7 +18,7 @@ use crate::window::WATER_FAR;
 /// Coefficients along a tile's side.
 const SIDE: usize = 64;
 /// Metres between the points that the land is worked out at.
-const LATTICE_PITCH: f32 = 4.0;
+pub(super) const LATTICE_PITCH: f32 = 4.0;
 
 /// One of the quantities that a tile holds.
 #[derive(Clone, Copy)]
@@ -40,38 +39,43 @@ pub(super) struct BaseTile {
     relief: Vec<i32>,
     /// The water's distance and level, if any is near.
     water: Option<[Vec<i32>; 2]>,
-    /// Each is worked out when a kit first reads it.
-    quantities: [OnceLock<Vec<i32>>; 4],
+    /// In contract 2, each [`Quantity`] on the [`Lattice`], and its coefficients once a kit has read them.
+    quantities: Option<[(Field, OnceLock<Vec<i32>>); 4]>,
 }
 
 impl BaseTile {
     pub(super) fn new(base: &Base, key: Key) -> BaseTile {
-        let nodes = nodes_of(key);
+        let (nodes, mut quantities) = (nodes_of(key), None);
         let ([height, relief], carved) = match &base.terrain {
-            Terrain::Valleys(terrain, drainage) => {
-                let land = land(terrain, nodes);
-                let carved = drainage.as_ref().and_then(|it| water::carve(&it.read(), nodes, &in_metres(&land[0])));
+            Terrain::Valleys(terrain, watershed) => {
+                let (land, drainage) = (land(terrain, nodes), watershed.as_ref().map(|it| it.read()));
+                let carved = drainage.and_then(|it| water::carve(&it, &it.waters(nodes), nodes, &in_metres(&land[0])));
                 (land, carved)
             }
-            Terrain::Eroded(terrain) => eroded(base, terrain, nodes),
+            Terrain::Eroded(terrain) => {
+                let lattice = Lattice::under(nodes);
+                let view = terrain.view_of(&lattice);
+                quantities = Some(terrain.quantities(&view).map(|values| (values, OnceLock::new())));
+                let land = [&view.ground, &view.relief].map(|coarse| lattice.halve(coarse));
+                let carved = water::carve(&**terrain, &view.waters, nodes, &in_metres(&land[0]));
+                (land, carved.map(|it| Carved { distance: it.distance.clamp(-WATER_FAR, WATER_FAR), ..it }))
+            }
         };
         let water = carved.as_ref().map(|carved| [fixed(&carved.distance), fixed(&carved.level)]);
         let height = carved.map_or(height, |carved| fixed(&carved.ground));
-        BaseTile { nodes, height, relief, water, quantities: Default::default() }
+        BaseTile { nodes, height, relief, water, quantities }
     }
 
     /// `None` is a plane of [`Plane::elsewhere`].
-    fn plane(&self, base: &Base, plane: Plane) -> Option<&[i32]> {
+    fn plane(&self, plane: Plane) -> Option<&[i32]> {
         match plane {
             Plane::Height => Some(&self.height),
             Plane::Relief => Some(&self.relief),
             Plane::WaterDistance => self.water.as_ref().map(|[distance, _]| &distance[..]),
             Plane::WaterLevel => self.water.as_ref().map(|[_, level]| &level[..]),
             Plane::Quantity(quantity) => {
-                let Terrain::Eroded(terrain) = &base.terrain else { return None };
-                let lattice = Lattice::under(self.nodes);
-                let make = || lattice.halve(&terrain.quantity(quantity, &lattice.batch(), LATTICE_PITCH));
-                Some(self.quantities[quantity as usize].get_or_init(make))
+                let (values, coefficients) = &self.quantities.as_ref()?[quantity as usize];
+                Some(coefficients.get_or_init(|| Lattice::under(self.nodes).halve(values)))
             }
         }
     }
@@ -90,7 +94,7 @@ fn fixed(values: &Field) -> Vec<i32> {
     bits
 }
 
-fn in_metres(values: &[i32]) -> Field {
+pub(super) fn in_metres(values: &[i32]) -> Field {
     Field::of(values, |bits| metres(Height::from_bits(bits)))
 }
 
@@ -106,24 +110,8 @@ pub(super) fn land(terrain: &ElevationField, nodes: Grid) -> [Vec<i32>; 2] {
     [elevation + &relief, relief].map(|coarse| lattice.halve(&coarse))
 }
 
-/// The same in contract 2, and that ground with its water.
-fn eroded(base: &Base, terrain: &ErodedLand, nodes: Grid) -> ([Vec<i32>; 2], Option<Carved>) {
-    let lattice = Lattice::under(nodes);
-    let view = terrain.view(&lattice.batch(), LATTICE_PITCH, WATER_FAR);
-    let land = [view.ground, view.relief].map(|coarse| lattice.halve(&coarse));
-    let shore = |distance: &Field| in_metres(&lattice.halve(&distance.clamp(-2.0 * WATER_FAR, 2.0 * WATER_FAR)));
-    let lakes = Vec::from_iter(view.waters.lakes.iter().map(|(distance, level)| (shore(distance), *level)));
-    let water =
-        Reaches { rivers: &view.waters.reaches, lakes: &lakes }.blend(base.seed, base.settings.rivers.size, nodes);
-    let carved = water.map(|water| {
-        let carved = water.carve(&in_metres(&land[0]), base.settings.sea_level.unwrap_or(f32::NEG_INFINITY));
-        Carved { distance: carved.distance.clamp(-WATER_FAR, WATER_FAR), ..carved }
-    });
-    (land, carved)
-}
-
 /// The points of the 4 m lattice that some coefficients come from.
-struct Lattice {
+pub(super) struct Lattice {
     nodes: Grid,
     /// The columns and rows of children that come before the coefficients.
     skip: [usize; 2],
@@ -131,13 +119,13 @@ struct Lattice {
 }
 
 impl Lattice {
-    fn under(nodes: Grid) -> Lattice {
+    pub(super) fn under(nodes: Grid) -> Lattice {
         // Halving starts half a coarse step in, which is one fine step. Every other coefficient can start a row.
         let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2) as usize);
         Lattice { nodes, skip, width: (skip[0] + nodes.width) / 2 + 2 }
     }
 
-    fn batch(&self) -> Batch {
+    pub(super) fn batch(&self) -> Batch {
         let Lattice { nodes, skip: [left, top], width } = *self;
         let origin = Point::from_ticks(nodes.x - (left as i32 + 1) * STEP, nodes.z - (top as i32 + 1) * STEP);
         let local = Grid { x: 0, z: 0, step: 2 * STEP, width, depth: (top + nodes.depth) / 2 + 2 };
@@ -145,7 +133,7 @@ impl Lattice {
     }
 
     /// The coefficients, from a value at each point.
-    fn halve(&self, coarse: &Field) -> Vec<i32> {
+    pub(super) fn halve(&self, coarse: &Field) -> Vec<i32> {
         let Lattice { nodes, skip: [left, top], width } = *self;
         let fine = pyramid::halve(&fixed(coarse), width);
         let rows = fine.chunks_exact(2 * width).skip(top).take(nodes.depth);
@@ -158,7 +146,7 @@ pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], base: &Base)
     for (tile_z, from_row, to_row, rows) in pieces(nodes.z, nodes.depth) {
         for (tile_x, from_column, to_column, columns) in pieces(nodes.x, nodes.width) {
             let tile = base.tile([tile_x, tile_z]);
-            let Some(source) = tile.plane(base, plane) else { continue };
+            let Some(source) = tile.plane(plane) else { continue };
             for row in 0..rows {
                 let source = &source[(from_row + row) * SIDE + from_column..][..columns];
                 values[(to_row + row) * nodes.width + to_column..][..columns].copy_from_slice(source);

@@ -11,6 +11,9 @@ pub(super) const COOLING: f32 = 15.0;
 /// The metres from the lowlands to the usual snow line, at a scale of 1. It is about half of Earth's, as the ranges are.
 pub(super) const SNOW_HEIGHT: f32 = 1250.0;
 
+/// The noises that make regions differ, each as (size, weight).
+const REGIONS: [(f32, f32); 3] = [(37_000.0, 1.0), (11_000.0, 0.35), (3300.0, 0.12)];
+
 /// The unit vector that a world's wind blows along.
 pub(super) fn wind(seed: Seed) -> [f32; 2] {
     let angle = seed.named("wind").unit() * std::f32::consts::TAU;
@@ -20,23 +23,9 @@ pub(super) fn wind(seed: Seed) -> [f32; 2] {
 /// The moisture, given what the lie of the land adds to it, and the temperature of the lowlands. `variety` scales
 /// how regions differ.
 pub(super) fn weather(nodes: Nodes, seed: Seed, land: Land, rain: Field, variety: f32) -> [Field; 2] {
-    let (mut moisture, mut warmth) = (rain + land.moisture, Field::constant(nodes.len(), land.temperature));
-    for (n, (size, weight)) in [(37_000.0, 1.0), (11_000.0, 0.35), (3300.0, 0.12)].into_iter().enumerate() {
-        nodes.add_noise(
-            &mut moisture,
-            0.3 * variety * weight,
-            seed.named("moisture").nth(n as u64),
-            size * land.scale,
-            [0.0; 2],
-        );
-        nodes.add_noise(
-            &mut warmth,
-            5.0 * variety * weight,
-            seed.named("warmth").nth(n as u64),
-            1.7 * size * land.scale,
-            [0.0; 2],
-        );
-    }
+    let regions = |name: &str, size: f32| nodes.noise(seed.named(name), &REGIONS, size * land.scale, [0.0; 2]);
+    let moisture = regions("moisture", 1.0) * (0.3 * variety) + rain + land.moisture;
+    let warmth = regions("warmth", 1.7) * (5.0 * variety) + land.temperature;
     // Dry country is hotter.
     let moisture = moisture.clamp(0.0, 1.0);
     let warmth = warmth.zip(&moisture, |warmth, moisture| warmth + 6.0 * (land.moisture - moisture));

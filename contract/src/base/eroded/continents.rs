@@ -130,11 +130,7 @@ impl Continents {
     fn noise(&self, nodes: Nodes, name: &str, octaves: &[(f32, f32)], upwind: f32) -> Field {
         let (seed, scale) = (self.seed.named(name), self.land.scale);
         let offset = super::climate::wind(self.seed).map(|part| -part * upwind * scale);
-        let mut sum = Field::constant(nodes.len(), 0.0);
-        for (n, &(size, weight)) in octaves.iter().enumerate() {
-            nodes.add_noise(&mut sum, weight, seed.nth(n as u64), size * scale, offset);
-        }
-        sum
+        nodes.noise(seed, octaves, scale, offset)
     }
 
     /// 1 where faults raise ranges, and 0 where they lie quiet.

@@ -47,10 +47,7 @@ impl Flood {
         }
         let depths = heights.zip(&slopes, |height, slope| given.depth_at(height, slope));
         // Smooth ground would drain in straight lines.
-        let mut swells = plane(0.0);
-        for (n, size) in [3.0, 7.0].into_iter().enumerate() {
-            nodes.add_noise(&mut swells, 1.0, given.seed.named("swells").nth(n as u64), size * nodes.spacing, [0.0; 2]);
-        }
+        let swells = nodes.noise(given.seed.named("swells"), &[(7.0, 1.0), (3.0, 1.0)], nodes.spacing, [0.0; 2]);
         let uneven = heights.zip3(&swells, &depths, |height, swell, depth| height + swell * (0.4 * depth + 0.05));
 
         let mut tree = Tree::flooding(given, &uneven, &sinks);

@@ -1,15 +1,15 @@
 //! The pyramid of levels, each half the spacing of the one above, kept in tiles.
 //!
 //! A level drains to the valleys of the levels above, which are never far. So a few sweeps solve it, and a tile needs
-//! only an apron of nodes round it to have the same bits as the whole endless level would.
+//! only an apron of nodes round it. A level that carries water then has the same bits as it would if solved whole.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::ErodedLand;
 use super::geology::Geology;
-use super::network::{self, Network};
-use super::nodes::{Nodes, STEPS};
+use super::network::Network;
+use super::nodes::Nodes;
 use super::outlets::{FAR_FROM_PLAIN, Outlets, REACH};
 use super::solve::{Drained, Effort, Problem};
 use super::source::Source;
@@ -20,8 +20,6 @@ use crate::field::Field;
 use crate::position::Point;
 use crate::toolbox::math::{self, mix, ramp};
 
-/// Nodes along a tile's side.
-const SIDE: i32 = 64;
 /// The distance to the coast stops at this many metres.
 pub(super) const FAR_FROM_COAST: f32 = 2000.0;
 /// The sweeps that find it. Further out, the level above knows it well enough.
@@ -31,7 +29,25 @@ pub(super) struct Level {
     /// In metres.
     pub spacing: f32,
     pub effort: Effort,
+    /// Nodes along a tile's side.
+    pub side: i32,
+    /// The first node of tile `[0, 0]` on each axis.
+    pub first: i32,
     pub tiles: Cache<Tile>,
+}
+
+impl Level {
+    fn nodes_of(&self, key: Key) -> Nodes {
+        let (first, side) = (key.map(|index| self.first + index * self.side), self.side as usize);
+        Nodes { first, width: side, depth: side, spacing: self.spacing }
+    }
+
+    /// The tiles that hold some nodes, row by row.
+    fn keys(&self, nodes: Nodes) -> impl Iterator<Item = Key> {
+        let tile = |node: Key| node.map(|index| (index - self.first).div_euclid(self.side));
+        let (first, last) = (tile(nodes.first), tile(nodes.key(nodes.len() - 1)));
+        (first[1]..=last[1]).flat_map(move |j| (first[0]..=last[0]).map(move |i| [i, j]))
+    }
 }
 
 /// One of the quantities that a tile holds at each node.
@@ -55,17 +71,30 @@ pub(super) enum Plane {
 
 pub(super) struct Tile {
     planes: [Field; 10],
-    pub valleys: Vec<Valley>,
+    origin: Point,
+    /// The valleys that hold water, and the others. Each has the box round its floor, in metres from the origin.
+    valleys: [(Vec<Valley>, Vec<Bounds>); 2],
+}
+
+/// `[low, high]` metres on each axis.
+type Bounds = [[f32; 2]; 2];
+
+/// Which valleys are wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Watered = 1,
+    All = 2,
 }
 
 impl ErodedLand {
     /// One plane of a level at some nodes.
     pub(super) fn gather(&self, level: usize, plane: Plane, nodes: Nodes) -> Field {
         let mut values = Field::scratch(nodes.len());
-        for key in keys(nodes) {
-            let (tile, own) = (self.tile(level, key), self.nodes_of(level, key));
+        for key in self.levels[level].keys(nodes) {
+            let (tile, own) = (self.tile(level, key), self.levels[level].nodes_of(key));
             let span = |axis: usize, count: usize| {
-                own.first[axis].max(nodes.first[axis])..(own.first[axis] + SIDE).min(nodes.first[axis] + count as i32)
+                own.first[axis].max(nodes.first[axis])
+                    ..(own.first[axis] + own.width as i32).min(nodes.first[axis] + count as i32)
             };
             let (columns, source) = (span(0, nodes.width), &tile.planes[plane as usize]);
             for j in span(1, nodes.depth) {
@@ -90,7 +119,8 @@ impl ErodedLand {
             let (first, last) = (nodes.first.map(place), nodes.key(nodes.len() - 1).map(place));
             let [width, depth] = [0, 1].map(|axis| (last[axis] - first[axis] + 2) as usize);
             tiles.extend(
-                keys(Nodes { first, width, depth, spacing: level.spacing }.grown(rings))
+                level
+                    .keys(Nodes { first, width, depth, spacing: level.spacing }.grown(rings))
                     .map(|key| self.tile(index, key)),
             );
         }
@@ -98,27 +128,18 @@ impl ErodedLand {
     }
 
     fn tile(&self, level: usize, key: Key) -> Arc<Tile> {
-        self.levels[level].tiles.get(key, || self.solve(level, self.nodes_of(level, key)))
-    }
-
-    fn nodes_of(&self, level: usize, key: Key) -> Nodes {
-        Nodes {
-            first: key.map(|it| it * SIDE),
-            width: SIDE as usize,
-            depth: SIDE as usize,
-            spacing: self.levels[level].spacing,
-        }
+        self.levels[level].tiles.get(key, || self.solve(level, self.levels[level].nodes_of(key)))
     }
 
     fn solve(&self, level: usize, own: Nodes) -> Tile {
         let (effort, seed, sea) =
             (self.levels[level].effort, self.seed.named("level").nth(own.spacing as u64), self.waterways.sea);
-        let nodes = own.grown(effort.apron() + network::APRON);
+        let nodes = own.grown(effort.apron());
         let margin = (REACH + 1.0) * nodes.spacing + FAR_FROM_PLAIN;
         let tiles = self.tiles_near(0..level, nodes, margin);
         let origin = nodes.point(nodes.first);
         let bounds = nodes.point(nodes.key(nodes.len() - 1)).relative_to(origin).map(|far| [0.0, far]);
-        let outlets = Outlets::new(nodes, valleys_near(&tiles, origin, bounds, margin).collect());
+        let outlets = Outlets::new(nodes, valleys_near(&tiles, Kind::All, origin, bounds, margin));
         let inherited =
             |plane: Plane| (level > 0).then(|| nodes.halved(&self.gather(level - 1, plane, nodes.parents())));
 
@@ -153,24 +174,36 @@ impl ErodedLand {
         };
         let Geology { rock, plateau, moisture, warmth, .. } = &geology;
         let planes = [&drained.heights, &worn, &lift, &flow, &outlets.plain, &coast, rock, plateau, moisture, warmth];
-        Tile { planes: planes.map(|plane| nodes.pick(plane, own)), valleys }
+        let mut tile = Tile { planes: planes.map(|plane| nodes.pick(plane, own)), origin, valleys: Default::default() };
+        for valley in valleys {
+            let (valleys, boxes) = &mut tile.valleys[usize::from(!valley.is_wet() && valley.lake == 0.0)];
+            boxes.push(valley.bounds(origin, valley.breadth()));
+            valleys.push(valley);
+        }
+        tile
     }
 }
 
 /// The valleys of some tiles whose floors come within `margin` metres of a box of metres from `origin`.
 pub(super) fn valleys_near(
     tiles: &[Arc<Tile>],
+    kind: Kind,
     origin: Point,
-    bounds: [[f32; 2]; 2],
+    bounds: Bounds,
     margin: f32,
-) -> impl Iterator<Item = &Valley> {
-    tiles.iter().flat_map(|tile| &tile.valleys).filter(move |it| it.is_near(origin, bounds, margin + it.breadth()))
-}
-
-/// The tiles that hold some nodes, row by row.
-fn keys(nodes: Nodes) -> impl Iterator<Item = Key> {
-    let [first, last] = [nodes.first, nodes.key(nodes.len() - 1)].map(|key| key.map(|index| index.div_euclid(SIDE)));
-    (first[1]..=last[1]).flat_map(move |j| (first[0]..=last[0]).map(move |i| [i, j]))
+) -> Vec<&Valley> {
+    let mut near = Vec::new();
+    for tile in tiles {
+        // A metre more covers the rounding across a large tile.
+        let (shift, margin) = (origin.relative_to(tile.origin), margin + 1.0);
+        let [xs, zs] =
+            [0, 1].map(|axis| [shift[axis] + bounds[axis][0] - margin, shift[axis] + bounds[axis][1] + margin]);
+        let meets = |[x, z]: &Bounds| z[0] <= zs[1] && z[1] >= zs[0] && x[0] <= xs[1] && x[1] >= xs[0];
+        for (valleys, boxes) in &tile.valleys[..kind as usize] {
+            near.extend(valleys.iter().zip(boxes).filter(|it| meets(it.1)).map(|it| it.0));
+        }
+    }
+    near
 }
 
 /// A coarse level does not see every hollow or bay that its valleys cross. The land is raised to carry them.
@@ -187,14 +220,7 @@ fn lift(outlets: &Outlets, ceiling: &Field, spacing: f32, sea: f32) -> Field {
 fn coast(Drained { nodes, heights, .. }: &Drained, sea: f32, inherited: Option<Field>) -> Field {
     let mut near = Field::constant(nodes.len(), 1e6);
     if heights.map(|height| f32::from(height < sea)).settled().even().is_none() {
-        let heights = &heights[..];
-        for (index, near) in near.iter_mut().enumerate().take(nodes.inner(1).end).skip(nodes.inner(1).start) {
-            for other in (0..STEPS.len()).map(|step| heights[nodes.beside(index, step)]) {
-                if (other < sea) != (heights[index] < sea) {
-                    *near = math::min(*near, nodes.spacing * (heights[index] - sea) / (heights[index] - other));
-                }
-            }
-        }
+        sweeps::shore(*nodes, sea, heights, &mut near);
         near = sweeps::repeat(near, COAST_SWEEPS, &mut 1, &|rings, old, new| sweeps::spread(*nodes, rings, old, new));
     }
     let known = COAST_SWEEPS as f32 * nodes.spacing;

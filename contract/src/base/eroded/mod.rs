@@ -5,6 +5,7 @@
 //! move. The [`surface`] is read from the finest level through a [`warp`], and the [`rivers`] are cut into it.
 
 mod climate;
+mod coefficients;
 mod continents;
 mod flood;
 mod geology;
@@ -22,6 +23,8 @@ mod valley;
 mod view;
 mod warp;
 
+use std::sync::Arc;
+
 use self::continents::{BASIN, Continents};
 use self::given::Given;
 use self::level::Level;
@@ -30,7 +33,8 @@ use self::solve::Effort;
 use self::source::{Proportions, Source};
 use self::warp::Warp;
 use super::cache::Cache;
-use super::settings::{BaseSettings, Elevation};
+use super::settings::{BaseSettings, Elevation, Rivers};
+use super::water::Repair;
 use crate::seed::Seed;
 use crate::toolbox::math;
 
@@ -40,6 +44,7 @@ const FINEST: f32 = 8.0;
 pub(super) struct ErodedLand {
     seed: Seed,
     relief: f32,
+    rivers: Rivers,
     source: Source,
     proportions: Proportions,
     waterways: Waterways,
@@ -48,6 +53,8 @@ pub(super) struct ErodedLand {
     levels: Vec<Level>,
     /// How many of them carry water: at least one.
     wet_levels: usize,
+    /// By chunk.
+    repairs: Cache<Option<Arc<Repair>>>,
 }
 
 /// [`Waterways::spring`] at the usual amount of rivers. In a small geography, rivers are not as small as their catchments.
@@ -84,13 +91,27 @@ impl ErodedLand {
                 (true, false) => Effort { climb: 2 * BASIN as usize, gather: 10, is_wet },
                 _ => Effort { climb: 5, gather: if is_wet { 5 } else { 3 }, is_wet },
             };
-            Level { spacing, effort, tiles: Cache::new(if spacing <= 8.0 * FINEST { 128 } else { 64 }) }
+            // The coarsest levels have the widest aprons. One large tile of each holds all land near the origin.
+            let is_large = !is_given && 4.0 * spacing >= top;
+            let (side, first, kept) = if is_large { (128, -64, 32) } else { (64, 0, if is_wet { 64 } else { 128 }) };
+            Level { spacing, effort, side, first, tiles: Cache::new(kept) }
         };
         let spacings = std::iter::successors(Some(top), |spacing| Some(spacing / 2.0));
         let levels = Vec::from_iter(spacings.take_while(|&spacing| spacing >= FINEST).map(level));
         let (warp, wet_levels) =
             (Warp::new(seed.named("warp"), proportions.warp), levels.partition_point(|it| it.effort.is_wet));
-        ErodedLand { seed, relief: settings.relief, source, proportions, waterways, warp, levels, wet_levels }
+        ErodedLand {
+            seed,
+            relief: settings.relief,
+            source,
+            proportions,
+            waterways,
+            warp,
+            levels,
+            wet_levels,
+            rivers,
+            repairs: Cache::new(2048),
+        }
     }
 
     /// The finest level whose spacing is at least so many metres, or else the top.

@@ -11,6 +11,8 @@ use crate::units::Coordinate;
 
 /// The distance between rows, as a share of the spacing. It is near the root of 3/4, and keeps every place exact.
 pub(super) const ROW: f32 = 0.875;
+/// Noise whose cells are this many spacings across is taken on a coarser lattice, and interpolated.
+const SMOOTH: f32 = 32.0;
 /// The steps to a node's neighbours, in turning order. The step back is three further on.
 pub(super) const STEPS: [Key; 6] = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
 
@@ -84,10 +86,22 @@ impl Nodes {
         Point { x, z }
     }
 
-    /// Adds `weight` times one octave of noise with cells `size` metres across, taken `[x, z]` metres from each node. A
-    /// node has the same bits in every parallelogram.
+    /// A sum of octaves of noise, taken `offset` metres from each node. Each is (size, weight), the largest first, and its
+    /// size is multiplied by `scale`. A node has the same bits in every parallelogram.
+    pub(super) fn noise(self, seed: Seed, octaves: &[(f32, f32)], scale: f32, offset: [f32; 2]) -> Field {
+        let broad = octaves.partition_point(|(size, _)| size * scale >= SMOOTH * self.spacing);
+        let mut sums = match broad {
+            0 => Field::constant(self.len(), 0.0),
+            _ => self.halved(&self.parents().noise(seed, &octaves[..broad], scale, offset)),
+        };
+        for (n, &(size, weight)) in octaves.iter().enumerate().skip(broad) {
+            self.add_noise(&mut sums, weight, seed.nth(n as u64), size * scale, offset);
+        }
+        sums
+    }
+
     #[inline(never)]
-    pub(super) fn add_noise(self, sums: &mut Field, weight: f32, seed: Seed, size: f32, [x, z]: [f32; 2]) {
+    fn add_noise(self, sums: &mut Field, weight: f32, seed: Seed, size: f32, [x, z]: [f32; 2]) {
         let frame = Frame::new(seed, size);
         let zero = frame.locate(Point::default());
         let [u, v] = [0, 1].map(|axis| {
@@ -125,11 +139,13 @@ impl Nodes {
     /// The value at each node, from those at its [parents](Nodes::parents). Each lies on one, or between two.
     pub(super) fn halved(self, values: &[f32]) -> Field {
         let (parents, mut out) = (self.parents(), Field::scratch(self.len()));
+        let mut pairs = vec![[0.0; 2]; parents.width - 1];
         for (j, row) in (self.first[1]..).zip(out.chunks_exact_mut(self.width)) {
             let [near, far] = [j >> 1, (j + 1) >> 1].map(|j| &values[parents.index([parents.first[0], j])..]);
-            for (n, value) in ((self.first[0] & 1) as usize..).zip(row) {
-                *value = 0.5 * (near[n.div_ceil(2)] + far[n / 2]);
+            for (pair, ((near, next), far)) in pairs.iter_mut().zip(near.iter().zip(&near[1..]).zip(far)) {
+                *pair = [0.5 * (near + far), 0.5 * (next + far)];
             }
+            row.copy_from_slice(&pairs.as_flattened()[(self.first[0] & 1) as usize..][..self.width]);
         }
         out
     }

@@ -49,10 +49,10 @@ impl<'a> Outlets<'a> {
             let bends = if valley.sway > 0.3 * nodes.spacing || valley.lake > 0.0 { 9.0 } else { 1.0 };
             let pieces = math::max((bends * spacings).sqrt(), spacings / 6.0).ceil().max(1.0);
             let shows_plain = valley.breadth() >= 0.3 * nodes.spacing || (valley.is_wet() && nodes.spacing <= 16.0);
-            let mut from = (0.0, snapped(valley.points[0]));
+            let mut from = (0.0, snapped(valley.points[0], nodes));
             for n in 1..=pieces as usize {
                 let t = n as f32 / pieces;
-                let to = (t, snapped(valley.point(t)));
+                let to = (t, snapped(valley.point(t), nodes));
                 let ts = [from.0, to.0];
                 let plain = shows_plain.then_some(valley.plain);
                 let piece =
@@ -91,8 +91,10 @@ struct Piece {
 }
 
 /// The metres from such a point to any node near it are exact in an `f32`, and so the same in every parallelogram.
-fn snapped(point: Point) -> Point {
-    let snap = |axis: Coordinate| Coordinate::from_bits(axis.to_bits() >> 13 << 13);
+fn snapped(point: Point, nodes: Nodes) -> Point {
+    // An eighth of a metre, and more on the coarsest levels.
+    let bits = (nodes.spacing as u32).ilog2().max(12) + 1;
+    let snap = |axis: Coordinate| Coordinate::from_bits(axis.to_bits() >> bits << bits);
     Point { x: snap(point.x), z: snap(point.z) }
 }
 

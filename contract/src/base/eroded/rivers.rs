@@ -4,17 +4,22 @@
 //! near it along, so rivers that did not cross still do not, and tributaries still meet them.
 
 use super::ErodedLand;
-use super::level::valleys_near;
+use super::level::{Kind, valleys_near};
 use super::nodes::Nodes;
 use super::valley::{Basin, Valley};
 use crate::base::batch::Batch;
-use crate::base::water::RiverPoint;
+use crate::base::water::{RiverPoint, Waters};
 use crate::field::Field;
-use crate::position::Point;
+use crate::position::{ChunkPos, Point};
 use crate::toolbox::math::{self, Segment, mix, ramp};
+use crate::units::CHUNK_SIZE;
 
 /// Water lies this many metres under the floor of its valley.
 pub(super) const INCISION: f32 = 0.8;
+/// A stretch of river has about this many metres.
+const STRETCH: f32 = 30.0;
+/// Twists and the warp make no piece of a river more than this many times as long.
+const MOST_STRETCHED: f32 = 5.0;
 /// The straight pieces of a lake's centre line.
 const LAKE_PIECES: usize = 16;
 
@@ -40,6 +45,11 @@ impl Twist {
 }
 
 impl Valley {
+    /// The metres between the stations of its river, before any twist.
+    fn piece(&self) -> f32 {
+        math::clamp(0.55 * self.half_widths[0], 3.5, 20.0)
+    }
+
     /// The twists of its river. They keep to its flood plain, and away from any larger river that it joins.
     fn twists(&self) -> impl Iterator<Item = Twist> {
         let (radius, half_width) = (self.breadth(), self.half_widths[1]);
@@ -77,12 +87,11 @@ impl Valley {
     }
 }
 
-/// The rivers and lakes near some points.
-pub(in crate::base) struct Waters {
-    /// The pieces of the rivers' centre lines that come near.
-    pub reaches: Vec<[RiverPoint; 2]>,
-    /// For each lake, the metres to its shore from each point, and its level.
-    pub lakes: Vec<(Field, f32)>,
+/// The stretches of a valley's centre line, each with the chunk that its middle lies in.
+fn stretches<'a>(valley: &Valley, line: &'a [RiverPoint]) -> impl Iterator<Item = (ChunkPos, &'a [RiverPoint])> {
+    let pieces = ((STRETCH * line.len() as f32 / valley.length) as usize).clamp(1, line.len().max(1));
+    let all = (1..line.len()).step_by(pieces).map(move |next| &line[next - 1..line.len().min(next + pieces)]);
+    all.map(|stretch| (stretch[stretch.len() / 2].point.chunk(), stretch))
 }
 
 impl ErodedLand {
@@ -93,28 +102,35 @@ impl ErodedLand {
         let nodes = Nodes::covering(self.levels[self.wet_levels - 1].spacing, warped.origin, bounds);
         for level in 1..=self.wet_levels {
             let tiles = self.tiles_near(level - 1..level, nodes, 0.0);
-            for valley in valleys_near(&tiles, warped.origin, bounds, 0.0).filter(|it| it.is_wet() || it.lake > 0.0) {
+            for valley in valleys_near(&tiles, Kind::Watered, warped.origin, bounds, 0.0) {
                 visit(valley, valley.river.get_or_init(|| self.centre_line(valley, level)));
             }
         }
     }
 
+    /// The stretches of river whose middles lie in a chunk.
+    pub(in crate::base) fn stretches_of(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
+        let mut own = Vec::new();
+        self.each_river(&self.warp.apply(&Batch::of(&[pos.centre()])), CHUNK_SIZE as f32, &mut |valley, line| {
+            own.extend(stretches(valley, line).filter(|it| it.0 == pos).map(|it| it.1.to_vec()));
+        });
+        own
+    }
+
     /// The water within `margin` metres of some points. `ground` is the land there, and gets the lakes' beds.
-    pub(super) fn waters(&self, batch: &Batch, warped: &Batch, ground: &mut Field, margin: f32) -> Waters {
-        /// So many pieces are passed over together.
-        const RUN: usize = 12;
-        let (mut reaches, mut lakes) = (Vec::new(), Vec::<(Field, f32, f32)>::new());
+    pub(super) fn waters_near(&self, batch: &Batch, warped: &Batch, ground: &mut Field, margin: f32) -> Waters {
+        let (mut lines, mut lakes) = (Vec::new(), Vec::<(Field, f32, f32)>::new());
         let (bounds, warped_bounds) = (batch.bounds(margin), warped.bounds(2.0 * margin));
         self.each_river(warped, margin, &mut |valley, line| {
-            // A twist stretches a piece to less than this.
-            let piece = 3.0 * valley.half_widths[1] + 18.0;
-            let is_near = |station: &RiverPoint, reach: f32| {
-                let place = station.point.relative_to(batch.origin);
+            let is_near = |station: &RiverPoint, metres: f32| {
+                let (place, reach) = (station.point.relative_to(batch.origin), station.half_width + metres);
                 (0..2).all(|axis| place[axis] + reach > bounds[axis][0] && place[axis] - reach < bounds[axis][1])
             };
-            for first in (1..line.len()).step_by(RUN).filter(|&first| is_near(&line[first], RUN as f32 * piece)) {
-                let pairs = line[first - 1..line.len().min(first + RUN)].windows(2);
-                reaches.extend(pairs.filter(|pair| is_near(&pair[0], piece)).map(|pair| [pair[0], pair[1]]));
+            let piece = MOST_STRETCHED * valley.piece();
+            for (pos, stretch) in stretches(valley, line) {
+                if is_near(&stretch[0], piece * stretch.len() as f32) && stretch.iter().any(|it| is_near(it, piece)) {
+                    lines.push(([pos.x, pos.z], stretch.to_vec()));
+                }
             }
             if valley.lake > 0.0 && valley.is_near(warped.origin, warped_bounds, 1.5 * valley.lake) {
                 let (level, distance) = (self.surface_of(valley, 0.5), valley.lake_distance(warped));
@@ -139,7 +155,7 @@ impl ErodedLand {
             };
             (distance, level)
         };
-        Waters { reaches, lakes: lakes.into_iter().map(lake).collect() }
+        Waters { lines, lakes: lakes.into_iter().map(lake).collect() }
     }
 
     /// The distance to the shore of a lake of this size, with capes and islands.
@@ -166,10 +182,10 @@ impl ErodedLand {
         let bounds = Batch::of(&[origin, valley.points[0], valley.points[2]]).bounds(0.0);
         let nodes = Nodes::covering(self.levels[levels - 1].spacing, origin, bounds);
         let tiles = self.tiles_near(0..levels, nodes, margin);
-        let near = valleys_near(&tiles, origin, bounds, margin).filter(|it| it.is_wet());
+        let near = valleys_near(&tiles, Kind::Watered, origin, bounds, margin).into_iter().filter(|it| it.is_wet());
         let is_near = |it: &Twist| valley.is_near(it.centre, [[0.0; 2]; 2], it.radius + margin);
         let twists = Vec::from_iter(near.flat_map(Valley::twists).filter(is_near));
-        let pieces = (valley.length / math::max(0.55 * valley.half_widths[0], 3.5)).ceil().max(1.0);
+        let pieces = (valley.length / valley.piece()).ceil().max(1.0);
         let station = |n: usize| {
             let t = n as f32 / pieces;
             let point = twists.iter().rev().fold(valley.point(t), |point, twist| twist.apply(point));

@@ -4,10 +4,11 @@
 //! follow from the drainage by climbing it, and the drainage follows from the heights. A few rounds settle both.
 
 use super::geology::{Geology, runoff};
+use super::network;
 use super::nodes::Nodes;
 use super::outlets::{Outlets, REACH};
 use super::sweeps::{self, LEAST_SLOPE, SINK, Terms, UNREACHED, VALLEY};
-use crate::field::Field;
+use crate::field::{Field, zip_into};
 use crate::seed::Seed;
 use crate::toolbox::gradient::hash;
 use crate::toolbox::math::{self, ramp};
@@ -19,6 +20,8 @@ const FLOOR: f32 = 0.55;
 /// Within this many, it drains to that valley and nowhere else. So no new valley crosses the way of another to an old one.
 const BANK: f32 = 0.9;
 const ROUNDS: usize = 2;
+/// A node is seldom moved by one further off than this. Where it is, dry tiles differ by a gully, and no river breaks.
+const DRY_APRON: usize = 7;
 
 /// How many sweeps each stage of a level takes.
 #[derive(Clone, Copy)]
@@ -30,9 +33,14 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    /// The rings round a node that it depends on.
+    /// The rings round a tile that are solved with it. On a level that carries water, they are all that it depends on.
     pub(super) fn apron(self) -> usize {
-        ROUNDS * (self.climb + 1 + self.gather) + if self.is_wet { self.climb } else { 0 }
+        if self.is_wet { ROUNDS * (self.climb + 1 + self.gather) + self.climb + network::APRON } else { DRY_APRON }
+    }
+
+    /// The outer rings that a sweep leaves out, when so many no longer count on a level that carries water.
+    fn skipped(self, rings: usize) -> usize {
+        if self.is_wet { rings } else { 1 }
     }
 }
 
@@ -65,15 +73,21 @@ pub(super) struct Drained {
     pub strays: Vec<[f32; 2]>,
 }
 
-/// How one node meets the sea, or the valleys of the coarser levels.
-#[derive(Clone, Copy, PartialEq)]
+/// How one node meets the sea, or the valleys of the coarser levels. One that is free of both is 0.
+#[derive(Clone, Copy)]
 enum Role {
-    Free,
     /// It may drain to a valley.
-    Near,
+    Near = 1,
     Bank,
     Floor,
     Sink,
+}
+
+impl Role {
+    /// As a field holds it.
+    const fn number(self) -> f32 {
+        self as u8 as f32
+    }
 }
 
 impl Problem<'_> {
@@ -95,7 +109,7 @@ impl Problem<'_> {
             steepest.zip3(&outlets.away, &outlets.flats, |slope, away, flat| 1.5 * slope * math::max(away - flat, 0.0));
         let least = lowest.min(&(wall + levels));
         let (mut cells, mut rings) = (plane(2.0), 0);
-        let (mut heights, mut receivers) = (plane(0.0), Vec::new());
+        let (mut heights, mut receivers) = (plane(0.0), vec![SINK; nodes.len()]);
         for _ in 0..ROUNDS {
             let slopes = geology.slope(&(&cells * nodes.cell()));
             let rise = slopes.zip(&beyond_plain, |slope, share| nodes.spacing * (slope * share + 2.0 * LEAST_SLOPE));
@@ -108,7 +122,7 @@ impl Problem<'_> {
                 floor: &floor,
             };
             let climbed = sweeps::repeat(starts, effort.climb, &mut rings, &|rings, old, new| {
-                sweeps::climb(nodes, rings, &terms, old, new);
+                sweeps::climb(nodes, effort.skipped(rings), &terms, old, new);
             });
 
             rings += 1;
@@ -119,13 +133,9 @@ impl Problem<'_> {
                     levels,
                     |cost, height, level| if height < level && cost > -UNREACHED { UNREACHED } else { cost },
                 );
-            receivers = Vec::from_iter(
-                costs
-                    .iter()
-                    .zip(&roles)
-                    .map(|(&cost, &role)| if role == Role::Sink || cost >= UNREACHED { SINK } else { VALLEY }),
-            );
-            sweeps::drain(nodes, rings, &terms, &climbed, &costs, &mut receivers);
+            let end = |cost, role, _| if (role == Role::Sink.number()) | (cost >= UNREACHED) { SINK } else { VALLEY };
+            zip_into(&mut receivers, &costs, &roles, &roles, end);
+            sweeps::drain(nodes, effort.skipped(rings), &terms, &climbed, &costs, &mut receivers);
             heights =
                 climbed.zip3(
                     &ground,
@@ -140,12 +150,14 @@ impl Problem<'_> {
     }
 
     fn gathered(&self, receivers: &[i32], own: &Field, rings: &mut usize) -> Field {
-        let sweep = |rings, old: &[f32], new: &mut [f32]| sweeps::gather(self.nodes, rings, receivers, own, old, new);
+        let sweep = |rings, old: &[f32], new: &mut [f32]| {
+            sweeps::gather(self.nodes, self.effort.skipped(rings), receivers, own, old, new);
+        };
         sweeps::repeat(own.clone(), self.effort.gather, rings, &sweep)
     }
 
     /// A flow counts only if it is seen to reach a valley or a sink, and is then no more than any on its way.
-    fn flows(&self, receivers: &[i32], roles: &[Role], mut rings: usize) -> Field {
+    fn flows(&self, receivers: &[i32], roles: &[f32], mut rings: usize) -> Field {
         let mut own = self.gathered(receivers, &(runoff(&self.geology.moisture) * self.nodes.cell()), &mut rings);
         let mut ends = Field::constant(own.count(), 0.0);
         for (index, (own, end)) in
@@ -153,7 +165,7 @@ impl Problem<'_> {
         {
             *own = match self.outlets.of(index).filter(|_| receivers[index] == VALLEY) {
                 Some((valley, t)) => math::min(*own, math::mix(valley.flows[0], valley.flows[1], t)),
-                None if roles[index] == Role::Sink => *own,
+                None if roles[index] == Role::Sink.number() => *own,
                 None => 0.0,
             };
             *end = *own;
@@ -174,21 +186,27 @@ impl Problem<'_> {
     }
 
     /// The sea of the level above is sea still, unless an island is due there. Elsewhere it eats into the land.
-    fn roles(&self) -> Vec<Role> {
+    fn roles(&self) -> Field {
         let (Geology { ceiling, sinks, .. }, sea) = (self.geology, self.sea);
         let is_sink = ceiling.zip3(self.parent.unwrap_or(ceiling), sinks, |ceiling, parent, sink| {
             f32::from((ceiling < sea - SEA_DEPTH) & (parent < sea - 0.3 * SEA_DEPTH)) + sink
         });
-        let role = |(&away, &is_sink): (&f32, &f32)| {
-            let nearness = [FLOOR, BANK, REACH].map(|spacings| usize::from(away < spacings * self.nodes.spacing));
-            let role = [Role::Free, Role::Near, Role::Bank, Role::Floor][nearness[0] + nearness[1] + nearness[2]];
-            if is_sink > 0.0 { Role::Sink } else { role }
-        };
-        self.outlets.away.iter().zip(&is_sink[..]).map(role).collect()
+        let (nodes, [floor, bank, near]) = (self.nodes, [FLOOR, BANK, REACH].map(|it| it * self.nodes.spacing));
+        let mut roles = self.outlets.away.zip(&is_sink, |away, is_sink| {
+            let nearness = f32::from(away < floor) + f32::from(away < bank) + f32::from(away < near);
+            if is_sink > 0.0 { Role::Sink.number() } else { nearness }
+        });
+        // A sweep takes the end of one row for a neighbour of the next row's start, so those take no part.
+        for row in roles.chunks_exact_mut(nodes.width) {
+            for end in [0, nodes.width - 1] {
+                row[end] = math::max(row[end], Role::Floor.number());
+            }
+        }
+        roles
     }
 
     /// Each node as it stands before any sweep.
-    fn start(&self, roles: &[Role], slopes: &Field, least: &Field, lowest: &Field) -> Start {
+    fn start(&self, roles: &Field, slopes: &Field, least: &Field, lowest: &Field) -> Start {
         let (Geology { ceiling, rounding, cliff, .. }, Outlets { away, flats, levels, .. }) =
             (self.geology, self.outlets);
         let rise = slopes.zip3(away, flats, |slope, away, flat| {
@@ -198,18 +216,20 @@ impl Problem<'_> {
             (ceiling - levels).zip3(&rise, rounding, |room, rise, rounding| sweeps::eased(0.0, rise, room, rounding));
         let side = side.zip3(levels, least, |side, level, least| math::max(level + side, least));
         let outfall = ceiling.zip(cliff, |ceiling, cliff| math::max(ceiling, self.sea - SEA_DEPTH + cliff));
-        let [unreached, settled] = [UNREACHED, -UNREACHED].map(|value| Field::constant(roles.len(), value));
-        // In the order of the roles.
-        let by_role = |choices: [&Field; 5]| {
-            let (choices, mut chosen) = (choices.map(|it| &it[..]), Field::scratch(roles.len()));
-            (0..).zip(roles).zip(&mut chosen[..]).for_each(|((n, &role), value)| *value = choices[role as usize][n]);
-            chosen
+        let [unreached, settled] = [UNREACHED, -UNREACHED].map(|value| Field::constant(roles.count(), value));
+        // Each choice holds from its role on.
+        let by_role = |free: &Field, choices: &[(Role, &Field)]| {
+            choices.iter().fold(free.clone(), |so_far, &(from, choice)| {
+                let from = from.number();
+                roles.zip3(&so_far, choice, |role, so_far, choice| if role >= from { choice } else { so_far })
+            })
         };
+        let (floor, sink) = ((Role::Floor, &unreached), (Role::Sink, &outfall));
         Start {
-            ground: by_role([self.parent.unwrap_or(ceiling), &side, &side, &side, ceiling]),
-            starts: by_role([&unreached, &side, &side, &unreached, &outfall]),
-            floor: by_role([lowest, least, &side, &unreached, &outfall]),
-            costs: by_role([&unreached, &(rise + levels), &settled, &settled, &settled]),
+            ground: by_role(self.parent.unwrap_or(ceiling), &[(Role::Near, &side), (Role::Sink, ceiling)]),
+            starts: by_role(&unreached, &[(Role::Near, &side), floor, sink]),
+            floor: by_role(lowest, &[(Role::Near, least), (Role::Bank, &side), floor, sink]),
+            costs: by_role(&unreached, &[(Role::Near, &(rise + levels)), (Role::Bank, &settled)]),
         }
     }
 }

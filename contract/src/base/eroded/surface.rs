@@ -86,7 +86,7 @@ pub(super) fn between(nodes: Nodes, values: &[f32], (first, [u, v]): Place) -> f
 
 impl ErodedLand {
     /// The height of the land at some points before any water is cut into it, and the relief that is part of that.
-    pub(super) fn land(&self, level: usize, batch: &Batch, warped: &Batch) -> [Field; 2] {
+    pub(super) fn surface(&self, level: usize, batch: &Batch, warped: &Batch) -> [Field; 2] {
         let sampler = Sampler::new(self, level, warped);
         let (ground, detail) = (self.ground(&sampler, batch), self.proportions.detail);
         let spacing = self.levels[level].spacing;

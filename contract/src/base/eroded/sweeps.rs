@@ -141,6 +141,24 @@ pub(super) fn spread(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
     fold_neighbours(nodes, rings, bytemuck::cast_slice(old), [old, old], new, lower);
 }
 
+/// Lowers each node's distance to the nearest place where the ground crosses `level` on its way to a neighbour.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn shore(nodes: Nodes, level: f32, heights: &[f32], distances: &mut [f32]) {
+    for at in runs(nodes, 1) {
+        let (own, mut nearest) = (run::<_, LANES>(heights, at), *run::<_, LANES>(distances, at));
+        for step in 0..STEPS.len() {
+            let beside = run::<_, LANES>(heights, nodes.beside(at, step));
+            for n in 0..LANES {
+                let metres = nodes.spacing * (own[n] - level) / (own[n] - beside[n]);
+                let crosses = (own[n] < level) != (beside[n] < level);
+                nearest[n] = if crosses & (metres < nearest[n]) { metres } else { nearest[n] };
+            }
+        }
+        *run_mut(distances, at) = nearest;
+        keep_runs_whole();
+    }
+}
+
 /// Gives each node the greatest of its own value and its neighbours'.
 pub(super) fn widen(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
     fold_neighbours(nodes, rings, bytemuck::cast_slice(old), [old, old], new, |most, theirs, _, _| {

@@ -85,8 +85,11 @@ impl Valley {
 
     /// The point `t` of the way along it, from 0 to 1.
     pub(super) fn point(&self, t: f32) -> Point {
+        if t == 1.0 {
+            return self.points[2];
+        }
         let point = curve(self.points, t);
-        if self.sway == 0.0 {
+        if self.sway == 0.0 || t == 0.5 {
             return point;
         }
         // It runs true at its ends and its middle, where other valleys meet it.
@@ -138,15 +141,20 @@ impl Valley {
         math::max(mix(high, low, share), low)
     }
 
-    /// Whether it comes within `margin` metres of a box of metres from `origin`, going by its own box.
-    pub(super) fn is_near(&self, origin: Point, bounds: [[f32; 2]; 2], margin: f32) -> bool {
+    /// The box round it, `margin` metres wider: `[low, high]` metres from `origin` on each axis.
+    pub(super) fn bounds(&self, origin: Point, margin: f32) -> [[f32; 2]; 2] {
         let ([a, b, c], margin) = (&self.points, margin + self.sway);
         let [a, b, c] = [a.relative_to(origin), b.relative_to(origin), c.relative_to(origin)];
-        let meets = |axis: usize| {
-            math::min(math::min(a[axis], b[axis]), c[axis]) - margin <= bounds[axis][1]
-                && math::max(math::max(a[axis], b[axis]), c[axis]) + margin >= bounds[axis][0]
+        let span = |n: usize| {
+            [math::min(math::min(a[n], b[n]), c[n]) - margin, math::max(math::max(a[n], b[n]), c[n]) + margin]
         };
-        meets(1) && meets(0)
+        [span(0), span(1)]
+    }
+
+    /// Whether that meets another box of metres from `origin`.
+    pub(super) fn is_near(&self, origin: Point, bounds: [[f32; 2]; 2], margin: f32) -> bool {
+        let own = self.bounds(origin, margin);
+        (0..2).all(|axis| own[axis][0] <= bounds[axis][1] && own[axis][1] >= bounds[axis][0])
     }
 }
 

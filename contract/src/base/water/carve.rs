@@ -6,12 +6,12 @@ use multiversion::multiversion;
 
 use super::course::{HALF_WIDTHS, RiverPoint};
 use super::drainage::Drainage;
-use super::repair::REPAIR_REACH;
+use super::hydrography::{Channels, Hydrography};
+use super::repair::{self, REPAIR_REACH};
 use crate::base::cache::Key;
 use crate::field::{Field, LANES, run, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
-use crate::seed::Seed;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, Segment, ramp};
 use crate::window::WATER_FAR;
@@ -32,26 +32,26 @@ pub(in crate::base) struct Carved {
     pub ground: Field,
 }
 
-/// Cuts the rivers and lakes into `land`, unless there are none near.
-pub(in crate::base) fn carve(drainage: &Drainage, grid: Grid, land: &Field) -> Option<Carved> {
-    let waters = Waters::near(drainage, grid);
-    let mut carved = waters.blend(drainage, grid)?.carve(land, drainage.sea);
-    for repair in drainage.repairs(waters.rivers_in(grid)) {
-        repair.apply(&mut carved, grid, land, drainage.sea);
+/// Cuts the `waters` near a grid into its `land`, unless there are none.
+pub(in crate::base) fn carve(all: &dyn Hydrography, waters: &Waters, grid: Grid, land: &Field) -> Option<Carved> {
+    let channels = all.channels();
+    let mut carved = waters.blend(channels, grid)?.carve(land, channels.sea);
+    for repair in repair::of_all(all, &mut waters.rivers_in(grid)) {
+        repair.apply(&mut carved, grid, land, channels.sea);
     }
     Some(carved)
 }
 
 /// The rivers and lakes near a grid.
-pub(super) struct Waters {
-    /// Each centre line, with the node that owns it.
+pub(in crate::base) struct Waters {
+    /// Each centre line, with its owner.
     pub lines: Vec<(Key, Vec<RiverPoint>)>,
     /// For each lake, its distance at every sample and its level.
-    lakes: Vec<(Field, f32)>,
+    pub lakes: Vec<(Field, f32)>,
 }
 
 /// The water at each sample of a grid, before any repair. The fields are those of [`Carved`].
-pub(in crate::base) struct Blended {
+pub(super) struct Blended {
     pub distance: Field,
     pub level: Field,
 }
@@ -74,29 +74,15 @@ impl Waters {
         Waters { lines, lakes: lakes.collect() }
     }
 
-    /// The nodes whose repairs could reach a grid, some more than once.
+    /// The owners whose repairs could reach a grid, some more than once.
     pub(super) fn rivers_in(&self, grid: Grid) -> impl Iterator<Item = Key> {
         self.lines.iter().filter(move |(_, line)| passes(line, grid, REPAIR_REACH)).map(|&(key, _)| key)
     }
 
     /// The distance to all these waters and their level, or `None` if every sample is far from them.
-    pub(super) fn blend(&self, drainage: &Drainage, grid: Grid) -> Option<Blended> {
+    pub(super) fn blend(&self, Channels { seed, rivers, .. }: Channels, grid: Grid) -> Option<Blended> {
         let pieces = self.lines.iter().flat_map(|(_, line)| line.windows(2));
-        let reaches = Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]]));
-        Reaches { rivers: &reaches, lakes: &self.lakes }.blend(drainage.lattice.seed, drainage.rivers.size, grid)
-    }
-}
-
-/// Straight pieces of rivers, and lakes as in [`Waters`].
-pub(in crate::base) struct Reaches<'a> {
-    pub rivers: &'a [[RiverPoint; 2]],
-    pub lakes: &'a [(Field, f32)],
-}
-
-impl Reaches<'_> {
-    /// The distance to them and their level, or `None` if every sample is far from them. `size` is the rivers'.
-    pub(in crate::base) fn blend(&self, seed: Seed, size: f32, grid: Grid) -> Option<Blended> {
-        let (reaches, lakes) = (self.rivers, self.lakes);
+        let (reaches, lakes) = (Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]])), &self.lakes);
         let mut nearest = Nearest::none(grid);
         reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
         lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
@@ -110,7 +96,7 @@ impl Reaches<'_> {
         let level = nearest.level + offsets / weights;
         // Banks that run parallel look dug. They only ever move outwards, so no river gets too narrow for a coarse mesh.
         let bays = Noise::new(21.0).octaves(2).gain(0.45).fill(seed.named("bays"), grid);
-        let bay = BAY * size.min(1.0);
+        let bay = BAY * rivers.size.min(1.0);
         let distance =
             nearest.distance.zip(&bays, |away, noise| away - bay * ramp(noise, -0.7, 0.9) * ramp(away, 28.0, 4.0));
         Some(Blended { distance, level })
@@ -118,7 +104,7 @@ impl Reaches<'_> {
 }
 
 impl Blended {
-    pub(in crate::base) fn carve(self, land: &Field, sea: f32) -> Carved {
+    pub(super) fn carve(self, land: &Field, sea: f32) -> Carved {
         let Blended { distance, level } = self;
         let ground = land.zip3(&distance, &level, |land, distance, level| section(land, distance, level, sea));
         Carved { distance, level, ground }

@@ -6,12 +6,18 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::basin::{Basin, FLOOD_REACH};
+use super::carve::Waters;
+use super::course::RiverPoint;
+use super::hydrography::{Channels, Hydrography};
 use super::repair::Repair;
 use crate::base::batch::Batch;
 use crate::base::cache::{Cache, Key, Recent};
 use crate::base::elevation::ElevationField;
 use crate::base::lattice::{Lattice, neighbours};
 use crate::base::settings::{BaseSettings, Rivers};
+use crate::base::tile;
+use crate::field::Field;
+use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::gradient::Frame;
@@ -95,6 +101,34 @@ impl Deref for Drainage<'_> {
     }
 }
 
+impl Hydrography for Drainage<'_> {
+    fn channels(&self) -> Channels {
+        Channels { seed: self.lattice.seed, rivers: self.rivers, sea: self.sea }
+    }
+
+    fn lines(&self, key: Key) -> Vec<Vec<RiverPoint>> {
+        let mut lines = Vec::new();
+        self.courses(key, &mut lines);
+        lines
+    }
+
+    fn waters(&self, nodes: Grid) -> Waters {
+        Waters::near(self, nodes)
+    }
+
+    fn land(&self, nodes: Grid) -> (Field, Waters) {
+        (tile::in_metres(&tile::land(&self.terrain, nodes)[0]), self.waters(nodes))
+    }
+
+    fn lot(&self, key: Key) -> u64 {
+        self.node(key).rank.1
+    }
+
+    fn repair(&self, key: Key) -> Option<Arc<Repair>> {
+        self.route(key, |route| route.repair.get_or_init(|| Repair::of(self, key).map(Arc::new)).clone())
+    }
+}
+
 impl Drainage<'_> {
     pub(super) fn node(&self, key: Key) -> Node {
         let (square, index) = split(key);
@@ -137,11 +171,6 @@ impl Drainage<'_> {
             let flow = self.count(key, MOST_FLOW).min(MOST_FLOW);
             *route.flow.get_or_init(|| flow)
         })
-    }
-
-    /// What must change for the rivers that a node owns to descend and stay wet. Nearly always, nothing.
-    pub(super) fn repair(&self, key: Key) -> Option<Arc<Repair>> {
-        self.route(key, |route| route.repair.get_or_init(|| Repair::of(self, key).map(Arc::new)).clone())
     }
 
     /// A point of a water line, moved so that the line winds.

@@ -4,23 +4,21 @@
 //! further still. So a steep fall spills some of its height into a calm stretch beside it, at a confluence or round a
 //! tight bend, and that stretch then climbs. In the same way a cliff can spill into a narrow bed and fill it.
 //!
-//! A node whose [profiles](super::profile) show such a fault gets a [`Repair`], which takes just enough of the spill
+//! An owner whose [profiles](super::profile) show such a fault gets a [`Repair`], which takes just enough of the spill
 //! out again. Everywhere else the base is left as it was carved, bit for bit.
 
 use std::sync::Arc;
 
-use super::carve::{Carved, Waters, channel, passes, section};
+use super::carve::{Carved, channel, passes, section};
 use super::course::RiverPoint;
-use super::drainage::Drainage;
+use super::hydrography::Hydrography;
 use super::profile::{self, Profile, Rise};
 use crate::base::cache::Key;
-use crate::base::tile;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::toolbox::math;
-use crate::units::{Height, metres};
 
-/// A repair changes nothing further than this many metres, along either axis, from a station of its node.
+/// A repair changes nothing further than this many metres, along either axis, from a station of its owner.
 pub(super) const REPAIR_REACH: f32 = 12.0;
 /// A station's height on a mesh depends on coefficients up to this many metres off: a 4 m cell, and the spline.
 const GAUGE_REACH: f32 = 7.5;
@@ -33,48 +31,44 @@ const OVERSHOOT: f32 = 1.3;
 /// A repair gives up after this many rounds, which keeps the cost of a chunk bounded.
 const MOST_ROUNDS: usize = 400;
 
-/// Changes to the base's coefficients round one node's rivers. Each coefficient is named by its ticks.
-pub(super) struct Repair {
+/// Changes to the base's coefficients round one owner's rivers. Each coefficient is named by its ticks.
+pub(in crate::base) struct Repair {
     /// Coefficients that get another water level.
     levels: Vec<([i32; 2], f32)>,
     /// Coefficients where the land is cut back to the channel.
     beds: Vec<[i32; 2]>,
 }
 
-impl Drainage<'_> {
-    /// The repairs of some nodes, in the order in which they apply.
-    pub(super) fn repairs(&self, keys: impl Iterator<Item = Key>) -> Vec<Arc<Repair>> {
-        let mut repairs = Vec::from_iter(keys.filter_map(|key| Some((self.turn(key), self.repair(key)?))));
-        crate::sort::by_key(&mut repairs, |&(turn, _)| turn);
-        repairs.dedup_by_key(|&mut (turn, _)| turn);
-        repairs.into_iter().map(|(_, repair)| repair).collect()
-    }
+/// The repairs of some owners, in the order in which they apply.
+pub(super) fn of_all(all: &dyn Hydrography, keys: &mut dyn Iterator<Item = Key>) -> Vec<Arc<Repair>> {
+    let mut repairs = Vec::from_iter(keys.filter_map(|key| Some((turn(all, key), all.repair(key)?))));
+    crate::sort::by_key(&mut repairs, |&(turn, _)| turn);
+    repairs.dedup_by_key(|&mut (turn, _)| turn);
+    repairs.into_iter().map(|(_, repair)| repair).collect()
+}
 
-    /// Where repairs overlap, each starts from what the earlier ones left. A random order keeps such chains short.
-    fn turn(&self, key: Key) -> (u64, Key) {
-        (self.node(key).rank.1, key)
-    }
+/// Where repairs overlap, each starts from what the earlier ones left. A random order keeps such chains short.
+fn turn(all: &dyn Hydrography, key: Key) -> (u64, Key) {
+    (all.lot(key), key)
 }
 
 impl Repair {
-    /// The repair of the rivers that a node owns, if they need one.
-    pub(super) fn of(drainage: &Drainage, key: Key) -> Option<Repair> {
-        let mut lines = Vec::new();
-        drainage.courses(key, &mut lines);
+    /// The repair of the rivers that a key owns, if they need one.
+    pub(in crate::base) fn of(all: &dyn Hydrography, key: Key) -> Option<Repair> {
+        let (lines, channels) = (all.lines(key), all.channels());
         if lines.is_empty() {
             return None;
         }
-        let profiles = Vec::from_iter(lines.iter().flat_map(|line| Profile::all(line, drainage.rivers)));
+        let profiles = Vec::from_iter(lines.iter().flat_map(|line| Profile::all(line, channels.rivers)));
         let nodes = profile::nodes_under(lines.iter());
-        let water = Waters::near(drainage, nodes).blend(drainage, nodes)?;
+        let (land, waters) = all.land(nodes);
+        let water = waters.blend(channels, nodes)?;
         let mut repair = Repair { levels: Vec::new(), beds: Vec::new() };
         if profiles.iter().any(|profile| profile.rise(nodes, &water.level).is_some()) {
-            repair.levels = descending_levels(drainage, key, &lines, nodes);
+            repair.levels = descending_levels(all, key, &lines, nodes);
         }
-        let [land, _] = tile::land(&drainage.terrain, nodes);
-        let land = Field::of(&land, |bits| metres(Height::from_bits(bits)));
-        let mut carved = water.carve(&land, drainage.sea);
-        repair.apply(&mut carved, nodes, &land, drainage.sea);
+        let mut carved = water.carve(&land, channels.sea);
+        repair.apply(&mut carved, nodes, &land, channels.sea);
         repair.beds = filled_beds(&profiles, nodes, &carved);
         (!repair.levels.is_empty() || !repair.beds.is_empty()).then_some(repair)
     }
@@ -100,24 +94,23 @@ impl Repair {
     }
 }
 
-/// The new levels with which a node's `lines` descend, and every other line that did still does. `under` are the
+/// The new levels with which a key's `lines` descend, and every other line that did still does. `under` are the
 /// coefficients under those lines.
-fn descending_levels(drainage: &Drainage, key: Key, lines: &[Vec<RiverPoint>], under: Grid) -> Vec<([i32; 2], f32)> {
-    let mut affected = Waters::near(drainage, under.grown(3)).lines;
+fn descending_levels(all: &dyn Hydrography, key: Key, lines: &[Vec<RiverPoint>], under: Grid) -> Vec<([i32; 2], f32)> {
+    let (mut affected, channels) = (all.waters(under.grown(3)).lines, all.channels());
     affected.retain(|(_, line)| passes(line, under, REPAIR_REACH + GAUGE_REACH));
     let nodes = profile::nodes_under(affected.iter().map(|(_, line)| line));
-    let waters = Waters::near(drainage, nodes);
-    let Some(mut levels) = waters.blend(drainage, nodes).map(|water| water.level) else { return Vec::new() };
-    for earlier in drainage.repairs(waters.rivers_in(nodes).filter(|&other| drainage.turn(other) < drainage.turn(key)))
-    {
+    let waters = all.waters(nodes);
+    let Some(mut levels) = waters.blend(channels, nodes).map(|water| water.level) else { return Vec::new() };
+    for earlier in of_all(all, &mut waters.rivers_in(nodes).filter(|&other| turn(all, other) < turn(all, key))) {
         earlier.levels_in(nodes).for_each(|(index, level)| levels[index] = level);
     }
 
     let mut profiles = Vec::new();
     for (owner, line) in &affected {
-        // Another node's fault is left for that node's own turn.
+        // Another owner's fault is left for its own turn.
         profiles.extend(
-            Profile::all(line, drainage.rivers).filter(|it| *owner == key || it.rise(nodes, &levels).is_none()),
+            Profile::all(line, channels.rivers).filter(|it| *owner == key || it.rise(nodes, &levels).is_none()),
         );
     }
     let mut free = vec![false; nodes.len()];
