@@ -26,7 +26,7 @@ impl ErodedLand {
 
 impl Hydrography for ErodedLand {
     fn channels(&self) -> Channels {
-        Channels { seed: self.seed, rivers: self.rivers, sea: self.waterways.sea }
+        Channels { seed: self.seed, rivers: self.rivers, sea: self.waterways.sea, may_average: true }
     }
 
     fn lines(&self, [x, z]: Key) -> Vec<Vec<RiverPoint>> {

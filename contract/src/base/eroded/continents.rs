@@ -22,6 +22,8 @@ const MASS: [(f32, f32); 7] = [
     (430.0, 0.008),
     (150.0, 0.0022),
 ];
+/// These break some coasts into bays and islands.
+const ISLANDS: [(f32, f32); 3] = [(2300.0, 0.2), (900.0, 0.09), (330.0, 0.025)];
 /// Ranges run along the zeros of these.
 const FAULTS: [(f32, f32); 3] = [(40_000.0, 1.0), (14_000.0, 0.3), (5000.0, 0.08)];
 /// An inland sea is at least this far under the mass of a coast.
@@ -94,6 +96,8 @@ impl Continents {
         let talus = uplift.zip3(&hardness, &plateau, |uplift, hard, plateau| {
             mix(0.42 + ramp(uplift, 30.0, 330.0) * (0.72 + 0.3 * hard), 1.7, plateau)
         });
+        let edged =
+            cliffs.zip3(&mass, &plateau, |cliffs, mass, plateau| math::max(plateau, cliffs * ramp(mass, 0.02, 0.003)));
         let [moisture, warmth] = if is_wet {
             self.climate(nodes, &range, &mass, &plateau)
         } else {
@@ -101,12 +105,9 @@ impl Continents {
         };
         Geology {
             ceiling,
-            rounding: hills.zip3(
-                &plateau,
-                &cliffs.zip(&mass, |cliffs, mass| cliffs * ramp(mass, 0.02, 0.003)),
-                |hills, plateau, cliff| scale * mix(22.0 + 110.0 * hills, 2.0, math::max(plateau, cliff)),
-            ),
+            rounding: hills.zip(&edged, |hills, edged| scale * mix(22.0 + 110.0 * hills, 2.0, edged)),
             floor: Field::constant(nodes.len(), f32::MIN),
+            soil: uplift.zip(&edged, |uplift, edged| (1.0 - edged) * ramp(uplift, 260.0, 70.0)),
             uplift: uplift * scale,
             hillside: hillside * scale,
             talus,
@@ -145,11 +146,14 @@ impl Continents {
         fault.zip(activity, |fault, activity| activity * ramp(fault.abs(), width, 0.0))
     }
 
-    /// Above 0 on land, and below it at sea. Ranges run out to sea as capes and islands.
+    /// Above 0 on land, and below it at sea. Ranges run out to sea as capes.
     fn mass(&self, nodes: Nodes, range: &Field) -> Field {
         let sea = self.land.sea.max(0.005);
         let bias = 0.31 * math::ln((1.0 - sea) / sea) - 0.04;
-        self.noise(nodes, "mass", &MASS, 0.0).zip(range, |mass, range| mass + bias + 0.2 * range)
+        let mass = self.noise(nodes, "mass", &MASS, 0.0).zip(range, |mass, range| mass + bias + 0.2 * range);
+        let shelf = mass.map(|mass| ramp(mass, 0.06, -0.05) * ramp(mass, -0.5, -0.2));
+        let broken = shelf.times(|| self.noise(nodes, "archipelagos", &[(19_000.0, 1.0)], 0.0).ramp(-0.15, 0.4));
+        mass + broken.times(|| self.noise(nodes, "islands", &ISLANDS, 0.0))
     }
 
     /// The mass with a sea in each basin that has none, and the basins' lowest nodes if these are the top level's.

@@ -23,6 +23,8 @@ pub(super) struct Geology {
     pub sinks: Field,
     /// How much bare rock breaks its steep ground, from 0 to 1.
     pub rock: Field,
+    /// 1 where soil creeps over the smallest gullies, and 0 where they stay sharp.
+    pub soil: Field,
     /// 1 on a plateau, and 0 away from any.
     pub plateau: Field,
     /// From 0 to 1. Only a level that carries water has it.

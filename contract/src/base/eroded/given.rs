@@ -133,6 +133,7 @@ impl Given {
             cliff: plane(0.0),
             sinks,
             rock: canyon.zip(&depth, |canyon, depth| math::max(ramp(canyon, 0.0, 20.0), 0.8 * ramp(depth, 15.0, 90.0))),
+            soil: if self.is_survey { plane(0.0) } else { steepness.ramp(0.6, 0.2) },
             plateau: canyon.ramp(0.0, 20.0),
             moisture,
             warmth,

@@ -20,6 +20,8 @@ use crate::field::Field;
 use crate::position::Point;
 use crate::toolbox::math::{self, mix, ramp};
 
+/// Soil smooths the levels whose spacing is at most this many metres.
+const CREEP: f32 = 16.0;
 /// The distance to the coast stops at this many metres.
 pub(super) const FAR_FROM_COAST: f32 = 2000.0;
 /// The sweeps that find it. Further out, the level above knows it well enough.
@@ -139,7 +141,7 @@ impl ErodedLand {
         let tiles = self.tiles_near(0..level, nodes, margin);
         let origin = nodes.point(nodes.first);
         let bounds = nodes.point(nodes.key(nodes.len() - 1)).relative_to(origin).map(|far| [0.0, far]);
-        let outlets = Outlets::new(nodes, valleys_near(&tiles, Kind::All, origin, bounds, margin));
+        let outlets = Outlets::new(nodes, valleys_near(&tiles, Kind::All, origin, bounds, margin), effort.is_wet);
         let inherited =
             |plane: Plane| (level > 0).then(|| nodes.halved(&self.gather(level - 1, plane, nodes.parents())));
 
@@ -149,7 +151,7 @@ impl ErodedLand {
         let lift = inherited(Plane::Lift).map_or(lift.clone(), |inherited| inherited.max(&lift));
         geology.ceiling = geology.ceiling + &lift;
         let parent = inherited(Plane::Ground);
-        let drained = match &self.source {
+        let mut drained = match &self.source {
             Source::Given(given) if level == 0 => given.flood().window(nodes, &uneroded),
             _ => Problem { nodes, seed, effort, geology: &geology, outlets: &outlets, parent: parent.as_ref(), sea }
                 .solve(),
@@ -166,6 +168,12 @@ impl ErodedLand {
             glaciers,
         };
         let valleys = if level + 1 < self.levels.len() || effort.is_wet { network.valleys(own) } else { Vec::new() };
+        if !effort.is_wet && nodes.spacing <= CREEP {
+            let blur = |rings, old: &[f32], new: &mut [f32]| sweeps::blur(nodes, rings, old, new);
+            let blurred =
+                sweeps::repeat(drained.heights.clone(), (2.0 * CREEP / nodes.spacing) as usize - 1, &mut 0, &blur);
+            drained.heights = drained.heights.mix(&blurred, &geology.soil);
+        }
         let coast = coast(&drained, sea, inherited(Plane::Coast));
         let flow = flow(&drained, &outlets, inherited(Plane::Flow));
         let worn = match &geology.given {

@@ -7,6 +7,7 @@
 mod climate;
 mod coefficients;
 mod continents;
+mod courses;
 mod flood;
 mod geology;
 mod given;

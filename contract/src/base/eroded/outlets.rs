@@ -31,7 +31,8 @@ pub(super) struct Outlets<'a> {
 }
 
 impl<'a> Outlets<'a> {
-    pub(super) fn new(nodes: Nodes, valleys: Vec<&'a Valley>) -> Outlets<'a> {
+    /// Nodes that carry water drain to a valley from high enough to meet its river anywhere on its flood plain.
+    pub(super) fn new(nodes: Nodes, valleys: Vec<&'a Valley>, carry_water: bool) -> Outlets<'a> {
         let plane = |value: f32| Field::constant(nodes.len(), value);
         let outside = -FAR_FROM_PLAIN - nodes.spacing;
         let mut outlets = Outlets {
@@ -67,7 +68,8 @@ impl<'a> Outlets<'a> {
             places.iter().zip(&ts[..]).zip(out).filter(|((place, _), _)| **place >= 0.0)
         {
             let valley = valleys[place as usize];
-            (*level, *flat, *length) = (valley.level(t), valley.plain, valley.length);
+            (*level, *flat, *length) =
+                (valley.level(t) + if carry_water { valley.backwater() } else { 0.0 }, valley.plain, valley.length);
         }
         Outlets { valleys, ..outlets }
     }

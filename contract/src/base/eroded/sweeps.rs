@@ -167,8 +167,9 @@ pub(super) fn widen(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
 }
 
 /// Gives each node the mean of itself and its neighbours.
+#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn blur(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
-    let mean = |mean, theirs, step, _| mean + (theirs - mean) / (step + 2) as f32;
+    let mean = |mean, theirs, step, _| mean + (theirs - mean) * (1.0 / (step + 2) as f32);
     fold_neighbours(nodes, rings, bytemuck::cast_slice(old), [old, old], new, mean);
 }
 

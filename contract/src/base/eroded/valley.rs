@@ -34,8 +34,11 @@ pub(super) struct Valley {
     /// The most metres that it strays to each side of the curve.
     pub sway: f32,
     pub seed: Seed,
-    /// Its river's centre line in the world.
-    pub river: OnceLock<Vec<RiverPoint>>,
+    /// That of the level that made it, in metres.
+    pub spacing: f32,
+    /// Its river's centre line in the world: whole, and as far as the first greater river that it meets.
+    pub meanders: OnceLock<Vec<RiverPoint>>,
+    pub course: OnceLock<Vec<RiverPoint>>,
 }
 
 /// What holds a valley's lake.
@@ -65,7 +68,9 @@ impl Valley {
             basin: Basin::Trough,
             sway: 0.0,
             seed,
-            river: OnceLock::new(),
+            spacing: 0.0,
+            meanders: OnceLock::new(),
+            course: OnceLock::new(),
         }
     }
 

@@ -103,7 +103,7 @@ impl Deref for Drainage<'_> {
 
 impl Hydrography for Drainage<'_> {
     fn channels(&self) -> Channels {
-        Channels { seed: self.lattice.seed, rivers: self.rivers, sea: self.sea }
+        Channels { seed: self.lattice.seed, rivers: self.rivers, sea: self.sea, may_average: false }
     }
 
     fn lines(&self, key: Key) -> Vec<Vec<RiverPoint>> {

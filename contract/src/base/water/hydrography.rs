@@ -40,4 +40,6 @@ pub(in crate::base) struct Channels {
     pub rivers: Rivers,
     /// The sea's level, and minus infinity in a dry world.
     pub sea: f32,
+    /// Whether a repair may take water away from its rivers' own levels, if it must. Two can share a wide bed.
+    pub may_average: bool,
 }

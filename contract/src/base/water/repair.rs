@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::carve::{Carved, channel, passes, section};
 use super::course::RiverPoint;
 use super::hydrography::Hydrography;
-use super::profile::{self, Profile, Rise};
+use super::profile::{self, Profile, Rise, WaterSample};
 use crate::base::cache::Key;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -28,7 +28,7 @@ const FREEBOARD: f32 = 0.2;
 const SHALLOWEST: f32 = 0.01;
 /// Each step takes out this many times the excess of a rise. Steps that took out no more would never quite get there.
 const OVERSHOOT: f32 = 1.3;
-/// A repair gives up after this many rounds, which keeps the cost of a chunk bounded.
+/// A repair gives up the rivers' own levels after this many rounds, which keeps the cost of a chunk bounded.
 const MOST_ROUNDS: usize = 400;
 
 /// Changes to the base's coefficients round one owner's rivers. Each coefficient is named by its ticks.
@@ -121,11 +121,14 @@ fn descending_levels(all: &dyn Hydrography, key: Key, lines: &[Vec<RiverPoint>],
         .for_each(|it| free[it] = true);
 
     let before = levels.clone();
-    for _ in 0..MOST_ROUNDS {
+    for round in 0..MOST_ROUNDS * if channels.may_average { 3 } else { 1 } {
         let mut descends = true;
         for profile in &profiles {
             if let Some(rise) = profile.rise(nodes, &levels) {
-                flatten(&rise, nodes, &free, &mut levels);
+                let on_mesh = |it: WaterSample| it.terms(nodes).map(|(index, share)| share * levels[index]).sum();
+                let [foot, top] =
+                    rise.samples.map(|it| if round < MOST_ROUNDS { it.station.level } else { on_mesh(it) });
+                flatten(&rise, math::mix(foot, top, 0.5), nodes, &free, &mut levels);
                 descends = false;
             }
         }
@@ -137,11 +140,10 @@ fn descending_levels(all: &dyn Hydrography, key: Key, lines: &[Vec<RiverPoint>],
     changed.map(|index| (nodes.point(index).ticks(), levels[index])).collect()
 }
 
-/// Takes a rise out, by drawing the `free` coefficients that cause it towards the river's own level there. Each goes a
+/// Takes a rise out, by drawing the `free` coefficients that cause it towards the river's `own` level there. Each goes a
 /// share of the way that grows with its part in the rise. So none passes that level, and water that has it stays still.
-fn flatten(rise: &Rise, nodes: Grid, free: &[bool], levels: &mut [f32]) {
+fn flatten(rise: &Rise, own: f32, nodes: Grid, free: &[bool], levels: &mut [f32]) {
     let [foot, top] = rise.samples;
-    let own = math::mix(foot.station.level, top.station.level, 0.5);
     let mut terms = Vec::from_iter(top.terms(nodes).chain(foot.terms(nodes).map(|(index, share)| (index, -share))));
     crate::sort::by(&mut terms, |a, b| a.0.cmp(&b.0));
     let parts = terms.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum::<f32>()));
