@@ -57,7 +57,8 @@ pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, Geograph
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
 pub use chunk::{
-    Blend, Chunk, ChunkSettings, DensityMap, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint, paint_reach,
+    Blend, Chunk, ChunkSettings, DensityMap, FarTile, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint,
+    paint_reach,
 };
 #[cfg(not(seamkit_slim))]
 pub use chunk_noise::noise_by_chunk;

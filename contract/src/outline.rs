@@ -28,7 +28,13 @@ impl Outline {
         Outline { centre, members }
     }
 
+    /// That of a block with no edge, as a picture from afar takes every block to be.
+    pub(crate) const ENDLESS: Outline = Outline { centre: ChunkPos::new(0, 0), members: u64::MAX };
+
     pub(crate) fn contains(&self, pos: ChunkPos) -> bool {
+        if self.members == u64::MAX {
+            return true;
+        }
         let (i, j) = (pos.x - self.centre.x + REACH, pos.z - self.centre.z + REACH);
         (0..SIDE).contains(&i) && (0..SIDE).contains(&j) && self.members >> (j * SIDE + i) & 1 == 1
     }
@@ -83,6 +89,9 @@ impl Outline {
 
     /// The distance for each sample of a grid, 0 outside. A spline rounds off the creases that run in from corners.
     pub(crate) fn distance(&self, grid: Grid) -> Field {
+        if self.members == u64::MAX {
+            return Field::constant(grid.len(), FAR);
+        }
         let lattice = spline::lattice(grid, 8 * TICKS_PER_METRE, [0, 0]);
         let column = |x: i32| {
             let [along_x, _] = self.gaps(Point::from_ticks(x, lattice.z));

@@ -22,16 +22,20 @@ pub(crate) struct Coarse {
     pub water_distance: Field,
     /// The level of that water.
     pub water_level: Field,
+    /// About what share of the ground round each sample is river. It shows rivers that are narrower than the grid.
+    pub river_cover: Field,
+    /// As a chunk's window has it. It is 0 in contract 1.
+    pub relief: Field,
 }
 
 impl Base {
     /// The base on a grid of 8 m or more. Contract 1 has no rivers there.
     pub(crate) fn coarse(&self, grid: Grid) -> Coarse {
         let far = math::max(WATER_FAR, 2.0 * grid.pitch());
-        let [heights, water_distance, water_level] = in_parts(grid, &mut |part, batch| {
-            let mut water = [far, 0.0].map(|value| Field::constant(part.len(), value));
-            let heights = match &self.terrain {
-                Terrain::Valleys(terrain, _) => terrain.broad_height(batch),
+        let [heights, relief, water_distance, water_level, river_cover] = in_parts(grid, &mut |part, batch| {
+            let mut water = [far, 0.0, 0.0].map(|value| Field::constant(part.len(), value));
+            let [heights, relief] = match &self.terrain {
+                Terrain::Valleys(terrain, _) => [terrain.broad_height(batch), Field::constant(part.len(), 0.0)],
                 Terrain::Eroded(terrain) => {
                     let view = terrain.view(batch, part.pitch(), far);
                     for pair in view.waters.lines.iter().flat_map(|(_, line)| line.windows(2)) {
@@ -42,13 +46,13 @@ impl Base {
                             away.zip3(&water[0], &water[1], |away, least, old| if away < least { *level } else { old });
                         water[0] = water[0].min(away);
                     }
-                    view.ground
+                    [view.ground, view.relief]
                 }
             };
-            let [distance, level] = water;
-            [heights, distance, level]
+            let [distance, level, cover] = water;
+            [heights, relief, distance, level, cover]
         });
-        Coarse { heights, water_distance, water_level }
+        Coarse { heights, water_distance, water_level, river_cover, relief }
     }
 }
 
@@ -75,12 +79,15 @@ pub(super) fn in_parts<const N: usize>(grid: Grid, fill: &mut dyn FnMut(Grid, &B
 }
 
 /// Takes a piece of river wherever it is the nearest water so far.
-fn offer([distances, levels]: &mut [Field; 2], grid: Grid, [from, to]: [RiverPoint; 2], far: f32) {
+fn offer([distances, levels, covers]: &mut [Field; 3], grid: Grid, [from, to]: [RiverPoint; 2], far: f32) {
     let segment = Segment::new(from.point.relative_to(grid.point(0)), to.point.relative_to(grid.point(0)));
     let (columns, rows) = grid.near(from.point, far + 3.0 * from.half_width);
-    let (distances, levels) = (&mut distances[..], &mut levels[..]);
+    let (distances, levels, covers) = (&mut distances[..], &mut levels[..], &mut covers[..]);
+    let fullest = math::min(2.0 * from.half_width / grid.pitch(), 1.0);
     for (i, j) in rows.flat_map(|j| columns.clone().map(move |i| (i, j))) {
         let away = segment.nearest(i as f32 * grid.pitch(), j as f32 * grid.pitch()).0.sqrt() - from.half_width;
+        let cover = fullest * math::clamp(1.0 - (away + 0.5 * from.half_width) / grid.pitch(), 0.0, 1.0);
+        covers[j * grid.width + i] = math::max(covers[j * grid.width + i], cover);
         if away < distances[j * grid.width + i] {
             (distances[j * grid.width + i], levels[j * grid.width + i]) = (away, from.level);
         }

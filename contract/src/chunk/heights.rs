@@ -95,7 +95,8 @@ pub(super) fn shape(
     Fault::check(block.recipe().name(), "the sum of its features", window.grid, &own, HEIGHT_LIMIT)?;
 
     let mut heights = apply_rule(window, &own, &skirt);
-    if let Some(pass) = &block.parts().last_pass {
+    // A last pass works on the half-metre lattice, and what it does is too fine to see from afar.
+    if let Some(pass) = block.parts().last_pass.as_ref().filter(|_| !window.is_far()) {
         run_last_pass(block.recipe(), pass, window, &guard, &skirt, &mut heights)?;
     }
     let guarded = guard.presence().map_or_else(|| showing.clone(), |presence| presence * &showing);

@@ -103,7 +103,7 @@ impl<'a> Inset<'a> {
         // The apron and the spline of the distance take up to 28 m of a ring of chunks.
         let clear =
             |rings: i32| 1.8 * width < math::min(rings as f32 * 64.0 - 28.0, FAR) && self.outline.surrounds(rings);
-        if width == 0.0 || clear(1) || clear(2) {
+        if width == 0.0 || self.window.is_far() || clear(1) || clear(2) {
             return None;
         }
         let raggedness = self.raggedness.get_or_init(|| {

@@ -15,7 +15,8 @@ impl Patch<'_> {
     ///
     /// `heights` is given a coarse patch of its own, which has no earlier features.
     pub fn steepness(&self, heights: impl FnOnce(&Patch) -> Field) -> Field {
-        let lattice = spline::lattice(self.window.grid, STRIDE * TICKS_PER_METRE, [0, 0]);
+        let (grid, is_far) = (self.window.grid, self.window.is_far());
+        let lattice = if is_far { grid } else { spline::lattice(grid, STRIDE * TICKS_PER_METRE, [0, 0]) };
         let window = Window::new(self.window.base, lattice.grown(1));
         let (mut area, inset) = (self.area, Inset::new(&window, self.outline));
         area.window = &window;
@@ -24,8 +25,9 @@ impl Patch<'_> {
         let row = window.grid.width;
         let slopes = Field::from_fn(lattice, |index| {
             let at = (index / lattice.width + 1) * row + index % lattice.width + 1;
-            math::length(heights[at + 1] - heights[at - 1], heights[at + row] - heights[at - row]) / (2 * STRIDE) as f32
+            math::length(heights[at + 1] - heights[at - 1], heights[at + row] - heights[at - row])
+                / (2.0 * lattice.pitch())
         });
-        spline::resample(&slopes, lattice, self.window.grid)
+        if is_far { slopes } else { spline::resample(&slopes, lattice, grid) }
     }
 }

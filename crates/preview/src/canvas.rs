@@ -9,6 +9,7 @@ use seamkit_raster::Picture;
 use seamkit_world::{Mesh, Shading, World};
 
 use crate::base_heights::is_border;
+use crate::cut::Post;
 use crate::framing::{Framing, Surround};
 use crate::layer::{Layer, Surfaces};
 use crate::scene::Scene;
@@ -29,8 +30,7 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(crate) fn new(preview: &Preview, world: &'a World) -> Canvas<'a> {
-        let framing = Framing::new(preview, world);
+    pub(crate) fn new(preview: &Preview, framing: Framing<'a>) -> Canvas<'a> {
         let [water, from_sun, from_above] = [framing.camera, framing.sun, framing.overhead].map(Layer::new);
         let (shading, scatter) = (preview.shading, preview.scatter);
         Canvas { shading, scatter, solids: Surfaces::new(framing.camera), water, from_sun, from_above, framing }
@@ -73,11 +73,16 @@ impl<'a> Canvas<'a> {
 
     /// Draws the sides of a chunk at which the world ends.
     pub(crate) fn draw_cuts(&self, chunk: &Chunk, offset: Vec3) {
-        let sea = if let Surround::Sea(level) = self.framing.surround { level + 0.01 } else { f32::NEG_INFINITY };
-        for side in Side::ALL.into_iter().filter(|&side| is_border(self.world(), chunk.pos, side)) {
-            self.draw_solid(&cut::earth(chunk, side, self.framing.floor), offset);
-            self.solids.draw(&cut::water(chunk, side, sea), offset);
+        let is_cut = |side: &Side| !self.framing.is_landscape() && is_border(self.world(), chunk.pos, *side);
+        for side in Side::ALL.into_iter().filter(is_cut) {
+            self.draw_cut(&cut::posts(chunk, side), side, offset);
         }
+    }
+
+    pub(crate) fn draw_cut(&self, posts: &[Post], side: Side, offset: Vec3) {
+        let sea = if let Surround::Sea(level) = self.framing.surround { level + 0.01 } else { f32::NEG_INFINITY };
+        self.draw_solid(&cut::earth(posts, side, self.framing.floor), offset);
+        self.solids.draw(&cut::water(posts, sea), offset);
     }
 
     /// Draws any opaque mesh, so that it shows, casts shadows and hides the sky from its neighbours.

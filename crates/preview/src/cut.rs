@@ -24,19 +24,40 @@ const TURF: f32 = 0.05;
 
 /// The walls that close one side of a chunk: earth down to `floor`, and any water that stands above `sea`.
 pub fn cut_side(chunk: &Chunk, side: Side, floor: f32, sea: f32) -> [Mesh; 2] {
-    [earth(chunk, side, floor), water(chunk, side, sea)]
+    let posts = posts(chunk, side);
+    [earth(&posts, side, floor), water(&posts, sea)]
 }
 
-/// The wall of earth under one side of a chunk, down to `floor`.
-pub(crate) fn earth(chunk: &Chunk, side: Side, floor: f32) -> Mesh {
+/// One vertex of a cut side.
+pub(crate) struct Post {
+    pub place: [f32; 2],
+    pub ground: f32,
+    pub water: f32,
+    pub colour: Colour,
+    /// How far along the side it is, in the units of the beds' waves. For a chunk, those are metres.
+    pub along: f64,
+}
+
+pub(crate) fn posts(chunk: &Chunk, side: Side) -> Vec<Post> {
+    let post = |index: usize| Post {
+        place: chunk.place(index),
+        ground: chunk.heights[index].to_num(),
+        water: chunk.water[index].to_num(),
+        colour: chunk.colours[index],
+        along: chunk.point(index).metres().iter().sum(),
+    };
+    chunk.edge(side).map(post).collect()
+}
+
+/// The wall of earth under a side, down to `floor`.
+pub(crate) fn earth(posts: &[Post], side: Side, floor: f32) -> Mesh {
     let outwards = [Vec3::NEG_Z, Vec3::X, Vec3::Z, Vec3::NEG_X][side as usize];
-    wall(chunk, side, outwards, |index| beds(chunk, index, floor))
+    wall(posts, outwards, |post| beds(post, floor))
 }
 
-/// The wall of water on one side of a chunk, where that stands above `sea`. Light fills it from above on every side.
-pub(crate) fn water(chunk: &Chunk, side: Side, sea: f32) -> Mesh {
-    wall(chunk, side, Vec3::Y, |index| {
-        let (ground, water): (f32, f32) = (chunk.heights[index].to_num(), chunk.water[index].to_num());
+/// The wall of water on a side, where that stands above `sea`. Light fills it from above on every side.
+pub(crate) fn water(posts: &[Post], sea: f32) -> Mesh {
+    wall(posts, Vec3::Y, |&Post { ground, water, .. }| {
         let surface = if water > sea { water.max(ground) } else { ground };
         vec![(surface, WATER[0]), (ground, WATER[0].mix(WATER[1], ((surface - ground) / DARK_WATER).min(1.0)))]
     })
@@ -60,31 +81,29 @@ pub(crate) fn darkness(chunk: &Chunk) -> Mesh {
 }
 
 /// Bands along a side. `column` gives the height and colour of the top and the bottom of each, at one vertex.
-fn wall(chunk: &Chunk, side: Side, normal: Vec3, column: impl Fn(usize) -> Vec<(f32, Colour)>) -> Mesh {
+fn wall(posts: &[Post], normal: Vec3, column: impl Fn(&Post) -> Vec<(f32, Colour)>) -> Mesh {
     let mut mesh = Mesh::default();
-    for index in chunk.edge(side) {
-        let [x, z] = chunk.place(index);
-        for (height, colour) in column(index) {
+    for post in posts {
+        let [x, z] = post.place;
+        for (height, colour) in column(post) {
             mesh.positions.push([x, height, z]);
             mesh.normals.push(normal.into());
             mesh.colours.push(colour);
         }
     }
-    let rows = (mesh.positions.len() / chunk.edge(side).len()) as u32;
+    let rows = (mesh.positions.len() / posts.len()) as u32;
     let tops = (0..mesh.positions.len() as u32 - rows).step_by(2);
     mesh.indices = tops.flat_map(|at| [at, at + 1, at + rows + 1, at, at + rows + 1, at + rows]).collect();
     mesh
 }
 
-fn beds(chunk: &Chunk, index: usize, floor: f32) -> Vec<(f32, Colour)> {
-    let ground: f32 = chunk.heights[index].to_num();
+fn beds(&Post { ground, colour, along, .. }: &Post, floor: f32) -> Vec<(f32, Colour)> {
     let level = |share: f32| math::mix(ground, floor.min(ground), share);
-    let turf = chunk.colours[index].mix(BEDS[0].1, 0.3);
+    let turf = colour.mix(BEDS[0].1, 0.3);
     let mut bands = vec![(ground, turf), (level(TURF), turf)];
-    let [x, z] = chunk.point(index).metres();
     let mut top = TURF;
     for (bed, (share, colour)) in BEDS.into_iter().enumerate() {
-        let wave = |metres: f64| math::wave(((x + z) / (metres + 7.0 * bed as f64)).rem_euclid(1.0) as f32);
+        let wave = |metres: f64| math::wave((along / (metres + 7.0 * bed as f64)).rem_euclid(1.0) as f32);
         let bottom = if share < 1.0 { share + 0.016 * wave(83.0) + 0.007 * wave(19.0) } else { share };
         bands.extend([(level(top), colour), (level(bottom), colour)]);
         top = bottom;

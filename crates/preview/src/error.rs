@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use seamkit_contract::{CHUNK_SIZE, Point};
 use seamkit_world::{ChunkError, World};
 
-use crate::Preview;
+use crate::{Preview, View};
 
 /// Why a preview cannot be made.
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +39,20 @@ pub enum PreviewError {
         /// The world's highest x and z.
         to: [f64; 2],
     },
+    /// A landscape was asked of chunks that are built elsewhere, as those of a build are.
+    #[error("a landscape shows more than the world's chunks, so only `Preview::render` draws one; choose another view")]
+    Landscape,
     /// A chunk cannot be built.
     #[error(transparent)]
     Chunk(#[from] ChunkError),
 }
 
-/// Refuses a preview whose options are out of range, before any work is spent on it.
+/// Refuses a preview that cannot be drawn from a world's chunks, before any work is spent on it.
 pub fn validate(preview: &Preview, world: &World) -> Result<(), PreviewError> {
+    if preview.view == View::Landscape { Err(PreviewError::Landscape) } else { check_options(preview, world) }
+}
+
+pub(crate) fn check_options(preview: &Preview, world: &World) -> Result<(), PreviewError> {
     preview.width.map_or(Ok(()), |width| within("width", width, Preview::PIXELS))?;
     preview.height.map_or(Ok(()), |height| within("height", height, Preview::PIXELS))?;
     within("azimuth", preview.azimuth, Preview::AZIMUTH)?;

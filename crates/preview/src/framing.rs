@@ -2,10 +2,11 @@
 
 use glam::{Vec3, vec2, vec3};
 use rayon::prelude::*;
-use seamkit_contract::{ChunkPos, Point, Side};
+use seamkit_contract::{ChunkPos, Contract, Point, Side};
 use seamkit_world::{Extent, World};
 
 use crate::base_heights::{BaseHeights, CHUNK, is_border};
+use crate::far::FarPlace;
 use crate::lens::Lens;
 use crate::{Preview, View};
 
@@ -17,10 +18,17 @@ const DISTANCE: f32 = 3.3;
 const FILL: f32 = 0.95;
 /// The share of the way to the world's middle over which a sunken border needs no room in the frame.
 const FADED: f32 = 0.12;
-/// The depth of earth under the lowest ground, as a share of the world's side.
-const PLINTH: f32 = 0.03;
+/// The depth of earth under the lowest ground, as a share of the world's side. Of a world so wide that its
+/// mountains are lower than that, it is a lesser share and some metres.
+const PLINTH: [(f32, f32); 2] = [(0.03, 0.0), (0.006, 100.0)];
+/// A picture of more chunks than this is drawn from afar: in contract 2, and of a region in contract 1.
+const MOST_BUILT: [usize; 2] = [6400, 1 << 16];
+/// The most pixels that a cell of a far tile spans, and the fewest metres of a pixel at which one is fine enough.
+const FAR_PIXELS: (f32, f32) = (1.45, 3.0);
 /// The sun's height above the horizon in degrees: low enough to model gentle hills.
-const SUN_HEIGHT: f32 = 30.0;
+pub(crate) const SUN_HEIGHT: f32 = 30.0;
+/// The sun shines along the camera's bearing turned by so many degrees.
+pub(crate) const SUN_ASIDE: f32 = 80.0;
 /// The share of the border that must lie under the sea for the sea to go on beyond it. With more land on the
 /// border, a low coast would look like paper afloat, so the sea is cut through with the rest.
 const SEA_BORDER: f32 = 0.8;
@@ -37,6 +45,8 @@ pub(crate) struct Framing<'a> {
     pub floor: f32,
     /// The chunks that show, or shade one that does, in order.
     pub chunks: Vec<ChunkPos>,
+    /// The tiles that show in the place of chunks.
+    pub far: Vec<FarPlace>,
 }
 
 /// What lies beyond the world's border.
@@ -46,19 +56,23 @@ pub(crate) enum Surround {
     Sea(f32),
     /// A plain table, on which the world stands as a model.
     Table,
+    /// More land, which is lost in the haze so many metres from the camera.
+    Land(f32),
 }
 
 impl<'a> Framing<'a> {
-    pub(crate) fn new(preview: &Preview, world: &'a World) -> Framing<'a> {
+    /// Frames the world as a model or a map. `ground` has the lowest and highest ground of the chunks that are known.
+    pub(crate) fn new(preview: &Preview, world: &'a World, ground: &[(ChunkPos, [f32; 2])]) -> Framing<'a> {
         let extent = world.extent();
         let look_at = preview.look_at.map(|[x, z]| Point::new(x, z));
         let middle = extent.at.offset(extent.size[0] as i32 / 2, extent.size[1] as i32 / 2);
-        let base = BaseHeights::new(world, look_at.map_or(middle, Point::chunk).origin());
+        let base = BaseHeights::new(world, look_at.map_or(middle, Point::chunk).origin(), ground);
         let surround = surround(&base);
-        let floor = base.lowest() - PLINTH * CHUNK * (world.chunks().len() as f32).sqrt();
+        let [thick, thin] = PLINTH.map(|(share, metres)| share * CHUNK * (world.chunks().len() as f32).sqrt() + metres);
+        let floor = base.lowest() - thick.min(thin);
         let (whole, sun_faces) = match preview.view {
-            View::Oblique => (oblique(preview, &base, surround, floor), preview.azimuth + 80.0),
             View::Map => (map(preview, &base, extent), 135.0),
+            _ => (oblique(preview, &base, surround, floor), preview.azimuth + SUN_ASIDE),
         };
         let camera = close_up(whole, &base, look_at, preview.zoom);
         let foot = if let Surround::Sea(level) = surround { level } else { floor };
@@ -79,7 +93,23 @@ impl<'a> Framing<'a> {
         let sun = Lens::facing(sun_faces, SUN_HEIGHT).covering(lit.clone(), samples);
         let overhead = Lens::facing(0.0, 90.0).covering(lit, samples / 4);
         let chunks = world.chunks().filter(|&pos| sun.sees(boxed(pos, base.roughly(pos)))).collect();
-        Framing { base, view: preview.view, camera, sun, overhead, surround, floor, chunks }
+        Framing { base, view: preview.view, camera, sun, overhead, surround, floor, chunks, far: Vec::new() }
+    }
+
+    /// This framing with far tiles in the place of its chunks, if those are many and too small to tell apart.
+    pub(crate) fn sparing(self) -> Framing<'a> {
+        let (world, pixel) = (self.base.world, SUPERSAMPLING as f32 / self.camera.scale);
+        let is_eroded = world.base().contract() > Contract::One;
+        let is_many = self.chunks.len() > MOST_BUILT[usize::from(!is_eroded)] && (is_eroded || world.is_region());
+        if !is_many || pixel < FAR_PIXELS.1 {
+            return self;
+        }
+        let pitch = 1 << ((FAR_PIXELS.0 * pixel) as u32).clamp(FarPlace::FINEST, CHUNK as u32).ilog2();
+        Framing { far: FarPlace::under(&self.chunks, pitch), chunks: Vec::new(), ..self }
+    }
+
+    pub(crate) fn is_landscape(&self) -> bool {
+        matches!(self.surround, Surround::Land(_))
     }
 }
 
@@ -89,14 +119,19 @@ fn surround(base: &BaseHeights) -> Surround {
     open.map_or(Surround::Table, Surround::Sea)
 }
 
-/// The camera that just holds the whole world in perspective.
-fn oblique(preview: &Preview, base: &BaseHeights, surround: Surround, floor: f32) -> Lens {
-    let [width, height] = match (preview.width, preview.height) {
+/// The samples across and down a picture in perspective.
+pub(crate) fn perspective_size(preview: &Preview) -> [usize; 2] {
+    let pixels = match (preview.width, preview.height) {
         (Some(width), Some(height)) => [width, height],
         (Some(width), None) => [width, width * 9 / 16],
         (None, Some(height)) => [(height * 16 / 9).min(*Preview::PIXELS.end()), height],
         (None, None) => [1600, 900],
     };
+    pixels.map(|pixels| pixels as usize * SUPERSAMPLING)
+}
+
+/// The camera that just holds the whole world in perspective.
+fn oblique(preview: &Preview, base: &BaseHeights, surround: Surround, floor: f32) -> Lens {
     let foot = if let Surround::Sea(level) = surround { level } else { floor };
     // A border under the open sea has faded away, so the frame can close in on it.
     let middle = base.border.iter().sum::<Vec3>() / base.border.len() as f32;
@@ -105,7 +140,7 @@ fn oblique(preview: &Preview, base: &BaseHeights, surround: Surround, floor: f32
     let points = sides.chain(base.summits());
     let [least, most] = [Vec3::min, Vec3::max].map(|pick| points.clone().reduce(pick).unwrap_or_default());
     let (target, convergence) = (least.midpoint(most), 2.0 / (DISTANCE * least.distance(most)));
-    let size = [width, height].map(|pixels| pixels as usize * SUPERSAMPLING);
+    let size = perspective_size(preview);
     Lens { target, convergence, ..Lens::facing(preview.azimuth, preview.tilt) }.framing(points, size, FILL)
 }
 

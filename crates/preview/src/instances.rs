@@ -38,7 +38,7 @@ pub(crate) fn size(layer: &Layer) -> f32 {
     (most - least).max_element()
 }
 
-fn bounds(layer: &Layer) -> [Vec3; 2] {
+pub(crate) fn bounds(layer: &Layer) -> [Vec3; 2] {
     let corners = StandIn::of(layer.model).facets().iter().flat_map(|facet| facet.corners).map(Vec3::from);
     [Vec3::min, Vec3::max].map(|pick| corners.clone().fold(Vec3::ZERO, pick))
 }

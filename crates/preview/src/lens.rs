@@ -51,6 +51,11 @@ impl Lens {
         self.framing(points, [size.x as usize + 2, size.y as usize + 2], 0.99)
     }
 
+    /// Where a camera in perspective stands.
+    pub(crate) fn eye(&self) -> Vec3 {
+        self.target + self.back / self.convergence
+    }
+
     /// The projected point, and last the weight that corrects interpolation for perspective.
     #[inline]
     pub(crate) fn project(&self, point: Vec3) -> Vec4 {

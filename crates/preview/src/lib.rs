@@ -2,21 +2,26 @@
 //!
 //! Each chunk's triangles are drawn three times: from the camera, from the sun (for shadows) and from overhead (for
 //! ambient occlusion). The chunk is then dropped, and light is worked out once, when all have been drawn.
+//! Land that is too far for its chunks to show is drawn in the same way from [`seamkit_contract::FarTile`]s.
 
 mod base_heights;
 mod canvas;
 mod cut;
 mod error;
+mod far;
 mod framing;
 mod instances;
+mod landscape;
 mod layer;
 mod layer_place;
 mod lens;
 mod light;
 mod open_sea;
+mod render;
 mod scene;
 mod sheet;
 mod sketch;
+mod sky;
 mod tone;
 mod triangle;
 mod water;
@@ -27,12 +32,14 @@ pub use canvas::Canvas;
 pub use cut::cut_side;
 pub use error::{PreviewError, validate};
 pub use layer_place::LayerPlace;
-use rayon::prelude::*;
+pub use render::{Fit, render};
 use seamkit_contract::fingerprint::{Fingerprint, Sink};
 pub use seamkit_raster::Picture;
 use seamkit_world::{Shading, World};
 pub use sheet::contact_sheet;
 pub use sketch::Sketch;
+
+use crate::framing::Framing;
 
 /// How to picture a world. Start from [`Preview::new`] and change the fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +75,9 @@ pub enum View {
     /// From straight above, with north (-z) up and the sun in the north-west. It has the world's own proportions, and
     /// is as large as fits the width and height, or 1280 by 1280 pixels if neither is given.
     Map,
+    /// In perspective from nearer by, with the land going on beyond the world to the horizon. The world about fills the
+    /// width of the picture, which is 1600 by 900 pixels unless told otherwise. Only [`Preview::render`] draws one.
+    Landscape,
 }
 
 impl Preview {
@@ -90,7 +100,7 @@ impl Preview {
             shading,
             scatter,
             azimuth: 330.0,
-            tilt: 33.0,
+            tilt: if view == View::Landscape { 15.0 } else { 33.0 },
             zoom: 1.0,
             look_at: None,
         }
@@ -98,19 +108,21 @@ impl Preview {
 
     /// Builds the chunks that show, in parallel, and pictures them. `progress` is called once for each.
     ///
+    /// Land that is far off, or more than 5 km wide in contract 2, is drawn from coarse tiles instead. They show no edits.
+    ///
     /// # Errors
     /// If an option is out of range, or a kit breaks the contract.
     pub fn render(&self, world: &World, progress: &(dyn Fn() + Sync)) -> Result<Picture, PreviewError> {
-        self.begin(world)?.render(progress)
+        render(self, world, Fit::Reach, &|_| progress())
     }
 
     /// Frames the world, and gives an empty canvas for chunks that are built elsewhere.
     ///
     /// # Errors
-    /// If an option is out of range.
+    /// If an option is out of range, or the view is a landscape.
     pub fn begin<'a>(&self, world: &'a World) -> Result<Canvas<'a>, PreviewError> {
         validate(self, world)?;
-        Ok(Canvas::new(self, world))
+        Ok(Canvas::new(self, Framing::new(self, world, &[])))
     }
 }
 
@@ -134,11 +146,7 @@ impl Canvas<'_> {
     /// # Errors
     /// With the first chunk whose kit breaks the contract.
     pub fn render(self, progress: &(dyn Fn() + Sync)) -> Result<Picture, PreviewError> {
-        let fault = self.chunks().par_iter().find_map_first(|&pos| {
-            let drawn = self.world().chunk(pos).map(|chunk| self.draw(&[chunk]));
-            progress();
-            drawn.err()
-        });
-        fault.map_or_else(|| Ok(self.finish()), |fault| Err(fault.into()))
+        render::draw(&self, progress)?;
+        Ok(self.finish())
     }
 }

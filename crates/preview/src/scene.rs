@@ -12,7 +12,7 @@ use crate::lens::Lens;
 use crate::light::Light;
 use crate::open_sea::Fade;
 use crate::water::{Bed, Water};
-use crate::{View, tone};
+use crate::{View, sky, tone};
 
 const HAZE: Vec3 = vec3(0.50, 0.66, 0.86);
 const ZENITH: Vec3 = vec3(0.20, 0.42, 0.80);
@@ -43,7 +43,7 @@ impl<'a> Scene<'a> {
     pub(crate) fn new(canvas: &'a Canvas<'a>) -> Scene<'a> {
         let open_sea = match canvas.framing.surround {
             Surround::Sea(level) => Some((level, Fade::new(&canvas.framing))),
-            Surround::Table => None,
+            Surround::Table | Surround::Land(_) => None,
         };
         let light = Light::new(&canvas.from_sun, &canvas.from_above);
         Scene { canvas, camera: &canvas.solids.lens, light, open_sea }
@@ -74,8 +74,8 @@ impl<'a> Scene<'a> {
             self.open_sea.as_ref().and_then(|(level, _)| self.camera.nearness_of_level(sample.place, *level));
         let water = self.canvas.water.at(sample.index).max(open_sea.unwrap_or(f32::NEG_INFINITY));
         match solid {
-            Some(solid) if solid.nearness >= water => self.hazed(self.solid(sample, &solid), solid.nearness),
-            _ if water.is_finite() => self.hazed(self.water(sample, water, solid), water),
+            Some(solid) if solid.nearness >= water => self.hazed(self.solid(sample, &solid), sample, solid.nearness),
+            _ if water.is_finite() => self.hazed(self.water(sample, water, solid), sample, water),
             _ => self.backdrop(sample),
         }
     }
@@ -102,7 +102,11 @@ impl<'a> Scene<'a> {
     }
 
     /// Haze grows with distance as a share of the camera's, so it is as light on a large world as on a small one.
-    fn hazed(&self, light: Vec3, nearness: f32) -> Vec3 {
+    fn hazed(&self, light: Vec3, sample: Subpixel, nearness: f32) -> Vec3 {
+        if let Surround::Land(reach) = self.canvas.framing.surround {
+            let sight = self.camera.unproject(sample.place, nearness) - self.camera.eye();
+            return sky::through_air(light, sight, reach, self.light.sun());
+        }
         if self.canvas.framing.view == View::Map {
             return light;
         }
@@ -112,6 +116,9 @@ impl<'a> Scene<'a> {
 
     /// The sky over the open sea, or else the table with the world's shadow on it.
     fn backdrop(&self, sample: Subpixel) -> Vec3 {
+        if self.canvas.framing.is_landscape() {
+            return sky::light(self.camera.ray(sample.place), self.light.sun());
+        }
         if self.open_sea.is_some() {
             return HAZE.lerp(ZENITH, (4.0 * self.camera.ray(sample.place).y).clamp(0.0, 1.0));
         }

@@ -7,6 +7,9 @@ use seamkit_contract::math::{self, ramp};
 const SHALLOW: Vec3 = vec3(0.03, 0.52, 0.56);
 const SHELF: Vec3 = vec3(0.008, 0.24, 0.44);
 const DEEP: Vec3 = vec3(0.008, 0.105, 0.29);
+/// The open ocean, from [`OCEAN_DEPTH`] metres down.
+const OCEAN: Vec3 = vec3(0.004, 0.045, 0.17);
+const OCEAN_DEPTH: f32 = 500.0;
 const INLAND: [Vec3; 2] = [vec3(0.06, 0.32, 0.64), vec3(0.02, 0.17, 0.44)];
 const FOAM: Vec3 = vec3(1.5, 1.6, 1.6);
 const REFLECTED_SKY: Vec3 = vec3(0.42, 0.62, 0.86);
@@ -57,7 +60,8 @@ impl Water {
     fn through(&self, bed: &Bed, shade: f32) -> Vec3 {
         let lost = 1.0 - bed.shown;
         let depth = math::mix(bed.depth, bed.depth.max(ABYSS), lost * (0.25 + 0.75 * lost));
-        let own = SHALLOW.lerp(SHELF, rise(depth, 4.0)).lerp(DEEP, ramp(depth, 6.0, ABYSS)) * shade;
+        let own = SHALLOW.lerp(SHELF, rise(depth, 4.0)).lerp(DEEP, ramp(depth, 6.0, ABYSS));
+        let own = own.lerp(OCEAN, bed.shown * ramp(depth, ABYSS, OCEAN_DEPTH).sqrt()) * shade;
         // Warm, vivid colours are let through nearly whole, so that sand turns turquoise while coral stays coral.
         let vivid = ramp(1.0 - bed.light.min_element() / (bed.light.max_element() + 0.01), 0.67, 0.86);
         let warm = vivid * ramp(bed.light.x / (bed.light.y + 0.01), 0.8, 1.6);

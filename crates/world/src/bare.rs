@@ -1,7 +1,7 @@
 //! The ground outside every block.
 
 use seamkit_contract::prelude::*;
-use seamkit_contract::{Block, Chunk, ChunkPos, Pitch, Recipe};
+use seamkit_contract::{Block, Chunk, ChunkPos, Fault, Pitch, Recipe};
 
 use crate::error::ChunkError;
 use crate::world::World;
@@ -13,11 +13,19 @@ impl World {
     /// # Errors
     /// If the chunk is not [in range](ChunkPos::in_range).
     pub fn bare_chunk(&self, pos: ChunkPos, pitch: Pitch) -> Result<Chunk, ChunkError> {
-        let block = Block::new(Recipe::new(Bare).expect("its description is sound"), pitch, None)?;
+        let block = bare_block(pitch)?;
         // As a block of one chunk it has the base's own normals on every side, as its neighbours do on their outlines.
         let block_at = |other: ChunkPos| (other == pos && pos.in_range()).then_some(&block);
         Chunk::build(self.base(), pos, self.chunk_settings(), block_at)?.ok_or(ChunkError::Outside(pos))
     }
+}
+
+/// A block of the base alone, with plain paint and no scatter.
+///
+/// # Errors
+/// Never, as its kit is sound.
+pub fn bare_block(pitch: Pitch) -> Result<Block, Fault> {
+    Block::new(Recipe::new(Bare).expect("its description is sound"), pitch, None)
 }
 
 struct Bare;

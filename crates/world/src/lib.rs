@@ -19,6 +19,7 @@ pub mod shell;
 mod warning;
 mod world;
 
+pub use bare::bare_block;
 pub use error::{ChunkError, TooManyChunks, WorldError};
 pub use file::{
     Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
