@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// The version of the contract that this crate implements.
-pub const CONTRACT_VERSION: u32 = 1;
+/// The number of the latest version of the contract. A world has its own: see [`Contract`](crate::Contract).
+pub const CONTRACT_VERSION: u32 = crate::version::Contract::LATEST.number();
 /// The side of a chunk, in metres.
 pub const CHUNK_SIZE: i32 = 64;
 /// The metres inside a block's outer edge over which its kit's weight rises from 0 to 1.

@@ -17,6 +17,7 @@ mod paths;
 mod physics;
 mod preview;
 mod query;
+mod regions;
 mod schema;
 mod tiles;
 mod view;

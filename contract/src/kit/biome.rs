@@ -48,6 +48,13 @@ pub enum Landform {
     Marsh,
 }
 
+impl Landform {
+    /// Its name in a world file and in JSON.
+    pub fn name(self) -> &'static str {
+        ["hills", "plain", "range", "plateau", "marsh"][self as usize]
+    }
+}
+
 impl Biome {
     /// Any land, in any climate.
     pub fn new() -> Biome {

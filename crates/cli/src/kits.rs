@@ -1,7 +1,7 @@
 //! `seamkit kits`: what kits there are, and their knobs.
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Description, Knob, KnobKind, Recipe, Registry};
+use seamkit_contract::{Biome, Contract, Description, Knob, KnobKind, Recipe, Registry};
 use seamkit_pack::{Kits, Subject};
 use seamkit_wire::kit_json;
 use seamkit_world::kits_of_world;
@@ -43,9 +43,10 @@ fn kit_list(kits: &[Recipe]) -> String {
     let row = |recipe: &Recipe| {
         let kit = recipe.description();
         let (version, knobs) = (kit.version.to_string(), kit.knobs.len().to_string());
-        [recipe.name().into(), version, habitat(kit), elevation(kit), knobs, printable(&kit.summary)]
+        [recipe.name().into(), version, contracts(kit), habitat(kit), elevation(kit), knobs, printable(&kit.summary)]
     };
-    let table = table(["KIT", "VERSION", "HABITAT", "ELEVATION", "KNOBS", "SUMMARY"], kits.iter().map(row));
+    let table =
+        table(["KIT", "VERSION", "CONTRACTS", "HABITAT", "ELEVATION", "KNOBS", "SUMMARY"], kits.iter().map(row));
     format!("{table}\n\n`seamkit kits KIT` shows a kit's knobs.")
 }
 
@@ -69,10 +70,13 @@ fn kit_page(recipe: &Recipe) -> String {
     let Description { name, version, rise, drop, .. } = kit;
     format!(
         "{name}, version {version}: {}\nA {} kit for {} above the sea. It lifts the base by up to {rise} m and lowers \
-         it by up to {drop} m.{file}\n\n{}",
+         it by up to {drop} m.\nContracts: {}. In contract 2, its landform is {}, and it suits {}.{file}\n\n{}",
         printable(&kit.summary),
         habitat(kit),
         elevation(kit),
+        contracts(kit),
+        kit.landform.name(),
+        biome(kit),
         table(["KNOB", "DEFAULT", "VALUES", "UNIT", "CHANGES", "HELP"], kit.knobs.iter().map(row)),
     )
 }
@@ -96,6 +100,34 @@ fn values(kind: &KnobKind) -> String {
         KnobKind::Choice(options) => options.join(", "),
         other => other.to_string(),
     }
+}
+
+/// The versions that it works in.
+fn contracts(kit: &Description) -> String {
+    Vec::from_iter(Contract::ALL.iter().filter(|&&it| it >= kit.contract).map(Contract::to_string)).join(", ")
+}
+
+/// Each limit of its biome, in the words of a world file's keys.
+fn biome(kit: &Description) -> String {
+    let (own, any) = (kit.effective_biome(), Biome::new());
+    let ranges = [
+        ("elevation", own.elevation, any.elevation, " m"),
+        ("temperature", own.temperature, any.temperature, " °C"),
+        ("moisture", own.moisture, any.moisture, ""),
+        ("slope", own.slope, any.slope, ""),
+        ("wetness", own.wetness, any.wetness, ""),
+        ("coast_distance", own.coast_distance, any.coast_distance, " m"),
+    ];
+    let limits = ranges.into_iter().filter_map(|(name, own, any, unit)| {
+        let [low, high] = [own.start(), own.end()].map(|value| (value * 1000.0).round() / 1000.0);
+        match (own.start() > any.start(), own.end() < any.end()) {
+            (true, true) => Some(format!("{name} {low} to {high}{unit}")),
+            (true, false) => Some(format!("{name} from {low}{unit}")),
+            (false, true) => Some(format!("{name} up to {high}{unit}")),
+            (false, false) => None,
+        }
+    });
+    limits.reduce(|all, next| format!("{all}, {next}")).unwrap_or_else(|| "any land".into())
 }
 
 fn elevation(kit: &Description) -> String {

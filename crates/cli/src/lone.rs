@@ -1,17 +1,23 @@
 //! The options that describe one kit on its own, outside any world file.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use seamkit_checker::cli::parse_contract;
 use seamkit_contract::message::printable;
-use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, KnobValue, Pitch, Recipe};
+use seamkit_contract::{
+    Base, BaseSettings, ChunkPos, Contract, Description, KnobValue, Land, Landform, Pitch, Recipe, limits,
+};
 use seamkit_world::{DEFAULT_SEED, set_knob};
 use serde::{Serialize, Serializer};
 
 use crate::Error;
-use crate::values::{parse_contract, parse_place, parse_seed, parse_setting};
+use crate::values::{parse_place, parse_seed, parse_setting};
 
 /// What `--help` says above the options, where the subject may be a world file instead.
-pub(crate) const HEADING: &str = "Options for a KIT (3 chunks a side at 0.5 m unless told otherwise)";
+pub(crate) const HEADING: &str = "Options for a KIT (in contract 1, 3 chunks a side at 0.5 m unless told otherwise)";
+/// The `land.scale` under a kit that is only looked at. At it, a landform fits a block, and all lie near the origin.
+const SHOWN_SCALE: f32 = 0.25;
 
 /// The block and the base under it, to flatten into a subcommand's arguments.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize)]
@@ -48,7 +54,7 @@ pub(crate) struct LoneArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_contract)]
     #[serde(serialize_with = "as_number", skip_serializing_if = "Option::is_none")]
     contract: Option<Contract>,
-    /// The size of the geography in contract 2, from 0.05 to 4 [default: 1]
+    /// The size of the geography in contract 2, from 0.05 to 4 [default: 1, but 0.25 in a picture]
     #[arg(long, value_name = "TIMES", allow_negative_numbers = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     scale: Option<f32>,
@@ -101,7 +107,11 @@ impl LoneArgs {
     }
 
     /// Sets a kit's knobs. Of two values for one knob the later counts, and `--size` and `--pitch` last.
-    pub(crate) fn resolve(&self, mut recipe: Recipe) -> Result<Lone, Error> {
+    pub(crate) fn resolve(&self, recipe: Recipe) -> Result<Lone, Error> {
+        self.resolve_on(Land::default(), recipe)
+    }
+
+    fn resolve_on(&self, land: Land, mut recipe: Recipe) -> Result<Lone, Error> {
         let (mut size, mut pitch) = (None, None);
         let flags = [("size", &self.size), ("pitch", &self.pitch)];
         let flags = flags.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?)));
@@ -116,21 +126,28 @@ impl LoneArgs {
             };
             if knob.name == "size" { size = Some(number as u32) } else { pitch = Pitch::from_metres(number) }
         }
-        Ok(Lone { base: self.base(contract_for(&recipe, self.contract)?)?.into(), recipe, at: self.at, size, pitch })
+        Ok(Lone {
+            base: self.base(contract_for(&recipe, self.contract)?, land)?.into(),
+            recipe,
+            at: self.at,
+            size,
+            pitch,
+        })
     }
 
     /// As [`LoneArgs::resolve`], for a block that is only looked at, and so need share its base with no other.
     pub(crate) fn resolve_to_show(&self, kit: Recipe) -> Result<Lone, Error> {
         let none = kit.description().waterless.then_some(Amount(None));
-        LoneArgs { rivers: self.rivers.or(none), ..self.clone() }.resolve(kit)
+        LoneArgs { rivers: self.rivers.or(none), ..self.clone() }.resolve_on(land_to_show(kit.description()), kit)
     }
 
-    fn base(&self, contract: Contract) -> Result<Base, Error> {
+    fn base(&self, contract: Contract, land: Land) -> Result<Base, Error> {
         if self.scale.is_some() && contract == Contract::One {
             return Err(Error::new("--scale is for the land of contract 2; add `--contract 2`, or leave it out"));
         }
         let mut settings = BaseSettings::new(self.seed.unwrap_or(DEFAULT_SEED));
-        (settings.contract, settings.land.scale) = (contract, self.scale.unwrap_or(settings.land.scale));
+        (settings.contract, settings.land) = (contract, land);
+        settings.land.scale = self.scale.unwrap_or(land.scale);
         settings.sea_level = self.sea_level.map_or(settings.sea_level, |level| level.0);
         settings.rivers.amount = self.rivers.map_or(settings.rivers.amount, |amount| amount.0.unwrap_or(0.0));
         settings.rivers.size = self.river_size.unwrap_or(settings.rivers.size);
@@ -147,6 +164,22 @@ impl LoneArgs {
             error.into()
         })
     }
+}
+
+/// Small land, with the usual climate moved as far as brings it well within the kit's biome.
+fn land_to_show(kit: &Description) -> Land {
+    let (biome, mut land) = (kit.effective_biome(), Land::default());
+    let within = |usual: f32, range: RangeInclusive<f32>, margin: f32| {
+        let margin = margin.min((range.end() - range.start()) / 2.0);
+        (usual.max(range.start() + margin).min(range.end() - margin) * 100.0).round() / 100.0
+    };
+    // Mountains are cold by their height.
+    if kit.landform != Landform::Range {
+        let (coldest, hottest) = limits::LAND_TEMPERATURE.into_inner();
+        land.temperature = within(land.temperature, biome.temperature, 5.0).clamp(coldest, hottest);
+    }
+    (land.scale, land.moisture) = (SHOWN_SCALE, within(land.moisture, biome.moisture, 0.12));
+    land
 }
 
 /// The version that `--contract` asked for, or else the lowest that the kit works in.

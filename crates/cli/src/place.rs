@@ -2,21 +2,33 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Base, CHUNK_SIZE, ChunkPos, Pitch};
+use seamkit_contract::{Base, CHUNK_SIZE, ChunkPos, Contract, Habitat, Landform, Pitch};
 use seamkit_world::{Extent, Placement, SEARCH_RADIUS, Warning, World, WorldError, elevation_under, suitable_places};
 
 use crate::lone::Lone;
 use crate::{Error, terminal};
 
-/// Chunks a side of a kit's block in a picture, unless told otherwise.
-pub(crate) const USUAL_SIZE: u32 = 3;
 /// So many suitable places are tried for one where no water cuts the clearing.
 const TRIES: usize = 400;
+
+/// [`settle`] for a block that is looked at. Unless told otherwise, it is as wide as the kit's landform needs, up to
+/// `largest` chunks.
+pub(crate) fn show(lone: &Lone, largest: u32) -> Result<World, Error> {
+    let kit = lone.recipe.description();
+    let usual = match (lone.base.contract(), kit.habitat, kit.landform) {
+        (Contract::One, ..) => 3,
+        (_, Habitat::Land, Landform::Range | Landform::Plateau) => 12,
+        _ => 5,
+    };
+    let size = lone.size.unwrap_or(largest.min(usual));
+    settle(lone, size, lone.pitch.unwrap_or(if size > 5 { Pitch::One } else { Pitch::Half }))
+}
 
 /// The world of one block, at the place that was asked for or else the nearest that suits. It prints any warnings.
 pub(crate) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Error> {
     let kit = lone.recipe.description();
     let (low, high) = kit.elevation.clone().into_inner();
+    let by_biome = lone.base.contract() > Contract::One;
     let suits = format!("`{}` suits {low} to {high} m above the sea", kit.name);
     let at = match lone.at {
         Some(at) => {
@@ -27,13 +39,28 @@ pub(crate) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
                     "the block reaches chunk {last}, and indices end at ±{limit}; lower --at"
                 )));
             }
-            let (lowest, highest) = elevation_under(&lone.base, extent).into_inner();
-            if lowest < low || highest > high {
+            let under = (!by_biome).then(|| elevation_under(&lone.base, extent).into_inner());
+            if let Some((lowest, highest)) = under.filter(|&(lowest, highest)| lowest < low || highest > high) {
                 terminal::note(format_args!(
                     "warning: {suits}, and the base at chunk {at} lies at {lowest:.1} to {highest:.1} m, \
                      so it may look bare or wrong; without --at, the nearest place that suits is taken"
                 ));
             }
+            at
+        }
+        None if by_biome => {
+            let at = nearest(lone, size, pitch).ok_or_else(|| {
+                Error::new(format!(
+                    "`{}` is a {} kit, and no block of size {size} near the origin lies wholly there; name a place with \
+                     --at X,Z, or try a smaller --size or --scale, or another --seed or --sea-level",
+                    kit.name,
+                    kit.habitat.name(),
+                ))
+            })?;
+            terminal::note(format_args!(
+                "the land near the origin that suits `{}` best is --at {},{}",
+                kit.name, at.x, at.z
+            ));
             at
         }
         None => {
@@ -49,9 +76,9 @@ pub(crate) fn settle(lone: &Lone, size: u32, pitch: Pitch) -> Result<World, Erro
         }
     };
     let world = world_at(lone, at, size, pitch)?;
-    // The elevation has been spoken of above, in terms of the flags.
+    // In contract 1, the elevation has been spoken of above, in terms of the flags.
     let mut warnings = world.warnings();
-    warnings.retain(|warning| !matches!(warning, Warning::Unsuited { .. }));
+    warnings.retain(|warning| by_biome || !matches!(warning, Warning::Unsuited { .. }));
     terminal::warn(&warnings);
     Ok(world)
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use seamkit_contract::{Pitch, Registry};
+use seamkit_contract::Registry;
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
-use seamkit_preview::{Preview, View};
+use seamkit_preview::{Fit, Preview, View};
 use seamkit_world::World;
 
 use crate::lone::{self, LoneArgs};
@@ -48,7 +48,7 @@ pub(crate) struct Args {
     /// The bearing that the camera faces: 0 is north (-z), 90 is east (+x) [default: 330]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
     azimuth: Option<f32>,
-    /// How far the camera looks down, from 5 to 90 [default: 33]
+    /// How far the camera looks down, from 5 to 90 [default: 33, or 15 for a landscape]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
     tilt: Option<f32>,
     /// The magnification, from 0.25 to 1000; at 1 the whole world fits
@@ -70,16 +70,21 @@ enum ViewArg {
     Oblique,
     /// From straight above, with north up
     Map,
+    /// From within the land, which goes on to the horizon
+    Landscape,
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let (preview, world) = (args.preview()?, args.world(registry)?);
     let protection = Protection::new(args.overwrite).with_sources(world.source_files());
     protection.check_named([(&args.out, FileKind::PICTURE)])?;
+    let fit = if Subject::of(&args.subject, registry) == Subject::World { Fit::Reach } else { Fit::Ground };
     let picture = args.threads.install(|| {
-        let canvas = preview.begin(&world)?;
-        let bar = terminal::progress("drawing", canvas.chunks().len());
-        canvas.render(&|| bar.inc(1))
+        let bar = terminal::progress("drawing", 1);
+        seamkit_preview::render(&preview, &world, fit, &|steps| {
+            bar.set_length(steps as u64);
+            bar.inc(1);
+        })
     })??;
     protection.write(&args.out, FileKind::PICTURE, &picture.to_png())?;
     let path = terminal::path(&args.out);
@@ -90,6 +95,7 @@ impl Args {
     fn preview(&self) -> Result<Preview, Error> {
         let mut preview = Preview::new(match self.view {
             ViewArg::Oblique => View::Oblique,
+            ViewArg::Landscape => View::Landscape,
             ViewArg::Map if self.azimuth.or(self.tilt).is_none() => View::Map,
             ViewArg::Map => {
                 return Err(Error::new("a map is always from above with north up; leave out --azimuth and --tilt"));
@@ -109,7 +115,7 @@ impl Args {
                 return Err(Error::new("--region is for a world file; place a kit with --at and --size"));
             }
             let lone = self.lone.resolve_to_show(Kits::new(registry).add_one(&self.subject)?)?;
-            return place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half));
+            return place::show(&lone, u32::MAX);
         }
         let world = match self.lone.seed_for(&self.subject)? {
             Some(seed) => World::load_with_seed(&self.subject, registry, seed)?,

@@ -3,15 +3,10 @@
 use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use seamkit_contract::{ChunkPos, Contract};
+use seamkit_contract::ChunkPos;
 
 pub(crate) fn parse_seed(text: &str) -> Result<u64, String> {
     whole(text).ok_or_else(|| format!("a seed is a whole number from 0 to {}", u64::MAX))
-}
-
-pub(crate) fn parse_contract(text: &str) -> Result<Contract, String> {
-    let contract = whole(text).and_then(Contract::from_number);
-    contract.ok_or_else(|| format!("a version of the contract is a whole number from 1 to {}", Contract::LATEST))
 }
 
 pub(crate) fn parse_place(text: &str) -> Result<ChunkPos, String> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{io, thread};
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Contract, Pitch, Recipe, Registry};
+use seamkit_contract::{Contract, Land, Recipe, Registry};
 use seamkit_pack::{KitCrate, Kits, SourceTimes, Subject};
 use seamkit_viewer::{FindPlace, Viewer};
 use seamkit_world::{EntryId, Folder, Setting, World, WorldText};
@@ -17,6 +17,8 @@ use crate::{Error, pack, place, terminal};
 
 /// The port that is tried first. Staying the same, it lets an open tab find the command again after a restart.
 const USUAL_PORT: u16 = 7364;
+/// The most chunks along the side of a lone kit's block, so that a knob still answers at once.
+const LARGEST_BLOCK: u32 = 8;
 /// Between two looks at a crate's source.
 const POLL: Duration = Duration::from_millis(200);
 
@@ -72,7 +74,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
 
 fn of_kit(args: &Args, kit: Recipe, file: Option<&Path>, registry: &Registry) -> Result<Viewer, Error> {
     let lone = args.lone.resolve_to_show(kit)?;
-    let world = place::settle(&lone, lone.size.unwrap_or(place::USUAL_SIZE), lone.pitch.unwrap_or(Pitch::Half))?;
+    let world = place::show(&lone, LARGEST_BLOCK)?;
     let (name, find_place) = (lone.recipe.name(), lone.at.is_none().then_some(place::anew as FindPlace));
     let file = file.map(|file| from_folder_of(Path::new(name), file)).transpose()?;
     let asked = format!("{} {}", file.as_deref().unwrap_or(name), serde_json::json!(args.lone));
@@ -113,8 +115,9 @@ fn written(world: &World, kit_file: Option<&str>, registry: &Registry) -> Result
     let sea = base.sea_level.map_or("\"none\"".into(), |level| level.to_string());
     let line = |file| format!("[kits]\n{} = {{ file = {} }}\n\n", block.recipe().name(), toml::Value::from(file));
     let kits = kit_file.map(line).unwrap_or_default();
-    let land =
-        if base.contract == Contract::One { String::new() } else { format!("[land]\nscale = {}\n\n", base.land.scale) };
+    let Land { scale, temperature, moisture, .. } = base.land;
+    let land = format!("[land]\nscale = {scale}\ntemperature = {temperature}\nmoisture = {moisture}\n\n");
+    let land = if base.contract > Contract::One { land.as_str() } else { "" };
     let text = format!(
         "contract = {}\nseed = 1\npitch = {}\nsea_level = {sea}\nrelief = {}\nrivers = {{ amount = {}, size = {} }}\n\n\
          {land}{kits}[[block]]\nkit = \"{}\"\nat = {}\nsize = {}\n",

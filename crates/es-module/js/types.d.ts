@@ -11,7 +11,7 @@ export function load(wasm?: Wasm): Promise<Seamkit>;
 export type Wasm = URL | string | BufferSource | WebAssembly.Module;
 
 export interface Seamkit {
-  /** The version of the contract. */
+  /** The latest version of the contract. Each world has its own. */
   readonly contract: number;
   readonly kits: readonly Kit[];
   /** The names of the surfaces, in the order of `Samples.surfaces`. */
@@ -32,6 +32,8 @@ export interface Seamkit {
 }
 
 export interface World {
+  /** The version of the contract that its file names. */
+  readonly contract: number;
   /** The least rectangle that holds every chunk: its lowest chunk, and its size in chunks. */
   readonly extent: { at: ChunkPos; size: [x: number, z: number] };
   /** What is likely to look wrong, a line each. */
@@ -72,6 +74,15 @@ export interface Kit {
   climb: number;
   /** The most metres that it lifts and lowers the base. */
   reach: { rise: number; drop: number };
+  /** The lowest version of the contract that it works in. */
+  contract: number;
+  /** The land that it wants under it in contract 2. */
+  landform: "hills" | "plain" | "range" | "plateau" | "marsh";
+  /** What it suits in contract 2: metres, °C, shares from 0 to 1, and rise over run. */
+  biome: Record<
+    "elevation" | "temperature" | "moisture" | "slope" | "wetness" | "coast_distance",
+    [low: number, high: number]
+  >;
   knobs: Knob[];
   /** That of its kit file, unless it is compiled in. */
   sha256?: string;
@@ -114,6 +125,10 @@ export interface BlockOptions {
   riverSize?: number;
   /** Scales the base's small bumps, from 0 to 4. The default is 1. */
   relief?: number;
+  /** The version of the contract. The default is the lowest that the kit works in. */
+  contract?: 1 | 2;
+  /** The size of the geography in contract 2, from 0.05 to 4. The default is 1. */
+  scale?: number;
 }
 
 export interface WorldOptions {

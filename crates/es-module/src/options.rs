@@ -1,6 +1,6 @@
 //! The values that JavaScript passes, each refused by its name.
 
-use seamkit_contract::{Base, BaseSettings, ChunkPos, Lod, Pitch, Recipe};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, Lod, Pitch, Recipe};
 use seamkit_world::{DEFAULT_SEED, Shading, set_knob};
 use serde_json::Value as Json;
 
@@ -49,18 +49,31 @@ impl<'a> Options<'a> {
         self.get("pitch", "0.5, 1, 2 or 4", |json| Pitch::from_metres(json.as_f64()?))
     }
 
-    pub(crate) fn base(self) -> Result<Base, String> {
+    /// The base under a lone kit.
+    pub(crate) fn base(self, kit: &Recipe) -> Result<Base, String> {
         let seed = |json: &Json| json.as_u64().filter(|&seed| seed < 1 << 53).or_else(|| json.as_str()?.parse().ok());
         let seed = self.get("seed", "a whole number from 0 up; from 2^53 to 2^64 - 1, a bigint", seed)?;
         let mut settings = BaseSettings::new(seed.unwrap_or(DEFAULT_SEED));
+        let needs = kit.description().contract;
+        let contract = |json: &Json| Contract::ALL.iter().copied().find(|&it| *json == it.number() && it >= needs);
+        let expected = if needs == Contract::One { "1 or 2" } else { "2 for this kit" };
+        settings.contract = self.get("contract", expected, contract)?.unwrap_or(needs);
         let single = |json: &Json| json.as_f64().map(|number| number as f32);
         let sea = |json: &Json| if json.is_null() { Some(None) } else { single(json).map(Some) };
         settings.sea_level = self.get("seaLevel", "a number, or null for no sea", sea)?.unwrap_or(settings.sea_level);
         settings.relief = self.get("relief", "a number", single)?.unwrap_or(settings.relief);
         settings.rivers.amount = self.get("rivers", "a number", single)?.unwrap_or(settings.rivers.amount);
         settings.rivers.size = self.get("riverSize", "a number", single)?.unwrap_or(settings.rivers.size);
+        let scale = |json: &Json| single(json).filter(|_| settings.contract > Contract::One);
+        settings.land.scale =
+            self.get("scale", "a number, beside `contract: 2`", scale)?.unwrap_or(settings.land.scale);
         Base::new(settings).map_err(|mut error| {
-            let names = [("sea_level", "seaLevel"), ("rivers.amount", "rivers"), ("rivers.size", "riverSize")];
+            let names = [
+                ("sea_level", "seaLevel"),
+                ("rivers.amount", "rivers"),
+                ("rivers.size", "riverSize"),
+                ("land.scale", "scale"),
+            ];
             error.name = names.into_iter().find(|name| name.0 == error.name).map_or(error.name, |name| name.1);
             error.to_string()
         })

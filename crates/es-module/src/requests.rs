@@ -18,8 +18,20 @@ const KEPT: (usize, usize) = (4, 96 << 20);
 /// The most vertices of one list of chunks or one GLB, which must fit wasm's memory several times over.
 const MOST_VERTICES: usize = 8_000_000;
 const MOST_LISTED: usize = 1 << 16;
-const BLOCK: &[&str] =
-    &["seed", "at", "size", "pitch", "knobs", "shading", "seaLevel", "rivers", "riverSize", "relief"];
+const BLOCK: &[&str] = &[
+    "seed",
+    "at",
+    "size",
+    "pitch",
+    "knobs",
+    "shading",
+    "seaLevel",
+    "rivers",
+    "riverSize",
+    "relief",
+    "contract",
+    "scale",
+];
 
 pub(crate) struct Module {
     registry: Registry,
@@ -77,7 +89,7 @@ impl Module {
             find_kit(&self.registry, name()?).map_err(text)?
         };
         let options = Options::new(options, BLOCK)?;
-        let (recipe, base) = (options.with_knobs(kit)?, options.base()?);
+        let (base, recipe) = (options.base(&kit)?, options.with_knobs(kit)?);
         let size =
             options.get("size", "1, 2, 3 or 4", |json| (1..=Solid::LARGEST).find(|&size| *json == size))?.unwrap_or(1);
         let pitch = Solid::fit(size, options.pitch()?).map_err(text)?;
@@ -97,6 +109,7 @@ impl Module {
             world_from_toml(source, name, &self.registry, &files, decode_elsewhere, open_elsewhere).map_err(text)?;
         let extent = world.extent();
         let about = json!({
+            "contract": world.base().contract().number(),
             "extent": { "at": [extent.at.x, extent.at.z], "size": extent.size },
             "warnings": Json::from_iter(world.warnings().iter().map(text)),
         });

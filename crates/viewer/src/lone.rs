@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use seamkit_contract::{Base, ChunkPos};
+use seamkit_contract::{Base, ChunkPos, Contract};
 use seamkit_world::{LayoutKind, World};
 
 /// Finds the lowest chunk of a place that suits the one block of a world, if there is any.
@@ -20,12 +20,14 @@ const MOST_CHUNKS: usize = 64;
 /// The metres by which a chunk's ground is taken to stray from its rough altitude.
 const MARGIN: f32 = 3.0;
 
-/// Another seed, at random. A lone block gets the one, of some hundreds, whose base best suits its kit where it lies.
+/// Another seed, at random. In contract 1, a lone block gets the one, of some hundreds, whose base best suits its kit where it lies.
 pub(crate) fn roll(world: &World) -> u64 {
     let (random, settings) = (RandomState::new(), world.base().settings());
     let mut seeds = (0..TRIES).map(|n| random.hash_one(n) % SEEDS).filter(|&seed| seed != settings.seed).peekable();
     let mut best = (f32::INFINITY, seeds.peek().copied().unwrap_or_default());
-    let Some((block, extent)) = world.blocks().next().filter(|_| is_lone(world)) else { return best.1 };
+    // A base of contract 2 takes too long to make for hundreds to be tried.
+    let is_cheap = settings.contract == Contract::One;
+    let Some((block, extent)) = world.blocks().next().filter(|_| is_lone(world) && is_cheap) else { return best.1 };
     let suits = &block.recipe().description().elevation;
     let margin = MARGIN.min((suits.end() - suits.start()) / 4.0);
     for seed in seeds {

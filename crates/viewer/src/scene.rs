@@ -98,6 +98,7 @@ impl Scene {
             "settings": change::settings(world, self.text.pitch()),
             "entries": Json::from_iter(self.entries.iter().map(entry)),
             "kitFiles": Json::from_iter(self.text.registry().iter().filter(|kit| kit.sha256().is_some()).map(kit_json)),
+            "contract": world.base().contract().number(),
             "layout": world.layout().name(),
             "sea": world.base().settings().sea_level,
             "openSea": surroundings.open_sea.is_some(),

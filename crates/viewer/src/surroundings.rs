@@ -46,7 +46,7 @@ impl Surroundings {
         let [x, z] = [0, 1].map(|axis| shown.at.origin().metres()[axis] + f64::from(shown.size[axis]) * 32.0);
         let altitude = base.rough_altitude(shown.at.offset(shown.size[0] as i32 / 2, shown.size[1] as i32 / 2));
         let y = sea.map_or(altitude, |sea| sea + altitude.max(0.0));
-        let open_sea = sea.filter(|_| sunken);
+        let open_sea = sea.filter(|_| sunken && extent != Extent::ENDLESS);
         let [across, down] = extent.size.map(|chunks| chunks as f32 * CHUNK);
         let radius = (across * across + down * down).sqrt() * if open_sea.is_some() { 0.39 } else { 0.62 };
         Surroundings {
@@ -81,11 +81,15 @@ impl Surroundings {
     }
 }
 
-/// The chunks on the world's border, or of a large world some of those round its extent.
+/// The chunks on the world's border, or of a large world some of those round its extent. The origin stands for an
+/// endless world, whose border nobody sees.
 fn border(world: &World, whole: bool) -> Vec<ChunkPos> {
     if whole {
         let outermost = |&pos: &ChunkPos| Side::ALL.iter().any(|side| world.block_at(side.neighbour(pos)).is_none());
         return world.chunks().filter(outermost).collect();
+    }
+    if world.extent() == Extent::ENDLESS {
+        return vec![ChunkPos::default()];
     }
     let Extent { at, size } = world.extent();
     let steps = (0..16).flat_map(|n| [[n, 0], [16, n], [16 - n, 16], [0, 16 - n]]);

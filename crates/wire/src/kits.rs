@@ -1,26 +1,42 @@
 //! Kits and knobs as JSON.
 
+use std::ops::RangeInclusive;
+
 use seamkit_contract::{Knob, KnobKind, KnobValue, Pitch, Recipe};
 use serde_json::{Value as Json, json};
 
 /// A kit's description, as `seamkit kits --json` prints it.
 pub fn kit_json(recipe: &Recipe) -> Json {
-    let kit = recipe.description();
+    let (kit, biome) = (recipe.description(), recipe.description().effective_biome());
     let mut object = json!({
         "name": recipe.name(),
         "version": kit.version,
         "summary": kit.summary,
         "habitat": kit.habitat.name(),
-        "elevation": [metres(*kit.elevation.start()), metres(*kit.elevation.end())],
-        "climate": [metres(*kit.climate.start()), metres(*kit.climate.end())],
+        "elevation": range(&kit.elevation),
+        "climate": range(&kit.climate),
         "climb": metres(kit.climb),
         "reach": { "rise": metres(kit.rise), "drop": metres(kit.drop) },
+        "contract": kit.contract.number(),
+        "landform": kit.landform.name(),
+        "biome": {
+            "elevation": range(&biome.elevation),
+            "temperature": range(&biome.temperature),
+            "moisture": range(&biome.moisture),
+            "slope": range(&biome.slope),
+            "wetness": range(&biome.wetness),
+            "coast_distance": range(&biome.coast_distance),
+        },
         "knobs": Json::from_iter(kit.knobs.iter().map(knob_json)),
     });
     if let Some(sha256) = recipe.sha256() {
         object["sha256"] = json!(sha256);
     }
     object
+}
+
+fn range(range: &RangeInclusive<f32>) -> Json {
+    Json::Array(vec![metres(*range.start()), metres(*range.end())])
 }
 
 /// One of a kit's knobs.

@@ -21,6 +21,8 @@ const SMOOTHING: f32 = 8.0;
 const VOTES: u32 = 2;
 /// What a bid gains on the candidate's landform, and loses away from it. Claims differ by at most 5.4.
 const LANDFORM_BID: f32 = 7.0;
+/// The share of that which is at stake for a kit of plains.
+const PLAIN_SHARE: f32 = 0.15;
 /// What a shore kit's bid gains, since it has only a strip to bid for.
 const SHORE_BID: f32 = 1.5;
 /// A shore kit that names no distances from the coast keeps within so many metres of it.
@@ -52,6 +54,16 @@ pub fn suitability(base: &Base, kit: &Description, pos: ChunkPos) -> f32 {
     let land = base.geography(pos).expect("contract 2 has a geography");
     let bidder = Bidder::new(kit, kit.effective_biome(), kit.landform, base.settings());
     bidder.fitness(&land) - 1000.0 * f32::from(bidder.strays(&land, base.sea_level().is_some()))
+}
+
+/// The most that [`suitability`] gives a kit anywhere.
+pub(super) fn best_suitability(kit: &Description) -> f32 {
+    match (kit.habitat, kit.landform) {
+        (Habitat::Shore, _) => SHORE_BID,
+        (Habitat::Land, Landform::Range | Landform::Plateau | Landform::Marsh) => LANDFORM_BID,
+        (Habitat::Land, Landform::Plain) => PLAIN_SHARE * LANDFORM_BID,
+        _ => 0.0,
+    }
 }
 
 /// The elevations of a kit's own biome on a base. The heights of noise go with `land.scale`, and so do those of land
@@ -209,7 +221,7 @@ fn landform_bid(landform: Landform, land: &Geography) -> f32 {
         Landform::Range => either_way(ramp(land.slope, 0.18, 0.5) * (1.0 - land.plateau)),
         Landform::Plateau => either_way(ramp(land.plateau, 0.1, 0.7)),
         Landform::Marsh => either_way(ramp(land.wetness, 0.1, 0.6)),
-        Landform::Plain => 0.15 * either_way(ramp(land.slope, 0.2, 0.04)),
+        Landform::Plain => PLAIN_SHARE * either_way(ramp(land.slope, 0.2, 0.04)),
         _ => 0.0,
     }
 }

@@ -1,5 +1,7 @@
 //! Where to put a block that stands alone.
 
+mod biome;
+
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -7,16 +9,19 @@ use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, Description, Habi
 
 use crate::layout::Extent;
 
-/// [`suitable_place`] looks this many chunks from the origin: 6 km, or about two of the base's continents.
+/// [`suitable_place`] looks this many chunks from the origin in contract 1: 6 km, or about two of the base's continents.
 pub const SEARCH_RADIUS: u32 = 96;
 
 /// The lowest chunk of the square of `size` chunks a side that is nearest to the origin and whose whole base lies at
 /// the elevations that the kit suits. There is none if no such square has its middle within 96 chunks.
+///
+/// In contract 2 it is the square that best suits the kit's biome and landform, of those near the origin. The search goes
+/// out to 16 km only if none nearer suits well. There is none if no square lies on the kit's side of the shore.
 pub fn suitable_place(base: &Base, kit: &Description, size: u32) -> Option<ChunkPos> {
     suitable_places(base, kit, size).next()
 }
 
-/// Every place that [`suitable_place`] would accept, nearest first.
+/// Every place that [`suitable_place`] would accept, in the order of its choice.
 pub fn suitable_places(base: &Base, kit: &Description, size: u32) -> impl Iterator<Item = ChunkPos> {
     let suits =
         |range: RangeInclusive<f32>| kit.elevation.contains(range.start()) && kit.elevation.contains(range.end());
@@ -28,8 +33,10 @@ pub fn suitable_places(base: &Base, kit: &Description, size: u32) -> impl Iterat
                 && [Pitch::Four, Pitch::Half].into_iter().all(|pitch| suits(of_chunk(base, pos, pitch)))
         })
     };
-    let places = (1..=2 * SEARCH_RADIUS).contains(&size).then(|| nearest_first(size as i32));
-    places.into_iter().flatten().filter(move |&at| Extent::new(at, [size; 2]).chunks().all(&mut chunk_suits))
+    let by_biome = base.contract() > Contract::One;
+    let places = || if by_biome { biome::places(base, kit, size) } else { nearest_first(size as i32) };
+    let places = (1..=2 * SEARCH_RADIUS).contains(&size).then(places).into_iter().flatten();
+    places.filter(move |&at| by_biome || Extent::new(at, [size; 2]).chunks().all(&mut chunk_suits))
 }
 
 /// The metres above the sea that a kit suits. In contract 2 they are its biome's, on its own side of the sea's surface.
