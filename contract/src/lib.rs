@@ -13,6 +13,8 @@
 // With `seamkit_slim`, which `seamkit pack` sets, this is only what a kit is written with. That halves its build.
 #![cfg_attr(seamkit_slim, allow(dead_code, unused_imports))]
 
+pub mod decimal;
+pub mod deferred;
 #[cfg(not(seamkit_slim))]
 pub mod fingerprint;
 pub mod limits;

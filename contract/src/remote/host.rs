@@ -8,6 +8,7 @@ use super::encoding::{self, Encode, LONGEST_TEXT, read_words};
 use super::messages::{Call, Listing, Question};
 use super::{INTERFACE, Instance, Program, broke_interface, values};
 use crate::colour::Colour;
+use crate::deferred::in_the_decoders;
 use crate::fault::{Fault, FaultKind};
 use crate::field::Field;
 use crate::kit::{
@@ -66,6 +67,10 @@ pub fn describe(program: &dyn Program) -> Result<Description, FaultKind> {
 
 /// Asks a program what parts it has at a recipe's knobs.
 pub(crate) fn parts(program: &Arc<dyn Program>, recipe: &Recipe) -> Result<Parts, FaultKind> {
+    in_the_decoders(|| list_parts(program, recipe))
+}
+
+fn list_parts(program: &Arc<dyn Program>, recipe: &Recipe) -> Result<Parts, FaultKind> {
     watch::tell(None);
     let knobs = Vec::from_iter(recipe.knobs().iter().map(|(_, value)| value.clone()));
     let setting =
@@ -118,7 +123,8 @@ impl Setting {
 
     fn paint(self: &Arc<Self>, ground: &Ground) -> Paint {
         let (grid, mut paint) = (ground.window.grid, Paint::new(Surface::Dirt, Colour::default()));
-        let mut read = |reply: &[u8], _: &[u8]| values::paint(reply, grid.len()).map(|read| paint = read);
+        let mut read =
+            |reply: &[u8], _: &[u8]| in_the_decoders(|| values::paint(reply, grid.len())).map(|read| paint = read);
         self.call(Call::Paint(grid), Subject::Ground(ground), &mut read);
         paint
     }
@@ -139,7 +145,9 @@ impl Setting {
         let session = &subject.window().session;
         let kept = session.running.take().filter(|(setting, _)| Arc::ptr_eq(setting, self));
         let instance = kept.map_or_else(|| self.program.start(), |(_, instance)| Ok(instance));
-        match instance.and_then(|mut it| exchange(&mut *it, &self.message(call), Some(subject), read).map(|()| it)) {
+        let mut run =
+            |it: &mut dyn Instance| in_the_decoders(|| exchange(it, &self.message(call), Some(subject), read));
+        match instance.and_then(|mut it| run(&mut *it).map(|()| it)) {
             Ok(instance) => session.running.set(Some((self.clone(), instance))),
             Err(failure) => session.failure.set(Some(failure)),
         }
@@ -171,7 +179,7 @@ fn exchange(instance: &mut dyn Instance, call: &[u8], subject: Option<Subject>, 
                 let message = String::from_utf8_lossy(&asked[..asked.len().min(LONGEST_TEXT)]);
                 return Err(FaultKind::Panic(printable(&message)));
             }
-            question => question.zip(subject).and_then(|(question, subject)| subject.answer(question, out)),
+            question => in_the_decoders(|| subject?.answer(question?, out)),
         };
         answered.ok_or_else(|| broke_interface("it asked what has no answer, or gave the wrong length for one"))
     })?;

@@ -1,4 +1,5 @@
-// The decoders of images and kit files. They are larger than all the rest, so they are read only when one is needed.
+// The decoders of images and kit files, with the code that seamkit.wasm defers. They are larger than all the rest, so
+// they are read only when one is needed.
 
 import { caller, framed } from "./instance.js";
 
@@ -7,6 +8,8 @@ import { caller, framed } from "./instance.js";
 export class Decoders {
   /** @type {WebAssembly.Module | undefined} */
   module;
+  /** @type {WebAssembly.Module | undefined} */
+  #deferred;
   /** @type {WorldFiles} */
   #files = [[], []];
   /** @type {import("./instance.js").Call | undefined} */
@@ -32,8 +35,19 @@ export class Decoders {
     }
   }
 
-  /** What the main WebAssembly imports. @param {() => ArrayBuffer} memory @returns {WebAssembly.Imports} */
-  imports(memory) {
+  /**
+   * All that one instance of the main WebAssembly imports.
+   * @param {() => import("./instance.js").Exports} core @param {WebAssembly.Imports} others
+   * @returns {WebAssembly.Imports}
+   */
+  imports(core, others) {
+    const memory = () => core().memory.buffer;
+    /** @type {WebAssembly.Instance | undefined} */
+    let linked;
+    /** Starts the deferred code, which puts itself in the core's table. @param {number} build */
+    const link = (build) => {
+      linked ??= new WebAssembly.Instance(this.#deferredOf(build), { ...all, core: /** @type {any} */ (core()) });
+    };
     const ask = (/** @type {number} */ place, /** @type {number} */ length) => {
       this.#call ??= this.#start();
       this.#answer = this.#call([new Uint8Array(memory(), place >>> 0, length >>> 0)]);
@@ -41,11 +55,24 @@ export class Decoders {
     };
     const fetch = (/** @type {number} */ place) =>
       new Uint8Array(memory(), place >>> 0).set(new Uint8Array(this.#answer ?? new ArrayBuffer(0)));
-    return { decoders: { ask, fetch } };
+    const all = { ...others, decoders: { ask, fetch, link } };
+    return all;
+  }
+
+  #compiled() {
+    return (this.module ??= new WebAssembly.Module(this.read()));
+  }
+
+  /** @param {number} build Tells this seamkit.wasm from others. */
+  #deferredOf(build) {
+    if (this.#deferred) return this.#deferred;
+    const [code] = WebAssembly.Module.customSections(this.#compiled(), `deferred ${build}`);
+    if (!code) throw new Error("decoders.wasm is not from the same build as seamkit.wasm; serve the two together");
+    return (this.#deferred = new WebAssembly.Module(code));
   }
 
   #start() {
-    const call = caller((this.module ??= new WebAssembly.Module(this.read())));
+    const call = caller(this.#compiled());
     call(framed(JSON.stringify(this.#files[0]), this.#files[1]));
     return call;
   }

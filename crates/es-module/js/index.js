@@ -138,7 +138,7 @@ function copyOf(bytes, what) {
 
 /** @param {WebAssembly.Module} module @param {Decoders} decoders @returns {Send} */
 function sender(module, decoders) {
-  const call = caller(module, (core) => ({ ...decoders.imports(() => core().memory.buffer), ...kitImports(core) }));
+  const call = caller(module, (core) => decoders.imports(core, kitImports(core)));
   return (request, files = []) => {
     const parts = framed(JSON.stringify(request, plain), files);
     const answer = unpack(decoders.during([request.given?.files ?? [], files], () => call(parts)));

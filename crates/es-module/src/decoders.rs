@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::io;
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{Recipe, remote};
 use seamkit_kit_file::{Contents, metered};
 use seamkit_raster::{HeightImage, ReadError, ReadOptions, Source, read_elevation};
@@ -55,16 +56,18 @@ fn read_kit(file: &[u8]) -> Vec<u8> {
 
 /// Has the decoders read a kit file, and the browser compile it.
 pub(crate) fn open_elsewhere(file: &[u8]) -> Result<Recipe, String> {
-    let answer = ask(&[&[KIT], file].concat());
-    let (error, rest) = split(&answer);
-    if !error.is_empty() {
-        return Err(error.into());
-    }
-    let (sha256, rest) = split(rest);
-    let (description, rest) = split_bytes(rest);
-    let (description, program) =
-        (remote::read_description(description).expect(PLAIN), kits::compile(split_bytes(rest).0)?);
-    remote::recipe(description, program, sha256).map_err(|error| error.to_string())
+    in_the_decoders(|| {
+        let answer = ask(&[&[KIT], file].concat());
+        let (error, rest) = split(&answer);
+        if !error.is_empty() {
+            return Err(error.into());
+        }
+        let (sha256, rest) = split(rest);
+        let (description, rest) = split_bytes(rest);
+        let (description, program) =
+            (remote::read_description(description).expect(PLAIN), kits::compile(split_bytes(rest).0)?);
+        remote::recipe(description, program, sha256).map_err(|error| error.to_string())
+    })
 }
 
 /// Has the decoders read an image.
@@ -73,12 +76,14 @@ pub(crate) fn decode_elsewhere(
     name: &str,
     options: &ReadOptions,
 ) -> Result<HeightImage, ReadError> {
-    let lists = !source.list("").is_empty();
-    let question = postcard::to_allocvec::<Question>(&(name.into(), *options, lists)).expect(PLAIN);
-    let (read, image): Answer = postcard::from_bytes(&ask(&[&[IMAGE], &question[..]].concat())).expect(PLAIN);
-    // This is how the world learns what it is made from.
-    read.iter().try_for_each(|name| source.read(name).map(drop))?;
-    image
+    in_the_decoders(|| {
+        let lists = !source.list("").is_empty();
+        let question = postcard::to_allocvec::<Question>(&(name.into(), *options, lists)).expect(PLAIN);
+        let (read, image): Answer = postcard::from_bytes(&ask(&[&[IMAGE], &question[..]].concat())).expect(PLAIN);
+        // This is how the world learns what it is made from.
+        read.iter().try_for_each(|name| source.read(name).map(drop))?;
+        image
+    })
 }
 
 /// A world's files, and the names of those that were read.

@@ -205,7 +205,7 @@ it("shows no folder of the machine that built it", () => {
   }
 });
 
-it("is under 500 KB gzipped, and reads the decoders only for a world that names an image", async (test) => {
+it("is under 500 KB gzipped, and reads the decoders only for an image or a kit file", async (test) => {
   const [folder, copy] = [path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] })), path.join(EXAMPLE, "bare")];
   assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 500_000);
   fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("decoders.wasm") });
@@ -215,6 +215,18 @@ it("is under 500 KB gzipped, and reads the decoders only for a world that names 
   const height = plain.query(0, 32).height;
   const stamped = (bytes) => seamkit.world(STAMPED, { files: { "a.r8": bytes } });
   assert.throws(() => stamped(WHITE), /decoders cannot be read; await loadDecoders\(\)/);
+  assert.ok(plain.glb().length > 10_000);
+  const read = (file) => `${fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file))}`;
+  for (const { world: lines, file } of require("../../../digests/pinned.json")) {
+    const text = file ? read(file) : lines.join("\n");
+    if (/\bfile *=/.test(text)) continue;
+    const world = seamkit.world(text);
+    world.chunk(...world.chunks()[0]);
+  }
+  for (const { name } of seamkit.kits) seamkit.block(name, { pitch: 4 });
+  const decoders = fs.readFileSync(path.join(folder, "decoders.wasm"), "latin1");
+  await seamkit.loadDecoders(Buffer.from(decoders.replace(/deferred -?\d/, (name) => `${name.slice(0, -1)}x`), "latin1"));
+  assert.throws(() => stamped(WHITE), /not from the same build/);
   await seamkit.loadDecoders(path.join(folder, "decoders.wasm"));
   assert.deepEqual([stamped(WHITE).query(0, 32).height, plain.query(0, 32).height], [height + 7, height]);
   assert.throws(() => stamped(WHITE.slice(1)), /a\.r8.*not a whole square[^]*pixels = /);

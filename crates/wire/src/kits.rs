@@ -2,13 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Knob, KnobKind, KnobValue, Pitch, Recipe};
+use seamkit_contract::{Knob, KnobKind, KnobValue, Pitch, Recipe, decimal};
 use serde_json::{Value as Json, json};
+
+use crate::{object, set};
 
 /// A kit's description, as `seamkit kits --json` prints it.
 pub fn kit_json(recipe: &Recipe) -> Json {
     let (kit, biome) = (recipe.description(), recipe.description().effective_biome());
-    let mut object = json!({
+    let mut object = object!({
         "name": recipe.name(),
         "version": kit.version,
         "summary": kit.summary,
@@ -16,21 +18,21 @@ pub fn kit_json(recipe: &Recipe) -> Json {
         "elevation": range(&kit.elevation),
         "climate": range(&kit.climate),
         "climb": metres(kit.climb),
-        "reach": { "rise": metres(kit.rise), "drop": metres(kit.drop) },
+        "reach": object!({ "rise": metres(kit.rise), "drop": metres(kit.drop) }),
         "contract": kit.contract.number(),
         "landform": kit.landform.name(),
-        "biome": {
+        "biome": object!({
             "elevation": range(&biome.elevation),
             "temperature": range(&biome.temperature),
             "moisture": range(&biome.moisture),
             "slope": range(&biome.slope),
             "wetness": range(&biome.wetness),
             "coast_distance": range(&biome.coast_distance),
-        },
+        }),
         "knobs": Json::from_iter(kit.knobs.iter().map(knob_json)),
     });
     if let Some(sha256) = recipe.sha256() {
-        object["sha256"] = json!(sha256);
+        set(&mut object, "sha256", &sha256);
     }
     object
 }
@@ -48,7 +50,7 @@ pub fn knob_json(knob: &Knob) -> Json {
         KnobKind::Pitch => ("pitch", Some(Pitch::ALL.into_iter().map(|pitch| metres(pitch.metres())).collect())),
         _ => ("number", None),
     };
-    let mut object = json!({ "name": knob.name, "type": kind, "default": value_json(&knob.default) });
+    let mut object = object!({ "name": knob.name, "type": kind, "default": value_json(&knob.default) });
     if let Some(range) = knob.kind.range() {
         object["min"] = number(*range.start());
         object["max"] = number(*range.end());
@@ -56,9 +58,9 @@ pub fn knob_json(knob: &Knob) -> Json {
     if let Some(options) = options {
         object["options"] = options;
     }
-    object["unit"] = json!(knob.unit);
-    object["help"] = json!(knob.help);
-    object["geometry"] = json!(knob.geometry);
+    set(&mut object, "unit", &knob.unit);
+    set(&mut object, "help", &knob.help);
+    set(&mut object, "geometry", &knob.geometry);
     object
 }
 
@@ -83,5 +85,5 @@ pub fn number(value: f64) -> Json {
 
 /// An `f32` by way of its shortest decimal, since widening 0.1 gives 0.10000000149.
 pub fn metres(value: f32) -> Json {
-    number(value.to_string().parse().unwrap_or(value.into()))
+    number(decimal::widened(value))
 }

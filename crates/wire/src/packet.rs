@@ -4,7 +4,9 @@
 //! and in the machine's own byte order.
 
 use bytemuck::NoUninit;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
+
+use crate::object;
 
 /// The script that reads a packet.
 pub const PACKET_JS: &str = include_str!("../js/packet.js");
@@ -19,7 +21,7 @@ impl Packet {
         align(&mut self.0);
         let start = self.0.len();
         self.0.extend_from_slice(bytemuck::cast_slice(values));
-        json!({ "$array": [std::any::type_name::<T>(), start, values.len()] })
+        object!({ "$array": (std::any::type_name::<T>(), start, values.len()) })
     }
 
     /// As [`Packet::slice`].

@@ -1,7 +1,10 @@
 //! `seamkit module`: this program's kits as an npm package.
 
+mod lifetimes;
 mod locals;
+mod program;
 mod reorder;
+mod split;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -14,7 +17,7 @@ use seamkit_output::{Bundle, Protection};
 use seamkit_pack::{Build, Cargo};
 use serde_json::Value as Json;
 
-use self::reorder::reordered;
+use self::split::split;
 use crate::{Error, new, terminal};
 
 /// Holds the hashes of the package's files. npm does not pack it.
@@ -26,7 +29,8 @@ const SMALL: Build = Build {
         "opt-level='z'",
         "lto=true",
         "codegen-units=1",
-        "strip=true",
+        // The names of functions stay until `split` has read them.
+        "strip='debuginfo'",
         // Under 'z' its loops would not be vectorised, and a chunk would take nearly twice as long.
         "package.seamkit-contract.opt-level='s'",
     ],
@@ -35,6 +39,8 @@ const SMALL: Build = Build {
         "-Clink-arg=--compress-relocations",
         // Without it, `#[inline]` copies large functions even into code that is to be small.
         "-Cllvm-args=-inlinehint-threshold=50",
+        // Each of these takes some 2 KB off, and costs a chunk no time that can be measured.
+        "-Cllvm-args=-inline-max-stacksize=48 -disable-lsr -enable-pre=false -enable-load-pre=false",
     ],
 };
 
@@ -72,13 +78,14 @@ pub(crate) fn run(args: Args, registry: &Registry, seamkit: &Path) -> Result<(),
     let bundle = Bundle { folder: &args.out, list: LIST, protection, is_unlisted_output };
     bundle.check(seamkit_es_module::package(&name, &version, Default::default()).iter().map(|(name, _)| *name))?;
     let cargo = Cargo::new(&folder)?;
+    let whole = built(&cargo, &["--bin", &program])?;
     let wasm =
-        [built(&cargo, &["--bin", &program])?, built(&cargo, &["--package", "seamkit-es-module", "--bin", DECODERS])?];
+        split(&whole, &built(&cargo, &["--package", "seamkit-es-module", "--bin", DECODERS])?).map_err(failed)?;
     let [size, decoders] = wasm.each_ref().map(|wasm| HumanBytes(wasm.len() as u64));
     bundle.write(&seamkit_es_module::package(&name, &version, wasm))?;
     let out = terminal::path(&args.out);
     terminal::print(format_args!(
-        "wrote the package `{name}` to {out}, with {size} of WebAssembly and {decoders} of image decoders"
+        "wrote the package `{name}` to {out}, with {size} of WebAssembly and {decoders} of decoders"
     ))
 }
 
@@ -86,7 +93,7 @@ pub(crate) fn run(args: Args, registry: &Registry, seamkit: &Path) -> Result<(),
 fn built(cargo: &Cargo, what: &[&str]) -> Result<Vec<u8>, Error> {
     let artifacts = cargo.build(Build { what, ..SMALL })?;
     let program = artifacts.iter().rev().find_map(|artifact| artifact["executable"].as_str());
-    reordered(&fs::read(program.ok_or_else(|| failed("cargo built no program"))?).map_err(failed)?).map_err(failed)
+    fs::read(program.ok_or_else(|| failed("cargo built no program"))?).map_err(failed)
 }
 
 /// A package from before there was a [`LIST`] is known by its `package.json`, and its scripts by their lengths.

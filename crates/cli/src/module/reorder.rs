@@ -1,54 +1,34 @@
 //! Puts like functions of a WebAssembly module side by side, which makes it a twentieth smaller once gzipped.
 //!
 //! Generic code is compiled into many near copies, and gzip finds a copy only within the last 32 KB. No instruction
-//! changes but for the numbers of functions and locals, and the hints of alignment.
+//! changes but for the numbers of functions.
 
 use std::convert::Infallible;
 
 use wasm_encoder::reencode::{Error, Reencode};
-use wasm_encoder::{CodeSection, FunctionSection, MemArg, Module};
-use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser, Payload, TypeRef};
+use wasm_encoder::{CodeSection, FunctionSection, Module};
+use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser};
 
-use super::locals;
+use super::program::Program;
 
 /// Functions are alike by the runs of so many bytes that they share. These three were tuned for the gzipped size.
-const RUN: usize = 5;
+const RUN: usize = 6;
 /// A run that is in more functions than this is near at hand in any order.
-const COMMON: usize = 200;
+const COMMON: usize = 600;
 /// A function's pull on those like it has halved so many bytes after it.
-const REACH: f32 = 12_000.0;
+const REACH: f32 = 16_000.0;
 
 /// The same module, with its functions in another order.
 pub(super) fn reordered(wasm: &[u8]) -> Result<Vec<u8>, Error> {
-    let (mut imported, mut bodies, mut arities, mut parameters) = (0, Vec::new(), Vec::new(), Vec::new());
-    for payload in Parser::new(0).parse_all(wasm) {
-        match payload? {
-            Payload::ImportSection(imports) => {
-                for import in imports.into_imports() {
-                    imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
-                }
-            }
-            Payload::TypeSection(types) => {
-                for signature in types.into_iter_err_on_gc_types() {
-                    arities.push(signature?.params().len());
-                }
-            }
-            Payload::FunctionSection(types) => {
-                for index in types {
-                    parameters.push(arities[index? as usize]);
-                }
-            }
-            Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
-            _ => {}
-        }
-    }
-    let order = by_likeness(&bodies);
+    let program = Program::read(wasm)?;
+    let imported = program.imported;
+    let order = by_likeness(&Vec::from_iter(program.functions.iter().map(|it| it.body.as_bytes())));
     let mut numbers = Vec::from_iter(0..imported + order.len() as u32);
     for (new, &old) in (imported..).zip(&order) {
         numbers[imported as usize + old] = new;
     }
     let mut module = Module::new();
-    Renumbering { order, numbers, parameters }.parse_core_module(&mut module, Parser::new(0), wasm)?;
+    Renumbering { order, numbers, program: &program }.parse_core_module(&mut module, Parser::new(0), wasm)?;
     Ok(module.finish())
 }
 
@@ -78,39 +58,35 @@ fn by_likeness(bodies: &[&[u8]]) -> Vec<usize> {
     order
 }
 
-struct Renumbering {
+struct Renumbering<'a> {
     /// The module's own functions, by their old places among them.
     order: Vec<usize>,
     /// The new number of every function. The imported ones come first, and keep theirs.
     numbers: Vec<u32>,
-    /// How many each of its own functions has, in their old order.
-    parameters: Vec<usize>,
+    program: &'a Program<'a>,
 }
 
-impl Reencode for Renumbering {
+impl Reencode for Renumbering<'_> {
     type Error = Infallible;
 
     fn function_index(&mut self, old: u32) -> Result<u32, Error> {
         Ok(self.numbers[old as usize])
     }
 
-    /// Alignment is only a hint, which engines for x86-64 and aarch64 ignore. Zeros compress better.
-    fn mem_arg(&mut self, old: wasmparser::MemArg) -> Result<MemArg, Error> {
-        Ok(MemArg { offset: old.offset, align: 0, memory_index: old.memory })
-    }
-
-    fn parse_function_section(&mut self, new: &mut FunctionSection, old: FunctionSectionReader) -> Result<(), Error> {
-        let types = Result::<Vec<_>, _>::from_iter(old)?;
-        self.order.iter().for_each(|&index| _ = new.function(types[index]));
+    fn parse_function_section(&mut self, new: &mut FunctionSection, _: FunctionSectionReader) -> Result<(), Error> {
+        self.order.iter().for_each(|&index| _ = new.function(self.program.functions[index].signature));
         Ok(())
     }
 
-    fn parse_code_section(&mut self, new: &mut CodeSection, old: CodeSectionReader) -> Result<(), Error> {
-        let bodies = Result::<Vec<_>, _>::from_iter(old)?;
+    fn parse_code_section(&mut self, new: &mut CodeSection, _: CodeSectionReader) -> Result<(), Error> {
         for index in self.order.clone() {
-            let parameters = self.parameters[index];
-            new.function(&locals::sorted(self, &bodies[index], parameters)?);
+            self.parse_function_body(new, self.program.functions[index].body.clone())?;
         }
+        Ok(())
+    }
+
+    /// Names and notes on the compiler are dropped.
+    fn parse_custom_section(&mut self, _: &mut Module, _: wasmparser::CustomSectionReader) -> Result<(), Error> {
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::message::excerpt;
 use seamkit_contract::{DensityMap, Elevation, Point};
 use toml::Spanned;
@@ -41,6 +42,10 @@ table! {
 
 impl DensityTable {
     pub(crate) fn map(&self, world: &World, images: &mut Images) -> Result<DensityMap, Problem> {
+        in_the_decoders(|| self.import(world, images))
+    }
+
+    fn import(&self, world: &World, images: &mut Images) -> Result<DensityMap, Problem> {
         let kits = world.blocks().map(|(block, _)| block.recipe().name());
         let kit = find(&self.kit, "this world has no kit", "kits", kits)?;
         let blocks = world.blocks().filter(|(block, _)| kit.is_none_or(|kit| block.recipe().name() == kit));

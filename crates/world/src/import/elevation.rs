@@ -1,5 +1,6 @@
 //! An `[elevation]` table that names a file.
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{ElevationGrid, limits};
 use seamkit_raster::{Colours, HeightImage, HeightUnit, Metres, ReadOptions};
 use toml::Spanned;
@@ -24,7 +25,7 @@ impl Images<'_> {
         file: &Spanned<String>,
         world: &World,
     ) -> Result<ElevationGrid, Problem> {
-        table.import(file, world, self)
+        in_the_decoders(|| table.import(file, world, self))
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io;
 
 use seamkit_contract::Stamp;
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_raster::{ByteOrder, Colours, HeightFormat, HeightImage, ReadError, ReadOptions, Source};
 
 use super::repair::Samples;
@@ -75,9 +76,10 @@ impl Images<'_> {
 
     /// The image from 0 (black) to 1 (white), with its voids filled. All who ask for it share its pixels.
     pub(crate) fn greys(&mut self, keys: &ImageKeys) -> Result<Stamp, Problem> {
-        if let Some(greys) = self.importer.greys.get(&keys.reading()) {
-            return Ok(greys.clone());
-        }
+        in_the_decoders(|| self.importer.greys.get(&keys.reading()).cloned().map_or_else(|| self.read_greys(keys), Ok))
+    }
+
+    fn read_greys(&mut self, keys: &ImageKeys) -> Result<Stamp, Problem> {
         let image = self.read(keys, ReadOptions { colours: Colours::NearlyGrey, ..ReadOptions::default() })?;
         self.note_voids(keys, &image);
         let full = image.full_scale.unwrap_or(1.0);

@@ -6,6 +6,7 @@ mod repair;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{Registry, Stamp};
 use seamkit_raster::encode::exr32;
 use seamkit_raster::{HeightImage, ReadError, ReadOptions, Source, read_elevation};
@@ -64,5 +65,5 @@ pub(crate) fn stamp_file(stamp: &Stamp) -> Result<(Vec<u8>, String), Problem> {
 }
 
 fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    in_the_decoders(|| Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect())
 }
