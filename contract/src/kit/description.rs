@@ -90,67 +90,80 @@ impl Description {
     }
 
     /// Sets the version.
+    #[inline(never)]
     pub fn version(self, version: u32) -> Description {
         Description { version, ..self }
     }
 
     /// Says that the kit needs this version of the contract or a later one, as it does if it reads the climate.
+    #[inline(never)]
     pub fn contract(self, contract: Contract) -> Description {
         Description { contract, ..self }
     }
 
     /// A [`Habitat::Land`] kit that suits these metres above the sea.
+    #[inline(never)]
     pub fn land(self, elevation: RangeInclusive<f32>) -> Description {
         Description { habitat: Habitat::Land, elevation, ..self }
     }
 
     /// A [`Habitat::Sea`] kit that suits these metres above the sea, which are negative.
+    #[inline(never)]
     pub fn sea(self, elevation: RangeInclusive<f32>) -> Description {
         Description { habitat: Habitat::Sea, elevation, ..self }
     }
 
     /// A [`Habitat::Shore`] kit that suits these metres above the sea.
+    #[inline(never)]
     pub fn shore(self, elevation: RangeInclusive<f32>) -> Description {
         Description { habitat: Habitat::Shore, elevation, ..self }
     }
 
     /// The climates that it suits, from 0 (cold and wet) to 1 (hot and dry). The default is all of them.
+    #[inline(never)]
     pub fn climate(self, climate: RangeInclusive<f32>) -> Description {
         Description { climate, ..self }
     }
 
     /// Where it belongs in contract 2.
+    #[inline(never)]
     pub fn biome(self, biome: Biome) -> Description {
         Description { biome: Some(biome), ..self }
     }
 
     /// The land that it wants under it in a drawn map of contract 2. The default is hills.
+    #[inline(never)]
     pub fn landform(self, landform: Landform) -> Description {
         Description { landform, ..self }
     }
 
     /// The metres (8 to 500) over which its paint and scatter give way to an unlike kit's, in contract 2. The default
     /// is 60.
+    #[inline(never)]
     pub fn transition(self, transition: f32) -> Description {
         Description { transition, ..self }
     }
 
     /// Says that rivers and lakes look wrong in it. It moves no water.
+    #[inline(never)]
     pub fn waterless(self) -> Description {
         Description { waterless: true, ..self }
     }
 
     /// The metres (0 to 64) that the land climbs over one chunk of it in a drawn map. The default is 6.
+    #[inline(never)]
     pub fn climb(self, climb: f32) -> Description {
         Description { climb, ..self }
     }
 
     /// The most metres that the kit lifts and lowers the base, at any setting. The checker verifies them.
+    #[inline(never)]
     pub fn reach(self, rise: f32, drop: f32) -> Description {
         Description { rise, drop, ..self }
     }
 
     /// Adds a knob.
+    #[inline(never)]
     pub fn knob(mut self, knob: Knob) -> Description {
         self.knobs.push(knob);
         self

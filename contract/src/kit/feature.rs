@@ -81,23 +81,27 @@ impl Feature {
     /// Tapers the feature over this many metres (up to 64) along a ragged line inside the block's outline.
     ///
     /// On the 4 m skirt alone, anything taller than about a metre draws the outline. 18 m suits hills.
+    #[inline(never)]
     pub fn fade(self, metres: f32) -> Feature {
         Feature { taper: self.taper.with_fade(metres), ..self }
     }
 
     /// The metres (1 to 30) over which the feature comes in beside a river or a lake. The default is 16, which suits
     /// hills. Whatever it is, no feature moves the ground in the water.
+    #[inline(never)]
     pub fn corridor(self, metres: f32) -> Feature {
         Feature { taper: self.taper.with_corridor(metres), ..self }
     }
 
     /// Lets the feature cross the sea's surface, as a sea stack does.
+    #[inline(never)]
     pub fn unguarded(self) -> Feature {
         Feature { role: Role::Unguarded, ..self }
     }
 
     /// Makes the feature move no ground. Its values are only for later features and for paint to read, and its
     /// corridor is 1 m unless it is given another.
+    #[inline(never)]
     pub fn mask(self) -> Feature {
         let taper = Taper { corridor: self.taper.corridor.or(Some(1.0)), ..self.taper };
         Feature { role: Role::Mask, taper, ..self }
@@ -124,11 +128,13 @@ impl Shape {
     }
 
     /// As [`Feature::fade`].
+    #[inline(never)]
     pub fn fade(self, metres: f32) -> Shape {
         Shape { taper: self.taper.with_fade(metres), ..self }
     }
 
     /// As [`Feature::corridor`].
+    #[inline(never)]
     pub fn corridor(self, metres: f32) -> Shape {
         Shape { taper: self.taper.with_corridor(metres), ..self }
     }
@@ -136,6 +142,7 @@ impl Shape {
     /// Stops the shaped ground, and any pool in it, at the kit's [reach](super::Description::reach) from the base.
     ///
     /// A shape that levels ground needs this, since a world's elevation may put a cliff of any height under it.
+    #[inline(never)]
     pub fn within_reach(self) -> Shape {
         Shape { within_reach: true, ..self }
     }

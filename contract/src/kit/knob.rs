@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::decimal;
 use crate::units::Pitch;
 
 /// A setting that a kit offers.
@@ -74,11 +75,13 @@ impl Knob {
     }
 
     /// Sets the unit.
+    #[inline(never)]
     pub fn unit(self, unit: &str) -> Knob {
         Knob { unit: unit.into(), ..self }
     }
 
     /// Marks a knob that changes looks and moves no ground.
+    #[inline(never)]
     pub fn cosmetic(self) -> Knob {
         Knob { geometry: false, ..self }
     }
@@ -163,7 +166,7 @@ impl KnobValue {
     pub fn parse(text: &str) -> KnobValue {
         let text = text.trim();
         let switch = || text.to_ascii_lowercase().parse().map(KnobValue::Switch);
-        text.parse().map(KnobValue::Number).or_else(|_| switch()).unwrap_or_else(|_| text.into())
+        decimal::parse(text).map(KnobValue::Number).or_else(|| switch().ok()).unwrap_or_else(|| text.into())
     }
 }
 

@@ -110,11 +110,13 @@ impl Layer {
     }
 
     /// Keeps to ground of this steepness, as rise over run.
+    #[inline(never)]
     pub fn slope(self, slope: RangeInclusive<f32>) -> Layer {
         Layer { slope, ..self }
     }
 
     /// Keeps to these metres above the sea.
+    #[inline(never)]
     pub fn altitude(self, altitude: RangeInclusive<f32>) -> Layer {
         Layer { altitude, ..self }
     }
@@ -126,46 +128,55 @@ impl Layer {
     }
 
     /// Keeps to ground whose main surface is one of these.
+    #[inline(never)]
     pub fn on(self, surfaces: &[Surface]) -> Layer {
         Layer { surfaces: surfaces.into(), ..self }
     }
 
     /// Stands in this many metres of water. A range from 0 takes in dry ground too.
+    #[inline(never)]
     pub fn in_water(self, depth: RangeInclusive<f32>) -> Layer {
         Layer { depth: Some(depth), ..self }
     }
 
     /// The range of the factor on the model's size. The default is 0.75 to 1.25.
+    #[inline(never)]
     pub fn scale(self, scale: RangeInclusive<f32>) -> Layer {
         Layer { scale, ..self }
     }
 
     /// Turns instances by up to this many degrees either way. The default is 180.
+    #[inline(never)]
     pub fn yaw(self, yaw: f32) -> Layer {
         Layer { yaw, ..self }
     }
 
     /// From 0 (upright) to 1 (along the ground's normal).
+    #[inline(never)]
     pub fn lean(self, lean: f32) -> Layer {
         Layer { lean, ..self }
     }
 
     /// Gives each instance a colour between these two.
+    #[inline(never)]
     pub fn tint(self, one: Colour, other: Colour) -> Layer {
         Layer { tint: [one, other], ..self }
     }
 
     /// The metres beyond which an engine need not draw it.
+    #[inline(never)]
     pub fn draw_distance(self, draw_distance: f32) -> Layer {
         Layer { draw_distance, ..self }
     }
 
     /// Whether it casts a shadow.
+    #[inline(never)]
     pub fn shadow(self, shadow: bool) -> Layer {
         Layer { shadow, ..self }
     }
 
     /// What it blocks, at a scale of 1.
+    #[inline(never)]
     pub fn collider(self, collider: Option<Collider>) -> Layer {
         Layer { collider, ..self }
     }
@@ -174,7 +185,12 @@ impl Layer {
     ///
     /// It is worked out at the block's pitch, but no finer than 1 m.
     pub fn mask(self, mask: impl Fn(&Ground) -> Field + Send + Sync + 'static) -> Layer {
-        Layer { mask: Some(Mask(Arc::new(mask))), ..self }
+        self.masked(Mask(Arc::new(mask)))
+    }
+
+    #[inline(never)]
+    fn masked(self, mask: Mask) -> Layer {
+        Layer { mask: Some(mask), ..self }
     }
 
     /// What is wrong with the rules, if anything.

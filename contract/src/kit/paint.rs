@@ -37,12 +37,14 @@ impl Paint {
     }
 
     /// Lays another surface over what is there.
+    #[inline(never)]
     pub fn over(mut self, surface: Surface, colour: Colour, mask: Field) -> Paint {
         self.coats.push(Coat::new(Some(surface), colour, &mask));
         self
     }
 
     /// Lays a colour over what is there, and leaves the surfaces as they are.
+    #[inline(never)]
     pub fn tint(mut self, colour: Colour, mask: Field) -> Paint {
         self.coats.push(Coat::new(None, colour, &mask));
         self
@@ -51,6 +53,7 @@ impl Paint {
     /// Lays sand along the sea's shore and over its floor, darker where it is wet. A dry world gets none.
     ///
     /// Kits that all end with this have one unbroken beach.
+    #[inline(never)]
     pub fn beach(self, ground: &Ground) -> Paint {
         let Some(_) = ground.window.base.sea_level() else { return self };
         // A hollow that a kit has dug far inland is no beach, however low it lies.
@@ -70,6 +73,7 @@ impl Paint {
     }
 
     /// Lays gravel on the beds of rivers and lakes, and soil of this colour on about `width` metres of their banks.
+    #[inline(never)]
     pub fn banks(self, ground: &Ground, colour: Colour, width: f32) -> Paint {
         let Some(inland) = &ground.window.inland else { return self };
         let fray = ground.window.noise(Noise::new(9.0).octaves(2), ground.window.base.seed().named("banks"));
@@ -80,6 +84,7 @@ impl Paint {
 
     /// Mottles the colours lighter and darker at the scale of a pace, so that the ground has a grain from close up.
     /// An `amount` of 0.1 is subtle and 0.3 is strong.
+    #[inline(never)]
     pub fn mottled(self, ground: &Ground, amount: f32) -> Paint {
         let grain = ground.noise(Noise::new(6.0).octaves(3).gain(0.9));
         self.tint(rgb(0x2a1404), &grain * -amount).tint(rgb(0xfff6d0), grain * (0.45 * amount))

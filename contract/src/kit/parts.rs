@@ -1,6 +1,5 @@
 //! What a kit makes of one setting of its knobs.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Code, Feature, Ground, Kit, Knobs, LastPass, Layer, Paint, Pools, Recipe, Shape};
@@ -55,8 +54,8 @@ impl Parts {
     }
 }
 
-fn repeated(what: &str, mut names: &mut dyn Iterator<Item = &str>) -> Option<String> {
-    let mut seen = BTreeSet::new();
-    let name = (&mut names).find(|name| !seen.insert(*name))?;
+fn repeated(what: &str, names: &mut dyn Iterator<Item = &str>) -> Option<String> {
+    let names = Vec::from_iter(names);
+    let (_, name) = names.iter().enumerate().find(|&(index, name)| names[..index].contains(name))?;
     Some(format!("two {what} are named `{name}`; give each a name of its own"))
 }

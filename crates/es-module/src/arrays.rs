@@ -1,15 +1,15 @@
 //! Meshes and samples as the typed arrays that `js/types.d.ts` describes.
 
 use seamkit_contract::{Chunk, Colour, Height, Scatter, Surface};
-use seamkit_wire::Packet;
+use seamkit_wire::{Packet, object, set};
 use seamkit_world::{Mesh, Piece};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 pub(crate) fn piece(packet: &mut Packet, piece: &Piece) -> Json {
     let [x, z] = piece.pos.origin().metres();
-    json!({
+    object!({
         "at": [piece.pos.x, piece.pos.z],
-        "origin": [x, 0, z],
+        "origin": (x, 0, z),
         "ground": mesh(packet, &piece.ground),
         "water": piece.water.as_ref().map(|water| mesh(packet, water)),
         "scatter": Json::from_iter(piece.scatter.iter().map(|scatter| layer(packet, scatter))),
@@ -26,8 +26,8 @@ pub(crate) fn chunk(packet: &mut Packet, chunk: &Chunk, meshes: &Piece) -> Json 
     for (row, weights) in surfaces.chunks_exact_mut(Surface::ALL.len()).zip(&chunk.surfaces) {
         row.iter_mut().zip(Surface::ALL).for_each(|(weight, &surface)| *weight = weights.get(surface));
     }
-    object["kit"] = json!(chunk.kit());
-    object["samples"] = json!({
+    set(&mut object, "kit", &chunk.kit());
+    object["samples"] = object!({
         "pitch": chunk.pitch.metres(),
         "side": chunk.side(),
         "heights": heights,
@@ -39,7 +39,7 @@ pub(crate) fn chunk(packet: &mut Packet, chunk: &Chunk, meshes: &Piece) -> Json 
 }
 
 fn mesh(packet: &mut Packet, mesh: &Mesh) -> Json {
-    json!({
+    object!({
         "positions": packet.slice(mesh.positions.as_flattened()),
         "normals": packet.slice(mesh.normals.as_flattened()),
         "colours": packet.slice(Vec::from_iter(mesh.colours.iter().copied().map(Colour::linear)).as_flattened()),
@@ -48,7 +48,7 @@ fn mesh(packet: &mut Packet, mesh: &Mesh) -> Json {
 }
 
 fn layer(packet: &mut Packet, Scatter { kit, layer, instances, .. }: &Scatter) -> Json {
-    json!({
+    object!({
         "kit": kit,
         "layer": layer.name,
         "model": layer.model.name(),

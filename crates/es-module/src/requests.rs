@@ -2,7 +2,7 @@
 
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface, sort};
 use seamkit_formats::{MeshOptions, to_glb};
-use seamkit_wire::{Packet, kit_json};
+use seamkit_wire::{Packet, kit_json, object};
 use seamkit_world::{
     Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, find_kit, suitable_place, world_from_toml,
 };
@@ -50,9 +50,9 @@ impl Module {
         let mut packet = Packet::default();
         let request = serde_json::from_str(json).map_err(|error| format!("the arguments cannot be read: {error}"));
         let head = match request.and_then(|request| self.run(&request, files, &mut packet)) {
-            Ok(Some(value)) => json!({ "value": value }),
-            Ok(None) => json!({ "unknown": true }),
-            Err(error) => json!({ "error": error }),
+            Ok(Some(value)) => object!({ "value": value }),
+            Ok(None) => object!({ "unknown": true }),
+            Err(error) => object!({ "error": error }),
         };
         packet.finish(&head)
     }
@@ -61,7 +61,7 @@ impl Module {
         let (call, id) = (request["call"].as_str().unwrap_or_default(), request["world"].as_u64().unwrap_or_default());
         let (given, options) = (&request["given"], &request["options"]);
         Ok(Some(match call {
-            "about" => json!({
+            "about" => object!({
                 "contract": CONTRACT_VERSION,
                 "surfaces": Json::from_iter(Surface::ALL.iter().map(|surface| surface.name())),
                 "kits": Json::from_iter(self.registry.iter().map(kit_json)),
@@ -108,9 +108,9 @@ impl Module {
         let world =
             world_from_toml(source, name, &self.registry, &files, decode_elsewhere, open_elsewhere).map_err(text)?;
         let extent = world.extent();
-        let about = json!({
+        let about = object!({
             "contract": world.base().contract().number(),
-            "extent": { "at": [extent.at.x, extent.at.z], "size": extent.size },
+            "extent": object!({ "at": [extent.at.x, extent.at.z], "size": extent.size }),
             "warnings": Json::from_iter(world.warnings().iter().map(text)),
         });
         let terrain = Terrain::new(world);
@@ -140,7 +140,7 @@ fn ask(terrain: &Terrain, call: &str, given: &Json, options: &Json, packet: &mut
         }
         "levels" => {
             let levels = Levels::of(&*terrain.chunk(given.need("at", PLACE, place)?).map_err(text)?);
-            json!(Lod::ALL.map(|lod| json!({ "error": levels.error(lod), "distance": levels.distance(lod) })))
+            json!(Lod::ALL.map(|lod| object!({ "error": levels.error(lod), "distance": levels.distance(lod) })))
         }
         "query" => {
             let [x, z] = ["x", "z"].map(|name| given.need(name, "a number", Json::as_f64));
@@ -150,7 +150,9 @@ fn ask(terrain: &Terrain, call: &str, given: &Json, options: &Json, packet: &mut
             let [origin, direction] = ["origin", "direction"].map(|name| given.need(name, "three numbers", numbers));
             let reach = given.get("reach", "a number", Json::as_f64)?.unwrap_or(f64::INFINITY);
             let hit = terrain.cast_ray(origin?, direction?, reach).map_err(text)?;
-            json!(hit.map(|hit| json!({ "distance": hit.distance, "point": hit.point, "ground": ground(&hit.ground) })))
+            json!(
+                hit.map(|hit| object!({ "distance": hit.distance, "point": hit.point, "ground": ground(&hit.ground) }))
+            )
         }
         _ => {
             let (options, world) = (Options::new(options, &["chunks", "shading"])?, terrain.world());
@@ -178,7 +180,7 @@ fn all_chunks(world: &World, most: usize) -> Result<Vec<ChunkPos>, String> {
 }
 
 fn ground(probe: &Probe) -> Json {
-    json!({
+    object!({
         "height": probe.height(),
         "normal": probe.normal(),
         "kit": probe.kit(),

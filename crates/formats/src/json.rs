@@ -1,6 +1,6 @@
 //! Values as every JSON file of a build spells them.
 
-use seamkit_contract::{Collider, Layer};
+use seamkit_contract::{Collider, Layer, decimal};
 use serde_json::{Value as Json, json};
 
 /// Many JSON readers round whole numbers above this one.
@@ -13,7 +13,7 @@ pub fn number(value: f64) -> Json {
 
 /// The number as it was written: 0.1, where widening would give 0.10000000149.
 pub fn setting(value: f32) -> Json {
-    number(value.to_string().parse().unwrap_or(value.into()))
+    number(decimal::widened(value))
 }
 
 /// A layer's collider, or null.

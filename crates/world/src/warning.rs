@@ -1,7 +1,6 @@
 //! What is allowed in a world, but unlikely to be meant.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -204,8 +203,9 @@ fn above_kits(world: &World) -> Option<Warning> {
 
 fn stranded(world: &World) -> impl Iterator<Item = Warning> {
     let kits = world.blocks().map(|(block, _)| block.recipe());
-    let mut names = BTreeSet::new();
-    names.extend(kits.filter(|kit| kit.description().habitat == Habitat::Sea).map(|kit| kit.name()));
+    let mut names = Vec::from_iter(kits.filter(|kit| kit.description().habitat == Habitat::Sea).map(|kit| kit.name()));
+    sort::by(&mut names, Ord::cmp);
+    names.dedup();
     names.into_iter().map(|name| Warning::NoSea { kit: name.into() })
 }
 

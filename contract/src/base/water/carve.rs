@@ -1,7 +1,5 @@
 //! Shaping the ground to its rivers and lakes.
 
-use std::collections::BTreeMap;
-
 use multiversion::multiversion;
 
 use super::course::{HALF_WIDTHS, RiverPoint};
@@ -61,13 +59,18 @@ impl Waters {
         let origin = grid.point(0);
         let margin = WATER_FAR + LINE_REACH + HALF_WIDTHS[1] * drainage.rivers.size;
         let bounds = grid.point(grid.len() - 1).relative_to(origin).map(|far| [-margin, far + margin]);
-        let (mut lines, mut owned, mut lakes) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let (mut lines, mut owned, mut lakes) = (Vec::new(), Vec::new(), Vec::new());
         for key in drainage.lattice.nodes_within(origin, bounds) {
             drainage.courses(key, &mut owned);
             lines.extend(owned.drain(..).map(|line| (key, line)));
-            lakes.extend(drainage.lake(key).map(|lake| (lake.outlet, lake)));
+            if let Some(lake) = drainage.lake(key) {
+                match lakes.binary_search_by_key(&lake.outlet, |&(outlet, _)| outlet) {
+                    Ok(place) => lakes[place].1 = lake,
+                    Err(place) => lakes.insert(place, (lake.outlet, lake)),
+                }
+            }
         }
-        let lakes = lakes.values().map(|lake| {
+        let lakes = lakes.iter().map(|(_, lake)| {
             let level = math::max(drainage.level(lake.outlet), drainage.sea);
             (lake_distance(grid, drainage.shoreline(lake)), level)
         });

@@ -127,12 +127,14 @@ impl Sites {
     }
 
     /// The share of the cells that have a site, from 0 to 1. Raising it adds sites and moves none.
+    #[inline(never)]
     pub fn chance(self, chance: f32) -> Sites {
         Sites { chance, ..self }
     }
 
     /// Keeps only this share (0 to 1) of the sites that lie more than 88 m inside the outline. A landmark can then be
     /// likely in a small block, and not crowd a wide region.
+    #[inline(never)]
     pub fn heartland(self, share: f32) -> Sites {
         Sites { heartland: share, ..self }
     }
@@ -146,48 +148,57 @@ impl Sites {
     }
 
     /// Eats into the rims with noise, by up to this share of the radius (0 to 0.9).
+    #[inline(never)]
     pub fn ragged(self, share: f32) -> Sites {
         Sites { ragged: share.clamp(0.0, 0.9), ..self }
     }
 
     /// Narrows each site across its length, by up to this share (0 to 0.9).
+    #[inline(never)]
     pub fn oval(self, share: f32) -> Sites {
         Sites { oval: share.clamp(0.0, 0.9), ..self }
     }
 
     /// Puts each centre on the world's grid of `module` metres (0.5 to 64), and turns no site: [`Spot::along`] runs
     /// along x and [`Spot::across`] along z. An edge that is whole modules from the centre is then on that grid too.
+    #[inline(never)]
     pub fn snap(self, module: f32) -> Sites {
         Sites { module: Some(module.clamp(0.5, 64.0)), ..self }
     }
 
     /// Keeps this share (0 to 1) of each radius inside the site's own cell, as far as the spacing allows. Sites then do
     /// not overlap there, so each can have a level of its own.
+    #[inline(never)]
     pub fn apart(self, share: f32) -> Sites {
         Sites { apart: share.clamp(0.0, 1.0), ..self }
     }
 
     /// Adds overlapping sites together. Otherwise the highest rise and the deepest drop win, and landforms merge.
+    #[inline(never)]
     pub fn stacked(self) -> Sites {
         Sites { stacked: true, ..self }
     }
 
     /// Shrinks or drops the sites that a river or a lake would cut, as those at the outline are.
+    #[inline(never)]
     pub fn dry(self) -> Sites {
         Sites { dry: true, ..self }
     }
 
     /// Keeps only the sites round which the base stays within about this many metres of their centre's height.
+    #[inline(never)]
     pub fn even(self, metres: f32) -> Sites {
         Sites { unevenness: Some(metres), ..self }
     }
 
     /// Keeps only the sites whose centre is this many metres above the sea.
+    #[inline(never)]
     pub fn altitude(self, metres: RangeInclusive<f32>) -> Sites {
         Sites { altitude: Some(metres), ..self }
     }
 
     /// Seeds the sites from this name, so that several features can draw the same ones.
+    #[inline(never)]
     pub fn named(self, name: &'static str) -> Sites {
         Sites { name: Some(name), ..self }
     }

@@ -33,7 +33,7 @@ impl<'a> Program<'a> {
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
                 Payload::TypeSection(types) => {
-                    program.signatures = Result::from_iter(types.into_iter_err_on_gc_types())?
+                    program.signatures = Result::from_iter(types.into_iter_err_on_gc_types())?;
                 }
                 Payload::ImportSection(imports) => {
                     for import in imports.into_imports() {

@@ -1,11 +1,10 @@
 //! Scattered objects in a GLB: a node for each, or on request `EXT_mesh_gpu_instancing`.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use seamkit_contract::{ChunkPos, Colour, Instance, Layer, Scatter};
+use seamkit_contract::{ChunkPos, Colour, Instance, Layer, Scatter, sort};
 use seamkit_world::StandIn;
 use serde::Serialize;
 
@@ -123,12 +122,16 @@ fn nodes(name: &str, scatter: &Scatter, mut mesh: impl FnMut(Look) -> io::Result
 fn batches(scatter: &Scatter) -> Vec<(Look, Vec<&Instance>)> {
     let layer = &scatter.layer;
     let middle = Look { model: layer.model, tint: layer.tint[0].mix(layer.tint[1], 0.5) };
-    let mut batches = BTreeMap::new();
+    let mut batches = Vec::<(Look, Vec<&Instance>)>::new();
     for instance in &scatter.instances {
         let look = if has_trunk(middle) { Look::nearest(layer, instance.tint) } else { middle };
-        batches.entry(look.tint.channels()).or_insert((look, Vec::new())).1.push(instance);
+        match batches.iter_mut().find(|(other, _)| other.tint == look.tint) {
+            Some((_, batch)) => batch.push(instance),
+            None => batches.push((look, vec![instance])),
+        }
     }
-    batches.into_values().collect()
+    sort::by_key(&mut batches, |(look, _)| look.tint.channels());
+    batches
 }
 
 fn has_trunk(look: Look) -> bool {

@@ -1,7 +1,6 @@
 //! The `[kits]` table: kit files, and the pins that hold a kit to one ground.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use seamkit_contract::limits::KIT_FILE_BYTES;
@@ -86,12 +85,14 @@ pub(crate) fn listed(tree: &Tree<'_>, text: &str) -> Result<Vec<(Spanned<String>
 impl<'a> KitSource<'a> {
     /// The kits that a world file can name, and the kit files among them.
     pub(crate) fn resolve(self, tree: &Tree<'_>, text: &str) -> Result<(Cow<'a, Registry>, Vec<Import>), Problem> {
-        let (mut registry, mut imports, mut keys) = (Cow::Borrowed(self.registry), Vec::new(), BTreeMap::new());
+        let (mut registry, mut imports, mut keys) = (Cow::Borrowed(self.registry), Vec::new(), Vec::<(_, Span)>::new());
         for (written, table) in listed(tree, text)? {
             let key = written.get_ref().trim().to_ascii_lowercase();
-            if let Some(first) = keys.insert(key.clone(), written.span()) {
+            if let Some((_, first)) = keys.iter().find(|(earlier, _)| *earlier == key) {
                 let problem = Problem::at(written.span(), format!("kit `{}` is listed twice", excerpt(&key)));
-                return Err(problem.mark(first, "first here").help("letter case makes no difference; rename one"));
+                return Err(problem
+                    .mark(first.clone(), "first here")
+                    .help("letter case makes no difference; rename one"));
             }
             let kit = match &table.file {
                 Some(file) => {
@@ -105,6 +106,7 @@ impl<'a> KitSource<'a> {
             };
             table.hold(&kit, self.name)?;
             registry.to_mut().insert(kit);
+            keys.push((key, written.span()));
         }
         Ok((registry, imports))
     }

@@ -20,6 +20,7 @@ pub(crate) struct Problem {
 
 impl Problem {
     /// A problem with this part of the file.
+    #[inline(never)]
     pub(crate) fn at(span: Span, message: impl ToString) -> Problem {
         Problem::of_file(message).mark(span, "")
     }
@@ -30,17 +31,20 @@ impl Problem {
     }
 
     /// Says how to mend it.
+    #[inline(never)]
     pub(crate) fn help(self, help: impl Into<String>) -> Problem {
         Problem { help: Some(help.into()), ..self }
     }
 
     /// Shows one more place.
+    #[inline(never)]
     pub(crate) fn mark(mut self, span: Span, label: impl Into<String>) -> Problem {
         self.marks.push((span, label.into()));
         self
     }
 
     /// Shows one more place, if there is one.
+    #[inline(never)]
     pub(crate) fn mark_any(self, span: Option<Span>) -> Problem {
         span.into_iter().fold(self, |problem, span| problem.mark(span, ""))
     }

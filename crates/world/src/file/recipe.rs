@@ -1,7 +1,5 @@
 //! A kit and its knobs, as a table of a world file names them.
 
-use std::collections::BTreeMap;
-
 use seamkit_contract::{KnobValue, Recipe, Registry};
 use toml::Spanned;
 
@@ -35,14 +33,15 @@ pub(crate) fn resolve(kit: &Spanned<String>, knobs: &KnobTable, registry: &Regis
         let mend = error.mend.map(|mend| format!("{mend}; `seamkit add` puts a kit file in the world"));
         place(NameError { mend, ..error }, kit.span())
     })?;
-    let mut set = BTreeMap::new();
-    for (name, value) in &knobs.0 {
-        let knob = recipe.description().find_knob(name.get_ref().trim()).map(|knob| knob.name.clone());
+    for (index, (name, value)) in knobs.0.iter().enumerate() {
+        let knob_of = |name: &Spanned<String>| Some(&recipe.description().find_knob(name.get_ref().trim())?.name);
+        let knob = knob_of(name);
         let at_fault = if knob.is_some() { value.span() } else { name.span() };
         if let Some(knob) = knob
-            && let Some(first) = set.insert(knob.clone(), name.span())
+            && let Some((first, _)) = knobs.0[..index].iter().find(|(earlier, _)| knob_of(earlier) == Some(knob))
         {
-            let problem = Problem::at(name.span(), format!("knob `{knob}` is set twice")).mark(first, "first set here");
+            let problem =
+                Problem::at(name.span(), format!("knob `{knob}` is set twice")).mark(first.span(), "first set here");
             return Err(problem.help("letter case makes no difference; remove one of the two"));
         }
         recipe = set_knob(recipe, name.get_ref(), value.get_ref().clone()).map_err(|error| place(error, at_fault))?;

@@ -1,7 +1,7 @@
 //! From text to a TOML tree with spans.
 
 use seamkit_contract::message::{excerpt, is_unprintable};
-use seamkit_contract::sort;
+use seamkit_contract::{decimal, sort};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -35,7 +35,7 @@ pub(crate) fn entries<'a>(tree: &'a Tree<'a>) -> Vec<(Spanned<&'a str>, &'a Tree
 /// The value of any number. It is never -0.
 pub(crate) fn number(value: &DeValue<'_>) -> Option<f64> {
     match value {
-        DeValue::Float(float) => float.as_str().parse().ok().map(|number: f64| number + 0.0),
+        DeValue::Float(float) => decimal::parse(float.as_str()).map(|number| number + 0.0),
         _ => whole(value).map(|whole: i128| whole as f64),
     }
 }

@@ -152,7 +152,7 @@ fn read_rows(drawing: &str, legend: &Legend) -> Result<Vec<Vec<char>>, MapError>
 
 /// The first row is as likely to be the wrong one as any other. Of two lengths as common, the earlier wins.
 fn commonest_length(rows: &[Vec<char>]) -> usize {
-    let mut counts = BTreeMap::new();
-    rows.iter().for_each(|row| *counts.entry(row.len()).or_insert(0_usize) += 1);
-    rows.iter().rev().map(Vec::len).max_by_key(|length| counts[length]).unwrap_or_default()
+    let mut counts = vec![0_usize; rows.iter().map(Vec::len).max().unwrap_or_default() + 1];
+    rows.iter().for_each(|row| counts[row.len()] += 1);
+    rows.iter().rev().map(Vec::len).max_by_key(|&length| counts[length]).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use seamkit_contract::{BaseSettings, Contract, Fault, Pitch, Seed, Side};
+use seamkit_contract::{BaseSettings, Contract, Fault, Pitch, Seed, Side, sort};
 
 use super::setups::Setups;
 use super::{Layout, LayoutKind, Map, Owners, middle, winding};
@@ -12,26 +12,27 @@ use crate::layout::Extent;
 impl Layout {
     pub(crate) fn of_map(map: &Map, pitch: Pitch, base: &BaseSettings) -> Result<Layout, Fault> {
         let mut owners = vec![None; map.extent.count() as usize];
-        let (mut regions, mut recipes) = (Vec::new(), BTreeMap::new());
+        let (mut regions, mut recipes) = (Vec::new(), Vec::new());
         for (index, pos) in map.extent.chunks().enumerate() {
             if let (None, Some(recipe)) = (owners[index], map.recipe_at(pos)) {
-                recipes.insert(map.letter_at(pos), recipe);
+                recipes.push((map.letter_at(pos), recipe));
                 regions.push((map.letter_at(pos), flood(map, index, regions.len(), &mut owners)));
             }
         }
+        sort::by_key(&mut recipes, |&(letter, _)| letter);
+        recipes.dedup_by_key(|&mut (letter, _)| letter);
         if base.contract != Contract::One && map.cell > 1 {
             owners = winding::wound(map, &owners, Seed::new(base.seed).named("borders"));
             regions = renumbered(map.extent, &regions, &mut owners);
         }
         // Only a clearing needs a middle, and on a large map finding them takes a while.
-        let wanted = recipes.values().any(|recipe| recipe.knobs().number("clearing") > 0.0);
+        let wanted = recipes.iter().any(|(_, recipe)| recipe.knobs().number("clearing") > 0.0);
         let middles = if wanted { middle::of_blocks(map.extent, &owners, regions.len()) } else { Vec::new() };
         let mut setups = Setups::for_blocks(regions.len(), base.contract);
-        let mut kinds = BTreeMap::new();
-        kinds.extend(recipes.into_iter().map(|(letter, it)| (letter, setups.kind(it, pitch))));
+        let kinds = Vec::from_iter(recipes.iter().map(|(_, recipe)| setups.kind(recipe, pitch)));
         for (index, (letter, extent)) in regions.into_iter().enumerate() {
-            setups
-                .add(kinds[&letter], extent, middles.get(index).copied(), |pos| owners[map.extent.index_of(pos)?])?;
+            let kind = kinds[recipes.partition_point(|&(other, _)| other < letter)];
+            setups.add(kind, extent, middles.get(index).copied(), |pos| owners[map.extent.index_of(pos)?])?;
         }
         let blocks = setups.into_blocks();
         let mut listed = BTreeMap::new();

@@ -63,12 +63,14 @@ macro_rules! table {
                     title: $title,
                     own_keys: &[$({
                         let default: Option<fn() -> String> = first!($(Some(|| $default.to_string()),)? None);
+                        let is_required = <$type as Read>::ABSENT.is_none() && default.is_none();
                         Key {
                             name: stringify!($key),
                             form: $form,
-                            is_required: <$type as Read>::ABSENT.is_none() && default.is_none(),
+                            is_required,
                             is_read_elsewhere: <$type as Read>::IS_READ_ELSEWHERE,
-                            help: concat!($($help),+),
+                            // An error quotes only the help of a required key. The rest is for the command's schema.
+                            help: if is_required || !cfg!(target_family = "wasm") { concat!($($help),+) } else { "" },
                             default,
                         }
                     }),*],
