@@ -14,7 +14,7 @@ use super::picker::{claim_seed, evened};
 use super::{Candidate, Extent};
 
 /// Metres across a candidate's claims at a scale of 1. Tuned so that a kit lasts a kilometre about 7 times in 10.
-const CLAIM_SIZE: f32 = 5200.0;
+const CLAIM_SIZE: f32 = 7000.0;
 /// Land kits go by the mean of the land within so many chunks at a scale of 1, so that no knoll starts a region.
 const SMOOTHING: f32 = 8.0;
 /// How many times each chunk takes the commonest kit round it.
@@ -219,7 +219,7 @@ fn landform_bid(landform: Landform, land: &Geography) -> f32 {
     let either_way = |presence: f32| LANDFORM_BID * (2.0 * presence - 1.0);
     match landform {
         Landform::Range => either_way(ramp(land.slope, 0.18, 0.5) * (1.0 - land.plateau)),
-        Landform::Plateau => either_way(ramp(land.plateau, 0.1, 0.7)),
+        Landform::Plateau => either_way(ramp(land.plateau, 0.02, 0.3)),
         Landform::Marsh => either_way(ramp(land.wetness, 0.1, 0.6)),
         Landform::Plain => PLAIN_SHARE * either_way(ramp(land.slope, 0.2, 0.04)),
         _ => 0.0,

@@ -12,7 +12,7 @@ use crate::layout::Extent;
 /// A pick is kept in a byte.
 pub(crate) const MOST_CANDIDATES: usize = 256;
 /// Chunks along the side of a tile of picks, in contract 1 and in contract 2, where a pick reads further round it.
-const TILES: [i32; 2] = [8, 32];
+const TILES: [i32; 2] = [8, 16];
 /// Tiles kept along x and along z: a band across the widest square world that is gone through row by row.
 const KEPT: [i32; 2] = [256, 4];
 /// The fine octaves here and below keep a border from running along one chunk line for long.

@@ -11,9 +11,11 @@ use seamkit_contract::{CHUNK_SIZE, ChunkPos, Noise, Seed};
 use super::Map;
 
 /// How far aside a chunk looks at most, in cells.
-const PUSH: f32 = 0.75;
+const PUSH: f32 = 1.0;
 /// The cells across a bend.
-const BEND: f32 = 1.7;
+const BEND: f32 = 2.2;
+/// No bend is narrower than so many chunks. Finer ones would leave spikes of single chunks.
+const LEAST_BEND: f32 = 3.0;
 /// A cell keeps at least one of so many of its chunks.
 const KEPT: u32 = 3;
 /// The steps to the chunks round one, clockwise. The even ones are across its sides.
@@ -45,7 +47,8 @@ pub(super) fn wound(map: &Map, drawn: &[Option<usize>], seed: Seed) -> Vec<Optio
 /// The block that each chunk would have if nothing held it back.
 fn wanted(map: &Map, drawn: &[Option<usize>], seed: Seed) -> Vec<Option<usize>> {
     let (extent, cell) = (map.extent, map.cell as i32);
-    let noise = Noise::new(BEND * (cell * CHUNK_SIZE as i32) as f32).octaves(8).gain(0.62);
+    let octaves = (1 + ((BEND * cell as f32 / LEAST_BEND) as u32).max(1).ilog2()).min(8);
+    let noise = Noise::new(BEND * (cell * CHUNK_SIZE as i32) as f32).octaves(octaves).gain(0.55);
     let [across, down] = ["x", "z"].map(|axis| extent.noise(noise, seed.named(axis)));
     let cells = extent.size.map(|side| side as i32 / cell);
     let of_chunk = |(index, pos): (usize, ChunkPos)| {

@@ -4,15 +4,18 @@ use std::sync::{Arc, LazyLock};
 
 use seamkit_checker::Checker;
 use seamkit_contract::prelude::*;
-use seamkit_contract::{Base, BaseSettings, Chunk, ChunkPos, Elevation, FaultKind, Habitat, Pitch, Recipe, Side};
+use seamkit_contract::{
+    Base, BaseSettings, Chunk, ChunkPos, Elevation, FaultKind, Habitat, Pitch, Recipe, Rivers, Side,
+};
 use seamkit_world::{Candidate, ChunkError, EdgeWatch, Extent, Mend, Placement, Warning, World};
 
 use crate::layouts::read;
 
-/// A dry world of small land.
+/// A world of small land, with no water to cut a clearing.
 static SMALL: LazyLock<Arc<Base>> = LazyLock::new(|| {
     let mut settings = BaseSettings::new(3);
     (settings.contract, settings.land.scale, settings.sea_level) = (Contract::Two, 0.1, None);
+    settings.rivers = Rivers::NONE;
     Base::new(settings).unwrap().into()
 });
 
@@ -61,14 +64,15 @@ fn joined(world: &World) -> Vec<Chunk> {
 
 #[test]
 fn automatic_regions_last_and_follow_the_land() {
-    let kits = Vec::from_iter(seamkit_kits::bundled().iter().map(|kit| format!("'{}'", kit.name())));
-    let world = read(&format!("contract = 2\nseed = 5\n[auto]\nsize = 448\nkits = [{}]", kits.join(", "))).unwrap();
-    let kit = |pos| world.block_at(pos).map(|block| block.recipe().description());
-    let is_land = |pos| kit(pos).is_some_and(|kit| kit.habitat == Habitat::Land);
+    let kits = Vec::from_iter(seamkit_kits::bundled().iter().map(|kit| format!("'{}'", kit.name()))).join(", ");
+    let world = |seed| read(&format!("contract = 2\nseed = {seed}\n[auto]\nsize = 256\nkits = [{kits}]")).unwrap();
+    let worlds = Vec::from_iter((1..=4).map(world));
     let (mut same, mut pairs, mut specks) = ([0; 2], [0; 2], 0);
     // For each landform: the chunks that are it, those that have its kit, and those that are both.
     let mut landforms = [Landform::Range, Landform::Plateau, Landform::Marsh].map(|landform| (landform, [0; 3]));
-    for pos in world.chunks() {
+    for (world, pos) in worlds.iter().flat_map(|world| world.chunks().map(move |pos| (world, pos))) {
+        let kit = |pos| world.block_at(pos).map(|block| block.recipe().description());
+        let is_land = |pos| kit(pos).is_some_and(|kit| kit.habitat == Habitat::Land);
         let (own, land) = (kit(pos).unwrap(), world.base().geography(pos).unwrap());
         match own.habitat {
             Habitat::Shore => assert!(land.coast_distance.abs() < 500.0, "{} at {pos}", own.name),
@@ -185,11 +189,12 @@ fn paint_and_scatter_give_way_over_the_kits_transition() {
     for width in [12.0, 60.0, 200.0, 500.0] {
         let kits = [("red", 0xff0000), ("blue", 0x0000ff)]
             .map(|(name, colour)| swatch(name, colour, |it| it.transition(width)));
-        let world = pair(&SMALL, kits, [7, 12]);
+        // A transition narrows towards the world's edge, so most of this border lies far from that.
+        let world = pair(&SMALL, kits, [7, 24]);
         let chunks = joined(&world);
         let mixed =
             chunks.iter().flat_map(|chunk| &chunk.colours).filter(|colour| colour.r > 5 && colour.b > 5).count();
-        let metres = mixed as f32 / (17.0 * 17.0) * 64.0 / 12.0;
+        let metres = mixed as f32 / (17.0 * 17.0) * 64.0 / 24.0;
         assert!((0.4 * width..1.3 * width).contains(&metres), "{metres} m for {width} m");
         let strays = chunks.iter().filter(|chunk| chunk.scatter.iter().any(|list| list.kit != chunk.kit()));
         let farthest = strays.map(|chunk| chunk.pos.x.max(-1 - chunk.pos.x)).max().unwrap();

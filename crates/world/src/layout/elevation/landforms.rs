@@ -18,7 +18,7 @@ const PLAIN: f32 = 14.0;
 const CLIFF: f32 = 40.0;
 const PLATEAU: f32 = 160.0;
 /// A range's highest peak has so many metres for each chunk from its edge to its middle, up to the second number.
-const RANGE: (f32, f32) = (48.0, 42.0);
+const RANGE: (f32, f32) = (44.0, 45.0);
 /// No flank of a range climbs more metres in a chunk.
 const STEEPEST: f32 = 72.0;
 
@@ -34,7 +34,31 @@ pub(super) fn of(sheet: &Sheet, seed: Seed) -> Vec<f32> {
             _ => shores[index].unwrap_or(*height),
         };
     }
+    round_coast(sheet, &mut heights, seed.named("coast"));
     heights
+}
+
+/// The sea's edge would follow the steps of the chunks. So the heights beside it go by how much land lies round each
+/// cell, which turns steps into slants. No land or sea kit changes sides.
+fn round_coast(sheet: &Sheet, heights: &mut [f32], seed: Seed) {
+    /// A cell with less than this share of its own side round it is an islet or a strait, and is left alone.
+    const NARROW: f32 = 0.4;
+    let around = sheet.spread(sheet.extent, 2, &|index| [f32::from(heights[index] > 0.0), 1.0]);
+    let tops = sheet.spread(sheet.extent, 2, &|index| [math::max(heights[index], 0.0), 0.0]);
+    let bays = sheet.extent.noise(Noise::new(260.0).octaves(2), seed);
+    for (index, (height, cell)) in heights.iter_mut().zip(&sheet.cells).enumerate() {
+        let ([land, all], side) = (around[index], if *height > 0.0 { 1.0 } else { -1.0 });
+        let (share, own) = (land / all, 0.5 + side * (land / all - 0.5));
+        if own == 1.0 || own < NARROW {
+            continue;
+        }
+        if is_cliff(cell) {
+            *height = mix(-10.0, tops[index][0] / land, ramp(share + 0.05 * bays[index], 0.3, 0.68));
+        } else if cell.kit.habitat != Habitat::Shore && tops[index][0] < CLIFF / 2.0 * land {
+            let beach = math::max(10.0 * (own - 0.5) + side * 2.0 * bays[index], 0.3);
+            *height = side * math::min(height.abs(), beach);
+        }
+    }
 }
 
 fn is(cell: &Cell, landform: Landform) -> bool {
@@ -167,12 +191,13 @@ fn raise_ranges(sheet: &Sheet, heights: &mut [f32], seed: Seed) {
         // The share of the ground round a cell that is range. Unlike the distance to the edge, it has no corners.
         let shares = sheet.spread(bounds, (1.3 * room) as u32, &|index| [f32::from(inside[index] > 0.0), 1.0]);
         let size = (1.1 * room * CHUNK_SIZE as f32).clamp(300.0, 2400.0);
-        let crests = bounds.noise(Noise::new(1.3 * size).octaves(3).gain(0.45).warp(0.3 * size).ridged(), seed);
+        let crests = bounds.noise(Noise::new(0.85 * size).octaves(3).gain(0.4).warp(0.25 * size).ridged(), seed);
         let lobes = bounds.noise(Noise::new(0.8 * size).octaves(2), seed.nth(1));
         let shape = |&index: &usize| {
             let at = bounds.index_of(sheet.extent.chunk_at(index)).expect("the bounds hold the region");
-            let bulk = math::max(shares[at][0] / shares[at][1] - 0.42 + 0.14 * lobes[at], 0.02);
-            bulk * bulk.sqrt() * (0.62 + 0.38 * crests[at])
+            // It levels off well before the middle, which leaves room for several peaks.
+            let bulk = ramp(shares[at][0] / shares[at][1] + 0.12 * lobes[at], 0.36, 1.05);
+            (bulk + 0.02) * (0.6 + 0.4 * crests[at])
         };
         let shapes = Vec::from_iter(region.iter().map(shape));
         let highest = shapes.iter().copied().fold(0.0, math::max);
