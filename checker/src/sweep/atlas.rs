@@ -81,8 +81,8 @@ pub(crate) enum Land {
 pub(crate) struct Atlas {
     bases: Memory<Place, Arc<Base>>,
     heights: Memory<(u64, ChunkPos), f32>,
-    /// The spots of a part of a base, best first, for each kit that has asked.
-    rankings: Memory<(Place, [i32; 2]), Vec<Ranking>>,
+    /// The spots of a base, best first, for each kit that has asked.
+    rankings: Memory<Place, Vec<Ranking>>,
 }
 
 type Ranking = (Description, Arc<[ChunkPos]>);
@@ -105,7 +105,7 @@ impl Atlas {
     /// The origin of such land, with the sea moved to put its low ground in the middle of the kit's elevations.
     ///
     /// In contract 2, whose bases cost more, all kits of one habitat share one.
-    pub(super) fn on(kit: &Description, land: Land, Place { contract, seed, .. }: Place) -> Place {
+    pub(super) fn on(kit: &Description, land: Land, contract: Contract, seed: u64) -> Place {
         let (seed, sea) = match kit.habitat {
             _ if contract == Contract::One => (seed, sea_for(0.0, altitude(kit, 0.5))),
             Habitat::Sea => (1, 10),
@@ -161,19 +161,18 @@ impl Atlas {
         bases.entry(Place { at: ChunkPos::default(), ..place }).or_insert_with(make).clone()
     }
 
-    /// What `rank` gives for a kit in one corner of a place's base.
+    /// What `rank` gives for a kit on a place's base.
     pub(super) fn ranked(
         &self,
         place: Place,
-        corner: [i32; 2],
         kit: &Description,
         rank: impl FnOnce() -> Arc<[ChunkPos]>,
     ) -> Arc<[ChunkPos]> {
         let of_kit = |all: &Vec<Ranking>| all.iter().find(|(other, _)| other == kit).map(|(_, spots)| spots.clone());
-        let known = lock(&self.rankings).get(&(place, corner)).and_then(of_kit);
+        let known = lock(&self.rankings).get(&place).and_then(of_kit);
         known.unwrap_or_else(|| {
             let spots = rank();
-            lock(&self.rankings).entry((place, corner)).or_default().push((kit.clone(), spots.clone()));
+            lock(&self.rankings).entry(place).or_default().push((kit.clone(), spots.clone()));
             spots
         })
     }

@@ -26,7 +26,6 @@ use seamkit_world::Solid;
 pub(crate) use trial::Turn;
 
 use self::atlas::{Land, Place, REGIONS};
-use self::countries::COUNTRIES;
 use self::scene::{Kind, Slot};
 use self::setting::Setting;
 use self::sides::Sides;
@@ -140,7 +139,7 @@ fn sides(planner: Planner, chosen: &dyn Fn(&str) -> bool, n: usize) -> Sides {
     let Planner { kits, round, contract, .. } = planner;
     let place = match contract {
         Contract::One => Place { sea: None, ..planner.place(kits[0], n + round) },
-        _ => planner.place(kits[n % kits.len()], 2 + n * COUNTRIES.len()),
+        _ => planner.place(kits[n % kits.len()], 2),
     };
     let setting = |kit| if n < 2 { Setting::Default } else { planner.setting(kit, n + round) };
     Sides {
@@ -169,7 +168,10 @@ impl Planner<'_> {
             // The coarsest pitch is at default knobs, so that the plainest case is the first to be reported.
             let settings = kits.map(|kit| if n < 2 { Setting::Default } else { self.setting(kit, step) });
             let (pitch, suited) = (Pitch::ALL[3 - n / 2], kits[(n + n / 2) % 2]);
-            self.pair(AXES[n % 2], kits, settings, pitch, self.place(suited, step), step)
+            // Each new place of contract 2 is costly, and a run of one kit would need all five of every other.
+            let place =
+                if self.contract == Contract::One { self.place(suited, step) } else { self.place(suited, start) };
+            self.pair(AXES[n % 2], kits, settings, pitch, place, step)
         };
         (0..SEAMS).map(scene).collect()
     }
@@ -191,11 +193,12 @@ impl Planner<'_> {
             let large = if matches!(setting, Setting::Only(..)) { 3 } else { 4 };
             for (kind, size) in [(Kind::Lone, large), (Kind::Solid, SOLIDS[step % SOLIDS.len()])] {
                 // A solid has the same triangles in every contract.
-                if kind == Kind::Solid && self.contract != self.kit.description().contract {
+                if kind == Kind::Solid && self.is_again() {
                     continue;
                 }
                 let slot = Slot::new(self.kit, setting.clone(), [size; 2]);
-                scenes.push(Scene::lone(kind, slot, finest(size), self.place(self.kit, step)));
+                let pitch = if self.is_again() { Pitch::Two } else { finest(size) };
+                scenes.push(Scene::lone(kind, slot, pitch, self.place(self.kit, step)));
             }
         }
         scenes
@@ -264,7 +267,7 @@ impl Planner<'_> {
             let slot = Slot::new(self.kit, setting[(n % 2) + 2 * (n / 4)].clone(), [2, 2]);
             Scene::lone(Kind::Purity, slot, Pitch::ALL[3 - n / 2], self.place(self.kit, step))
         };
-        (0..2 * Pitch::ALL.len()).map(scene).collect()
+        (0..2 * Pitch::ALL.len()).filter(|n| n % 2 == 1 || !self.is_again()).map(scene).collect()
     }
 
     /// What a world seldom has: the kit's rare sites, the middle of a wide region, level ground, a cliff, and ground far
@@ -282,9 +285,9 @@ impl Planner<'_> {
             lone(Kind::Inner, Setting::Default, 2, Pitch::One, place(3)),
             lone(Kind::Purity, Setting::Default, 3, Pitch::Four, place(4)),
         ];
-        let drawn = |land| Atlas::on(kit, land, place(5));
+        let drawn = |land| Atlas::on(kit, land, self.contract, place(5).seed);
         // The noise of contract 2 would rise and fall with the sea.
-        let ground = if self.contract == Contract::One { place(6) } else { Place { seed: 1, ..drawn(Land::Cliff) } };
+        let ground = if self.contract == Contract::One { place(6) } else { drawn(Land::Cliff) };
         let astray = |sea| lone(Kind::Lone, Setting::Most, 2, Pitch::Four, Place { sea: Some(sea), ..ground });
         let others = [
             lone(Kind::Inner, Setting::Most, 2, Pitch::Two, place(7)),
@@ -321,6 +324,11 @@ impl Planner<'_> {
         let slots = quarters.map(|(kit, setting)| Slot::new(kit, setting, [2, 2])).into();
         let corner = Scene::new(Kind::Corner, [Pitch::Two; 2], self.place(self.kit, start), Blend::Organic, slots);
         pairs.into_iter().enumerate().map(scene).chain([corner]).collect()
+    }
+
+    /// Whether the kit has a sweep in an earlier contract too, so that this one can be lighter.
+    fn is_again(&self) -> bool {
+        self.contract != self.kit.description().contract
     }
 
     /// The kit's place among all.

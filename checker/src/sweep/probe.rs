@@ -1,10 +1,10 @@
 //! A few small scenes of one kit, which are built in two ways and compared.
 
-use seamkit_contract::{Contract, Pitch, Recipe};
+use seamkit_contract::{ChunkPos, Contract, Pitch, Recipe};
 
-use super::atlas::{Atlas, Place, REGIONS};
+use super::atlas::{Atlas, Land, Place, REGIONS};
 use super::contracts;
-use super::countries::{self, COUNTRIES};
+use super::countries;
 use super::scene::{Kind, Scene, Slot};
 use super::setting::Setting;
 
@@ -18,7 +18,8 @@ pub(crate) fn probes(kit: &Recipe, only: Option<Contract>, atlas: &Atlas) -> Vec
     let Some(lowest) = contracts.next() else { return Vec::new() };
     let suiting = |contract, n: usize| match contract {
         Contract::One => atlas.suiting(kit.description(), 1, REGIONS[1 + n]),
-        _ => COUNTRIES[0].spot(kit.description(), n, atlas),
+        // Each of the processes makes its own bases, and given ground is far cheaper than endless land.
+        _ => Place { at: ChunkPos::new(0, 5 * n as i32), ..Atlas::on(kit.description(), Land::Cliff, contract, 1) },
     };
     let place = suiting(lowest, 0);
     let scene = |setting, size, place| Scene::lone(Kind::Lone, Slot::new(kit, setting, [size; 2]), Pitch::Four, place);

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use seamkit_contract::KnobValue;
 
+use super::countries::COUNTRIES;
 use super::*;
 
 static KITS: LazyLock<Registry> = LazyLock::new(seamkit_kits::bundled);
