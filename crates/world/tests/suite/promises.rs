@@ -1,4 +1,4 @@
-//! The contract's promises, on random worlds of the bundled kits.
+//! The contract's promises, on random worlds of the bundled kits, in both versions.
 
 use proptest::prelude::*;
 use rayon::prelude::*;

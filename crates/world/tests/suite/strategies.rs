@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::{FileFailurePersistence, RngSeed};
 use seamkit_contract::{
-    Base, BaseSettings, Blend, Brush, ChunkPos, Edit, Elevation, KnobKind, KnobValue, Pitch, Point, Recipe, Road, Stamp,
+    Base, BaseSettings, Blend, Brush, ChunkPos, Contract, Edit, Elevation, KnobKind, KnobValue, Pitch, Point, Recipe,
+    Road, Stamp,
 };
 use seamkit_world::{Extent, Legend, Map, Placement, World};
 
@@ -39,19 +40,32 @@ impl Quartet {
     }
 }
 
+/// Mostly the first, since each base of the second takes as long to make as hundreds of chunks.
+fn contract() -> impl Strategy<Value = Contract> {
+    prop_oneof![5 => Just(Contract::One), 1 => Just(Contract::Two)]
+}
+
 pub(crate) fn quartet() -> impl Strategy<Value = Quartet> {
+    contract().prop_flat_map(quartet_in)
+}
+
+fn quartet_in(contract: Contract) -> impl Strategy<Value = Quartet> {
     let far = ChunkPos::LIMIT - 1;
     let axis = || prop_oneof![-40..40, -far..=far, Just(far), Just(1 - far)];
-    let blocks = prop::array::uniform4((recipe(), 1..=2_u32, 1..=2_u32, prop::sample::select(&Pitch::ALL[..])));
+    let blocks = prop::array::uniform4((recipe(contract), 1..=2_u32, 1..=2_u32, prop::sample::select(&Pitch::ALL[..])));
     let blend = prop::sample::select(&[Blend::Straight, Blend::Organic][..]);
     // The sea is put near the ground, or left out, so that land kits and sea kits are both at work.
     let depth = prop::option::weighted(0.6, -8.0_f32..12.0);
-    (any::<u64>(), axis(), axis(), depth, blocks, blend).prop_map(|(seed, x, z, depth, blocks, blend)| {
+    (any::<u64>(), axis(), axis(), depth, blocks, blend).prop_map(move |(seed, x, z, depth, blocks, blend)| {
         let corner = ChunkPos::new(x, z);
         let ground: f32 = Base::from_seed(seed).height_at(corner.origin()).to_num();
         let mut settings = BaseSettings::new(seed);
         settings.rivers.amount = 3.0;
         settings.sea_level = depth.map(|depth| ground + depth);
+        if contract != Contract::One {
+            // Its land moves with the sea, so it is a small scale that brings a coast near.
+            (settings.contract, settings.land.scale) = (contract, [0.1, 0.1, 1.0][(seed % 3) as usize]);
+        }
         let place = |(n, (recipe, width, depth, pitch)): (usize, (Recipe, u32, u32, Pitch))| {
             let at =
                 corner.offset(if n % 2 == 0 { -(width as i32) } else { 0 }, if n < 2 { -(depth as i32) } else { 0 });
@@ -87,6 +101,7 @@ pub(crate) fn edit(corner: Point, kind: i32, [x, z, a, b, turn, height, shape, f
 /// A map of three kits and gaps, thrown at random, so that it has concave corners and diagonal contacts.
 #[derive(Clone, Debug)]
 pub(crate) struct Drawing {
+    pub contract: Contract,
     pub seed: u64,
     pub map: Map,
     pub pitch: Pitch,
@@ -95,26 +110,40 @@ pub(crate) struct Drawing {
 
 impl Drawing {
     pub(crate) fn world(&self) -> World {
-        let world = World::from_map(Base::from_seed(self.seed), &self.map, self.pitch).unwrap();
+        let mut settings = BaseSettings::new(self.seed);
+        settings.contract = self.contract;
+        let world = World::from_map(Base::new(settings).unwrap(), &self.map, self.pitch).unwrap();
         let elevation = Elevation::Grid(world.derived_elevation().unwrap());
         world.with_elevation(elevation).unwrap().with_blend(self.blend)
     }
 }
 
-pub(crate) fn drawing() -> impl Strategy<Value = Drawing> {
+/// In contract 2, two of its letters are kin.
+fn drawing(contract: Contract) -> impl Strategy<Value = Drawing> {
     let far = ChunkPos::LIMIT - 3;
     let axis = || prop_oneof![-6..2, Just(far), Just(-ChunkPos::LIMIT)];
     let pitch = prop::sample::select(&Pitch::ALL[1..]);
     let blend = prop::sample::select(&[Blend::Straight, Blend::Organic][..]);
     let letters = prop::collection::vec(prop::sample::select(&['A', 'A', 'A', 'B', 'B', 'C', '.'][..]), 12);
-    (any::<u64>(), axis(), axis(), pitch, blend, letters, prop::array::uniform3(recipe())).prop_filter_map(
+    (any::<u64>(), axis(), axis(), pitch, blend, letters, prop::array::uniform3(recipe(contract))).prop_filter_map(
         "the map is all gaps",
-        |(seed, x, z, pitch, blend, letters, recipes)| {
+        move |(seed, x, z, pitch, blend, letters, mut recipes)| {
+            if contract != Contract::One {
+                recipes[2] = restyled(&recipes[0]);
+            }
             let legend: Legend = "ABC".chars().zip(recipes.map(Some)).chain([('.', None)]).collect();
             let rows: Vec<String> = letters.chunks(4).map(String::from_iter).collect();
-            Some(Drawing { seed, map: Map::new(&rows.join("\n"), legend, ChunkPos::new(x, z), 1).ok()?, pitch, blend })
+            let map = Map::new(&rows.join("\n"), legend, ChunkPos::new(x, z), 1).ok()?;
+            Some(Drawing { contract, seed, map, pitch, blend })
         },
     )
+}
+
+/// The kit with each cosmetic number at its highest.
+fn restyled(kit: &Recipe) -> Recipe {
+    let cosmetic = kit.knobs().iter().filter(|(knob, _)| !knob.geometry);
+    let highest = cosmetic.filter_map(|(knob, _)| Some((&knob.name, *knob.kind.range()?.end())));
+    highest.fold(kit.clone(), |recipe, (name, value)| recipe.with(name, KnobValue::Number(value)).unwrap())
 }
 
 /// A world of either kind.
@@ -137,13 +166,14 @@ pub(crate) fn plan() -> impl Strategy<Value = Plan> {
     prop_oneof![
         quartet().prop_map(Plan::Quartet),
         edited_quartet().prop_map(Plan::Quartet),
-        drawing().prop_map(Plan::Drawing)
+        contract().prop_flat_map(drawing).prop_map(Plan::Drawing)
     ]
 }
 
-/// A bundled kit with about half of its knobs turned.
-pub(crate) fn recipe() -> impl Strategy<Value = Recipe> {
-    let kits: Vec<Recipe> = seamkit_kits::bundled().iter().cloned().collect();
+/// A bundled kit that works in the contract, with about half of its knobs turned.
+fn recipe(contract: Contract) -> impl Strategy<Value = Recipe> {
+    let kits =
+        Vec::from_iter(seamkit_kits::bundled().iter().filter(|it| it.description().contract <= contract).cloned());
     (prop::sample::select(kits), prop::collection::vec(prop::option::of(0.0..1.0), 24)).prop_map(|(kit, turns)| {
         let knobs = kit.knobs().iter().zip(turns).filter_map(|((knob, _), turn)| Some((knob, turn?)));
         knobs.fold(kit.clone(), |recipe, (knob, turn): (_, f64)| {
