@@ -91,6 +91,42 @@ fn only_the_organic_blend_passes_the_border_share() {
 }
 
 #[test]
+fn the_steps_of_large_cells_fail_until_contract_2_winds_them() {
+    for (contract, failed) in [(1, &["boxy"][..]), (2, &[])] {
+        let rows = "FFFFF\nFFFDD\nFFDDD\nFDDDF\nDDDFF";
+        let map = format!("[map]\ncell = 6\nrows = '''\n{rows}'''\nlegend = {{ F = 'forest', D = 'desert' }}");
+        let text = |seed| format!("contract = {contract}\nseed = {seed}\npitch = 4\n{map}");
+        let world = |seed| World::from_toml(&text(seed), "w.toml", &kits::bundled()).unwrap();
+        let verdict = (0..2).map(|seed| Scores::of(&world(seed)).unwrap()).collect();
+        assert_eq!(failures(&format!("steps in contract {contract}"), &verdict), failed);
+    }
+}
+
+#[test]
+fn mounds_of_one_size_fail_and_pass_when_their_sizes_differ() {
+    fn mounds(sites: Sites) -> Option<Feature> {
+        let mound = |site: &Site| {
+            let height = 0.4 * site.radius;
+            move |spot: Spot| height * math::ramp(spot.r, 1.0, 0.0)
+        };
+        Some(Feature::new("mounds", move |patch| patch.place(sites.clone(), mound)))
+    }
+    assert!(of_kit("pimples", Plain(|| mounds(Sites::new(48.0, 15.0..=16.0)), 0.2)).contains(&"variety"));
+    assert!(!of_kit("mounds", Plain(|| mounds(Sites::new(48.0, 6.0..=30.0)), 0.2)).contains(&"variety"));
+}
+
+#[test]
+fn the_mesas_of_a_wide_desert_repeat_only_in_contract_1() {
+    for contract in [1, 2] {
+        let desert = "pitch = 4\nelevation = 'map'\n[[block]]\nkit = 'desert'\nat = [0, 0]\nsize = 16";
+        let text = |seed| format!("contract = {contract}\nseed = {seed}\n{desert}");
+        let world = |seed| World::from_toml(&text(seed), "w.toml", &kits::bundled()).unwrap();
+        let verdict = (0..SEEDS).map(|seed| Scores::of(&world(seed)).unwrap()).collect();
+        assert_eq!(failures(&format!("mesas in contract {contract}"), &verdict).contains(&"variety"), contract == 1);
+    }
+}
+
+#[test]
 fn the_bundled_kits_pass() {
     for kit in kits::bundled().iter() {
         let verdict = judge::kit(kit, 0..SEEDS).unwrap();
@@ -113,7 +149,9 @@ fn a_world_is_judged_under_its_own_seed_and_the_next_and_what_has_no_seam_is_abs
     let verdict = json(&run(folder.path(), "w.toml --json"));
     assert_eq!(verdict["seeds"], serde_json::json!([7, 8, 9, 10, 11, 12]));
     for (n, figure) in verdict["figures"].as_array().unwrap().iter().enumerate() {
-        assert_eq!((figure["mean"].is_null(), figure["passed"].is_null()), (n < 3, n < 3), "{figure}");
+        // Nor has it a border, or landforms enough to make a pattern.
+        let is_absent = !(3..6).contains(&n);
+        assert_eq!((figure["mean"].is_null(), figure["passed"].is_null()), (is_absent, is_absent), "{figure}");
     }
     assert_eq!(json(&run(folder.path(), "unseeded.toml --json --seed 7")), verdict);
     let wrapped = json(&run(folder.path(), &format!("w.toml --json --seeds 2 --seed {}", u64::MAX)));

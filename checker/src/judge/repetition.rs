@@ -10,8 +10,10 @@ const GRAIN: f32 = 2.0;
 const FOOT: f32 = 0.35;
 /// The least metres that a landform stands out there, and the least square metres that it covers.
 const LEAST: (f32, f32) = (0.5, 40.0);
-/// So many landforms in one plot make a pattern.
-const PATTERN: usize = 8;
+/// The eye passes over a landform with less than this share of the volume that is usual.
+const MINOR: f32 = 0.25;
+/// So many of the others in one plot make a pattern.
+const PATTERN: usize = 12;
 /// The metres between the points at which the nearest landform is found.
 const STRIDE: f32 = 8.0;
 
@@ -30,7 +32,7 @@ struct Landform {
 
 impl Repetition {
     pub(super) fn add(&mut self, plot: &Plot) {
-        let landforms = landforms(plot);
+        let landforms = prominent(landforms(plot));
         if landforms.len() >= PATTERN {
             self.variety.add(variety_of_size(&landforms).max(variety_of_room(plot, &landforms)));
         }
@@ -82,6 +84,18 @@ fn landforms(plot: &Plot) -> Vec<Landform> {
         }
     }
     found
+}
+
+/// Those that are not [`MINOR`]. The usual volume is that of the landform which has half of all the volume below it.
+fn prominent(mut landforms: Vec<Landform>) -> Vec<Landform> {
+    landforms.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+    let mut left = 0.5 * landforms.iter().map(|it| it.volume).sum::<f32>();
+    let usual = landforms.iter().map(|it| it.volume).find(|volume| {
+        left -= volume;
+        left <= 0.0
+    });
+    landforms.retain(|it| usual.is_some_and(|usual| it.volume >= MINOR * usual));
+    landforms
 }
 
 /// How much the volumes differ: the gap between their quartiles, as a share of the sum of those.
