@@ -4,6 +4,7 @@ mod block;
 mod build;
 mod commands;
 mod exports;
+mod far;
 mod files;
 mod gallery;
 mod imports;

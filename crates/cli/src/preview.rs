@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use seamkit_contract::Registry;
+use seamkit_contract::{Contract, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
 use seamkit_preview::{Fit, Preview, View};
@@ -14,8 +14,9 @@ use crate::region::RegionArg;
 use crate::values::{file_ending_in, parse_point};
 use crate::{Error, place, terminal};
 
-/// The metres along the side of the region that is pictured of an endless world, unless told otherwise.
-const USUAL_REGION: f64 = 4000.0;
+/// The metres along the side of the region that is pictured of an endless world, unless told otherwise: in
+/// contract 1, and in contract 2 at a `land.scale` of 1.
+const USUAL_REGION: [f64; 2] = [4000.0, 16_000.0];
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -122,6 +123,8 @@ impl Args {
             None => World::load(&self.subject, registry)?,
         };
         terminal::warn(&world.warnings());
-        self.region.of(world, USUAL_REGION, self.look_at)
+        let scaled = (USUAL_REGION[1] * f64::from(world.base().settings().land.scale)).round();
+        let usual = if world.base().contract() == Contract::One { USUAL_REGION[0] } else { scaled };
+        self.region.of(world, usual, self.look_at)
     }
 }

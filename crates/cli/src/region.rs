@@ -60,6 +60,11 @@ impl RegionArg {
             let (corners, size) = (Corners(extent), usual / 1000.0);
             terminal::note(format_args!("note: the world is endless, so this takes --region {size}km ({corners})"));
         }
+        if whole == Extent::ENDLESS && is_all_sea(&part) {
+            terminal::note(
+                "note: this region lies at sea; to find land, try `seamkit preview` with --region 40km --view map",
+            );
+        }
         Ok(part)
     }
 }
@@ -99,6 +104,13 @@ impl fmt::Display for Corners {
 /// The corner of a chunk, in metres.
 fn middle_of(Extent { at, size }: Extent) -> [f64; 2] {
     at.offset((size[0] / 2) as i32, (size[1] / 2) as i32).origin().metres()
+}
+
+/// Whether the middle of a world and eight places round its edge are all under the sea.
+fn is_all_sea(world: &World) -> bool {
+    let (Extent { at, size }, base) = (world.extent(), world.base());
+    let place = |n: i32| at.offset((size[0] as i32 - 1) * (n % 3) / 2, (size[1] as i32 - 1) * (n / 3) / 2);
+    base.sea_level().is_some() && (0..9).all(|n| base.rough_altitude(place(n)) < 0.0)
 }
 
 fn too_large(what: &str, extent: Extent) -> Error {

@@ -14,7 +14,7 @@ use crate::instances;
 const CELLS: usize = FarTile::CELLS;
 const SIDE: usize = FarTile::SIDE;
 /// A river that is too narrow for a surface of its own.
-const BROOK: Colour = rgb(0x3f7cb0);
+const BROOK: Colour = rgb(0x35709e);
 /// What the shadows among trees leave of their colour. Tuned to match woods that are drawn tree by tree.
 const CANOPY_SHADE: Colour = rgb(0x0a140e);
 /// The bed of a river or a lake falls by this for each metre from its edge, down to [`DEEPEST`] metres.
@@ -62,6 +62,7 @@ impl Canvas<'_> {
     pub(crate) fn draw_far(&self, place: FarPlace, outside: Option<&Block>) -> Result<(), Fault> {
         let (world, offset) = (self.world(), self.framing.base.offset(place.corner));
         let mut tile = FarTile::build(world.base(), place.corner, place.pitch, &|pos| world.block_at(pos).or(outside))?;
+        soften(&mut tile, place);
         if self.scatter {
             add_canopy(&mut tile, place);
         }
@@ -127,6 +128,17 @@ fn vertices(tile: &FarTile, place: FarPlace) -> Mesh {
     }
     mesh.colours.clone_from(&tile.colours);
     mesh
+}
+
+/// Blurs the paint of gentle land where its fields are no wider than the cells, and so come out as speckle.
+fn soften(tile: &mut FarTile, place: FarPlace) {
+    let (sharp, pitch, heights) = (tile.colours.clone(), place.pitch as f32, &tile.heights);
+    for at in (1..SIDE - 1).flat_map(|j| (1..SIDE - 1).map(move |i| j * SIDE + i)) {
+        let slope =
+            math::length(heights[at + 1] - heights[at - 1], heights[at + SIDE] - heights[at - SIDE]) / (2.0 * pitch);
+        let [across, down] = [1, SIDE].map(|step| sharp[at - step].mix(sharp[at + step], 0.5));
+        tile.colours[at] = sharp[at].mix(across.mix(down, 0.5), 0.7 * ramp(pitch, 12.0, 32.0) * ramp(slope, 0.3, 0.15));
+    }
 }
 
 /// Turns the layers into the colour and the height of a canopy, which is as uneven as its cells are small.

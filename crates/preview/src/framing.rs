@@ -26,7 +26,7 @@ const MOST_BUILT: [usize; 2] = [6400, 1 << 16];
 /// The most pixels that a cell of a far tile spans, and the fewest metres of a pixel at which one is fine enough.
 const FAR_PIXELS: (f32, f32) = (1.45, 3.0);
 /// The sun's height above the horizon in degrees: low enough to model gentle hills.
-pub(crate) const SUN_HEIGHT: f32 = 30.0;
+const SUN_HEIGHT: f32 = 30.0;
 /// The sun shines along the camera's bearing turned by so many degrees.
 pub(crate) const SUN_ASIDE: f32 = 80.0;
 /// The share of the border that must lie under the sea for the sea to go on beyond it. With more land on the

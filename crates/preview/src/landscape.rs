@@ -7,7 +7,7 @@ use seamkit_world::{Extent, World};
 use crate::Preview;
 use crate::base_heights::{BaseHeights, CHUNK};
 use crate::far::FarPlace;
-use crate::framing::{self, Framing, SUN_ASIDE, SUN_HEIGHT, SUPERSAMPLING, Surround};
+use crate::framing::{self, Framing, SUN_ASIDE, SUPERSAMPLING, Surround};
 use crate::lens::Lens;
 
 /// Half of the picture's width, for each metre ahead: a field of view of 62 degrees.
@@ -15,11 +15,13 @@ const SPREAD: f32 = 0.6;
 /// The camera's distance from its target, in sides of the world.
 const DISTANCE: f32 = 0.7;
 /// The target lies this share of the way down the picture.
-const TARGET_ROW: f32 = 0.62;
+const TARGET_ROW: f32 = 0.58;
 /// The land beyond the target that shows: this share of the world's side, and at least so many metres.
 const BEYOND: (f32, f32) = (0.9, 20_000.0);
 /// The most pixels that a cell of a far tile spans, until the finest is reached.
 const CELL_PIXELS: f32 = 2.4;
+/// The sun's height in degrees. It is low, so that plains show their swell.
+const SUN_HEIGHT: f32 = 23.0;
 const COARSEST: u32 = 256;
 /// Chunks are built out to so many of the camera's distances, and no further than so many metres.
 const NEAR: (f32, f32) = (6.0, 3600.0);

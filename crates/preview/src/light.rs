@@ -84,7 +84,8 @@ impl<'a> Light<'a> {
         let run = 2.0 * RELIEF_REACH / lens.scale;
         let slope = self.discs[pattern].iter().map(fall).sum::<f32>() / (TAPS as f32 * run);
         let lean = slope * (run / 8.0).min(9.0);
-        1.0 + 0.75 * lean / (1.0 + lean.abs())
+        // Mountains need no help, and would be black on their far side.
+        1.0 + (0.75 - 0.55 * math::ramp(slope.abs() * (run / 64.0).min(1.0), 0.08, 0.4)) * lean / (1.0 + lean.abs())
     }
 
     /// The share of the sky that a surface sees, judged by how far its surroundings stand above its plane.

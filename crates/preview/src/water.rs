@@ -11,6 +11,8 @@ const DEEP: Vec3 = vec3(0.008, 0.105, 0.29);
 const OCEAN: Vec3 = vec3(0.004, 0.045, 0.17);
 const OCEAN_DEPTH: f32 = 500.0;
 const INLAND: [Vec3; 2] = [vec3(0.06, 0.32, 0.64), vec3(0.02, 0.17, 0.44)];
+/// Rivers and lakes from afar, where a brighter blue would look painted on.
+const FAR_INLAND: Vec3 = vec3(0.025, 0.14, 0.30);
 const FOAM: Vec3 = vec3(1.5, 1.6, 1.6);
 const REFLECTED_SKY: Vec3 = vec3(0.42, 0.62, 0.86);
 /// What shallow and deep water leave of the light from a pale floor.
@@ -68,8 +70,11 @@ impl Water {
         let tint = Vec3::ONE.lerp(TINTS[0], rise(depth, 0.45)).lerp(TINTS[1], rise(depth, 11.0));
         let floor = bed.light * tint.lerp(Vec3::ONE, 0.85 * warm) * self.caustics(bed);
         let clear = (1.0 - (0.13 - 0.08 * warm) * rise(depth, 0.4)) * ramp(depth, ABYSS, 0.0);
+        // From afar the coast must read as a line, however shallow the sea is.
+        let clear = clear * (1.0 - 0.5 * ramp(self.pixel, 3.0, 16.0));
         let sea = own.lerp(floor, clear);
-        let fresh = INLAND[0].lerp(INLAND[1], rise(bed.depth, 3.0)) * shade;
+        let fresh = INLAND[0].lerp(INLAND[1], rise(bed.depth, 3.0));
+        let fresh = fresh.lerp(FAR_INLAND, 0.7 * ramp(self.pixel, 1.0, 4.0)) * shade;
         sea.lerp(bed.light.lerp(fresh, rise(bed.depth, 0.15)), self.inland)
     }
 
@@ -87,13 +92,18 @@ impl Water {
 
     /// A line along the shore, about a metre or a pixel wide.
     fn foam(&self, bed: &Bed) -> f32 {
-        let out = bed.depth / bed.slope.clamp(0.04, 0.2) / self.pixel.max(0.8);
+        // From afar, a shelf of any slope would otherwise be white for many pixels.
+        let gentlest = 0.04 * ramp(self.pixel, 12.0, 2.0) + 0.002;
+        let out = bed.depth / bed.slope.clamp(gentlest, 0.2) / self.pixel.max(0.8);
         if out > 4.0 {
             return 0.0;
         }
         let wander = swell(vec2(self.point.x, self.point.z) / 4.0);
         let (edge, wash) = (ramp(out, 1.4 + 0.5 * wander, 0.4), ramp((out - 2.6 - 0.8 * wander).abs(), 0.5, 0.0));
-        (0.6 * edge + 0.16 * wash * ramp(self.pixel, 0.8, 0.3)) * (1.0 - 0.85 * self.inland) * bed.shown
+        (0.6 * edge + 0.16 * wash * ramp(self.pixel, 0.8, 0.3))
+            * (1.0 - 0.85 * self.inland)
+            * (1.0 - 0.6 * ramp(self.pixel, 4.0, 30.0))
+            * bed.shown
     }
 
     /// Ripples of a few sizes, each left out where it is too small for the pixels.

@@ -65,7 +65,8 @@ export class Panel {
 
     // A kit file takes the place of the program's kit of its name.
     const kits = new Map([...this.kits, ...state.kitFiles].map((kit) => [kit.name, kit]));
-    const [entry, names] = [state.entries[this.#place], [...kits.keys()].sort()];
+    const usable = [...kits.values()].filter(({ contract }) => contract <= state.contract);
+    const [entry, names] = [state.entries[this.#place], usable.map(({ name }) => name).sort()];
     const kit = kits.get(entry.kit);
     /** @param {string} name @param {string[]} options @param {string} help @returns {Knob} */
     const choice = (name, options, help) => ({ name, type: "choice", options, help });

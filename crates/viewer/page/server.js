@@ -18,7 +18,7 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {string} [help]
  */
 
-/** @typedef {{ name: string, summary: string, knobs: Knob[] }} Kit */
+/** @typedef {{ name: string, summary: string, contract: number, knobs: Knob[] }} Kit */
 /** @typedef {{ key: string, page: string, file: string, obstacle: string | null }} Conflict */
 /** @typedef {Record<string, number>} Query */
 /** @typedef {{ id: string, label: string, kit: string, knobs: Record<string, Value> }} Entry */
@@ -29,6 +29,7 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {number} process Differs each time the command is started.
  * @property {string} key Stays the same while the command asks for the same world.
  * @property {number} revision
+ * @property {number} contract The version of the contract, which decides the kits that it can have.
  * @property {number} edition Rises when the file on disk changes which entry is which.
  * @property {string} name
  * @property {string | null} error

@@ -204,6 +204,10 @@ impl Sites {
     }
 
     pub(crate) fn draw<P: Fn(Spot) -> f32>(&self, seed: Seed, patch: &Patch, landform: impl Fn(&Site) -> P) -> Field {
+        // From afar, sites that are smaller than a sample would only be speckle.
+        if patch.window.is_far() && math::max(self.radius[0], self.radius[1]) < patch.window.grid.pitch() {
+            return patch.constant(0.0);
+        }
         let seed = seed.named("sites").nth(self.spacing.to_bits().into());
         let sites = if patch.forces_sites {
             Sites { spacing: math::min(self.spacing, FORCED_SPACING), ..self.clone() }.near(seed, patch)

@@ -86,10 +86,14 @@ impl Extent {
     pub(super) fn blurred<const N: usize>(self, values: &[[f32; N]], rings: u32) -> Vec<[f32; N]> {
         let ([width, depth], span) = (self.size.map(|side| side as usize), 2 * rings as usize);
         let sum = |values: &[[f32; N]], first: usize, stride: usize| {
-            (0..=span).fold([0.0; N], |sums, n| {
+            let mut sums = [0.0; N];
+            for n in 0..span + 1 {
                 let (value, weight) = (&values[first + n * stride], (1 + n.min(span - n)) as f32);
-                std::array::from_fn(|part| sums[part] + weight * value[part])
-            })
+                for part in 0..N {
+                    sums[part] += weight * value[part];
+                }
+            }
+            sums
         };
         let down = Vec::from_iter((0..width * (depth - span)).map(|first| sum(values, first, width)));
         (0..down.len()).filter(|first| first % width < width - span).map(|first| sum(&down, first, 1)).collect()
