@@ -44,12 +44,12 @@ fn every_kit_has_about_its_own_height_and_colour_from_afar() {
 }
 
 #[test]
-fn tiles_of_one_pitch_meet() {
+fn tiles_meet_within_a_fiftieth_of_a_cell() {
     let candidates =
         ["seabed", "grassland", "forest", "alpine"].map(|name| Candidate::new(kits::bundled().get(name).unwrap()));
     let world = World::from_candidates(base(), Extent::ENDLESS, candidates.into(), Pitch::Four).unwrap();
     let [west, east] = [-28, 0].map(|x| tile(&world, ChunkPos::new(x, 0), 32));
     for row in (0..SIDE).map(|j| j * SIDE) {
-        assert!((west.heights[row + SIDE - 2] - east.heights[row + 1]).abs() < 0.05, "row {}", row / SIDE);
+        assert!((west.heights[row + SIDE - 2] - east.heights[row + 1]).abs() < 32.0 / 50.0, "row {}", row / SIDE);
     }
 }

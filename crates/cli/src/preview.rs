@@ -31,9 +31,9 @@ pub(crate) struct Args {
     overwrite: bool,
     #[command(flatten)]
     region: RegionArg,
-    /// The kind of picture
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    view: ViewArg,
+    /// The kind of picture [default: oblique, or landscape for an endless world with no --region]
+    #[arg(long, value_enum, ignore_case = true)]
+    view: Option<ViewArg>,
     /// Pixels across, from 16 to 4096 [default: 1600, or for a map up to 1280]
     #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
     width: Option<u32>,
@@ -64,10 +64,9 @@ pub(crate) struct Args {
     lone: LoneArgs,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum ViewArg {
     /// In perspective, with sun, shadows and sea
-    #[default]
     Oblique,
     /// From straight above, with north up
     Map,
@@ -76,7 +75,9 @@ enum ViewArg {
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
-    let (preview, world) = (args.preview()?, args.world(registry)?);
+    let world = args.world(registry)?;
+    let is_endless = world.is_region() && !args.region.is_given();
+    let preview = args.preview(if is_endless { ViewArg::Landscape } else { ViewArg::Oblique })?;
     let protection = Protection::new(args.overwrite).with_sources(world.source_files());
     protection.check_named([(&args.out, FileKind::PICTURE)])?;
     let fit = if Subject::of(&args.subject, registry) == Subject::World { Fit::Reach } else { Fit::Ground };
@@ -93,8 +94,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
 }
 
 impl Args {
-    fn preview(&self) -> Result<Preview, Error> {
-        let mut preview = Preview::new(match self.view {
+    fn preview(&self, usual: ViewArg) -> Result<Preview, Error> {
+        let mut preview = Preview::new(match self.view.unwrap_or(usual) {
             ViewArg::Oblique => View::Oblique,
             ViewArg::Landscape => View::Landscape,
             ViewArg::Map if self.azimuth.or(self.tilt).is_none() => View::Map,

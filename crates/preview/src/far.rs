@@ -89,7 +89,7 @@ impl Canvas<'_> {
                     Post { place: [dx, dz], ground: height, water: levels[at], colour: tile.colours[at], along }
                 };
                 self.draw_cut(&ends.map(post), side, offset);
-            } else if outside.is_some() && [next.x, next.z].iter().any(|n| !(0..CELLS as i32).contains(n)) {
+            } else if [next.x, next.z].iter().any(|n| !(0..CELLS as i32).contains(n)) {
                 let hem = ends.map(|at| lowered(&mut ground, at, 3.0 * place.pitch as f32));
                 indices.extend(triangles([ends[0], ends[1], hem[0], hem[1]]));
             }
@@ -109,7 +109,7 @@ fn triangles([a, b, c, d]: [usize; 4]) -> [u32; 6] {
     [a, c, d, a, d, b].map(|index| index as u32)
 }
 
-/// A copy of a vertex, further down. A hem of such closes the cracks between tiles of two pitches.
+/// A copy of a vertex, further down. A hem of such closes the cracks between tiles, which join only roughly.
 fn lowered(mesh: &mut Mesh, at: usize, metres: f32) -> usize {
     mesh.positions.push((Vec3::from(mesh.positions[at]) - metres * Vec3::Y).into());
     mesh.normals.push(mesh.normals[at]);

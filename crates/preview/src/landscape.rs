@@ -14,8 +14,9 @@ use crate::lens::Lens;
 const SPREAD: f32 = 0.6;
 /// The camera's distance from its target, in sides of the world.
 const DISTANCE: f32 = 0.7;
-/// The target lies this share of the way down the picture.
+/// The target lies this share of the way down the picture, or higher if the sky would take more than the next.
 const TARGET_ROW: f32 = 0.58;
+const MOST_SKY: f32 = 0.27;
 /// The land beyond the target that shows: this share of the world's side, and at least so many metres.
 const BEYOND: (f32, f32) = (0.9, 20_000.0);
 /// The most pixels that a cell of a far tile spans, until the finest is reached.
@@ -36,8 +37,11 @@ pub(crate) fn framing<'a>(preview: &Preview, world: &'a World) -> Framing<'a> {
     let base = BaseHeights::unmeasured(world, point.chunk().origin());
     let side = CHUNK * size[0].max(size[1]) as f32 / preview.zoom;
     let distance = (DISTANCE * side).clamp(20.0, 50_000.0);
-    let camera = camera(preview, &base, point, distance);
+    let mut camera = camera(preview, &base, point, distance);
     let reach = distance + (BEYOND.0 * distance / DISTANCE).max(BEYOND.1);
+    let ahead = flat(-camera.back).normalize_or(flat(-camera.down));
+    let end = camera.project(camera.target + vec3(ahead.x, 0.0, ahead.y) * (0.85 * reach - distance));
+    camera.centre.y -= (end.y - MOST_SKY * camera.size[1] as f32).max(0.0);
     let sight = Sight { base: &base, camera: &camera, reach, near: (NEAR.0 * distance).min(NEAR.1) };
 
     let (mut far, mut chunks) = (Vec::new(), Vec::new());
@@ -51,7 +55,7 @@ pub(crate) fn framing<'a>(preview: &Preview, world: &'a World) -> Framing<'a> {
     chunks.sort_unstable();
 
     // Shadows are cast out to where they are too hazy or too small to matter.
-    let (ahead, shaded) = (flat(-camera.back).normalize_or(flat(-camera.down)), (4.0 * distance).min(reach));
+    let shaded = (4.0 * distance).min(reach);
     let rim = [-SPREAD, SPREAD].map(|way| flat(eye) + (ahead + way * flat(camera.right)) * shaded);
     let height = RELIEF.min(distance);
     let lit = [flat(eye), rim[0], rim[1]]
