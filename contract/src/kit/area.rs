@@ -180,6 +180,23 @@ impl<'a> Area<'a> {
             .into_map(|u| fraction(u.to_bits()))
     }
 
+    /// A field that changes little within 8 m, such as a mask that is made from the climate. It is worked out only
+    /// every 4 m and smoothed between, so however long its formula, it costs about as much as one [`Field::map`].
+    ///
+    /// Read everything from the area that `field` is handed. A `smooth` inside it smooths no further. Rounding can move
+    /// any value but 0 a little, so [`ramp`](Field::ramp) the result if a mask must reach exactly 1.
+    ///
+    /// ```
+    /// # use seamkit_contract::prelude::*;
+    /// Feature::new("peat", |patch| {
+    ///     patch.smooth(|area| area.moisture().ramp(0.5, 0.8) * area.temperature().ramp(12.0, 6.0))
+    /// });
+    /// ```
+    pub fn smooth(&self, field: impl Fn(&Area) -> Field) -> Field {
+        let Area { kit_seed, seed, forces_sites, .. } = *self;
+        self.window.smooth(&|window| field(&Area { window, kit_seed, seed, forces_sites }))
+    }
+
     /// The result of `f` at each sample. This is slower than arithmetic on whole fields.
     pub fn each(&self, f: impl Fn(Sample) -> f32) -> Field {
         Field::from_fn(self.window.grid, |index| f(Sample { area: self, index }))

@@ -47,3 +47,27 @@ impl Window<'_> {
         if self.is_far() { nodes } else { spline::resample(&nodes, lattice, grid) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Base;
+    use crate::seed::Seed;
+    use crate::toolbox::Gullies;
+
+    #[test]
+    fn from_afar_a_sample_does_not_depend_on_its_patch() {
+        let base = Base::from_seed(2);
+        for step in [16, 256] {
+            let grid = Grid { x: -512, z: 256, step, width: 4, depth: 3 };
+            let read = |grid| {
+                let window = Window::new(&base, grid);
+                let gullies = Gullies::new(600.0).octaves(8).fill(Seed::new(1), &window);
+                [window.downhill()[0].clone(), window.downhill()[1].clone(), window.curvature().clone(), gullies]
+            };
+            let part = Grid { width: 2, depth: 1, ..grid.shifted(2 * step, step) };
+            assert_eq!(read(grid).map(|values| values.pick(grid, part)), read(part));
+            assert!(read(grid).iter().all(|values| !values.is_zero() && values.first_beyond(3.0).is_none()));
+        }
+    }
+}

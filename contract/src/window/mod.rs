@@ -2,6 +2,7 @@
 
 mod derivatives;
 mod memo;
+mod smooth;
 mod source;
 
 use std::cell::OnceCell;
@@ -39,12 +40,17 @@ pub(crate) struct Window<'a> {
     curvature: OnceCell<Field>,
     /// By the number of the [`Quantity`].
     quantities: [OnceCell<Field>; 4],
+    /// The base at the nodes of [`Window::smooth`].
+    nodes: OnceCell<(Vec<Height>, Option<Inland>)>,
+    /// Whether this window's samples are such nodes.
+    is_nodes: bool,
     /// The kit file that is running for this window's chunk.
     pub session: Rc<Session>,
     memo: Rc<Memo>,
 }
 
 /// The nearest river or lake at each sample.
+#[derive(Clone)]
 pub(crate) struct Inland {
     /// Metres to its edge, negative in it.
     pub distance: Field,
@@ -147,6 +153,8 @@ impl<'a> Window<'a> {
             downhill: OnceCell::new(),
             curvature: OnceCell::new(),
             quantities: Default::default(),
+            nodes: OnceCell::new(),
+            is_nodes: false,
             session: Rc::default(),
             memo: Rc::default(),
         }

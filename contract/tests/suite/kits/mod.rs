@@ -1,5 +1,6 @@
 //! What the framework does with a kit's features, shape, last pass and paint.
 
+mod inputs;
 mod rule;
 
 use seamkit_contract::prelude::*;

@@ -139,7 +139,7 @@ proptest! {
     }
 
     #[test]
-    fn no_damage_to_a_description_panics(kit in 0_usize..10, damage in damage()) {
+    fn no_damage_to_a_description_panics(kit in 0..seamkit_kits::bundled().iter().len(), damage in damage()) {
         let mut bytes = remote::write_description(seamkit_kits::bundled().iter().nth(kit).unwrap().description());
         let len = bytes.len();
         damage.into_iter().for_each(|(place, byte)| bytes[place.index(len)] = byte);

@@ -16,6 +16,11 @@ use crate::format::{config, damage};
 scoped_thread_local!(static mut ANSWER: for<'a> &'a mut Answer<'a>);
 
 static BASE: LazyLock<Base> = LazyLock::new(|| Base::from_seed(1));
+static LAND: LazyLock<Base> = LazyLock::new(|| {
+    let mut settings = BaseSettings::new(1);
+    (settings.contract, settings.land.scale) = (Contract::Two, 0.1);
+    Base::new(settings).unwrap()
+});
 /// The tags of the questions that carry a reply and a panic's message.
 const REPLY: u8 = 1;
 const PANIC: u8 = 2;
@@ -93,8 +98,21 @@ impl Kit for Everything {
                 let noise = Noise::new(30.0).octaves(3).warp(9.0);
                 patch.noise(noise.ridged()) + patch.noise(noise.gain(-0.5))
             }),
+            Feature::new("lie", |patch| {
+                let gullies = patch.gullies(Gullies::new(12.0).octaves(2)) + patch.world_noise(Noise::new(20.0));
+                gullies + &patch.downhill()[0] - &patch.downhill()[1] + patch.curvature() * 9.0
+            }),
+            Feature::new("climate", |patch| match patch.contract() {
+                Contract::One => patch.constant(0.0),
+                _ => patch.flow() + patch.moisture() + patch.temperature() * 0.1 + patch.coast_distance() * 0.001,
+            }),
+            Feature::new("smooth", |patch| {
+                patch.smooth(|it| it.curvature() * 9.0 + it.water_distance() * 0.01 + it.relief())
+            }),
             Feature::new("steep", |patch| {
-                patch.steepness(|it| it.steepness(|it| it.base() + it.noise(Noise::new(9.0)))) + patch.feature("first")
+                patch.steepness(|it| {
+                    it.steepness(|it| it.base() + it.noise(Noise::new(9.0)) + it.gullies(Gullies::new(80.0)))
+                }) + patch.feature("first")
             }),
         ]
     }
@@ -103,7 +121,7 @@ impl Kit for Everything {
         Paint::new(Surface::Grass, rgb(0x208020)).over(
             Surface::Rock,
             rgb(0xe0e0e0),
-            ground.feature("steep") + ground.slope(),
+            (ground.feature("steep") + ground.slope() + ground.pool_depth() + ground.water_depth()) * 0.2,
         )
     }
 
@@ -125,23 +143,39 @@ impl Kit for Everything {
     }
 }
 
+/// Where a block of 3 by 3 starts whose middle chunk suits.
+fn place(suits: impl Fn(ChunkPos) -> bool) -> ChunkPos {
+    (0..).map(|n| ChunkPos::new(n % 20, n / 20)).find(|&pos| suits(pos)).unwrap().offset(-1, -1)
+}
+
 #[test]
 fn every_kit_gives_the_same_chunks_through_it() {
     let everything = Recipe::new(Everything).unwrap();
-    for kit in seamkit_kits::bundled().iter().chain([&everything]) {
-        let mut settings = BaseSettings::new(1);
-        settings.sea_level = Some(if kit.description().habitat == Habitat::Sea { 40.0 } else { 0.0 });
-        let (base, remote) = (Base::new(settings).unwrap(), through(kit, |_| {}));
-        let river = (0..).map(|n| ChunkPos::new(n % 20, n / 20)).find(|&pos| !BASE.rivers(pos).is_empty()).unwrap();
-        let mut has_moved = false;
-        for (n, at) in (0..9).flat_map(|n| [(n, river.offset(-1, -1)), (n, ChunkPos::new(-2, -2))]) {
+    let (kits, river) = (seamkit_kits::bundled(), place(|pos| !BASE.rivers(pos).is_empty()));
+    let mut settings = BaseSettings::new(1);
+    settings.sea_level = Some(40.0);
+    let (flooded, early) = (Base::new(settings).unwrap(), [river, ChunkPos::new(-2, -2)]);
+    let sea = [place(|pos| LAND.rough_altitude(pos) < -6.0)];
+    let shore = [place(|pos| LAND.rough_altitude(pos) > 1.0 && LAND.rough_altitude(pos.offset(1, 0)) < 0.0)];
+    let land = [place(|pos| LAND.rough_altitude(pos) > 8.0 && !LAND.rivers(pos).is_empty())];
+    let cases = kits.iter().chain([&everything]).flat_map(|kit| Contract::ALL.iter().map(move |&it| (kit, it)));
+    for (kit, contract) in cases.filter(|(kit, contract)| kit.description().contract <= *contract) {
+        let (base, places) = match (contract, kit.description().habitat) {
+            (Contract::One, Habitat::Sea) => (&flooded, &early[..]),
+            (Contract::One, _) => (&*BASE, &early[..]),
+            (_, Habitat::Sea) => (&*LAND, &sea[..]),
+            (_, Habitat::Shore) => (&*LAND, &shore[..]),
+            _ => (&*LAND, &land[..]),
+        };
+        let (remote, mut has_moved) = (through(kit, |_| {}), false);
+        for (n, &at) in (0..9).flat_map(|n| places.iter().map(move |at| (n, at))) {
             let form = |kit: &Recipe| if n % 3 == 1 { with_every_site(kit.clone()) } else { kit.clone() };
             let [ours, theirs] =
-                [kit, &remote].map(|kit| chunk(&base, &form(kit), Pitch::ALL[n as usize % 4], at, n).unwrap());
-            assert!(ours == theirs, "{} in chunk {n} from {at}", kit.name());
+                [kit, &remote].map(|kit| chunk(base, &form(kit), Pitch::ALL[n as usize % 4], at, n).unwrap());
+            assert!(ours == theirs, "{} in chunk {n} from {at} of contract {contract}", kit.name());
             has_moved |= ours.heights != ours.base;
         }
-        assert!(has_moved, "{}", kit.name());
+        assert!(has_moved, "{} in contract {contract}", kit.name());
     }
     let broken = |kit: Recipe| chunk(&BASE, &kit.with("broken", true).unwrap(), Pitch::Four, ChunkPos::new(0, 0), 0);
     assert_eq!(broken(through(&everything, |_| {})).unwrap_err(), broken(everything).unwrap_err());
@@ -152,7 +186,7 @@ proptest! {
 
     /// Most of a long reply is samples, so half of the damage goes to its head.
     #[test]
-    fn no_damage_to_a_question_or_a_reply_panics_the_host(victim in 0_usize..70, damage in damage(), cut in 0_usize..40) {
+    fn no_damage_to_a_question_or_a_reply_panics_the_host(victim in 0_usize..110, damage in damage(), cut in 0_usize..40) {
         let asked = AtomicUsize::new(0);
         let meddle = move |question: &mut Vec<u8>| {
             if question.len() == 1 || asked.fetch_add(1, Ordering::Relaxed) != victim {
@@ -164,7 +198,7 @@ proptest! {
             question.iter_mut().take(1).filter(|tag| **tag == PANIC).for_each(|tag| *tag = u8::MAX);
         };
         let kit = through(&Recipe::new(Everything).unwrap(), meddle);
-        if let Err(fault) = chunk(&BASE, &kit, Pitch::Four, ChunkPos::new(-2, -2), 1) {
+        if let Err(fault) = chunk(if cut % 4 < 2 { &BASE } else { &LAND }, &kit, Pitch::Four, ChunkPos::new(-2, -2), 1) {
             prop_assert!(!matches!(&fault.kind, FaultKind::Panic(why) if !why.starts_with("layer `")), "{fault}");
         }
     }
