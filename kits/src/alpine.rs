@@ -19,7 +19,7 @@ impl Kit for Alpine {
             .landform(Landform::Range)
             .transition(240.0)
             .reach(28.0, 20.0)
-            .knob(Knob::number("gully_depth", 0.0..=8.0, 4.0, "Depth of the gullies down the slopes").unit("m"))
+            .knob(Knob::number("gully_depth", 0.0..=8.0, 3.5, "Depth of the gullies down the slopes").unit("m"))
             .knob(Knob::number("gully_spacing", 28.0..=90.0, 52.0, "Distance between the largest gullies").unit("m"))
             .knob(Knob::number("crags", 0.0..=1.0, 0.5, "How much of the ground breaks out in crags"))
             .knob(Knob::number("crag_height", 2.0..=12.0, 6.5, "Height of the tallest crags").unit("m"))
@@ -39,11 +39,13 @@ impl Kit for Alpine {
             Feature::new("ice", move |patch| ice(patch, glaciers)).fade(14.0).corridor(8.0).mask(),
             // Scree comes to rest where a gully's slope eases.
             Feature::new("fans", move |patch| {
-                let rest = country::steepness(patch).zip(patch.curvature(), |slope, bend| {
-                    ramp(slope, 0.12, 0.3) * ramp(slope, 0.85, 0.6) * ramp(bend, 0.008, -0.004)
-                });
-                let fed = patch.temperature().ramp(TREE_LINE + 6.0, TREE_LINE);
-                (rest * fed).times(|| patch.noise(Noise::new(70.0).octaves(2)).cover(0.8 * scree, 0.5)) * 1.6
+                patch.smooth(|it| {
+                    let rest = country::steepness(it).zip(it.curvature(), |slope, bend| {
+                        ramp(slope, 0.2, 0.4) * ramp(slope, 0.95, 0.7) * ramp(bend, 0.004, -0.008)
+                    });
+                    let fed = it.temperature().ramp(TREE_LINE + 4.0, TREE_LINE);
+                    (rest * fed).times(|| it.noise(Noise::new(70.0).octaves(2)).cover(0.7 * scree, 0.5)) * 1.6
+                })
             })
             .fade(14.0),
             Feature::new("gullies", move |patch| {
@@ -56,22 +58,25 @@ impl Kit for Alpine {
             })
             .fade(18.0),
             Feature::new("crags", move |patch| {
-                let exposed =
-                    country::steepness(patch).zip3(patch.curvature(), patch.temperature(), |slope, bend, warm| {
-                        0.9 * slope
-                            + math::clamp(14.0 * bend, -0.4, 0.4)
-                            + 0.25 * ramp(warm, TREE_LINE + 3.0, SNOW_LINE)
-                    });
-                let bands = patch.noise(Noise::new(90.0).octaves(2));
-                let mass = exposed.zip3(&bands, patch.feature("ice"), |exposed, band, ice| {
-                    ramp(exposed + 0.5 * band + crags, 1.25, 1.75) * ramp(crags, 0.0, 0.1) * (1.0 - ice)
+                let exposed = patch.smooth(|it| {
+                    country::steepness(it).zip3(
+                        it.curvature(),
+                        &it.noise(Noise::new(90.0).octaves(2)),
+                        |slope, bend, band| {
+                            let exposed = 0.9 * slope + math::clamp(10.0 * bend, -0.4, 0.35) + 0.45 * band;
+                            ramp(exposed + crags, 1.35, 1.8) * ramp(crags, 0.0, 0.1)
+                        },
+                    )
                 });
+                let mass = exposed.zip(patch.feature("ice"), |exposed, ice| exposed * (1.0 - ice));
                 mass.times(|| {
-                    let teeth = patch.noise(Noise::new(26.0).octaves(3).gain(0.45).ridged());
-                    teeth.zip(patch.base(), |tooth, base| {
-                        // Beds of hard rock stand out as ledges.
-                        let ledge = profile::terrace(base + 5.0 * tooth, 13.0, 0.6) - base - 5.0 * tooth;
-                        crag_height * (0.3 + 0.6 * tooth + 0.09 * ledge)
+                    // Joints break the rock into blocks, which rise to a point and stand at different heights.
+                    let blocks = patch.cells_under(Cells::new(12.0).warp(2.5), &mass);
+                    blocks.value.zip(&blocks.border, |block, border| {
+                        crag_height
+                            * (0.15
+                                + (0.2 + 0.65 * block)
+                                    * (0.7 * ramp(border, -0.6, 2.2) + 0.3 * math::min(0.17 * border, 1.0)))
                     })
                 })
             })
@@ -88,7 +93,7 @@ impl Kit for Alpine {
             })
             .corridor(1.0),
             Feature::new("hummocks", move |patch| {
-                let lumps = patch.noise(Noise::new(17.0).octaves(3).gain(0.45));
+                let lumps = patch.noise(Noise::new(17.0).octaves(3).gain(0.55));
                 lumps.zip(patch.feature("ice"), |lump, ice| 1.5 * roughness * lump * (1.0 - ice))
             })
             .fade(8.0),
@@ -97,34 +102,41 @@ impl Kit for Alpine {
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let (country, [light, dark]) = (Country::new(ground), stone(knobs));
-        let (patches, scree) = (&country.patches, light.mix(rgb(0x9a9488), 0.5));
-        let blooms = country
-            .warmth
-            .zip(patches, |warmth, patch| 0.3 * ramp(patch, 0.2, 0.7) * ramp(warmth, SNOW_LINE + 1.5, TREE_LINE));
+        let (patches, scree) = (&country.patches, light.mix(rgb(0x85837c), 0.5));
+        let blooms = ground
+            .smooth(|it| it.temperature().ramp(SNOW_LINE + 1.5, TREE_LINE) * (0.3 * knobs.number("flowers")))
+            .times(|| patches.ramp(0.2, 0.7));
         let paint = country
             .turf(0.06)
-            .tint(rgb(0xb4b258), blooms * knobs.number("flowers"))
-            .tint(SHADE, country.woods(WOODED) * (0.9 * ramp(knobs.number("trees"), 0.0, 0.8)));
+            .tint(rgb(0xb4b258), blooms)
+            .tint(SHADE, country::woods(ground, WOODED) * (0.9 * ramp(knobs.number("trees"), 0.0, 0.8)));
         let fans = ground.feature("fans").zip(patches, |fan, patch| ramp(fan + 0.4 * patch, 0.7, 1.3));
-        let paint = country.scree(paint, scree, knobs.number("scree")).over(Surface::Gravel, scree, fans);
-        let rock = country.cliffs().zip(ground.feature("crags"), |cliff, crag| math::max(cliff, ramp(crag, 1.2, 2.4)));
-        let clefts = rock.zip(ground.feature("gullies"), |rock, cut| 0.55 * rock * ramp(cut, 0.3, -2.5));
+        let paint = country.scree(paint, scree, knobs.number("scree")).over(Surface::Gravel, light, fans);
+        let rock = country.cliffs().zip(ground.feature("crags"), |cliff, crag| math::max(cliff, ramp(crag, 0.7, 1.3)));
+        let clefts = rock.zip3(ground.feature("gullies"), ground.slope(), |rock, cut, slope| {
+            rock * (0.35 * ramp(cut, 0.3, -2.5) + 0.4 * ramp(slope, 1.2, 3.2))
+        });
         let paint = country.rock(paint.banks(ground, scree, 2.5).beach(ground), [light, dark], rock).tint(dark, clefts);
         // The feature is 0 outside the block, and the ice should carry on into the blend.
         let ice = ice(ground, knobs.number("glaciers"));
-        let crevasses =
-            ground.feature("glacier").zip(ground.feature("ice"), |top, ice| ramp(3.0 * ice - top, 0.3, 1.8));
-        let bare = ice.zip3(&country.warmth, patches, |ice, warmth, patch| {
+        let paint = country::snowed(ground, paint.mottled(ground, 0.16));
+        if ice.is_zero() {
+            return paint;
+        }
+        let crevasses = ground
+            .feature("glacier")
+            .zip3(ground.feature("ice"), &ice, |top, own, ice| ice * ramp(3.0 * own - top, 0.3, 1.8));
+        let bare = ice.zip3(&country::warmth(ground), patches, |ice, warmth, patch| {
             ramp(ice, 0.2, 0.7) * (0.3 + 0.7 * ramp(warmth + patch, SNOW_LINE - 4.0, SNOW_LINE))
         });
-        let paint = country.snowed(paint.mottled(ground, 0.14));
-        paint.over(Surface::Snow, rgb(0xc6dce6), bare).tint(rgb(0x5f93b0), crevasses)
+        paint.over(Surface::Snow, rgb(0xd2e2ea), bare).tint(rgb(0x6f9cb6), crevasses)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
         let ([trees, flowers], [light, dark]) = (knobs.numbers(["trees", "flowers"]), stone(knobs));
         let soil = [Surface::Grass, Surface::Dirt];
-        let meadow = |ground: &Ground| country::below_snow_line(ground).times(|| 1.0 - country::woods(ground, WOODED));
+        let meadow =
+            |ground: &Ground| ground.smooth(|it| country::below_snow_line(it) * (1.0 - country::woods(it, WOODED)));
         vec![
             Layer::new("conifers", Model::Conifer, 280.0 * trees, 3.7)
                 .on(&soil)
@@ -136,15 +148,17 @@ impl Kit for Alpine {
                 .on(&soil)
                 .tint(rgb(0x2c5230), rgb(0x4c6c38))
                 .mask(|it| {
-                    let belt = country::warmth(it).map(|warmth| ramp((warmth - TREE_LINE + 0.3).abs(), 1.5, 0.3));
-                    belt.times(|| it.noise(Noise::new(30.0)).ramp(-0.3, 0.4))
+                    it.smooth(|it| {
+                        let belt = country::warmth(it).map(|warmth| ramp((warmth - TREE_LINE + 0.3).abs(), 1.5, 0.3));
+                        belt.times(|| it.noise(Noise::new(30.0)).ramp(-0.3, 0.4))
+                    })
                 }),
-            Layer::new("boulders", Model::Boulder, 130.0, 3.5)
+            Layer::new("boulders", Model::Boulder, 200.0, 3.5)
                 .on(&[Surface::Grass, Surface::Dirt, Surface::Gravel])
-                .slope(0.0..=0.8)
-                .scale(0.4..=2.0)
+                .slope(0.0..=0.95)
+                .scale(0.4..=2.2)
                 .tint(light, dark)
-                .mask(|it| it.feature("fans").map(|fan| 0.1 + 0.9 * ramp(fan, 0.2, 1.0))),
+                .mask(|it| it.feature("fans").map(|fan| 0.2 + 0.8 * ramp(fan, 0.2, 1.0))),
             Layer::new("grass", Model::Grass, 220.0, 2.6).on(&soil).tint(rgb(0x74904a), rgb(0xaaa662)).mask(meadow),
             Layer::new("flowers", Model::Flowers, 400.0 * flowers, 3.0)
                 .on(&[Surface::Grass])
@@ -159,14 +173,16 @@ const WOODED: f32 = 0.12;
 
 /// 1 on a glacier. Ice gathers in the cold valleys, and runs down them below the snow.
 fn ice(area: &Area, glaciers: f32) -> Field {
-    let cold = area.temperature().map(|warm| ramp(warm, SNOW_LINE + 3.0 * glaciers, SNOW_LINE - 3.0 + 3.0 * glaciers));
-    cold.times(|| {
-        let gathered = area.flow().zip3(&country::steepness(area), &cold, |flow, slope, cold| {
-            ramp(flow + 0.3 * cold - 0.5 * slope + 0.6 * glaciers, 0.85, 1.0)
-        });
-        gathered * ramp(glaciers, 0.0, 0.1)
-    })
-    .ramp(0.1, 0.5)
+    let thickness = area.smooth(|it| {
+        let snout = SNOW_LINE - 1.5 + 3.0 * glaciers;
+        let cold = it.temperature().ramp(snout, snout - 3.0);
+        cold.times(|| {
+            it.flow().zip3(&country::steepness(it), &cold, |flow, slope, cold| {
+                ramp(flow + 0.3 * cold - 0.5 * slope + 0.6 * glaciers, 0.8, 1.0) * ramp(glaciers, 0.0, 0.1)
+            })
+        })
+    });
+    thickness.ramp(0.1, 0.5)
 }
 
 /// The light and the dark beds of the chosen rock.

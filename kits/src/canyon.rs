@@ -41,7 +41,10 @@ impl Kit for Canyon {
         let [depth, slickrock, hoodoos, height] =
             knobs.numbers(["gully_depth", "slickrock", "hoodoos", "hoodoo_height"]);
         vec![
-            Feature::new("wall", |patch| country::steepness(patch).ramp(0.25, 0.7)).fade(16.0).corridor(14.0).mask(),
+            Feature::new("wall", |patch| patch.smooth(|it| country::steepness(it).ramp(0.25, 0.7)))
+                .fade(16.0)
+                .corridor(14.0)
+                .mask(),
             Feature::new("gullies", move |patch| patch.gullies(Gullies::new(34.0).octaves(3)) * depth).fade(16.0),
             Feature::new("slickrock", move |patch| {
                 bare(patch, slickrock).times(|| {
@@ -101,10 +104,12 @@ impl Kit for Canyon {
             })
         });
         let varnish = cliff.zip(ground.feature("gullies"), |cliff, cut| 0.4 * cliff * ramp(cut, 0.2, -2.0));
+        let sage = ground.smooth(|it| thickets(it) * (0.9 * knobs.number("plants"))).times(|| patches.ramp(-0.9, 0.5));
         let green = ribbon(ground, knobs.number("ribbon_width"), patches);
         let paint = country
             .turf(0.0)
             .over(Surface::Dirt, stone(0xc0a67c, 0xb98c62), soil)
+            .tint(rgb(0x858054), sage)
             .over(Surface::Rock, stone(0xd2bc94, 0xcc9c70), slickrock)
             .over(Surface::Gravel, stone(0xb09874, 0xa47452), talus)
             .over(Surface::Rock, stone(0xb89a70, 0xa65e40), cliff)
@@ -114,7 +119,7 @@ impl Kit for Canyon {
             .over(Surface::Grass, rgb(0x5c7c3c), green)
             .banks(ground, stone(0xb8a47c, 0xb08c64), 2.0)
             .beach(ground);
-        country.snowed(paint.mottled(ground, 0.1))
+        country::snowed(ground, paint.mottled(ground, 0.1))
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -127,18 +132,18 @@ impl Kit for Canyon {
                 .slope(0.0..=0.5)
                 .tint(rgb(0x55823a), rgb(0x8ea648))
                 .mask(move |it| ribbon(it, width, &it.constant(0.0)).times(|| country::below_tree_line(it))),
-            Layer::new("junipers", Model::Conifer, 110.0 * plants, 5.5)
+            Layer::new("junipers", Model::Conifer, 170.0 * plants, 5.0)
                 .on(&soil)
                 .slope(0.0..=0.6)
                 .scale(0.3..=0.6)
                 .tint(rgb(0x3e5434), rgb(0x5e7044))
-                .mask(|it| country::damp(it).ramp(0.15, 0.5) * country::below_tree_line(it)),
+                .mask(|it| it.smooth(|it| thickets(it) * country::below_tree_line(it))),
             Layer::new("scrub", Model::Bush, 140.0 * plants, 3.4)
                 .on(&soil)
                 .slope(0.0..=0.7)
                 .scale(0.35..=0.85)
                 .tint(rgb(0x7c8658), rgb(0xa09c6c))
-                .mask(|it| it.noise(Noise::new(45.0)).ramp(-0.5, 0.5) * country::below_snow_line(it)),
+                .mask(|it| it.smooth(|it| it.noise(Noise::new(45.0)).ramp(-0.5, 0.5) * country::below_snow_line(it))),
             Layer::new("fallen_rock", Model::Boulder, 90.0, 3.8)
                 .on(&[Surface::Gravel])
                 .scale(0.4..=2.2)
@@ -152,15 +157,23 @@ const DIP: Noise = Noise::new(320.0).octaves(2).named("dip");
 
 /// 1 where level ground has lost its soil, which it keeps in the valleys.
 fn bare(area: &Area, share: f32) -> Field {
-    let noise = area.noise(Noise::new(210.0).octaves(4).gain(0.55).named("slickrock"));
-    noise.zip(area.flow(), |noise, flow| noise - 0.5 * ramp(flow, 0.4, 1.0)).cover(0.8 * share, 0.4)
+    area.smooth(|it| {
+        let noise = it.noise(Noise::new(210.0).octaves(4).gain(0.55).named("slickrock"));
+        noise.zip(it.flow(), |noise, flow| noise - 0.5 * ramp(flow, 0.4, 1.0)).cover(0.8 * share, 0.4)
+    })
+}
+
+/// 1 where juniper and sage stand thickest.
+fn thickets(area: &Area) -> Field {
+    let stands = area.noise(Noise::new(380.0).octaves(5).gain(0.7).named("thickets"));
+    country::damp(area).zip(&stands, |damp, stand| ramp(damp + 0.22 * stand, 0.05, 0.42))
 }
 
 /// 1 on the green by a river, and less on the floor of a dry wash.
 fn ribbon(ground: &Ground, width: f32, fray: &Field) -> Field {
-    let near = ground.water_distance().zip3(ground.flow(), fray, |away, flow, fray| {
-        let bank = ramp(away * (1.0 + 0.3 * fray), width, 0.5 * width) * ramp(away, 32.0, 28.0);
-        math::max(bank, 0.55 * ramp(flow + 0.1 * fray, 0.8, 1.0))
+    let wash = ground.smooth(|it| it.flow().ramp(0.8, 1.0) * 0.55);
+    let near = ground.water_distance().zip3(&wash, fray, |away, wash, fray| {
+        math::max(ramp(away * (1.0 + 0.3 * fray), width, 0.5 * width) * ramp(away, 32.0, 28.0), wash)
     });
     near.zip(ground.slope(), |near, slope| near * ramp(slope, 0.55, 0.25))
 }

@@ -113,7 +113,7 @@ impl Kit for City {
             .beach(ground);
         let paint = match &country {
             Some(country) => {
-                country.snowed(country.rock(paint, country::GRANITE, country.cliffs() * cover.ramp(0.1, 0.0)))
+                country::snowed(ground, country.rock(paint, country::GRANITE, country.cliffs() * cover.ramp(0.1, 0.0)))
             }
             None => paint,
         };

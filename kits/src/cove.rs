@@ -35,7 +35,12 @@ impl Kit for Cove {
         let [stacks, skerries, bars, dune_height] = knobs.numbers(["stacks", "skerries", "sand_bars", "dune_height"]);
         vec![
             Feature::new("headland", move |patch| {
-                patch.noise(Noise::new(size).octaves(2).gain(0.3)).cover(cliffs, 0.6)
+                let headlands = patch.noise(Noise::new(size).octaves(2).gain(0.3));
+                if country::has_climate(patch) {
+                    // Cliffs run on for long stretches, and so do beaches.
+                    return (headlands * 0.5 + patch.noise(Noise::new(5.0 * size)) * 0.85).cover(cliffs, 0.5);
+                }
+                headlands.cover(cliffs, 0.6)
             })
             .fade(28.0)
             .corridor(24.0)
@@ -61,8 +66,7 @@ impl Kit for Cove {
                     move |spot| top * (0.3 * ramp(spot.r, 0.85, 0.5) + 0.7 * ramp(spot.r, 0.68, 0.35))
                 });
                 // They are what is left of a headland, so none stand far out.
-                let stacks =
-                    stacks.times(|| country::with_climate(patch, || patch.coast_distance().ramp(-170.0, -90.0)));
+                let stacks = stacks.times(|| country::with_climate(patch, |it| near_coast(it, 160.0) * rising(it)));
                 if stacks.is_zero() {
                     return stacks;
                 }
@@ -74,7 +78,7 @@ impl Kit for Cove {
             }),
             Feature::new("skerries", move |patch| {
                 let surf = inland(patch).map(|metres| ramp(metres, -34.0, -14.0) * ramp(metres, 8.0, 0.0));
-                let field = surf * patch.feature("headland").ramp(0.05, 0.5);
+                let field = surf * patch.feature("headland").ramp(0.05, 0.5) * near_coast(patch, 60.0);
                 if field.is_zero() {
                     return field;
                 }
@@ -90,7 +94,11 @@ impl Kit for Cove {
                 let depth = patch.relief() - patch.base_altitude() + patch.noise(Noise::new(60.0)) * 0.7;
                 let crest = depth.map(|depth| profile::dome((depth - 2.4).abs() / 1.1));
                 let room = (0.5 - patch.base_altitude()).clamp(0.0, 4.0);
-                crest * room * patch.noise(Noise::new(85.0)).cover(bars, 0.5) * patch.feature("headland").ramp(0.7, 0.2)
+                crest
+                    * room
+                    * patch.noise(Noise::new(85.0)).cover(bars, 0.5)
+                    * patch.feature("headland").ramp(0.7, 0.2)
+                    * near_coast(patch, 260.0)
             })
             .fade(16.0),
             Feature::new("dunes", move |patch| {
@@ -113,17 +121,22 @@ impl Kit for Cove {
         let dunes =
             (&altitude + &patches * 2.0 + &grain * 0.6).ramp(3.6, 2.2) * ground.feature("headland").ramp(0.6, 0.2);
         let beds = altitude.zip(&patches, |metres, patch| 0.25 + 0.25 * math::wave((metres + 1.2 * patch) / 4.6));
-        let country = Country::of(ground);
-        let (paint, heath, dunes) = match &country {
+        let (paint, heath, dunes, rock) = match Country::of(ground) {
             Some(country) => {
-                // Heath and dunes keep to the coast.
-                let coast = ground.coast_distance();
-                (country.turf(0.03), heath * coast.ramp(500.0, 150.0) * 0.6, dunes * coast.ramp(260.0, 120.0))
+                // Heath, dunes and the kit's own rock keep to the coast.
+                let paint = country.rock(country.turf(0.03), country::GRANITE, country.cliffs());
+                (
+                    paint,
+                    heath * near_coast(ground, 450.0) * 0.6,
+                    dunes * near_coast(ground, 70.0),
+                    rock * near_coast(ground, 200.0),
+                )
             }
             None => (
                 Paint::new(Surface::Grass, rgb(0x6c9c45)).tint(rgb(0x9cb456), patches.ramp(0.3, -0.5) * 0.8),
                 heath,
                 dunes,
+                rock,
             ),
         };
         let paint = paint
@@ -137,7 +150,7 @@ impl Kit for Cove {
             .tint(dark, &rock * beds)
             .tint(rgb(0x3c4436), rock * altitude.ramp(1.2, 0.1) * 0.6)
             .mottled(ground, 0.12);
-        country::snowed(country.as_ref(), paint)
+        country::snowed(ground, paint)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -176,17 +189,32 @@ impl Kit for Cove {
     }
 }
 
-/// The metres that make a sloping shore end in a cliff, in contract 2. The lift is gone by the time that the land behind
-/// has climbed twice as much, so nothing falls away inland, and a flat shore gets no cliff.
+/// The metres that carry the land behind a shore out to a cliff at the sea's edge, in contract 2. The lift shrinks more
+/// slowly than that land climbs, so nothing falls away inland.
 fn cut_back(area: &Area, bites: &Field, height: f32) -> Field {
-    let (altitude, slope) = (area.base_altitude(), country::steepness(area));
-    let face = altitude.zip3(&slope, bites, |up, slope, bite| {
-        let metres = up / math::max(slope, 0.04) + bite;
-        0.2 * ramp(metres, -7.0, 2.0) + 0.5 * ramp(metres, -0.5, 3.0) + 0.3 * ramp(metres, 3.0, 7.0)
+    let lift = area.smooth(|it| {
+        let altitude = it.base_altitude() - it.relief();
+        altitude.zip3(it.coast_distance(), &rising(it), |up, coast, rising| {
+            rising * ramp(coast, 240.0, 60.0) * math::clamp(height - 0.6 * up, 0.0, height + 3.0)
+        })
     });
-    face.zip3(&altitude, &slope, |face, up, slope| {
-        let lift = math::clamp(70.0 * slope, 0.01, height);
-        face * lift * ramp(up / lift, 2.2, 0.0)
+    lift.times(|| {
+        area.coast_distance().zip(bites, |coast, bite| {
+            let metres = coast + bite + 4.0;
+            0.15 * ramp(metres, -7.0, 2.0) + 0.55 * ramp(metres, -0.5, 3.0) + 0.3 * ramp(metres, 3.0, 6.5)
+        })
+    })
+}
+
+/// 1 by the sea's edge, and 0 from so many `metres` away on either side. In contract 1 it is all ones.
+fn near_coast(area: &Area, metres: f32) -> Field {
+    country::with_climate(area, |it| it.coast_distance().abs().ramp(metres, 0.35 * metres))
+}
+
+/// 1 by a shore that the land climbs from, and 0 by a flat one, which gets no cliff.
+fn rising(area: &Area) -> Field {
+    area.base_altitude().zip3(area.coast_distance(), &country::steepness(area), |up, coast, slope| {
+        ramp((up.abs() + 20.0 * slope) / (coast.abs() + 20.0), 0.01, 0.055)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country};
+use crate::country;
 
 /// A mesa's top is level where the base under it varies by less than this many metres.
 const LEVELLING: f32 = 7.0;
@@ -12,6 +12,8 @@ const BENCH: f32 = 13.0;
 
 /// The width of a cluster of mesas in contract 2, in metres.
 const TABLELAND: f32 = 800.0;
+/// A footprint is level from this many metres inside it, whatever its tiers and joints.
+const TOP: f32 = SCREE + 2.0 * BENCH + 8.0;
 
 /// Mesas and buttes with strata, dunes with slip faces, and dry lakes that are flat enough to drive on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,10 +55,9 @@ impl Kit for Desert {
         };
         let tables = move |area: &Area| {
             if country::has_climate(area) {
-                // They stand so close that they merge into tablelands, which break up into buttes at their edges.
-                let sites =
-                    Sites::new(1.05 * size, 0.4 * size..=1.22 * size).chance(1.2 * mesas).ragged(0.55).oval(0.6);
-                return sites.clustered(TABLELAND, 0.1 + 0.22 * mesas).even(22.0).named("mesas");
+                // They are the outliers of the tablelands.
+                let sites = Sites::new(1.6 * size, 0.45 * size..=1.22 * size).chance(mesas).ragged(0.55).oval(0.6);
+                return sites.clustered(TABLELAND, 0.06 + 0.1 * mesas).even(22.0).named("mesas");
             }
             Sites::new(1.35 * size, 0.7 * size..=size)
                 .chance(0.9 * mesas)
@@ -82,9 +83,12 @@ impl Kit for Desert {
                     move |spot: Spot| (1.0 - spot.r) * radius
                 };
                 let butte_sites = Sites::new(66.0, 22.0..=30.0).chance(0.6 * buttes).ragged(0.3).oval(0.3);
-                let inside = patch
+                let mut inside = patch
                     .place(tables(patch), inside)
-                    .max(&patch.place(country::clustered(patch, butte_sites, TABLELAND, 0.33), inside));
+                    .max(&patch.place(country::clustered(patch, butte_sites, TABLELAND, 0.14), inside));
+                if country::has_climate(patch) {
+                    inside = inside.max(&tableland(patch, mesas));
+                }
                 inside.zip3(&patch.water_distance(), patch.feature("pan"), |inside, water, pan| {
                     let room = 2.0 + water * (1.0 + 2.0 * ramp(water, 20.0, 32.0));
                     math::clamp(room, 0.0, inside) * ramp(pan, 0.9, 0.0)
@@ -96,19 +100,23 @@ impl Kit for Desert {
                     return patch.constant(0.0);
                 }
                 // Joints break the cliffs into buttresses. The beds lie at one height over a whole district.
-                let joints = patch.cells_under(Cells::new(7.5), patch.feature("footprint"));
+                let rim = patch.feature("footprint").map(|inside| if inside < TOP { inside } else { 0.0 });
+                let joints = patch.cells_under(Cells::new(7.5), &rim);
                 let broken =
                     joints.value.zip(&joints.border, |block, border| 3.6 * block * ramp(border, 0.0, 2.2) - 1.0);
                 let inside = patch
                     .feature("footprint")
                     .zip(&broken, |inside, broken| inside + broken * ramp(inside, 0.0, SCREE));
-                let [spread, usual] = if country::has_climate(patch) { [0.5, 0.9] } else { [0.2, 0.8] };
+                let [spread, usual] = if country::has_climate(patch) { [0.25, 1.25] } else { [0.2, 0.8] };
                 let tall =
                     (patch.noise(Noise::new(260.0)) * spread + usual).map(|share| math::min(share * height, 34.0));
-                let tilt = patch.place(tables(patch), |site| {
+                let mut tilt = patch.place(tables(patch), |site| {
                     let level = site.base();
                     move |spot| math::clamp(level - spot.base, -LEVELLING, LEVELLING) * ramp(spot.r, 1.0, 0.6)
                 });
+                if country::has_climate(patch) {
+                    tilt = tilt.times(|| tableland(patch, mesas).ramp(SCREE, 0.0));
+                }
                 inside
                     .zip3(&tall, &tilt, |inside, tall, tilt| tower(inside, tiers) * math::max(tall + tilt, 0.5 * tall))
             })
@@ -124,7 +132,11 @@ impl Kit for Desert {
                 patch.feature("dune_field").times(|| {
                     let spacing = 6.0 * dune_height + 6.0;
                     let bend = patch.noise(Noise::new(1.7 * spacing).octaves(2).gain(0.3));
-                    let tall = patch.noise(Noise::new(1.3 * spacing));
+                    let mut tall = patch.noise(Noise::new(1.3 * spacing));
+                    if country::has_climate(patch) {
+                        // A sand sea swells and dies down.
+                        tall = tall + patch.smooth(|it| it.noise(Noise::new(260.0)).ramp(0.3, -0.6) * -0.85);
+                    }
                     patch.phase(spacing, wind).zip3(&bend, &tall, |phase, bend, tall| {
                         dune_height * dune(phase + 0.6 * bend) * (0.65 + 0.35 * tall)
                     })
@@ -138,9 +150,9 @@ impl Kit for Desert {
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
-        let country = Country::of(ground);
+        let has_climate = country::has_climate(ground);
         // Beside the grass of contract 2, the same red would glare.
-        let redness = knobs.number("redness") * if country.is_some() { 0.6 } else { 1.0 };
+        let redness = knobs.number("redness") * if has_climate { 0.6 } else { 1.0 };
         let stone = |pale, red| rgb(pale).mix(rgb(red), redness);
         let (slope, rock, strata) = (ground.slope(), ground.feature("rock"), knobs.number("strata"));
         let patches = ground.noise(Noise::new(46.0).octaves(4).gain(0.55));
@@ -149,29 +161,31 @@ impl Kit for Desert {
         // Thinner beds would fall between the vertices of a cliff, and streak it.
         let beds = cliff.times(|| ground.height().zip(&patches, |up, patch| strata * math::wave((up + patch) / 6.5)));
         let cracks = pan.times(|| ground.cells_under(Cells::new(6.0), &pan).border.ramp(0.6, -0.1) * 0.55);
-        let paint = match &country {
-            Some(country) => {
-                // Rises are paved with dark stones, and the washes between them are pale and have some scrub.
-                let stony = country.damp.zip3(ground.moisture(), &patches, |damp, moisture, patch| {
-                    0.8 * ramp(moisture - damp + 0.04 * patch, -0.06, 0.14)
-                });
-                Paint::new(Surface::Sand, stone(0xc8b088, 0xc89e70))
-                    .over(Surface::Gravel, stone(0xa08a6c, 0x9c7050), stony)
-                    .tint(rgb(0x9c9864), country.damp.map(|damp| 0.6 * ramp(damp, 0.2, 0.55)))
-                    .over(
-                        Surface::Sand,
-                        stone(0xe0c694, 0xe0b078),
-                        sand_seas(ground, knobs.number("dunes")).ramp(0.1, 0.7),
-                    )
-            }
-            None => Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
+        // A tableland is wide enough to have soil and scrub on top.
+        let scrub = rock
+            .ramp(14.0, 18.0)
+            .times(|| if has_climate { patches.ramp(-0.7, 0.7) * 0.6 } else { ground.constant(0.0) });
+        let paint = if has_climate {
+            // Rises are paved with dark stones, and the washes between them are pale and have some scrub.
+            let stony = ground.smooth(|it| (it.moisture() - country::damp(it)).ramp(-0.06, 0.14) * 0.8);
+            Paint::new(Surface::Sand, stone(0xc8b088, 0xc89e70))
+                .over(
+                    Surface::Gravel,
+                    stone(0xa08a6c, 0x9c7050),
+                    stony.zip(&patches, |stony, patch| stony * (1.0 + 0.3 * patch)),
+                )
+                .tint(rgb(0x9c9864), ground.smooth(|it| country::damp(it).ramp(0.2, 0.55) * 0.6))
+                .over(Surface::Sand, stone(0xe0c694, 0xe0b078), sand_seas(ground, knobs.number("dunes")).ramp(0.1, 0.7))
+        } else {
+            Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
                 .over(Surface::Gravel, stone(0xbfa27a, 0xbd7c50), patches.ramp(0.0, 0.6) * 0.7)
-                .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6)),
+                .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6))
         };
         let paint = paint
             .tint(stone(0xd0a468, 0xcf8346), sandy * slope.ramp(0.3, 0.6) * 0.8)
             .over(Surface::Gravel, stone(0xbb966a, 0xb8643e), rock.ramp(0.2, 2.5))
             .over(Surface::Rock, stone(0xd6b888, 0xd58f5c), rock.ramp(5.0, 8.0) * slope.ramp(0.5, 0.15))
+            .tint(rgb(0x8c7c58), scrub)
             .over(Surface::Rock, stone(0xb99262, 0xb04f30), cliff.clone())
             .tint(stone(0xf0e0bc, 0xecb98a), &beds * 0.65)
             .tint(stone(0x84603e, 0x7a3122), beds * -0.65)
@@ -185,7 +199,7 @@ impl Kit for Desert {
             .banks(ground, rgb(0xa88a5c), 1.5)
             .beach(ground)
             .mottled(ground, 0.07);
-        country::snowed(country.as_ref(), paint)
+        country::snowed(ground, paint)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -223,8 +237,19 @@ fn sand_seas(area: &Area, share: f32) -> Field {
     if !country::has_climate(area) {
         return area.noise(Noise::new(150.0).octaves(2)).cover(share, 0.5);
     }
-    let seas = area.noise(Noise::new(1100.0).octaves(4).gain(0.6).named("sand seas"));
-    seas.zip(&country::steepness(area), |sea, slope| sea - 1.5 * ramp(slope, 0.08, 0.5)).cover(share, 0.4)
+    area.smooth(|it| {
+        let seas = it.noise(Noise::new(1100.0).octaves(4).gain(0.6).named("sand seas"));
+        seas.zip(&country::steepness(it), |sea, slope| sea - 1.5 * ramp(slope, 0.08, 0.5)).cover(share, 0.4)
+    })
+}
+
+/// Roughly the metres inside the tablelands of contract 2, which are hundreds of metres wide and break up at their edges.
+fn tableland(patch: &Patch, share: f32) -> Field {
+    let inside = patch.smooth(|it| {
+        let land = it.noise(Noise::new(1150.0).octaves(6).gain(0.56).named("tablelands"));
+        land.map(|land| math::clamp(420.0 * (land - 1.05 + 0.9 * share), 0.0, TOP + 4.0))
+    });
+    inside.zip(patch.outline_distance(), |inside, inset| math::min(inside * ramp(inset, 6.0, 110.0), inset))
 }
 
 /// From 0 to 1, so many metres inside a footprint: a slope of scree, and then `tiers` cliffs with a bench on each.

@@ -120,7 +120,7 @@ impl Kit for Farm {
         let paint = match &country {
             Some(country) => country
                 .turf(0.04)
-                .tint(SHADE, country.woods(WOODED) * 0.85)
+                .tint(SHADE, woods(ground) * 0.85)
                 .tint(rgb(0x96a45a), &shade * 1.2)
                 .tint(rgb(0x4c743c), shade * -1.2)
                 .over(Surface::Dirt, rgb(0x866c4c), tilled.clone())
@@ -129,7 +129,10 @@ impl Kit for Farm {
                 .tint(ripe(0x9cb46c, 0xc8bc88), crop(0.75))
                 .tint(ripe(0xa0b44c, 0xbcb44c), crop(0.95))
                 .tint(rgb(0x58432a), troughs)
-                .tint(rgb(0x8c7c48), dust),
+                .tint(rgb(0x8c7c48), dust)
+                // Whole districts are under grass, or ripe together.
+                .tint(rgb(0x6c8c44), district(ground, -1.0) * &tilled)
+                .tint(ripe(0x8ca458, 0xb4a462), district(ground, 1.0) * &tilled),
             None => Paint::new(Surface::Grass, rgb(0x6c9c44))
                 .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
                 .tint(rgb(0x478040), shade * -1.3)
@@ -158,7 +161,7 @@ impl Kit for Farm {
             let kept = ground.feature("growth").zip(&ground.noise(Noise::new(70.0)), |growth, grove| {
                 ramp(growth, 0.45, 0.75) * ramp(grove, -0.3, 0.3) + ramp(growth, MEADOW, COPSE)
             });
-            if country::has_climate(ground) { kept.max(&country::woods(ground, WOODED)) } else { kept }
+            if country::has_climate(ground) { kept.max(&woods(ground)) } else { kept }
         };
         vec![
             Layer::new("hedges", Model::Bush, 1500.0, 1.6)
@@ -178,16 +181,27 @@ impl Kit for Farm {
     }
 }
 
-/// What is added to the moisture that the woods between the fields go by.
-const WOODED: f32 = -0.09;
+/// 1 in the woods between the fields of contract 2: the country's own, and coverts that were never cleared.
+fn woods(area: &Area) -> Field {
+    area.smooth(|it| {
+        let coverts = it.noise(Noise::new(430.0).octaves(3).gain(0.5).named("coverts")).ramp(0.46, 0.52);
+        country::woods(it, -0.07).max(&(coverts * country::below_tree_line(it)))
+    })
+}
+
+/// Up to 0.75 in the districts on one `side` (1 or -1) of the usual.
+fn district(area: &Area, side: f32) -> Field {
+    area.smooth(|it| {
+        it.noise(Noise::new(900.0).octaves(2).named("districts")).map(|it| 0.75 * ramp(side * it, -0.1, 0.55))
+    })
+}
 
 /// `values` on farmland. In contract 2 that leaves out mountain sides and the woods.
 fn cleared(area: &Area, values: Field) -> Field {
     if !country::has_climate(area) {
         return values;
     }
-    country::workable(area, 0.24)
-        .zip3(&country::woods(area, WOODED), &values, |workable, wood, value| workable * ramp(wood, 0.4, 0.0) * value)
+    country::smooth_mask(area, &|it| country::workable(it, 0.24) * woods(it).ramp(0.4, 0.0)) * values
 }
 
 const SWELLS: Noise = Noise::new(95.0).named("swells");

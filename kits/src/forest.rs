@@ -71,8 +71,8 @@ impl Kit for Forest {
             Feature::new("outcrops", move |patch| outcrop_rock(patch, outcrops, outcrop_height)),
             Feature::new("boulders", move |patch| {
                 // In contract 2 they lie only where there is a slope to have shed them.
-                let shed = country::with_climate(patch, || {
-                    country::steepness(patch).ramp(0.45 - 0.6 * boulders, 0.6 - 0.6 * boulders)
+                let shed = country::with_climate(patch, |it| {
+                    country::steepness(it).ramp(0.45 - 0.6 * boulders, 0.6 - 0.6 * boulders)
                 });
                 let field = shed.times(|| patch.noise(Noise::new(42.0).octaves(2)).cover(0.6 * boulders, 0.35));
                 if field.is_zero() {
@@ -209,14 +209,12 @@ fn paint_country(knobs: &Knobs, ground: &Ground, country: &Country) -> Paint {
     let leaves = glade.zip3(patches, ground.feature("hillocks"), |glade, patch, hill| {
         0.7 * (1.0 - glade) * ramp(patch - 0.1 * hill + 2.0 * litter, 0.7, 1.5) * ramp(litter, 0.0, 0.1)
     });
-    let blooms = glade.zip3(patches, &country.warmth, |glade, patch, warmth| {
-        0.5 * flowers * glade * ramp(patch, -0.3, -0.8) * ramp(warmth, SNOW_LINE + 1.5, TREE_LINE)
-    });
+    let blooms = glade.times(|| patches.map(|patch| 0.5 * flowers * ramp(patch, -0.3, -0.8)));
     let outcrops = ground.feature("outcrops").zip(ground.feature("boulders"), |outcrop, boulder| {
         math::max(ramp(outcrop, 0.5, 1.1), ramp(boulder, 0.02, 0.2))
     });
-    let mossy = outcrops.zip3(patches, ground.slope(), |rock, patch, slope| {
-        0.85 * rock * ramp(2.4 * moss - patch, 0.8, 1.3) * ramp(slope, 0.9, 0.3)
+    let mossy = outcrops.times(|| {
+        patches.zip(ground.slope(), |patch, slope| 0.85 * ramp(2.4 * moss - patch, 0.8, 1.3) * ramp(slope, 0.9, 0.3))
     });
     let cut = ground.feature("banks").ramp(0.05, 0.3).times(|| ground.slope().ramp(0.35, 0.7));
     let paint = country
@@ -229,7 +227,7 @@ fn paint_country(knobs: &Knobs, ground: &Ground, country: &Country) -> Paint {
         .banks(ground, rgb(0x77704c), 2.6)
         .beach(ground);
     let paint = country.rock(country.scree(paint, rgb(0x8f8a7e), 0.5), GRANITE, country.cliffs().max(&outcrops));
-    country.snowed(paint.over(Surface::Grass, rgb(0x557638), mossy).mottled(ground, 0.14))
+    country::snowed(ground, paint.over(Surface::Grass, rgb(0x557638), mossy).mottled(ground, 0.14))
 }
 
 /// Scree above the trees in contract 1, and snow above that. Steep faces stay bare, and the wind strips patches.
@@ -266,17 +264,19 @@ impl Glades {
     }
 
     fn mask(self, area: &Area) -> Field {
-        let near = area.noise(Noise::new(self.size).octaves(3).gain(0.4).named("glades"));
+        let near = Noise::new(self.size).octaves(3).gain(0.4).named("glades");
         if country::has_climate(area) {
-            // A forest is a forest in any climate, so the driest counts as middling.
-            let damp = country::damp(area).zip3(area.moisture(), &near, |damp, moisture, near| {
-                damp + math::max(0.52 - moisture, 0.0) - 0.07 * near
+            return country::smooth_mask(area, &|it| {
+                // A forest is a forest in any climate, so the driest counts as middling.
+                let damp = country::damp(it).zip3(it.moisture(), &it.noise(near), |damp, moisture, near| {
+                    damp + math::max(0.52 - moisture, 0.0) - 0.07 * near
+                });
+                1.0 - country::woods_of(it, &damp, 0.36 - 0.9 * self.cover)
             });
-            return 1.0 - country::woods_of(area, &damp, &country::warmth(area), 0.36 - 0.9 * self.cover);
         }
         // Glades crowd together in some parts and leave others wholly wooded. Above the trees, all is meadow.
         let far = area.noise(Noise::new(7.0 * self.size).named("open country"));
-        let glades = near.zip(&far, |near, far| 0.75 * near + 0.65 * far).cover(self.cover, 0.25);
+        let glades = area.noise(near).zip(&far, |near, far| 0.75 * near + 0.65 * far).cover(self.cover, 0.25);
         glades.zip(&area.base_altitude(), |glade, up| math::max(glade, ramp(up, 0.7 * self.tree_line, self.tree_line)))
     }
 }

@@ -43,13 +43,20 @@ impl Kit for Grassland {
         vec![
             Feature::new("swells", move |patch| {
                 // A flood plain stays flat.
-                let swells = patch.noise(Noise::new(size).octaves(3).gain(0.38));
-                swells.zip(patch.flow(), |swell, flow| height * swell * (1.0 - 0.7 * ramp(flow, 0.6, 1.0)))
+                patch.smooth(|it| {
+                    let swells = it.noise(Noise::new(size).octaves(3).gain(0.38));
+                    swells.zip(it.flow(), |swell, flow| height * swell * (1.0 - 0.7 * ramp(flow, 0.6, 1.0)))
+                })
             })
             .fade(22.0),
-            Feature::new("draws", move |patch| patch.gullies(Gullies::new(60.0).octaves(2)) * depth).fade(18.0),
+            Feature::new("draws", move |patch| {
+                // Some slopes are cut up, and most are smooth.
+                let soft = patch.smooth(|it| it.noise(Noise::new(420.0).octaves(2)).ramp(-0.15, 0.55) * depth);
+                soft.times(|| patch.gullies(Gullies::new(60.0).octaves(2)))
+            })
+            .fade(18.0),
             Feature::new("kopjes", move |patch| {
-                let sites = Sites::new(85.0, 9.0..=34.0).chance(kopjes).ragged(0.5).oval(0.55).clustered(520.0, 0.16);
+                let sites = Sites::new(85.0, 9.0..=34.0).chance(kopjes).ragged(0.5).oval(0.55).clustered(520.0, 0.24);
                 let heaps = patch.place(sites.dry(), |site| {
                     let top = kopje_height * (0.5 + 0.5 * site.random(0)) * ramp(site.radius, -4.0, 24.0);
                     move |spot| top * profile::dome(spot.r)
@@ -75,18 +82,18 @@ impl Kit for Grassland {
             .feature("swells")
             .zip3(ground.feature("draws"), patches, |swell, draw, patch| 0.16 * swell + 0.4 * draw + 0.32 * patch);
         let blooms =
-            country.damp.zip(patches, |damp, patch| 0.5 * flowers * ramp(patch, -0.3, -0.8) * ramp(damp, 0.3, 0.5));
+            ground.smooth(|it| country::damp(it).ramp(0.3, 0.5) * (0.5 * flowers)).times(|| patches.ramp(-0.3, -0.8));
         let paint = country
             .turf(0.24 * (0.5 - dryness))
             .tint(rgb(0xb6ac70), lie.map(|lie| 0.5 * ramp(lie, -0.1, 0.8)))
             .tint(rgb(0x5c7a3e), lie.map(|lie| 0.45 * ramp(lie, 0.1, -0.9)))
             .tint(rgb(0xc4b850), blooms)
-            .tint(SHADE, country.woods(wooded(trees)) * (0.85 * ramp(trees, 0.0, 0.4)))
+            .tint(SHADE, country::woods(ground, wooded(trees)) * (0.85 * ramp(trees, 0.0, 0.4)))
             .banks(ground, rgb(0x86784e), 2.2)
             .beach(ground);
         let rock = country.cliffs().zip(ground.feature("kopjes"), |cliff, heap| math::max(cliff, ramp(heap, 0.7, 1.5)));
         let paint = country.rock(country.scree(paint, rgb(0x8f8a7e), 0.5), GRANITE, rock);
-        country.snowed(paint.mottled(ground, 0.11))
+        country::snowed(ground, paint.mottled(ground, 0.11))
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {
@@ -97,11 +104,13 @@ impl Kit for Grassland {
                 .on(&soil)
                 .tint(rgb(0x46742f), rgb(0x7c963e))
                 .mask(move |it| {
-                    // A savanna is dotted with trees, and a steppe has next to none.
-                    let lone = it.temperature().zip(&it.noise(Noise::new(140.0)), |temperature, grove| {
-                        trees * (0.012 + 0.14 * ramp(temperature, 17.0, 24.0)) * ramp(grove, -0.4, 0.6)
-                    });
-                    country::woods(it, wooded(trees)).max(&(lone * country::below_tree_line(it)))
+                    it.smooth(|it| {
+                        // A savanna is dotted with trees, and a steppe has few.
+                        let lone = it.temperature().zip(&it.noise(Noise::new(140.0)), |temperature, grove| {
+                            trees * (0.05 + 0.12 * ramp(temperature, 17.0, 24.0)) * ramp(grove, -0.2, 0.7)
+                        });
+                        country::woods(it, wooded(trees)).max(&(lone * country::below_tree_line(it)))
+                    })
                 }),
             Layer::new("scrub", Model::Bush, 70.0, 3.6)
                 .on(&soil)
@@ -119,7 +128,7 @@ impl Kit for Grassland {
             Layer::new("flowers", Model::Flowers, 320.0 * flowers, 3.2)
                 .on(&[Surface::Grass])
                 .tint(rgb(0xf2d040), rgb(0xc878c8))
-                .mask(|it| it.noise(Noise::new(38.0)).ramp(0.1, 0.5) * it.moisture().ramp(0.2, 0.45)),
+                .mask(|it| it.smooth(|it| it.noise(Noise::new(38.0)).ramp(0.1, 0.5) * it.moisture().ramp(0.2, 0.45))),
             Layer::new("boulders", Model::Boulder, 150.0, 4.0)
                 .scale(0.4..=1.7)
                 .mask(|it| it.feature("kopjes").map(|heap| ramp(heap, 0.0, 0.3) * ramp(heap, 3.0, 1.0))),

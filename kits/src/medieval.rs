@@ -92,10 +92,12 @@ impl Kit for Medieval {
                 let [moor, castle, tor] = ["moor", "castle", "tor_hill"].map(|name| patch.feature(name));
                 moor.zip3(castle, tor, |moor, castle, tor| ramp(moor + 3.0 * castle + tor, 0.45, 0.15)).times(|| {
                     if country::has_climate(patch) {
-                        let dry = patch.base_altitude().zip(&country::woods(patch, WOODED), |up, wood| {
-                            ramp(up.abs(), 2.0, 4.0) * ramp(wood, 0.4, 0.0)
+                        return country::smooth_mask(patch, &|it| {
+                            let dry = it.base_altitude().zip(&country::woods(it, WOODED), |up, wood| {
+                                ramp(up.abs(), 2.0, 4.0) * ramp(wood, 0.4, 0.0)
+                            });
+                            dry * country::workable(it, 0.28)
                         });
-                        return dry * country::workable(patch, 0.22);
                     }
                     let slope = patch.steepness(|patch| patch.base().clone());
                     slope.zip(&patch.base_altitude(), |slope, up| ramp(slope, 0.5, 0.35) * ramp(up.abs(), 2.0, 4.0))
@@ -156,7 +158,7 @@ impl Kit for Medieval {
         let country = Country::of(ground);
         let (paint, moor) = match &country {
             Some(country) => {
-                let woods = country.woods(WOODED) * (1.0 - &moor);
+                let woods = country::woods(ground, WOODED) * (1.0 - &moor);
                 (country.turf(0.02).tint(rgb(0x99a05c), dry * 0.35).tint(SHADE, woods * 0.85), moor * 0.7)
             }
             None => (Paint::new(Surface::Grass, rgb(0x6c9048)).tint(rgb(0x99a85c), dry), moor),
@@ -235,7 +237,11 @@ fn paint_moor(paint: Paint, knobs: &Knobs, ground: &Ground, moor: &Field, patche
         return paint;
     }
     let ([heather, bracken], grain) = (knobs.numbers(["heather", "bracken"]), ground.noise(Noise::new(3.5)));
-    let (drifts, thick) = (patches + &grain * 0.2, moor * 0.85);
+    let (mut drifts, thick) = (patches + &grain * 0.2, moor * 0.85);
+    if country::has_climate(ground) {
+        // Whole hillsides are of one or the other.
+        drifts = drifts * 0.45 + ground.smooth(|it| it.noise(Noise::new(380.0).octaves(3).gain(0.6)) * 0.8);
+    }
     paint
         .tint(rgb(0x8f8c58), moor.clone())
         .tint(rgb(0x8e6c40), (-&drifts).cover(0.6 * bracken, 0.6) * &thick)
@@ -301,8 +307,10 @@ impl Land {
             return area.noise(Noise::new(250.0).octaves(3).named("moor")).cover(self.moor, 0.25);
         }
         // Moor takes the tops, and leaves the valleys green.
-        let tracts = area.noise(Noise::new(900.0).octaves(5).gain(0.6).named("moor"));
-        tracts.zip(area.flow(), |tract, flow| tract + 0.7 * (0.25 - flow)).cover(self.moor, 0.3)
+        country::smooth_mask(area, &|it| {
+            let tracts = it.noise(Noise::new(900.0).octaves(5).gain(0.6).named("moor"));
+            tracts.zip(it.flow(), |tract, flow| tract + 0.7 * (0.25 - flow)).cover(self.moor, 0.3)
+        })
     }
 
     fn fields(self, area: &Area) -> Fields {
@@ -358,8 +366,8 @@ impl Castles {
                 .apart(1.0);
             return sites
                 .heartland(self.crowding)
-                .clustered(260.0, 0.25 * self.crowding)
-                .even(6.0)
+                .clustered(260.0, 0.1 + 0.2 * self.crowding)
+                .even(13.0)
                 .dry()
                 .named("castles");
         }

@@ -2,7 +2,7 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country};
+use crate::country;
 
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [26.0, 36.0];
@@ -161,7 +161,7 @@ impl Kit for Moon {
             .banks(ground, dust(0x66645f, 0x7a4c36), 2.0)
             .beach(ground)
             .mottled(ground, 0.07);
-        country::snowed(Country::of(ground).as_ref(), paint)
+        country::snowed(ground, paint)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {

@@ -116,7 +116,7 @@ impl Kit for Reef {
             * (1.0 - ground.feature("channels"));
         let bleached = (&patches - &hue * 0.5).cover(knobs.number("bleaching"), 0.2);
         let floor = if country::has_climate(ground) {
-            country::sea_floor(ground, &patches)
+            country::sea_floor(ground)
         } else {
             Paint::new(Surface::Sand, rgb(0xd9cb9c))
                 .over(Surface::Grass, rgb(0x7fa04c), altitude.ramp(0.0, 1.0))
@@ -169,7 +169,7 @@ impl Kit for Reef {
 
 /// 1 where the sea is warm enough for coral. It allows for a reef that was drawn into a temperate world.
 fn warm(area: &Area) -> Field {
-    country::with_climate(area, || area.temperature().ramp(4.0, 10.0))
+    country::with_climate(area, |it| it.temperature().ramp(4.0, 10.0))
 }
 
 /// Roughly the metres to the middle of the nearest gully: they follow the zero line of a noise.

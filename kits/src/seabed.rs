@@ -60,26 +60,30 @@ impl Kit for Seabed {
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
-        let [rocks, kelp, seagrass] = knobs.numbers(["rocks", "kelp", "seagrass"]);
+        let [rocks, rock_height, kelp, seagrass] = knobs.numbers(["rocks", "rock_height", "kelp", "seagrass"]);
         let (altitude, patches) = (ground.altitude(), ground.noise(Noise::new(28.0).octaves(4).gain(0.62)));
         let under = altitude.ramp(-0.3, -1.5);
-        let rock = rocky(ground, rocks).zip3(ground.slope(), &patches, |rocky, slope, patch| {
-            math::max(ramp(rocky + 0.25 * patch, 0.3, 0.6), ramp(slope, 0.6, 1.0))
-        }) * &under;
+        // Sand lies in the hollows between the ribs.
+        let ribs = ground.feature("rocks").map(|up| up / rock_height);
+        let rocky =
+            rocky(ground, rocks).zip3(&ribs, &patches, |rocky, rib, patch| rocky * (0.2 + 0.2 * patch) + 0.75 * rib);
+        let rock = rocky.zip3(ground.slope(), &under, |rocky, slope, under| {
+            under * math::max(ramp(rocky, 0.25, 0.45), ramp(slope, 0.6, 1.0))
+        });
         let weed = rock.zip3(&altitude, &patches, |rock, up, patch| {
-            rock * ramp(up, -32.0, -16.0) * ramp(patch + 2.0 * kelp, 0.6, 1.2) * ramp(kelp, 0.0, 0.2)
+            rock * ramp(up, -32.0, -16.0) * ramp(patch + 2.0 * kelp, 0.8, 1.4) * ramp(kelp, 0.0, 0.2)
         });
         let meadow = altitude.map(|up| 0.8 * ramp(up, -1.0, -3.0) * ramp(up, -18.0, -9.0)).times(|| {
             let beds = ground.noise(Noise::new(260.0).octaves(4).gain(0.65));
             (beds + &patches * 0.3).cover(0.8 * seagrass, 0.3)
         });
         let lie = ground.feature("ripples").zip(ground.feature("banks"), |ripple, bank| ripple + 0.12 * bank);
-        country::sea_floor(ground, &patches)
+        country::sea_floor(ground)
             .tint(rgb(0xeadfb8), &lie * 0.6)
             .tint(rgb(0x7c7858), lie * -0.6)
             .over(Surface::Grass, rgb(0x4a6c42), meadow)
-            .over(Surface::Rock, rgb(0x6c6a62), rock)
-            .tint(rgb(0x4a5028), weed * 0.85)
+            .over(Surface::Rock, rgb(0x858072), rock)
+            .tint(rgb(0x5c5420), weed * 0.8)
             .mottled(ground, 0.12)
     }
 
@@ -116,9 +120,11 @@ impl Kit for Seabed {
 
 /// 1 where rock breaks through the sand. It does so most on slopes and rises, and least in the deep.
 fn rocky(area: &Area, share: f32) -> Field {
-    let tracts = area.noise(Noise::new(420.0).octaves(5).gain(0.72).named("rocks"));
-    let exposed = tracts.zip3(&country::steepness(area), &area.base_altitude(), |tract, slope, up| {
-        tract + 0.5 * ramp(slope, 0.05, 0.4) - 0.35 * ramp(up, -30.0, -120.0)
-    });
-    exposed.cover(0.7 * share, 0.4)
+    area.smooth(|it| {
+        let tracts = it.noise(Noise::new(420.0).octaves(5).gain(0.72).named("rocks"));
+        let exposed = tracts.zip3(&country::steepness(it), &it.base_altitude(), |tract, slope, up| {
+            tract + 0.5 * ramp(slope, 0.05, 0.4) - 0.35 * ramp(up, -30.0, -120.0)
+        });
+        exposed.cover(0.7 * share, 0.6)
+    })
 }

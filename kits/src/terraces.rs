@@ -157,13 +157,16 @@ impl Kit for Terraces {
                 .tint(SHADE, unfarmed(ground, knobs.number("woods")) * country::below_tree_line(ground) * 0.85),
             None => Paint::new(Surface::Grass, rgb(0x55883e)).tint(rgb(0x6c9a44), patches.ramp(-0.3, 0.8) * 0.7),
         };
+        // Beside the wild country of contract 2, the same rice would glare.
+        let [young, pale, gold] =
+            if country.is_some() { [0x5e8e42, 0x86a450, 0xb8ac54] } else { [0x62a844, 0xa2c458, 0xe2c250] }.map(rgb);
         let mut paint = paint
             .tint(rgb(0x6f9444), farmed * 0.8)
             .tint(rgb(0x466f32), farmed * slope.ramp(-0.1, 1.5))
             .over(Surface::Dirt, rgb(0x77683f), soil)
-            .tint(rgb(0x62a844), floor.clone())
-            .tint(rgb(0xa2c458), crop.zip(&floor, |crop, floor| floor * (47.0 * crop).fract()))
-            .tint(rgb(0xe2c250), ripe)
+            .tint(young, floor.clone())
+            .tint(pale, crop.zip(&floor, |crop, floor| floor * (47.0 * crop).fract()))
+            .tint(gold, ripe)
             .over(Surface::Dirt, rgb(0x768c52), crop.zip(&floor, |crop, floor| f32::from(crop < flooded) * floor));
         let platform = ground.feature("platform");
         if !platform.is_zero() {
@@ -172,9 +175,10 @@ impl Kit for Terraces {
         }
         let paint = paint.banks(ground, rgb(0x77704c), 2.0).beach(ground);
         let paint = match &country {
-            Some(country) => {
-                country.snowed(country.rock(paint, country::GRANITE, country.cliffs() * ground.feature("woods")))
-            }
+            Some(country) => country::snowed(
+                ground,
+                country.rock(paint, country::GRANITE, country.cliffs() * ground.feature("woods")),
+            ),
             None => paint,
         };
         paint.mottled(ground, 0.08)
@@ -221,8 +225,12 @@ fn unfarmed(area: &Area, share: f32) -> Field {
     if !country::has_climate(area) {
         return area.noise(Noise::new(120.0).octaves(3).gain(0.4)).cover(0.7 * share, 0.15);
     }
-    let woods = area.noise(Noise::new(420.0).octaves(4).gain(0.55).named("woods")).cover(share, 0.1);
-    woods.max(&(1.0 - country::workable(area, 0.5)))
+    country::smooth_mask(area, &|it| {
+        // Woods keep the tops, where there is no water to lead to a paddy.
+        let tracts = it.noise(Noise::new(620.0).octaves(4).gain(0.5).named("woods"));
+        let woods = tracts.zip(it.flow(), |tract, flow| tract + 0.35 * (0.3 - flow)).cover(share * (2.0 - share), 0.1);
+        woods.max(&(1.0 - country::workable(it, 0.45)))
+    })
 }
 
 /// The cross-section of the terraces, in metres.

@@ -2,7 +2,7 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country};
+use crate::country;
 
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [54.0, 16.0];
@@ -59,7 +59,7 @@ impl Kit for Volcanic {
                     patch,
                     Sites::new(66.0, 14.0..=26.0).chance(vents).ragged(0.25).oval(0.2),
                     FIELD,
-                    0.3,
+                    0.18,
                 );
                 let [large, small] =
                     [cones.sites(patch), small].map(|sites| patch.place(sites, |site| cones.cone(site)));
@@ -90,7 +90,7 @@ impl Kit for Volcanic {
             .mask(),
             Feature::new("outcrop", move |patch| {
                 let sites = Sites::new(88.0, 19.0..=32.0).chance(columns).ragged(0.3).oval(0.4);
-                let mass = patch.place(country::clustered(patch, sites, 380.0, 0.25), |_| {
+                let mass = patch.place(country::clustered(patch, sites, 380.0, 0.14), |_| {
                     |spot| math::min(1.3 * (1.0 - spot.r), 1.0)
                 });
                 mass.zip3(patch.feature("cones"), patch.feature("pool"), |mass, cone, pool| {
@@ -119,7 +119,10 @@ impl Kit for Volcanic {
             }),
             Feature::new("fissures", move |patch| {
                 let thick = patch.feature("young_flow").ramp(0.8 * front, front);
-                let hot = thick.times(|| patch.noise(Noise::new(90.0)).cover(0.85 * fissures, 0.5));
+                // In contract 2 most of a wide field has cooled.
+                let fresh =
+                    || country::with_climate(patch, |it| it.noise(Noise::new(520.0)).cover(0.6 * fissures, 0.3));
+                let hot = thick.times(|| patch.noise(Noise::new(90.0)).cover(0.85 * fissures, 0.5) * fresh());
                 hot.times(|| {
                     let cracks = patch.cells_under(Cells::new(19.0).warp(3.0), &hot).border;
                     cracks.zip(&hot, |border, hot| -ramp(border, 0.7 + 1.1 * hot, 0.1))
@@ -165,8 +168,9 @@ impl Kit for Volcanic {
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let [redness, sulphur, plants, front] = knobs.numbers(["redness", "sulphur", "plants", "flow_height"]);
+        let [region, redness] = if country::has_climate(ground) { [1100.0, 0.65 * redness] } else { [330.0, redness] };
         let (patches, region) =
-            (ground.noise(Noise::new(32.0).octaves(4).gain(0.68)), ground.noise(Noise::new(330.0).octaves(2)));
+            (ground.noise(Noise::new(32.0).octaves(4).gain(0.68)), ground.noise(Noise::new(region).octaves(2)));
         let (slope, cones, summit) = (ground.slope(), ground.feature("cones"), ground.feature("summit"));
         let [old, young] = ["old_flow", "young_flow"].map(|name| ground.feature(name).ramp(0.05 * front, 0.35 * front));
         let ash = patches.zip(&region, |patch, region| 0.8 * ramp(0.6 * patch - region, -0.3, 0.9));
@@ -178,17 +182,13 @@ impl Kit for Volcanic {
         });
         let ribs = cinders.zip(ground.feature("gullies"), |cinder, cut| 0.35 * cinder * ramp(cut, -1.5, 0.0));
         let crests = young.zip(ground.feature("clinker"), |young, lump| 0.7 * young * ramp(lump, 0.0, 0.5));
-        let (country, paint) = (Country::of(ground), Paint::new(Surface::Sand, rgb(0x7b736d)).tint(rgb(0xa29587), ash));
-        let paint = match &country {
+        let mut paint = Paint::new(Surface::Sand, rgb(0x7b736d)).tint(rgb(0xa29587), ash);
+        if country::has_climate(ground) {
             // Dry grass has taken the older ash, and the rises are swept down to dark rock.
-            Some(country) => paint
-                .tint(
-                    rgb(0x564c48),
-                    country.damp.zip(ground.moisture(), |damp, moisture| 0.7 * ramp(moisture - damp, -0.04, 0.12)),
-                )
-                .tint(rgb(0x8c8858), country.damp.map(|damp| 0.7 * ramp(damp, 0.25, 0.55))),
-            None => paint,
-        };
+            paint = paint
+                .tint(rgb(0x564c48), ground.smooth(|it| (it.moisture() - country::damp(it)).ramp(-0.04, 0.12) * 0.7))
+                .tint(rgb(0x8c8858), ground.smooth(|it| country::damp(it).ramp(0.25, 0.55) * 0.7));
+        }
         let mut paint = paint
             .over(Surface::Rock, rgb(0x5a4e4a), old.zip(&patches, |old, patch| old * (0.9 + 0.3 * patch)))
             .over(Surface::Grass, rgb(0x6e7a45), moss.zip(slope, |moss, slope| 0.85 * moss * ramp(slope, 0.7, 0.3)))
@@ -205,7 +205,7 @@ impl Kit for Volcanic {
         let basin = ground.feature("pool").max(ground.feature("crater"));
         let vents = basin.zip(summit, |basin, top| math::max(ramp(basin, 0.0, 0.5), ramp(top, 0.75, 1.0)));
         let paint = paint.tint(rgb(0xe4bf52), vents.times(|| patches.cover(0.7 * sulphur, 0.5) * 0.75));
-        paint_lava(country::snowed(country.as_ref(), paint), ground, &basin)
+        paint_lava(country::snowed(ground, paint), ground, &basin)
             .banks(ground, rgb(0x45403e), 2.5)
             .beach(ground)
             .mottled(ground, 0.14)
@@ -273,13 +273,13 @@ impl Cones {
     }
 
     fn sites(self, area: &Area) -> Sites {
-        let sites = Sites::new(1.55 * self.size, 0.58 * self.size..=self.size).chance(self.chance);
-        country::clustered(
-            area,
-            sites.heartland(0.55).apart(0.6).ragged(0.22).oval(0.2).dry().named("cones"),
-            FIELD,
-            0.4,
-        )
+        let sites = if country::has_climate(area) {
+            // They stand far apart, and few are of one size.
+            Sites::new(2.3 * self.size, 0.6 * self.size..=1.1 * self.size).clustered(FIELD, 0.36)
+        } else {
+            Sites::new(1.55 * self.size, 0.58 * self.size..=self.size)
+        };
+        sites.chance(self.chance).heartland(0.55).apart(0.6).ragged(0.22).oval(0.2).dry().named("cones")
     }
 
     fn height(self, site: &Site) -> f32 {
@@ -319,10 +319,14 @@ fn ponds(area: &Area, chance: f32) -> Sites {
 fn flow(patch: &Patch, share: f32, thickness: f32) -> Field {
     let mut spread = patch.noise(Noise::new(190.0).octaves(3).gain(0.65).warp(50.0));
     if country::has_climate(patch) {
-        // Lava runs down the valleys, and lies on no steep slope.
-        spread = spread.zip3(patch.flow(), &country::steepness(patch), |spread, flow, slope| {
-            spread + 0.6 * (flow - 0.35) - ramp(slope, 0.3, 0.9)
+        // Lava lies in wide fields, runs down the valleys, and lies on no steep slope.
+        let fields = patch.smooth(|it| {
+            let fields = it.noise(Noise::new(1000.0).octaves(2));
+            fields.zip3(it.flow(), &country::steepness(it), |field, flow, slope| {
+                1.1 * field - 0.12 + 0.6 * (flow - 0.35) - ramp(slope, 0.3, 0.9)
+            })
         });
+        spread = spread * 0.55 + fields;
     }
     let inside = spread.zip3(patch.outline_distance(), &patch.water_distance(), |spread, inset, water| {
         let room = math::min(inset - 15.0, water - 12.0 + 60.0 * ramp(water, 20.0, 32.0));

@@ -22,7 +22,7 @@ impl Kit for Wetland {
             .climb(0.5)
             .biome(
                 Biome::new()
-                    .elevation(0.0..=16_000.0)
+                    .elevation(3.5..=16_000.0)
                     .temperature(SNOW_LINE + 2.0..=100.0)
                     .moisture(0.42..=1.0)
                     .slope(0.0..=0.05)
@@ -111,13 +111,13 @@ impl Kit for Wetland {
         let [peat, reeds, trees] = knobs.numbers(["peat", "reeds", "trees"]);
         let (country, marsh, level) = (Country::new(ground), Marsh::of(knobs), level(ground));
         let (patches, bog) = (&country.patches, |fen, bog| rgb(fen).mix(rgb(bog), peat));
-        let sodden = marsh.pools(ground).zip(&level, |pool, level| 0.75 * level * ramp(pool, -4.0, 3.0));
+        let sodden = marsh.pools(ground).zip(&level, |pool, level| 0.55 * level * ramp(pool, -7.0, 3.0));
         let moss = country.damp.zip3(patches, &level, |damp, patch, level| 0.6 * level * ramp(patch - damp, -0.7, 0.1));
         let paint = country
             .turf(0.08)
             .tint(bog(0x5c7a40, 0x726c3e), &level * 0.75)
             .tint(bog(0x8a9a4c, 0x96683c), moss)
-            .tint(rgb(0x9c9a58), reed_beds(ground, reeds) * level * 0.65)
+            .tint(rgb(0x9c9a58), reed_beds(ground, reeds) * level * 0.45)
             .tint(bog(0x3c5a40, 0x484a38), sodden)
             .tint(bog(0x8ca04e, 0xa09454), ground.feature("hummocks").map(|up| 0.4 * ramp(up, 0.2, 0.5)))
             .tint(SHADE, marsh.islands(ground) * (0.85 * ramp(trees, 0.0, 0.6)))
@@ -165,11 +165,11 @@ impl Kit for Wetland {
 
 /// 1 where the ground is flat enough for water to stand.
 fn level(area: &Area) -> Field {
-    country::steepness(area).ramp(0.2, 0.1)
+    country::smooth_mask(area, &|it| country::steepness(it).ramp(0.2, 0.1))
 }
 
 fn reed_beds(area: &Area, share: f32) -> Field {
-    area.noise(Noise::new(150.0).octaves(4).gain(0.6).named("reeds")).cover(0.55 * share, 0.3)
+    area.smooth(|it| it.noise(Noise::new(340.0).octaves(5).gain(0.6).named("reeds")).cover(0.55 * share, 0.4))
 }
 
 /// Where the pools and the islands lie. Features, paint and scatter share the patterns by their names.
@@ -189,12 +189,14 @@ impl Marsh {
     /// Roughly the metres inside a pool, were the ground level. Some tracts are nearly all water, and some have none.
     fn pools(self, area: &Area) -> Field {
         let near = area.noise(Noise::new(self.size).octaves(3).gain(0.42).warp(0.35 * self.size).named("pools"));
-        let far = area.noise(Noise::new(9.0 * self.size).octaves(2).named("tracts"));
+        let far = area.noise(Noise::new(14.0 * self.size).octaves(2).named("tracts"));
         let wetter = 1.1 * self.pools - 0.7 - 1.2 * ramp(self.pools, 0.15, 0.0);
-        near.zip(&far, |near, far| 0.45 * self.size * (near + 0.6 * far + wetter))
+        near.zip(&far, |near, far| 0.45 * self.size * (near + 0.8 * far + wetter))
     }
 
     fn islands(self, area: &Area) -> Field {
-        area.noise(Noise::new(130.0).octaves(3).gain(0.55).named("islands")).cover(0.55 * self.islands, 0.35)
+        area.smooth(|it| {
+            it.noise(Noise::new(260.0).octaves(4).gain(0.62).named("islands")).cover(0.55 * self.islands, 0.35)
+        })
     }
 }

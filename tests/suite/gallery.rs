@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use seamkit::{Block, Description, Knob, KnobKind, Layer, Pitch, Recipe};
+use seamkit::{Biome, Block, Description, Knob, KnobKind, Layer, Pitch, Recipe};
 
 const REGENERATE: &str = "cargo test -p seamkit gallery -- --ignored";
 
@@ -54,12 +54,15 @@ fn page() -> String {
     format!(
         "# The kits\n\n\
          A kit generates one kind of landscape, and its knobs are the settings that you can change. This page shows\n\
-         the ten kits that come with seamkit. To add to them, see [Writing a kit](writing-a-kit.md).\n\
+         the kits that come with seamkit. To add to them, see [Writing a kit](writing-a-kit.md).\n\
          `{REGENERATE}` writes this page from the kits themselves, and redraws its pictures.\n\n{}\n\
          Each kit adds its landforms to the [base](glossary.md#base), the ground that all kits share. In its tables:\n\n\
+         - *Contract* is the lowest version of [the contract](contract.md) that it works in.\n\
          - *Habitat* says whether it works on land, under the sea or on the shore.\n\
-         - *Elevation* is the height of the base above the sea that it suits.\n\
-         - *Climate* runs from 0 (cold and wet) to 1 (hot and dry).\n\
+         - *Elevation* is the height of the base above the sea that it suits in contract 1, and *climate* runs from 0\n  \
+         (cold and wet) to 1 (hot and dry).\n\
+         - *Biome*, *landform* and *transition* say [where it belongs](writing-a-kit.md#saying-where-a-kit-belongs) in\n  \
+         contract 2. There, the trees and the snow of every kit go by the temperature.\n\
          - *Reach* is the most that it lifts and lowers the base.\n\
          - A knob that changes only *looks* moves no ground.\n\
          - A [scatter layer](scatter.md) is one kind of object on the ground, shown by a built-in *stand-in* model.\n  \
@@ -76,6 +79,7 @@ fn section(kit: &Recipe) -> String {
     let Description { name, version, summary, habitat, elevation, climate, rise, drop, knobs, .. } = kit.description();
     let facts = [
         version.to_string(),
+        kit.description().contract.to_string(),
         format!("{habitat:?}").to_lowercase(),
         format!("{} to {} m", elevation.start(), elevation.end()),
         format!("{} to {}", climate.start(), climate.end()),
@@ -83,13 +87,35 @@ fn section(kit: &Recipe) -> String {
     ];
     let block = Block::new(kit.clone(), Pitch::One, None).unwrap();
     format!(
-        "\n## {name}\n\n{summary}.\n\n![{summary}]({})\n\n`seamkit {} --out {name}.png`\n\n{}\n{}\n{}",
+        "\n## {name}\n\n{summary}.\n\n![{summary}]({})\n\n`seamkit {} --out {name}.png`\n\n{}\n{}\n{}\n{}",
         picture(kit),
         preview(kit),
-        table(["version", "habitat", "elevation", "climate", "reach"], [facts].into_iter()),
+        table(["version", "contract", "habitat", "elevation", "climate", "reach"], [facts].into_iter()),
+        table(["biome", "landform", "transition"], [belonging(kit.description())].into_iter()),
         knob_table(knobs.iter().filter(|knob| !is_shared(knob))),
         layer_table(block.layers().iter().map(|layer| &**layer)),
     )
+}
+
+/// The ranges of a kit's biome that leave anything out, its landform and its transition.
+fn belonging(kit: &Description) -> [String; 3] {
+    let (biome, any) = (kit.effective_biome(), Biome::new());
+    let ranges = [
+        ("elevation", biome.elevation, any.elevation, " m"),
+        ("temperature", biome.temperature, any.temperature, " °C"),
+        ("moisture", biome.moisture, any.moisture, ""),
+        ("slope", biome.slope, any.slope, ""),
+        ("wetness", biome.wetness, any.wetness, ""),
+        ("coast distance", biome.coast_distance, any.coast_distance, " m"),
+    ];
+    let limits =
+        ranges.into_iter().filter_map(|(name, it, any, unit)| match (it.start() > any.start(), it.end() < any.end()) {
+            (true, true) => Some(format!("{name} {} to {}{unit}", it.start(), it.end())),
+            (true, false) => Some(format!("{name} from {}{unit}", it.start())),
+            (false, true) => Some(format!("{name} up to {}{unit}", it.end())),
+            (false, false) => None,
+        });
+    [Vec::from_iter(limits).join(", "), format!("{:?}", kit.landform).to_lowercase(), format!("{} m", kit.transition)]
 }
 
 fn is_shared(knob: &Knob) -> bool {

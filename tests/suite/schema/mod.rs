@@ -140,8 +140,12 @@ fn each_kit_has_its_own_knobs_with_their_ranges_and_help() {
             assert!(shape["description"].as_str().unwrap().starts_with(&knob.help));
         }
         let defaults = keys(table).into_iter().map(|key| format!("{key} = {}\n", table["properties"][&key]["default"]));
-        let text =
-            format!("[[block]]\nkit = '{}'\nat = [0, 0]\n[block.knobs]\n{}", kit.name(), String::from_iter(defaults));
+        let text = format!(
+            "contract = {}\n[[block]]\nkit = '{}'\nat = [0, 0]\n[block.knobs]\n{}",
+            kit.description().contract,
+            kit.name(),
+            String::from_iter(defaults)
+        );
         let world = World::from_toml(&text, "w.toml", &registry).unwrap();
         assert_eq!(world.blocks().next().unwrap().0.recipe().knobs().changed().count(), 0);
     }

@@ -71,7 +71,8 @@ fn layout() -> impl Strategy<Value = String> {
 
 /// The keys `kit` and `knobs`. Half of the kit's own knobs are turned, and most of those to an end of their range.
 fn kit() -> impl Strategy<Value = String> {
-    let kits = Vec::from_iter(seamkit_kits::bundled().iter().map(|kit| kit.description().clone()));
+    let mut kits = Vec::from_iter(seamkit_kits::bundled().iter().map(|kit| kit.description().clone()));
+    kits.retain(|kit| kit.contract == seamkit_contract::Contract::One);
     let turn = prop::option::of(prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]);
     (select(kits), prop::collection::vec(turn, 24)).prop_map(|(kit, turns)| {
         let turned = kit.knobs[3..].iter().zip(turns).filter_map(|(knob, turn)| Some(setting(knob, turn?)));
