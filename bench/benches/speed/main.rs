@@ -3,6 +3,7 @@
 //! `cargo bench` runs all of it, and `cargo bench -- forest` only what has that in its name.
 
 mod chunks;
+mod endless;
 mod fractal;
 mod kit_files;
 mod run;
@@ -12,8 +13,12 @@ use run::Run;
 
 fn main() {
     let mut run = Run::new();
+    // This comes first, since it measures the memory of the process.
+    endless::flight(&mut run);
     fractal::beside_peers(&mut run);
     chunks::finished(&mut run);
+    endless::first_chunk(&mut run);
+    endless::mean_chunk(&mut run);
     chunks::queries(&mut run);
     whole::checker(&mut run);
     whole::build(&mut run);

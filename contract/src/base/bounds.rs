@@ -23,7 +23,7 @@ impl Base {
     ///
     /// Up to 4,096 chunks are measured, and the bounds are then within about a metre of the ground. More cost next to
     /// nothing, and get the limits of the elevation: for a grid, its heights there and the deepest that valleys cut;
-    /// for noise, about -240 to 1,310 m.
+    /// for noise, about -240 to 1,310 m in contract 1, and -590 to 3,940 m at a scale of 1 in contract 2.
     pub fn height_bounds(&self, lowest: ChunkPos, size: [u32; 2]) -> RangeInclusive<f32> {
         let limit = i64::from(ChunkPos::LIMIT);
         let [xs, zs] = [(lowest.x, size[0]), (lowest.z, size[1])].map(|(first, count)| {

@@ -10,13 +10,14 @@ use crate::rows::{self, RowsError};
 use crate::toolbox::{math, spline};
 
 /// The lie of the land, as heights on a lattice, which clones share. The base runs a smooth spline past them. Unless
-/// they are [surveyed](ElevationGrid::surveyed), it cuts its own valleys into that. Beyond the
-/// last row or column, that one carries on.
+/// they are [surveyed](ElevationGrid::surveyed), it cuts its own valleys into that. Beyond the last row or column,
+/// that one carries on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ElevationGrid {
     origin: Point,
     spacing: [f32; 2],
     detail: Option<f32>,
+    has_canyons: bool,
     width: usize,
     heights: Arc<[f32]>,
 }
@@ -34,7 +35,7 @@ impl ElevationGrid {
     ) -> Result<ElevationGrid, RowsError> {
         let heights = heights.into();
         rows::whole(&heights, width)?;
-        Ok(ElevationGrid { origin, spacing: [spacing; 2], detail: None, width, heights })
+        Ok(ElevationGrid { origin, spacing: [spacing; 2], detail: None, has_canyons: false, width, heights })
     }
 
     /// With these metres between heights, along x and along z.
@@ -48,6 +49,17 @@ impl ElevationGrid {
     #[must_use]
     pub fn surveyed(self, detail: f32) -> ElevationGrid {
         ElevationGrid { detail: Some(detail), ..self }
+    }
+
+    /// With canyons where water leaves high, level land, in contract 2. Without them, level ground stays level.
+    #[must_use]
+    pub fn with_canyons(self, has_canyons: bool) -> ElevationGrid {
+        ElevationGrid { has_canyons, ..self }
+    }
+
+    /// Whether it is [with canyons](ElevationGrid::with_canyons).
+    pub fn has_canyons(&self) -> bool {
+        self.has_canyons
     }
 
     /// The detail, if it is [surveyed](ElevationGrid::surveyed).
@@ -150,8 +162,11 @@ fn monotone_cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
 
 impl Fingerprint for ElevationGrid {
     fn feed(&self, sink: Sink) {
-        let ElevationGrid { origin, spacing, detail, width, heights } = self;
+        let ElevationGrid { origin, spacing, detail, has_canyons, width, heights } = self;
         (origin, spacing, detail, width, heights.len()).feed(sink);
+        if *has_canyons {
+            sink(b"canyons");
+        }
         // A grid can have millions of heights.
         self.rows().for_each(|row| sink(Vec::from_iter(row.iter().map(|height| height.to_le_bytes())).as_flattened()));
     }

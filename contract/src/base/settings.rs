@@ -54,7 +54,7 @@ impl Default for Land {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Elevation {
-    /// Endless continents made from the seed, from about 100 m under zero to 400 m over it.
+    /// Endless continents made from the seed: from about -100 to 400 m in contract 1, and -450 to 2,000 m in contract 2.
     #[default]
     Noise,
     /// As these numbers say.
@@ -67,7 +67,7 @@ pub enum Elevation {
 pub struct Rivers {
     /// From 0 (none) to 3. The default is 1. With more, rivers rise further upstream and in smaller valleys.
     pub amount: f32,
-    /// Scales the width, from 0.5 to 2. At the default of 1, rivers are 6 to 14 m wide.
+    /// Scales the width, from 0.5 to 2. At the default of 1, rivers are 6 to 14 m wide, and up to 180 m in contract 2.
     pub size: f32,
 }
 

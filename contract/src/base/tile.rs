@@ -39,9 +39,12 @@ pub(super) struct BaseTile {
     relief: Vec<i32>,
     /// The water's distance and level, if any is near.
     water: Option<[Vec<i32>; 2]>,
-    /// In contract 2, each [`Quantity`] on the [`Lattice`], and its coefficients once a kit has read them.
-    quantities: Option<[(Field, OnceLock<Vec<i32>>); 4]>,
+    /// In contract 2, each [`Quantity`].
+    quantities: Option<[Unread; 4]>,
 }
+
+/// Values on the [`Lattice`], and their coefficients once a kit has read them.
+type Unread = (Vec<f32>, OnceLock<Vec<i32>>);
 
 impl BaseTile {
     pub(super) fn new(base: &Base, key: Key) -> BaseTile {
@@ -55,7 +58,7 @@ impl BaseTile {
             Terrain::Eroded(terrain) => {
                 let lattice = Lattice::under(nodes);
                 let view = terrain.view_of(&lattice);
-                quantities = Some(terrain.quantities(&view).map(|values| (values, OnceLock::new())));
+                quantities = Some(terrain.quantities(&view).map(|values| (values.to_vec(), OnceLock::new())));
                 let land = [&view.ground, &view.relief].map(|coarse| lattice.halve(coarse));
                 let carved = water::carve(&**terrain, &view.waters, nodes, &in_metres(&land[0]));
                 (land, carved.map(|it| Carved { distance: it.distance.clamp(-WATER_FAR, WATER_FAR), ..it }))
@@ -88,8 +91,8 @@ impl Plane {
     }
 }
 
-fn fixed(values: &Field) -> Vec<i32> {
-    let mut bits = vec![0; values.count()];
+fn fixed(values: &[f32]) -> Vec<i32> {
+    let mut bits = vec![0; values.len()];
     map_into(&mut bits, values, |metres| quantise(metres).to_bits());
     bits
 }
@@ -133,7 +136,7 @@ impl Lattice {
     }
 
     /// The coefficients, from a value at each point.
-    pub(super) fn halve(&self, coarse: &Field) -> Vec<i32> {
+    pub(super) fn halve(&self, coarse: &[f32]) -> Vec<i32> {
         let Lattice { nodes, skip: [left, top], width } = *self;
         let fine = pyramid::halve(&fixed(coarse), width);
         let rows = fine.chunks_exact(2 * width).skip(top).take(nodes.depth);

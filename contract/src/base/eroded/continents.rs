@@ -2,7 +2,7 @@
 //!
 //! Lengths and heights are metres at a scale of 1. The constants were tuned by eye, on pictures of 40 km and 4 km.
 
-use super::geology::Geology;
+use super::geology::{Geology, runoff};
 use super::nodes::{Nodes, locate};
 use crate::base::cache::{Cache, Key};
 use crate::base::settings::Land;
@@ -121,6 +121,7 @@ impl Continents {
                 math::max(plateau, ramp(range + 0.5 * hard, -0.3, 0.9))
             }),
             plateau,
+            runoff: runoff(&moisture),
             moisture,
             warmth,
             given: None,

@@ -87,10 +87,8 @@ impl Valley {
 impl ErodedLand {
     /// The centre line of a valley's river, running downstream. It may be empty.
     pub(super) fn course<'a>(&self, valley: &'a Valley) -> &'a [RiverPoint] {
-        if !valley.is_wet() {
-            return &[];
-        }
-        valley.course.get_or_init(|| {
+        let Some(river) = &valley.river else { return &[] };
+        river.course.get_or_init(|| {
             let mut line = self.meanders(valley).to_vec();
             self.each_neighbour(valley, &mut |others| {
                 let is_next =
@@ -128,7 +126,8 @@ impl ErodedLand {
 
     /// The whole line of a valley's river, whatever other water it meets.
     fn meanders<'a>(&self, valley: &'a Valley) -> &'a [RiverPoint] {
-        valley.meanders.get_or_init(|| {
+        let Some(river) = &valley.river else { return &[] };
+        river.meanders.get_or_init(|| {
             let (mut twists, margin) = (Vec::new(), 0.5 * self.widest_twist());
             let is_near = |it: &Twist| valley.is_near(it.centre, [[0.0; 2]; 2], it.radius + margin);
             self.each_neighbour(valley, &mut |near| {

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::geology::runoff;
 use super::given::Given;
 use super::network::LEAST_CELLS;
 use super::nodes::{Nodes, STEPS};
@@ -56,7 +55,7 @@ impl Flood {
             tree = Tree::flooding(given, &uneven, &sinks);
             cells = tree.gathered(plane(1.0));
         }
-        let flows = tree.gathered(runoff(&given.climate(nodes, &heights)[0]) * nodes.cell());
+        let flows = tree.gathered(given.runoff(&given.climate(nodes, &heights)[0], &slopes) * nodes.cell());
         let hollows = tree.hollows(&heights);
         let lakes = Vec::from_iter(hollows.of.iter().map(|&spill| {
             let Hollow { count, depth, .. } = hollows.at[spill];
@@ -75,11 +74,7 @@ impl Flood {
             }
             let valley = heights[node] - depths[node] * mix(0.25, 1.0, ramp(cells[node].sqrt(), 1.0, 5.0));
             let canyon = math::max(levels[receiver], given.sea) + CANYON / cells[node].sqrt();
-            let share = if given.is_survey || given.depth == 0.0 {
-                0.0
-            } else {
-                ramp(level_land[node] / cells[node], 0.35, 0.7)
-            };
+            let share = if given.has_canyons { ramp(level_land[node] / cells[node], 0.35, 0.7) } else { 0.0 };
             canyons[node] = if cells[node] >= LEAST_CELLS { share * math::max(valley - canyon, 0.0) } else { 0.0 };
             least[node] = least[receiver];
             levels[node] = math::max(valley - canyons[node], math::min(least[node], heights[node]));

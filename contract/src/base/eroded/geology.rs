@@ -29,6 +29,8 @@ pub(super) struct Geology {
     pub plateau: Field,
     /// From 0 to 1. Only a level that carries water has it.
     pub moisture: Field,
+    /// The share of its land that counts towards the flow of rivers. Only a level that carries water has it.
+    pub runoff: Field,
     /// The temperature in °C at the height that the climate counts from. Only a level that carries water has it.
     pub warmth: Field,
     /// The heights that the world gave, if it did. The ground then never leaves the floor and the ceiling.
@@ -48,7 +50,7 @@ impl Geology {
     }
 }
 
-/// The share of each node's land that counts towards the flow of its rivers.
+/// The usual [`Geology::runoff`] of land of this moisture.
 pub(super) fn runoff(moisture: &Field) -> Field {
     moisture.map(|moisture| 0.02 + 1.5 * ramp(moisture, 0.1, 0.85))
 }

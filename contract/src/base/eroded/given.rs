@@ -7,10 +7,10 @@ use std::sync::OnceLock;
 
 use super::climate::{self, SNOW_HEIGHT};
 use super::flood::Flood;
-use super::geology::Geology;
+use super::geology::{Geology, runoff};
 use super::nodes::{Nodes, locate};
 use super::source::Proportions;
-use super::surface;
+use super::{surface, sweeps};
 use crate::base::ElevationGrid;
 use crate::base::batch::Batch;
 use crate::base::settings::{BaseSettings, Land};
@@ -42,6 +42,7 @@ pub(super) struct Given {
     pub depth: f32,
     /// Whether the grid has detail down to its own samples, as a survey of real land does.
     pub is_survey: bool,
+    pub has_canyons: bool,
     /// The sea's level, and minus infinity in a dry world.
     pub sea: f32,
     /// As [`Waterways::spring`](super::network::Waterways::spring).
@@ -75,6 +76,7 @@ impl Given {
             nodes: Nodes::covering(top, grid.origin(), size.map(|far| [-margin, far + margin])),
             depth: DEPTH * grain * detail,
             is_survey,
+            has_canyons: grid.has_canyons(),
             sea,
             spring: super::usual_spring(scale) / settings.rivers.amount,
             flood: OnceLock::new(),
@@ -107,10 +109,9 @@ impl Given {
 
     pub(super) fn geology(&self, nodes: Nodes, is_wet: bool) -> Geology {
         let (flood, top) = (self.flood(), self.nodes);
-        let [mut given, mut slope, mut canyon, mut sinks] = [(); 4].map(|()| Field::constant(nodes.len(), 0.0));
+        let [mut slope, mut canyon, mut sinks] = [(); 3].map(|()| Field::constant(nodes.len(), 0.0));
         for index in 0..nodes.len() {
             let point = nodes.point(nodes.key(index));
-            given[index] = self.height(point);
             let [i, j] = [0, 1].map(|axis| (locate(top.spacing, point)[axis] - f64::from(top.first[axis])) as f32);
             if i <= 0.0 || j <= 0.0 || i >= (top.width - 1) as f32 || j >= (top.depth - 1) as f32 {
                 sinks[index] = 1.0;
@@ -119,6 +120,12 @@ impl Given {
             let place = surface::place(top, [i, j]);
             [slope[index], canyon[index]] = [&flood.slopes, &flood.canyons].map(|it| surface::between(top, it, place));
         }
+        // The top level's slopes reach a little way into level ground.
+        let wide = nodes.grown(3);
+        let given = Field::of(&Vec::from_iter(0..wide.len()), |index| self.height(wide.point(wide.key(index))));
+        let widen = |rings, old: &[f32], new: &mut [f32]| sweeps::widen(wide, rings, old, new);
+        let local = sweeps::repeat(sweeps::slopes(wide, &given), 2, &mut 1, &widen);
+        let (given, slope) = (wide.pick(&given, nodes), slope.min(&(wide.pick(&local, nodes) * 5.0)));
         let depth = given.zip(&slope, |height, slope| self.depth_at(height, slope));
         let steepness = slope.zip(&canyon, |slope, canyon| math::max(slope, 1.2 * ramp(canyon, 0.0, 25.0)) + 0.002);
         let plane = |value: f32| Field::constant(nodes.len(), value);
@@ -135,10 +142,16 @@ impl Given {
             rock: canyon.zip(&depth, |canyon, depth| math::max(ramp(canyon, 0.0, 20.0), 0.8 * ramp(depth, 15.0, 90.0))),
             soil: if self.is_survey { plane(0.0) } else { steepness.ramp(0.6, 0.2) },
             plateau: canyon.ramp(0.0, 20.0),
+            runoff: self.runoff(&moisture, &slope),
             moisture,
             warmth,
             given: Some(given),
         }
+    }
+
+    /// As [`Geology::runoff`]. No river rises on level ground, unless it is to cut a canyon.
+    pub(super) fn runoff(&self, moisture: &Field, slope: &Field) -> Field {
+        if self.has_canyons { runoff(moisture) } else { runoff(moisture) * slope.ramp(0.0, 0.004) }
     }
 
     /// The moisture and the warmth. Rain falls where the wind climbs, and not behind higher ground.

@@ -72,7 +72,8 @@ pub(super) enum Plane {
 }
 
 pub(super) struct Tile {
-    planes: [Field; 10],
+    /// One that is the same all over has one value.
+    planes: [Vec<f32>; 10],
     origin: Point,
     /// The valleys that hold water, and the others. Each has the box round its floor, in metres from the origin.
     valleys: [(Vec<Valley>, Vec<Bounds>); 2],
@@ -101,9 +102,9 @@ impl ErodedLand {
             let (columns, source) = (span(0, nodes.width), &tile.planes[plane as usize]);
             for j in span(1, nodes.depth) {
                 let row = &mut values[nodes.index([columns.start, j])..][..columns.len()];
-                match source.even() {
-                    Some(value) => row.fill(value),
-                    None => row.copy_from_slice(&source[own.index([columns.start, j])..][..columns.len()]),
+                match source[..] {
+                    [value] => row.fill(value),
+                    _ => row.copy_from_slice(&source[own.index([columns.start, j])..][..columns.len()]),
                 }
             }
         }
@@ -167,7 +168,8 @@ impl ErodedLand {
             geology: &geology,
             glaciers,
         };
-        let valleys = if level + 1 < self.levels.len() || effort.is_wet { network.valleys(own) } else { Vec::new() };
+        let mut valleys =
+            if level + 1 < self.levels.len() || effort.is_wet { network.valleys(own) } else { Vec::new() };
         if !effort.is_wet && nodes.spacing <= CREEP {
             let blur = |rings, old: &[f32], new: &mut [f32]| sweeps::blur(nodes, rings, old, new);
             let blurred =
@@ -182,13 +184,17 @@ impl ErodedLand {
         };
         let Geology { rock, plateau, moisture, warmth, .. } = &geology;
         let planes = [&drained.heights, &worn, &lift, &flow, &outlets.plain, &coast, rock, plateau, moisture, warmth];
-        let mut tile = Tile { planes: planes.map(|plane| nodes.pick(plane, own)), origin, valleys: Default::default() };
-        for valley in valleys {
-            let (valleys, boxes) = &mut tile.valleys[usize::from(!valley.is_wet() && valley.lake == 0.0)];
-            boxes.push(valley.bounds(origin, valley.breadth()));
-            valleys.push(valley);
-        }
-        tile
+        let kept = |plane: &Field| {
+            let plane = nodes.pick(plane, own);
+            plane.even().map_or_else(|| plane.to_vec(), |value| vec![value])
+        };
+        let watered = Vec::from_iter(valleys.extract_if(.., |it| it.is_wet() || it.lake > 0.0));
+        let valleys = [watered, valleys].map(|mut valleys| {
+            valleys.shrink_to_fit();
+            let boxes = valleys.iter().map(|it| it.bounds(origin, it.breadth())).collect();
+            (valleys, boxes)
+        });
+        Tile { planes: planes.map(kept), origin, valleys }
     }
 }
 

@@ -94,7 +94,8 @@ impl ErodedLand {
             };
             // The coarsest levels have the widest aprons. One large tile of each holds all land near the origin.
             let is_large = !is_given && 4.0 * spacing >= top;
-            let (side, first, kept) = if is_large { (128, -64, 32) } else { (64, 0, if is_wet { 64 } else { 128 }) };
+            let (side, first, kept) =
+                if is_large { (128, -64, 24) } else { (64, 0, if spacing == FINEST { 96 } else { 48 }) };
             Level { spacing, effort, side, first, tiles: Cache::new(kept) }
         };
         let spacings = std::iter::successors(Some(top), |spacing| Some(spacing / 2.0));

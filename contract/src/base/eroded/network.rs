@@ -184,7 +184,7 @@ impl Network<'_> {
         let slowness = 0.25 * ramp(valley.gradient(), 0.12, 0.01)
             + 0.75 * ramp(valley.gradient() * half_widths[1].sqrt(), 0.05, 0.012);
         let plain = if valley.lake > 0.0 { 0.0 } else { math::max(widest * slowness, valley.plain) };
-        Valley { flows, half_widths, plain, sway, spacing, ..valley }
+        Valley { flows, half_widths, plain, sway, spacing, river: Some(Box::default()), ..valley }
     }
 
     /// The middle of the edge from a node to its receiver, and the level there.

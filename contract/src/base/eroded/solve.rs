@@ -3,7 +3,7 @@
 //! In land that erosion has worn to a balance, a channel's slope is the uplift over the root of its catchment. So heights
 //! follow from the drainage by climbing it, and the drainage follows from the heights. A few rounds settle both.
 
-use super::geology::{Geology, runoff};
+use super::geology::Geology;
 use super::network;
 use super::nodes::Nodes;
 use super::outlets::{Outlets, REACH};
@@ -158,7 +158,7 @@ impl Problem<'_> {
 
     /// A flow counts only if it is seen to reach a valley or a sink, and is then no more than any on its way.
     fn flows(&self, receivers: &[i32], roles: &[f32], mut rings: usize) -> Field {
-        let mut own = self.gathered(receivers, &(runoff(&self.geology.moisture) * self.nodes.cell()), &mut rings);
+        let mut own = self.gathered(receivers, &(&self.geology.runoff * self.nodes.cell()), &mut rings);
         let mut ends = Field::constant(own.count(), 0.0);
         for (index, (own, end)) in
             own.iter_mut().zip(&mut ends[..]).enumerate().filter(|&(it, _)| receivers[it] >= VALLEY)

@@ -36,8 +36,16 @@ pub(super) struct Valley {
     pub seed: Seed,
     /// That of the level that made it, in metres.
     pub spacing: f32,
-    /// Its river's centre line in the world: whole, and as far as the first greater river that it meets.
+    /// A dry valley has none.
+    pub river: Option<Box<River>>,
+}
+
+/// A river's centre line in the world, once it has been asked for.
+#[derive(Default)]
+pub(super) struct River {
+    /// All of it, whatever other water it meets.
     pub meanders: OnceLock<Vec<RiverPoint>>,
+    /// As far as the first greater river that it meets.
     pub course: OnceLock<Vec<RiverPoint>>,
 }
 
@@ -69,8 +77,7 @@ impl Valley {
             sway: 0.0,
             seed,
             spacing: 0.0,
-            meanders: OnceLock::new(),
-            course: OnceLock::new(),
+            river: None,
         }
     }
 
@@ -85,7 +92,7 @@ impl Valley {
     }
 
     pub(super) fn is_wet(&self) -> bool {
-        self.half_widths[1] > 0.0
+        self.river.is_some()
     }
 
     /// The point `t` of the way along it, from 0 to 1.

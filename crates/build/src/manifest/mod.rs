@@ -128,6 +128,9 @@ fn elevation(world: &World) -> Json {
         let range = grid.rows().flatten().fold([f32::MAX, f32::MIN], |[low, high], &h| [low.min(h), high.max(h)]);
         (about["range"], about["detail"]) = (json!(range.map(setting)), setting(detail));
     }
+    if grid.has_canyons() {
+        about["canyons"] = json!(true);
+    }
     // A survey can be millions of heights, and `imports` identifies a file.
     let is_file = world.imports().iter().any(|import| import.table == "elevation");
     if grid.detail().is_none() || !is_file && samples[0] * samples[1] <= MOST_LISTED_HEIGHTS {

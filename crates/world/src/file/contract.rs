@@ -40,6 +40,10 @@ pub(crate) fn refuse_too_low(tree: &Tree<'_>, registry: &Registry) -> Result<(),
     if let Some(land) = tree.get_ref().get("land").filter(|_| has < Contract::Two) {
         return refuse(land.span(), "`[land]`", Contract::Two, "remove the table");
     }
+    let canyons = tree.get_ref().get("elevation").and_then(|it| it.get_ref().get("canyons"));
+    if let Some(canyons) = canyons.filter(|_| has < Contract::Two) {
+        return refuse(canyons.span(), "`canyons`", Contract::Two, "remove the key");
+    }
     for name in kits_named(tree) {
         let kit = name.get_ref().as_str().and_then(|name| registry.get(name.trim()));
         if let Some(kit) = kit.filter(|kit| has < kit.description().contract) {

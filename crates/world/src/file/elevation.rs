@@ -71,6 +71,8 @@ table! {
         pub(crate) range: Option<Spanned<RangeInclusive<f32>>> = Form::Pair(&HEIGHT);
         /// Scales the gullies and bumps that are added. With it, `heights` are the ground itself
         pub(crate) detail: Option<f32> = Form::Number(limits::DETAIL), default USUAL_DETAIL;
+        /// In contract 2: whether water cuts canyons into high, level land
+        canyons: bool = Form::Switch, default false;
         /// What the colours of the image stand for
         pub(crate) encoding: Encoding = Encoding::FORM, default quoted(Encoding::Grey.name());
         /// The unit of the file's heights, in place of what it says
@@ -90,7 +92,8 @@ pub fn elevation_table(grid: &ElevationGrid) -> String {
     let rows: String = grid.rows().map(|heights| format!("  [{}],\n", row(heights))).collect();
     let [x, z] = grid.origin().metres();
     let detail = grid.detail().map_or(String::new(), |detail| format!("detail = {detail}\n"));
-    format!("[elevation]\norigin = [{x}, {z}]\nspacing = {}\n{detail}heights = [\n{rows}]", grid.spacing()[0])
+    let canyons = if grid.has_canyons() { "canyons = true\n" } else { "" };
+    format!("[elevation]\norigin = [{x}, {z}]\nspacing = {}\n{detail}{canyons}heights = [\n{rows}]", grid.spacing()[0])
 }
 
 /// `world`, which stands on noise, with the elevation that the file asks for.
@@ -116,7 +119,9 @@ pub(crate) fn apply(
                     images.elevation(table, file.as_ref().expect("a rule asks for one of the two"), &world)?
                 }
             };
-            world.with_elevation(Elevation::Grid(grid)).map_err(|error| table.explain(&error))
+            world
+                .with_elevation(Elevation::Grid(grid.with_canyons(table.canyons)))
+                .map_err(|error| table.explain(&error))
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::test_runner::{FileFailurePersistence, RngSeed};
-use seamkit_contract::{Base, BaseSettings, Chunk, ChunkPos, Pitch, Point, RiverPoint, Side, math};
+use seamkit_contract::{Base, BaseSettings, Chunk, ChunkPos, Contract, Pitch, Point, RiverPoint, Side, math};
 use seamkit_world::{Extent, Mesh, Placement, World};
 
 /// Chunks along the side of a scene.
@@ -41,10 +41,14 @@ impl Scene {
             base.rough_altitude(*pos) > 2.0
                 && base.rivers(*pos).iter().flatten().any(|it| it.half_width > 3.0 && (!recipe.lake || in_lake(it)))
         };
-        let at = Extent::new(recipe.near, [40, 40]).chunks().find(wanted)?.offset(-2, -2);
+        Scene::round(Extent::new(recipe.near, [40, 40]).chunks().find(wanted)?, recipe.pitch, base)
+    }
+
+    fn round(middle: ChunkPos, pitch: Pitch, base: Base) -> Option<Scene> {
+        let at = middle.offset(-2, -2);
         let forest =
             seamkit_kits::bundled().get("forest")?.with("clearing", 70).ok()?.with("hillock_height", 8).ok()?;
-        let half = |dx| Placement::new(forest.clone(), Extent::new(at.offset(dx, 0), [SIDE / 2, SIDE]), recipe.pitch);
+        let half = |dx| Placement::new(forest.clone(), Extent::new(at.offset(dx, 0), [SIDE / 2, SIDE]), pitch);
         let world = World::from_blocks(base, vec![half(0), half(SIDE as i32 / 2)]).unwrap();
         let built = world.chunks().map(|pos| world.chunk(pos).unwrap());
         let chunks = built.map(|chunk| (chunk.pos, (chunk.clone(), Mesh::water(&chunk)))).collect();
@@ -155,6 +159,10 @@ fn goes_on_unbroken(scene: &Scene, pitch: Pitch) -> Result<(), TestCaseError> {
     for line in scene.rivers.iter().filter(|line| line.iter().all(|station| well_inside(station.point))) {
         let found: BTreeSet<_> = line.iter().filter(|it| it.half_width > 3.0).map(|it| body(it.point)).collect();
         prop_assert!(found.len() <= 1 && !found.contains(&None), "breaks near {:?}", line[0]);
+        // The contract's own tests follow the lines of contract 2, which join between stations.
+        if scene.world.base().contract() != Contract::One {
+            continue;
+        }
         let end = line[line.len() - 1];
         let goes_on = scene.rivers.iter().any(|next| next[..next.len() - 1].iter().any(|it| it.point == end.point));
         // No river is 14 m wide, so water that deep in from its edge is a lake. The end may lie in a narrow arm of it.
@@ -181,7 +189,12 @@ fn lakes_are_level_and_kits_leave_the_water_alone(scene: &Scene) -> Result<(), T
             let inland = chunk.is_wet(index) && chunk.water[index] > 0;
             prop_assert!(!inland || chunk.heights[index] == chunk.base[index]);
             prop_assert_eq!(chunk.heights[index] < 0, chunk.base[index] < 0);
-            if scene.world.base().water_distance_at(chunk.point(index)) < -9.0 && (index + 1) % chunk.side() != 0 {
+            let in_great_river = |it: &RiverPoint| {
+                let [x, z] = it.point.relative_to(chunk.point(index));
+                it.half_width > 7.0 && math::length(x, z) < it.half_width + 20.0
+            };
+            let is_wide = scene.world.base().water_distance_at(chunk.point(index)) < -9.0;
+            if is_wide && (index + 1) % chunk.side() != 0 && !scene.rivers.iter().flatten().any(in_great_river) {
                 prop_assert_eq!(chunk.water[index], chunk.water[index + 1], "at {}", chunk.point(index));
             }
         }
@@ -225,6 +238,74 @@ proptest! {
         // The search has warmed the scene's caches, from another side.
         let (warm, _) = scene.chunks.values().rfind(|(_, water)| water.is_some()).unwrap();
         prop_assert_eq!(&Base::from_seed(recipe.seed).heights(warm.pos, recipe.pitch), &warm.base);
+    }
+}
+
+/// The water of contract 2 that is most likely to go wrong.
+#[derive(Clone, Copy, Debug)]
+enum Sought {
+    Widest,
+    Steepest,
+    Busiest,
+    Lake,
+}
+
+fn eroded_scene(Recipe { seed, near, pitch, .. }: &Recipe, scale: f32, sea: f32, sought: Sought) -> Option<Scene> {
+    let mut settings = BaseSettings::new(*seed);
+    (settings.contract, settings.land.scale, settings.land.sea) = (Contract::Two, scale, sea);
+    let base = Base::new(settings).unwrap();
+    let score = |pos: ChunkPos| {
+        let lines = Vec::from_iter(base.rivers(pos).into_iter().filter(|line| line[0].level > 1.0));
+        let of = |line: &Vec<RiverPoint>| match sought {
+            Sought::Widest => line[0].half_width,
+            Sought::Steepest => line[0].level - line[line.len() - 1].level,
+            Sought::Busiest => lines.len() as f32,
+            // A lake is level, so this is where a river leaves one.
+            Sought::Lake => {
+                let leaves = line[0].level == line[1].level && line[1].level > line[line.len() - 1].level;
+                f32::from(leaves) * line[0].half_width
+            }
+        };
+        lines.iter().map(of).reduce(f32::max).map(|score| (score, pos))
+    };
+    let (_, best) = Extent::new(*near, [64, 64]).chunks().filter_map(score).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Scene::round(best, *pitch, base)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: config().cases / 2, ..config() })]
+
+    #[test]
+    fn water_behaves_on_eroded_land(
+        recipe in recipes(),
+        scale in prop_oneof![Just(1.0), 0.1f32..0.5],
+        sought in prop::sample::select(&[Sought::Widest, Sought::Steepest, Sought::Busiest, Sought::Lake][..]),
+    ) {
+        let Some(scene) = eroded_scene(&recipe, scale, 0.1, sought) else { return Err(TestCaseError::reject("no water near")) };
+        never_runs_uphill_or_dry(&scene, recipe.pitch)?;
+        goes_on_unbroken(&scene, recipe.pitch)?;
+        passes_the_checker(&scene)?;
+        lakes_are_level_and_kits_leave_the_water_alone(&scene)?;
+    }
+}
+
+#[test]
+fn a_river_of_over_a_hundred_metres_behaves_at_every_pitch() {
+    for pitch in Pitch::ALL {
+        let scene = eroded_scene(
+            &Recipe { seed: 7, near: ChunkPos::new(-310, -230), pitch, lake: false },
+            1.0,
+            0.35,
+            Sought::Widest,
+        );
+        let scene = scene.unwrap();
+        assert!(scene.rivers.iter().flatten().any(|it| it.half_width > 50.0));
+        never_runs_uphill_or_dry(&scene, pitch).unwrap();
+        is_level_from_bank_to_bank(&scene).unwrap();
+        goes_on_unbroken(&scene, pitch).unwrap();
+        passes_the_checker(&scene).unwrap();
+        lakes_are_level_and_kits_leave_the_water_alone(&scene).unwrap();
+        the_ground_has_no_step(&scene).unwrap();
     }
 }
 

@@ -61,6 +61,10 @@ fn round_coast(sheet: &Sheet, heights: &mut [f32], seed: Seed) {
     }
 }
 
+pub(super) fn has_plateau(sheet: &Sheet) -> bool {
+    sheet.cells.iter().any(|cell| is(cell, Landform::Plateau))
+}
+
 fn is(cell: &Cell, landform: Landform) -> bool {
     cell.kit.habitat == Habitat::Land && cell.kit.landform == landform
 }

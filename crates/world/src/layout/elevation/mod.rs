@@ -61,7 +61,8 @@ impl World {
         let (sheet, settings) = (Sheet::of(self), self.base().settings());
         if settings.contract != Contract::One {
             let wanted = landforms::of(&sheet, Seed::new(settings.seed).named("landforms"));
-            return Ok(grid(&sheet, &coast::held_when_smoothed(&sheet, &wanted), settings));
+            let grid = grid(&sheet, &coast::held_when_smoothed(&sheet, &wanted), settings);
+            return Ok(grid.with_canyons(landforms::has_plateau(&sheet)));
         }
         let wanted = heights::of(&sheet, Seed::new(settings.seed));
         let heights = coast::held(&sheet, &wanted, 5.0, |heights, cells| {

@@ -1,0 +1,73 @@
+//! Given elevation in contract 2: it is eroded, and keeps its heights.
+
+use seamkit_contract::{Base, ChunkPos, Elevation, ElevationGrid, Point, math};
+
+use crate::land::base;
+use crate::rivers::Network;
+
+/// A grid over 2,048 m, with samples so many metres apart.
+fn grid(spacing: usize, height: impl Fn(f32, f32) -> f32) -> ElevationGrid {
+    let side = 2048 / spacing + 1;
+    let heights = (0..side * side).map(|n| height((n % side * spacing) as f32, (n / side * spacing) as f32));
+    ElevationGrid::new(Point::default(), spacing as f32, side, Vec::from_iter(heights)).unwrap()
+}
+
+fn on(grid: ElevationGrid) -> Base {
+    base(1, |settings| settings.elevation = Elevation::Grid(grid))
+}
+
+/// The place and the height of the ground every 16 m, from and to these metres on each axis.
+fn ground(base: &Base, from: usize, to: usize) -> Vec<[f32; 3]> {
+    let places = (from..to).step_by(16).flat_map(|z| (from..to).step_by(16).map(move |x| [x as f32, z as f32]));
+    places.map(|[x, z]| [x, z, base.height_at(Point::default().offset(x, z)).to_num()]).collect()
+}
+
+fn peak(x: f32, z: f32) -> f32 {
+    20.0 + 500.0 * math::ramp(math::length(x - 1024.0, z - 1024.0), 1000.0, 0.0)
+}
+
+fn table(x: f32, z: f32) -> f32 {
+    if [x, z].iter().all(|it| (512.0..=1536.0).contains(it)) { 140.0 } else { 10.0 }
+}
+
+#[test]
+fn a_sketch_or_a_smooth_image_gets_valleys_and_keeps_its_peak() {
+    for grid in [grid(128, peak), grid(16, peak).surveyed(1.0)] {
+        let all = ground(&on(grid), 200, 1848);
+        let top = all.iter().map(|it| it[2]).fold(0.0, f32::max);
+        assert!((top - 520.0).abs() < 26.0, "{top}");
+        let worn = Vec::from_iter(all.iter().map(|&[x, z, height]| peak(x, z) - height));
+        let cut = worn.iter().filter(|&&it| it > 30.0).count();
+        assert!(cut > worn.len() / 20, "{cut} of {}", worn.len());
+        let mean = worn.iter().sum::<f32>() / worn.len() as f32;
+        assert!(mean.abs() < 26.0, "{mean}");
+    }
+}
+
+#[test]
+fn level_ground_stays_level_unless_it_is_to_have_canyons() {
+    assert!(ground(&on(grid(1024, |_, _| 60.0)), 0, 1024).iter().all(|it| it[2] == 60.0));
+    let worst = |grid| ground(&on(grid), 592, 1456).iter().map(|it| (it[2] - 140.0).abs()).fold(0.0, f32::max);
+    assert!(worst(grid(128, table)) < 0.05, "{}", worst(grid(128, table)));
+    assert!(worst(grid(128, table).with_canyons(true)) > 50.0);
+}
+
+#[test]
+fn a_survey_keeps_its_shape_and_its_river_follows_its_valley() {
+    let floor = |x: f32| 1024.0 + 260.0 * math::sin(x / 230.0);
+    let land = |x: f32, z: f32| {
+        let spurs = 9.0 * math::sin(x / 23.0) * math::sin(z / 31.0) * math::ramp((z - floor(x)).abs(), 30.0, 150.0);
+        30.0 + 0.03 * x + 0.3 * (z - floor(x)).abs() + spurs
+    };
+    let base = on(grid(16, land).surveyed(1.0));
+    let strays = Vec::from_iter(ground(&base, 200, 1848).iter().map(|&[x, z, height]| (height - land(x, z)).abs()));
+    let mean = strays.iter().sum::<f32>() / strays.len() as f32;
+    assert!(mean < 1.5, "{mean}");
+
+    let network = Network::of(&base, ChunkPos::new(2, 2), 28);
+    network.holds(&base).unwrap();
+    for x in (200..1200).step_by(100).map(|x| x as f32) {
+        let across = (-20..=20).map(|dz| base.water_distance_at(Point::default().offset(x, floor(x) + dz as f32)));
+        assert!(across.fold(f32::MAX, f32::min) < 0.0, "no river at {x}");
+    }
+}
