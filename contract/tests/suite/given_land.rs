@@ -32,7 +32,8 @@ fn table(x: f32, z: f32) -> f32 {
 
 #[test]
 fn a_sketch_or_a_smooth_image_gets_valleys_and_keeps_its_peak() {
-    for grid in [grid(128, peak), grid(16, peak).surveyed(1.0)] {
+    let in_8_bits = |x, z| 2.0 * (peak(x, z) / 2.0).round();
+    for grid in [grid(128, peak), grid(16, peak).surveyed(1.0), grid(8, in_8_bits).surveyed(1.0)] {
         let all = ground(&on(grid), 200, 1848);
         let top = all.iter().map(|it| it[2]).fold(0.0, f32::max);
         assert!((top - 520.0).abs() < 26.0, "{top}");
@@ -56,7 +57,7 @@ fn level_ground_stays_level_unless_it_is_to_have_canyons() {
 fn a_survey_keeps_its_shape_and_its_river_follows_its_valley() {
     let floor = |x: f32| 1024.0 + 260.0 * math::sin(x / 230.0);
     let land = |x: f32, z: f32| {
-        let spurs = 9.0 * math::sin(x / 23.0) * math::sin(z / 31.0) * math::ramp((z - floor(x)).abs(), 30.0, 150.0);
+        let spurs = 7.0 * math::sin(x / 13.0) * math::sin(z / 17.0) * math::ramp((z - floor(x)).abs(), 30.0, 150.0);
         30.0 + 0.03 * x + 0.3 * (z - floor(x)).abs() + spurs
     };
     let base = on(grid(16, land).surveyed(1.0));

@@ -6,7 +6,7 @@ use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, Geography, Land, 
 
 const REGRESSIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proptest-regressions/land.txt");
 
-pub fn config(cases: u32) -> ProptestConfig {
+pub(crate) fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     let failure_persistence = Some(Box::new(FileFailurePersistence::Direct(REGRESSIONS)) as _);
     ProptestConfig {
@@ -18,7 +18,7 @@ pub fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-pub fn base(seed: u64, change: impl FnOnce(&mut BaseSettings)) -> Base {
+pub(crate) fn base(seed: u64, change: impl FnOnce(&mut BaseSettings)) -> Base {
     let mut settings = BaseSettings::new(seed);
     settings.contract = Contract::Two;
     change(&mut settings);
@@ -126,7 +126,7 @@ proptest! {
         prop_assert_eq!(cold.rivers(pos), warm.rivers(pos));
         for size in [[1, 1], [u32::MAX; 2]] {
             let bounds = cold.height_bounds(pos, size);
-            prop_assert!(heights.iter().all(|height| bounds.contains(&height.to_num())), "{bounds:?}");
+            prop_assert!(heights.iter().all(|height| bounds.contains(&height.to_num::<f32>())), "{bounds:?}");
         }
     }
 }

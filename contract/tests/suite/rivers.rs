@@ -8,7 +8,7 @@ use seamkit_contract::{Base, ChunkPos, Point, RiverPoint, math};
 use crate::land::{base, config};
 
 /// The stretches of a square of chunks, and those round it.
-pub struct Network {
+pub(crate) struct Network {
     stretches: Vec<Vec<RiverPoint>>,
     /// How many of them, from the first, lie in the square.
     inner: usize,
@@ -36,7 +36,7 @@ fn straddles(piece: [RiverPoint; 2], [from, to]: [RiverPoint; 2]) -> bool {
 }
 
 impl Network {
-    pub fn of(base: &Base, first: ChunkPos, side: i32) -> Network {
+    pub(crate) fn of(base: &Base, first: ChunkPos, side: i32) -> Network {
         let mut stretches = Vec::from_iter(square(first, side).flat_map(|pos| base.rivers(pos)));
         let is_outside = |pos: &ChunkPos| [pos.x - first.x, pos.z - first.z].iter().any(|it| !(0..side).contains(it));
         let (inner, mut pieces) = (stretches.len(), BTreeMap::<_, Vec<_>>::new());
@@ -58,7 +58,7 @@ impl Network {
     }
 
     /// No river climbs, narrows, crosses another, or stops short of other water.
-    pub fn holds(&self, base: &Base) -> Result<(), TestCaseError> {
+    pub(crate) fn holds(&self, base: &Base) -> Result<(), TestCaseError> {
         let sea = base.settings().sea_level.unwrap_or(f32::MIN);
         for (index, stretch) in self.stretches[..self.inner].iter().enumerate() {
             for &[from, to] in stretch.array_windows() {

@@ -24,7 +24,9 @@ pub(super) fn wind(seed: Seed) -> [f32; 2] {
 /// how regions differ.
 pub(super) fn weather(nodes: Nodes, seed: Seed, land: Land, rain: Field, variety: f32) -> [Field; 2] {
     let regions = |name: &str, size: f32| nodes.noise(seed.named(name), &REGIONS, size * land.scale, [0.0; 2]);
-    let moisture = regions("moisture", 1.0) * (0.3 * variety) + rain + land.moisture;
+    // A desert or a rain forest is so all over.
+    let spread = 4.0 * land.moisture * (1.0 - land.moisture);
+    let moisture = (regions("moisture", 1.0) * (0.3 * variety) + rain) * spread + land.moisture;
     let warmth = regions("warmth", 1.7) * (5.0 * variety) + land.temperature;
     // Dry country is hotter.
     let moisture = moisture.clamp(0.0, 1.0);

@@ -61,12 +61,12 @@ impl Valley {
 
     /// The most metres that its water stands higher at a place, because a meander has brought it from upstream.
     pub(super) fn backwater(&self) -> f32 {
-        1.5 * self.sinuosity() * self.gradient() * self.breadth()
+        1.5 * self.sinuosity() * self.gradient() * (self.half_widths[1] + self.plain)
     }
 
     /// The twists of its river. They keep to its flood plain, and away from any larger river that it joins.
     fn twists(&self) -> impl Iterator<Item = Twist> {
-        let (radius, strength) = (self.breadth(), self.sinuosity());
+        let (radius, strength) = (self.half_widths[1] + self.plain, self.sinuosity());
         let count = if strength > 0.0 { (0.85 * self.length / radius) as usize } else { 0 };
         let last = if self.mouth > 0.0 { 1.0 - self.mouth - radius / self.length } else { 1.0 };
         (0..count).filter_map(move |n| {

@@ -23,6 +23,8 @@ use crate::toolbox::math::{self, mix, ramp};
 const MOST_NODES: f32 = 700.0;
 /// Ground is smooth at a spacing if it strays from its chords by less than this share of their rise.
 const SMOOTH: f32 = 0.05;
+/// A grid is a survey of real land if it is this many times as wide as its smallest forms.
+const FORMS: f32 = 50.0;
 /// Valleys are as deep as the ground rises over this many metres of grain, and ridges stand this share of that higher.
 const DEPTH: f32 = 1.3;
 const RIDGE: f32 = 0.3;
@@ -40,7 +42,7 @@ pub(super) struct Given {
     pub nodes: Nodes,
     /// The metres that erosion may cut where the slope is 1.
     pub depth: f32,
-    /// Whether the grid has detail down to its own samples, as a survey of real land does.
+    /// Whether the grid has small forms of its own, as a survey of real land does.
     pub is_survey: bool,
     pub has_canyons: bool,
     /// The sea's level, and minus infinity in a dry world.
@@ -56,10 +58,10 @@ impl Given {
         let (side, sea) = (math::max(size[0], size[1]), settings.sea_level.unwrap_or(f32::NEG_INFINITY));
         let [low, high] = grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]).map(|it| math::max(it, sea));
         let grain = match grid.detail() {
-            Some(_) => grain(grid, seed, sea),
+            Some(_) => grain(grid, seed, sea, math::max(sample, 4.0)),
             None => math::clamp((high - low) / 3.5, 32.0, 512.0),
         };
-        let is_survey = grid.detail().is_some() && grain <= 2.0 * sample;
+        let is_survey = grid.detail().is_some() && grain <= math::max(2.0 * sample, side / FORMS);
         let top = (math::max(math::max(0.75 * grain, side / MOST_NODES), 16.0) as u32).next_power_of_two() as f32;
         let scale = math::min(settings.land.scale, math::max(side / FULL_SIDE, 0.07));
         let snow = match grid.detail() {
@@ -169,7 +171,7 @@ impl Given {
 }
 
 /// The widest spacing, in metres, at which a grid's land is still smooth. It has no forms much smaller.
-fn grain(grid: &ElevationGrid, seed: Seed, sea: f32) -> f32 {
+fn grain(grid: &ElevationGrid, seed: Seed, sea: f32, sample: f32) -> f32 {
     let size = grid.size();
     let is_smooth = |spacing: &f32| {
         let (mut bend, mut rise) = (0.0, 0.0);
@@ -183,6 +185,8 @@ fn grain(grid: &ElevationGrid, seed: Seed, sea: f32) -> f32 {
         }
         bend <= SMOOTH * 1.4 * rise
     };
-    let spacings = std::iter::successors(Some(8.0), |spacing| Some(spacing * 1.25)).take_while(|&it| it <= 512.0);
-    spacings.take_while(is_smooth).last().unwrap_or(8.0)
+    // Any closer, the steps of an 8-bit image would count as forms.
+    let spacings =
+        std::iter::successors(Some(3.0 * sample), |spacing| Some(spacing * 1.25)).take_while(|&it| it <= 512.0);
+    spacings.take_while(is_smooth).last().unwrap_or(math::clamp(sample, 8.0, 512.0))
 }

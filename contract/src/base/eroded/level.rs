@@ -20,6 +20,8 @@ use crate::field::Field;
 use crate::position::Point;
 use crate::toolbox::math::{self, mix, ramp};
 
+/// The metres above the sea of a flood plain at a river's mouth.
+const DELTA: f32 = 1.2;
 /// Soil smooths the levels whose spacing is at most this many metres.
 const CREEP: f32 = 16.0;
 /// The distance to the coast stops at this many metres.
@@ -170,6 +172,10 @@ impl ErodedLand {
         };
         let mut valleys =
             if level + 1 < self.levels.len() || effort.is_wet { network.valleys(own) } else { Vec::new() };
+        // A river builds its flood plain up out of the sea, as far as the coast.
+        drained.heights = drained.heights.zip3(&outlets.plain, &uneroded, |height, inside, ceiling| {
+            height + ramp(inside, -FAR_FROM_PLAIN, 0.0) * math::max(math::min(ceiling, sea + DELTA) - height, 0.0)
+        });
         if !effort.is_wet && nodes.spacing <= CREEP {
             let blur = |rings, old: &[f32], new: &mut [f32]| sweeps::blur(nodes, rings, old, new);
             let blurred =

@@ -5,7 +5,7 @@ use super::nodes::{Nodes, STEPS};
 use super::outlets::Outlets;
 use super::solve::{Drained, SEA_DEPTH};
 use super::sweeps::{SINK, VALLEY};
-use super::valley::{Basin, Valley, distance};
+use super::valley::{Basin, Valley, WIDEST_FLAT, distance};
 use crate::base::water::between;
 use crate::position::Point;
 use crate::seed::Seed;
@@ -50,7 +50,7 @@ impl Waterways {
 
     /// The most metres that a valley's floor reaches from its centre line, on a level of this spacing that carries water.
     pub(super) fn breadth(&self, spacing: f32) -> f32 {
-        math::max(self.size * GREATEST, 1.2 * self.lake) + self.widest_plain(spacing)
+        math::max(self.size * GREATEST, 1.2 * self.lake) + WIDEST_FLAT * self.widest_plain(spacing)
     }
 
     /// The most metres of flood plain beside a river, on a level of this spacing.
@@ -95,16 +95,17 @@ impl Network<'_> {
         let Drained { heights, receivers, cells, flows, nodes, .. } = self.drained;
         let (point, seed) = (self.point(node), self.seed_of(node));
         let feeders = || self.donors(node).filter(|&donor| cells[donor] >= LEAST_CELLS);
-        let stub = |from: usize, to: Point, level: f32| {
+        let stub = |from: usize, to: Point, level: f32, mouth: f32| {
             let (start, high) = self.crossing(from, node);
-            let valley =
-                Valley { mouth: 0.4, ..Valley::straight([start, to], [high, level], self.seed_of(from).nth(1)) };
+            let valley = Valley { mouth, ..Valley::straight([start, to], [high, level], self.seed_of(from).nth(1)) };
             self.watered(valley, [flows[from]; 2])
         };
         if receivers[node] == SINK {
             let is_dry_land = heights[node] > self.waterways.sea - SEA_DEPTH;
             let level = math::max(heights[node], self.waterways.sea - SEA_DEPTH);
-            valleys.extend(feeders().filter(|_| self.geology.cliff[node] <= 0.0).map(|from| stub(from, point, level)));
+            valleys.extend(
+                feeders().filter(|_| self.geology.cliff[node] <= 0.0).map(|from| stub(from, point, level, 0.1)),
+            );
             if is_dry_land && feeders().any(|from| self.is_wet(from)) {
                 let radius = math::max(0.3 * nodes.spacing, 4.0 * self.waterways.half_width(flows[node]));
                 valleys.push(Valley::pool(point, level, math::min(radius, self.waterways.lake), flows[node], seed));
@@ -152,7 +153,7 @@ impl Network<'_> {
         }
         let (middle, level) = (valley.point(0.5), valley.levels[1]);
         valleys.push(self.watered(valley, [flows[main], flows[node]]));
-        valleys.extend(feeders().filter(|&from| from != main).map(|from| stub(from, middle, level)));
+        valleys.extend(feeders().filter(|&from| from != main).map(|from| stub(from, middle, level, 0.4)));
     }
 
     /// Where a node's valley ends in an older one, the level there, and the share of it that lies on that one's floor.

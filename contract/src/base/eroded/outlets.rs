@@ -55,7 +55,7 @@ impl<'a> Outlets<'a> {
                 let t = n as f32 / pieces;
                 let to = (t, snapped(valley.point(t), nodes));
                 let ts = [from.0, to.0];
-                let plain = shows_plain.then_some(valley.plain);
+                let plain = shows_plain.then(|| ts.map(|t| valley.flat(t)));
                 let piece =
                     Piece { index: index as f32, ends: [from.1, to.1], ts, water: ts.map(|t| valley.water(t)), plain };
                 offer(&mut outlets, nodes, &piece);
@@ -69,7 +69,7 @@ impl<'a> Outlets<'a> {
         {
             let valley = valleys[place as usize];
             (*level, *flat, *length) =
-                (valley.level(t) + if carry_water { valley.backwater() } else { 0.0 }, valley.plain, valley.length);
+                (valley.level(t) + if carry_water { valley.backwater() } else { 0.0 }, valley.flat(t), valley.length);
         }
         Outlets { valleys, ..outlets }
     }
@@ -89,7 +89,7 @@ struct Piece {
     ts: [f32; 2],
     water: [f32; 2],
     /// The valley's flat floor, unless that is too narrow for these nodes.
-    plain: Option<f32>,
+    plain: Option<[f32; 2]>,
 }
 
 /// The metres from such a point to any node near it are exact in an `f32`, and so the same in every parallelogram.
@@ -105,13 +105,13 @@ fn offer(outlets: &mut Outlets, nodes: Nodes, piece: &Piece) {
     let (spacing, row) = (nodes.spacing, ROW * nodes.spacing);
     let (end, [first_x, first_z]) =
         (piece.ends[1].relative_to(piece.ends[0]), nodes.point(nodes.first).relative_to(piece.ends[0]));
-    let beyond = piece.plain.map_or(0.0, |plain| plain + FAR_FROM_PLAIN + spacing);
+    let beyond = piece.plain.map_or(0.0, |[from, to]| math::max(from, to) + FAR_FROM_PLAIN + spacing);
     let reach = math::max(piece.water[0], piece.water[1]) + math::max(REACH * spacing, beyond);
     let span = |axis: usize, first: f32, step: f32, count: usize| {
         let index = |metres: f32| (((metres - first) / step + 1.0) as usize).min(count);
         index(math::min(end[axis], 0.0) - reach)..index(math::max(end[axis], 0.0) + reach)
     };
-    let (segment, plain) = (Segment::new([0.0; 2], end), piece.plain.unwrap_or(f32::NEG_INFINITY));
+    let (segment, plain) = (Segment::new([0.0; 2], end), piece.plain.unwrap_or([-1e9; 2]));
     let [indices, ts] = outlets.nearest.each_mut().map(Field::padded_mut);
     let (aways, plains) = (outlets.away.padded_mut(), outlets.plain.padded_mut());
     for j in span(1, first_z, row, nodes.depth) {
@@ -130,7 +130,7 @@ fn offer(outlets: &mut Outlets, nodes: Nodes, piece: &Piece) {
                 index[n] = if is_nearer { piece.index } else { index[n] };
                 t[n] = if is_nearer { mix(piece.ts[0], piece.ts[1], along) } else { t[n] };
                 away[n] = math::min(away[n], offered);
-                inside[n] = math::max(inside[n], plain - offered);
+                inside[n] = math::max(inside[n], mix(plain[0], plain[1], along) - offered);
             }
             (*run_mut(aways, at), *run_mut(plains, at)) = (away, inside);
             (*run_mut(indices, at), *run_mut(ts, at)) = (index, t);

@@ -10,6 +10,9 @@ use crate::toolbox::math::{self, mix, ramp};
 /// A steep river has a chance of one waterfall in each stretch of about this many metres.
 const FALL_SPACING: f32 = 190.0;
 
+/// The most that a flat floor swells.
+pub(super) const WIDEST_FLAT: f32 = 1.8;
+
 /// A curve from the middle of the edge that feeds a node to the middle of the edge that drains it, or to an older valley.
 pub(super) struct Valley {
     /// The start, the control point and the end of a quadratic Bezier curve, before the [warp](super::warp).
@@ -26,7 +29,7 @@ pub(super) struct Valley {
     pub flows: [f32; 2],
     /// Those of its river at the start and the end, in metres. A dry valley has zeros.
     pub half_widths: [f32; 2],
-    /// Metres of flat floor beyond each bank.
+    /// The least metres of flat floor beyond each bank.
     pub plain: f32,
     /// Half the width of its lake in metres, or 0.
     pub lake: f32,
@@ -130,9 +133,19 @@ impl Valley {
         math::max(self.half_width(t), self.lake * swell)
     }
 
+    /// The metres of flat floor beyond each bank, `t` of the way along it. They swell and shrink, but never under `plain`.
+    pub(super) fn flat(&self, t: f32) -> f32 {
+        if self.plain == 0.0 {
+            return 0.0;
+        }
+        let ([first, second, ..], bays) = (self.seed.nth(6).units(), 0.22 * self.length / (self.plain + 40.0));
+        let swell = 0.5 + 0.3 * math::wave(bays * t + first) + 0.2 * math::wave(2.3 * bays * t + second);
+        self.plain * (1.0 + (WIDEST_FLAT - 1.0) * swell)
+    }
+
     /// The most metres from the centre line to the edge of its floor.
     pub(super) fn breadth(&self) -> f32 {
-        math::max(self.half_widths[1], self.lake) + self.plain
+        math::max(self.half_widths[1], self.lake) + WIDEST_FLAT * self.plain
     }
 
     /// Its fall over its length.
