@@ -61,7 +61,8 @@ fn a_survey_keeps_its_shape_and_its_river_follows_its_valley() {
         30.0 + 0.03 * x + 0.3 * (z - floor(x)).abs() + spurs
     };
     let base = on(grid(16, land).surveyed(1.0));
-    let strays = Vec::from_iter(ground(&base, 200, 1848).iter().map(|&[x, z, height]| (height - land(x, z)).abs()));
+    let [found, plain] = [&base, &on(grid(16, land).surveyed(0.0))].map(|it| ground(it, 200, 1848));
+    let strays = Vec::from_iter(found.iter().zip(plain).map(|(found, plain)| (found[2] - plain[2]).abs()));
     let mean = strays.iter().sum::<f32>() / strays.len() as f32;
     assert!(mean < 1.5, "{mean}");
 

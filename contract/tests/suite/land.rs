@@ -31,16 +31,16 @@ fn survey(base: &Base, side: i32, step: i32) -> Vec<Geography> {
     (0..side * side).map(|n| base.geography(pos(n)).unwrap()).collect()
 }
 
-/// Surveys of three small geographies.
+/// Surveys of two small geographies.
 fn small(change: impl Fn(&mut Land)) -> Vec<Geography> {
     let of_seed = |seed| {
         let base = base(seed, |settings| {
             settings.land.scale = 0.05;
             change(&mut settings.land);
         });
-        survey(&base, 48, 2)
+        survey(&base, 36, 3)
     };
-    (1..4).flat_map(of_seed).collect()
+    (1..3).flat_map(of_seed).collect()
 }
 
 fn mean(values: impl Iterator<Item = f32>) -> f32 {

@@ -4,10 +4,8 @@
 //! near it along, so lines that did not cross still do not. It can press two so close that their waters meet, though. The
 //! lesser river then ends there, in the greater.
 
-use std::sync::Arc;
-
 use super::ErodedLand;
-use super::level::{Kind, Tile, valleys_near};
+use super::level::{Kind, valleys_near};
 use super::nodes::Nodes;
 use super::valley::{Valley, distance};
 use crate::base::batch::Batch;
@@ -118,7 +116,7 @@ impl ErodedLand {
         let (origin, margin) = (valley.points[1], 0.5 * self.widest_twist());
         let bounds = Batch::of(&[origin, valley.points[0], valley.points[2]]).bounds(0.0);
         let nodes = Nodes::covering(valley.spacing, origin, bounds);
-        let tiles: Vec<Arc<Tile>> = self.tiles_near(0..self.level_for(valley.spacing) + 1, nodes, margin);
+        let tiles = self.tiles_near(0..self.level_for(valley.spacing) + 1, nodes, margin);
         let mut near = valleys_near(&tiles, Kind::Watered, origin, bounds, margin);
         near.retain(|it| it.is_wet());
         visit(&near);

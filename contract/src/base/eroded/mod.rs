@@ -20,6 +20,7 @@ mod solve;
 mod source;
 mod surface;
 mod sweeps;
+mod tile;
 mod valley;
 mod view;
 mod warp;
@@ -85,21 +86,18 @@ impl ErodedLand {
             has_chance_lakes: !is_given,
             sea: settings.sea_level.unwrap_or(f32::NEG_INFINITY),
         };
-        let level = |spacing: f32| {
+        let effort = |spacing: f32| {
             let is_wet = spacing == top || 10.0 * spacing * spacing >= usual_spring(scale);
-            let effort = match (spacing == top, is_given) {
+            match (spacing == top, is_given) {
                 (true, true) => Effort { climb: 1, gather: 1, is_wet },
                 (true, false) => Effort { climb: 2 * BASIN as usize, gather: 10, is_wet },
                 _ => Effort { climb: 5, gather: if is_wet { 5 } else { 3 }, is_wet },
-            };
-            // The coarsest levels have the widest aprons. One large tile of each holds all land near the origin.
-            let is_large = !is_given && 4.0 * spacing >= top;
-            let (side, first, kept) =
-                if is_large { (128, -64, 24) } else { (64, 0, if spacing == FINEST { 96 } else { 48 }) };
-            Level { spacing, effort, side, first, tiles: Cache::new(kept) }
+            }
         };
-        let spacings = std::iter::successors(Some(top), |spacing| Some(spacing / 2.0));
-        let levels = Vec::from_iter(spacings.take_while(|&spacing| spacing >= FINEST).map(level));
+        let mut levels = Vec::new();
+        for spacing in std::iter::successors(Some(FINEST), |spacing| Some(2.0 * spacing)).take_while(|&it| it <= top) {
+            levels.insert(0, Level::new(spacing, effort(spacing), levels.first(), waterways));
+        }
         let (warp, wet_levels) =
             (Warp::new(seed.named("warp"), proportions.warp), levels.partition_point(|it| it.effort.is_wet));
         ErodedLand {

@@ -50,7 +50,7 @@ impl Waterways {
 
     /// The most metres that a valley's floor reaches from its centre line, on a level of this spacing that carries water.
     pub(super) fn breadth(&self, spacing: f32) -> f32 {
-        math::max(self.size * GREATEST, 1.2 * self.lake) + WIDEST_FLAT * self.widest_plain(spacing)
+        math::max(self.size * GREATEST, 1.2 * math::min(self.lake, spacing)) + WIDEST_FLAT * self.widest_plain(spacing)
     }
 
     /// The most metres of flood plain beside a river, on a level of this spacing.
@@ -72,19 +72,23 @@ pub(super) struct Network<'a> {
 }
 
 impl Network<'_> {
-    /// The valleys that these nodes own.
-    pub(super) fn valleys(&self, own: Nodes) -> Vec<Valley> {
+    /// The valleys that these nodes own, in a tile with this core.
+    pub(super) fn valleys(&self, own: Nodes, core: Nodes) -> Vec<Valley> {
         let Drained { heights, cells, lakes, .. } = self.drained;
         let mut valleys = Vec::with_capacity(own.len() / 4);
         for row in 0..own.depth {
             let first = self.drained.nodes.index(own.key(row * own.width));
             for node in first..first + own.width {
+                let known = valleys.len();
                 if cells[node] >= LEAST_CELLS {
                     self.add(node, &mut valleys);
                 }
                 if lakes.get(node) == Some(&true) {
                     let pool = Valley::pool(self.point(node), heights[node], 1.2 * own.spacing, f32::MAX, self.seed);
                     valleys.push(Valley { basin: Basin::Hollow, ..pool });
+                }
+                for valley in &mut valleys[known..] {
+                    valley.is_in_core = core.find(self.drained.nodes.key(node)).is_some();
                 }
             }
         }
@@ -108,7 +112,13 @@ impl Network<'_> {
             );
             if is_dry_land && feeders().any(|from| self.is_wet(from)) {
                 let radius = math::max(0.3 * nodes.spacing, 4.0 * self.waterways.half_width(flows[node]));
-                valleys.push(Valley::pool(point, level, math::min(radius, self.waterways.lake), flows[node], seed));
+                valleys.push(Valley::pool(
+                    point,
+                    level,
+                    math::min(math::min(radius, nodes.spacing), self.waterways.lake),
+                    flows[node],
+                    seed,
+                ));
             }
             return;
         }

@@ -5,9 +5,9 @@ use super::climate::SNOW_HEIGHT;
 use super::continents::Continents;
 use super::geology::Geology;
 use super::given::Given;
-use super::level::Plane;
 use super::nodes::Nodes;
 use super::surface::Sampler;
+use super::tile::Plane;
 use crate::base::batch::Batch;
 use crate::field::Field;
 

@@ -1,11 +1,11 @@
 //! From the nodes of a level to the ground at any point, with the detail that is too fine for them.
 
 use super::ErodedLand;
-use super::level::Plane;
 use super::nodes::{Nodes, ROW};
 use super::outlets::FAR_FROM_PLAIN;
 use super::source::Source;
 use super::sweeps;
+use super::tile::Plane;
 use crate::base::batch::Batch;
 use crate::field::Field;
 use crate::toolbox::math::{self, mix, ramp};

@@ -39,6 +39,8 @@ pub(super) struct Valley {
     pub seed: Seed,
     /// That of the level that made it, in metres.
     pub spacing: f32,
+    /// Whether it comes from the core of the tile that holds it.
+    pub is_in_core: bool,
     /// A dry valley has none.
     pub river: Option<Box<River>>,
 }
@@ -80,6 +82,7 @@ impl Valley {
             sway: 0.0,
             seed,
             spacing: 0.0,
+            is_in_core: false,
             river: None,
         }
     }

@@ -2,9 +2,9 @@
 
 use super::ErodedLand;
 use super::climate::COOLING;
-use super::level::Plane;
 use super::source::Source;
 use super::surface::{MOST_DETAIL, Sampler};
+use super::tile::Plane;
 use crate::base::batch::Batch;
 use crate::base::geography::Geography;
 use crate::base::water::Waters;

@@ -151,6 +151,12 @@ pub(crate) fn quoted(name: impl std::fmt::Display) -> String {
     format!("\"{name}\"")
 }
 
+impl Read for bool {
+    fn read(tree: &Tree<'_>) -> Option<bool> {
+        tree.get_ref().as_bool()
+    }
+}
+
 impl Read for f64 {
     fn read(tree: &Tree<'_>) -> Option<f64> {
         number(tree.get_ref())
