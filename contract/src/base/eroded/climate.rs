@@ -9,7 +9,7 @@ use crate::toolbox::math;
 /// The °C that it gets colder from the lowlands to the usual snow line.
 pub(super) const COOLING: f32 = 15.0;
 /// The metres from the lowlands to the usual snow line, at a scale of 1. It is about half of Earth's, as the ranges are.
-pub(super) const SNOW_HEIGHT: f32 = 1250.0;
+pub(super) const SNOW_HEIGHT: f32 = 1150.0;
 
 /// The noises that make regions differ, each as (size, weight).
 const REGIONS: [(f32, f32); 3] = [(37_000.0, 1.0), (11_000.0, 0.35), (3300.0, 0.12)];

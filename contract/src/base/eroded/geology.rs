@@ -38,6 +38,14 @@ pub(super) struct Geology {
 }
 
 impl Geology {
+    /// Scree and soil gather low on a range, so its flanks steepen towards the `snow` line, given the ground so far.
+    pub(super) fn ease_flanks(&mut self, ground: &Field, snow: f32) {
+        self.talus = self.talus.zip3(ground, &self.plateau, |talus, ground, plateau| {
+            let most = math::mix(0.66, 1.15, ramp(ground, 0.3 * snow, snow));
+            math::mix(math::min(talus, most + 0.15 * (talus - most)), talus, plateau)
+        });
+    }
+
     /// The slope of a channel at each node, given the square metres that it drains.
     pub(super) fn slope(&self, catchment: &Field) -> Field {
         let root = catchment.zip(&self.hillside, |area, hillside| area.sqrt() + hillside);

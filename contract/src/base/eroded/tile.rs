@@ -78,6 +78,9 @@ impl ErodedLand {
         let lift = inherited(Plane::Lift).map_or(lift.clone(), |inherited| inherited.max(&lift));
         geology.ceiling = geology.ceiling + &lift;
         let parent = inherited(Plane::Ground);
+        if let (Some(parent), None) = (&parent, &geology.given) {
+            geology.ease_flanks(parent, self.proportions.climate[1]);
+        }
         let mut drained = match &self.source {
             Source::Given(given) if level == 0 => given.flood().window(nodes, &uneroded),
             _ => Problem { nodes, seed, effort, geology: &geology, outlets: &outlets, parent: parent.as_ref(), sea }
