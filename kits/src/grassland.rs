@@ -25,11 +25,11 @@ impl Kit for Grassland {
             )
             .landform(Landform::Plain)
             .transition(300.0)
-            .reach(24.0, 12.0)
-            .knob(Knob::number("swell_height", 0.0..=6.0, 2.2, "Height of the long swells").unit("m"))
-            .knob(Knob::number("swell_size", 50.0..=200.0, 95.0, "Width of a swell").unit("m"))
+            .reach(26.0, 14.0)
+            .knob(Knob::number("swell_height", 0.0..=6.0, 3.4, "Height of the long swells").unit("m"))
+            .knob(Knob::number("swell_size", 50.0..=200.0, 72.0, "Width of a swell").unit("m"))
             .knob(Knob::number("draw_depth", 0.0..=4.0, 2.0, "Depth of the draws down the slopes").unit("m"))
-            .knob(Knob::number("kopjes", 0.0..=1.0, 0.35, "How many heaps of bare rock there are"))
+            .knob(Knob::number("kopjes", 0.0..=1.0, 0.5, "How many heaps of bare rock there are"))
             .knob(Knob::number("kopje_height", 3.0..=12.0, 7.0, "Height of the tallest heaps").unit("m"))
             .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Tussocks and low mounds"))
             .knob(Knob::number("dryness", 0.0..=1.0, 0.5, "From the rains to the end of the dry season").cosmetic())
@@ -44,7 +44,7 @@ impl Kit for Grassland {
             Feature::new("swells", move |patch| {
                 // A flood plain stays flat.
                 patch.smooth(|it| {
-                    let swells = it.noise(Noise::new(size).octaves(3).gain(0.38));
+                    let swells = it.noise(Noise::new(size).octaves(3).gain(0.45));
                     swells.zip(it.flow(), |swell, flow| height * swell * (1.0 - 0.7 * ramp(flow, 0.6, 1.0)))
                 })
             })
@@ -56,7 +56,7 @@ impl Kit for Grassland {
             })
             .fade(18.0),
             Feature::new("kopjes", move |patch| {
-                let sites = Sites::new(85.0, 9.0..=34.0).chance(kopjes).ragged(0.5).oval(0.55).clustered(520.0, 0.24);
+                let sites = Sites::new(85.0, 9.0..=34.0).chance(kopjes).ragged(0.5).oval(0.55).clustered(520.0, 0.3);
                 let heaps = patch.place(sites.dry(), |site| {
                     let top = kopje_height * (0.5 + 0.5 * site.random(0)) * ramp(site.radius, -4.0, 24.0);
                     move |spot| top * profile::dome(spot.r)
@@ -80,13 +80,13 @@ impl Kit for Grassland {
         // The crests dry out first, and the hollows stay green.
         let lie = ground
             .feature("swells")
-            .zip3(ground.feature("draws"), patches, |swell, draw, patch| 0.16 * swell + 0.4 * draw + 0.32 * patch);
+            .zip3(ground.feature("draws"), patches, |swell, draw, patch| 0.22 * swell + 0.4 * draw + 0.4 * patch);
         let blooms =
             ground.smooth(|it| country::damp(it).ramp(0.3, 0.5) * (0.5 * flowers)).times(|| patches.ramp(-0.3, -0.8));
         let paint = country
             .turf(0.24 * (0.5 - dryness))
-            .tint(rgb(0xb6ac70), lie.map(|lie| 0.5 * ramp(lie, -0.1, 0.8)))
-            .tint(rgb(0x5c7a3e), lie.map(|lie| 0.45 * ramp(lie, 0.1, -0.9)))
+            .tint(rgb(0xb6ac70), lie.map(|lie| 0.55 * ramp(lie, -0.1, 0.8)))
+            .tint(rgb(0x5c7a3e), lie.map(|lie| 0.65 * ramp(lie, 0.1, -0.8)))
             .tint(rgb(0xc4b850), blooms)
             .tint(SHADE, country::woods(ground, wooded(trees)) * (0.85 * ramp(trees, 0.0, 0.4)))
             .banks(ground, rgb(0x86784e), 2.2)
@@ -112,9 +112,9 @@ impl Kit for Grassland {
                         country::woods(it, wooded(trees)).max(&(lone * country::below_tree_line(it)))
                     })
                 }),
-            Layer::new("scrub", Model::Bush, 70.0, 3.6)
+            Layer::new("scrub", Model::Bush, 200.0, 3.6)
                 .on(&soil)
-                .scale(0.4..=1.0)
+                .scale(0.5..=1.4)
                 .tint(rgb(0x5c7440), rgb(0x94965c))
                 .mask(|it| {
                     let thickets =

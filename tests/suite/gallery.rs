@@ -39,12 +39,17 @@ fn picture(kit: &Recipe) -> String {
 /// The arguments that draw a kit, on a seed whose ground shows most of its landforms.
 fn preview(kit: &Recipe) -> String {
     let world = match kit.name() {
-        "reef" => "--seed 0",
-        "cove" | "desert" | "terraces" => "--seed 2",
-        "medieval" | "moon" | "volcanic" => "--seed 4",
-        _ => "--seed 1",
+        "alpine" => "--seed 1 --at -59,-27",
+        "canyon" => "--seed 2 --at 28,50",
+        "grassland" => "--seed 3 --at 32,-55",
+        "seabed" => "--seed 2 --at 0,0",
+        "wetland" => "--seed 2 --at -18,-47",
+        "reef" => "--size 4 --seed 0",
+        "cove" | "desert" | "terraces" => "--size 4 --seed 2",
+        "medieval" | "moon" | "volcanic" => "--size 4 --seed 4",
+        _ => "--size 4 --seed 1",
     };
-    format!("preview {} --size 4 {world}", kit.name())
+    format!("preview {} {world}", kit.name())
 }
 
 fn page() -> String {

@@ -13,6 +13,7 @@ static LAND: LazyLock<Base> = LazyLock::new(|| {
 });
 
 type Read = fn(&Patch) -> Field;
+type Heights = fn(f32, f32) -> f32;
 
 /// A kit that lifts the ground by what it reads.
 struct Reader(Read);
@@ -40,9 +41,9 @@ fn read(base: &Base, read: Read, pos: ChunkPos) -> Vec<f32> {
 }
 
 /// Smooth ground of contract 1 with these heights, for about 500 m round the origin.
-fn ground(height: fn(f32, f32) -> f32) -> Base {
+fn ground(height: Heights) -> Base {
     let heights = (0..257 * 257).map(|n| height((n % 257 * 4 - 512) as f32, (n / 257 * 4 - 512) as f32));
-    let grid = ElevationGrid::new(Point::new(-512.0, -512.0), 4.0, 257, heights.collect()).unwrap();
+    let grid = ElevationGrid::new(Point::new(-512.0, -512.0), 4.0, 257, Vec::from_iter(heights)).unwrap();
     let mut settings = BaseSettings::new(5);
     (settings.sea_level, settings.rivers, settings.relief) = (None, Rivers::NONE, 0.0);
     settings.elevation = Elevation::Grid(grid.surveyed(0.0));
@@ -52,9 +53,8 @@ fn ground(height: fn(f32, f32) -> f32) -> Base {
 #[test]
 fn downhill_and_curvature_are_those_of_the_base() {
     let ridge = ground(|x, z| 900.0 - x * x / 400.0 - 0.3 * z);
-    let [x, z, bend] =
-        [|it| it.downhill()[0].clone(), |it| it.downhill()[1].clone(), |it: &Patch| it.curvature() * 100.0]
-            .map(|it: Read| read(&ridge, it, ORIGIN));
+    let reads: [Read; 3] = [|it| it.downhill()[0].clone(), |it| it.downhill()[1].clone(), |it| it.curvature() * 100.0];
+    let [x, z, bend] = reads.map(|it| read(&ridge, it, ORIGIN));
     for n in 0..65 * 65 {
         let wanted = [(n % 65) as f32 / 200.0, 0.3, 0.5];
         assert!([x[n], z[n], bend[n]].iter().zip(wanted).all(|(it, wanted)| (it - wanted).abs() < 0.02), "at {n}");
@@ -116,7 +116,7 @@ fn reading_the_climate_in_contract_1_is_a_fault_that_names_the_way_out() {
 #[test]
 fn gullies_run_downhill_and_leave_level_ground_alone() {
     let gullies: Read = |it| it.gullies(Gullies::new(20.0).octaves(2));
-    let slopes: [(fn(f32, f32) -> f32, [usize; 2]); 3] = [
+    let slopes: [(Heights, [usize; 2]); 3] = [
         (|x, _| 400.0 + 0.5 * x, [1, 65]),
         (|_, z| 400.0 - 0.5 * z, [65, 1]),
         (|x, z| 500.0 + 0.4 * (x + z), [66, 64]),
