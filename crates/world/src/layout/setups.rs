@@ -15,7 +15,7 @@ const LARGEST_SHARING: u64 = 1024;
 #[derive(Default)]
 pub(super) struct Setups<'a> {
     contract: Contract,
-    /// By the address of the kit's description, the knobs and the pitch.
+    /// By the address of the kit's description, its name with the knobs, and the pitch.
     known: HashMap<(usize, Vec<u8>, Pitch), Kind>,
     /// For each kind, its recipe, its pitch and its setups.
     kinds: Vec<(&'a Recipe, Pitch, Vec<usize>)>,
@@ -36,8 +36,8 @@ impl<'a> Setups<'a> {
     }
 
     pub(super) fn kind(&mut self, recipe: &'a Recipe, pitch: Pitch) -> Kind {
-        let knobs =
-            seamkit_contract::fingerprint::bytes(&Vec::from_iter(recipe.knobs().iter().map(|(_, value)| value)));
+        let values = Vec::from_iter(recipe.knobs().iter().map(|(_, value)| value));
+        let knobs = seamkit_contract::fingerprint::bytes(&(recipe.name(), values));
         *self.known.entry((std::ptr::from_ref(recipe.description()).addr(), knobs, pitch)).or_insert_with(|| {
             self.kinds.push((recipe, pitch, Vec::new()));
             Kind(self.kinds.len() - 1)

@@ -168,6 +168,7 @@ fn blocks_that_differ_in_looks_have_the_heights_of_one_block() {
         pair(base, [plain.clone(), other.clone()], [1, 1]).chunk(ChunkPos::new(0, 0)).unwrap().is_outer(Side::West)
     };
     assert!(has_seam(&SMALL, &plain.clone().with("height", 4).unwrap()));
+    assert!(has_seam(&SMALL, &plain.clone().named("other").unwrap()));
     assert!(has_seam(&Base::from_seed(1).into(), &spotted));
 
     let cracked = pair(&SMALL, [plain.clone(), plain.with("cheat", 0.001).unwrap()], [1, 1]);
