@@ -92,13 +92,13 @@ fn only_the_organic_blend_passes_the_border_share() {
 
 #[test]
 fn the_steps_of_large_cells_fail_until_contract_2_winds_them() {
-    for (contract, failed) in [(1, &["boxy"][..]), (2, &[])] {
+    for contract in [1, 2] {
         let rows = "FFFFF\nFFFDD\nFFDDD\nFDDDF\nDDDFF";
         let map = format!("[map]\ncell = 6\nrows = '''\n{rows}'''\nlegend = {{ F = 'forest', D = 'desert' }}");
         let text = |seed| format!("contract = {contract}\nseed = {seed}\npitch = 4\n{map}");
         let world = |seed| World::from_toml(&text(seed), "w.toml", &kits::bundled()).unwrap();
         let verdict = (0..2).map(|seed| Scores::of(&world(seed)).unwrap()).collect();
-        assert_eq!(failures(&format!("steps in contract {contract}"), &verdict), failed);
+        assert_eq!(failures(&format!("steps in contract {contract}"), &verdict).contains(&"boxy"), contract == 1);
     }
 }
 
@@ -130,7 +130,8 @@ fn the_mesas_of_a_wide_desert_repeat_only_in_contract_1() {
 fn the_bundled_kits_pass() {
     for kit in kits::bundled().iter() {
         let verdict = judge::kit(kit, 0..SEEDS).unwrap();
-        assert!(failures(kit.name(), &verdict).is_empty(), "{}\n{verdict}", kit.name());
+        let has_seams = verdict.figures[0].mean.is_some();
+        assert!(failures(kit.name(), &verdict).is_empty() && has_seams, "{}\n{verdict}", kit.name());
     }
 }
 

@@ -1,5 +1,7 @@
 //! Landforms that repeat like pimples: all of one size, and evenly spread.
 
+use std::f32::consts::TAU;
+
 use super::blur::blur;
 use super::moments::Moments;
 use super::plot::Plot;
@@ -14,13 +16,18 @@ const LEAST: (f32, f32) = (0.5, 40.0);
 const MINOR: f32 = 0.25;
 /// So many of the others in one plot make a pattern.
 const PATTERN: usize = 12;
+/// Most of them must be this round, as an oval of 5 by 2 is. Dunes, ledges and banks may well be regular.
+const ROUND: f32 = 0.7;
 /// The metres between the points at which the nearest landform is found.
 const STRIDE: f32 = 8.0;
 
 /// What has been seen of the landforms so far.
 #[derive(Default)]
 pub(super) struct Repetition {
+    /// Of each plot that has a pattern.
     variety: Moments,
+    /// How many more plots have one than have none.
+    lead: i32,
 }
 
 struct Landform {
@@ -28,18 +35,24 @@ struct Landform {
     middle: [f32; 2],
     /// The cubic metres that it adds or takes away.
     volume: f32,
+    /// 1 for a disc, and less the further its ground lies from its middle.
+    roundness: f32,
 }
 
 impl Repetition {
     pub(super) fn add(&mut self, plot: &Plot) {
         let landforms = prominent(landforms(plot));
-        if landforms.len() >= PATTERN {
+        let round = landforms.iter().filter(|it| it.roundness >= ROUND).count();
+        let is_pattern = landforms.len() >= PATTERN && 2 * round > landforms.len();
+        self.lead += if is_pattern { 1 } else { -1 };
+        if is_pattern {
             self.variety.add(variety_of_size(&landforms).max(variety_of_room(plot, &landforms)));
         }
     }
 
+    /// None unless most plots have a pattern: one field of mounds does not make a world repeat.
     pub(super) fn variety(&self) -> Option<f64> {
-        self.variety.mean()
+        self.variety.mean().filter(|_| self.lead > 0)
     }
 }
 
@@ -77,10 +90,10 @@ fn landforms(plot: &Plot) -> Vec<Landform> {
         if is_whole && members.len() as f32 * area >= LEAST.1 {
             let sum = |of: &dyn Fn(usize) -> f32| members.iter().map(|&index| of(index)).sum::<f32>();
             let middle = [sum(&|index| (index % width) as f32), sum(&|index| (index / width) as f32)];
-            found.push(Landform {
-                middle: middle.map(|sum| sum / members.len() as f32),
-                volume: sum(&stands_out) * area,
-            });
+            let (count, middle) = (members.len() as f32, middle.map(|sum| sum / members.len() as f32));
+            let spread =
+                sum(&|at| ((at % width) as f32 - middle[0]).powi(2) + ((at / width) as f32 - middle[1]).powi(2));
+            found.push(Landform { middle, volume: sum(&stands_out) * area, roundness: count * count / (TAU * spread) });
         }
     }
     found

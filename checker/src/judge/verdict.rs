@@ -105,7 +105,7 @@ impl fmt::Display for Figure {
             Some(true) => ("ok", ""),
             Some(false) => ("FAILED", ""),
             None if *self.measure == Measure::BOXY => ("absent", " (too little border to measure)"),
-            None if *self.measure == Measure::VARIETY => ("absent", " (too few landforms to measure)"),
+            None if *self.measure == Measure::VARIETY => ("absent", " (too few round landforms to measure)"),
             None => ("absent", " (no seam to measure)"),
         };
         write!(f, "{id:<7}{mean:>7} {unit:<1}  {sign} {limit:<6} {outcome:<7} {summary}{note}")
