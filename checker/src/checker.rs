@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
         Checker { command: Reproduce::by_flag(command.into()), ..self }
     }
 
-    /// Calls `progress(done, total)` as cases finish, from any thread.
+    /// Calls `progress(done, total)` as cases finish, from any thread. The total grows as each contract's cases are planned.
     pub fn progress(self, progress: &'a (dyn Fn(u64, u64) + Sync)) -> Checker<'a> {
         Checker { progress, ..self }
     }
@@ -104,13 +104,23 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn tally_of_kits(&self, registry: &Registry, named: &[Recipe], struck: &Struck) -> Tally {
         let chosen = |name: &str| named.is_empty() || named.iter().any(|kit| kit.name() == name);
-        let atlas = &*self.atlas;
-        let cases =
-            sweep::plan(registry, &self.twins, &chosen, if self.deep { DEEP_ROUNDS } else { 1 }, self.contract, atlas);
-        let done = AtomicU64::new(0);
+        let (trials, done) = (sweep::trials(registry, &self.twins, &chosen, self.contract), AtomicU64::new(0));
+        let (rounds, mut tally) = (if self.deep { DEEP_ROUNDS } else { 1 }, Tally::default());
+        for &contract in Contract::ALL.iter().filter(|&&it| self.contract.is_none_or(|only| it == only)) {
+            // A later contract costs more, and would mostly find the same mistakes again.
+            let is_open = |name: &str| chosen(name) && !struck.has(name) && !tally.blames(name);
+            let cases = sweep::plan(registry, &is_open, rounds, contract, &self.atlas);
+            tally = tally.merge(self.tally_of(&cases, struck, &done, trials.len()));
+        }
+        tally.merge(self.tally_of(&trials, struck, &done, 0))
+    }
+
+    /// `done` counts the cases of a run, and `later` more are known to follow these.
+    fn tally_of(&self, cases: &[Case], struck: &Struck, done: &AtomicU64, later: usize) -> Tally {
+        let total = done.load(Ordering::Relaxed) + (cases.len() + later) as u64;
         let run = |(n, case): (usize, &Case)| {
-            let tally = case.run(self.contract, atlas, struck);
-            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len() as u64);
+            let tally = case.run(self.contract, &self.atlas, struck);
+            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, total);
             (n, tally)
         };
         // Cases at one place run together, while its base is cached. They are still reported in the order of the plan.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use seamkit_contract::{Base, ChunkPos, Contract, Pitch, Recipe};
-use seamkit_report::Check;
+use seamkit_report::{Check, Severity};
 use seamkit_world::World;
 
 use crate::finding::{Finding, Flaw};
@@ -83,6 +83,11 @@ impl Tally {
 
     pub(crate) fn has_findings(&self) -> bool {
         !self.findings.is_empty()
+    }
+
+    /// Whether an error is this kit's alone.
+    pub(crate) fn blames(&self, kit: &str) -> bool {
+        self.findings.iter().any(|(cause, it)| it.check.severity == Severity::Error && cause.suspects == [kit])
     }
 
     /// Records a piece of seam for the matrix.

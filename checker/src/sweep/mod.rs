@@ -65,21 +65,14 @@ pub(crate) fn contracts(kit: &Recipe, only: Option<Contract>) -> impl Iterator<I
     Contract::ALL.iter().copied().filter(move |&contract| contract >= lowest && only.is_none_or(|it| it == contract))
 }
 
-/// Every case that has a `chosen` kit in it. Unless they make a catalogue, no case depends on which others were chosen.
-pub(crate) fn plan(
+/// The cases of the `chosen` kits that go through the contracts themselves.
+pub(crate) fn trials(
     registry: &Registry,
     twins: &Registry,
-    chosen: &(dyn Fn(&str) -> bool + Sync),
-    rounds: usize,
+    chosen: &dyn Fn(&str) -> bool,
     only: Option<Contract>,
-    atlas: &Atlas,
 ) -> Vec<Case> {
     let mut cases = Vec::new();
-    for &contract in Contract::ALL {
-        let kits = Vec::from_iter(registry.iter().filter(|kit| contracts(kit, only).any(|it| it == contract)));
-        cases.extend(scenes(&kits, chosen, rounds, contract, atlas));
-    }
-    // Each of these goes through the contracts itself.
     for kit in registry.iter().filter(|kit| chosen(kit.name()) && contracts(kit, only).next().is_some()) {
         cases.extend(trial::own_knobs(kit).map(|knob| Case::Knob(kit.clone(), knob.clone())));
         cases.extend(Case::portable(kit, twins));
@@ -87,14 +80,16 @@ pub(crate) fn plan(
     cases
 }
 
-/// The scenes of one contract.
-fn scenes(
-    kits: &[&Recipe],
+/// Every scene of one contract that has a `chosen` kit in it. Unless they make a catalogue, none depends on which others
+/// were chosen.
+pub(crate) fn plan(
+    registry: &Registry,
     chosen: &(dyn Fn(&str) -> bool + Sync),
     rounds: usize,
     contract: Contract,
     atlas: &Atlas,
 ) -> Vec<Case> {
+    let kits = &Vec::from_iter(registry.iter().filter(|kit| kit.description().contract <= contract))[..];
     let unchosen = kits.iter().filter(|kit| !chosen(kit.name())).count();
     let is_catalogue = kits.len().pow(2) - unchosen.pow(2) > MOST_JOINED[usize::from(contract != Contract::One)];
     let of_kit = |(round, kit): (usize, &Recipe)| {

@@ -10,7 +10,10 @@ use super::*;
 
 static KITS: LazyLock<Registry> = LazyLock::new(seamkit_kits::bundled);
 static ATLAS: LazyLock<Atlas> = LazyLock::new(Atlas::default);
-static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| plan(&KITS, &KITS, &|_| true, 1, None, &ATLAS));
+static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let scenes = Contract::ALL.iter().flat_map(|&contract| plan(&KITS, &|_| true, 1, contract, &ATLAS));
+    scenes.chain(trials(&KITS, &KITS, &|_| true, None)).collect()
+});
 
 /// The kits that work in contract 1, whose sweep most of these tests are about.
 static FIRST: LazyLock<Vec<&Recipe>> =
@@ -123,8 +126,7 @@ fn an_id_reads_back_as_the_same_case_and_needs_no_quotes() {
 #[test]
 fn naming_a_kit_picks_its_cases_and_a_deep_run_adds_more() {
     let ids = |cases: &[Case]| cases.iter().map(Case::to_string).collect::<BTreeSet<_>>();
-    let [reef, deep] =
-        [1, 2].map(|rounds| ids(&plan(&KITS, &KITS, &|name| name == "reef", rounds, Some(Contract::One), &ATLAS)));
+    let [reef, deep] = [1, 2].map(|rounds| ids(&plan(&KITS, &|name| name == "reef", rounds, Contract::One, &ATLAS)));
     assert!(reef.is_subset(&ids(&CASES)) && reef.iter().all(|id| id.contains("/reef")));
     assert!(reef.iter().any(|id| id.contains("/forest:") && id.find("/forest:") < id.find("/reef:")));
     assert!(reef.is_subset(&deep) && deep.len() > reef.len() * 3 / 2);

@@ -381,6 +381,8 @@ fn a_kit_is_swept_in_each_contract_that_it_works_in() {
     let refused = CHECKER.case(&later, "lone/4m/seed1/at0_0/dry/odd:default:1x1").unwrap_err();
     assert!(refused.to_string().contains("put `contract2` after the sea"));
     assert_eq!(CHECKER.kits(&registry(SOUND), &[]).unwrap().contracts, Contract::ALL);
+    let failed = CHECKER.kits(&registry(Odd { last_pass: Some(lift_west_edge), ..SOUND }), &[]).unwrap();
+    assert_eq!(failed.contracts, [Contract::One]);
 }
 
 #[test]
