@@ -55,7 +55,9 @@ impl Kit for Seabed {
                         .zip3(&bend, &tall, |phase, bend, tall| math::wave(phase + 0.8 * bend) * (0.3 + 0.2 * tall))
                 })
             })
-            .fade(5.0),
+            .fade(8.0),
+            // On a floor with no grain at all, even a wide fade shows as a fold.
+            Feature::new("grain", |patch| patch.noise(Noise::new(4.0)) * 0.08),
         ]
     }
 
