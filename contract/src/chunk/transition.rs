@@ -30,7 +30,7 @@ fn spread(block: &Block) -> i32 {
 /// A block shows where its claim is over this share of the greatest. A narrow transition is made by a high one.
 pub(super) fn threshold(block: &Block) -> f32 {
     let chunk = CHUNK_SIZE as f32;
-    math::max((chunk - width(block)) / (chunk + width(block)), 0.28)
+    math::max((chunk - width(block)) / (chunk + width(block)), 0.2)
 }
 
 /// A block's share of the ground within its spread of each sample. `near` is its share within half a chunk, which

@@ -190,12 +190,11 @@ fn paint_and_scatter_give_way_over_the_kits_transition() {
     for width in [12.0, 60.0, 200.0, 500.0] {
         let kits = [("red", 0xff0000), ("blue", 0x0000ff)]
             .map(|(name, colour)| swatch(name, colour, |it| it.transition(width)));
-        // A transition narrows towards the world's edge, so most of this border lies far from that.
-        let world = pair(&SMALL, kits, [7, 24]);
+        let world = pair(&SMALL, kits, [7, 12]);
         let chunks = joined(&world);
         let mixed =
             chunks.iter().flat_map(|chunk| &chunk.colours).filter(|colour| colour.r > 5 && colour.b > 5).count();
-        let metres = mixed as f32 / (17.0 * 17.0) * 64.0 / 24.0;
+        let metres = mixed as f32 / (17.0 * 17.0) * 64.0 / 12.0;
         assert!((0.4 * width..1.3 * width).contains(&metres), "{metres} m for {width} m");
         let strays = chunks.iter().filter(|chunk| chunk.scatter.iter().any(|list| list.kit != chunk.kit()));
         let farthest = strays.map(|chunk| chunk.pos.x.max(-1 - chunk.pos.x)).max().unwrap();
