@@ -1,7 +1,5 @@
 //! A surveyed road, and what it does to the ground.
 
-use std::collections::BTreeMap;
-
 use super::error::EditError;
 use super::prepared::{Bounds, WIDEST_RING, towards};
 use super::road::{Road, Station};
@@ -12,6 +10,7 @@ use crate::grid::Grid;
 use crate::kit::Paint;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
+use crate::sort;
 use crate::surface::Surface;
 use crate::toolbox::{Noise, math};
 use crate::units::Height;
@@ -24,8 +23,8 @@ pub(super) struct Roadbed {
     line: Vec<Station>,
     /// The lowest and the highest metres of the line.
     pub levels: [f32; 2],
-    /// For each chunk, the pieces of the line that can reach its samples, in order. Piece `n` starts at station `n`.
-    pieces: BTreeMap<ChunkPos, Vec<usize>>,
+    /// Each chunk with each piece of the line that can reach its samples, sorted. Piece `n` starts at station `n`.
+    pieces: Vec<(ChunkPos, usize)>,
     /// Metres from the centre line to the road's edge.
     half: f32,
     /// Metres from the centre line to the foot of the shoulder.
@@ -46,11 +45,12 @@ impl Roadbed {
     pub(super) fn new(road: &Road, base: &Base) -> Result<Roadbed, EditError> {
         let (line, half) = (road.survey(base)?, road.width / 2.0);
         let reach = half + road.shoulder;
-        let mut pieces: BTreeMap<ChunkPos, Vec<usize>> = BTreeMap::new();
+        let mut pieces = Vec::new();
         for (n, pair) in line.windows(2).enumerate() {
             let near = Bounds::round(pair[0].at, [0.0; 2]).with(pair[1].at).grown(reach + WIDEST_RING);
-            near.chunks().for_each(|pos| pieces.entry(pos).or_default().push(n));
+            near.chunks().for_each(|pos| pieces.push((pos, n)));
         }
+        sort::by(&mut pieces, Ord::cmp);
         let heights = line.iter().map(|station| station.height as f32);
         let levels = heights.fold([f32::MAX, f32::MIN], |[low, high], it| [math::min(low, it), math::max(high, it)]);
         Ok(Roadbed { line, levels, pieces, half, reach, surface: road.surface, colour: road.colour })
@@ -62,7 +62,7 @@ impl Roadbed {
 
     /// The chunks that it may touch.
     pub(super) fn chunks(&self) -> impl Iterator<Item = ChunkPos> {
-        self.pieces.keys().copied()
+        self.pieces.chunk_by(|a, b| a.0 == b.0).map(|pieces| pieces[0].0)
     }
 
     /// Whether it reaches into the square of `half` metres round the middle of a chunk.
@@ -104,7 +104,8 @@ impl Roadbed {
     }
 
     fn near(&self, pos: ChunkPos) -> impl Iterator<Item = &[Station]> {
-        self.pieces.get(&pos).into_iter().flatten().map(|&n| &self.line[n..n + 2])
+        let [start, end] = [0, usize::MAX].map(|n| self.pieces.partition_point(|&piece| piece < (pos, n)));
+        self.pieces[start..end].iter().map(|&(_, n)| &self.line[n..n + 2])
     }
 
     /// Taking only the nearest piece's height would leave a step on the inside of each bend, so all in reach count.

@@ -171,7 +171,7 @@ fn only_reply(program: &dyn Program, call: &[u8]) -> Result<Vec<u8>, FaultKind> 
 fn exchange(instance: &mut dyn Instance, call: &[u8], subject: Option<Subject>, read: Read) -> Result<(), FaultKind> {
     let mut has_replied = false;
     instance.call(call.len() as u32, &mut |mut asked, out| {
-        let answered = match Question::take(&mut asked) {
+        let answered = match in_the_decoders(|| Question::take(&mut asked)) {
             Some(Question::Call) => fill(call, out),
             Some(Question::Reply) if std::mem::replace(&mut has_replied, true) => None,
             Some(Question::Reply) => return read(asked, out).ok_or_else(|| broke_interface(BAD_REPLY)),

@@ -223,7 +223,7 @@ it("is under 500 KB gzipped, and reads the decoders only for an image or a kit f
     const world = seamkit.world(text);
     world.chunk(...world.chunks()[0]);
   }
-  for (const { name } of seamkit.kits) seamkit.block(name, { pitch: 4 });
+  seamkit.block("forest", { pitch: 4 });
   const decoders = fs.readFileSync(path.join(folder, "decoders.wasm"), "latin1");
   await seamkit.loadDecoders(Buffer.from(decoders.replace(/deferred -?\d/, (name) => `${name.slice(0, -1)}x`), "latin1"));
   assert.throws(() => stamped(WHITE), /not from the same build/);

@@ -1,7 +1,7 @@
 //! A hollow, filled until it spills.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::sync::OnceLock;
 
 use super::drainage::{Drainage, Node};
@@ -37,7 +37,7 @@ impl Basin {
     /// Floods outwards from a pit, lowest node first, until a lower node turns up. The highest met is the spill.
     pub(super) fn flood(drainage: &Drainage, pit: Key) -> Basin {
         let bottom = drainage.node(pit);
-        let (mut seen, mut frontier) = (BTreeSet::from([pit]), BinaryHeap::new());
+        let (mut seen, mut frontier) = (vec![pit], BinaryHeap::new());
         let (mut met, mut highest) = (vec![(bottom.rank, pit)], 0);
         loop {
             let (rank, key) = met[met.len() - 1];
@@ -45,8 +45,12 @@ impl Basin {
             if rank < bottom.rank || far || met.len() > MOST_NODES {
                 break;
             }
-            let fresh = neighbours(key).into_iter().filter(|&other| seen.insert(other));
-            frontier.extend(fresh.map(|other| Reverse((drainage.node(other).rank, other))));
+            for other in neighbours(key) {
+                if let Err(place) = seen.binary_search(&other) {
+                    seen.insert(place, other);
+                    frontier.push(Reverse((drainage.node(other).rank, other)));
+                }
+            }
             let Reverse(next) = frontier.pop().expect("the lattice has no end");
             if next > met[highest] {
                 highest = met.len();
@@ -58,7 +62,7 @@ impl Basin {
         let outlet = beside_spill.min().expect("the flood came to the spill from a member").1;
         let brim = drainage.node(spill);
         let is_deep = (members.len() >= LAKE.0 && brim.height - bottom.height >= LAKE.1) || members.len() >= WIDE_LAKE;
-        let ways = ways_out(members.iter().map(|&(_, key)| key), outlet, spill);
+        let ways = ways_out(&Vec::from_iter(members.iter().map(|&(_, key)| key)), outlet, spill);
         Basin { spill, brim, outlet, is_deep, ways, shoreline: OnceLock::new() }
     }
 
@@ -73,13 +77,12 @@ impl Basin {
 }
 
 /// The shortest way from each member to the outlet, and from there to the spill.
-fn ways_out(members: impl Iterator<Item = Key>, outlet: Key, spill: Key) -> BTreeMap<Key, Key> {
-    let (mut inside, mut ways, mut queue) = (BTreeSet::new(), BTreeMap::new(), VecDeque::from([outlet]));
-    inside.extend(members);
+fn ways_out(members: &[Key], outlet: Key, spill: Key) -> BTreeMap<Key, Key> {
+    let (mut ways, mut queue) = (BTreeMap::new(), VecDeque::from([outlet]));
     ways.insert(outlet, spill);
     while let Some(key) = queue.pop_front() {
         for other in neighbours(key) {
-            if inside.contains(&other) && !ways.contains_key(&other) {
+            if !ways.contains_key(&other) && members.contains(&other) {
                 ways.insert(other, key);
                 queue.push_back(other);
             }

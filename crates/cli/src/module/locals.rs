@@ -66,7 +66,8 @@ impl Renumbering<'_> {
 /// Takes and gives the types of a function's locals, of which so many are parameters.
 fn renumber(operators: &mut [Operator], mut all: Vec<Lifetime>, old: &[ValType], parameters: usize) -> Vec<ValType> {
     all.retain(|lifetime| lifetime.local >= parameters || !lifetime.moments.contains(&0));
-    all.sort_by_key(|lifetime| lifetime.moments.len() * 16 / lifetime.uses.len());
+    // By the moments that each use takes. The 20, which was tuned, favours values with many uses.
+    all.sort_by_key(|lifetime| (lifetime.moments.len() + 20) * 16 / lifetime.uses.len());
     let has_frame = matches!(operators, [Operator::GlobalGet { .. }, Operator::I32Const { .. }, ..]);
     let mut types = old[..parameters].to_vec();
     for (kind, first) in FIRST {
@@ -84,9 +85,9 @@ fn renumber(operators: &mut [Operator], mut all: Vec<Lifetime>, old: &[ValType],
             }
         }
         if !locals.is_empty() {
-            // The gap repeats the last type, and so takes no bytes.
+            // The gap repeats the last type, and so takes no bytes. Round counts make the declarations alike.
             types.resize(first, types[parameters..].last().copied().unwrap_or(kind));
-            types.resize(first + locals.len(), kind);
+            types.resize(first + locals.len().next_multiple_of(8), kind);
         }
     }
     types

@@ -5,6 +5,7 @@
 
 use std::convert::Infallible;
 
+use seamkit_contract::math;
 use wasm_encoder::reencode::{Error, Reencode};
 use wasm_encoder::{CodeSection, FunctionSection, Module};
 use wasmparser::{CodeSectionReader, FunctionSectionReader, Parser};
@@ -14,7 +15,7 @@ use super::program::Program;
 /// Functions are alike by the runs of so many bytes that they share. These three were tuned for the gzipped size.
 const RUN: usize = 6;
 /// A run that is in more functions than this is near at hand in any order.
-const COMMON: usize = 600;
+const COMMON: usize = 1000;
 /// A function's pull on those like it has halved so many bytes after it.
 const REACH: f32 = 16_000.0;
 
@@ -45,13 +46,15 @@ fn by_likeness(bodies: &[&[u8]]) -> Vec<usize> {
     for holders in runs.chunk_by(|a, b| a.0 == b.0).filter(|holders| (2..=COMMON).contains(&holders.len())) {
         holders.iter().for_each(|&(_, index)| shared[index].push(holders));
     }
+    // Between counting the runs that a function shares, and taking their share of its length.
+    let weights = Vec::from_iter(bodies.iter().map(|body| math::pow(body.len() as f32, -0.65)));
     let (mut left, mut pulls, mut order) = (Vec::from_iter(0..bodies.len()), vec![0.0; bodies.len()], Vec::new());
     while let Some(at) = (0..left.len()).max_by(|&a, &b| f32::total_cmp(&pulls[left[a]], &pulls[left[b]])) {
         let next = left.swap_remove(at);
         let fade = REACH / (REACH + bodies[next].len() as f32);
         pulls.iter_mut().for_each(|pull| *pull *= fade);
         for holders in &shared[next] {
-            holders.iter().for_each(|&(_, other)| pulls[other] += 1.0 / (holders.len() * bodies[other].len()) as f32);
+            holders.iter().for_each(|&(_, other)| pulls[other] += weights[other] / holders.len() as f32);
         }
         order.push(next);
     }
