@@ -170,6 +170,12 @@ pub(crate) fn clustered(area: &Area, sites: Sites, size: f32, share: f32) -> Sit
     if has_climate(area) { sites.clustered(size, share) } else { sites }
 }
 
+/// From 0 at the block's outline to 1 so many `metres` inside it. The smooth base of contract 2 shows a fold sooner than
+/// that of contract 1, where this is all ones.
+pub(crate) fn inside(patch: &Patch, metres: f32) -> Field {
+    if has_climate(patch) { patch.outline_distance().ramp(0.0, metres) } else { patch.constant(1.0) }
+}
+
 /// The base's steepness, smoothed over about 16 m.
 pub(crate) fn steepness(area: &Area) -> Field {
     area.smooth(|it| it.downhill()[0].zip(&it.downhill()[1], math::length))

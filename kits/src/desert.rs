@@ -123,7 +123,7 @@ impl Kit for Desert {
             .corridor(7.0),
             Feature::new("dune_field", move |patch| {
                 let open = patch.feature("rock").ramp(2.5, 0.0) * patch.feature("pan").ramp(0.6, 0.0);
-                sand_seas(patch, dunes) * open
+                sand_seas(patch, dunes) * open * country::inside(patch, 44.0)
             })
             .fade(14.0)
             .corridor(16.0)

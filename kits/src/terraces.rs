@@ -306,7 +306,8 @@ impl Hills {
             .zip3(&swell, &patch.base_altitude(), |peak, swell, altitude| (peak + swell) * ramp(altitude, -2.0, 10.0));
         if country::has_climate(patch) {
             // Where the base has hills of its own, they are terraced as they are.
-            hills = hills * country::steepness(patch).map(|slope| 1.0 / (1.0 + 5.0 * slope));
+            hills =
+                hills * country::steepness(patch).map(|slope| 1.0 / (1.0 + 5.0 * slope)) * country::inside(patch, 26.0);
         }
         let blend = |spot: Spot| profile::cone(math::max(spot.r, 0.2) * 1.25 - 0.25);
         let knolled = patch.place(self.shrines(patch), |_| blend);

@@ -31,7 +31,7 @@ impl Kit for Wetland {
             .landform(Landform::Marsh)
             .transition(120.0)
             .reach(8.0, 8.0)
-            .knob(Knob::number("pools", 0.0..=1.0, 0.65, "How much of the level ground is open water"))
+            .knob(Knob::number("pools", 0.0..=1.0, 0.55, "How much of the level ground is open water"))
             .knob(Knob::number("pool_size", 16.0..=70.0, 34.0, "Width of a pool").unit("m"))
             .knob(Knob::number("pool_depth", 0.3..=1.5, 0.7, "Depth of the pools").unit("m"))
             .knob(Knob::number("hummock_height", 0.0..=1.0, 0.45, "Height of the hummocks of sedge").unit("m"))
