@@ -91,8 +91,7 @@ fn landforms(plot: &Plot) -> Vec<Landform> {
             let sum = |of: &dyn Fn(usize) -> f32| members.iter().map(|&index| of(index)).sum::<f32>();
             let middle = [sum(&|index| (index % width) as f32), sum(&|index| (index / width) as f32)];
             let (count, middle) = (members.len() as f32, middle.map(|sum| sum / members.len() as f32));
-            let spread =
-                sum(&|at| ((at % width) as f32 - middle[0]).powi(2) + ((at / width) as f32 - middle[1]).powi(2));
+            let spread = sum(&|at| squared_distance([(at % width) as f32, (at / width) as f32], middle));
             found.push(Landform { middle, volume: sum(&stands_out) * area, roundness: count * count / (TAU * spread) });
         }
     }
@@ -120,11 +119,15 @@ fn variety_of_size(landforms: &[Landform]) -> f64 {
 fn variety_of_room(plot: &Plot, landforms: &[Landform]) -> f64 {
     let (mut rooms, stride) = (vec![0.0; landforms.len()], (STRIDE / plot.step) as i32);
     for ([i, j], _) in plot.iter().filter(|([i, j], _)| i % stride == 0 && j % stride == 0) {
-        let away = |it: &Landform| (it.middle[0] - i as f32).powi(2) + (it.middle[1] - j as f32).powi(2);
+        let away = |it: &Landform| squared_distance(it.middle, [i as f32, j as f32]);
         let nearest = landforms.iter().map(away).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         nearest.into_iter().for_each(|(index, _)| rooms[index] += 1.0);
     }
     quartile_spread(rooms)
+}
+
+fn squared_distance(a: [f32; 2], b: [f32; 2]) -> f32 {
+    (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
 }
 
 fn quartile_spread(mut values: Vec<f32>) -> f64 {

@@ -48,7 +48,7 @@ pub(super) fn wound(map: &Map, drawn: &[Option<usize>], seed: Seed) -> Vec<Optio
 fn wanted(map: &Map, drawn: &[Option<usize>], seed: Seed) -> Vec<Option<usize>> {
     let (extent, cell) = (map.extent, map.cell as i32);
     let octaves = (1 + ((BEND * cell as f32 / LEAST_BEND) as u32).max(1).ilog2()).min(8);
-    let noise = Noise::new(BEND * (cell * CHUNK_SIZE as i32) as f32).octaves(octaves).gain(0.55);
+    let noise = Noise::new(BEND * (cell * CHUNK_SIZE) as f32).octaves(octaves).gain(0.55);
     let [across, down] = ["x", "z"].map(|axis| extent.noise(noise, seed.named(axis)));
     let cells = extent.size.map(|side| side as i32 / cell);
     let of_chunk = |(index, pos): (usize, ChunkPos)| {
