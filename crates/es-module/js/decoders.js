@@ -73,7 +73,7 @@ export class Decoders {
 
   #start() {
     const call = caller(this.#compiled());
-    call(framed(JSON.stringify(this.#files[0]), this.#files[1]));
+    call(framed(...this.#files));
     return call;
   }
 }

@@ -140,7 +140,7 @@ function copyOf(bytes, what) {
 function sender(module, decoders) {
   const call = caller(module, (core) => decoders.imports(core, kitImports(core)));
   return (request, files = []) => {
-    const parts = framed(JSON.stringify(request, plain), files);
+    const parts = framed(JSON.parse(JSON.stringify(request, plain)), files);
     const answer = unpack(decoders.during([request.given?.files ?? [], files], () => call(parts)));
     if (answer.error) throw new Error(answer.error);
     return answer;

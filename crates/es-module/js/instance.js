@@ -46,8 +46,42 @@ export function caller(module, imports = () => ({})) {
   };
 }
 
-/** The parts of a request: the length of some JSON, the JSON, and files. @param {string} json @param {Uint8Array[]} files */
-export function framed(json, files) {
-  const bytes = new TextEncoder().encode(json);
-  return [new Uint8Array(new Uint32Array([bytes.length]).buffer), bytes, ...files];
+const DEEPEST = 128;
+const [encoder, float] = [new TextEncoder(), new Float64Array(1)];
+const floatBytes = new Uint8Array(float.buffer);
+
+/** The parts of a request: a value that JSON can hold, and files. @param {unknown} value @param {Uint8Array[]} files */
+export function framed(value, files) {
+  /** @type {number[]} */
+  const bytes = [];
+  write(value, bytes, 0);
+  return [new Uint8Array(bytes), ...files];
+}
+
+/**
+ * Writes a letter for a value's type, a length as a `u32`, and so many bytes. `value` in `src/given.rs` reads them.
+ * @param {any} value @param {number[]} bytes @param {number} depth
+ */
+function write(value, bytes, depth) {
+  if (depth > DEEPEST) throw new Error("the arguments cannot be read: they are nested too deeply");
+  const type = value === null ? "-" : Array.isArray(value) ? "array" : typeof value;
+  const start = bytes.push(type.charCodeAt(0), 0, 0, 0, 0);
+  if (type === "boolean") {
+    bytes.push(Number(value));
+  } else if (type === "number") {
+    float[0] = value;
+    floatBytes.forEach((byte) => bytes.push(byte));
+  } else if (type === "string" && /^[ -~]*$/.test(value)) {
+    // For a short text the encoder is far slower.
+    for (let n = 0; n < value.length; n += 1) bytes.push(value.charCodeAt(n));
+  } else if (type === "string") {
+    if (/\p{Surrogate}/u.test(value)) throw new Error("the arguments cannot be read: a text holds half of a character");
+    for (const byte of encoder.encode(value)) bytes.push(byte);
+  } else if (value !== null) {
+    for (const key of Object.keys(value)) {
+      if (type === "object") write(key, bytes, depth);
+      write(value[key], bytes, depth + 1);
+    }
+  }
+  for (let n = 0; n < 4; n += 1) bytes[start - 4 + n] = ((bytes.length - start) >>> (8 * n)) & 0xff;
 }

@@ -12,7 +12,7 @@ use seamkit_kit_file::{Contents, metered};
 use seamkit_raster::{HeightImage, ReadError, ReadOptions, Source, read_elevation};
 use seamkit_world::Files;
 
-use crate::given::{Given, split, split_bytes};
+use crate::given::{Given, split, split_bytes, value};
 use crate::kits;
 
 /// The name of an image, how to read it, and whether the files beside it count.
@@ -29,8 +29,8 @@ pub fn serve_decoders() {
     let mut files = None;
     crate::serve(Box::new(move |request| {
         let Some(files) = &files else {
-            let (listed, bytes) = split(request);
-            files = Some(Given::new(&serde_json::from_str(listed).expect(PLAIN), bytes));
+            let (listed, bytes) = value(request);
+            files = Some(Given::new(&listed, bytes));
             return Vec::new();
         };
         let (&kind, request) = request.split_first().expect(PLAIN);

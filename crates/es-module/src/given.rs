@@ -1,16 +1,45 @@
-//! The files that come with a request.
+//! The value and the files of a request.
 
 use std::collections::HashMap;
-use std::io;
+use std::{io, iter};
 
 use seamkit_raster::names_in;
 use seamkit_world::Files;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
-/// A request's JSON, which follows its length as a `u32`, and the bytes after that.
-pub(crate) fn split(request: &[u8]) -> (&str, &[u8]) {
-    let (json, files) = split_bytes(request);
-    (str::from_utf8(json).expect("the script writes UTF-8"), files)
+/// A value as `framed` in `js/instance.js` writes it, and the bytes after it. So the module needs no parser of JSON.
+pub(crate) fn value(request: &[u8]) -> (Json, &[u8]) {
+    let (inside, after) = split_bytes(&request[1..]);
+    let mut left = inside;
+    let mut items = || {
+        let item;
+        (item, left) = (!left.is_empty()).then(|| value(left))?;
+        Some(item)
+    };
+    let value = match request[0] {
+        b'b' => Json::Bool(inside[0] == 1),
+        b'n' => match f64::from_le_bytes(inside.try_into().expect("a number has eight bytes")) {
+            number if number as i64 as f64 == number && number.abs() < i64::MAX as f64 => (number as i64).into(),
+            number => number.into(),
+        },
+        b's' => split(&request[1..]).0.into(),
+        b'a' => iter::from_fn(items).collect(),
+        b'o' => {
+            let mut object = Map::new();
+            while let (Some(Json::String(key)), Some(item)) = (items(), items()) {
+                object.insert(key, item);
+            }
+            object.into()
+        }
+        _ => Json::Null,
+    };
+    (value, after)
+}
+
+/// The text that follows its length as a `u32`, and the bytes after it.
+pub(crate) fn split(bytes: &[u8]) -> (&str, &[u8]) {
+    let (text, rest) = split_bytes(bytes);
+    (str::from_utf8(text).expect("both ends write UTF-8"), rest)
 }
 
 /// The bytes that follow their length as a `u32`, and those after them.

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 
 use crate::arrays;
 use crate::decoders::{decode_elsewhere, open_elsewhere};
-use crate::given::{Given, split};
+use crate::given::{Given, value};
 use crate::options::{Options, PLACE, numbers, place};
 
 /// The worlds that are kept, and the bytes of chunks that each may keep. JavaScript sends a dropped one again.
@@ -46,10 +46,9 @@ impl Module {
 
     /// A packet with the `value`, or an `error`, or the word that a world is `unknown`.
     pub(crate) fn answer(&mut self, request: &[u8]) -> Vec<u8> {
-        let (json, files) = split(request);
+        let (request, files) = value(request);
         let mut packet = Packet::default();
-        let request = serde_json::from_str(json).map_err(|error| format!("the arguments cannot be read: {error}"));
-        let head = match request.and_then(|request| self.run(&request, files, &mut packet)) {
+        let head = match self.run(&request, files, &mut packet) {
             Ok(Some(value)) => object!({ "value": value }),
             Ok(None) => object!({ "unknown": true }),
             Err(error) => object!({ "error": error }),

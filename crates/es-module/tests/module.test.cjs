@@ -155,6 +155,8 @@ describe("the module in Node", () => {
       [() => seamkit.block("forest", { knobs: { autumn: 9 } }), /`autumn`.*from 0 to 1/],
       [() => seamkit.block("forest", { knobs: { autumn: [] } }), /`autumn`/],
       [() => seamkit.block("\ud800"), /cannot be read/],
+      [() => seamkit.block("forest", JSON.parse(`${"[".repeat(200)}${"]".repeat(200)}`)), /nested too deeply/],
+      [() => seamkit.block("forest", { "höhe😀": true }), /unknown option `höhe😀`/],
       [() => seamkit.world("seed = 1\npich = 2", { name: "mine.toml" }), /mine\.toml:2:1/],
       [() => seamkit.world(7), /`text` is 7/],
       [() => world.chunk(9, 9), /not in the world/],
