@@ -116,7 +116,8 @@ fn every_extreme_is_built_on_a_seam_alone_and_as_a_solid() {
 
 #[test]
 fn an_id_reads_back_as_the_same_case_and_needs_no_quotes() {
-    for case in CASES.iter() {
+    // A catalogue's sides have no id: a finding there names the scene of its pair.
+    for case in CASES.iter().filter(|case| !matches!(case, Case::Sides(_))) {
         let id = case.to_string();
         assert!(id.chars().all(|c| c.is_ascii_alphanumeric() || "/:=._-".contains(c)), "{id}");
         assert_eq!(format!("{:?}", Case::parse(&id, &KITS, &KITS).unwrap()), format!("{case:?}"));
