@@ -43,6 +43,12 @@ impl<T: Any + Send + Sync> Cache<T> {
         value
     }
 
+    /// Drops what has not been used since the last time, however much room there is.
+    pub(super) fn age(&self) {
+        let [young, old] = &mut *self.lock();
+        *old = std::mem::take(young);
+    }
+
     fn lock(&self) -> MutexGuard<'_, [Generation; 2]> {
         self.generations.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -88,5 +94,10 @@ mod tests {
             cache.get([0, 0], || panic!("it was dropped while in use"));
         }
         assert!(cache.lock().iter().map(BTreeMap::len).sum::<usize>() <= 8);
+        for _ in 0..2 {
+            cache.age();
+            cache.get([0, 0], || panic!("it was dropped while in use"));
+        }
+        assert_eq!(*cache.get([99, 0], || 0), 0);
     }
 }

@@ -91,10 +91,16 @@ impl ErodedLand {
             self.each_neighbour(valley, &mut |others| {
                 let is_next =
                     |other: &Valley| other.points[0] == valley.points[2] || other.points[2] == valley.points[0];
-                for other in others.iter().filter(|other| other.rank() > valley.rank() && !is_next(other)) {
-                    if meeting(&line, self.meanders(other)).is_some() {
-                        end_in(&mut line, self.course(other), valley.piece());
-                    }
+                let greater = others.iter().filter(|other| other.rank() > valley.rank() && !is_next(other));
+                let mut met = Vec::from_iter(greater.filter_map(|other| {
+                    meeting(&line, self.meanders(other), true)?;
+                    let (index, middle) = meeting(&line, self.course(other), false)?;
+                    Some((distance(line[index].point, middle.point), self.course(other)))
+                }));
+                // The nearest has the last word, since the way to any other may cross it.
+                crate::sort::by(&mut met, |a, b| b.0.total_cmp(&a.0));
+                for (_, course) in met {
+                    end_in(&mut line, course, valley.piece());
                 }
             });
             line
@@ -156,8 +162,9 @@ impl ErodedLand {
     }
 }
 
-/// The first station of a line whose water meets a greater river's, and the nearest point of that river.
-fn meeting(line: &[RiverPoint], greater: &[RiverPoint]) -> Option<(usize, RiverPoint)> {
+/// The first station of a line whose water meets a greater river's, and the nearest point of that river. If that
+/// river's line `may_go_on`, its end counts too.
+fn meeting(line: &[RiverPoint], greater: &[RiverPoint], may_go_on: bool) -> Option<(usize, RiverPoint)> {
     /// So many stations are passed over together.
     const RUN: usize = 16;
     let end = greater.last()?;
@@ -177,7 +184,8 @@ fn meeting(line: &[RiverPoint], greater: &[RiverPoint]) -> Option<(usize, RiverP
             }
             // Off either end of the greater line lies another part of the same river.
             let is_beside = |&(pair, along): &(&&[RiverPoint], f32)| {
-                (along > 0.0 || pair[0].point != greater[0].point) && (along < 1.0 || pair[1].point != end.point)
+                (along > 0.0 || pair[0].point != greater[0].point)
+                    && (may_go_on || along < 1.0 || pair[1].point != end.point)
             };
             if let Some((&&[from, to], along)) = nearest.1.filter(is_beside) {
                 let (point, half_width) =
@@ -191,7 +199,7 @@ fn meeting(line: &[RiverPoint], greater: &[RiverPoint]) -> Option<(usize, RiverP
 
 /// Ends a line where it meets a greater river. It turns to the middle of that, whose water backs up into it.
 fn end_in(line: &mut Vec<RiverPoint>, greater: &[RiverPoint], piece: f32) {
-    let Some((last, middle)) = meeting(line, greater).filter(|(_, middle)| middle.level <= line[0].level) else {
+    let Some((last, middle)) = meeting(line, greater, false).filter(|(_, middle)| middle.level <= line[0].level) else {
         return;
     };
     line.truncate(last + 1);

@@ -8,6 +8,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::ErodedLand;
 use super::network::Waterways;
@@ -23,6 +24,8 @@ use crate::position::Point;
 /// Nodes along the core of a tile that carries water, and of one that does not.
 const WET_SIDE: i32 = 48;
 const DRY_SIDE: i32 = 64;
+/// So many tiles of the finest level are always kept, and the coarser ones that were used with them.
+const FINEST_KEPT: usize = 48;
 
 pub(super) struct Level {
     /// In metres.
@@ -43,7 +46,7 @@ impl Level {
     /// `finer` is the next level down, if there is one.
     pub(super) fn new(spacing: f32, effort: Effort, finer: Option<&Level>, waterways: Waterways) -> Level {
         if !effort.is_wet {
-            let tiles = Cache::new(if spacing == super::FINEST { 96 } else { 48 });
+            let tiles = Cache::new(if spacing == super::FINEST { 2 * FINEST_KEPT } else { 48 });
             return Level { spacing, effort, side: DRY_SIDE, first: 0, overlap: 0, breadth: 0.0, tiles };
         }
         // The origin lies a third of the way into a tile on every level, and so near the edge of none.
@@ -128,7 +131,13 @@ impl ErodedLand {
 
     fn tile(&self, index: usize, key: Key) -> Arc<Tile> {
         let (level, core) = (&self.levels[index], self.levels[index].core(key));
-        level.tiles.get(key, || self.solve(index, core.grown(level.overlap), core))
+        level.tiles.get(key, || {
+            // Coarse tiles are made seldom, so on a long journey their caches would go on filling for hours.
+            if index + 1 == self.levels.len() && self.finest_made.fetch_add(1, Relaxed).is_multiple_of(FINEST_KEPT) {
+                self.levels[..index].iter().for_each(|level| level.tiles.age());
+            }
+            self.solve(index, core.grown(level.overlap), core)
+        })
     }
 }
 

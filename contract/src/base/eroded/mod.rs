@@ -26,6 +26,7 @@ mod view;
 mod warp;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use self::continents::{BASIN, Continents};
 use self::given::Given;
@@ -55,6 +56,8 @@ pub(super) struct ErodedLand {
     levels: Vec<Level>,
     /// How many of them carry water: at least one.
     wet_levels: usize,
+    /// How many tiles of the finest have been made.
+    finest_made: AtomicUsize,
     /// By chunk.
     repairs: Cache<Option<Arc<Repair>>>,
 }
@@ -110,6 +113,7 @@ impl ErodedLand {
             levels,
             wet_levels,
             rivers,
+            finest_made: AtomicUsize::new(0),
             repairs: Cache::new(2048),
         }
     }

@@ -22,7 +22,8 @@ impl Valley {
     fn lake_distance(&self, batch: &Batch) -> Field {
         let mut nearest = Field::constant(batch.x.count(), 1e6);
         let pieces = if self.length > 0.0 { LAKE_PIECES } else { 1 };
-        for n in 0..pieces {
+        // Above an arm, the river stands higher than the lake.
+        for n in if self.basin == Basin::Arm { pieces / 2 } else { 0 }..pieces {
             let ts = [n, n + 1].map(|n| n as f32 / pieces as f32);
             let ([from, to], [first, last]) =
                 (ts.map(|t| self.point(t).relative_to(batch.origin)), ts.map(|t| self.water(t)));

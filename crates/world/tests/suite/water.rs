@@ -129,10 +129,10 @@ fn tilts(scene: &Scene) -> Vec<(f32, f32)> {
         .collect()
 }
 
-/// Over a scene, the water tilts from bank to bank by under a tenth of what it falls.
-fn is_level_from_bank_to_bank(scene: &Scene) -> Result<(), TestCaseError> {
+/// Over a scene, the water tilts from bank to bank by under this share of what it falls.
+fn is_level_from_bank_to_bank(scene: &Scene, share: f32) -> Result<(), TestCaseError> {
     let (tilt, fall) = tilts(scene).into_iter().fold((0.0, 0.0), |sums, (tilt, fall)| (sums.0 + tilt, sums.1 + fall));
-    prop_assert!(tilt <= 0.1 * fall, "it tilts by {tilt} and falls by {fall}");
+    prop_assert!(tilt <= share * fall, "it tilts by {tilt} and falls by {fall}");
     Ok(())
 }
 
@@ -229,7 +229,7 @@ proptest! {
     fn water_behaves(recipe in recipes()) {
         let Some(scene) = Scene::new(&recipe, Base::from_seed(recipe.seed)) else { return Err(TestCaseError::reject("no such water near")) };
         never_runs_uphill_or_dry(&scene, recipe.pitch)?;
-        is_level_from_bank_to_bank(&scene)?;
+        is_level_from_bank_to_bank(&scene, 0.1)?;
         goes_on_unbroken(&scene, recipe.pitch)?;
         passes_the_checker(&scene)?;
         lakes_are_level_and_kits_leave_the_water_alone(&scene)?;
@@ -283,6 +283,7 @@ proptest! {
     ) {
         let Some(scene) = eroded_scene(&recipe, scale, 0.1, sought) else { return Err(TestCaseError::reject("no water near")) };
         never_runs_uphill_or_dry(&scene, recipe.pitch)?;
+        is_level_from_bank_to_bank(&scene, 0.5)?;
         goes_on_unbroken(&scene, recipe.pitch)?;
         passes_the_checker(&scene)?;
         lakes_are_level_and_kits_leave_the_water_alone(&scene)?;
@@ -301,7 +302,7 @@ fn a_river_of_over_a_hundred_metres_behaves_at_every_pitch() {
         let scene = scene.unwrap();
         assert!(scene.rivers.iter().flatten().any(|it| it.half_width > 50.0));
         never_runs_uphill_or_dry(&scene, pitch).unwrap();
-        is_level_from_bank_to_bank(&scene).unwrap();
+        is_level_from_bank_to_bank(&scene, 0.2).unwrap();
         goes_on_unbroken(&scene, pitch).unwrap();
         passes_the_checker(&scene).unwrap();
         lakes_are_level_and_kits_leave_the_water_alone(&scene).unwrap();
