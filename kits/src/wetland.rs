@@ -44,9 +44,9 @@ impl Kit for Wetland {
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
         let (marsh, hummock_height) = (Marsh::of(knobs), knobs.number("hummock_height"));
         vec![
-            Feature::new("calm", |patch| -patch.relief()).fade(8.0).corridor(6.0),
+            Feature::new("calm", |patch| -patch.relief()).fade(14.0).corridor(6.0),
             Feature::new("islands", move |patch| marsh.islands(patch) * 1.5).fade(12.0).corridor(8.0).mask(),
-            Feature::new("level", |patch| level(patch)).fade(8.0).corridor(6.0).mask(),
+            Feature::new("level", |patch| level(patch)).fade(14.0).corridor(6.0).mask(),
             // Metres inside a pool's waterline, within ±4.
             Feature::new("margin", move |patch| {
                 let slope = patch.steepness(|patch| patch.base() - patch.relief());
@@ -72,7 +72,7 @@ impl Kit for Wetland {
             Feature::new("hummocks", move |patch| {
                 let lumps = patch.noise(Noise::new(5.5).octaves(2).gain(0.4));
                 lumps.zip(patch.feature("margin"), |lump, margin| {
-                    hummock_height * (0.5 + 0.5 * lump) * ramp(margin, 0.0, -3.0)
+                    hummock_height * (0.1 + 0.8 * lump) * ramp(margin, 0.0, -3.0)
                 })
             })
             .fade(4.0)
@@ -119,7 +119,7 @@ impl Kit for Wetland {
             .tint(bog(0x8a9a4c, 0x96683c), moss)
             .tint(rgb(0x9c9a58), reed_beds(ground, reeds) * level * 0.45)
             .tint(bog(0x3c5a40, 0x484a38), sodden)
-            .tint(bog(0x8ca04e, 0xa09454), ground.feature("hummocks").map(|up| 0.4 * ramp(up, 0.2, 0.5)))
+            .tint(bog(0x8ca04e, 0xa09454), ground.feature("hummocks").map(|up| 0.4 * ramp(up, 0.05, 0.35)))
             .tint(SHADE, marsh.islands(ground) * (0.85 * ramp(trees, 0.0, 0.6)))
             .over(Surface::Dirt, rgb(0x3e3c2a), ground.pool_depth().ramp(0.0, 0.25))
             .banks(ground, rgb(0x565034), 3.0)

@@ -96,7 +96,7 @@ impl Measure {
     pub const VARIETY: Measure = Measure {
         id: "variety",
         unit: "",
-        limit: Limit::Above(0.35),
+        limit: Limit::Above(0.37),
         summary: "variety of the landforms' sizes, or of their spacing",
         advice: "Landforms of one size are spread evenly, like pimples. Give `Sites` a wide range of radii with many \
                  small and few large, let the height follow the radius, or gather them in groups under a broad noise.",

@@ -13,7 +13,7 @@ const FOOT: f32 = 0.35;
 /// The least metres that a landform stands out there, and the least square metres that it covers.
 const LEAST: (f32, f32) = (0.5, 40.0);
 /// The eye passes over a landform with less than this share of the volume that is usual.
-const MINOR: f32 = 0.25;
+const MINOR: f32 = 0.15;
 /// So many of the others in one plot make a pattern.
 const PATTERN: usize = 12;
 /// Most of them must be this round, as an oval of 5 by 2 is. Dunes, ledges and banks may well be regular.
