@@ -358,7 +358,8 @@ proptest! {
 fn a_cache_key_knows_of_kin_and_of_far_transitions() {
     let world = |letter: char| {
         let legend = "{ F = 'forest', A = { kit = 'forest', knobs.autumn = 1 }, D = 'desert', C = 'city' }";
-        let map = format!("map = {{ rows = '{letter}FFFFFFFF', legend = {legend} }}");
+        let rows = format!("{}FFFFFFFF\\n", letter.to_string().repeat(4)).repeat(4);
+        let map = format!("map = {{ rows = \"{rows}\", legend = {legend} }}");
         let text = format!("contract = 2\npitch = 4\nelevation = {{ heights = [[30]] }}\n{map}");
         let world = World::from_toml(&text, "w.toml", &seamkit_kits::bundled()).unwrap();
         let keys = seamkit_build::CacheKeys::new(&world, None);
@@ -368,5 +369,6 @@ fn a_cache_key_knows_of_kin_and_of_far_transitions() {
     for (before, after) in [(&own, &kin), (&kin, &narrow), (&wide, &narrow)] {
         assert!(before.iter().zip(after).all(|(a, b)| a.0 != b.0 || a.1 == b.1));
     }
-    assert!(wide[2].1 != narrow[2].1 && own[8].0 == kin[8].0);
+    assert!((0..4).any(|row| wide[12 * row + 5].1 != narrow[12 * row + 5].1));
+    assert_eq!(own[11].0, kin[11].0);
 }
