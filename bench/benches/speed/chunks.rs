@@ -2,7 +2,10 @@
 
 use std::hint::black_box;
 
-use seamkit::{Base, BaseSettings, ChunkPos, Extent, Habitat, Mesh, Pitch, Placement, Recipe, Shading, Terrain, World};
+use seamkit::{
+    Base, BaseSettings, ChunkPos, Contract, Elevation, ElevationGrid, Extent, Habitat, Mesh, Pitch, Placement, Recipe,
+    Shading, Terrain, World,
+};
 
 use crate::fractal::SAMPLES;
 use crate::run::Run;
@@ -51,6 +54,12 @@ pub fn world_of(kit: &Recipe) -> World {
     let extent = Extent::new(ChunkPos::new(-8, -8), [WORLD; 2]);
     let mut settings = BaseSettings::new(1);
     settings.sea_level = Some(if kit.description().habitat == Habitat::Sea { 80.0 } else { -10.0 });
+    settings.contract = kit.description().contract;
+    if settings.contract != Contract::One {
+        // The first chunk of endless land would outweigh all the others.
+        let slope = ElevationGrid::new(extent.at.origin(), 1024.0, 2, [10.0, 40.0, 25.0, 70.0]).unwrap();
+        settings.elevation = Elevation::Grid(slope);
+    }
     World::from_blocks(Base::new(settings).unwrap(), vec![Placement::new(kit.clone(), extent, Pitch::Half)]).unwrap()
 }
 

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use seamkit::check::Checker;
 use seamkit::kits::bundled;
-use seamkit::{Block, Pitch, Recipe, Registry, kit_file};
+use seamkit::{Block, Contract, Pitch, Recipe, Registry, kit_file};
 use seamkit_pack::KitCrate;
 
 use crate::chunks::{WORLD, finish, world_of};
 use crate::run::{Run, least_seconds};
 
-/// The kits of a catalogue: each bundled kit, under so many names.
+/// The kits of a catalogue: each bundled kit of contract 1, under so many names.
 const COPIES: usize = 10;
 
 pub fn beside_compiled(run: &mut Run) {
@@ -54,11 +54,12 @@ fn catalogue(run: &mut Run, name: &str, form: &dyn Fn(usize, &Recipe) -> Recipe)
         return;
     }
     let mut kits = Registry::new();
-    for (n, kit) in bundled().iter().enumerate() {
+    for (n, kit) in bundled().iter().enumerate().filter(|(_, kit)| kit.description().contract == Contract::One) {
         let kit = form(n, kit);
         (0..COPIES).for_each(|copy| drop(kits.insert(kit.clone().named(&format!("{}-{copy}", kit.name())).unwrap())));
     }
-    let seconds = least_seconds(1, 1, || assert!(Checker::new().kits(&kits, &[]).unwrap().passed()));
+    let seconds =
+        least_seconds(1, 1, || assert!(Checker::new().contract(Contract::One).kits(&kits, &[]).unwrap().passed()));
     let yardstick = run.yardstick();
     run.row(name, seconds, format!("{:.0} N", seconds / yardstick));
 }
