@@ -24,7 +24,7 @@ impl Kit for Highlands {
         vec![
             Feature::new("hills", move |patch| patch.noise(ridges) * height).fade(24.0),
             Feature::new("crags", move |patch| {
-                let sites = Sites::new(70.0, 36.0..=60.0).chance(crags).ragged(0.4).dry();
+                let sites = Sites::new(70.0, 24.0..=60.0).chance(crags).ragged(0.4).dry();
                 let peaks = patch.place(sites, |site| {
                     let top = site.radius * (0.4 + 0.15 * site.random(0));
                     move |spot| top * profile::cone(spot.r)
