@@ -87,7 +87,7 @@ impl Kit for Canyon {
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let stone = |pale, red| rgb(pale).mix(rgb(red), knobs.number("redness"));
-        let (country, slope, strata) = (Country::new(ground), ground.slope(), knobs.number("strata"));
+        let (country, slope, strata) = (Country::arid(ground), ground.slope(), knobs.number("strata"));
         let patches = &country.patches;
         let soil = country
             .damp
@@ -166,7 +166,7 @@ fn bare(area: &Area, share: f32) -> Field {
 /// 1 where juniper and sage stand thickest.
 fn thickets(area: &Area) -> Field {
     let stands = area.noise(Noise::new(380.0).octaves(5).gain(0.7).named("thickets"));
-    country::damp(area).zip(&stands, |damp, stand| ramp(damp + 0.22 * stand, 0.05, 0.42))
+    country::damp_if_arid(area).zip(&stands, |damp, stand| ramp(damp + 0.22 * stand, 0.05, 0.42))
 }
 
 /// 1 on the green by a river, and less on the floor of a dry wash.

@@ -31,6 +31,11 @@ impl<'a, 'b> Country<'a, 'b> {
         Country { ground, damp: damp(ground), patches: ground.world_noise(PATCHES) }
     }
 
+    /// See [`damp_if_arid`].
+    pub(crate) fn arid(ground: &'a Ground<'b>) -> Country<'a, 'b> {
+        Country { ground, damp: damp_if_arid(ground), patches: ground.world_noise(PATCHES) }
+    }
+
     /// Contract 1 has no climate.
     pub(crate) fn of(ground: &'a Ground<'b>) -> Option<Country<'a, 'b>> {
         has_climate(ground).then(|| Country::new(ground))
@@ -198,6 +203,12 @@ pub(crate) fn damp(area: &Area) -> Field {
         });
         it.moisture().zip3(&lie, &it.world_noise(SOIL), |moisture, lie, soil| moisture + lie + 0.13 * soil)
     })
+}
+
+/// [`damp`] for a kit of dry country, which stays dry where a map puts it in a wet climate.
+pub(crate) fn damp_if_arid(area: &Area) -> Field {
+    const WETTEST: f32 = 0.25;
+    area.smooth(|it| damp(it).zip(it.moisture(), |damp, moisture| damp - math::max(moisture - WETTEST, 0.0)))
 }
 
 /// 1 where it is warm enough for trees, and 0 above the tree line. In contract 1 it is all ones.

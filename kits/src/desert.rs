@@ -174,7 +174,7 @@ impl Kit for Desert {
                     stone(0xa08a6c, 0x9c7050),
                     stony.zip(&patches, |stony, patch| stony * (1.0 + 0.3 * patch)),
                 )
-                .tint(rgb(0x9c9864), ground.smooth(|it| country::damp(it).ramp(0.2, 0.55) * 0.6))
+                .tint(rgb(0x9c9864), ground.smooth(|it| country::damp_if_arid(it).ramp(0.2, 0.55) * 0.6))
                 .over(Surface::Sand, stone(0xe0c694, 0xe0b078), sand_seas(ground, knobs.number("dunes")).ramp(0.1, 0.7))
         } else {
             Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))

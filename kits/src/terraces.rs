@@ -330,7 +330,7 @@ impl Hills {
             .dry()
             .snap(MODULE)
             .named("shrines");
-        if country::has_climate(area) { sites.clustered(420.0, 0.15).even(18.0) } else { sites }
+        if country::has_climate(area) { sites.clustered(420.0, 0.35).even(30.0) } else { sites }
     }
 
     /// The height of a shrine's platform.

@@ -107,6 +107,13 @@ fn the_bundled_kits_pass_every_check_in_silence() {
 }
 
 #[test]
+fn the_shrines_of_terraces_are_common_enough_to_be_found_in_contract_2() {
+    let checker = Checker::new().contract(Contract::Two);
+    let report = checker.case(&seamkit_kits::bundled(), "knob/terraces/platform").unwrap();
+    assert!(report.findings.is_empty(), "{report}");
+}
+
+#[test]
 fn one_step_on_one_edge_vertex_is_found_once_a_check() {
     let report = sweep(Odd { last_pass: Some(lift_west_edge), ..SOUND });
     assert_eq!(ids(&report), ["seam-height", "edge-base", "seam-mesh", "seam-faces"]);

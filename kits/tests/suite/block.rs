@@ -1,10 +1,14 @@
-//! One block of a bundled kit, to look for level ground in.
+//! One block of a bundled kit, to look at its ground.
 
 use seamkit_contract::{Base, BaseSettings, Block, Chunk, ChunkPos, ChunkSettings, Pitch, Rivers};
 
 /// The chunks of a block `side` chunks wide, at a pitch of 0.5 m, in a world with no water of its own.
 pub(crate) fn chunks(kit: &str, seed: u64, side: i32) -> Vec<Chunk> {
-    let mut settings = BaseSettings::new(seed);
+    chunks_on(BaseSettings::new(seed), kit, side)
+}
+
+/// [`chunks`] on a base of your own.
+pub(crate) fn chunks_on(mut settings: BaseSettings, kit: &str, side: i32) -> Vec<Chunk> {
     (settings.sea_level, settings.rivers) = (None, Rivers::NONE);
     let base = Base::new(settings).unwrap();
     let block = Block::new(seamkit_kits::bundled().get(kit).unwrap(), Pitch::Half, None).unwrap();
