@@ -54,6 +54,18 @@ fn level_ground_stays_level_unless_it_is_to_have_canyons() {
 }
 
 #[test]
+fn the_coast_of_a_sketch_winds_between_heights_that_stay() {
+    let row = [-30.0, -30.0, 12.0, 12.0, 500.0];
+    let base = on(grid(512, |x, _| row[x as usize / 512]));
+    let at = |x: usize, z: usize| base.height_at(Point::default().offset(x as f32, z as f32)).to_num::<f32>();
+    let coast = Vec::from_iter((0..2048).step_by(32).map(|z| (0..1100).step_by(8).find(|&x| at(x, z) > 0.0).unwrap()));
+    assert!(coast.iter().max().unwrap() - coast.iter().min().unwrap() > 100, "{coast:?}");
+    assert!((1..4).all(|n| (at(512, 512 * n) + 30.0).abs() < 1.0));
+    // Rivers cross the terrace, so it is only no higher than it was given.
+    assert!((0..2048).step_by(32).all(|z| at(1200, z) < 12.5 && at(1200, z) > 0.0));
+}
+
+#[test]
 fn a_survey_keeps_its_shape_and_its_river_follows_its_valley() {
     let floor = |x: f32| 1024.0 + 260.0 * math::sin(x / 230.0);
     let land = |x: f32, z: f32| {

@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use super::bays::Bays;
 use super::climate::{self, SNOW_HEIGHT};
 use super::flood::Flood;
 use super::geology::{Geology, runoff};
@@ -36,6 +37,7 @@ const FULL_SIDE: f32 = 25_000.0;
 pub(super) struct Given {
     pub seed: Seed,
     grid: ElevationGrid,
+    bays: Bays,
     land: Land,
     pub proportions: Proportions,
     /// The nodes of the top level that cover the grid. Water ends at their outer ring.
@@ -73,6 +75,7 @@ impl Given {
         Given {
             seed,
             grid: grid.clone(),
+            bays: Bays::new(seed.named("bays"), grid, sea),
             land: settings.land,
             proportions: Proportions { top, scale, warp: 0.0, detail: math::min(detail, 1.0), climate: [low, snow] },
             nodes: Nodes::covering(top, grid.origin(), size.map(|far| [-margin, far + margin])),
@@ -91,7 +94,7 @@ impl Given {
     }
 
     pub(super) fn height(&self, point: Point) -> f32 {
-        self.grid.at(point)
+        self.bays.height(&self.grid, point)
     }
 
     pub(super) fn heights(&self, batch: &Batch) -> Field {
@@ -100,11 +103,12 @@ impl Given {
 
     /// What no eroded ground passes in an area: `[low, high]` metres on each axis. Canyons reach down from afar.
     pub(super) fn limits(&self, area: [[f64; 2]; 2]) -> [f32; 2] {
+        let area = area.map(|[low, high]| [low - self.bays.reach(), high + self.bays.reach()]);
         let ([_, high], [low, _]) = (self.grid.limits(area), self.grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]));
         [low - self.depth * STEEPEST, high + RIDGE * self.depth * STEEPEST]
     }
 
-    /// The metres that erosion may cut ground of this height and slope. It leaves the coast where it is.
+    /// The metres that erosion may cut ground of this height and slope. It does not move the coast.
     pub(super) fn depth_at(&self, height: f32, slope: f32) -> f32 {
         math::min(self.depth * math::min(slope, STEEPEST), 0.7 * math::max(height - self.sea, 0.0))
     }

@@ -4,6 +4,7 @@
 //! is [`solve`]d on a lattice, and hands its larger channels on as [`valley`]s, which finer levels drain to and never
 //! move. The [`surface`] is read from the finest level through a [`warp`], and the [`rivers`] are cut into it.
 
+mod bays;
 mod climate;
 mod coefficients;
 mod continents;
