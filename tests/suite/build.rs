@@ -57,7 +57,7 @@ fn refusals_name_the_mend_and_write_nothing() {
     for (world, args, mend) in [
         (vast.as_str(), &[][..], "--split"),
         (&REEF.replace("reef", "reff"), &[], "reef"),
-        ("[auto]\nsize = 200000\nkits = ['reef']", &["--split"], "choose a part with --region"),
+        ("[auto]\nsize = 200000\nkits = ['reef']", &["--split"], "choose a smaller part with --region"),
         (REEF, &["--format", "gbl"], "glb"),
         (REEF, &["--threads", "0"], "--threads"),
         (REEF, &["--shard", "0/4"], "counts from 1"),

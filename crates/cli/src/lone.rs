@@ -95,7 +95,7 @@ impl LoneArgs {
         if *self == LoneArgs::default() {
             return Ok(());
         }
-        Err(Error::new(format!("--seed, --at, --size, --set and the like are for a kit; edit {file} instead")))
+        Err(Error::new(format!("--seed, --at, --size, --scale, --set and the like are for a kit; edit {file} instead")))
     }
 
     /// The seed that takes the place of this world file's own. It refuses the other options.
@@ -103,7 +103,7 @@ impl LoneArgs {
         if (LoneArgs { seed: None, ..self.clone() }) == LoneArgs::default() {
             return Ok(self.seed);
         }
-        Err(Error::new(format!("--at, --size, --set and the like are for a kit; edit {file} instead")))
+        Err(Error::new(format!("--at, --size, --scale, --set and the like are for a kit; edit {file} instead")))
     }
 
     /// Sets a kit's knobs. Of two values for one knob the later counts, and `--size` and `--pitch` last.

@@ -95,9 +95,9 @@ fn world_at(lone: &Lone, at: ChunkPos, size: u32, pitch: Pitch) -> Result<World,
     World::from_blocks(lone.base.clone(), vec![Placement::new(lone.recipe.clone(), Extent::new(at, [size; 2]), pitch)])
 }
 
-/// The nearest suitable place where no water cuts the clearing, or failing that the nearest of all.
+/// The nearest suitable place where no water cuts the clearing and no land a sea kit, or failing that the nearest of all.
 fn nearest(lone: &Lone, size: u32, pitch: Pitch) -> Option<ChunkPos> {
-    let spoilt = |at| world_at(lone, at, size, pitch).is_ok_and(|world| has_cut_clearing(&world));
+    let spoilt = |at| world_at(lone, at, size, pitch).is_ok_and(|world| has_cut_clearing(&world) || is_aground(&world));
     let mut places = suitable_places(&lone.base, lone.recipe.description(), size).take(TRIES).peekable();
     let first = *places.peek()?;
     Some(places.find(|&at| !spoilt(at)).unwrap_or(first))
@@ -105,4 +105,13 @@ fn nearest(lone: &Lone, size: u32, pitch: Pitch) -> Option<ChunkPos> {
 
 fn has_cut_clearing(world: &World) -> bool {
     world.blocks().filter_map(|(block, _)| block.clearing()).any(|clearing| !clearing.is_whole(world.base()))
+}
+
+/// Whether a sea kit of contract 2 has land in the chunks round it, which may reach into its block.
+fn is_aground(world: &World) -> bool {
+    let (Extent { at, size }, base) = (world.extent(), world.base());
+    let around = Extent::new(at.offset(-1, -1), size.map(|side| side + 2));
+    base.contract() > Contract::One
+        && world.blocks().all(|(block, _)| block.recipe().description().habitat == Habitat::Sea)
+        && around.chunks().any(|pos| pos.in_range() && base.rough_altitude(pos) > 0.0)
 }

@@ -55,7 +55,7 @@ impl RegionArg {
                 "--region {asked} holds no chunk of the world, which lies within {whole}; move it there"
             ))
         })?;
-        part.chunk_count().map_err(|_| too_large("the region", part.extent()))?;
+        part.chunk_count().map_err(|_| too_large(&format!("--region {}", Corners(extent)), part.extent()))?;
         if self.region.is_none() {
             let (corners, size) = (Corners(extent), usual / 1000.0);
             terminal::note(format_args!("note: the world is endless, so this takes --region {size}km ({corners})"));
@@ -116,7 +116,7 @@ fn is_all_sea(world: &World) -> bool {
 fn too_large(what: &str, extent: Extent) -> Error {
     Error::new(format!(
         "{what} has {} chunks, and at most {MOST_CHUNKS} (a square of 65 km) can be gone through at once; choose a \
-         part with --region, such as `--region 4km`",
+         smaller part with --region, such as `--region 4km`",
         extent.count()
     ))
 }

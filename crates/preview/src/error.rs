@@ -27,7 +27,7 @@ pub enum PreviewError {
     },
     /// No block holds the point to look at.
     #[error(
-        "there is no block to look at at {},{}; choose a point on one, in metres (the world lies within x {} to {} and z {} to {})",
+        "there is no block to look at at {},{}; choose a point on one, in metres (what is pictured lies within x {} to {} and z {} to {})",
         .point[0], .point[1], .from[0], .to[0], .from[1], .to[1]
     )]
     #[non_exhaustive]

@@ -140,6 +140,17 @@ impl CandidateTable {
         }
     }
 
+    /// No land is usually as steep as this, so the kit would never be picked.
+    fn refuse_degrees(&self) -> Result<(), Problem> {
+        const SHEER: f32 = 3.0;
+        let Some(slope) = self.slope.as_ref().filter(|slope| *slope.get_ref().start() >= SHEER) else { return Ok(()) };
+        Err(Problem::at(
+            slope.span(),
+            format!("`slope` starts at {}, and no land is that steep", slope.get_ref().start()),
+        )
+        .help("write rise over run, not degrees or per cent: 30° is 0.58, and 45° is 1"))
+    }
+
     /// Where a key or a knob was written.
     fn span_of(&self, name: &str) -> Option<Span> {
         let is_named = |knob: &Spanned<String>| knob.get_ref().trim().eq_ignore_ascii_case(name);
@@ -170,5 +181,6 @@ fn resolve(entry: &Entry, registry: &Registry, contract: Contract) -> Result<Can
         Entry::Table(table) => table,
     };
     table.refuse_idle_keys(contract)?;
+    table.refuse_degrees()?;
     Ok(table.candidate(table.recipe.resolve(registry)?, contract))
 }

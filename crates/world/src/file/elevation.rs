@@ -119,9 +119,10 @@ pub(crate) fn apply(
                     images.elevation(table, file.as_ref().expect("a rule asks for one of the two"), &world)?
                 }
             };
+            let extent = world.extent();
             world
                 .with_elevation(Elevation::Grid(grid.with_canyons(table.canyons)))
-                .map_err(|error| table.explain(&error))
+                .map_err(|error| table.explain(&error, extent))
         }
     }
 }
@@ -153,10 +154,13 @@ impl ElevationTable {
     }
 
     /// Each key is in its own range, so only the spacing can be at fault: rough heights need a wider one.
-    fn explain(&self, error: &BaseError) -> Problem {
+    fn explain(&self, error: &BaseError, world: Extent) -> Problem {
         let problem = Problem::of_file(error);
         match span(&self.spacing) {
             Some(span) => problem.mark(span, ""),
+            None if world == Extent::ENDLESS => Problem::of_file("heights cannot be stretched over an endless world")
+                .mark_any(span(&self.heights))
+                .help("set `spacing`, the metres between them"),
             None => {
                 problem.mark_any(span(&self.heights)).help("the heights were stretched over the world; set `spacing`")
             }

@@ -53,7 +53,12 @@ impl<'a> Node<'a> {
         let kinds = table.rules.iter().find_map(|rule| if let Rule::Kinds(kinds) = rule { Some(*kinds) } else { None });
         let kind = kinds.map(|kinds| self.kind(table, kinds)).transpose()?;
         if let Some((key, _)) = entries(self.tree).into_iter().find(|(key, _)| table.key(key.get_ref()).is_none()) {
-            return Err(unknown(&key, "keys here", table.keys().map(|key| key.name)));
+            let mut problem = unknown(&key, "keys here", table.keys().map(|key| key.name));
+            let holds_it = |form: &&Form| matches!(form, Form::Table(inner) if inner.key(key.get_ref()).is_some());
+            for home in table.keys().filter(|it| it.form.alternatives().iter().any(holds_it)) {
+                problem.help = problem.help.map(|help| format!("it may belong under `[{}]`; {help}", home.name));
+            }
+            return Err(problem);
         }
         for node in self.inner() {
             table.key(node.key).filter(|key| !key.is_read_elsewhere).map_or(Ok(()), |key| node.check(&key.form))?;
