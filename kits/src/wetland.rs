@@ -52,7 +52,9 @@ impl Kit for Wetland {
                 let slope = patch.steepness(|patch| patch.base() - patch.relief());
                 let sheet = (patch.base() + patch.feature("calm")).zip(&slope, |height, slope| {
                     let off = (height / STEP - (height / STEP + 0.5).floor()).abs();
-                    (0.47 - 0.5 * RISER - off) * STEP / math::max(slope, 0.01) - 0.5
+                    // On a slope, pools as narrow as their sheets would lie side by side like a fingerprint.
+                    let narrow = 150.0 * math::max(slope - 0.03, 0.0);
+                    (0.47 - 0.5 * RISER - off) * STEP / math::max(slope, 0.01) - 0.5 - narrow
                 });
                 // A bank holds the water back from wherever the framework allows no pool.
                 let allowed = patch.outline_distance().zip3(

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::{Area, Coat, Feature};
+use crate::Contract;
 use crate::colour::{Colour, rgb};
 use crate::field::Field;
 use crate::grid::Grid;
@@ -14,6 +15,8 @@ use crate::window::WATER_MARGIN;
 
 /// A beach reaches about this many metres above the sea.
 const BEACH_TOP: f32 = 1.5;
+/// In contract 2, a beach ends between these many metres from the sea's edge, however low the land behind it lies.
+const BEACH_WIDTH: [f32; 2] = [20.0, 80.0];
 
 /// Coats of colour, each laid over the last through a mask. They mix as sRGB values, as in a paint program.
 ///
@@ -63,6 +66,13 @@ impl Paint {
         if altitude.even() == Some(BEACH_TOP + 1.0) {
             return self;
         }
+        let altitude = if ground.contract() >= Contract::Two {
+            altitude.zip(ground.coast_distance(), |altitude, coast| {
+                math::mix(altitude, BEACH_TOP + 1.0, ramp(coast, BEACH_WIDTH[0], BEACH_WIDTH[1]))
+            })
+        } else {
+            altitude
+        };
         let fray = ground.window.noise(Noise::new(14.0).octaves(3).gain(0.7), ground.window.base.seed().named("beach"));
         let sand = altitude.zip3(&fray, ground.slope, |altitude, fray, slope| {
             ramp(altitude + 0.45 * fray, BEACH_TOP, BEACH_TOP - 0.3) * ramp(slope, 0.9, 0.5)

@@ -140,6 +140,7 @@ fn a_world_file_overrides_a_biome() {
         (1, "slope = [0, 1]", "`slope` needs contract 2"),
         (1, "landform = 'range'", "`landform` needs contract 2"),
         (2, "climate = [0, 1], moisture = [0, 1]", "both `climate` and `moisture`"),
+        (2, "slope = [30, 45]", "30° is 0.58"),
         (2, "wetness = [1, 0]", "the lower first"),
         (2, "landform = 'rang'", "`range`"),
     ] {
@@ -283,6 +284,37 @@ fn derived_elevation_has_each_kits_landform() {
     let [pass, peak] = [f32::min, f32::max].map(|pick| crest.iter().copied().reduce(pick).unwrap());
     assert!(peak > 1000.0 && pass < 0.8 * peak && pass > 300.0, "a crest of {pass} to {peak} m");
     assert!(span(84..85)[1] < 160.0 && span(132..140)[1] < 100.0, "the range ends in a wall");
+}
+
+#[test]
+fn a_wetland_that_is_drawn_on_a_coast_has_pools() {
+    let legend = "legend = { s = 'seabed', W = 'wetland' }";
+    // Some tracts of a marsh have no pools, and one is wider than this block.
+    let marsh = |seed: u64| {
+        let map = format!("contract = 2\nseed = {seed}\npitch = 4\n[map]\ncell = 6\nrows = 'sW'\n{legend}");
+        let world = read(&map).unwrap();
+        let own = world.chunks().filter(|&pos| world.block_at(pos).unwrap().recipe().name() == "wetland");
+        Vec::from_iter(own.map(|pos| world.chunk(pos).unwrap()))
+    };
+    let chunks = Vec::from_iter((1..=4).flat_map(marsh));
+    let vertices = || chunks.iter().flat_map(|it| it.heights.iter().zip(it.water.iter()));
+    let pooled = vertices().filter(|&(ground, water)| water > ground && *water > 2).count();
+    assert!(pooled > vertices().count() / 20, "{pooled} of {}", vertices().count());
+}
+
+#[test]
+fn a_beach_keeps_to_the_coast_of_low_land() {
+    let world = read("contract = 2\npitch = 4\nland.scale = 0.1\n[auto]\nsize = 96\nkits = ['grassland']").unwrap();
+    let sandy = |from: f32, to: f32| {
+        let lies = |pos: &ChunkPos| {
+            let land = world.base().geography(*pos).unwrap();
+            land.altitude < 1.2 && (from..to).contains(&land.coast_distance)
+        };
+        let chunks = Vec::from_iter(world.chunks().filter(lies).take(12).map(|pos| world.chunk(pos).unwrap()));
+        assert_eq!(chunks.len(), 12);
+        chunks.iter().filter(|it| it.surfaces.iter().any(|it| it.dominant() == Surface::Sand)).count()
+    };
+    assert_eq!([sandy(0.0, 20.0), sandy(160.0, 2000.0)], [12, 0]);
 }
 
 #[test]

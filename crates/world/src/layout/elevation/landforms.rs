@@ -14,6 +14,8 @@ use crate::layout::Extent;
 const HILL_CHUNKS: f32 = 12.0;
 /// The metres by which a plain rolls.
 const PLAIN: f32 = 14.0;
+/// A marsh lies at least so many metres above the lowest land that its kit suits.
+const MARSH: f32 = 1.3;
 /// The metres of a sea cliff, and of a plateau above its floor, if their kits suit such heights.
 const CLIFF: f32 = 40.0;
 const PLATEAU: f32 = 160.0;
@@ -27,7 +29,7 @@ pub(super) fn of(sheet: &Sheet, seed: Seed) -> Vec<f32> {
     let mut heights = lowland(sheet, &shores, seed);
     raise_plateaus(sheet, &mut heights, seed.named("rim"));
     raise_ranges(sheet, &mut heights, seed.named("range"));
-    let offshore = sheet.distances(&|cell| cell.kit.habitat != Habitat::Sea);
+    let offshore = offshore(sheet, seed.named("shelf"));
     for (index, (height, cell)) in heights.iter_mut().zip(&sheet.cells).enumerate() {
         *height = match cell.kit.habitat {
             Habitat::Sea => -depth(*cell, offshore[index]),
@@ -36,6 +38,15 @@ pub(super) fn of(sheet: &Sheet, seed: Seed) -> Vec<f32> {
     }
     round_coast(sheet, &mut heights, seed.named("coast"));
     heights
+}
+
+/// About the chunks from each cell to the land, and at least 1. Its contours wind, and have no corners.
+fn offshore(sheet: &Sheet, seed: Seed) -> Vec<f32> {
+    let distances = sheet.distances(&|cell| cell.kit.habitat != Habitat::Sea);
+    let smooth = sheet.spread(sheet.extent, 3, &|index| [distances[index].min(64.0), 1.0]);
+    let banks = sheet.extent.noise(Noise::new(420.0).octaves(3), seed);
+    let wound = |([sum, weight], bank): ([f32; 2], f32)| math::max(sum / weight * (0.8 + 0.35 * bank), 1.0);
+    smooth.into_iter().zip(banks.iter().copied()).map(wound).collect()
 }
 
 /// The sea's edge would follow the steps of the chunks. So the heights beside it go by how much land lies round each
@@ -55,8 +66,12 @@ fn round_coast(sheet: &Sheet, heights: &mut [f32], seed: Seed) {
         if is_cliff(cell) {
             *height = mix(-10.0, tops[index][0] / land, ramp(share + 0.05 * bays[index], 0.3, 0.68));
         } else if cell.kit.habitat != Habitat::Shore && tops[index][0] < CLIFF / 2.0 * land {
-            let beach = math::max(10.0 * (own - 0.5) + side * 2.0 * bays[index], 0.3);
-            *height = side * math::min(height.abs(), beach);
+            // A marsh is soon behind its bank, since no pool stands on a slope.
+            let steepness = if is(cell, Landform::Marsh) { 20.0 } else { 10.0 };
+            let beach = math::max(steepness * (own - 0.5) + side * 2.0 * bays[index], 0.3);
+            // At sea the limit falls away, or its end would be a step in the shelf.
+            let fall = if side < 0.0 { 30.0 * ramp(own, 0.75, 1.1) } else { 0.0 };
+            *height = side * math::min(height.abs(), beach + fall);
         }
     }
 }
@@ -140,13 +155,15 @@ fn lowland(sheet: &Sheet, shores: &[Option<f32>], seed: Seed) -> Vec<f32> {
         let rolling = math::min(0.1 + 1.5 * hills[index].abs(), 1.2) * (0.75 + 0.25 * swell[index]);
         match kit.landform {
             _ if is_cliff(cell) => cliff(cell) * (1.0 + 0.25 * hills[index]),
-            Landform::Marsh | Landform::Plateau => floors[index],
+            Landform::Marsh => floors[index] + math::max(kit.effective_biome().elevation.start() + MARSH - BEACH, 0.0),
+            Landform::Plateau => floors[index],
             Landform::Plain => floor + PLAIN * rolling,
             _ => floor + rolling * math::clamp(ceiling(kit) - floor, 0.0, HILL_CHUNKS * kit.climb),
         }
     };
     let heights = climbed(&wanted, |kit| match kit.landform {
-        Landform::Plain | Landform::Marsh => kit.climb.min(2.5),
+        Landform::Plain => kit.climb.min(2.5),
+        Landform::Marsh => 5.0,
         Landform::Plateau => 6.0,
         _ => kit.climb,
     });
