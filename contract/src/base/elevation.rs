@@ -29,7 +29,7 @@ const NETWORKS: [Network; 4] = [
 ];
 
 /// No octave of noise lies further from 0.
-const MOST_NOISE: f32 = 2.2;
+pub(super) const MOST_NOISE: f32 = 2.2;
 /// The ruggedness of surveyed ground at a detail of 1, where it is level and where it is steep.
 const SURVEYED_RUGGEDNESS: [f32; 2] = [0.02, 0.3];
 

@@ -109,8 +109,7 @@ fn has_cut_clearing(world: &World) -> bool {
 
 /// Whether a sea kit of contract 2 has land in the chunks round it, which may reach into its block.
 fn is_aground(world: &World) -> bool {
-    let (Extent { at, size }, base) = (world.extent(), world.base());
-    let around = Extent::new(at.offset(-1, -1), size.map(|side| side + 2));
+    let (around, base) = (world.extent().grown(1), world.base());
     base.contract() > Contract::One
         && world.blocks().all(|(block, _)| block.recipe().description().habitat == Habitat::Sea)
         && around.chunks().any(|pos| pos.in_range() && base.rough_altitude(pos) > 0.0)

@@ -2,10 +2,11 @@
 //!
 //! Slopes near the sea's level are read from a little way off. The given heights and level ground do not move.
 
+use super::warp::{self, Octave};
 use crate::base::ElevationGrid;
+use crate::base::elevation::MOST_NOISE;
 use crate::position::Point;
 use crate::seed::Seed;
-use crate::toolbox::gradient::Frame;
 use crate::toolbox::math::{self, ramp};
 
 /// Each octave pushes by this share of its size.
@@ -16,7 +17,7 @@ const SIZES: [f32; 2] = [70.0, 2500.0];
 const LOW: f32 = 0.2;
 
 pub(super) struct Bays {
-    octaves: Vec<(f32, [Frame; 2])>,
+    octaves: Vec<Octave>,
     sea: f32,
     /// The metres above and below the sea within which ground moves.
     band: f32,
@@ -28,10 +29,7 @@ impl Bays {
         let [low, high] = grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]);
         let has_coast = grid.detail().is_none() && low < sea && sea < high;
         let widest = if has_coast { math::min(0.9 * grid.spacing()[0], SIZES[1]) } else { 0.0 };
-        let sizes = std::iter::successors(Some(SIZES[0]), |size| Some(2.0 * size)).take_while(|&size| size <= widest);
-        let octave =
-            |size: f32| (PUSH * size, ["x", "z"].map(|axis| Frame::new(seed.named(axis).nth(size as u64), size)));
-        Bays { octaves: sizes.map(octave).collect(), sea, band: LOW * (high - sea) }
+        Bays { octaves: warp::octaves(seed, [SIZES[0], widest], 2.0, PUSH), sea, band: LOW * (high - sea) }
     }
 
     /// The height of the grid that they were made for.
@@ -54,6 +52,6 @@ impl Bays {
 
     /// No ground is read from further along an axis, in metres.
     pub(super) fn reach(&self) -> f64 {
-        self.octaves.iter().map(|(push, _)| f64::from(2.2 * push)).sum()
+        self.octaves.iter().map(|(push, _)| f64::from(MOST_NOISE * push)).sum()
     }
 }

@@ -15,16 +15,24 @@ const GROWTH: f32 = 2.7;
 /// The rounds that undo one octave. Each leaves about a quarter of the error.
 const ROUNDS: usize = 6;
 
+/// The metres that a noise pushes by, and its lattices for x and z.
+pub(super) type Octave = (f32, [Frame; 2]);
+
+/// Octaves from `finest` up to `largest` metres, each `growth` times the last, that push by this share of their size.
+pub(super) fn octaves(seed: Seed, [finest, largest]: [f32; 2], growth: f32, push: f32) -> Vec<Octave> {
+    let sizes = std::iter::successors(Some(finest), |size| Some(size * growth)).take_while(|&size| size <= largest);
+    sizes
+        .map(|size| (push * size, ["x", "z"].map(|axis| Frame::new(seed.named(axis).nth(size as u64), size))))
+        .collect()
+}
+
 /// Octaves that apply one after another, finest first.
-pub(super) struct Warp(Vec<(f32, [Frame; 2])>);
+pub(super) struct Warp(Vec<Octave>);
 
 impl Warp {
     /// With octaves up to `largest` metres.
     pub(super) fn new(seed: Seed, largest: f32) -> Warp {
-        let sizes = std::iter::successors(Some(FINEST), |size| Some(size * GROWTH)).take_while(|&size| size <= largest);
-        let octave =
-            |size: f32| (PUSH * size, ["x", "z"].map(|axis| Frame::new(seed.named(axis).nth(size as u64), size)));
-        Warp(sizes.map(octave).collect())
+        Warp(octaves(seed, [FINEST, largest], GROWTH, PUSH))
     }
 
     /// Where points of the world lie on the lattices.

@@ -67,7 +67,7 @@ impl Extent {
     }
 
     /// This rectangle with so many more chunks on each side.
-    pub(crate) fn grown(self, rings: u32) -> Extent {
+    pub fn grown(self, rings: u32) -> Extent {
         Extent::new(self.at.offset(-(rings as i32), -(rings as i32)), self.size.map(|side| side + 2 * rings))
     }
 
