@@ -88,6 +88,8 @@ fn what_a_version_or_a_world_does_not_have_is_refused_with_the_way_out() {
         (ENDLESS.replace("0.5", "5"), "build w.toml", "from 0.05 to 4"),
         (format!("contract = 2\nscale = 1\n{block}"), "build w.toml", "under `[land]`"),
         (format!("{ENDLESS}\n[elevation]\nheights = [[1, 9]]"), "build w.toml", "over an endless world"),
+        (format!("contract = 2\nland.sea = 0.2\nelevation = 'map'\n{block}"), "build w.toml", "2:12: `land.sea` does"),
+        (format!("contract = 2\nland.mountains = 1\nelevation.heights = [[9]]\n{block}"), "build w.toml", "remove it"),
         (ENDLESS.into(), "build w.toml --region 70km", "a square of 65 km"),
         (block.into(), "build w.toml --region 64@5km,0", "holds no chunk of the world"),
         (block.into(), "judge w.toml --contract 2", "names its own"),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Base, BaseSettings, Blend, Contract, HEIGHT_LIMIT, Pitch, Registry, limits};
+use seamkit_contract::{Base, BaseSettings, Blend, Contract, Elevation, HEIGHT_LIMIT, Pitch, Registry, limits};
 use toml::Spanned;
 
 use super::auto::AutoTable;
@@ -98,6 +98,18 @@ fn usual() -> BaseSettings {
     BaseSettings::new(DEFAULT_SEED)
 }
 
+/// These keys shape only the land that noise makes.
+fn refuse_idle_land(world: &World, tree: &Tree<'_>) -> Result<(), Problem> {
+    let written = |key: &'static str| Some((key, tree.get_ref().get("land")?.get_ref().get(key)?.span()));
+    match ["mountains", "sea"].into_iter().find_map(written) {
+        Some((key, span)) if matches!(world.base().settings().elevation, Elevation::Grid(_)) => {
+            Err(Problem::at(span, format!("`land.{key}` does nothing where the heights are given, or come from a map"))
+                .help("remove it, or write `elevation = \"noise\"` in place of those heights"))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Document {
     /// The world that the file, whose text is `text`, describes.
     pub(crate) fn into_world(
@@ -108,6 +120,7 @@ impl Document {
         mut images: Images,
     ) -> Result<World, Problem> {
         let mut world = elevation::apply(self.elevation.as_ref(), self.laid_out(registry, text)?, &mut images)?;
+        refuse_idle_land(&world, tree)?;
         for table in self.density_map.iter().flatten() {
             let map = table.map(&world, &mut images)?;
             world = world.with_density(map);
