@@ -24,9 +24,10 @@ pub(super) struct Bays {
 }
 
 impl Bays {
+    /// For a grid whose heights run from `low` to `high`.
+    ///
     /// None is as wide as the grid's spacing, so heights that lie close enough to draw their own coast get none.
-    pub(super) fn new(seed: Seed, grid: &ElevationGrid, sea: f32) -> Bays {
-        let [low, high] = grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]);
+    pub(super) fn new(seed: Seed, grid: &ElevationGrid, [low, high]: [f32; 2], sea: f32) -> Bays {
         let has_coast = grid.detail().is_none() && low < sea && sea < high;
         let widest = if has_coast { math::min(0.9 * grid.spacing()[0], SIZES[1]) } else { 0.0 };
         Bays { octaves: warp::octaves(seed, [SIZES[0], widest], 2.0, PUSH), sea, band: LOW * (high - sea) }

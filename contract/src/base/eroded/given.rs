@@ -37,6 +37,8 @@ const FULL_SIDE: f32 = 25_000.0;
 pub(super) struct Given {
     pub seed: Seed,
     grid: ElevationGrid,
+    /// The grid's lowest height.
+    lowest: f32,
     bays: Bays,
     land: Land,
     pub proportions: Proportions,
@@ -58,7 +60,8 @@ impl Given {
     pub(super) fn new(seed: Seed, grid: &ElevationGrid, settings: &BaseSettings) -> Given {
         let (size, sample) = (grid.size(), math::max(grid.spacing()[0], grid.spacing()[1]));
         let (side, sea) = (math::max(size[0], size[1]), settings.sea_level.unwrap_or(f32::NEG_INFINITY));
-        let [low, high] = grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]).map(|it| math::max(it, sea));
+        let range = grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]);
+        let [low, high] = range.map(|it| math::max(it, sea));
         let grain = match grid.detail() {
             Some(_) => grain(grid, seed, sea, math::max(sample, 4.0)),
             None => math::clamp((high - low) / 3.5, 32.0, 512.0),
@@ -75,7 +78,8 @@ impl Given {
         Given {
             seed,
             grid: grid.clone(),
-            bays: Bays::new(seed.named("bays"), grid, sea),
+            lowest: range[0],
+            bays: Bays::new(seed.named("bays"), grid, range, sea),
             land: settings.land,
             proportions: Proportions { top, scale, warp: 0.0, detail: math::min(detail, 1.0), climate: [low, snow] },
             nodes: Nodes::covering(top, grid.origin(), size.map(|far| [-margin, far + margin])),
@@ -104,8 +108,8 @@ impl Given {
     /// What no eroded ground passes in an area: `[low, high]` metres on each axis. Canyons reach down from afar.
     pub(super) fn limits(&self, area: [[f64; 2]; 2]) -> [f32; 2] {
         let area = area.map(|[low, high]| [low - self.bays.reach(), high + self.bays.reach()]);
-        let ([_, high], [low, _]) = (self.grid.limits(area), self.grid.limits([[f64::NEG_INFINITY, f64::INFINITY]; 2]));
-        [low - self.depth * STEEPEST, high + RIDGE * self.depth * STEEPEST]
+        let [_, high] = self.grid.limits(area);
+        [self.lowest - self.depth * STEEPEST, high + RIDGE * self.depth * STEEPEST]
     }
 
     /// The metres that erosion may cut ground of this height and slope. It does not move the coast.
