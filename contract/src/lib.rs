@@ -54,14 +54,11 @@ mod version;
 mod window;
 
 #[cfg(not(seamkit_slim))]
-pub use base::{Base, BaseError, BaseSettings, Elevation, ElevationGrid, Geography, Land, RiverPoint, Rivers};
+pub use base::*;
 #[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
-pub use chunk::{
-    Blend, Chunk, ChunkSettings, DensityMap, FarTile, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint,
-    paint_reach,
-};
+pub use chunk::*;
 #[cfg(not(seamkit_slim))]
 pub use chunk_noise::noise_by_chunk;
 #[cfg(not(seamkit_slim))]
@@ -69,7 +66,7 @@ pub use clearing::Clearing;
 pub use climate::{SNOW_LINE, TREE_LINE};
 pub use colour::{Colour, rgb};
 #[cfg(not(seamkit_slim))]
-pub use edit::{Brush, BrushShape, Edit, EditError, EditId, Edits, Road, Stamp, Waypoint};
+pub use edit::*;
 pub use fault::{Fault, FaultKind, open_edge};
 pub use field::Field;
 /// The crate of [`Height`] and [`Coordinate`].

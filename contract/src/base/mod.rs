@@ -11,6 +11,7 @@ mod elevation;
 mod eroded;
 mod geography;
 mod heightmap;
+mod lakes;
 mod lattice;
 mod pyramid;
 mod settings;
@@ -25,6 +26,8 @@ use std::sync::Arc;
 pub(crate) use coarse::Coarse;
 pub use geography::Geography;
 pub use heightmap::ElevationGrid;
+#[allow(unused_imports)]
+pub use lakes::*;
 pub use settings::{BaseError, BaseSettings, Elevation, Land, Rivers};
 pub use water::RiverPoint;
 

@@ -40,6 +40,11 @@ pub(crate) fn refuse_too_low(tree: &Tree<'_>, registry: &Registry) -> Result<(),
     if let Some(land) = tree.get_ref().get("land").filter(|_| has < Contract::Two) {
         return refuse(land.span(), "`[land]`", Contract::Two, "remove the table");
     }
+    for key in ["range", "river", "lake", "dry", "site", "route", "zone"] {
+        if let Some(tables) = tree.get_ref().get(key).filter(|_| has < Contract::Two) {
+            return refuse(tables.span(), &format!("`[[{key}]]`"), Contract::Two, "remove the table");
+        }
+    }
     let canyons = tree.get_ref().get("elevation").and_then(|it| it.get_ref().get("canyons"));
     if let Some(canyons) = canyons.filter(|_| has < Contract::Two) {
         return refuse(canyons.span(), "`canyons`", Contract::Two, "remove the key");

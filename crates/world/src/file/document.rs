@@ -17,7 +17,7 @@ use super::map::MapTable;
 use super::problem::Problem;
 use super::syntax::Tree;
 use super::values::{BLEND, HEIGHT, NONE, OrWord, RiverAmount, SeedValue};
-use super::{DEFAULT_SEED, Provenance, kits};
+use super::{DEFAULT_SEED, Provenance, drawing, kits};
 use crate::world::World;
 
 const SEA_LEVEL: Form =
@@ -63,6 +63,18 @@ table! {
         map: Option<MapTable> = Form::Table(MapTable::TABLE);
         /// A layout in which each chunk picks its kit by elevation and climate
         auto: Option<AutoTable> = Form::Table(AutoTable::TABLE);
+        /// From contract 2 on: a mountain range along a line of peaks and passes
+        range: ReadElsewhere = drawing::RANGES;
+        /// From contract 2 on: a river through some points, from its source down
+        river: ReadElsewhere = drawing::RIVERS;
+        /// From contract 2 on: a level lake with an outlet
+        lake: ReadElsewhere = drawing::LAKES;
+        /// From contract 2 on: an area that natural rivers and lakes keep out of
+        dry: ReadElsewhere = drawing::DRY;
+        /// From contract 2 on: a named place that is level, dry and clear of scatter
+        site: ReadElsewhere = edit::SITES;
+        /// From contract 2 on: a road that finds its own way between sites or points
+        route: ReadElsewhere = edit::ROUTES;
         /// A grey image that scales the density of scatter
         density_map: Option<Vec<DensityTable>> = Form::List(&Form::Table(DensityTable::TABLE), 0..=usize::MAX);
         /// A change to the ground, made after the kits and in the file's order
@@ -119,7 +131,8 @@ impl Document {
         text: &str,
         mut images: Images,
     ) -> Result<World, Problem> {
-        let mut world = elevation::apply(self.elevation.as_ref(), self.laid_out(registry, text)?, &mut images)?;
+        let world = elevation::apply(self.elevation.as_ref(), self.laid_out(registry, text)?, &mut images)?;
+        let mut world = drawing::apply(tree, text, world)?;
         refuse_idle_land(&world, tree)?;
         for table in self.density_map.iter().flatten() {
             let map = table.map(&world, &mut images)?;

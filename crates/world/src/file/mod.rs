@@ -9,6 +9,7 @@ mod contract;
 mod density;
 mod disk;
 mod document;
+mod drawing;
 mod edit;
 pub(crate) mod elevation;
 mod error;
@@ -49,7 +50,7 @@ use self::problem::Problem;
 pub(crate) use self::provenance::Provenance;
 use self::source::Source;
 use self::values::SeedValue;
-pub use self::world_text::{Conflict, Entry, EntryId, Merged, Pinning, Setting, WorldText};
+pub use self::world_text::*;
 use crate::world::World;
 
 /// The seed of a world that names none.

@@ -16,6 +16,11 @@ use super::syntax::Tree;
 use crate::height_limit::Excess;
 use crate::world::World;
 
+/// The value of `site`.
+pub(crate) const SITES: super::grammar::Form = super::grammar::Form::Text;
+/// The value of `route`.
+pub(crate) const ROUTES: super::grammar::Form = super::grammar::Form::Text;
+
 /// Adds the file's edits to its world, in order.
 pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut Images) -> Result<(), Problem> {
     let tables = tables(tree)?;

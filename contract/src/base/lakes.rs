@@ -1,0 +1,1 @@
+//! The lakes of a base, as data.
