@@ -86,6 +86,7 @@ impl ChunkInputs<'_> {
             surfaces,
             water,
             scatter: Vec::new(),
+            crossings: edits.crossings(),
             vertices: self.vertices(),
             holes: edits.holes(block.pitch()),
             open_sea: Side::ALL.map(|side| at_sea && base.is_open_sea(side.neighbour(pos))),

@@ -19,6 +19,8 @@ mod transition;
 mod triangles;
 mod vertices;
 
+use std::sync::Arc;
+
 pub use blend::Blend;
 pub use chunk_settings::ChunkSettings;
 pub use density::DensityMap;
@@ -30,6 +32,7 @@ pub use triangles::{Lod, TrianglePoint};
 use vertices::Vertices;
 
 use crate::colour::Colour;
+use crate::edit::Crossing;
 use crate::fault::{Fault, FaultKind};
 use crate::grid::Grid;
 use crate::outline::Outline;
@@ -37,7 +40,7 @@ use crate::position::{ChunkPos, Point};
 use crate::surface::SurfaceWeights;
 use crate::units::{Height, Pitch, TICKS_PER_METRE};
 
-/// The finished samples of one chunk. Each list but the scatter has an entry for each vertex.
+/// The finished samples of one chunk. Each list but the scatter and the crossings has an entry for each vertex.
 ///
 /// The grid comes first, at `z * side + x`. A [stitched](Chunk::is_stitched) chunk has more vertices after those.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +65,8 @@ pub struct Chunk {
     pub water: Vec<Height>,
     /// What stands on it: each layer that has an instance here.
     pub scatter: Vec<Scatter>,
+    /// The bridges and fords that may lie over it, whichever chunk [owns](Chunk::own_crossings) them.
+    pub crossings: Vec<Arc<Crossing>>,
     vertices: Vertices,
     /// Whether each cell is a hole, or nothing if none is.
     holes: Vec<bool>,
@@ -96,6 +101,11 @@ impl Chunk {
     /// The level of the water on a triangle that has a wet corner. It may lie under the ground there.
     pub fn water_level(&self, triangle_point: &TrianglePoint) -> Option<f64> {
         triangle_point.corners.iter().any(|&index| self.is_wet(index)).then(|| triangle_point.metres(&self.water))
+    }
+
+    /// The bridges and fords that belong to it. Each belongs to one chunk, so make meshes and colliders of these.
+    pub fn own_crossings(&self) -> impl Iterator<Item = &Arc<Crossing>> {
+        self.crossings.iter().filter(|crossing| crossing.owner() == self.pos)
     }
 
     /// The name of the kit that made it.

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::index::Index;
 use super::prepared::{Bounds, PreparedEdit, Work};
 use super::roadbed::Roadbed;
-use super::{Edit, EditError, banks, limit};
+use super::{Crossing, Edit, EditError, SurveyedRoad, SurveyedSite, banks, limit};
 use crate::base::Base;
 use crate::fault::{Fault, FaultKind};
+use crate::fingerprint::Fingerprint;
 use crate::grid::Grid;
 use crate::kit::Paint;
 use crate::position::{ChunkPos, Point};
@@ -53,6 +54,22 @@ impl Edits {
     /// The edits, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (EditId, &Edit)> {
         self.prepared.iter().map(|(id, prepared)| (*id, &prepared.edit))
+    }
+
+    /// The sites, in order.
+    pub fn sites(&self) -> impl Iterator<Item = &SurveyedSite> {
+        std::iter::empty()
+    }
+
+    /// The roads: those of the routes, and then those of the edits.
+    pub fn roads(&self) -> impl Iterator<Item = &SurveyedRoad> {
+        self.prepared.iter().filter_map(|(_, it)| if let Work::Road(it) = &it.work { Some(&it.surveyed) } else { None })
+    }
+
+    /// All that decides what each site, route and edit does to a chunk, as it was surveyed. The ids are those of
+    /// [`Edits::touching`].
+    pub fn fingerprints(&self) -> impl Iterator<Item = (EditId, impl Fingerprint)> {
+        self.iter()
     }
 
     /// Whether there are none.
@@ -224,6 +241,11 @@ impl Nearby<'_> {
             }
         }
         holes
+    }
+
+    /// The crossings that may lie over the chunk.
+    pub(crate) fn crossings(&self) -> Vec<Arc<Crossing>> {
+        self.roads().flat_map(|road| &road.surveyed.crossings).filter(|it| it.overlaps(self.pos)).cloned().collect()
     }
 
     fn roads(&self) -> impl Iterator<Item = &Roadbed> {

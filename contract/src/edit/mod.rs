@@ -4,6 +4,7 @@
 
 mod banks;
 mod brush;
+mod crossing;
 mod error;
 mod index;
 mod limit;
@@ -12,13 +13,16 @@ mod prepared;
 mod road;
 mod roadbed;
 mod stamp;
+mod surveyed;
 
 pub use brush::{Brush, BrushShape};
+pub use crossing::{Crossing, CrossingKind};
 pub use error::EditError;
 pub(crate) use list::Nearby;
 pub use list::{EditId, Edits};
 pub use road::{Road, Waypoint};
 pub use stamp::Stamp;
+pub use surveyed::{RoadPoint, SurveyedRoad, SurveyedSite};
 
 /// One change to a world's ground. No edit changes the level of any water, or breaches the bank of a river or a lake.
 ///
@@ -66,4 +70,11 @@ pub enum Edit {
     Road(Road),
     /// Takes away every cell that the brush overlaps, as for the mouth of a cave.
     Hole(Brush),
+}
+
+impl Edit {
+    /// Whether it takes cells out of the ground.
+    pub fn is_hole(&self) -> bool {
+        matches!(self, Edit::Hole(_))
+    }
 }

@@ -3,6 +3,7 @@
 use super::error::EditError;
 use super::prepared::{Bounds, WIDEST_RING, towards};
 use super::road::{Road, Station};
+use super::{RoadPoint, SurveyedRoad};
 use crate::base::Base;
 use crate::colour::{Colour, rgb};
 use crate::field::Field;
@@ -20,6 +21,7 @@ const VERGE: f32 = 2.0;
 
 #[derive(Debug)]
 pub(super) struct Roadbed {
+    pub surveyed: SurveyedRoad,
     line: Vec<Station>,
     /// The lowest and the highest metres of the line.
     pub levels: [f32; 2],
@@ -53,7 +55,16 @@ impl Roadbed {
         sort::by(&mut pieces, Ord::cmp);
         let heights = line.iter().map(|station| station.height as f32);
         let levels = heights.fold([f32::MAX, f32::MIN], |[low, high], it| [math::min(low, it), math::max(high, it)]);
-        Ok(Roadbed { line, levels, pieces, half, reach, surface: road.surface, colour: road.colour })
+        let surveyed = SurveyedRoad {
+            line: line.iter().map(|it| RoadPoint { at: it.at, height: it.height as f32 }).collect(),
+            width: road.width,
+            grade: road.grade,
+            surface: road.surface,
+            colour: road.colour,
+            between: [None, None],
+            crossings: Vec::new(),
+        };
+        Ok(Roadbed { surveyed, line, levels, pieces, half, reach, surface: road.surface, colour: road.colour })
     }
 
     pub(super) fn bounds(&self) -> Bounds {

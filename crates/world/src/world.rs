@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{
-    Base, BaseError, Blend, Block, Chunk, ChunkPos, ChunkSettings, Contract, DensityMap, Edit, EditError, EditId,
-    Edits, Elevation, Fault, Pitch,
+    Base, BaseError, Blend, Block, Chunk, ChunkPos, ChunkSettings, Contract, Crossing, DensityMap, Edit, EditError,
+    EditId, Edits, Elevation, Fault, Pitch, SurveyedRoad, SurveyedSite,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -146,6 +146,21 @@ impl World {
     /// Its edits.
     pub fn edits(&self) -> &Edits {
         &self.chunk_settings.edits
+    }
+
+    /// Its sites, in order.
+    pub fn sites(&self) -> impl Iterator<Item = &SurveyedSite> {
+        self.edits().sites()
+    }
+
+    /// Its roads: those of its routes, and then those of its edits.
+    pub fn roads(&self) -> impl Iterator<Item = &SurveyedRoad> {
+        self.edits().roads()
+    }
+
+    /// The bridges and fords of all its roads, each once.
+    pub fn crossings(&self) -> impl Iterator<Item = &Arc<Crossing>> {
+        self.roads().flat_map(|road| &road.crossings)
     }
 
     /// The chunks that an edit can change, row by row.
