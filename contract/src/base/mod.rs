@@ -7,6 +7,7 @@ mod batch;
 mod bounds;
 mod cache;
 mod coarse;
+mod drawing;
 mod elevation;
 mod eroded;
 mod geography;
@@ -24,6 +25,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use coarse::Coarse;
+pub use drawing::{Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Figure, drawing_limits};
 pub use geography::Geography;
 pub use heightmap::ElevationGrid;
 #[allow(unused_imports)]
@@ -87,6 +89,15 @@ impl Base {
         };
         let (tiles, elevations, geographies) = (Cache::new(CACHED_TILES), Cache::new(4096), Cache::new(256));
         Ok(Base { settings, seed, terrain, tiles, elevations, geographies })
+    }
+
+    /// This base with another drawing. The two share what they have worked out of the land under it.
+    ///
+    /// # Errors
+    /// If the drawing cannot be made.
+    pub fn redrawn(&self, drawing: Drawing) -> Result<Base, BaseError> {
+        drawing.validate(self.settings.sea_level.unwrap_or(0.0))?;
+        Base::new(BaseSettings { drawing, ..self.settings.clone() })
     }
 
     /// The base with this seed and default settings.

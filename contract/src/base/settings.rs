@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::ElevationGrid;
+use super::{Drawing, DrawingError, ElevationGrid};
 use crate::fingerprint::{Fingerprint, Sink};
 use crate::limits;
 use crate::version::Contract;
@@ -26,6 +26,8 @@ pub struct BaseSettings {
     pub rivers: Rivers,
     /// The geography and the climate of contract 2. Contract 1 does not read it.
     pub land: Land,
+    /// The ranges, rivers and lakes that are drawn on the land of contract 2. Contract 1 does not read it.
+    pub drawing: Drawing,
 }
 
 /// The geography and the climate of a world of contract 2. Start from the default and change the fields.
@@ -87,7 +89,7 @@ impl Default for Rivers {
     }
 }
 
-/// A setting of the base that is out of range.
+/// A setting of the base that is out of range, or a drawing that cannot be made.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BaseError {
@@ -97,6 +99,8 @@ pub struct BaseError {
     pub value: f32,
     /// The values that it takes.
     pub range: RangeInclusive<f32>,
+    /// What is wrong, if the setting is `"drawing"`. The value and the range then mean nothing.
+    pub drawing: Option<Box<DrawingError>>,
 }
 
 impl BaseSettings {
@@ -110,6 +114,7 @@ impl BaseSettings {
             elevation: Elevation::Noise,
             rivers: Rivers::default(),
             land: Land::default(),
+            drawing: Drawing::default(),
         }
     }
 
@@ -135,25 +140,34 @@ impl BaseSettings {
 }
 
 fn within(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), BaseError> {
-    if range.contains(&value) { Ok(()) } else { Err(BaseError { name, value, range }) }
+    if range.contains(&value) { Ok(()) } else { Err(BaseError { name, value, range, drawing: None }) }
 }
 
 impl fmt::Display for BaseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let BaseError { name, value, range } = self;
+        let BaseError { name, value, range, drawing } = self;
+        if let Some(error) = drawing {
+            return error.fmt(f);
+        }
         write!(f, "`{name}` is {value}, and must be a number from {} to {}", range.start(), range.end())
     }
 }
 
 impl std::error::Error for BaseError {}
 
+impl From<Box<DrawingError>> for BaseError {
+    fn from(error: Box<DrawingError>) -> BaseError {
+        BaseError { name: "drawing", value: 0.0, range: 0.0..=0.0, drawing: Some(error) }
+    }
+}
+
 impl Fingerprint for BaseSettings {
     fn feed(&self, sink: Sink) {
-        let BaseSettings { contract, seed, sea_level, relief, elevation, rivers, land } = self;
+        let BaseSettings { contract, seed, sea_level, relief, elevation, rivers, land, drawing } = self;
         (seed, sea_level, relief, elevation, rivers).feed(sink);
         // The ground of contract 1 does not depend on these.
         if *contract != Contract::One {
-            (contract.number(), land).feed(sink);
+            (contract.number(), land, drawing).feed(sink);
         }
     }
 }
