@@ -20,7 +20,9 @@ pub(crate) struct Coarse {
     pub heights: Field,
     /// Metres to the edge of a river or a lake: negative in it, and at most 32 or two samples.
     pub water_distance: Field,
-    /// The level of that water.
+    /// The same for lakes alone.
+    pub lake_distance: Field,
+    /// The level of the nearest water.
     pub water_level: Field,
     /// About what share of the ground round each sample is river. It shows rivers that are narrower than the grid.
     pub river_cover: Field,
@@ -32,27 +34,32 @@ impl Base {
     /// The base on a grid of 8 m or more. Contract 1 has no rivers there.
     pub(crate) fn coarse(&self, grid: Grid) -> Coarse {
         let far = math::max(WATER_FAR, 2.0 * grid.pitch());
-        let [heights, relief, water_distance, water_level, river_cover] = in_parts(grid, &mut |part, batch| {
-            let mut water = [far, 0.0, 0.0].map(|value| Field::constant(part.len(), value));
-            let [heights, relief] = match &self.terrain {
-                Terrain::Valleys(terrain, _) => [terrain.broad_height(batch), Field::constant(part.len(), 0.0)],
-                Terrain::Eroded(terrain) => {
-                    let view = terrain.view(batch, part.pitch(), far);
-                    for pair in view.waters.lines.iter().flat_map(|(_, line)| line.windows(2)) {
-                        offer(&mut water, part, [pair[0], pair[1]], far);
+        let [heights, relief, water_distance, water_level, river_cover, lake_distance] =
+            in_parts(grid, &mut |part, batch| {
+                let mut water = [far, 0.0, 0.0].map(|value| Field::constant(part.len(), value));
+                let mut lakes = water[0].clone();
+                let [heights, relief] = match &self.terrain {
+                    Terrain::Valleys(terrain, _) => [terrain.broad_height(batch), Field::constant(part.len(), 0.0)],
+                    Terrain::Eroded(terrain) => {
+                        let view = terrain.view(batch, part.pitch(), far);
+                        for pair in view.waters.lines.iter().flat_map(|(_, line)| line.windows(2)) {
+                            offer(&mut water, part, [pair[0], pair[1]], far);
+                        }
+                        for (away, level) in &view.waters.lakes {
+                            water[1] = away.zip3(
+                                &water[0],
+                                &water[1],
+                                |away, least, old| if away < least { *level } else { old },
+                            );
+                            (water[0], lakes) = (water[0].min(away), lakes.min(away));
+                        }
+                        [view.ground, view.relief]
                     }
-                    for (away, level) in &view.waters.lakes {
-                        water[1] =
-                            away.zip3(&water[0], &water[1], |away, least, old| if away < least { *level } else { old });
-                        water[0] = water[0].min(away);
-                    }
-                    [view.ground, view.relief]
-                }
-            };
-            let [distance, level, cover] = water;
-            [heights, relief, distance, level, cover]
-        });
-        Coarse { heights, water_distance, water_level, river_cover, relief }
+                };
+                let [distance, level, cover] = water;
+                [heights, relief, distance, level, cover, lakes]
+            });
+        Coarse { heights, water_distance, lake_distance, water_level, river_cover, relief }
     }
 }
 

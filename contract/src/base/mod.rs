@@ -75,9 +75,14 @@ impl Base {
     /// The base with these settings.
     ///
     /// # Errors
-    /// If a setting is out of range.
+    /// If a setting is out of range, or the drawing cannot be made.
     pub fn new(settings: BaseSettings) -> Result<Base, BaseError> {
         settings.validate()?;
+        Base::after(None, settings)
+    }
+
+    /// `earlier` has the same settings but for its drawing.
+    fn after(earlier: Option<&Base>, settings: BaseSettings) -> Result<Base, BaseError> {
         let seed = Seed::new(settings.seed);
         let terrain = match settings.contract {
             Contract::One => {
@@ -85,7 +90,10 @@ impl Base {
                 let drainage = (settings.rivers.amount > 0.0).then(|| Watershed::new(seed, &settings, terrain.clone()));
                 Terrain::Valleys(terrain, drainage.map(Box::new))
             }
-            Contract::Two => Terrain::Eroded(ErodedLand::new(seed, &settings).into()),
+            Contract::Two => {
+                let earlier = earlier.and_then(|base| base.eroded());
+                Terrain::Eroded(ErodedLand::new(seed, &settings, earlier)?.into())
+            }
         };
         let (tiles, elevations, geographies) = (Cache::new(CACHED_TILES), Cache::new(4096), Cache::new(256));
         Ok(Base { settings, seed, terrain, tiles, elevations, geographies })
@@ -96,8 +104,7 @@ impl Base {
     /// # Errors
     /// If the drawing cannot be made.
     pub fn redrawn(&self, drawing: Drawing) -> Result<Base, BaseError> {
-        drawing.validate(self.settings.sea_level.unwrap_or(0.0))?;
-        Base::new(BaseSettings { drawing, ..self.settings.clone() })
+        Base::after(Some(self), BaseSettings { drawing, ..self.settings.clone() })
     }
 
     /// The base with this seed and default settings.
@@ -208,6 +215,10 @@ impl Base {
         })
     }
 
+    fn eroded(&self) -> Option<&ErodedLand> {
+        if let Terrain::Eroded(terrain) = &self.terrain { Some(terrain) } else { None }
+    }
+
     fn values(&self, plane: Plane, grid: Grid) -> Vec<Height> {
         let nodes = pyramid::nodes_under(grid);
         pyramid::refine(&self.gather(plane, nodes), nodes, grid)
@@ -232,6 +243,11 @@ impl Base {
     fn tile(&self, key: Key) -> Arc<BaseTile> {
         self.tiles.get(key, || BaseTile::new(self, key))
     }
+}
+
+/// Hashes of all that the base within `margin` metres of a chunk depends on of its [`Drawing`].
+pub fn drawn_near(base: &Base, pos: ChunkPos, margin: f32) -> Vec<u64> {
+    base.eroded().map(|terrain| terrain.drawn_near(pos, margin)).unwrap_or_default()
 }
 
 impl fmt::Debug for Base {

@@ -26,7 +26,7 @@ impl ErodedLand {
 
 impl Hydrography for ErodedLand {
     fn channels(&self) -> Channels {
-        Channels { seed: self.seed, rivers: self.rivers, sea: self.waterways.sea, may_average: true }
+        Channels { seed: self.natural.seed, rivers: self.rivers, sea: self.natural.waterways.sea, may_average: true }
     }
 
     fn lines(&self, [x, z]: Key) -> Vec<Vec<RiverPoint>> {
@@ -44,7 +44,7 @@ impl Hydrography for ErodedLand {
     }
 
     fn lot(&self, [x, z]: Key) -> u64 {
-        self.seed.at(x, z).bits()
+        self.natural.seed.at(x, z).bits()
     }
 
     fn repair(&self, key: Key) -> Option<Arc<Repair>> {

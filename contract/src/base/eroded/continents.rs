@@ -117,6 +117,7 @@ impl Continents {
                 Field::constant(nodes.len(), 0.0)
             },
             sinks,
+            dry: Field::constant(nodes.len(), 0.0),
             rock: range.zip3(&plateau, &hardness, |range, plateau, hard| {
                 math::max(plateau, ramp(range + 0.5 * hard, -0.3, 0.9))
             }),
@@ -125,6 +126,8 @@ impl Continents {
             moisture,
             warmth,
             given: None,
+            change: Field::constant(nodes.len(), 0.0),
+            coast: None,
         }
     }
 

@@ -4,7 +4,7 @@
 //! near it along, so lines that did not cross still do not. It can press two so close that their waters meet, though. The
 //! lesser river then ends there, in the greater.
 
-use super::ErodedLand;
+use super::erosion::Erosion;
 use super::level::{Kind, valleys_near};
 use super::nodes::Nodes;
 use super::valley::{Valley, distance};
@@ -14,7 +14,7 @@ use crate::position::Point;
 use crate::toolbox::math::{self, Segment, mix, ramp};
 
 /// Water lies this many metres under the floor of its valley.
-const INCISION: f32 = 0.8;
+pub(super) const INCISION: f32 = 0.8;
 /// A piece of a line is halved while it is longer than this many times [`Valley::piece`].
 pub(super) const LONGEST_PIECE: f32 = 1.5;
 /// Two rivers are one where their banks come within this many metres.
@@ -82,7 +82,7 @@ impl Valley {
     }
 }
 
-impl ErodedLand {
+impl Erosion {
     /// The centre line of a valley's river, running downstream. It may be empty.
     pub(super) fn course<'a>(&self, valley: &'a Valley) -> &'a [RiverPoint] {
         let Some(river) = &valley.river else { return &[] };

@@ -21,6 +21,8 @@ pub(super) struct Geology {
     pub cliff: Field,
     /// 1 where water ends though there is no sea, and elsewhere 0.
     pub sinks: Field,
+    /// 1 where no river may run, and elsewhere 0.
+    pub dry: Field,
     /// How much bare rock breaks its steep ground, from 0 to 1.
     pub rock: Field,
     /// 1 where soil creeps over the smallest gullies, and 0 where they stay sharp.
@@ -35,6 +37,10 @@ pub(super) struct Geology {
     pub warmth: Field,
     /// The heights that the world gave, if it did. The ground then never leaves the floor and the ceiling.
     pub given: Option<Field>,
+    /// How far a drawing has taken the place of the natural land, from 0 to 1.
+    pub change: Field,
+    /// The metres to the sea's edge, if they are roughly known already.
+    pub coast: Option<Field>,
 }
 
 impl Geology {

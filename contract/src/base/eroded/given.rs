@@ -11,7 +11,7 @@ use super::flood::Flood;
 use super::geology::{Geology, runoff};
 use super::nodes::{Nodes, locate};
 use super::source::Proportions;
-use super::{surface, sweeps};
+use super::{sampler, sweeps};
 use crate::base::ElevationGrid;
 use crate::base::batch::Batch;
 use crate::base::settings::{BaseSettings, Land};
@@ -87,7 +87,7 @@ impl Given {
             is_survey,
             has_canyons: grid.has_canyons(),
             sea,
-            spring: super::usual_spring(scale) / settings.rivers.amount,
+            spring: super::erosion::usual_spring(scale) / settings.rivers.amount,
             flood: OnceLock::new(),
         }
     }
@@ -127,8 +127,8 @@ impl Given {
                 sinks[index] = 1.0;
                 continue;
             }
-            let place = surface::place(top, [i, j]);
-            [slope[index], canyon[index]] = [&flood.slopes, &flood.canyons].map(|it| surface::between(top, it, place));
+            let place = sampler::place(top, [i, j]);
+            [slope[index], canyon[index]] = [&flood.slopes, &flood.canyons].map(|it| sampler::between(top, it, place));
         }
         // The top level's slopes reach a little way into level ground.
         let wide = nodes.grown(3);
@@ -148,6 +148,7 @@ impl Given {
             hillside: plane(8.0),
             talus: steepness.map(|slope| math::min(2.6 * slope, math::max(1.15, 1.5 * slope))),
             cliff: plane(0.0),
+            dry: plane(0.0),
             sinks,
             rock: canyon.zip(&depth, |canyon, depth| math::max(ramp(canyon, 0.0, 20.0), 0.8 * ramp(depth, 15.0, 90.0))),
             soil: if self.is_survey { plane(0.0) } else { steepness.ramp(0.6, 0.2) },
@@ -156,6 +157,8 @@ impl Given {
             moisture,
             warmth,
             given: Some(given),
+            change: plane(0.0),
+            coast: None,
         }
     }
 

@@ -10,11 +10,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::ErodedLand;
+use super::erosion::{Erosion, FINEST};
 use super::network::Waterways;
 use super::nodes::Nodes;
 use super::outlets::REACH;
 use super::solve::Effort;
+use super::source::Source;
 use super::tile::{self, Bounds, Plane, Tile};
 use super::valley::Valley;
 use crate::base::cache::{Cache, Key};
@@ -46,7 +47,7 @@ impl Level {
     /// `finer` is the next level down, if there is one.
     pub(super) fn new(spacing: f32, effort: Effort, finer: Option<&Level>, waterways: Waterways) -> Level {
         if !effort.is_wet {
-            let tiles = Cache::new(if spacing == super::FINEST { 2 * FINEST_KEPT } else { 48 });
+            let tiles = Cache::new(if spacing == FINEST { 2 * FINEST_KEPT } else { 48 });
             return Level { spacing, effort, side: DRY_SIDE, first: 0, overlap: 0, breadth: 0.0, tiles };
         }
         // The origin lies a third of the way into a tile on every level, and so near the edge of none.
@@ -94,7 +95,7 @@ pub(super) enum Kind {
     All = 2,
 }
 
-impl ErodedLand {
+impl Erosion {
     /// One plane of a level at some nodes.
     pub(super) fn gather(&self, index: usize, plane: Plane, nodes: Nodes) -> Field {
         let (level, mut values) = (&self.levels[index], Field::scratch(nodes.len()));
@@ -119,6 +120,9 @@ impl ErodedLand {
     /// The tiles of some levels whose valleys' floors can reach these nodes, or come within `margin` metres.
     pub(super) fn tiles_near(&self, levels: Range<usize>, nodes: Nodes, margin: f32) -> Vec<Part> {
         let mut tiles = Vec::new();
+        if let Source::Drawn(ground) = &self.source {
+            tiles.push((ground.outlets.clone(), true));
+        }
         for (index, level) in levels.map(|index| (index, &self.levels[index])) {
             let place = |index: i32| (f64::from(index) * f64::from(nodes.spacing / level.spacing)).floor() as i32;
             let (first, last) = (nodes.first.map(place), nodes.key(nodes.len() - 1).map(place));

@@ -19,7 +19,7 @@ pub(super) const APRON: usize = 3;
 const JITTER: f32 = 0.19;
 const SWAY: f32 = 0.15;
 /// Half the width of the least river, which still wets an unbroken line of vertices at a pitch of 4 m.
-const BROOK: f32 = 3.1;
+pub(super) const BROOK: f32 = 3.1;
 /// Half the width of the greatest river in metres, at a size of 1.
 const GREATEST: f32 = 90.0;
 /// The flood plain of a slow river is this many of its half-widths on each side.

@@ -1,11 +1,12 @@
 //! The rivers and lakes near a place.
 
-use super::ErodedLand;
 use super::courses::LONGEST_PIECE;
+use super::erosion::Erosion;
 use super::level::{Kind, valleys_near};
 use super::nodes::Nodes;
 use super::valley::{Basin, Valley};
 use crate::base::batch::Batch;
+use crate::base::cache::Key;
 use crate::base::water::{RiverPoint, Waters};
 use crate::field::Field;
 use crate::position::ChunkPos;
@@ -16,6 +17,14 @@ use crate::units::CHUNK_SIZE;
 const STRETCH: f32 = 30.0;
 /// The straight pieces of a lake's centre line.
 const LAKE_PIECES: usize = 16;
+
+/// The rivers and lakes near some points, before they meet the ground.
+pub(super) struct NearWaters {
+    /// As [`Waters::lines`].
+    pub lines: Vec<(Key, Vec<RiverPoint>)>,
+    /// Each lake's distance at every point, its level, and half its width. One that fills a given hollow has no width.
+    pub lakes: Vec<(Field, f32, f32)>,
+}
 
 impl Valley {
     /// Metres from each point to the shore of its lake, negative in the water. The points are warped already.
@@ -37,14 +46,14 @@ impl Valley {
     }
 }
 
-/// The stretches of a valley's centre line, each with the chunk that its middle lies in.
-fn stretches<'a>(valley: &Valley, line: &'a [RiverPoint]) -> impl Iterator<Item = (ChunkPos, &'a [RiverPoint])> {
-    let pieces = (STRETCH / valley.piece()) as usize;
+/// The stretches of a centre line whose stations lie a `piece` apart, each with the chunk that its middle lies in.
+pub(super) fn stretches(piece: f32, line: &[RiverPoint]) -> impl Iterator<Item = (ChunkPos, &[RiverPoint])> {
+    let pieces = (STRETCH / piece) as usize;
     let all = (1..line.len()).step_by(pieces).map(move |next| &line[next - 1..line.len().min(next + pieces)]);
     all.map(|stretch| (stretch[stretch.len() / 2].point.chunk(), stretch))
 }
 
-impl ErodedLand {
+impl Erosion {
     /// Hands over the centre line of each river that may come within `margin` metres of the box round some warped points.
     pub(super) fn each_river(&self, warped: &Batch, margin: f32, visit: &mut dyn FnMut(&Valley, &[RiverPoint])) {
         // The warp can stretch a margin, and a larger river's twist can carry a stream.
@@ -57,16 +66,16 @@ impl ErodedLand {
     }
 
     /// The stretches of river whose middles lie in a chunk.
-    pub(in crate::base) fn stretches_of(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
+    pub(super) fn stretches_of(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
         let mut own = Vec::new();
         self.each_river(&self.warp.apply(&Batch::of(&[pos.centre()])), CHUNK_SIZE as f32, &mut |valley, line| {
-            own.extend(stretches(valley, line).filter(|it| it.0 == pos).map(|it| it.1.to_vec()));
+            own.extend(stretches(valley.piece(), line).filter(|it| it.0 == pos).map(|it| it.1.to_vec()));
         });
         own
     }
 
-    /// The water within `margin` metres of some points. `ground` is the land there, and gets the lakes' beds.
-    pub(super) fn waters_near(&self, batch: &Batch, warped: &Batch, ground: &mut Field, margin: f32) -> Waters {
+    /// The water within `margin` metres of some points.
+    pub(super) fn waters_near(&self, batch: &Batch, warped: &Batch, margin: f32) -> NearWaters {
         let (mut lines, mut lakes) = (Vec::new(), Vec::<(Field, f32, f32)>::new());
         let (bounds, warped_bounds) = (batch.bounds(margin), warped.bounds(2.0 * margin));
         self.each_river(warped, margin, &mut |valley, line| {
@@ -75,7 +84,7 @@ impl ErodedLand {
                 (0..2).all(|axis| place[axis] + reach > bounds[axis][0] && place[axis] - reach < bounds[axis][1])
             };
             let piece = LONGEST_PIECE * valley.piece();
-            for (pos, stretch) in stretches(valley, line) {
+            for (pos, stretch) in stretches(valley.piece(), line) {
                 if is_near(&stretch[0], piece * stretch.len() as f32) && stretch.iter().any(|it| is_near(it, piece)) {
                     lines.push(([pos.x, pos.z], stretch.to_vec()));
                 }
@@ -90,6 +99,11 @@ impl ErodedLand {
                 }
             }
         });
+        NearWaters { lines, lakes }
+    }
+
+    /// Those waters on the land at their points, which gets the lakes' beds.
+    pub(super) fn fill(&self, NearWaters { lines, lakes }: NearWaters, ground: &mut Field) -> Waters {
         let lake = |(distance, level, size): (Field, f32, f32)| {
             let distance = if size > 0.0 {
                 // Its bed shelves, and stays above the sea.

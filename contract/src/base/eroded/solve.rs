@@ -159,6 +159,7 @@ impl Problem<'_> {
     /// A flow counts only if it is seen to reach a valley or a sink, and is then no more than any on its way.
     fn flows(&self, receivers: &[i32], roles: &[f32], mut rings: usize) -> Field {
         let mut own = self.gathered(receivers, &(&self.geology.runoff * self.nodes.cell()), &mut rings);
+        own.update(&self.geology.dry, |own, dry| if dry > 0.0 { 0.0 } else { own });
         let mut ends = Field::constant(own.count(), 0.0);
         for (index, (own, end)) in
             own.iter_mut().zip(&mut ends[..]).enumerate().filter(|&(it, _)| receivers[it] >= VALLEY)

@@ -1,21 +1,21 @@
 //! Where a world's geology comes from, and all that follows from which it is.
 
-use super::ErodedLand;
 use super::climate::SNOW_HEIGHT;
 use super::continents::Continents;
+use super::drawn::DrawnGround;
+use super::erosion::Erosion;
 use super::geology::Geology;
 use super::given::Given;
 use super::nodes::Nodes;
-use super::surface::Sampler;
-use super::tile::Plane;
-use crate::base::batch::Batch;
-use crate::field::Field;
+use crate::deferred::in_the_decoders;
 
 pub(super) enum Source {
     /// Endless, from the seed.
     Continents(Continents),
     /// From a grid of heights.
     Given(Box<Given>),
+    /// From what is drawn on one of those.
+    Drawn(Box<DrawnGround>),
 }
 
 /// The numbers that a source sets for the rest of the pyramid.
@@ -40,19 +40,12 @@ impl Proportions {
     }
 }
 
-impl ErodedLand {
+impl Erosion {
     pub(super) fn geology(&self, nodes: Nodes, is_wet: bool) -> Geology {
         match &self.source {
             Source::Continents(continents) => continents.geology(nodes, is_wet),
             Source::Given(given) => given.geology(nodes, is_wet),
-        }
-    }
-
-    /// The eroded ground at some points, before any detail. Given heights keep all of their own, however fine.
-    pub(super) fn ground(&self, sampler: &Sampler, batch: &Batch) -> Field {
-        match &self.source {
-            Source::Continents(_) => sampler.plane(Plane::Ground),
-            Source::Given(given) => given.heights(batch) + sampler.plane(Plane::Worn),
+            Source::Drawn(ground) => in_the_decoders(|| ground.geology(nodes)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What one tile of a level holds, and how it is made.
 
-use super::ErodedLand;
+use super::erosion::Erosion;
 use super::geology::Geology;
 use super::level::{Kind, valleys_near};
 use super::network::Network;
@@ -40,11 +40,13 @@ pub(super) enum Plane {
     Plateau,
     Moisture,
     Warmth,
+    /// As [`Geology::change`].
+    Change,
 }
 
 pub(super) struct Tile {
     /// One that is the same all over has one value.
-    pub planes: [Vec<f32>; 10],
+    pub planes: [Vec<f32>; 11],
     pub origin: Point,
     /// The valleys that hold water, and the others. Each has the box round its floor, in metres from the origin.
     pub valleys: [(Vec<Valley>, Vec<Bounds>); 2],
@@ -58,7 +60,7 @@ pub(super) fn margin(spacing: f32) -> f32 {
     (REACH + 1.0) * spacing + FAR_FROM_PLAIN
 }
 
-impl ErodedLand {
+impl Erosion {
     /// The tile of a level that holds these nodes, and owns those of its `core`.
     pub(super) fn solve(&self, level: usize, own: Nodes, core: Nodes) -> Tile {
         let (effort, seed, sea) =
@@ -109,14 +111,15 @@ impl ErodedLand {
                 sweeps::repeat(drained.heights.clone(), (2.0 * CREEP / nodes.spacing) as usize - 1, &mut 0, &blur);
             drained.heights = drained.heights.mix(&blurred, &geology.soil);
         }
-        let coast = coast(&drained, sea, inherited(Plane::Coast));
+        let coast = coast(&drained, sea, inherited(Plane::Coast).or(geology.coast.take()));
         let flow = flow(&drained, &outlets, inherited(Plane::Flow));
         let worn = match &geology.given {
             Some(given) => drained.heights.zip3(&geology.floor, &uneroded, math::clamp) - given,
             None => Field::constant(nodes.len(), 0.0),
         };
-        let Geology { rock, plateau, moisture, warmth, .. } = &geology;
-        let planes = [&drained.heights, &worn, &lift, &flow, &outlets.plain, &coast, rock, plateau, moisture, warmth];
+        let Geology { rock, plateau, moisture, warmth, change, .. } = &geology;
+        let (ground, plain) = (&drained.heights, &outlets.plain);
+        let planes = [ground, &worn, &lift, &flow, plain, &coast, rock, plateau, moisture, warmth, change];
         let kept = |plane: &Field| {
             let plane = nodes.pick(plane, own);
             plane.even().map_or_else(|| plane.to_vec(), |value| vec![value])

@@ -2,14 +2,17 @@
 
 use super::ErodedLand;
 use super::climate::COOLING;
+use super::sampler::{Reading, Sampler};
 use super::source::Source;
-use super::surface::{MOST_DETAIL, Sampler};
+use super::surface::MOST_DETAIL;
 use super::tile::Plane;
 use crate::base::batch::Batch;
 use crate::base::geography::Geography;
-use crate::base::water::Waters;
+use crate::base::water::{RiverPoint, Waters};
 use crate::climate::Quantity;
+use crate::deferred::in_the_decoders;
 use crate::field::Field;
+use crate::position::ChunkPos;
 use crate::toolbox::math::{self, ramp};
 
 /// The land at some points, and the water near them.
@@ -18,32 +21,47 @@ pub(in crate::base) struct View {
     pub ground: Field,
     pub relief: Field,
     pub waters: Waters,
-    /// Where the points lie on the lattices, and the level that they were read from.
+    /// Where the points lie on the natural lattices.
     warped: Batch,
     level: usize,
+    reading: Reading,
 }
 
 impl ErodedLand {
     /// The land at points that lie `pitch` metres apart, with the water that comes within `margin` metres of them.
     pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32) -> View {
-        let (warped, level) = (self.warp.apply(batch), self.level_for(pitch));
-        let [mut ground, relief] = self.surface(level, batch, &warped);
-        let waters = self.waters_near(batch, &warped, &mut ground, margin);
-        View { ground, relief, waters, warped, level }
+        let (warped, level, reading) = self.read(batch, pitch);
+        let [mut ground, relief] = self.surface(&reading, batch, self.natural.levels[level].spacing);
+        let mut near = self.natural.waters_near(batch, &warped, margin);
+        if let Some(insets) = &self.insets {
+            in_the_decoders(|| insets.rework(&mut near, batch, margin));
+        }
+        let waters = self.natural.fill(near, &mut ground);
+        View { ground, relief, waters, warped, level, reading }
+    }
+
+    /// The stretches of river whose middles lie in a chunk.
+    pub(in crate::base) fn stretches_of(&self, pos: ChunkPos) -> Vec<Vec<RiverPoint>> {
+        let mut own = self.natural.stretches_of(pos);
+        if let Some(insets) = &self.insets {
+            in_the_decoders(|| insets.rework_stretches(&mut own, pos));
+        }
+        own
     }
 
     /// Each [`Quantity`], in order, at the points of a view.
-    pub(in crate::base) fn quantities(&self, View { ground, warped, level, .. }: &View) -> [Field; 4] {
-        let [near, climate] = self.samplers(*level, warped);
+    pub(in crate::base) fn quantities(&self, View { ground, warped, level, reading, .. }: &View) -> [Field; 4] {
+        let climate = self.climate(*level, warped);
         let temperature = self.temperature(&climate.plane(Plane::Warmth), ground);
-        [temperature, climate.plane(Plane::Moisture), near.plane(Plane::Flow), near.plane(Plane::Coast)]
+        [temperature, climate.plane(Plane::Moisture), reading.plane(Plane::Flow), reading.plane(Plane::Coast)]
     }
 
     /// One quantity at points that lie `pitch` metres apart, without the cost of a view.
     pub(in crate::base) fn quantity(&self, quantity: Quantity, batch: &Batch, pitch: f32) -> Field {
-        let [near, climate] = self.samplers(self.level_for(pitch), &self.warp.apply(batch));
+        let (warped, level, near) = self.read(batch, pitch);
+        let climate = self.climate(level, &warped);
         match quantity {
-            Quantity::Temperature => self.temperature(&climate.plane(Plane::Warmth), &self.ground(&near, batch)),
+            Quantity::Temperature => self.temperature(&climate.plane(Plane::Warmth), &near.ground(batch)),
             Quantity::Moisture => climate.plane(Plane::Moisture),
             Quantity::Flow => near.plane(Plane::Flow),
             Quantity::CoastDistance => near.plane(Plane::Coast),
@@ -52,11 +70,11 @@ impl ErodedLand {
 
     /// The geography at the middles of some chunks. Its altitude counts from `datum`.
     pub(in crate::base) fn geography(&self, batch: &Batch, datum: f32) -> Vec<Geography> {
-        let level = self.level_for(math::clamp(64.0 * self.proportions.scale, 32.0, 64.0));
-        let [near, climate] = self.samplers(level, &self.warp.apply(batch));
-        let (ground, plain, coast) = (self.ground(&near, batch), near.plane(Plane::Plain), near.plane(Plane::Coast));
+        let (warped, level, near) = self.read(batch, math::clamp(64.0 * self.natural.proportions.scale, 32.0, 64.0));
+        let climate = self.climate(level, &warped);
+        let (ground, plain, coast) = (near.ground(batch), near.plane(Plane::Plain), near.plane(Plane::Coast));
         let (moisture, plateau, slope) =
-            (climate.plane(Plane::Moisture), near.plane(Plane::Plateau), near.usual_slope());
+            (climate.plane(Plane::Moisture), near.plane(Plane::Plateau), near.of(&Sampler::usual_slope));
         let temperature = self.temperature(&climate.plane(Plane::Warmth), &ground);
         let geography = |n: usize| {
             let flat = ramp(slope[n], 0.016, 0.003);
@@ -78,22 +96,40 @@ impl ErodedLand {
 
     /// What no ground passes in an area: `[low, high]` metres on each axis.
     pub(in crate::base) fn limits(&self, area: [[f64; 2]; 2]) -> [f32; 2] {
-        let [low, high] = match &self.source {
+        let [mut low, mut high] = match &self.natural.source {
             Source::Continents(continents) => continents.limits(),
             Source::Given(given) => given.limits(area),
+            Source::Drawn(_) => unreachable!("the natural land is not drawn"),
         };
-        let detail = self.proportions.detail * (MOST_DETAIL + 5.0 * self.relief);
-        [low - detail - 3.0 - 0.03 * self.waterways.lake, high + detail]
+        let mut detail = self.natural.proportions.detail;
+        if let Some([lowest, highest]) = self.insets.as_ref().map(|insets| insets.limits) {
+            (low, high, detail) = (math::min(low, lowest), math::max(high, highest), 1.0);
+        }
+        let detail = detail * (MOST_DETAIL + 5.0 * self.relief);
+        [low - detail - 3.0 - 0.03 * self.natural.waterways.lake, high + detail]
     }
 
-    /// For a level, and for the finest one down to it that has a climate.
-    fn samplers(&self, level: usize, warped: &Batch) -> [Sampler<'_>; 2] {
-        [level, level.min(self.wet_levels - 1)].map(|level| Sampler::new(self, level, warped))
+    /// All that a chunk's base depends on of the drawing, as far as `margin` metres round it, as a few hashes.
+    pub(in crate::base) fn drawn_near(&self, pos: ChunkPos, margin: f32) -> Vec<u64> {
+        let near = self.insets.iter().flat_map(|insets| insets.hashes_near(pos, margin));
+        near.chain([self.snow.to_bits().into()]).collect()
+    }
+
+    /// Where points that lie `pitch` metres apart are on the natural lattices, the level there, and their reading.
+    fn read(&self, batch: &Batch, pitch: f32) -> (Batch, usize, Reading) {
+        let (warped, level) = (self.natural.warp.apply(batch), self.natural.level_for(pitch));
+        let insets = self.insets.as_ref().map(|insets| in_the_decoders(|| insets.samplers(batch, pitch)));
+        let natural = Sampler::new(&self.natural, level, &warped);
+        (warped, level, Reading { natural, insets: insets.unwrap_or_default() })
+    }
+
+    /// For the finest level down to this one that has a climate.
+    fn climate(&self, level: usize, warped: &Batch) -> Sampler {
+        Sampler::new(&self.natural, level.min(self.natural.wet_levels - 1), warped)
     }
 
     fn temperature(&self, warmth: &Field, ground: &Field) -> Field {
-        let [lowlands, snow] = self.proportions.climate;
-        let lowlands = math::max(lowlands, self.waterways.sea);
+        let (lowlands, snow) = (math::max(self.natural.proportions.climate[0], self.natural.waterways.sea), self.snow);
         warmth.zip(ground, |warmth, ground| warmth - COOLING * math::max(ground - lowlands, 0.0) / snow)
     }
 }

@@ -1,0 +1,110 @@
+//! New ways for the natural rivers that a drawing cuts off.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::curve;
+use super::form::{Form, Kind, Station};
+use super::profile::Course;
+use super::river::STEP;
+use super::survey::{Survey, key_of};
+use crate::base::batch::Batch;
+use crate::base::eroded::courses::INCISION;
+use crate::base::eroded::rivers::stretches;
+use crate::base::eroded::valley::distance;
+use crate::base::water::RiverPoint;
+use crate::position::{ChunkPos, Point};
+use crate::toolbox::math::{self, Segment};
+
+/// Chunks along the side of a square whose rivers are fetched together.
+const SIDE: i32 = 16;
+/// A diversion's valley spreads by this many metres on level land.
+const FLOOR: f32 = 16.0;
+/// A river's way may cost this many metres for each square metre of its half width. A brook has about 3 km.
+const BUDGET: f32 = 300.0;
+
+/// The natural rivers on and round the forms.
+pub(super) struct Streams {
+    /// The stretches of each chunk, and whether each gives way.
+    by_chunk: BTreeMap<ChunkPos, Vec<(Vec<RiverPoint>, bool)>>,
+}
+
+impl Streams {
+    /// `margin` gives the metres round a form in which its rivers are wanted.
+    pub(super) fn near(survey: &Survey, margin: fn(&Form) -> f32) -> Streams {
+        let (mut squares, mut by_chunk) = (BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
+        let corners = |square: ChunkPos| {
+            let first = ChunkPos::new(square.x * SIDE, square.z * SIDE);
+            Batch::of(&Vec::from_iter((0..25).map(|n| first.offset(n % 5 * SIDE / 4, n / 5 * SIDE / 4).origin())))
+        };
+        let square_of = |pos: ChunkPos| ChunkPos::new(pos.x.div_euclid(SIDE), pos.z.div_euclid(SIDE));
+        for (form, margin) in survey.forms.iter().map(|form| (form, margin(form))) {
+            let [low, high] = [(form.bounds[0], -margin), (form.bounds[1], margin)]
+                .map(|(at, by)| square_of(at.offset(by, by).chunk()));
+            let all = (low.z..=high.z).flat_map(|z| (low.x..=high.x).map(move |x| ChunkPos::new(x, z)));
+            squares.extend(all.filter(|&square| form.touches(&corners(square), margin)));
+        }
+        for square in squares {
+            survey.natural.each_river(&survey.natural.warp.apply(&corners(square)), 128.0, &mut |valley, line| {
+                for (pos, stretch) in stretches(valley.piece(), line).filter(|it| square_of(it.0) == square) {
+                    let is_buried = survey.setting.buries(&survey.forms, stretch);
+                    by_chunk.entry(pos).or_default().push((stretch.to_vec(), is_buried));
+                }
+            });
+        }
+        Streams { by_chunk }
+    }
+
+    /// The stretches that stay.
+    pub(super) fn kept(&self) -> impl Iterator<Item = &[RiverPoint]> {
+        self.by_chunk.values().flatten().filter(|it| !it.1).map(|it| &it.0[..])
+    }
+
+    /// Where rivers now stop short, the widest first.
+    pub(super) fn loose_ends(&self) -> Vec<RiverPoint> {
+        let is_loose = |end: &RiverPoint| self.goes_on(end.point, true) && !self.goes_on(end.point, false);
+        let mut ends = Vec::from_iter(self.kept().map(|stretch| stretch[stretch.len() - 1]).filter(is_loose));
+        crate::sort::by(&mut ends, |a, b| b.half_width.total_cmp(&a.half_width));
+        let mut seen = BTreeSet::new();
+        ends.retain(|end| seen.insert(end.point.ticks()));
+        ends
+    }
+
+    /// Whether a stretch that gives way, or one that stays, carries water on from a point.
+    fn goes_on(&self, point: Point, is_buried: bool) -> bool {
+        let near = (0..9).filter_map(|n| self.by_chunk.get(&point.chunk().offset(n % 3 - 1, n / 3 - 1))).flatten();
+        let is_on = |[from, to]: &[RiverPoint; 2]| {
+            Segment::new(from.point.relative_to(point), to.point.relative_to(point)).nearest(0.0, 0.0).0 < 0.25
+        };
+        let mut others = near.filter(|(line, buried)| *buried == is_buried && line[line.len() - 1].point != point);
+        others.any(|(line, _)| line.array_windows().any(is_on))
+    }
+}
+
+impl Survey {
+    /// Leads a loose end on to lower water. If there is none that it can reach, it ends in a pond.
+    pub(super) fn divert(&mut self, from: RiverPoint, is_drawn: bool) {
+        if from.level <= self.setting.sea && self.cell(key_of(from.point)).ground < self.setting.sea - 0.5 {
+            return;
+        }
+        let budget = if is_drawn { f32::MAX } else { BUDGET * from.half_width * from.half_width };
+        let Some(way) = self.way_to_water(from, budget) else {
+            let half = math::max(2.2 * from.half_width + 8.0, if is_drawn { 45.0 } else { 0.0 });
+            let pond = Station { point: from.point, level: from.level, half, spread: 2.0 * FLOOR };
+            return self.add(Form::new(Kind::Pond, None, vec![pond], false));
+        };
+        let points = curve::smoothed(way.points, STEP, self.setting.seed);
+        // It is level with the water that it ends in, from that one's bank.
+        let calm = if way.end.half_width > 0.0 { way.end.half_width + 6.0 } else { 24.0 };
+        let fixed = |(n, &point): (usize, &Point)| match n {
+            0 => Some(from.level),
+            _ => (distance(point, way.end.point) < calm && (n > 3 || n + 1 == points.len())).then_some(way.end.level),
+        };
+        let mut fixed = Vec::from_iter(points.iter().enumerate().map(fixed));
+        let mouth = fixed.iter().skip(1).position(Option::is_some).map_or(1, |n| n + 1);
+        fixed[mouth..].fill(Some(way.end.level));
+        let course = Course { lengths: curve::lengths(&points), ground: self.ground(&points), points, fixed };
+        let stations =
+            course.stations(&course.levels(INCISION + 0.4), &vec![from.half_width; course.points.len()], FLOOR);
+        self.add(Form::new(Kind::Diversion, None, stations, false));
+    }
+}

@@ -1,0 +1,140 @@
+//! Forms that lie together, and so are eroded together. Nothing else of a drawing changes the land round them.
+
+use std::sync::Arc;
+
+use super::diversions::Streams;
+use super::form::{Form, Kind};
+use super::ground::DrawnGround;
+use super::river::STEP;
+use super::shape::Setting;
+use crate::base::batch::Batch;
+use crate::base::cache::Cache;
+use crate::base::drawing::Figure;
+use crate::base::eroded::courses::INCISION;
+use crate::base::eroded::erosion::Erosion;
+use crate::base::eroded::network::Waterways;
+use crate::base::eroded::rivers::stretches;
+use crate::base::eroded::source::{Proportions, Source};
+use crate::base::eroded::tile::Tile;
+use crate::base::eroded::valley::{River, Valley};
+use crate::base::water::{RiverPoint, between};
+use crate::fingerprint::{self};
+use crate::position::ChunkPos;
+use crate::seed::Seed;
+use crate::toolbox::math;
+
+/// Streams end this many metres inside the shore of a drawn lake.
+const OFFSHORE: f32 = 7.0;
+
+pub(super) struct Inset {
+    pub forms: Arc<[Form]>,
+    /// The stretches of their rivers, each with the chunk that owns it.
+    pub stretches: Vec<(ChunkPos, Vec<RiverPoint>)>,
+    /// The natural rivers that its streams can end in.
+    outlets: Vec<Vec<RiverPoint>>,
+    /// Of its forms, which decide all of it.
+    pub hash: u64,
+    /// The spacing of its top level.
+    top: f32,
+}
+
+/// The spacing, in metres, of the coarsest level that erodes a form.
+fn top(form: &Form) -> f32 {
+    let spread = form.stations.iter().fold(0.0, |most, it| math::max(most, it.spread));
+    (if form.kind == Kind::Ridge { math::clamp(spread / 7.0, 64.0, 2048.0) } else { 64.0 } as u32).next_power_of_two()
+        as f32
+}
+
+/// The metres beyond a form's reach that its streams can run.
+pub(super) fn margin(form: &Form) -> f32 {
+    if form.kind == Kind::Ridge { 1.6 * top(form) } else { 0.0 }
+}
+
+impl Inset {
+    /// The insets of some forms, which keep their order in each.
+    pub(super) fn all(forms: Vec<Form>, streams: &Streams) -> Vec<Inset> {
+        let meet = |a: &Form, b: &Form| {
+            let gap = margin(a) + margin(b);
+            let reaches = |a: &Form, b: &Form| b.bounds[1].relative_to(a.bounds[0]).iter().all(|&it| it >= -gap);
+            reaches(a, b) && reaches(b, a)
+        };
+        // Each form is named after the first that it is joined to.
+        let mut names = Vec::from_iter(0..forms.len());
+        for (a, b) in (0..forms.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            let (old, new) = (names[a].max(names[b]), names[a].min(names[b]));
+            if old != new && meet(&forms[a], &forms[b]) {
+                names.iter_mut().filter(|name| **name == old).for_each(|name| *name = new);
+            }
+        }
+        let mut groups = vec![Vec::new(); forms.len()];
+        forms.into_iter().zip(names).for_each(|(form, name)| groups[name].push(form));
+        groups.into_iter().filter(|forms| !forms.is_empty()).map(|forms| Inset::new(forms, streams)).collect()
+    }
+
+    fn new(forms: Vec<Form>, streams: &Streams) -> Inset {
+        let mut all = Vec::new();
+        for form in forms.iter().filter(|form| form.is_channel()) {
+            let line = Vec::from_iter(form.stations.iter().map(|it| it.water()));
+            all.extend(stretches(STEP, &line).map(|(pos, stretch)| (pos, stretch.to_vec())));
+        }
+        let ridges = Vec::from_iter(forms.iter().filter(|form| form.kind == Kind::Ridge));
+        let is_near = |line: &&[RiverPoint]| {
+            let batch = Batch::of(&[line[0].point]);
+            ridges.iter().any(|form| form.touches(&batch, margin(form)))
+        };
+        let outlets = streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec).collect();
+        let hash = wyhash::wyhash(&fingerprint::bytes(&forms), 0);
+        Inset { top: forms.iter().map(top).fold(0.0, math::max), forms: forms.into(), stretches: all, outlets, hash }
+    }
+
+    /// Whether it may change the land or the water within `metres` of the box round some points.
+    pub(super) fn touches(&self, batch: &Batch, metres: f32) -> bool {
+        self.forms.iter().any(|form| form.touches(batch, metres + margin(form)))
+    }
+
+    /// Whether it has anything but dry areas, which move no ground.
+    pub(super) fn has_ground(&self) -> bool {
+        self.forms.iter().any(|form| form.kind != Kind::Dry)
+    }
+
+    /// The levels that wear it down. `runoff` is the share of a range that counts towards the flow of rivers.
+    pub(super) fn erosion(&self, natural: &Arc<Erosion>, setting: Setting, runoff: f32) -> Erosion {
+        let (outlets, forms, squares) = (self.valleys(setting.seed).into(), self.forms.clone(), Cache::new(512));
+        let ground = DrawnGround { natural: natural.clone(), setting, forms, outlets, runoff, squares };
+        let proportions = Proportions { top: self.top, warp: 0.0, detail: 1.0, ..natural.proportions };
+        let waterways = Waterways { has_chance_lakes: false, ..natural.waterways };
+        Erosion::new(setting.seed, Source::Drawn(ground.into()), proportions, waterways)
+    }
+
+    /// All the water that was there before erosion, as straight valleys with no river of their own.
+    fn valleys(&self, seed: Seed) -> Tile {
+        let shores = Vec::from_iter(self.forms.iter().filter(|form| form.is_still()).map(offshore));
+        let lines = self.stretches.iter().map(|it| &it.1).chain(&self.outlets).chain(&shores);
+        let valley = |[from, to]: &[RiverPoint; 2]| {
+            let points = [from.point, between(from.point, to.point, 0.5), to.point];
+            let levels = [from.level, 0.5 * (from.level + to.level), to.level].map(|level| level + INCISION);
+            let river = Some(Box::new(River { meanders: Vec::new().into(), course: Vec::new().into() }));
+            let (flows, half_widths) = ([f32::MAX; 2], [from.half_width, to.half_width]);
+            Valley { flows, half_widths, river, ..Valley::new(points, levels, seed) }
+        };
+        let (valleys, origin) =
+            (Vec::from_iter(lines.flat_map(|line| line.array_windows()).map(valley)), self.forms[0].bounds[0]);
+        let boxes = valleys.iter().map(|it| it.bounds(origin, it.breadth())).collect();
+        Tile { planes: Default::default(), origin, valleys: [(valleys, boxes), Default::default()] }
+    }
+}
+
+/// A line round a lake, a little way out in its water.
+fn offshore(lake: &Form) -> Vec<RiverPoint> {
+    let shore = Figure::Outline(lake.stations.iter().map(|it| it.point).collect());
+    let station = |[from, to]: [&super::form::Station; 2]| {
+        let [x, z] = to.point.relative_to(from.point);
+        let scale = OFFSHORE / math::max(math::length(x, z), 1e-3);
+        let [left, right] = [scale, -scale].map(|by| to.point.offset(-z * by, x * by));
+        let point = if shore.distance(left) < shore.distance(right) { left } else { right };
+        RiverPoint { point, half_width: math::max(to.half, OFFSHORE), level: to.level }
+    };
+    let mut line = Vec::from_iter(lake.pieces().map(station));
+    line.push(line[0]);
+    line
+}

@@ -1,0 +1,105 @@
+//! The way that water takes from a loose end to lower water.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::survey::{CELL, Cell, Survey, key_of, point_of};
+use crate::base::cache::Key;
+use crate::base::eroded::courses::INCISION;
+use crate::base::eroded::valley::distance;
+use crate::base::water::RiverPoint;
+use crate::position::Point;
+use crate::toolbox::gradient::Frame;
+use crate::toolbox::math::{self, ramp};
+
+/// No search goes through more cells: about 30 km².
+const MOST_CELLS: usize = 120_000;
+/// A metre of way costs twice as much in a cutting of this many metres.
+const CUT: f32 = 2.5;
+/// What it costs more for each unit of rise over run that it gives away, against the steepest way down.
+const TRAVERSE: f32 = 22.0;
+/// Two rivers meet when their banks come within this many metres, which is enough that no step leaps over one.
+const CONTACT: f32 = 12.0;
+/// A river may join water that lies this many metres above the lowest ground on its way.
+const BACKWATER: f32 = 2.0;
+const STEPS: [Key; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+/// The way from a loose end, and the water that it comes to.
+pub(super) struct Way {
+    pub points: Vec<Point>,
+    pub end: RiverPoint,
+}
+
+/// What a cell is to a river on its way.
+enum Verdict {
+    Open,
+    Barred,
+    End(RiverPoint),
+}
+
+impl Survey {
+    /// The cheapest way from a place on a river to the sea, or to a river or a lake that is lower. A way costs its
+    /// metres, and more where it cuts or runs across a slope. None costs more than the `budget`.
+    pub(super) fn way_to_water(&mut self, from: RiverPoint, budget: f32) -> Option<Way> {
+        let (start, swells) = (key_of(from.point), Frame::new(self.setting.seed.named("ways"), 70.0));
+        // For each cell that was reached: the one before it, and the river's level there.
+        let (mut reached, mut open) = (BTreeMap::<Key, (Key, f32)>::new(), BinaryHeap::new());
+        open.push(Reverse((0, start, start)));
+        while let Some(Reverse((cost, key, before))) = open.pop() {
+            if reached.contains_key(&key) {
+                continue;
+            }
+            let (cost, cell) = (f32::from_bits(cost), self.cell(key));
+            if cost > budget || reached.len() > MOST_CELLS {
+                break;
+            }
+            let level = reached.get(&before).map_or(from.level, |it| math::min(it.1, cell.ground - INCISION));
+            reached.insert(key, (before, level));
+            match self.verdict(from, key, &cell, level) {
+                Verdict::Barred => continue,
+                Verdict::Open => {}
+                Verdict::End(end) => {
+                    let back =
+                        std::iter::successors(Some(key), |key| Some(reached[key].0)).take_while(|&it| it != start);
+                    let mut points = Vec::from_iter([end.point].into_iter().chain(back.skip(1).map(point_of)));
+                    points.push(from.point);
+                    points.reverse();
+                    return Some(Way { points, end });
+                }
+            }
+            let around = STEPS.map(|[di, dj]| {
+                let (next, run) = ([key[0] + di, key[1] + dj], CELL * math::length(di as f32, dj as f32));
+                (next, run, self.cell(next).ground)
+            });
+            let steepest =
+                around.iter().fold(0.0, |most, &(_, run, ground)| math::max(most, (cell.ground - ground) / run));
+            for (next, run, ground) in around.into_iter().filter(|it| !reached.contains_key(&it.0)) {
+                let cut = math::max(ground - INCISION - level, 0.0) / CUT;
+                let traverse = TRAVERSE * math::max(steepest - math::max(cell.ground - ground, 0.0) / run, 0.0);
+                let luck = 0.4 + 1.2 * ramp(swells.at(point_of(next)), -0.8, 0.8);
+                // The bits of positive numbers sort as those do.
+                open.push(Reverse(((cost + run * (luck + cut + traverse)).to_bits(), next, key)));
+            }
+        }
+        None
+    }
+
+    fn verdict(&self, from: RiverPoint, key: Key, cell: &Cell, level: f32) -> Verdict {
+        let (sea, water, point) = (self.setting.sea, cell.water, point_of(key));
+        let is_lower = water.level < from.level - 0.01 && water.level <= math::max(level, sea) + BACKWATER;
+        let is_own = distance(from.point, point) < from.half_width + CONTACT + 1.5 * CELL;
+        if cell.ground < sea - 1.0 {
+            Verdict::End(RiverPoint { point, half_width: 0.0, level: sea })
+        } else if cell.dry < from.half_width + 22.0 && !is_own {
+            Verdict::Barred
+        } else if cell.away > from.half_width + CONTACT {
+            Verdict::Open
+        } else if is_lower && !(cell.is_lake && cell.away > -6.0) {
+            Verdict::End(water)
+        } else if is_lower || is_own || (cell.is_lake && water.level < from.level + 0.01) {
+            Verdict::Open
+        } else {
+            Verdict::Barred
+        }
+    }
+}

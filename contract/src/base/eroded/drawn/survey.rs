@@ -1,0 +1,159 @@
+//! The land and its water as the forms so far leave them, for planning the next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::form::{FAR, Form};
+use super::shape::{Setting, Shaped};
+use crate::base::batch::Batch;
+use crate::base::cache::Key;
+use crate::base::eroded::courses::INCISION;
+use crate::base::eroded::erosion::Erosion;
+use crate::base::eroded::sampler::Sampler;
+use crate::base::water::{RiverPoint, between};
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::position::Point;
+use crate::toolbox::math::{self, Segment, mix};
+
+/// Metres between cells.
+pub(super) const CELL: f32 = 16.0;
+/// Cells along the side of a square that is surveyed together.
+const SIDE: i32 = 24;
+/// A cell knows of water within this many metres.
+const SIGHT: f32 = 130.0;
+/// Within this many metres of a lake, a cell knows of that and of no river.
+const LAKESIDE: f32 = 20.0;
+
+/// The natural land, and the forms that are on it so far.
+pub(super) struct Survey {
+    pub natural: Arc<Erosion>,
+    pub setting: Setting,
+    /// Those that natural water gives way to come first.
+    pub forms: Vec<Form>,
+    /// Cells know of no natural river with a smaller half width.
+    least_half: f32,
+    squares: BTreeMap<Key, Vec<Cell>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    /// The height of the ground, or of the bank of a lake that covers it.
+    pub ground: f32,
+    /// Metres outside any dry area.
+    pub dry: f32,
+    /// Metres to the edge of the nearest water, and the nearest place on its centre line, if it is a river.
+    pub away: f32,
+    pub water: RiverPoint,
+    pub is_lake: bool,
+}
+
+/// The middle of a cell.
+pub(super) fn point_of([i, j]: Key) -> Point {
+    Point::from_ticks(i * 2 * CELL as i32, j * 2 * CELL as i32)
+}
+
+/// The cell that a point is in.
+pub(super) fn key_of(point: Point) -> Key {
+    point.ticks().map(|ticks| (ticks + CELL as i32).div_euclid(2 * CELL as i32))
+}
+
+impl Survey {
+    pub(super) fn new(natural: &Arc<Erosion>) -> Survey {
+        let setting = Setting { seed: natural.seed.named("drawn"), sea: natural.waterways.sea };
+        Survey { natural: natural.clone(), setting, forms: Vec::new(), least_half: 0.0, squares: BTreeMap::new() }
+    }
+
+    pub(super) fn add(&mut self, form: Form) {
+        self.squares.retain(|&square, _| !form.touches(&batch_of(square), 0.0));
+        self.forms.push(form);
+    }
+
+    /// From now on, cells know only of natural rivers that have at least this half width.
+    pub(super) fn overlook(&mut self, least_half: f32) {
+        if std::mem::replace(&mut self.least_half, least_half) != least_half {
+            self.squares.clear();
+        }
+    }
+
+    /// One value of the shaped land at each place along a line.
+    pub(super) fn along(&self, points: &[Point], read: fn(Shaped) -> Field) -> Vec<f32> {
+        let mut values = Vec::with_capacity(points.len());
+        while let Some(&first) = points.get(values.len()) {
+            let rest = &points[values.len()..];
+            let is_near = |point: &&Point| point.relative_to(first).iter().all(|it| it.abs() < 400.0);
+            values.extend(read(self.shaped(&Batch::of(&rest[..rest.iter().take_while(is_near).count()]))).iter());
+        }
+        values
+    }
+
+    /// The height of the shaped land at each place along a line.
+    pub(super) fn ground(&self, points: &[Point]) -> Vec<f32> {
+        self.along(points, |land| land.ground)
+    }
+
+    pub(super) fn cell(&mut self, key: Key) -> Cell {
+        let (square, [i, j]) = (key.map(|it| it.div_euclid(SIDE)), key.map(|it| it.rem_euclid(SIDE)));
+        if let Some(cells) = self.squares.get(&square) {
+            return cells[(j * SIDE + i) as usize];
+        }
+        self.squares.insert(square, self.cells(&batch_of(square)));
+        self.cell(key)
+    }
+
+    fn shaped(&self, batch: &Batch) -> Shaped {
+        let sampler = Sampler::new(&self.natural, self.natural.level_for(CELL), &self.natural.warp.apply(batch));
+        self.setting.shape(&self.forms, batch, sampler.ground(batch))
+    }
+
+    fn cells(&self, batch: &Batch) -> Vec<Cell> {
+        let Shaped { mut ground, clear, dry, .. } = self.shaped(batch);
+        let mut near = self.natural.waters_near(batch, &self.natural.warp.apply(batch), SIGHT);
+        near.lines.retain(|(_, line)| line[0].half_width >= self.least_half && !self.setting.buries(&self.forms, line));
+        near.lakes.iter_mut().for_each(|(distance, ..)| *distance = distance.max(&-&clear));
+        let mut waters = self.natural.fill(near, &mut ground);
+        for form in self.forms.iter().filter(|form| form.is_water() && form.touches(batch, 0.0)) {
+            if form.is_channel() {
+                waters.lines.push(([0; 2], form.stations.iter().map(|it| it.water()).collect()));
+            } else {
+                waters.lakes.extend(form.measure(batch).map(|it| (it.edge, form.stations[0].level)));
+            }
+        }
+        let cell = |n: usize| {
+            let water = RiverPoint { point: batch.origin.offset(batch.x[n], batch.z[n]), half_width: 0.0, level: 0.0 };
+            Cell { ground: ground[n], dry: dry[n], away: FAR, water, is_lake: false }
+        };
+        let mut cells = Vec::from_iter((0..ground.count()).map(cell));
+        let grid = Grid { width: SIDE as usize, depth: SIDE as usize, ..grid_at(batch.origin) };
+        for &[from, to] in waters.lines.iter().flat_map(|(_, line)| line.array_windows()) {
+            let segment = Segment::new(from.point.relative_to(batch.origin), to.point.relative_to(batch.origin));
+            for n in grid.within(from.point, SIGHT + from.half_width) {
+                let (squared, along) = segment.nearest(batch.x[n], batch.z[n]);
+                let half_width = mix(from.half_width, to.half_width, along);
+                if squared.sqrt() - half_width < cells[n].away {
+                    let (point, level) = (between(from.point, to.point, along), mix(from.level, to.level, along));
+                    (cells[n].away, cells[n].water) =
+                        (squared.sqrt() - half_width, RiverPoint { point, half_width, level });
+                }
+            }
+        }
+        for (distance, level) in &waters.lakes {
+            for (n, cell) in cells.iter_mut().enumerate().filter(|&(n, _)| distance[n] < LAKESIDE) {
+                let water = RiverPoint { point: grid.point(n), half_width: 0.0, level: *level };
+                let ground = math::max(cell.ground, level + INCISION);
+                *cell = Cell { ground, away: distance[n], water, is_lake: true, ..*cell };
+            }
+        }
+        cells
+    }
+}
+
+fn grid_at(origin: Point) -> Grid {
+    let [x, z] = origin.ticks();
+    Grid { x, z, step: 2 * CELL as i32, width: SIDE as usize, depth: SIDE as usize }
+}
+
+fn batch_of(square: Key) -> Batch {
+    let local = grid_at(Point::default());
+    Batch::new(point_of(square.map(|it| it * SIDE)), Field::of_places(local, 0), Field::of_places(local, 1))
+}
