@@ -128,8 +128,8 @@ pub use seamkit_world::{
     AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
     HeightRangeError, Import, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, OpenEdge, Piece, Placement, Probe,
     RayHit, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
-    Streamed, Streamer, Terrain, TooManyChunks, Warning, World, WorldError, WorldText, colliders, elevation_table,
-    suitable_place,
+    Streamed, Streamer, Terrain, TooManyChunks, Warning, World, WorldError, WorldText, Zone, ZoneError, colliders,
+    elevation_table, suitable_place,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

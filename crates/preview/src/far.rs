@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Vec3, vec3};
 use seamkit_contract::math::{self, ramp};
 use seamkit_contract::{Block, CHUNK_SIZE, ChunkPos, Colour, FarTile, Fault, Seed, Side, rgb};
-use seamkit_world::Mesh;
+use seamkit_world::{Mesh, World};
 
 use crate::canvas::Canvas;
 use crate::cut::Post;
@@ -50,6 +50,16 @@ impl FarPlace {
         CELLS as i32 * self.pitch as i32 / CHUNK_SIZE
     }
 
+    fn ground(self, world: &World, outside: Option<&Block>, scatter: bool) -> Result<(FarTile, Vec<f32>), Fault> {
+        let mut tile = FarTile::build(world.base(), self.corner, self.pitch, &|pos| world.block_at(pos).or(outside))?;
+        soften(&mut tile, self);
+        if scatter {
+            add_canopy(&mut tile, self);
+        }
+        let levels = add_water(&mut tile, self, world.base().settings().sea_level);
+        Ok((tile, levels))
+    }
+
     /// The chunk under the middle of a cell, which may lie beyond the tile.
     fn chunk_of(self, [i, j]: [i32; 2]) -> ChunkPos {
         let [x, z] = [i, j].map(|cell| (cell * self.pitch as i32).div_euclid(CHUNK_SIZE));
@@ -57,16 +67,19 @@ impl FarPlace {
     }
 }
 
+/// A tile of a world as pictures show it from afar, with its woods and its beds, and the water's level at each sample.
+///
+/// # Errors
+/// If a kit panics.
+pub fn far_ground(world: &World, corner: ChunkPos, pitch: u32) -> Result<(FarTile, Vec<f32>), Fault> {
+    FarPlace { corner, pitch }.ground(world, None, true)
+}
+
 impl Canvas<'_> {
     /// Builds and draws a tile. `outside` is the block beyond the world's edge, where the picture goes on there.
     pub(crate) fn draw_far(&self, place: FarPlace, outside: Option<&Block>) -> Result<(), Fault> {
         let (world, offset) = (self.world(), self.framing.base.offset(place.corner));
-        let mut tile = FarTile::build(world.base(), place.corner, place.pitch, &|pos| world.block_at(pos).or(outside))?;
-        soften(&mut tile, place);
-        if self.scatter {
-            add_canopy(&mut tile, place);
-        }
-        let levels = add_water(&mut tile, place, self.framing.base.sea_level);
+        let (tile, levels) = place.ground(world, outside, self.scatter)?;
         let shows = |cell: [i32; 2]| outside.is_some() || world.contains(place.chunk_of(cell));
         let cells = Vec::from_iter(
             (0..(CELLS * CELLS) as i32).map(|n| [n % CELLS as i32, n / CELLS as i32]).filter(|&it| shows(it)),

@@ -31,6 +31,7 @@ use std::ops::RangeInclusive;
 pub use canvas::Canvas;
 pub use cut::cut_side;
 pub use error::{PreviewError, validate};
+pub use far::far_ground;
 pub use layer_place::LayerPlace;
 pub use render::{Fit, render};
 use seamkit_contract::fingerprint::{Fingerprint, Sink};

@@ -27,7 +27,7 @@ pub use height_range::HeightRangeError;
 pub use import::{Decoder, world_from_toml};
 pub use layout::{
     AutoError, Candidate, ElevationError, Extent, LayoutKind, Legend, MOST_CHUNKS, Map, MapError, Placement,
-    SEARCH_RADIUS, elevation_under, suitability, suitable_place, suitable_places,
+    SEARCH_RADIUS, Zone, ZoneError, elevation_under, suitability, suitable_place, suitable_places,
 };
 pub use mesh::{EdgeWatch, Facet, Levels, Mesh, OpenEdge, Piece, Shading, Solid, SolidError, StandIn, TRIANGLE_BUDGET};
 pub use runtime::{

@@ -89,7 +89,7 @@ fn form(it: &Form) -> Json {
         Form::Table(it) => table(it),
         Form::Legend(entry) => json!({
             "type": "object",
-            "propertyNames": { "minLength": 1, "maxLength": 1 },
+            "propertyNames": { "anyOf": [{ "minLength": 1, "maxLength": 1 }, { "pattern": "^#?[0-9a-fA-F]{6}$" }] },
             "additionalProperties": form(entry),
         }),
         Form::Kits(entry) => {

@@ -56,7 +56,7 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions) -> Result<HeightImage, R
                 values.try_for_each(|(at, value)| pixels.grey(at, value))?;
                 filled += line.location.sample_count;
             } else if Some(own) == alpha {
-                values.filter(|(_, alpha)| *alpha == 0.0).for_each(|(at, _)| pixels.hide(at));
+                values.filter(|(_, alpha)| *alpha == 0.0).for_each(|(at, _)| pixels.alpha(at, 0.0));
             }
         }
     }

@@ -104,6 +104,8 @@ pub enum Colours {
     TerrainRgb,
     /// Mapzen's packing: 256ths of a metre above -32,768 m.
     Terrarium,
+    /// Themselves. A sample is the number `0xRRGGBB`, or a void where the pixel is less than half as opaque as any.
+    Painted,
 }
 
 impl Colours {

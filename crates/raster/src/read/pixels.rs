@@ -41,6 +41,8 @@ pub(super) struct Pixels<'a> {
     extremes: [f64; 2],
     /// Which pixels are wholly transparent. It is empty while none is.
     transparent: Vec<bool>,
+    /// The alpha of each pixel of a painting, if it has any.
+    alphas: Vec<u16>,
     /// One of those that is not grey.
     hidden_colour: Option<ReadError>,
     /// Whether bands that are not marked as colours have all held bytes, and the first pixel of them that is not grey.
@@ -65,6 +67,7 @@ impl<'a> Pixels<'a> {
             range,
             extremes: range,
             transparent: Vec::new(),
+            alphas: Vec::new(),
             hidden_colour: None,
             unmarked: (true, None),
         }
@@ -72,8 +75,8 @@ impl<'a> Pixels<'a> {
 
     /// The channels of a pixel of a picture: grey or red, green and blue, and perhaps alpha.
     pub(super) fn channels(&mut self, at: usize, channels: &[f64]) -> Result<(), ReadError> {
-        if let [_, 0.0] | [_, _, _, 0.0] = channels {
-            self.hide(at);
+        if let [_, alpha] | [_, _, _, alpha] = *channels {
+            self.alpha(at, alpha);
         }
         match *channels {
             [red, green, blue, ..] => self.colour(at, [red, green, blue]),
@@ -82,6 +85,9 @@ impl<'a> Pixels<'a> {
     }
 
     pub(super) fn grey(&mut self, at: usize, value: f64) -> Result<(), ReadError> {
+        if self.options.colours == Colours::Painted {
+            return self.colour(at, [value; 3]);
+        }
         if self.options.colours.is_packed() {
             return Err(ReadError::NotPacked("it has one channel".into()));
         }
@@ -106,6 +112,9 @@ impl<'a> Pixels<'a> {
                 }
                 return self.grey(at, red + green + blue - least - most);
             }
+            Colours::Painted => {
+                rgb.iter().fold(0.0, |high, low| high * 256.0 + (low * 255.0 / white.max(255.0)).round())
+            }
             // Black and white lie far beyond any ground, and are what tools fill with.
             _ if is_hidden || most == 0.0 || [least, most] == [255.0; 2] || packed.is_nan() => f64::NAN,
             _ if !are_bytes(rgb) => {
@@ -120,7 +129,7 @@ impl<'a> Pixels<'a> {
 
     /// Three bands that are not marked as colours. The first holds heights, unless they turn out to be colours after all.
     pub(super) fn bands(&mut self, at: usize, bands @ [first, second, third]: [f64; 3]) -> Result<(), ReadError> {
-        if self.options.colours.is_packed() {
+        if self.options.colours.is_packed() || self.options.colours == Colours::Painted {
             return self.colour(at, bands);
         }
         if !self.is_void(first) && !first.is_nan() {
@@ -138,9 +147,12 @@ impl<'a> Pixels<'a> {
         self.georef.no_data.is_some_and(|void| void as f32 == value as f32)
     }
 
-    /// Marks a pixel as wholly transparent, before it gets its value.
-    pub(super) fn hide(&mut self, at: usize) {
-        if self.options.finds_voids {
+    /// Says how opaque a pixel is, before it gets its value.
+    pub(super) fn alpha(&mut self, at: usize, alpha: f64) {
+        if self.options.colours == Colours::Painted {
+            self.alphas.resize(self.image.samples.len(), 0);
+            self.alphas[at] = alpha as u16;
+        } else if alpha == 0.0 && self.options.finds_voids {
             self.transparent.resize(self.image.samples.len(), false);
             self.transparent[at] = true;
         }
@@ -154,6 +166,9 @@ impl<'a> Pixels<'a> {
     pub(super) fn finish(mut self, sidecars: Sidecars) -> Result<HeightImage, ReadError> {
         if let (true, Some(colour)) = std::mem::take(&mut self.unmarked) {
             return Err(colour);
+        }
+        if self.options.colours == Colours::Painted {
+            return Ok(self.painting());
         }
         if self.options.colours.is_packed() {
             // What the file says of its bands is not about the heights that they hold together.
@@ -179,6 +194,15 @@ impl<'a> Pixels<'a> {
         self.image.samples.iter_mut().filter(is_void).for_each(|sample| *sample = f32::NAN);
         self.georef.apply(&mut self.image, self.options.height_unit);
         Ok(self.image)
+    }
+
+    /// The image, less what is faint. A layer may be faint all over, and an alpha that is not used may be zero all over.
+    fn painting(mut self) -> HeightImage {
+        let most = self.alphas.iter().copied().max().unwrap_or_default();
+        let is_blank = most == 0 && self.range[0] == self.range[1];
+        let pixels = self.image.samples.iter_mut().zip(&self.alphas);
+        pixels.filter(|&(_, &alpha)| is_blank || alpha < most.div_ceil(2)).for_each(|(sample, _)| *sample = f32::NAN);
+        self.image
     }
 
     /// The samples that the usual values for a void have become, where those are no heights of this image.

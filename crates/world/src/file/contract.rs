@@ -63,7 +63,7 @@ pub(crate) fn refuse_too_low(tree: &Tree<'_>, registry: &Registry) -> Result<(),
 fn kits_named<'a>(tree: &'a Tree<'a>) -> Vec<&'a Tree<'a>> {
     let inner = |outer: &str, key: &str| tree.get_ref().get(outer)?.get_ref().get(key);
     let mut named = Vec::from_iter(inner("map", "legend").into_iter().flat_map(entries).map(|(_, entry)| entry));
-    for list in [tree.get_ref().get("block"), inner("auto", "kits")].into_iter().flatten() {
+    for list in [tree.get_ref().get("block"), tree.get_ref().get("zone"), inner("auto", "kits")].into_iter().flatten() {
         named.extend(list.get_ref().as_array().into_iter().flatten());
     }
     named.into_iter().map(|entry| entry.get_ref().get("kit").unwrap_or(entry)).collect()

@@ -56,7 +56,7 @@ impl DensityTable {
         let keys = ImageKeys { table: "density_map", file: &self.file, how: &self.image };
         let greys = images.greys(&keys)?;
         let pixels = [greys.width(), greys.pixels().len() / greys.width()].map(|count| count as f64);
-        let is_imported = images.imports.first().is_some_and(|import| import.table == "elevation");
+        let is_imported = images.imports.iter().any(|import| import.table == "elevation");
         let (corner, size) = self.rectangle(world, is_imported, pixels);
         let map =
             DensityMap::of_greys(corner, size, &greys, self.range).map_err(|_| keys.refuse("it covers no ground"))?;

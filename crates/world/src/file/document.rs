@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{Base, BaseSettings, Blend, Contract, Elevation, HEIGHT_LIMIT, Pitch, Registry, limits};
 use toml::Spanned;
 
@@ -10,13 +11,14 @@ use super::block::{self, BlockTable};
 use super::density::DensityTable;
 use super::edit::{self, EditTable};
 use super::elevation::{self, ElevationValue};
-use super::grammar::read::{Keys, ReadElsewhere, ShortOrTable, table};
+use super::grammar::read::{Deferred, Keys, ReadElsewhere, ShortOrTable, table};
 use super::grammar::{Form, Rule};
 use super::images::Images;
 use super::map::MapTable;
 use super::problem::Problem;
 use super::syntax::Tree;
 use super::values::{BLEND, HEIGHT, NONE, OrWord, RiverAmount, SeedValue};
+use super::zone::{self, ZoneTable};
 use super::{DEFAULT_SEED, Provenance, drawing, kits};
 use crate::world::World;
 
@@ -59,10 +61,12 @@ table! {
         kits: ReadElsewhere = kits::FORM;
         /// A rectangle of chunks with one kit
         block: Option<Vec<BlockTable>> = Form::List(&Form::Table(BlockTable::TABLE), 1..=usize::MAX);
-        /// A layout that is drawn in letters
+        /// A layout that is drawn in letters, or painted in an image
         map: Option<MapTable> = Form::Table(MapTable::TABLE);
         /// A layout in which each chunk picks its kit by elevation and climate
         auto: Option<AutoTable> = Form::Table(AutoTable::TABLE);
+        /// From contract 2 on: a kit inside a circle, an outline or a stroke, over the layout. The later of two wins
+        zone: Option<Deferred<Vec<Spanned<ZoneTable>>>> = zone::ZONES;
         /// From contract 2 on: a mountain range along a line of peaks and passes
         range: ReadElsewhere = drawing::RANGES;
         /// From contract 2 on: a river through some points, from its source down
@@ -131,7 +135,8 @@ impl Document {
         text: &str,
         mut images: Images,
     ) -> Result<World, Problem> {
-        let world = elevation::apply(self.elevation.as_ref(), self.laid_out(registry, text)?, &mut images)?;
+        let world = self.zoned(registry, text, Some(&mut images))?;
+        let world = elevation::apply(self.elevation.as_ref(), world, &mut images)?;
         let mut world = drawing::apply(tree, text, world)?;
         refuse_idle_land(&world, tree)?;
         for table in self.density_map.iter().flatten() {
@@ -151,11 +156,21 @@ impl Document {
         })
     }
 
-    /// The settings and the layout alone.
+    /// The settings and the layout alone. This reads no image, so a painted map has one cell of each colour.
     pub(crate) fn laid_out(&self, registry: &Registry, text: &str) -> Result<World, Problem> {
+        self.zoned(registry, text, None)
+    }
+
+    fn zoned(&self, registry: &Registry, text: &str, images: Option<&mut Images>) -> Result<World, Problem> {
+        let world = self.unzoned(registry, text, images)?;
+        let Some(Deferred(tables)) = &self.zone else { return Ok(world) };
+        in_the_decoders(|| zone::apply(tables, world, registry))
+    }
+
+    fn unzoned(&self, registry: &Registry, text: &str, images: Option<&mut Images>) -> Result<World, Problem> {
         let (base, pitch) = (self.base()?, self.pitch);
         if let Some(map) = &self.map {
-            return map.world(base, pitch, registry, text);
+            return map.world(base, pitch, registry, text, images);
         }
         if let Some(auto) = &self.auto {
             return auto.world(base, pitch, registry);

@@ -28,6 +28,16 @@ pub(crate) struct ImageKeys<'a> {
     pub how: &'a ImageTable,
 }
 
+/// The cells of a painted map.
+pub(crate) struct PaintedCells {
+    /// The size of the image.
+    pub pixels: [u32; 2],
+    /// Cells in a row.
+    pub width: usize,
+    /// The place in the legend of each cell's colour, row by row. A transparent one has none.
+    pub entries: Vec<Option<u16>>,
+}
+
 table! {
     /// The keys beside `file`, in every table that names an image.
     #[derive(Default)]

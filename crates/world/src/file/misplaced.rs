@@ -43,7 +43,7 @@ pub(crate) fn refuse(tree: &Tree<'_>, registry: &Registry) -> Result<(), Problem
 
 /// `[block]`, where `[[block]]` was meant.
 fn refuse_single_brackets(tree: &Tree<'_>) -> Result<(), Problem> {
-    for name in ["block", "density_map"] {
+    for name in ["block", "density_map", "zone"] {
         if let Some(table) = tree.get_ref().get(name).filter(|value| value.get_ref().is_table()) {
             let problem = Problem::at(table.span(), format!("`{name}` is one table, and must be a list of them"));
             return Err(problem.help(format!("start each with `[[{name}]]`, in double brackets")));
@@ -56,7 +56,8 @@ fn refuse_single_brackets(tree: &Tree<'_>) -> Result<(), Problem> {
 fn refuse_late_settings(tree: &Tree<'_>) -> Result<(), Problem> {
     let tables = ["rivers", "land", "elevation", "map", "auto"].map(|name| tree.get_ref().get(name));
     let legend = tree.get_ref().get("map").and_then(|map| map.get_ref().get("legend"));
-    let lists = ["density_map", "edit"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
+    let lists =
+        ["density_map", "edit", "zone"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
     let mut keys =
         tables.into_iter().chain([legend]).flatten().chain(lists.flatten()).flat_map(entries).map(|(key, _)| key);
     keys.find(|key| *key.get_ref() != "kits" && is_setting(key)).map_or(Ok(()), |key| Err(late(&key)))

@@ -20,6 +20,7 @@ pub(crate) mod kits;
 mod map;
 mod misplaced;
 mod names;
+mod painted_map;
 pub(crate) mod problem;
 mod provenance;
 mod recipe;
@@ -27,6 +28,7 @@ mod source;
 mod syntax;
 mod values;
 mod world_text;
+mod zone;
 
 use std::borrow::Cow;
 use std::io;

@@ -51,7 +51,7 @@ impl Provenance {
 }
 
 impl World {
-    /// The files that it was made from: the kit files, the elevation's with its tiles and sidecars, the density maps,
+    /// The files that it was made from: the kit files, a painted map, the elevation's with its tiles and sidecars, the density maps,
     /// and then the stamps.
     pub fn imports(&self) -> &[Import] {
         &self.provenance.imports

@@ -120,6 +120,9 @@ impl ImageKeys<'_> {
             ReadError::Colour { .. } if self.table == "elevation" => problem.help(
                 "if its colours are packed heights, add `encoding = \"terrain-rgb\"` (Mapbox) or `encoding = \"terrarium\"`",
             ),
+            ReadError::UnknownFormat if self.table == "map" => {
+                self.refuse("it is no image that is read").help("export the painting as a PNG")
+            }
             ReadError::NotPacked(_) => problem.help("remove `encoding`, or use the PNG tiles as they were published"),
             _ => problem,
         }
@@ -153,7 +156,11 @@ impl ImageKeys<'_> {
             let message = format!("`byte_order` is for RAW files, and this one is {format}");
             return Err(Problem::at(order, message).help("remove it"));
         }
-        image.range().map(drop).ok_or_else(|| self.refuse("every sample is a void").help("export an area with data"))
+        let (why, help) = match self.table {
+            "map" => ("it is wholly transparent", "export the layer that is painted"),
+            _ => ("every sample is a void", "export an area with data"),
+        };
+        image.range().map(drop).ok_or_else(|| self.refuse(why).help(help))
     }
 }
 

@@ -1,7 +1,8 @@
-//! Ground, density and stamps from image files. This is all that the `images` feature adds.
+//! Ground, maps, density and stamps from image files. This is all that the `images` feature adds.
 
 mod elevation;
 mod image;
+mod painting;
 mod repair;
 
 use std::collections::{BTreeMap, BTreeSet};

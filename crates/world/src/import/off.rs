@@ -1,10 +1,10 @@
 //! What takes the place of this folder without the `images` feature: each call is an error that names it.
 
-use seamkit_contract::{ElevationGrid, Stamp};
+use seamkit_contract::{Colour, ElevationGrid, Stamp};
 use toml::Spanned;
 
 use crate::file::elevation::ElevationTable;
-use crate::file::images::{ImageKeys, Images};
+use crate::file::images::{ImageKeys, Images, PaintedCells};
 use crate::file::problem::Problem;
 use crate::world::World;
 
@@ -21,6 +21,15 @@ impl Importer {
 
 impl Images<'_> {
     pub(crate) fn greys(&mut self, keys: &ImageKeys) -> Result<Stamp, Problem> {
+        Err(keys.refuse(WHY).help(HELP))
+    }
+
+    pub(crate) fn painting(
+        &mut self,
+        keys: &ImageKeys,
+        _: &[Colour],
+        _: &dyn Fn([u32; 2]) -> Result<[u32; 2], Problem>,
+    ) -> Result<PaintedCells, Problem> {
         Err(keys.refuse(WHY).help(HELP))
     }
 

@@ -103,7 +103,11 @@ impl Map {
     /// # Errors
     /// If a row is ragged, a letter is unknown, or the map is empty, too large or too far out.
     pub fn new(drawing: &str, legend: Legend, at: ChunkPos, cell: u32) -> Result<Map, MapError> {
-        let rows = read_rows(drawing, &legend)?;
+        Map::of_rows(read_rows(drawing, &legend)?, legend, at, cell)
+    }
+
+    /// The rows are of one length, and each of their letters is in the legend.
+    pub(crate) fn of_rows(rows: Vec<Vec<char>>, legend: Legend, at: ChunkPos, cell: u32) -> Result<Map, MapError> {
         if !rows.iter().flatten().any(|letter| legend[letter].is_some()) {
             return Err(MapError::Empty);
         }

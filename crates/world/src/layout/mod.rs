@@ -16,6 +16,7 @@ mod region;
 mod regions;
 mod setups;
 mod winding;
+mod zone;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -34,6 +35,8 @@ pub use self::map::{Legend, Map, MapError};
 pub(crate) use self::picker::MOST_CANDIDATES;
 use self::picker::Picker;
 pub use self::rectangles::Placement;
+use self::zone::Zones;
+pub use self::zone::{Zone, ZoneError};
 
 /// The most chunks that blocks or a map may hold, and that a command goes through: a square of 65 km.
 pub const MOST_CHUNKS: u64 = 1 << 20;
@@ -49,6 +52,7 @@ pub(crate) struct Layout {
     /// The middle of each block, or of none.
     middles: Arc<Vec<Middle>>,
     owners: Owners,
+    zones: Arc<Zones>,
     /// Those of its chunks that are gone through, if not all are.
     region: Option<Owners>,
 }
@@ -86,13 +90,16 @@ enum Owners {
 impl Layout {
     fn new(kind: LayoutKind, blocks: Vec<(Block, Extent)>, middles: Vec<Middle>, owners: Owners) -> Layout {
         let extent = blocks.iter().map(|&(_, extent)| extent).reduce(Extent::union).expect("a layout has a block");
-        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners, region: None }
+        let zones = Arc::default();
+        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners, zones, region: None }
     }
 
     pub(crate) fn owner(&self, base: &Base, pos: ChunkPos) -> Option<usize> {
         match &self.owners {
             Owners::Listed(owners) => owners.get(&pos).copied(),
-            Owners::Picked(extent, picker) => extent.contains(pos).then(|| picker.pick(base, pos)),
+            Owners::Picked(extent, picker) => {
+                extent.contains(pos).then(|| self.zones.block_at(pos).unwrap_or_else(|| picker.pick(base, pos)))
+            }
         }
     }
 

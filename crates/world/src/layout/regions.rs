@@ -1,12 +1,12 @@
 //! From a map's letters to blocks of any shape.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use seamkit_contract::{BaseSettings, Contract, Fault, Pitch, Seed, Side, sort};
+use seamkit_contract::{BaseSettings, ChunkPos, Contract, Fault, Pitch, Recipe, Seed, Side, sort};
 
 use super::setups::Setups;
-use super::{Layout, LayoutKind, Map, Owners, middle, winding};
+use super::{Layout, LayoutKind, Legend, Map, Owners, middle, winding};
 use crate::layout::Extent;
 
 impl Layout {
@@ -38,6 +38,37 @@ impl Layout {
         let mut listed = BTreeMap::new();
         listed.extend(map.extent.chunks().zip(owners).filter_map(|(pos, owner)| Some((pos, owner?))));
         Ok(Layout::new(LayoutKind::Map, blocks, middles, Owners::Listed(Arc::new(listed))))
+    }
+
+    /// This layout of a map, with other kits on some of its chunks. `painted` gives a chunk's, with a number that is the
+    /// same wherever the recipe is. Blocks part where that cuts them in two.
+    pub(super) fn repainted<'a>(
+        &'a self,
+        painted: &dyn Fn(ChunkPos) -> Option<(usize, &'a Recipe)>,
+        pitch: Pitch,
+        base: &BaseSettings,
+    ) -> Result<Layout, Fault> {
+        let Owners::Listed(owners) = &self.owners else { unreachable!("a map lists its chunks") };
+        let extent = self.blocks.iter().map(|block| block.1).fold(self.extent, Extent::union);
+        // It is drawn anew, a chunk a cell, with a letter for each recipe.
+        let (mut legend, mut letters) = (Legend::from([('\0', None)]), HashMap::new());
+        let mut unused = '\u{1}'..=char::MAX;
+        let mut letter = |pos: ChunkPos| {
+            let Some(&block) = owners.get(&pos) else { return '\0' };
+            let (source, recipe) = match painted(pos) {
+                Some((zone, recipe)) => (self.blocks.len() + zone, recipe),
+                None => (block, self.blocks[block].0.recipe()),
+            };
+            *letters.entry(source).or_insert_with(|| {
+                let letter = unused.next().expect("there are more letters than a map has chunks");
+                legend.insert(letter, Some(recipe.clone()));
+                letter
+            })
+        };
+        let cells = Vec::from_iter(extent.chunks().map(&mut letter));
+        let rows = cells.chunks(extent.size[0] as usize).map(<[char]>::to_vec).collect();
+        let map = Map::of_rows(rows, legend, extent.at, 1).expect("it has the chunks of a map");
+        Ok(Layout { extent: self.extent, region: self.region.clone(), ..Layout::of_map(&map, pitch, base)? })
     }
 }
 

@@ -66,8 +66,8 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions, sidecars: Sidecars) -> R
     let omitted = georef.no_data.unwrap_or(0.0);
     let mut pixels = Pixels::new(FORMAT, bands.size, depth, georef, options);
     bands.visit(bytes, &wanted, omitted, |at, values| {
-        if alpha.is_some() && values.last() == Some(&0.0) {
-            pixels.hide(at);
+        if let (Some(_), Some(&alpha)) = (alpha, values.last()) {
+            pixels.alpha(at, alpha);
         }
         match *values {
             [red, green, blue, ..] if is_colour => pixels.colour(at, [red, green, blue]),

@@ -48,7 +48,7 @@ pub enum Form {
     List(&'static Form, RangeInclusive<usize>),
     /// A table.
     Table(&'static Table),
-    /// A table whose keys are single letters.
+    /// A table whose keys are single letters, or colours.
     Legend(&'static Form),
     /// A table whose keys are the names of kits.
     Kits(&'static Form),

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use seamkit_contract::deferred::in_the_decoders;
 use toml::Spanned;
 use toml::de::DeValue;
 
@@ -24,6 +25,9 @@ pub(crate) trait Keys {
 
 /// The type of a key whose value another part of the parser takes from the tree.
 pub(crate) type ReadElsewhere = PhantomData<()>;
+
+/// A value that only some worlds have, so that the ES module keeps what reads it in its second file.
+pub(crate) struct Deferred<T>(pub T);
 
 /// A table whose keys the user chooses, in the order of the file.
 pub(crate) struct Named<T>(pub Vec<(Spanned<String>, T)>);
@@ -201,6 +205,12 @@ impl<T: Read> Read for Option<T> {
 
     fn read(tree: &Tree<'_>) -> Option<Self> {
         T::read(tree).map(Some)
+    }
+}
+
+impl<T: Read> Read for Deferred<T> {
+    fn read(tree: &Tree<'_>) -> Option<Self> {
+        in_the_decoders(|| T::read(tree).map(Deferred))
     }
 }
 
