@@ -117,19 +117,20 @@ pub use seamkit_contract::{
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{
-    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, DensityMap, Edit, EditError,
-    EditId, Edits, Elevation, ElevationGrid, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RowsError,
-    Scatter, Side, Stamp, Waypoint,
+    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, Coast, Crossing, CrossingKind,
+    DensityMap, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Edit, EditError, EditId, Edits,
+    Elevation, ElevationGrid, Figure, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RoadPoint, RowsError,
+    Scatter, Side, Stamp, SurveyedRoad, SurveyedSite, Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;
 #[cfg(not(seamkit_slim))]
 pub use seamkit_world::{
-    AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
-    HeightRangeError, Import, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, OpenEdge, Piece, Placement, Probe,
-    RayHit, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
-    Streamed, Streamer, Terrain, TooManyChunks, Warning, World, WorldError, WorldText, Zone, ZoneError, colliders,
-    elevation_table, suitable_place,
+    Atlas, AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
+    Footing, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, Mouth, OpenEdge,
+    Outlet, Piece, Placement, Probe, RayHit, River, RiverStation, SavedEdits, Setting, Shading, Solid, SolidError,
+    StandIn, StreamError, StreamEvent, StreamSettings, Streamed, Streamer, Terrain, TooManyChunks, Warning, World,
+    WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

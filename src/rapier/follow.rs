@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, InteractionGroups, PhysicsWorld, Vector};
 
-use super::shapes::{corner, ground, obstacles};
+use super::shapes::{bridges, corner, ground, obstacles};
 use crate::colliders::{Colliders, DEFAULT_FRICTION};
 use crate::{CHUNK_SIZE, ChunkError, ChunkPos, Point, Terrain};
 
@@ -27,6 +27,7 @@ struct Loaded {
     revision: u64,
     ground: Option<ColliderHandle>,
     obstacles: Option<ColliderHandle>,
+    bridges: Option<ColliderHandle>,
 }
 
 /// What one [`TerrainColliders::update`] did. Each list is row by row.
@@ -96,11 +97,11 @@ impl TerrainColliders {
         for (colliders, revision) in fresh {
             let list = if self.release(physics, colliders.pos) { &mut changes.reloaded } else { &mut changes.loaded };
             list.push(colliders.pos);
-            let [ground, obstacles] = [ground, obstacles].map(|shape| {
+            let [ground, obstacles, bridges] = [ground, obstacles, bridges].map(|shape| {
                 let dress = |it: ColliderBuilder| it.friction(self.friction).collision_groups(self.groups);
                 shape(&colliders, self.origin).map(|builder| physics.insert_collider(dress(builder), None))
             });
-            self.chunks.insert(colliders.pos, Loaded { revision, ground, obstacles });
+            self.chunks.insert(colliders.pos, Loaded { revision, ground, obstacles, bridges });
         }
         Ok(changes)
     }
@@ -154,10 +155,15 @@ impl TerrainColliders {
         self.chunks.get(&pos)?.obstacles
     }
 
+    /// The one collider of the bridges over a loaded chunk.
+    pub fn bridges(&self, pos: ChunkPos) -> Option<ColliderHandle> {
+        self.chunks.get(&pos)?.bridges
+    }
+
     /// Removes a chunk's colliders, and says whether it was loaded.
     fn release(&mut self, physics: &mut PhysicsWorld, pos: ChunkPos) -> bool {
         let Some(loaded) = self.chunks.remove(&pos) else { return false };
-        for handle in [loaded.ground, loaded.obstacles].into_iter().flatten() {
+        for handle in [loaded.ground, loaded.obstacles, loaded.bridges].into_iter().flatten() {
             physics.remove_collider(handle);
         }
         true

@@ -21,4 +21,4 @@ mod shapes;
 
 pub use follow::{Changes, TerrainColliders};
 pub use rapier3d;
-pub use shapes::{ground, obstacles};
+pub use shapes::{bridges, ground, obstacles};

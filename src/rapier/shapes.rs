@@ -23,6 +23,12 @@ pub fn obstacles(colliders: &Colliders, origin: ChunkPos) -> Option<ColliderBuil
     Some(compound.translation(corner(colliders.pos, origin)).friction(colliders.friction))
 }
 
+/// The parts of bridges that lie over a chunk, if any do. `origin` is as for [`ground`].
+pub fn bridges(colliders: &Colliders, origin: ChunkPos) -> Option<ColliderBuilder> {
+    let builder = ColliderBuilder::new(trimesh(colliders.bridges.clone()?)?);
+    Some(builder.translation(corner(colliders.pos, origin)).friction(colliders.friction))
+}
+
 /// The corner of a chunk, from that of `origin`. It is a multiple of 64, so an `f32` holds it exactly.
 pub(super) fn corner(pos: ChunkPos, origin: ChunkPos) -> Vector {
     let [x, z] = pos.origin().relative_to(origin.origin());

@@ -3,9 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 
+use rayon::prelude::*;
 use seamkit_contract::ChunkPos;
 use seamkit_formats::files::Spool;
+use seamkit_formats::write_atlas;
 use seamkit_output::{Digest, Staged};
+use seamkit_world::atlas_by;
 use serde_json::json;
 
 use crate::changed_kit::changed_kits;
@@ -20,7 +23,7 @@ use crate::progress::Listener;
 use crate::record::{self, Footer, Record};
 use crate::state::BuildState;
 use crate::summary::Summary;
-use crate::{MANIFEST, PREVIEW, leftovers};
+use crate::{ATLAS, MANIFEST, PREVIEW, leftovers};
 
 /// Finishes a build whose state has all of its tiles. `picture` is its preview, if that is begun.
 pub(crate) fn finish(
@@ -39,6 +42,10 @@ pub(crate) fn finish(
     }
     for (name, text) in plan.companions().filter(|_| is_whole) {
         others.push(state.hold(dir.make(name, text.as_bytes())?));
+    }
+    if is_whole {
+        let atlas = atlas_by(plan.world, &|squares, survey| squares.par_iter().map(survey).collect())?;
+        others.push(state.hold(dir.make_with(ATLAS, |file| write_atlas(&atlas, file))?));
     }
     others.extend(preview(&dir, &mut state, picture, progress)?);
     let mut carried = BufWriter::new(dir.outputs.spool()?);

@@ -56,6 +56,7 @@ use self::state::BuildState;
 pub use self::summary::{Output, Summary};
 
 const PREVIEW: &str = "preview.png";
+const ATLAS: &str = "atlas.json";
 const MANIFEST: &str = "manifest.json";
 
 /// How to write a world to a folder. Start from the default and change the fields.

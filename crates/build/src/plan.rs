@@ -15,7 +15,7 @@ use crate::error::BuildError;
 use crate::record::Footer;
 use crate::settings::Settings;
 use crate::shard::Shard;
-use crate::{Build, MANIFEST, PREVIEW};
+use crate::{ATLAS, Build, MANIFEST, PREVIEW};
 
 /// A world at each pitch that a build needs.
 pub(crate) struct Worlds {
@@ -211,7 +211,7 @@ impl<'a> Plan<'a> {
         if self.build.shard.is_none() {
             others.extend(self.whole.iter().map(|&format| files::world_file(format)));
             others.extend(self.companions().map(|(name, _)| name));
-            others.extend(self.build.preview.iter().map(|_| PREVIEW).chain([MANIFEST]).map(String::from));
+            others.extend(self.build.preview.iter().map(|_| PREVIEW).chain([ATLAS, MANIFEST]).map(String::from));
         }
         self.tiles().flat_map(|unit| self.names_of(unit)).chain(others)
     }

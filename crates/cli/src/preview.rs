@@ -31,9 +31,12 @@ pub(crate) struct Args {
     overwrite: bool,
     #[command(flatten)]
     region: RegionArg,
-    /// The kind of picture [default: oblique, or landscape for an endless world with no --region]
+    /// The kind of picture [default: oblique, or map with --labels, or landscape for an endless world with no --region]
     #[arg(long, value_enum, ignore_case = true)]
     view: Option<ViewArg>,
+    /// Write coordinates, a scale bar and the names of sites, ranges, rivers and lakes on a map
+    #[arg(long)]
+    labels: bool,
     /// Pixels across, from 16 to 4096 [default: 1600, or for a map up to 1280]
     #[arg(long, value_name = "PIXELS", allow_negative_numbers = true)]
     width: Option<u32>,
@@ -95,7 +98,10 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
 
 impl Args {
     fn preview(&self, usual: ViewArg) -> Result<Preview, Error> {
-        let mut preview = Preview::new(match self.view.unwrap_or(usual) {
+        if self.labels && self.view.is_some_and(|view| view != ViewArg::Map) {
+            return Err(Error::new("only a map has labels; give --view map, or leave out --labels"));
+        }
+        let mut preview = Preview::new(match self.view.unwrap_or(if self.labels { ViewArg::Map } else { usual }) {
             ViewArg::Oblique => View::Oblique,
             ViewArg::Landscape => View::Landscape,
             ViewArg::Map if self.azimuth.or(self.tilt).is_none() => View::Map,
@@ -105,7 +111,7 @@ impl Args {
         });
         (preview.width, preview.height, preview.shading) = (self.width, self.height, self.shading.into());
         (preview.zoom, preview.look_at) = (self.zoom, self.look_at);
-        preview.scatter = !self.no_scatter;
+        (preview.scatter, preview.labels) = (!self.no_scatter, self.labels);
         preview.azimuth = self.azimuth.unwrap_or(preview.azimuth);
         preview.tilt = self.tilt.unwrap_or(preview.tilt);
         Ok(preview)

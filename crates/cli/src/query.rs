@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use seamkit_contract::Registry;
 use seamkit_contract::message::printable;
-use seamkit_world::{Probe, Terrain, World};
+use seamkit_world::{Footing, Probe, Terrain, World};
 use serde_json::{Value, json};
 
 use crate::{Error, terminal};
@@ -28,13 +28,34 @@ pub(crate) struct Args {
     /// Print an object a line, with null for what is not there
     #[arg(long)]
     json: bool,
+    /// Answer for the nearest place that is dry, level and clear, and say where that is
+    #[arg(long)]
+    spawn: bool,
+    /// The metres round that place which must be so too, up to 32 [default: 1]
+    #[arg(long, value_name = "METRES", requires = "spawn", allow_negative_numbers = true, value_parser = up_to(Footing::WIDEST))]
+    radius: Option<f32>,
+    /// The steepest rise over run that counts as level, up to 2 [default: 0.2]
+    #[arg(long, value_name = "RISE", requires = "spawn", allow_negative_numbers = true, value_parser = up_to(2.0))]
+    slope: Option<f32>,
+    /// How many metres away that place may lie, up to 2048 [default: 256]
+    #[arg(long, value_name = "METRES", requires = "spawn", allow_negative_numbers = true, value_parser = up_to(Footing::FURTHEST))]
+    reach: Option<f32>,
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let terrain = Terrain::new(World::load(&args.world, registry)?);
+    let mut footing = Footing::default();
+    footing.radius = args.radius.unwrap_or(footing.radius);
+    footing.slope = args.slope.unwrap_or(footing.slope);
+    footing.reach = args.reach.unwrap_or(footing.reach);
     let answer = |[x, z]: [f64; 2]| {
-        let probe = terrain.probe(x, z)?;
-        terminal::offer(if args.json { object(x, z, probe.as_ref()).to_string() } else { sentence(probe.as_ref()) })
+        let found = if args.spawn { terrain.spawn_point(x, z, footing)?.map(|[x, _, z]| [x, z]) } else { Some([x, z]) };
+        let ([x, z], probe) = (found.unwrap_or([x, z]), found.map_or(Ok(None), |[x, z]| terrain.probe(x, z))?);
+        terminal::offer(match probe.as_ref() {
+            probe if args.json => object(x, z, probe).to_string(),
+            Some(probe) if args.spawn => format!("x {x}  z {z}  {}", sentence(Some(probe))),
+            probe => sentence(probe),
+        })
     };
     if let Some(point) = args.x.zip(args.z) {
         return answer(point.into()).map(drop);
@@ -78,6 +99,13 @@ fn metres(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| format!("`{}` is not a finite number", shown(text)))
 }
 
+fn up_to(most: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = metres(text)? as f32;
+        (0.0..=most).contains(&number).then_some(number).ok_or_else(|| format!("give a number from 0 to {most}"))
+    }
+}
+
 fn shown(text: &str) -> String {
     match text.char_indices().nth(MOST_SHOWN) {
         Some((end, _)) => printable(&text[..end]) + "...",
@@ -96,6 +124,7 @@ fn object(x: f64, z: f64, probe: Option<&Probe>) -> Value {
         "kit": probe.map(Probe::kit),
         "surface": probe.map(|probe| probe.surface().name()),
         "water": probe.and_then(Probe::water_level),
+        "deck": probe.and_then(Probe::deck_height),
     })
 }
 
@@ -103,5 +132,6 @@ fn sentence(probe: Option<&Probe>) -> String {
     let Some(probe) = probe else { return "none".into() };
     let ([x, y, z], height, kit, surface) = (probe.normal(), probe.height(), probe.kit(), probe.surface().name());
     let water = probe.water_level().map_or("none".into(), |level| format!("{level:.4}"));
-    format!("height {height:.4}  normal {x:.4} {y:.4} {z:.4}  kit {kit}  surface {surface}  water {water}")
+    let deck = probe.deck_height().map_or(String::new(), |height| format!("  deck {height:.4}"));
+    format!("height {height:.4}  normal {x:.4} {y:.4} {z:.4}  kit {kit}  surface {surface}  water {water}{deck}")
 }

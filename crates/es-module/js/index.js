@@ -64,7 +64,7 @@ function readNow(places) {
       cause = error;
     }
   }
-  throw new Error(`an image or a kit file is named, and the decoders cannot be read; ${NO_DECODERS}`, { cause });
+  throw new Error(`this call needs decoders.wasm, and the decoders cannot be read; ${NO_DECODERS}`, { cause });
 }
 
 /** The bytes of a file, if this is Node and the place is no address. @param {URL | string} place */
@@ -125,6 +125,8 @@ function world(send, id, text, { name = "world.toml", files = {}, ...others }) {
     query: (x, z) => ask("query", { x, z }),
     castRay: (origin, direction, reach) =>
       ask("castRay", { origin, direction, reach: reach === Infinity ? undefined : reach }),
+    spawnPoint: (x, z, options) => ask("spawnPoint", { x, z }, options),
+    atlas: (options) => ask("atlas", {}, options),
     glb: (options) => ask("glb", {}, options),
   };
 }

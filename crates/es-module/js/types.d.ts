@@ -48,8 +48,12 @@ export interface World {
   levels(x: number, z: number): { error: number; distance: number }[];
   /** The ground at these world metres, or null off the world and in a hole. */
   query(x: number, z: number): Probe | null;
-  /** Where a ray first meets the ground within `reach` metres, which is endless by default. All is in world metres. */
-  castRay(origin: Vec3, direction: Vec3, reach?: number): { distance: number; point: Vec3; ground: Probe } | null;
+  /** Where a ray first meets the ground or a bridge within `reach` metres, which is endless by default. */
+  castRay(origin: Vec3, direction: Vec3, reach?: number): RayHit | null;
+  /** The nearest place to these world metres that is dry, level and clear, or null if none is within reach. */
+  spawnPoint(x: number, z: number, footing?: Footing): Vec3 | null;
+  /** The sites, roads, rivers and lakes of the world, or of a rectangle of its chunks. It covers at most 65,536. */
+  atlas(region?: { at?: ChunkPos; size?: [x: number, z: number] }): Atlas;
   /** A GLB of these chunks, or of all. */
   glb(options?: { chunks?: ChunkPos[]; shading?: Shading }): Uint8Array;
 }
@@ -145,6 +149,8 @@ export interface Piece {
   origin: Vec3;
   ground: Mesh;
   water: Mesh | null;
+  /** The parts of bridges that lie over it. The mesh is its own collider. */
+  bridges: Mesh | null;
   scatter: Scatter[];
 }
 
@@ -209,4 +215,93 @@ export interface Probe {
   surface: string;
   /** The water's level, or null on dry ground. */
   water: number | null;
+  /** The height of the deck of a bridge over it, or null. The other values are those of the ground below. */
+  deck: number | null;
+}
+
+/** Where a ray ended, in world metres. */
+export interface RayHit {
+  distance: number;
+  point: Vec3;
+  /** The ground there, or under that point of a bridge. */
+  ground: Probe;
+  /** Whether it met a bridge. */
+  bridge: boolean;
+}
+
+export interface Footing {
+  /** The metres round the place that must be dry, level and clear, up to 32. The default is 1. */
+  radius?: number;
+  /** The steepest rise over run that counts as level, up to 2. The default is 0.2. */
+  slope?: number;
+  /** How many metres away the place may lie, up to 2048. The default is 256. */
+  reach?: number;
+}
+
+export type Vec2 = [x: number, z: number];
+
+/** What a build writes as `atlas.json`. All is in world metres, and an index is a place in one of these lists. */
+export interface Atlas {
+  /** The version of this format. */
+  atlas: number;
+  /** The corners of the rectangle that it covers. */
+  from: Vec2;
+  to: Vec2;
+  sites: { name: string; at: Vec3; radius: number; rim: number }[];
+  roads: Road[];
+  crossings: Crossing[];
+  ranges: { name: string | null; points: Vec3[] }[];
+  rivers: River[];
+  lakes: Lake[];
+}
+
+export interface Road {
+  /** The names of the sites on which it starts and ends. */
+  between: [string | null, string | null];
+  width: number;
+  /** The rise over run that it was held to. */
+  grade: number;
+  surface: string;
+  /** As `#rrggbb`. */
+  colour: string;
+  /** Its centre line. */
+  points: Vec3[];
+}
+
+export interface Crossing {
+  kind: "bridge" | "ford";
+  /** The index of its road. */
+  road: number;
+  ends: [Vec3, Vec3];
+  width: number;
+  /** The heights of the water, and of the lowest ground. */
+  water: number;
+  bed: number;
+  /** The centre line of the top of its deck. */
+  deck: Vec3[];
+}
+
+export interface River {
+  name: string | null;
+  /** What it flows into. `beyond` is off the edge of the atlas. */
+  mouth: { kind: "river" | "lake"; index: number } | { kind: "sea" | "beyond"; index: null };
+  /** The centre line of its surface, running downstream. Each list below has a value for each point. */
+  points: Vec3[];
+  widths: number[];
+  /** Metres a second. */
+  speeds: number[];
+  /** Cubic metres a second. */
+  discharges: number[];
+}
+
+export interface Lake {
+  name: string | null;
+  level: number;
+  /** Square metres. */
+  area: number;
+  /** The indices of the river that leaves it, and of that river's first point below it. */
+  outlet: { river: number; point: number; at: Vec3 } | null;
+  /** Clockwise with north up. */
+  outline: Vec2[];
+  islands: Vec2[][];
 }

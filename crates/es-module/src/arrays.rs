@@ -12,6 +12,7 @@ pub(crate) fn piece(packet: &mut Packet, piece: &Piece) -> Json {
         "origin": (x, 0, z),
         "ground": mesh(packet, &piece.ground),
         "water": piece.water.as_ref().map(|water| mesh(packet, water)),
+        "bridges": piece.bridges.as_ref().map(|bridges| mesh(packet, bridges)),
         "scatter": Json::from_iter(piece.scatter.iter().map(|scatter| layer(packet, scatter))),
     })
 }

@@ -1,10 +1,12 @@
 //! What JavaScript can ask of the module.
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface, sort};
-use seamkit_formats::{MeshOptions, to_glb};
+use seamkit_formats::{MeshOptions, atlas_json, to_glb};
 use seamkit_wire::{Packet, kit_json, object};
 use seamkit_world::{
-    Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, find_kit, suitable_place, world_from_toml,
+    Extent, Footing, Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, find_kit, suitable_place,
+    world_from_toml,
 };
 use serde_json::{Value as Json, json};
 
@@ -150,9 +152,11 @@ fn ask(terrain: &Terrain, call: &str, given: &Json, options: &Json, packet: &mut
             let reach = given.get("reach", "a number", Json::as_f64)?.unwrap_or(f64::INFINITY);
             let hit = terrain.cast_ray(origin?, direction?, reach).map_err(text)?;
             json!(
-                hit.map(|hit| object!({ "distance": hit.distance, "point": hit.point, "ground": ground(&hit.ground) }))
+                hit.map(|hit| object!({ "distance": hit.distance, "point": hit.point, "ground": ground(&hit.ground), "bridge": hit.bridge.is_some() }))
             )
         }
+        "spawnPoint" => in_the_decoders(|| spawn_point(terrain, &given, options))?,
+        "atlas" => in_the_decoders(|| atlas(&terrain.world(), options))?,
         _ => {
             let (options, world) = (Options::new(options, &["chunks", "shading"])?, terrain.world());
             let (shading, side) = (options.shading()?, world.finest_pitch().cells() + 1);
@@ -167,6 +171,35 @@ fn ask(terrain: &Terrain, call: &str, given: &Json, options: &Json, packet: &mut
             glb(packet, &pieces.collect::<Result<Vec<_>, _>>().map_err(text)?)?
         }
     })
+}
+
+fn spawn_point(terrain: &Terrain, given: &Options, options: &Json) -> Result<Json, String> {
+    let [x, z] = ["x", "z"].map(|name| given.need(name, "a number", Json::as_f64));
+    let (options, mut it) = (Options::new(options, &["radius", "slope", "reach"])?, Footing::default());
+    for (name, most, value) in [
+        ("radius", Footing::WIDEST, &mut it.radius),
+        ("slope", 2.0, &mut it.slope),
+        ("reach", Footing::FURTHEST, &mut it.reach),
+    ] {
+        let within = |json: &Json| Some(json.as_f64()? as f32).filter(|number| (0.0..=most).contains(number));
+        *value = options.get(name, &format!("a number from 0 to {most}"), within)?.unwrap_or(*value);
+    }
+    Ok(json!(terrain.spawn_point(x?, z?, it).map_err(text)?))
+}
+
+fn atlas(world: &World, options: &Json) -> Result<Json, String> {
+    let (options, whole) = (Options::new(options, &["at", "size"])?, world.extent());
+    let sides = |json: &Json| {
+        let sides = numbers::<2>(json).filter(|sides| sides.iter().all(|&side| side >= 1.0 && side.fract() == 0.0))?;
+        Some(sides.map(|side| side as u32))
+    };
+    let (at, size) = (options.get("at", PLACE, place)?, options.get("size", "two whole numbers of chunks", sides)?);
+    let region = world.region(Extent::new(at.unwrap_or(whole.at), size.unwrap_or(whole.size)));
+    let region = region.ok_or("`at` and `size` hold no chunk of the world; they count chunks of 64 m")?;
+    if !region.chunk_count().is_ok_and(|count| count <= MOST_LISTED) {
+        return Err(format!("an atlas covers at most {MOST_LISTED} chunks; choose a part with `at` and `size`"));
+    }
+    Ok(atlas_json(&region.atlas().map_err(text)?))
 }
 
 fn all_chunks(world: &World, most: usize) -> Result<Vec<ChunkPos>, String> {
@@ -185,6 +218,7 @@ fn ground(probe: &Probe) -> Json {
         "kit": probe.kit(),
         "surface": probe.surface().name(),
         "water": probe.water_level(),
+        "deck": probe.deck_height(),
     })
 }
 

@@ -16,6 +16,11 @@ pub fn setting(value: f32) -> Json {
     number(decimal::widened(value))
 }
 
+/// The collider of a mesh that is its own.
+pub(crate) fn own_collider() -> Json {
+    json!({ "shape": "mesh" })
+}
+
 /// A layer's collider, or null.
 pub fn collider(layer: &Layer) -> Json {
     match layer.collider {

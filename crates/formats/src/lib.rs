@@ -6,6 +6,7 @@
 pub mod files;
 pub mod json;
 
+mod atlas;
 mod batch;
 mod content;
 mod decimal;
@@ -22,6 +23,7 @@ mod scene;
 mod signature;
 mod usdz;
 
+pub use atlas::{atlas_json, write_atlas};
 pub use batch::batch_size;
 pub use content::Content;
 pub use files::to_glb;

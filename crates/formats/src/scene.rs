@@ -82,6 +82,11 @@ pub(crate) fn water(piece: &Piece) -> Option<(String, &Mesh)> {
     Some((format!("water_{}_{}", piece.pos.x, piece.pos.z), mesh))
 }
 
+/// A chunk's parts of bridges and their name, if it has any. They have the material of scatter.
+pub(crate) fn bridges(piece: &Piece) -> Option<(String, &Mesh)> {
+    Some((format!("bridges_{}_{}", piece.pos.x, piece.pos.z), piece.bridges.as_ref()?))
+}
+
 /// A chunk's layers that have an object, each with its name.
 pub(crate) fn layers(piece: &Piece) -> impl Iterator<Item = (String, &Scatter)> {
     let filled = piece.scatter.iter().filter(|scatter| !scatter.instances.is_empty());

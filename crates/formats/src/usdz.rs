@@ -16,7 +16,7 @@ use crate::decimal::Decimal;
 use crate::estimate::likely_bytes;
 use crate::files::{Spool, Writer};
 use crate::frame::Frame;
-use crate::json::collider;
+use crate::json::{collider, own_collider};
 use crate::scene::{self, Kind, Level, Look};
 
 /// USD reads no zip with 64-bit lengths. This leaves room for the materials and the zip's own records.
@@ -88,6 +88,12 @@ impl<S: Spool> Usdz<S> {
         }
         if let Some((name, mesh)) = scene::water(piece) {
             self.mesh(&signed(&name), Kind::Water, mesh, &self.frame.upward_uvs(piece.pos, mesh))?;
+        }
+        if let Some((name, mesh)) = scene::bridges(piece) {
+            writeln!(self.text, "    def Xform \"{}\"\n    {{", signed(&name))?;
+            writeln!(self.text, "    custom string userProperties:collider = {:?}", own_collider().to_string())?;
+            self.mesh("masonry", Kind::Scatter, mesh, &self.frame.upward_uvs(piece.pos, mesh))?;
+            writeln!(self.text, "    }}")?;
         }
         let mut taken = HashSet::new();
         for (_, scatter) in scene::layers(piece) {

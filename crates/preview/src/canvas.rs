@@ -6,20 +6,21 @@ use glam::Vec3;
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos, Side};
 use seamkit_raster::Picture;
-use seamkit_world::{Mesh, Shading, World};
+use seamkit_world::{Mesh, Shading, World, atlas_by};
 
 use crate::base_heights::is_border;
 use crate::cut::Post;
 use crate::framing::{Framing, Surround};
 use crate::layer::{Layer, Surfaces};
 use crate::scene::Scene;
-use crate::{Preview, cut, instances};
+use crate::{Preview, View, cut, instances, labels};
 
 /// A picture in the making, from [`Preview::begin`]. Its size in memory follows the picture's, and not the world's.
 ///
 /// Chunks may be drawn in any order and from any number of threads: the picture is the same.
 pub struct Canvas<'a> {
     shading: Shading,
+    labels: bool,
     pub(crate) scatter: bool,
     pub(crate) framing: Framing<'a>,
     /// What the camera sees, water aside.
@@ -33,7 +34,16 @@ impl<'a> Canvas<'a> {
     pub(crate) fn new(preview: &Preview, framing: Framing<'a>) -> Canvas<'a> {
         let [water, from_sun, from_above] = [framing.camera, framing.sun, framing.overhead].map(Layer::new);
         let (shading, scatter) = (preview.shading, preview.scatter);
-        Canvas { shading, scatter, solids: Surfaces::new(framing.camera), water, from_sun, from_above, framing }
+        Canvas {
+            labels: preview.labels && preview.view == View::Map,
+            shading,
+            scatter,
+            solids: Surfaces::new(framing.camera),
+            water,
+            from_sun,
+            from_above,
+            framing,
+        }
     }
 
     /// The chunks that can show in the picture or cast a shadow into it, row by row.
@@ -49,7 +59,21 @@ impl<'a> Canvas<'a> {
 
     /// Lights what has been drawn.
     pub fn finish(self) -> Picture {
-        Scene::new(&self).picture()
+        // Bridges are drawn whole, so that they also show over sketches and far tiles.
+        for bridge in self.world().crossings().filter(|it| self.shows(it.owner())) {
+            let mesh = Mesh::bridge(bridge, bridge.owner());
+            mesh.iter().for_each(|mesh| self.draw_solid(mesh, self.framing.base.offset(bridge.owner())));
+        }
+        let picture = Scene::new(&self).picture();
+        let atlas = self.labels.then(|| atlas_by(self.world(), &|all, survey| all.par_iter().map(survey).collect()));
+        match atlas {
+            Some(Ok(atlas)) => labels::labelled(&picture, &self.framing, &atlas),
+            _ => picture,
+        }
+    }
+
+    fn shows(&self, pos: ChunkPos) -> bool {
+        self.world().contains(pos) || self.chunks().binary_search(&pos).is_ok()
     }
 
     pub(crate) fn world(&self) -> &World {

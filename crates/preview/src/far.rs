@@ -9,6 +9,7 @@ use seamkit_world::{Mesh, World};
 
 use crate::canvas::Canvas;
 use crate::cut::Post;
+use crate::far_roads::add_roads;
 use crate::instances;
 
 const CELLS: usize = FarTile::CELLS;
@@ -50,11 +51,20 @@ impl FarPlace {
         CELLS as i32 * self.pitch as i32 / CHUNK_SIZE
     }
 
-    fn ground(self, world: &World, outside: Option<&Block>, scatter: bool) -> Result<(FarTile, Vec<f32>), Fault> {
+    fn ground(
+        self,
+        world: &World,
+        outside: Option<&Block>,
+        scatter: bool,
+        roads: bool,
+    ) -> Result<(FarTile, Vec<f32>), Fault> {
         let mut tile = FarTile::build(world.base(), self.corner, self.pitch, &|pos| world.block_at(pos).or(outside))?;
         soften(&mut tile, self);
         if scatter {
             add_canopy(&mut tile, self);
+        }
+        if roads {
+            add_roads(&mut tile, self, world);
         }
         let levels = add_water(&mut tile, self, world.base().settings().sea_level);
         Ok((tile, levels))
@@ -72,14 +82,14 @@ impl FarPlace {
 /// # Errors
 /// If a kit panics.
 pub fn far_ground(world: &World, corner: ChunkPos, pitch: u32) -> Result<(FarTile, Vec<f32>), Fault> {
-    FarPlace { corner, pitch }.ground(world, None, true)
+    FarPlace { corner, pitch }.ground(world, None, true, false)
 }
 
 impl Canvas<'_> {
     /// Builds and draws a tile. `outside` is the block beyond the world's edge, where the picture goes on there.
     pub(crate) fn draw_far(&self, place: FarPlace, outside: Option<&Block>) -> Result<(), Fault> {
         let (world, offset) = (self.world(), self.framing.base.offset(place.corner));
-        let (tile, levels) = place.ground(world, outside, self.scatter)?;
+        let (tile, levels) = place.ground(world, outside, self.scatter, true)?;
         let shows = |cell: [i32; 2]| outside.is_some() || world.contains(place.chunk_of(cell));
         let cells = Vec::from_iter(
             (0..(CELLS * CELLS) as i32).map(|n| [n % CELLS as i32, n / CELLS as i32]).filter(|&it| shows(it)),

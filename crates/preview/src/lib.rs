@@ -9,8 +9,10 @@ mod canvas;
 mod cut;
 mod error;
 mod far;
+mod far_roads;
 mod framing;
 mod instances;
+mod labels;
 mod landscape;
 mod layer;
 mod layer_place;
@@ -64,6 +66,8 @@ pub struct Preview {
     pub zoom: f32,
     /// The `[x, z]` in world metres to put in the middle of the picture. It must lie on a block.
     pub look_at: Option<[f64; 2]>,
+    /// Whether a map has a grid in metres, a scale bar, and the names of its sites, ranges, rivers and lakes.
+    pub labels: bool,
 }
 
 /// The kinds of picture.
@@ -104,12 +108,14 @@ impl Preview {
             tilt: if view == View::Landscape { 15.0 } else { 33.0 },
             zoom: 1.0,
             look_at: None,
+            labels: false,
         }
     }
 
     /// Builds the chunks that show, in parallel, and pictures them. `progress` is called once for each.
     ///
-    /// Land that is far off, or more than 5 km wide in contract 2, is drawn from coarse tiles instead. They show no edits.
+    /// Land that is far off, or more than 5 km wide in contract 2, is drawn from coarse tiles instead. Of its
+    /// edits, they show only sites, roads and bridges.
     ///
     /// # Errors
     /// If an option is out of range, or a kit breaks the contract.
@@ -129,8 +135,11 @@ impl Preview {
 
 impl Fingerprint for Preview {
     fn feed(&self, sink: Sink) {
-        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at } = self;
+        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at, labels } = self;
         ((*view as u8, shading.name(), scatter), [width, height], [azimuth, tilt, zoom], look_at).feed(sink);
+        if *labels {
+            labels.feed(sink);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Height and colour images: reading them from the files that people have, and encoding them. It knows no terrain.
 
 pub mod encode;
+pub mod font;
 mod picture;
 mod read;
 

@@ -15,7 +15,6 @@ mod diagnose;
 mod error;
 mod family;
 mod fit;
-mod font;
 mod gaps;
 mod index;
 mod layout;

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use seamkit_raster::font;
 use seamkit_raster::{HeightImage, Picture, ReadOptions};
 
 use crate::diagnose::Marks;
 use crate::layout::Seam;
 use crate::scan::{Scan, each};
 use crate::set::Tile;
-use crate::{Rows, SetReport, TileError, TileReport, font, store};
+use crate::{Rows, SetReport, TileError, TileReport, store};
 
 type Colour = [u8; 3];
 

@@ -5,6 +5,7 @@
 
 pub mod colliders;
 
+mod atlas;
 mod bare;
 mod error;
 mod file;
@@ -19,6 +20,7 @@ pub mod shell;
 mod warning;
 mod world;
 
+pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, SquareWater, atlas_by};
 pub use bare::bare_block;
 pub use error::{ChunkError, TooManyChunks, WorldError};
 pub use file::*;
@@ -31,7 +33,8 @@ pub use layout::{
 };
 pub use mesh::{EdgeWatch, Facet, Levels, Mesh, OpenEdge, Piece, Shading, Solid, SolidError, StandIn, TRIANGLE_BUDGET};
 pub use runtime::{
-    ENDLESS_RAY_METRES, Edited, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer, Terrain,
+    ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer,
+    Terrain,
 };
 pub use warning::{Mend, Warning};
 pub use world::World;

@@ -94,10 +94,10 @@ impl<S: Spool> Fbx<S> {
         Ok(Fbx { tree, frame, models: Vec::new(), geometries: 0, looks: HashMap::new(), colour_maps: Vec::new() })
     }
 
-    /// A file of one mesh of water, whose positions count from the file's zero.
-    pub(crate) fn of_water(spool: S, frame: Frame, mesh: Option<&Mesh>) -> io::Result<Fbx<S>> {
+    /// A file of one mesh of water or of bridges, whose positions count from the file's zero.
+    pub(crate) fn of_mesh(spool: S, frame: Frame, name: &str, kind: Kind, mesh: Option<&Mesh>) -> io::Result<Fbx<S>> {
         let mut fbx = Fbx::new(spool, frame)?;
-        fbx.surface(Kind::Water.material(), Material::Water, frame.origin, mesh)?;
+        fbx.surface(name, if kind == Kind::Water { Material::Water } else { Material::Scatter }, frame.origin, mesh)?;
         Ok(fbx)
     }
 
@@ -120,9 +120,14 @@ impl<S: Spool> Fbx<S> {
         Ok(index)
     }
 
-    /// A chunk's ground or water, as a child of the root.
+    /// A chunk's ground, water or bridges, as a child of the root.
     fn surface(&mut self, name: &str, material: Material, pos: ChunkPos, mesh: Option<&Mesh>) -> io::Result<u32> {
-        let shape = mesh.map(|mesh| self.shape(name, material, mesh, &self.frame.upward_uvs(pos, mesh))).transpose()?;
+        let frame = self.frame;
+        let uvs = |mesh: &Mesh| match material {
+            Material::Scatter => mesh.colours.iter().copied().map(texture::palette_uv).collect(),
+            _ => frame.upward_uvs(pos, mesh),
+        };
+        let shape = mesh.map(|mesh| self.shape(name, material, mesh, &uvs(mesh))).transpose()?;
         let [x, z] = self.frame.corner(pos);
         self.model(name, Place::at([x, 0.0, z]), Links { parent: None, role: shape.map_or(Role::Group, Role::Mesh) })
     }
@@ -192,6 +197,9 @@ impl<S: Spool, Out: Write> Writer<Out> for Fbx<S> {
                 let role = Role::Mesh(self.stand_in(Look::nearest(&scatter.layer, instance.tint))?);
                 self.model(&format!("{name}_{rank}"), Place::of(instance), Links { parent: Some(layer), role })?;
             }
+        }
+        if let Some((name, mesh)) = scene::bridges(piece) {
+            self.surface(&name, Material::Scatter, piece.pos, Some(mesh))?;
         }
         if let Some((name, mesh)) = scene::water(piece) {
             self.surface(&name, Material::Water, piece.pos, Some(mesh))?;

@@ -48,7 +48,7 @@ pub(crate) struct Glb<S> {
     shared: Vec<(Arc<[u32]>, usize)>,
 }
 
-/// The node of a chunk's ground or of its water.
+/// The node of a chunk's ground or of its water or bridges.
 struct Root {
     name: String,
     pos: ChunkPos,
@@ -100,10 +100,10 @@ impl<S: Spool> Glb<S> {
         }
     }
 
-    /// A file of one mesh of water, whose positions count from the file's zero.
-    pub(crate) fn of_water(spool: S, frame: Frame, mesh: Option<&Mesh>) -> io::Result<Glb<S>> {
+    /// A file of one mesh, whose positions count from the file's zero.
+    pub(crate) fn of_mesh(spool: S, frame: Frame, name: &str, kind: Kind, mesh: Option<&Mesh>) -> io::Result<Glb<S>> {
         let mut glb = Glb::new(spool, frame);
-        glb.add_root(Kind::Water.material().into(), frame.origin, Kind::Water, mesh)?;
+        glb.add_root(name.into(), frame.origin, kind, mesh)?;
         Ok(glb)
     }
 
@@ -117,6 +117,9 @@ impl<S: Spool> Glb<S> {
             self.levels.push(LevelNode { parent, part, error, distance });
         }
         scene::layers(piece).try_for_each(|(name, scatter)| self.add_layer(parent, name, scatter))?;
+        if let Some((name, mesh)) = scene::bridges(piece) {
+            self.add_root(name, piece.pos, Kind::Scatter, Some(mesh))?;
+        }
         scene::water(piece).map_or(Ok(()), |(name, mesh)| self.add_root(name, piece.pos, Kind::Water, Some(mesh)))
     }
 

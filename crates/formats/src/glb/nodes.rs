@@ -9,7 +9,8 @@ use serde_json::{Value as Json, json};
 use super::document::{INSTANCING, LEVELS};
 use super::scatter::{ATTRIBUTES, Group, Instances, Objects};
 use super::{ATTRIBUTE_BYTES, Glb, LevelNode, Root};
-use crate::json::{collider, setting};
+use crate::json::{collider, own_collider, setting};
+use crate::scene::Kind;
 
 impl<S> Glb<S> {
     /// All nodes but those of the scattered objects, which wait in the store.
@@ -27,6 +28,9 @@ impl<S> Glb<S> {
         let mut node = json!({ "name": name, "translation": [x, 0.0, z] });
         if let Some(part) = part {
             node["mesh"] = json!(part);
+            if self.parts[*part].kind == Kind::Scatter {
+                node["extras"]["collider"] = own_collider();
+            }
         }
         let [first, end] = [n, n + 1].map(|root| self.roots.len() + self.groups.partition_point(|it| it.parent < root));
         let finest = self.levels.partition_point(|it| it.parent < n);

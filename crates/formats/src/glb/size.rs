@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use seamkit_contract::{Edit, Lod};
+use seamkit_contract::Lod;
 use seamkit_world::{Piece, Shading, World};
 
 use super::{ATTRIBUTE_BYTES, scatter};
@@ -39,8 +39,7 @@ pub(super) fn bytes_beside_ground(piece: &Piece, gpu_instancing: bool) -> u64 {
 pub(super) fn least_bytes(world: &World, shading: Shading, lod: bool) -> u64 {
     let vertices = |cells: u64| if shading == Shading::Flat { 6 * cells * cells } else { (cells + 1) * (cells + 1) };
     let pitches = world.chunks().filter_map(|pos| Some((pos, world.block_at(pos)?.pitch())));
-    let holes: HashSet<_> =
-        world.edits().iter().filter(|(_, it)| matches!(it, Edit::Hole(_))).map(|(id, _)| id).collect();
+    let holes: HashSet<_> = world.edits().iter().filter(|(_, it)| it.is_hole()).map(|(id, _)| id).collect();
     let whole = pitches.filter(|&(pos, pitch)| !world.edits().touching(pos, pitch).any(|id| holes.contains(&id)));
     let levels = &Lod::ALL[..if lod { Lod::ALL.len() } else { 1 }];
     let cells = whole.flat_map(|(_, pitch)| levels.iter().map(move |lod| (pitch.cells() / lod.step()) as u64));

@@ -7,7 +7,7 @@ use seamkit_world::{ChunkError, Mesh};
 use super::error::HeightfieldError;
 use super::maps::Scale;
 use super::patch::Patch;
-use super::{Heightfields, Job, kit_names, water};
+use super::{Heightfields, Job, kit_names, meshes};
 use crate::batch::batch_size;
 
 impl Heightfields<'_> {
@@ -28,7 +28,7 @@ impl Heightfields<'_> {
         // The bare ground goes first, so that a vertex on the world's outline is the world's.
         let places = Vec::from_iter(bare.chain(job.ringed.chunks().filter(|pos| !is_bare(pos))));
         let (kits, mut patch) = (kit_names(world), Patch::new(job.ground, self.request.pitch));
-        let has_water_mesh = self.sheets.iter().flat_map(|sheet| &sheet.maps).any(|map| map.name == water::MESH);
+        let has_water_mesh = self.sheets.iter().flat_map(|sheet| &sheet.maps).any(|map| map.name == meshes::WATER);
         for batch in places.chunks(batch_size()) {
             let build = |pos: &ChunkPos| -> Result<_, ChunkError> {
                 let bare = is_bare(pos);

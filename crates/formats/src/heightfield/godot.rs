@@ -12,7 +12,7 @@ use super::objects::{Axes, Frame};
 use super::patch::Texel;
 use super::target::{Contents, LARGEST_IMAGE, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::water;
+use super::{meshes, water};
 use crate::json::{number, setting};
 
 const REGION_SIZES: [usize; 6] = [64, 128, 256, 512, 1024, 2048];
@@ -118,7 +118,7 @@ impl Target for Godot {
                 })
             }),
             water::level_exr(),
-            water::mesh_glb(self.frame().origin),
+            meshes::water_glb(self.frame().origin),
         ]
     }
 

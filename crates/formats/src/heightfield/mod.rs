@@ -12,6 +12,7 @@ mod gather;
 mod godot;
 mod heightmap;
 mod maps;
+mod meshes;
 mod notes;
 mod objects;
 mod patch;
@@ -104,6 +105,11 @@ impl<'a> Heightfields<'a> {
         let contents = Contents { world, range, scatter: content.scatter };
         let sheets = Vec::from_iter(targets.into_iter().map(|(format, target)| {
             let mut maps = target.maps(&contents);
+            maps.extend(meshes::bridges(
+                world,
+                format,
+                if format == Format::Godot { target.frame().origin } else { origin },
+            ));
             maps.extend(content.scatter.then(|| objects::table(target.frame())));
             Sheet { folder: format.name(), target, maps }
         }));

@@ -43,6 +43,7 @@ pub struct Patch {
     holes: Vec<u8>,
     stands: Vec<Stand>,
     water: Vec<(ChunkPos, Mesh)>,
+    bridges: Vec<(ChunkPos, Mesh)>,
 }
 
 /// The part of a [`Patch`] that one file shows.
@@ -56,6 +57,8 @@ pub(super) struct PatchView<'a> {
     pub stands: &'a [Stand],
     /// The surface of the water in those chunks.
     pub water: &'a [(ChunkPos, Mesh)],
+    /// The parts of bridges over them.
+    pub bridges: &'a [(ChunkPos, Mesh)],
     samples: &'a [Texel],
     holes: &'a [u8],
     stride: usize,
@@ -78,6 +81,7 @@ impl Patch {
             holes: Vec::new(),
             stands: Vec::new(),
             water: Vec::new(),
+            bridges: Vec::new(),
         }
     }
 
@@ -103,6 +107,7 @@ impl Patch {
             self.add_holes(chunk, own.at);
         }
         self.water.extend(water.map(|mesh| (chunk.pos, mesh)));
+        self.bridges.extend(Mesh::bridges(chunk).map(|mesh| (chunk.pos, mesh)));
         self.stands.extend(chunk.scatter.iter().map(|scatter| Stand {
             pos: chunk.pos,
             kit: scatter.kit.clone(),
@@ -133,6 +138,7 @@ impl Patch {
             pitch: self.pitch,
             stands: &self.stands,
             water: &self.water,
+            bridges: &self.bridges,
             samples: &self.samples[self.rect.index(rect.at)..],
             holes: self.holes.get(self.rect.index(rect.at)..).unwrap_or_default(),
             stride: self.rect.size[0],

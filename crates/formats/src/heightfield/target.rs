@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Edit, Pitch};
+use seamkit_contract::Pitch;
 use seamkit_world::World;
 use serde_json::Value as Json;
 
@@ -57,7 +57,7 @@ pub(super) trait Target: Send + Sync {
 impl Contents<'_> {
     /// Whether the world has a hole anywhere. All tiles then get a map of holes.
     pub(super) fn has_holes(&self) -> bool {
-        self.world.edits().iter().any(|(_, edit)| matches!(edit, Edit::Hole(_)))
+        self.world.edits().iter().any(|(_, edit)| edit.is_hole())
     }
 }
 

@@ -12,7 +12,7 @@ use super::maps::{self, Map, Scale, Texels};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::water;
+use super::{meshes, water};
 use crate::json::number;
 
 /// The fewest and most cells along a terrain.
@@ -53,7 +53,7 @@ impl Target for Unity {
         // Terrain Tools takes only splat maps of 2^n pixels.
         let textures = maps::splats(Texels::OneFewer).chain([maps::colour(), water::level_png(scale)]);
         let textures = textures.chain(contents.has_holes().then(maps::holes)).map(Map::turned);
-        [height].into_iter().chain(textures).chain([water::mesh_fbx(self.request.origin)]).collect()
+        [height].into_iter().chain(textures).chain([meshes::water_fbx(self.request.origin)]).collect()
     }
 
     fn settings(&self, contents: &Contents) -> Json {

@@ -12,7 +12,7 @@ use super::maps::{self, Map, Scale};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::water;
+use super::{meshes, water};
 use crate::json::number;
 
 /// The quads along a section, and the sections along a component, from the smallest component up.
@@ -88,7 +88,7 @@ impl Target for Unreal {
             .chain(layers)
             .chain([maps::colour(), water::level_png(scale(contents))])
             .chain(visibility)
-            .chain([water::mesh_fbx(self.request.origin)])
+            .chain([meshes::water_fbx(self.request.origin)])
             .collect()
     }
 

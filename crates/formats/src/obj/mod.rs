@@ -112,6 +112,9 @@ impl<S: Spool, Out: Write> Writer<Out> for Obj<S> {
         if let Some((name, mesh)) = scene::water(piece) {
             self.mesh(&name, Kind::Water, piece.pos, mesh)?;
         }
+        if let Some((name, mesh)) = scene::bridges(piece) {
+            self.mesh(&name, Kind::Scatter, piece.pos, mesh)?;
+        }
         scene::layers(piece).try_for_each(|(name, scatter)| self.layer(&name, piece.pos, scatter))?;
         self.spool.write_all(&self.text)
     }

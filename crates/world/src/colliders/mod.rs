@@ -27,7 +27,9 @@ pub struct Colliders {
     pub ground: Option<GroundShape>,
     /// Its scatter's solids, to be merged into one compound shape. One near a side can reach into the next chunk.
     pub obstacles: Vec<Obstacle>,
-    /// The coefficient of friction of both.
+    /// The parts of bridges that lie over it, if any do: the triangles of [`Mesh::bridges`](crate::Mesh::bridges).
+    pub bridges: Option<Trimesh>,
+    /// The coefficient of friction of all of them.
     pub friction: f32,
 }
 
@@ -49,6 +51,12 @@ impl Colliders {
             true => Trimesh::of(chunk).map(GroundShape::Trimesh),
             false => Heightfield::of(chunk).map(GroundShape::Heightfield),
         };
-        Colliders { pos: chunk.pos, ground, obstacles: Obstacle::all_of(chunk), friction: DEFAULT_FRICTION }
+        Colliders {
+            pos: chunk.pos,
+            ground,
+            obstacles: Obstacle::all_of(chunk),
+            bridges: Trimesh::of_bridges(chunk),
+            friction: DEFAULT_FRICTION,
+        }
     }
 }

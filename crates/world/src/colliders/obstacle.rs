@@ -19,7 +19,7 @@ pub struct Obstacle {
 
 impl Obstacle {
     /// One for each instance of each layer that has a collider.
-    pub(super) fn all_of(chunk: &Chunk) -> Vec<Obstacle> {
+    pub(crate) fn all_of(chunk: &Chunk) -> Vec<Obstacle> {
         let solid = chunk.scatter.iter().filter_map(|scatter| Some((scatter.layer.collider?, &scatter.instances)));
         solid.flat_map(|(shape, instances)| instances.iter().filter_map(move |it| Obstacle::of(shape, it))).collect()
     }

@@ -1,5 +1,6 @@
 //! Triangle meshes of chunks.
 
+mod bridge;
 mod edges;
 mod flat_rim;
 mod levels;

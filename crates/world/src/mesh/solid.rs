@@ -46,6 +46,8 @@ pub struct Piece {
     pub coarser: Option<([Mesh; 2], Levels)>,
     /// The surface of its water, if it has any.
     pub water: Option<Mesh>,
+    /// The parts of bridges that lie over it, if any do.
+    pub bridges: Option<Mesh>,
     /// What stands on it. It is no part of the ground, or of its budget.
     pub scatter: Vec<Scatter>,
 }
@@ -210,7 +212,14 @@ impl Piece {
             true => thinned(chunk, &chunk.triangles(Lod::Full)),
             false => Mesh::ground(chunk, shading),
         };
-        Piece { pos: chunk.pos, ground, coarser: None, water: Mesh::water(chunk), scatter: chunk.scatter.clone() }
+        Piece {
+            pos: chunk.pos,
+            ground,
+            coarser: None,
+            water: Mesh::water(chunk),
+            bridges: Mesh::bridges(chunk),
+            scatter: chunk.scatter.clone(),
+        }
     }
 
     /// The same with the ground's levels of detail, for the formats that can hold them.

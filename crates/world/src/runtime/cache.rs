@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard};
 
 use seamkit_contract::{Chunk, ChunkPos, Height};
 
+use super::bridge_ray::Masonry;
+
 /// The chunks of any square of this side lie on different shelves.
 const SHELF_SIDE: i32 = 8;
 
@@ -46,13 +48,14 @@ pub(super) struct Built {
     pub revision: u64,
     /// Its lowest and highest ground, in metres.
     pub span: [f64; 2],
+    pub bridges: Arc<[Masonry]>,
 }
 
 impl Built {
     pub(super) fn new(chunk: Chunk, revision: u64) -> Built {
         let widen = |[low, high]: [Height; 2], &height: &Height| [low.min(height), high.max(height)];
         let span = chunk.heights.iter().fold([Height::MAX, Height::MIN], widen).map(Height::to_num);
-        Built { chunk: Arc::new(chunk), revision, span }
+        Built { bridges: Masonry::all_of(&chunk), chunk: Arc::new(chunk), revision, span }
     }
 }
 

@@ -1,12 +1,15 @@
 //! A world in a running game.
 
+mod bridge_ray;
 mod cache;
 mod query;
 mod ray;
+mod spawn;
 mod stream;
 mod terrain;
 
 pub use query::Probe;
 pub use ray::{ENDLESS_RAY_METRES, RayHit};
+pub use spawn::Footing;
 pub use stream::{StreamError, StreamEvent, StreamSettings, Streamed, Streamer};
 pub use terrain::{Edited, Terrain};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Fault, Surface, TrianglePoint};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Crossing, CrossingKind, Fault, Surface, TrianglePoint};
 
 use super::terrain::Terrain;
 
@@ -51,6 +51,11 @@ impl Terrain {
     /// The height in metres of the sea, lake or river. Dry ground has none.
     pub fn water_level(&self, x: f64, z: f64) -> Result<Option<f64>, Fault> {
         Ok(self.on_ground(x, z, |chunk, triangle_point| water_level(chunk, &triangle_point))?.flatten())
+    }
+
+    /// The height in metres of the deck of a bridge over the point. The other queries give the ground under it.
+    pub fn deck_height(&self, x: f64, z: f64) -> Result<Option<f64>, Fault> {
+        Ok(self.probe(x, z)?.and_then(|probe| probe.deck_height()))
     }
 
     /// All of these at once, and from one revision of the chunk.
@@ -125,6 +130,25 @@ impl Probe {
     /// The height in metres of the sea, lake or river. Dry ground has none.
     pub fn water_level(&self) -> Option<f64> {
         water_level(&self.chunk, &self.triangle_point)
+    }
+
+    /// The height in metres of the deck of a bridge over it. Of two, it is the higher.
+    pub fn deck_height(&self) -> Option<f64> {
+        self.deck().map(|(height, _)| height.into())
+    }
+
+    /// That bridge.
+    pub fn bridge(&self) -> Option<&Arc<Crossing>> {
+        self.deck().map(|(_, bridge)| bridge)
+    }
+
+    fn deck(&self) -> Option<(f32, &Arc<Crossing>)> {
+        let TrianglePoint { corners, weights, .. } = self.triangle_point;
+        let along = |axis: usize| (0..3).map(|n| self.chunk.place(corners[n])[axis] * weights[n]).sum();
+        let bridges = self.chunk.crossings.iter().filter(|it| it.kind == CrossingKind::Bridge);
+        let decks =
+            bridges.filter_map(|it| Some((it.height_at(self.chunk.pos.origin().offset(along(0), along(1)))?, it)));
+        decks.max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     /// The chunk that it lies in.

@@ -3,8 +3,10 @@
 //! The ray is walked over chunks, then over cells, and is clipped to each triangle as seen from above. Every square
 //! and triangle counts as [`SLACK`] wider than it is, so neighbours overlap and no rounding lets a ray between them.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Fault, HEIGHT_LIMIT};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Crossing, Fault, HEIGHT_LIMIT};
 
 use super::cache::Built;
 use super::query::Probe;
@@ -17,7 +19,7 @@ pub const ENDLESS_RAY_METRES: f64 = 16_384.0;
 const SLACK: f64 = 1e-7;
 const CHUNK: f64 = CHUNK_SIZE as f64;
 
-/// Where a ray met the ground.
+/// Where a ray met the ground or a bridge.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RayHit {
@@ -25,8 +27,10 @@ pub struct RayHit {
     pub distance: f64,
     /// `[x, y, z]` in world metres.
     pub point: [f64; 3],
-    /// The ground there.
+    /// The ground there, or under that point of a bridge.
     pub ground: Probe,
+    /// The bridge, if it met one.
+    pub bridge: Option<Arc<Crossing>>,
 }
 
 /// The part of a line from `near` to `far` metres along its unit direction.
@@ -39,8 +43,8 @@ struct Ray {
 }
 
 impl Terrain {
-    /// Where a ray first meets the triangles of [`Mesh::ground`](crate::Mesh::ground), from above or below, within
-    /// `reach` metres. It passes through holes, water and scatter.
+    /// Where a ray first meets the triangles of [`Mesh::ground`](crate::Mesh::ground) or of
+    /// [`Mesh::bridges`](crate::Mesh::bridges), from above or below, within `reach` metres. It passes through holes, water and scatter.
     ///
     /// `origin` is `[x, y, z]` in world metres, and `direction` may have any length but 0. The chunks on the way are
     /// built, so keep `reach` short. It may be infinite, but in a world of more than 2^20 chunks a ray ends after
@@ -58,7 +62,7 @@ impl Terrain {
                 break;
             }
             let Some(built) = self.built(ChunkPos::new(x, z))? else { continue };
-            let hits = first.into_iter().chain(part.hit_chunk(&built));
+            let hits = first.into_iter().chain(part.hit_chunk(&built)).chain(part.hit_bridge(&built));
             first = hits.min_by(|a, b| a.distance.total_cmp(&b.distance));
         }
         Ok(first.map(|hit| RayHit { distance: skipped + hit.distance, ..hit }))
@@ -157,7 +161,22 @@ impl Ray {
             distance,
             point: self.at(distance).into(),
             ground: Probe { chunk: chunk.clone(), triangle_point },
+            bridge: None,
         })
+    }
+
+    fn hit_bridge(self, built: &Built) -> Option<RayHit> {
+        let (chunk, [x, z]) = (&built.chunk, built.chunk.pos.origin().metres());
+        let local = Ray { origin: self.origin - DVec3::new(x, 0.0, z), ..self };
+        let hits = built.bridges.iter().filter_map(|bridge| {
+            let [low, high] = bridge.bounds;
+            let part = (0..3).try_fold(local, |ray, axis| ray.between(axis, low[axis], high[axis]))?;
+            Some((bridge.hit(part.origin, part.direction, [part.near, part.far])?, &bridge.crossing))
+        });
+        let (distance, bridge) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let [x, z] = local.at(distance).xz().to_array().map(|it| (it as f32).clamp(0.0, (CHUNK as f32).next_down()));
+        let ground = Probe { chunk: chunk.clone(), triangle_point: chunk.triangle_point(x, z)? };
+        Some(RayHit { distance, point: self.at(distance).into(), ground, bridge: Some(bridge.clone()) })
     }
 
     /// False if it passes wholly over or under a cell's corners. A cell on a stitched side has more vertices than those.

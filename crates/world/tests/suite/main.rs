@@ -1,5 +1,6 @@
 //! Worlds: their files, layouts, meshes and runtime.
 
+mod atlas;
 mod cost;
 mod edits;
 mod imported;

@@ -37,6 +37,8 @@ pub struct Streamed {
     pub ground: Mesh,
     /// The water, if there is any. It is the same at every level.
     pub water: Option<Mesh>,
+    /// The parts of bridges that lie over it, if any do. They are the same at every level.
+    pub bridges: Option<Mesh>,
 }
 
 impl StreamEvent {

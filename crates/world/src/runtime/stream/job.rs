@@ -46,7 +46,10 @@ impl Job {
                 self.metrics.unwrap_or_else(|| LodMetrics { pos, span: built.span, levels: Levels::of(&built.chunk) });
             let lod = metrics.level(self.viewpoint, self.lod, &self.settings);
             let (ground, water) = (Mesh::lod(&built.chunk, lod, self.settings.shading), Mesh::water(&built.chunk));
-            (Streamed { chunk: built.chunk, revision, lod, ground, water }, metrics)
+            (
+                Streamed { bridges: Mesh::bridges(&built.chunk), chunk: built.chunk, revision, lod, ground, water },
+                metrics,
+            )
         });
         Done { pos, revision, result }
     }

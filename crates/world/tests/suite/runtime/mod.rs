@@ -2,6 +2,7 @@
 
 mod queries;
 mod rays;
+mod spawning;
 mod streaming;
 mod terrain;
 

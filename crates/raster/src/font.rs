@@ -1,11 +1,12 @@
 //! Capitals and digits of five by seven dots, for the labels of a map.
 
-/// Dots from one letter to the next, and from top to bottom.
-pub(crate) const ADVANCE: usize = 6;
-pub(crate) const HEIGHT: usize = 7;
+/// Dots from one letter to the next.
+pub const ADVANCE: usize = 6;
+/// Dots from top to bottom.
+pub const HEIGHT: usize = 7;
 
 /// The dots of a line of text, from its top left.
-pub(crate) fn dots(text: &str) -> impl Iterator<Item = [usize; 2]> {
+pub fn dots(text: &str) -> impl Iterator<Item = [usize; 2]> {
     text.chars().map(glyph).enumerate().flat_map(|(place, glyph)| {
         let inked = move |&[x, y]: &[usize; 2]| (glyph >> (8 * (HEIGHT - 1 - y) + 4 - x)) & 1 == 1;
         (0..5 * HEIGHT).map(|dot| [dot % 5, dot / 5]).filter(inked).map(move |[x, y]| [place * ADVANCE + x, y])
@@ -59,6 +60,14 @@ fn glyph(letter: char) -> u64 {
         ':' => 0x00000400000400,
         '*' => 0x0004150e150400,
         '/' => 0x01010204081010,
+        '\'' | '`' => 0x04040800000000,
+        '"' => 0x0a0a0a00000000,
+        '(' | '[' | '<' => 0x02040808080402,
+        ')' | ']' | '>' => 0x08040202020408,
+        '!' => 0x04040404040004,
+        '&' => 0x0c12140815120d,
+        '+' => 0x0004041f040400,
+        '#' => 0x0a0a1f0a1f0a0a,
         _ => 0x0e110102040004,
     }
 }
