@@ -7,8 +7,10 @@ mod merge;
 mod pairing;
 mod pin;
 mod recall;
+mod reload;
 mod setting;
 mod snapshot;
+mod table;
 
 use std::path::Path;
 
@@ -19,6 +21,7 @@ pub use self::entry::{Entry, EntryId};
 pub use self::merge::{Conflict, Merged};
 pub use self::pin::Pinning;
 pub use self::setting::Setting;
+pub use self::table::{TableList, TextTable, TextValue};
 use super::kits::KitSource;
 use super::problem::Problem;
 use super::source::Source;

@@ -7,7 +7,7 @@ use seamkit_contract::{BaseSettings, Blend, ChunkPos, KnobValue, Registry};
 
 use super::drawing::Drawing;
 use super::entry::{item, listed};
-use super::{EntryId, Setting, WorldText};
+use super::{EntryId, Setting, TableList, TextTable, WorldText};
 use crate::file::grammar::read::{Read, field};
 use crate::file::kits::NO_KIT;
 use crate::file::names::{find_kit, set_knob};
@@ -25,6 +25,8 @@ pub(crate) struct Snapshot {
     pub settings: [Setting; 7],
     pub entries: Vec<Listed>,
     pub drawing: Option<Drawing>,
+    /// Those of each of [`TableList::ALL`].
+    pub tables: [Vec<TextTable>; 8],
 }
 
 /// An entry of a [`Snapshot`].
@@ -61,7 +63,8 @@ impl Snapshot {
         };
         let entries = listed(&tree).into_iter().map(entry).collect();
         let (settings, drawing) = (settings(&tree), Drawing::of(&tree));
-        Ok(Snapshot { source, settings, entries, drawing })
+        let tables = TableList::ALL.map(|list| list.read(&tree));
+        Ok(Snapshot { source, settings, entries, drawing, tables })
     }
 
     pub(crate) fn choice(&self, id: EntryId) -> Option<&KitChoice> {

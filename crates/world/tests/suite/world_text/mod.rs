@@ -1,6 +1,7 @@
 //! Changing a world file's text from a program.
 
 mod merge;
+mod tables;
 
 use std::fs;
 

@@ -5,9 +5,10 @@
 
 mod cells;
 mod entries;
+mod tables;
 
 use super::snapshot::Snapshot;
-use super::{Setting, WorldText, check};
+use super::{Setting, TableList, WorldText, check};
 use crate::file::FileError;
 
 /// The outcome of [`WorldText::merged`].
@@ -44,6 +45,7 @@ impl WorldText {
             let dropped = merge.entries();
             merge.cells();
             merge.remove(&dropped);
+            TableList::ALL.into_iter().for_each(|list| merge.tables(list));
             Merged { text: WorldText { checks: true, ..merge.text }, conflicts: merge.conflicts }
         };
         // Only if the whole is unsound is each change checked, to find the one at fault.
