@@ -24,6 +24,6 @@ export function showEye(eye) {
 }
 
 /** @param {import("./stream.js").Stream} stream */
-export function showProgress({ tiles, behind, built }) {
-  byId("progress").textContent = `${behind ? `${behind} to build · ` : ""}${tiles.length} shown · ${built} built`;
+export function showProgress({ shown, behind, built }) {
+  byId("progress").textContent = `${behind ? `${behind} to build · ` : ""}${shown} shown · ${built} built`;
 }

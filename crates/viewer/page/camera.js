@@ -23,8 +23,6 @@ export class Camera {
   flying = false;
   /** Width over height. */
   aspect = 1;
-  /** How far right of the picture's middle the target shows, where 1 is the edge. It makes room for the panel. */
-  shift = 0;
 
   get axes() {
     return axes(this.bearing, this.tilt);
@@ -55,7 +53,7 @@ export class Camera {
     const { near } = this;
     const depth = (FAR + near) / (FAR - near);
     return matrix([
-      [...add(scale(right, 1 / across), ahead, this.shift), 0],
+      [...scale(right, 1 / across), 0],
       [...scale(up, 1 / down), 0],
       [...scale(ahead, depth), -near * (1 + depth)],
       [...ahead, 0],
@@ -65,20 +63,26 @@ export class Camera {
   /** Shows all of a disc of ground. @param {Vec3} middle @param {number} radius */
   frame(middle, radius) {
     [this.target, this.bearing, this.tilt] = [[...middle], -0.52, 0.6];
-    this.distance = radius / Math.min(this.spread[0] * (1 - this.shift), SPREAD * 1.6);
+    this.distance = radius / Math.min(this.spread[0], SPREAD * 1.6);
   }
 
-  /** @param {number} bearing @param {number} tilt Radians to add. */
-  turn(bearing, tilt) {
+  /** Turns as for a drag by these shares of the picture's height. @param {number} across @param {number} down */
+  look(across, down) {
     const eye = this.eye;
-    this.bearing += bearing;
-    this.tilt = clamp(this.tilt + tilt, this.flying ? -1.5 : 0.04, 1.56);
+    this.bearing += across * (this.flying ? 1.5 : 3);
+    this.tilt = clamp(this.tilt + down * (this.flying ? 1.5 : 2), this.flying ? -1.5 : 0.04, 1.56);
     if (this.flying) this.target = add(eye, this.axes.ahead, this.distance);
   }
 
   /** @param {Vec3} step */
   move(step) {
     this.target = /** @type {Vec3} */ (add(this.target, step).map((metres) => clamp(metres, -LIMIT, LIMIT)));
+  }
+
+  /** Goes right, up and ahead, by a share of its distance. @param {Vec3} way @param {number} share */
+  travel([rightwards, upwards, onwards], share) {
+    const { right, ahead } = axes(this.bearing, this.flying ? this.tilt : 0);
+    this.move(scale(add(add([0, upwards, 0], right, rightwards), ahead, onwards), share * this.distance));
   }
 
   /** Drags the ground by these shares of the picture's height. @param {number} across @param {number} down */
@@ -119,7 +123,7 @@ export class Camera {
   /** The way through a place in the picture, from -1 to 1 rightwards and upwards. @param {number} x @param {number} y */
   ray(x, y) {
     const [{ right, up, ahead }, [across, down]] = [this.axes, this.spread];
-    return add(add(ahead, right, (x - this.shift) * across), up, y * down);
+    return add(add(ahead, right, x * across), up, y * down);
   }
 
   /**
@@ -129,7 +133,7 @@ export class Camera {
   project(point) {
     const [{ right, up, ahead }, [across, down], offset] = [this.axes, this.spread, add(point, this.eye, -1)];
     const depth = dot(offset, ahead);
-    return [dot(offset, right) / (depth * across) + this.shift, dot(offset, up) / (depth * down), depth];
+    return [dot(offset, right) / (depth * across), dot(offset, up) / (depth * down), depth];
   }
 
   /** Whether any of a ball can show. @param {Vec3} middle @param {number} radius */

@@ -28,6 +28,9 @@ export const isTyping = (target) => target !== null && typing.has(target);
  * @typedef {(value: Value | null, gesture?: number) => void} Changed
  */
 
+/** A number for the changes of one drag, which make one step of undo. */
+export const newGesture = () => Math.ceil(Math.random() * 2 ** 50);
+
 /** The controls in one part of the panel. One is made anew only when its knob differs, so no drag or typing is cut short. */
 export class Controls {
   /** Each control, by the description of its knob. @type {Map<string, ReturnType<typeof control>>} */
@@ -61,12 +64,12 @@ export class Controls {
 function control(id, knob, changed) {
   const label = element("label", { htmlFor: id }, knob.name.replaceAll("_", " "));
   if (knob.unit) label.append(" ", element("small", {}, knob.unit));
-  const make = knob.options ? choice : knob.type === "switch" ? toggle : knob.type === "seed" ? seed : slider;
+  const make = knob.options ? choice : ({ switch: toggle, seed, text, colour }[knob.type] ?? slider);
   const { inputs, show } = make(id, knob, changed);
-  const [row, usual] = [element("div", { className: "control" }, label, ...inputs), knob.default];
+  const [row, usual] = [element("div", { className: "control" }, label, ...inputs), knob.optional ? "" : knob.default];
   row.title = knob.help ?? knob.name;
   if (usual !== undefined) {
-    row.title += `\nDouble-click the name for the default, ${usual}.`;
+    row.title += `\nDouble-click the name ${knob.optional ? "to leave it out" : `for the default, ${usual}`}.`;
     label.addEventListener("dblclick", () => changed(usual));
   }
   return {
@@ -81,14 +84,14 @@ function control(id, knob, changed) {
 /**
  * Lets a box be typed in, and gives the way to show a value in it, which waits while it is. Enter or leaving the box
  * enters what was typed, and Escape drops it.
- * @param {HTMLInputElement} box @param {() => void} entered
+ * @param {HTMLInputElement} box @param {() => void} entered @param {boolean} [optional] Whether it can be left empty.
  */
-function typed(box, entered) {
+function typed(box, entered, optional) {
   let shown = "";
   box.addEventListener("input", () => typing.add(box));
   const finish = () => {
     if (!typing.delete(box)) return;
-    if (box.value.trim() === "") box.value = shown;
+    if (box.value.trim() === "" && !optional) box.value = shown;
     else entered();
   };
   for (const end of ["change", "blur"]) box.addEventListener(end, finish);
@@ -119,6 +122,19 @@ const toggle = (id, _, changed) => {
   return { inputs: [box], show: (value) => (box.checked = value === true) };
 };
 
+/** @type {Maker} */
+const text = (id, { optional }, changed) => {
+  const box = element("input", { id, type: "text", spellcheck: false });
+  return { inputs: [box], show: typed(box, () => changed(box.value.trim()), optional) };
+};
+
+/** @type {Maker} */
+const colour = (id, _, changed) => {
+  const box = element("input", { id, type: "color" });
+  box.addEventListener("change", () => changed(box.value));
+  return { inputs: [box], show: (value) => (box.value = `${value}` || "#000000") };
+};
+
 /** A seed is text, since it can be larger than a double holds. @type {Maker} */
 const seed = (id, _, changed) => {
   const [box, roll] = [element("input", { id, type: "text", inputMode: "numeric" }), element("button", {}, "Roll")];
@@ -127,15 +143,15 @@ const seed = (id, _, changed) => {
 };
 
 /** @type {Maker} */
-const slider = (id, { name, type, min = 0, max = 1 }, changed) => {
+const slider = (id, { name, type, min = 0, max = 1, optional }, changed) => {
   const step = type === "whole" ? 1 : 10 ** Math.floor(Math.log10((max - min) / 100 || 1));
   const range = element("input", { id, type: "range", min: `${min}`, max: `${max}`, step: `${step}` });
-  const box = element("input", { type: "number", step: "any", ariaLabel: name });
-  const showInBox = typed(box, () => changed(box.valueAsNumber));
+  const box = element("input", { type: "number", step: "any", ariaLabel: name, placeholder: optional ? "auto" : "" });
+  const showInBox = typed(box, () => changed(box.value === "" ? "" : box.valueAsNumber), optional);
   /** The drag that is under way, or 0. */
   let gesture = 0;
   range.addEventListener("input", () => {
-    gesture ||= Math.ceil(Math.random() * 2 ** 50);
+    gesture ||= newGesture();
     showInBox(range.value);
     changed(range.valueAsNumber, gesture);
   });
@@ -143,6 +159,7 @@ const slider = (id, { name, type, min = 0, max = 1 }, changed) => {
   const show = (/** @type {Value} */ value) => {
     if (gesture) return;
     range.value = `${value}`;
+    range.classList.toggle("unset", value === "");
     showInBox(value);
   };
   return { inputs: [range, box], show };

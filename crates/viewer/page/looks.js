@@ -1,6 +1,6 @@
 // The controls of the view, which change nothing in the world.
 
-import { Controls, byId } from "./control.js";
+import { Controls } from "./control.js";
 
 /** @type {import("./server.js").Knob[]} */
 const KNOBS = [
@@ -10,15 +10,11 @@ const KNOBS = [
   { name: "sun_height", type: "whole", default: 31, min: 4, max: 89, unit: "°" },
   { name: "shadows", type: "switch", default: true },
   { name: "scatter", type: "switch", default: true, help: "Trees, rocks and other scattered objects" },
+  { name: "drawing", type: "switch", default: true, help: "The lines and the names of what the world file has drawn" },
   { name: "chunk_lines", type: "switch", default: false },
   { name: "block_outlines", type: "switch", default: false },
   { name: "findings", type: "switch", default: false, help: "Runs the checker on the chunks round the viewpoint" },
 ];
-
-const HINTS = {
-  orbit: "Drag to orbit · right-drag or WASD to move · wheel to zoom · click a chunk for its kit",
-  fly: "Drag to look · WASD to fly, Q and E down and up, Shift to hurry · click a chunk for its kit",
-};
 
 /**
  * Shows the controls, and gives their values, which it keeps up to date.
@@ -26,10 +22,7 @@ const HINTS = {
  */
 export function lookControls(changed, first = {}) {
   const values = Object.fromEntries(KNOBS.map((knob) => [knob.name, first[knob.name] ?? knob.default ?? ""]));
-  const show = () => {
-    controls.show(KNOBS, ({ name }) => values[name]);
-    byId("hint").textContent = values.camera === "fly" ? HINTS.fly : HINTS.orbit;
-  };
+  const show = () => controls.show(KNOBS, ({ name }) => values[name]);
   const controls = new Controls("looks", (name, value) => {
     values[name] = value ?? values[name];
     show();
@@ -38,3 +31,15 @@ export function lookControls(changed, first = {}) {
   show();
   return values;
 }
+
+/** The controls' values as they are drawn with. @param {Record<string, import("./server.js").Value>} values */
+export const looksOf = ({ shading, scatter, shadows, drawing, chunk_lines, block_outlines, sun_bearing, sun_height }) => ({
+  flat: shading === "flat",
+  scatter: scatter === true,
+  shadows: shadows === true,
+  marks: drawing === true,
+  chunkLines: chunk_lines === true,
+  outlines: block_outlines === true,
+  sunBearing: Number(sun_bearing),
+  sunHeight: Number(sun_height),
+});

@@ -16,13 +16,9 @@ if (gl) {
     refuse("The browser took the GPU away. Reload this page; your changes are kept."),
   );
   try {
-    const [kits, models, state] = await Promise.all([server.kits(), server.models(), server.state({ seen: 0 })]);
-    new Viewer(
-      canvas,
-      await Renderer.load(gl, models),
-      kits,
-      /** @type {import("./server.js").State} */ (state),
-    ).start();
+    const asked = Promise.all([server.kits(), server.forms(), server.models(), server.state({ seen: 0 })]);
+    const [kits, forms, models, state] = await asked;
+    new Viewer(await Renderer.load(gl, models), kits, forms, /** @type {import("./server.js").State} */ (state)).start();
   } catch (error) {
     refuse(`The viewer could not start: ${error}`);
   }

@@ -1,11 +1,16 @@
-// The controls of the world and of one of its kits.
+// The panel's tabs, and the controls of the world and of one of its kits.
 
 import { Controls, byId, element } from "./control.js";
 
 /** @typedef {import("./server.js").State} State */
 /** @typedef {import("./server.js").Knob} Knob */
 
+const TABS = ["draw", "world", "kit"];
+
 export class Panel {
+  tab = TABS[0];
+  /** The names of the kits that the world can have. @type {string[]} */
+  usable = [];
   /** The id of the entry of the world file whose knobs are shown. */
   entry = "";
   /** The chunk that was clicked. @type {[number, number] | null} */
@@ -22,6 +27,8 @@ export class Panel {
    */
   constructor(kits, change, repicked) {
     this.kits = kits;
+    this.repicked = repicked;
+    for (const tab of TABS) byId(`tab-${tab}`).onclick = () => this.open(tab);
     this.settings = new Controls("settings", (name, value, gesture) => {
       if (value === null) return change("roll");
       const returning = name === "sea" && value === true;
@@ -38,6 +45,15 @@ export class Panel {
         repicked();
       }
     });
+  }
+
+  /** @param {string} tab */
+  open(tab) {
+    const before = this.tab;
+    this.tab = tab;
+    for (const each of TABS) [byId(`tab-${each}`).ariaPressed, byId(`page-${each}`).hidden] = [`${each === tab}`, each !== tab];
+    // The clicked chunk is marked only while its kit shows.
+    if (tab !== before && this.picked) this.repicked();
   }
 
   /** The place of the shown entry among all. */
@@ -67,6 +83,7 @@ export class Panel {
     const kits = new Map([...this.kits, ...state.kitFiles].map((kit) => [kit.name, kit]));
     const usable = [...kits.values()].filter(({ contract }) => contract <= state.contract);
     const [entry, names] = [state.entries[this.#place], usable.map(({ name }) => name).sort()];
+    this.usable = names;
     const kit = kits.get(entry.kit);
     /** @param {string} name @param {string[]} options @param {string} help @returns {Knob} */
     const choice = (name, options, help) => ({ name, type: "choice", options, help });

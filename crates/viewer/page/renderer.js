@@ -91,7 +91,7 @@ export class Renderer {
         return { tile, distance, offset: add(tile.origin, eye, -1) };
       })
       .sort((a, b) => a.distance - b.distance);
-    const seen = placed.filter(({ tile }) => camera.sees(tile.middle, tile.radius + (tile.walls ? 200 : 0)));
+    const seen = placed.filter(({ tile }) => camera.sees(tile.middle, tile.radius + (tile.walls || tile.bridges ? 200 : 0)));
 
     /** @param {typeof placed} shown @param {Program} ground @param {Program} scatter @param {boolean} casting */
     const solids = (shown, ground, scatter, casting) => {
@@ -101,8 +101,9 @@ export class Renderer {
         const picked = `${looks.picked}` === `${tile.origin[0] / CHUNK},${tile.origin[2] / CHUNK}`;
         ground.set({ offset, outer: tile.outer, picked, wall: false });
         tile.ground.draw(tile.level(distance));
-        if (tile.walls) ground.set({ wall: true });
+        if (tile.walls || tile.bridges) ground.set({ wall: true });
         tile.walls?.draw();
+        tile.bridges?.draw();
       }
       scatter.use(own);
       for (const { tile, distance, offset } of looks.scatter ? shown : []) {
@@ -124,8 +125,7 @@ export class Renderer {
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     solids(seen, programs.ground, programs.scatter, false);
-    const middle = add(ahead, right, -camera.shift * across);
-    programs.sky.use({ ...uniforms, middle, rightwards: scale(right, across), upwards: scale(up, down) });
+    programs.sky.use({ ...uniforms, middle: ahead, rightwards: scale(right, across), upwards: scale(up, down) });
     this.screen.drawCopies(3);
 
     gl.enable(gl.BLEND);

@@ -37,7 +37,7 @@ export class Saving {
     button("save").classList.toggle("due", unsaved);
     const possible = { save: unsaved || saveAs !== null, undo, redo, revert: changed };
     for (const [id, can] of Object.entries(possible)) button(id).disabled = !(can && free);
-    for (const id of ["world-controls", "kit-controls"]) /** @type {HTMLFieldSetElement} */ (byId(id)).disabled = !free;
+    for (const fieldset of document.querySelectorAll("fieldset")) fieldset.disabled = !free;
     // A disabled control that holds the focus would swallow the keys.
     if (document.activeElement?.matches(":disabled")) /** @type {HTMLElement} */ (document.activeElement).blur();
 

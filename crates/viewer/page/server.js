@@ -3,6 +3,7 @@
 import { unpack } from "../../wire/js/packet.js";
 
 /** @typedef {import("./vector.js").Vec3} Vec3 */
+/** @typedef {import("./plane.js").Point} Point */
 /** @typedef {number | string | boolean} Value */
 
 /**
@@ -16,12 +17,22 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {Value[]} [options]
  * @property {string} [unit]
  * @property {string} [help]
+ * @property {boolean} [optional] Whether it can be left out, which the value "" stands for.
  */
 
 /** @typedef {{ name: string, summary: string, contract: number, knobs: Knob[] }} Kit */
 /** @typedef {{ key: string, page: string, file: string, obstacle: string | null }} Conflict */
 /** @typedef {Record<string, number>} Query */
 /** @typedef {{ id: string, label: string, kit: string, knobs: Record<string, Value> }} Entry */
+/** A table of one of the world file's lists, such as a `[[river]]`. @typedef {Record<string, any>} Table */
+/** The keys of each list that a control can set, and those of each kind of edit. @typedef {Record<string, { keys: Knob[], kinds: Record<string, string[]> }>} Forms */
+
+/**
+ * Where sites came to lie, and the ways that roads take.
+ * @typedef {object} Survey
+ * @property {{ name: string, at: Point }[]} sites
+ * @property {{ route: number, line: Point[] }[]} roads Those of the routes.
+ */
 
 /**
  * The last good world, and what is wrong with any later one.
@@ -33,6 +44,7 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {number} edition Rises when the file on disk changes which entry is which.
  * @property {string} name
  * @property {string | null} error
+ * @property {boolean} refused Whether what the request asked for was refused.
  * @property {string | null} notice
  * @property {boolean} changed Whether there are unsaved changes.
  * @property {boolean} missing Whether the file is gone from the disk.
@@ -45,6 +57,11 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {string[]} warnings
  * @property {(Knob & { value: Value })[]} settings
  * @property {Entry[]} entries
+ * @property {Record<string, Table[]>} tables
+ * @property {Survey} survey
+ * @property {number} land Rises whenever the land may look different from afar.
+ * @property {{ at: Point, size: Point }} extent In chunks.
+ * @property {boolean} cells Whether the layout is a map in letters.
  * @property {"blocks" | "map" | "auto"} layout
  * @property {Kit[]} kitFiles The kits of the world's `[kits]` that are files.
  * @property {number | null} sea
@@ -67,6 +84,7 @@ import { unpack } from "../../wire/js/packet.js";
  * @typedef {object} ChunkData
  * @property {Solid} ground
  * @property {Solid | null} walls
+ * @property {Solid | null} bridges
  * @property {{ positions: Float32Array, indices: Uint32Array } | null} water
  * @property {{ model: string, shadow: boolean, distance: number, instances: Float32Array }[]} scatter
  * @property {number[]} distances From how far each level may be drawn.
@@ -101,6 +119,12 @@ const json = async (route, init) => JSON.parse(new TextDecoder().decode((await a
 /** @returns {Promise<Kit[]>} */
 export const kits = () => json("kits");
 
+/** @returns {Promise<Forms>} */
+export const forms = () => json("forms");
+
+/** The images beside the world file. @returns {Promise<string[]>} */
+export const stamps = () => json("stamps");
+
 /** @returns {Promise<Model[]>} */
 export const models = async () => unpack((await ask("models")).body);
 
@@ -121,11 +145,23 @@ export const act = (route, query, request) =>
  */
 export const near = (x, z) => json(`near?x=${x}&z=${z}`);
 
+/** The chunks of a rectangle, as for `near`. @param {Query} rectangle @returns {Promise<[number, number, string][]>} */
+export const within = (rectangle) => json(`within?${written(rectangle)}`);
+
+/** A square of the map, unless its kit fails. @param {Query} square */
+export async function picture(square) {
+  const { side, pixels } = unpack((await ask(`map?${written(square)}`)).body);
+  return side > 0 ? createImageBitmap(new ImageData(new Uint8ClampedArray(pixels), side)) : null;
+}
+
 /** @param {number} x @param {number} z @returns {Promise<{ cacheKey?: string, chunk?: ChunkData, error?: string }>} */
 export const chunk = async (x, z) => unpack((await ask(`chunk?x=${x}&z=${z}`)).body);
 
 /** @param {Vec3} from @param {Vec3} along @returns {Promise<Hit | null>} */
 export const pick = ([x, y, z], [dx, dy, dz]) => json(`pick?${written({ x, y, z, dx, dy, dz })}`);
+
+/** The ground at a point of the map. @param {Point} at */
+export const below = ([x, z]) => pick([x, 11_000, z], [0, -1, 0]);
 
 /** @param {number} x @param {number} z @returns {Promise<{ chunks: number, findings: Finding[] }>} */
 export const findings = (x, z) => json(`findings?x=${x}&z=${z}`);

@@ -1,6 +1,6 @@
-// Turns the pointer and the keys into moves of the camera.
+// Turns the pointer and the keys into moves of the camera or the map, unless a tool takes them.
 
-import { add, axes, scale } from "./vector.js";
+/** @typedef {import("./plane.js").Point} Point */
 
 /** Each key's share of right, up and ahead. @type {Record<string, import("./vector.js").Vec3>} */
 const KEYS = {
@@ -19,76 +19,103 @@ const KEYS = {
 const CLICK = 4;
 
 /**
- * @typedef {object} Listener
- * @property {(travelled: boolean) => void} moved
- * @property {(place: [number, number] | null) => void} hovered A place in the picture, from -1 to 1, or none.
- * @property {(x: number, y: number) => void} clicked
+ * The camera or the map. A drag is in shares of the pane's height.
+ * @typedef {object} Steered
+ * @property {(across: number, down: number) => void} pan
+ * @property {(across: number, down: number) => void} [look] Without it, every drag pans.
+ * @property {(times: number, pixel: Point) => void} zoom
+ * @property {(way: import("./vector.js").Vec3, share: number) => void} travel
  */
 
-/** @param {HTMLCanvasElement} canvas @param {import("./camera.js").Camera} camera @param {Listener} listener */
-export function steer(canvas, camera, listener) {
-  /** @type {Map<number, [number, number]>} */
+/** @typedef {{ move: (pixel: Point) => void, release: (dragged: boolean) => void }} Taken */
+
+/**
+ * @typedef {object} Listener
+ * @property {(travelled: boolean) => void} moved
+ * @property {(pixel: Point | null) => void} hovered
+ * @property {(pixel: Point, alt: boolean) => Taken | null} pressed Offers a press to the tools.
+ * @property {(pixel: Point) => void} clicked A click that no tool took.
+ */
+
+/** Whether Space is down, which lends the pointer to the camera. */
+let lent = false;
+
+/** @param {HTMLCanvasElement} canvas @param {Steered} steered @param {Listener} listener */
+export function steer(canvas, steered, listener) {
+  /** @type {Map<number, Point>} */
   const pointers = new Map();
+  /** @type {Taken | null} */
+  let taken = null;
   let dragged = 0;
-  /** @param {PointerEvent} event @returns {[number, number]} */
-  const place = (event) => [
-    (2 * event.clientX) / canvas.clientWidth - 1,
-    1 - (2 * event.clientY) / canvas.clientHeight,
-  ];
+  /** @param {MouseEvent} event @returns {Point} */
+  const place = (event) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  };
+  const release = () => {
+    taken?.release(dragged >= CLICK);
+    taken = null;
+  };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("pointerdown", (event) => {
+    release();
+    canvas.focus();
     canvas.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    pointers.set(event.pointerId, place(event));
     dragged = pointers.size > 1 ? Infinity : 0;
+    listener.hovered(place(event));
+    if (pointers.size === 1 && event.button === 0 && !event.shiftKey && !lent) taken = listener.pressed(place(event), event.altKey);
   });
   canvas.addEventListener("pointermove", (event) => {
-    const last = pointers.get(event.pointerId);
-    listener.hovered(place(event));
+    const [last, now] = [pointers.get(event.pointerId), place(event)];
+    listener.hovered(now);
     if (!last) return;
-    const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
+    const [dx, dy] = [now[0] - last[0], now[1] - last[1]];
     const other = [...pointers.values()].find((pointer) => pointer !== last);
-    pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    pointers.set(event.pointerId, now);
     dragged += Math.hypot(dx, dy);
     if (dragged < CLICK) return;
+    if (taken) return taken.move(now);
     const [across, down] = [dx, dy].map((pixels) => pixels / canvas.clientHeight / pointers.size);
-    const panning = other !== undefined || event.shiftKey || event.buttons > 1;
+    const panning = other !== undefined || event.shiftKey || (event.buttons & 2) !== 0;
     if (other) {
-      const gap = (/** @type {number} */ x, /** @type {number} */ y) => Math.hypot(x - other[0], y - other[1]) + 1;
-      camera.zoom(gap(...last) / gap(event.clientX, event.clientY));
+      const gap = (/** @type {Point} */ [x, y]) => Math.hypot(x - other[0], y - other[1]) + 1;
+      steered.zoom(gap(last) / gap(now), other);
     }
-    if (panning) camera.pan(across, down);
-    else camera.turn(across * (camera.flying ? 1.5 : 3), down * (camera.flying ? 1.5 : 2));
+    if (panning || !steered.look) steered.pan(across, down);
+    else steered.look(across, down);
     listener.moved(panning);
   });
   canvas.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && dragged < CLICK && event.button === 0) listener.clicked(...place(event));
+    const clicked = pointers.delete(event.pointerId) && !taken && dragged < CLICK && event.button === 0;
+    release();
+    if (clicked) listener.clicked(place(event));
   });
   canvas.addEventListener("pointerleave", () => listener.hovered(null));
-  canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+  canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId) && release());
   canvas.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
-      camera.zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0012 : 0.04)));
+      steered.zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0012 : 0.04)), place(event));
       listener.moved(true);
     },
     { passive: false },
   );
-  steerByKeys(camera, listener);
 }
 
 /**
  * Whether a key is for the control that has the focus. A box takes all, and a list or a slider takes the arrows.
  * @param {KeyboardEvent} event
  */
-function isForControl({ target, code }) {
+export function isForControl({ target, code }) {
   if (!(target instanceof Element)) return false;
-  return target.matches(code.startsWith("Arrow") ? "input:not([type=checkbox]), select" : "[type=text], [type=number]");
+  return target.matches(/^(Arrow|Home)/.test(code) ? "input:not([type=checkbox]), select" : "[type=text], [type=number]");
 }
 
-/** @param {import("./camera.js").Camera} camera @param {Listener} listener */
-function steerByKeys(camera, listener) {
+/** @param {() => Steered} steered Whichever the keys are for now. @param {() => void} moved */
+export function steerByKeys(steered, moved) {
   /** @type {Set<string>} */
   const held = new Set();
   let [hurry, running] = [false, false];
@@ -96,17 +123,14 @@ function steerByKeys(camera, listener) {
   /** @param {number} before */
   const step = (before) => {
     const now = performance.now();
-    const { right, ahead } = axes(camera.bearing, camera.flying ? camera.tilt : 0);
-    const metres = (Math.min(now - before, 100) / 1000) * camera.distance * (hurry ? 2.4 : 0.6);
-    for (const [rightwards, upwards, onwards] of [...held].map((code) => KEYS[code])) {
-      camera.move(scale(add(add([0, upwards, 0], right, rightwards), ahead, onwards), metres));
-    }
-    listener.moved(true);
+    for (const code of held) steered().travel(KEYS[code], (Math.min(now - before, 100) / 1000) * (hurry ? 2.4 : 0.6));
+    moved();
     running = held.size > 0;
     if (running) requestAnimationFrame(() => step(now));
   };
   addEventListener("keydown", (event) => {
     hurry = event.shiftKey;
+    lent ||= event.code === "Space" && !isForControl(event);
     if (!(event.code in KEYS) || event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return;
     event.preventDefault();
     held.add(event.code);
@@ -114,7 +138,11 @@ function steerByKeys(camera, listener) {
   });
   addEventListener("keyup", (event) => {
     hurry = event.shiftKey;
+    lent &&= event.code !== "Space";
     held.delete(event.code);
   });
-  addEventListener("blur", () => held.clear());
+  addEventListener("blur", () => {
+    held.clear();
+    lent = false;
+  });
 }

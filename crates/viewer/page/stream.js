@@ -12,10 +12,15 @@ const LANES = 3;
 const MOST_FAULTS = 3;
 
 export class Stream {
-  /** Each chunk that was answered, by "x,z". One that failed has an error for a tile. */
-  #held = /** @type {Map<string, { cacheKey: string, tile?: Tile, error?: string }>} */ (new Map());
+  /** Each chunk that was answered, by "x,z". One that failed may have no tile. */
+  #held = /** @type {Map<string, { cacheKey: string, tile?: Tile }>} */ (new Map());
   /** The cache key that each chunk should have, nearest first. */
   #wanted = /** @type {Map<string, string>} */ (new Map());
+  /** The chunks that are missing or out of date, in the order in which they are asked for. */
+  #due = /** @type {Set<string>} */ (new Set());
+  #first = /** @type {[number, number] | null} */ (null);
+  /** Why each chunk that has failed did. */
+  #errors = /** @type {Map<string, string>} */ (new Map());
   #loading = /** @type {Set<string>} */ (new Set());
   /** The list that is needed, and the one that `#wanted` is. */
   #asked = "";
@@ -41,7 +46,11 @@ export class Stream {
 
   /** How many chunks are missing or out of date. */
   get behind() {
-    return [...this.#wanted].filter(([key, cacheKey]) => this.#held.get(key)?.cacheKey !== cacheKey).length;
+    return this.#due.size;
+  }
+
+  get shown() {
+    return this.#held.size;
   }
 
   get settled() {
@@ -50,7 +59,7 @@ export class Stream {
 
   /** Why chunks cannot be built: the first few reasons, and how many more there are. */
   get faults() {
-    const all = [...new Set([...this.#held.values()].flatMap(({ error }) => error ?? []))];
+    const all = [...new Set(this.#errors.values())];
     const more = all.length - MOST_FAULTS;
     return [...all.slice(0, MOST_FAULTS), ...(more > 0 ? [`and ${more} more`] : [])].join("\n");
   }
@@ -68,10 +77,21 @@ export class Stream {
     return asked === listed && held?.cacheKey === this.#wanted.get(key) ? held?.tile?.top(point) : undefined;
   }
 
-  /** @param {Vec3} focus @param {number} revision The world's. */
-  follow(focus, revision) {
+  /** The same, but from whatever is drawn there now. @param {number} x @param {number} z */
+  height(x, z) {
+    return this.#held.get(`${Math.floor(x / CHUNK)},${Math.floor(z / CHUNK)}`)?.tile?.height(x, z);
+  }
+
+  /** @param {Vec3} focus @param {number} revision The world's. @param {[number, number] | null} first Where the user is at work. */
+  follow(focus, revision, first) {
+    this.#first = first;
     this.#asked = `${chunkOf(focus)},${revision}`;
     if (!this.#listing && this.#asked !== this.#listed) this.#list().catch(this.failed);
+  }
+
+  /** Asks for nothing more until it next follows. */
+  rest() {
+    [this.#asked, this.#listed, this.#due] = ["", "", new Set()];
   }
 
   /** Asks again for whatever went unanswered. */
@@ -85,7 +105,13 @@ export class Stream {
       while (this.#listed !== this.#asked) {
         const asked = this.#asked;
         const [x, z] = asked.split(",").map(Number);
-        this.#wanted = new Map((await server.near(x, z)).map(([x, z, cacheKey]) => [`${x},${z}`, cacheKey]));
+        const near = await server.near(x, z);
+        if (!this.#asked) return;
+        this.#wanted = new Map(near.map(([x, z, cacheKey]) => [`${x},${z}`, cacheKey]));
+        const due = near.filter(([x, z, cacheKey]) => this.#held.get(`${x},${z}`)?.cacheKey !== cacheKey);
+        const [east, south] = this.#first?.map((metres) => metres / CHUNK - 0.5) ?? [x, z];
+        due.sort((a, b) => Math.hypot(a[0] - east, a[1] - south) - Math.hypot(b[0] - east, b[1] - south));
+        this.#due = new Set(due.map(([x, z]) => `${x},${z}`));
         this.#listed = asked;
         for (const key of this.#held.keys()) if (!this.#wanted.has(key)) this.#drop(key);
         this.#load();
@@ -97,9 +123,9 @@ export class Stream {
   }
 
   #load() {
-    for (const [key, cacheKey] of this.#wanted) {
+    for (const key of this.#due) {
       if (this.#loading.size >= LANES) return;
-      if (this.#held.get(key)?.cacheKey !== cacheKey && !this.#loading.has(key)) this.#fetch(key, cacheKey).catch(this.failed);
+      if (!this.#loading.has(key)) this.#fetch(key, this.#wanted.get(key) ?? "").catch(this.failed);
     }
   }
 
@@ -112,7 +138,10 @@ export class Stream {
     if (this.#wanted.get(key) === wanted) this.#wanted.set(key, cacheKey);
     if (this.#wanted.has(key)) {
       this.#drop(key);
-      this.#held.set(key, { cacheKey, error, tile: chunk && this.makeTile(x, z, chunk) });
+      this.#held.set(key, { cacheKey, tile: chunk && this.makeTile(x, z, chunk) });
+      if (error) this.#errors.set(key, error);
+      if (this.#wanted.get(key) === cacheKey) this.#due.delete(key);
+      else if (this.#asked) this.#due.add(key);
       this.built += 1;
     }
     this.#load();
@@ -123,6 +152,7 @@ export class Stream {
   #drop(key) {
     this.#held.get(key)?.tile?.release();
     this.#held.delete(key);
+    this.#errors.delete(key);
   }
 }
 

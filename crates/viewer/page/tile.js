@@ -28,7 +28,7 @@ export class Tile {
    * @param {number} x @param {number} z
    * @param {import("./server.js").ChunkData} data
    */
-  constructor(gl, standIns, x, z, { ground, walls, water, scatter, distances, side, heights, outer }) {
+  constructor(gl, standIns, x, z, { ground, walls, bridges, water, scatter, distances, side, heights, outer }) {
     const solid = (/** @type {import("./server.js").Solid} */ { positions, normals, colours, depths, levels }) =>
       new Geometry(gl)
         .attributes(positions, [3])
@@ -38,6 +38,7 @@ export class Tile {
         .triangles(levels);
     this.ground = solid(ground);
     this.walls = walls && solid(walls);
+    this.bridges = bridges && solid(bridges);
     this.water = water && new Geometry(gl).attributes(water.positions, [3]).triangles([water.indices]);
     this.layers = scatter.map(({ model, shadow, distance, instances }) => {
       const [standIn, geometry] = [/** @type {StandIn} */ (standIns.get(model)), new Geometry(gl)];
@@ -69,13 +70,23 @@ export class Tile {
     return Math.max(...[0, 1, side, side + 1].map((corner) => tops[j * side + i + corner]));
   }
 
+  /** The top at a point, between those of the corners round it. @param {number} x @param {number} z */
+  height(x, z) {
+    const { side, origin, tops } = this;
+    const [across, down] = [x - origin[0], z - origin[2]].map((metres) => (metres / CHUNK) * (side - 1));
+    const [i, j] = [across, down].map((cells) => Math.min(Math.floor(cells), side - 2));
+    const row = (/** @type {number} */ at) => tops[at] + (tops[at + 1] - tops[at]) * (across - i);
+    const north = row(j * side + i);
+    return north + (row((j + 1) * side + i) - north) * (down - j);
+  }
+
   /** The coarsest level of detail that may be drawn from so far. @param {number} distance */
   level(distance) {
     return this.distances.findLastIndex((from) => distance >= from);
   }
 
   release() {
-    for (const geometry of [this.ground, this.walls, this.water, ...this.layers.map((layer) => layer.geometry)]) {
+    for (const geometry of [this.ground, this.walls, this.bridges, this.water, ...this.layers.map((layer) => layer.geometry)]) {
       geometry?.release();
     }
   }

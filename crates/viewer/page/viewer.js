@@ -1,48 +1,43 @@
-// Ties the camera, the chunks and the controls to the running program.
+// Ties the stage, the tools and the controls to the running program.
 
-import { showEye, showHit, showProgress } from "./bar.js";
-import { Camera } from "./camera.js";
+import { showHit, showProgress } from "./bar.js";
 import { byId } from "./control.js";
+import { Editor } from "./editor.js";
 import { Findings } from "./findings.js";
-import { lookControls } from "./looks.js";
+import { Gestures } from "./gestures.js";
+import { Inspector } from "./inspector.js";
+import { lookControls, looksOf } from "./looks.js";
 import { showError, showNotice } from "./messages.js";
 import { Panel } from "./panel.js";
+import { bounds } from "./plane.js";
 import { Queue } from "./queue.js";
 import { recall, reload } from "./restart.js";
 import { Saving } from "./saving.js";
 import * as server from "./server.js";
-import { steer } from "./steering.js";
-import { Stream, chunkOf } from "./stream.js";
+import { listenForShortcuts } from "./shortcuts.js";
+import { Stage, VIEWS, canvasOf } from "./stage.js";
+import { steer, steerByKeys } from "./steering.js";
+import { chunkOf } from "./stream.js";
 import { add } from "./vector.js";
+
+/** @typedef {import("./plane.js").Point} Point */
+/** @typedef {import("./marks.js").Pane} Pane */
 
 /** Milliseconds between looks at the world file. */
 const POLL = 400;
-/** While chunks arrive, drawing waits this many times as long as the last picture took, so that it never starves them. */
-const PATIENCE = 3;
-/** The pixels that the panel covers. */
-const PANEL = 320;
 const STOPPED = `seamkit has stopped. Start \`seamkit view\` again with \`--port ${location.port}\`, and this page carries on.`;
 const KEPT = "Your unsaved changes return when you view this world again, on any port.";
 
 export class Viewer {
-  camera = new Camera();
   #connected = true;
-  /** Where the pointer is in the picture. @type {[number, number] | null} */
+  /** Where the pointer is. @type {{ pane: Pane, pixel: Point } | null} */
   #pointer = null;
-  /** When the next picture is due, and what will draw it. */
-  #due = Infinity;
-  #timer = 0;
-  #drawing = false;
-  /** The milliseconds that the last picture took. */
-  #cost = 0;
 
   /**
-   * @param {HTMLCanvasElement} canvas @param {import("./renderer.js").Renderer} renderer
-   * @param {import("./server.js").Kit[]} kits @param {import("./server.js").State} state
+   * @param {import("./renderer.js").Renderer} renderer @param {import("./server.js").Kit[]} kits
+   * @param {import("./server.js").Forms} forms @param {import("./server.js").State} state
    */
-  constructor(canvas, renderer, kits, state) {
-    this.canvas = canvas;
-    this.renderer = renderer;
+  constructor(renderer, kits, forms, state) {
     this.state = state;
     showNotice(state.notice);
     this.before = recall(state);
@@ -53,46 +48,40 @@ export class Viewer {
     this.picks = queue("picks");
     this.chores = queue("chores");
     this.downloads = queue("downloads");
-    const arrived = () => {
-      if (this.stream.settled) showError("stream");
-      this.#redraw(this.stream.settled ? 0 : PATIENCE * this.#cost);
-    };
-    /** @type {Stream} */
-    this.stream = new Stream((x, z, data) => renderer.tile(x, z, data), arrived, ended("stream"));
-    this.panel = new Panel(
-      kits,
-      (request, gesture) => this.#act("change", gesture ? { gesture } : {}, request),
-      () => this.#redraw(),
-    );
+    /** @type {import("./editor.js").Send} */
+    const send = (request, gesture, done) => this.#act("change", gesture ? { gesture } : {}, request, done);
+    this.editor = new Editor(state, send, () => this.#showEditor());
+    this.gestures = new Gestures(this.editor);
+    /** @type {Stage} */
+    this.stage = new Stage(renderer, this.editor, {
+      looks: () => ({ ...looksOf(this.looks), picked: this.panel.tab === "kit" ? this.panel.picked : null }),
+      drawn: () => this.findings.place(this.stage.camera),
+      progressed: () => this.#report(),
+      loaded: ended("stream"),
+    });
+    this.panel = new Panel(kits, (request, gesture) => send(() => request, gesture), () => this.stage.redraw());
+    this.inspector = new Inspector(this.editor, forms, {
+      choose: (tool) => this.#choose(tool),
+      visit: (thing) => this.#visit(thing),
+      kits: () => this.panel.usable,
+    });
     this.saving = new Saving((route, query = {}) => this.#act(route, query));
     this.findings = new Findings((point) => {
-      Object.assign(this.camera, { target: [...point], distance: 60 });
-      this.#moved(false);
+      Object.assign(this.stage.camera, { target: [...point], distance: 60 });
+      this.stage.show(this.stage.view === "map" ? "both" : this.stage.view);
     });
     this.looks = lookControls((name) => {
-      this.camera.flying = this.looks.camera === "fly";
-      if (name === "camera") canvas.focus();
+      this.stage.camera.flying = this.looks.camera === "fly";
+      if (name === "camera") byId("view").focus();
       if (name === "findings") this.#check();
+      this.#showEditor();
       this.#moved(false);
     }, this.before?.looks);
   }
 
   start() {
-    steer(this.canvas, this.camera, {
-      moved: (travelled) => this.#moved(travelled),
-      hovered: (place) => {
-        this.#pointer = place;
-        this.#hover();
-      },
-      clicked: (x, y) => {
-        this.picks.add("click", async () => {
-          const hit = await server.pick(this.camera.eye, this.camera.ray(x, y));
-          showHit(hit);
-          this.panel.pick(hit?.chunk ?? null, hit?.entry);
-          this.#redraw();
-        });
-      },
-    });
+    const { stage, panel, state, before } = this;
+    this.#listen();
     // A download waits for the changes before it, and holds up none after it.
     const download = (/** @type {() => Promise<void>} */ job) => () => {
       this.changes.add(job, async () => this.downloads.add(job, job));
@@ -100,21 +89,100 @@ export class Viewer {
     byId("save-world").onclick = download(server.downloadWorld);
     byId("save-glb").onclick = download(async () => {
       showNotice("Making the GLB…");
-      const made = server.downloadGlb(chunkOf(this.camera.focus), this.looks.shading === "flat");
+      const made = server.downloadGlb(chunkOf(stage.focus), this.looks.shading === "flat");
       showNotice(await made.finally(() => showNotice(null)));
     });
-    byId("reframe").onclick = () => this.#reframe();
+    byId("reframe").onclick = () => stage.fit();
+    for (const view of VIEWS) byId(`show-${view}`).onclick = () => stage.show(view);
     addEventListener("resize", () => this.#moved(false));
-    if (this.before) {
-      const { camera, middle, picked, entry } = this.before;
-      Object.assign(this.camera, camera);
-      Object.assign(this.panel, { picked, entry });
-      this.#followBlock(middle);
+
+    const drawable = state.contract > 1 && !state.lone;
+    stage.show(before?.view ?? (drawable ? "both" : "ground"));
+    panel.open(before?.tab ?? (drawable ? "draw" : "kit"));
+    if (before) {
+      Object.assign(stage.camera, before.camera);
+      Object.assign(stage.map, before.map);
+      Object.assign(panel, { picked: before.picked, entry: before.entry });
+      this.#followBlock(before.middle);
     } else {
-      this.#reframe();
+      stage.fit();
     }
+    this.editor.take(state);
     this.#show();
     void this.#watch();
+  }
+
+  #listen() {
+    const { stage, gestures, editor } = this;
+    /** @param {string} id @param {Pane} pane @param {import("./steering.js").Steered} steered */
+    const listen = (id, pane, steered) =>
+      steer(canvasOf(id), steered, {
+        moved: (travelled) => this.#moved(travelled),
+        hovered: (pixel) => {
+          this.#pointer = pixel && { pane, pixel };
+          this.#hover();
+        },
+        pressed: (pixel, alt) => {
+          const press = gestures.press(pane, pixel, alt);
+          if (!press) return null;
+          this.panel.open("draw");
+          return { move: (to) => editor.pointer && press.move(editor.pointer, to), release: press.release };
+        },
+        clicked: (pixel) => (gestures.click(pane, pixel) ? this.panel.open("draw") : this.#pickChunk(pane, pixel)),
+      });
+    listen("view", stage.ground, stage.camera);
+    listen("map", stage.map, stage.map);
+    byId("map").addEventListener("dblclick", () => {
+      if (editor.tool.gesture !== "select" || !editor.pointer) return;
+      stage.visit(editor.pointer);
+      stage.show("both");
+    });
+    const onMap = () => stage.view === "map" || this.#pointer?.pane === stage.map;
+    steerByKeys(() => (onMap() ? stage.map : stage.camera), () => this.#moved(true));
+    listenForShortcuts(editor, {
+      choose: (tool) => this.#choose(tool),
+      finish: () => gestures.finish(),
+      nextView: () => stage.show(VIEWS[(VIEWS.indexOf(stage.view) + 1) % VIEWS.length]),
+      frame: (selection) => (selection && editor.held ? this.#visit(editor.held.shown) : stage.fit()),
+    });
+  }
+
+  /** @param {import("./tools.js").Tool} tool */
+  #choose(tool) {
+    const { editor } = this;
+    if (tool.name === "stamp") {
+      this.chores.add("stamps", async () => {
+        editor.stamps = await server.stamps();
+        if (!editor.stamps.includes(tool.values.file)) tool.values.file = editor.stamps[0];
+        editor.changed();
+      });
+    }
+    this.panel.open("draw");
+    editor.choose(tool);
+    this.#hover();
+  }
+
+  /** @param {import("./thing.js").Thing} thing */
+  #visit({ lines, radius }) {
+    const { middle, reach } = bounds(lines.flat());
+    this.stage.visit(middle, Math.max(reach + radius, 40));
+  }
+
+  /** What the server finds at a pixel. The ground that the page has spares it a ray through every chunk on the way. @param {Pane} pane @param {Point} pixel */
+  #pick(pane, pixel) {
+    const [{ ground, stream, camera }, at] = [this.stage, pane.groundAt(pixel)];
+    const isKnown = at && (pane.flat || (stream.height(...at) !== undefined && this.editor.tool.gesture !== "select"));
+    return isKnown ? server.below(at) : server.pick(camera.eye, ground.ray(pixel));
+  }
+
+  /** @param {Pane} pane @param {Point} pixel */
+  #pickChunk(pane, pixel) {
+    this.picks.add("click", async () => {
+      const hit = await this.#pick(pane, pixel);
+      showHit(hit);
+      this.panel.pick(hit?.chunk ?? null, hit?.entry);
+      this.stage.redraw();
+    });
   }
 
   /** What this tab believes, for the server to check and to answer. @returns {import("./server.js").Query} */
@@ -139,139 +207,93 @@ export class Viewer {
   }
 
   #reload() {
-    const [{ target, bearing, tilt, distance, flying }, { picked, entry }] = [this.camera, this.panel];
-    const camera = { target, bearing, tilt, distance, flying };
-    reload(this.state, { camera, middle: this.state.frame.middle, looks: this.looks, picked, entry });
+    const [{ camera, map, view }, { picked, entry, tab }] = [this.stage, this.panel];
+    const { target, bearing, tilt, distance, flying } = camera;
+    reload(this.state, {
+      camera: { target, bearing, tilt, distance, flying },
+      map: { middle: map.middle, scale: map.scale },
+      middle: this.state.frame.middle,
+      looks: this.looks,
+      ...{ view, tab, picked, entry },
+    });
   }
 
   /**
    * Of the requests of one drag, the latest will do for all that wait.
-   * @param {string} route @param {import("./server.js").Query} query @param {unknown} [request]
+   * @param {string} route @param {import("./server.js").Query} query @param {() => unknown} [request]
+   * @param {(state: import("./server.js").State) => void} [done]
    */
-  #act(route, query, request) {
+  #act(route, query, request, done) {
     const { edition } = this.state;
     this.changes.add(query.gesture ?? Symbol(), async () => {
-      this.#take(await server.act(route, { ...this.#belief, edition, ...query }, request));
+      this.#take(await server.act(route, { ...this.#belief, edition, ...query }, request?.()), done);
     });
   }
 
-  /** @param {import("./server.js").State} state */
-  #take(state) {
+  /** @param {import("./server.js").State} state @param {(state: import("./server.js").State) => void} [done] */
+  #take(state, done) {
     if (state.revision < this.state.revision) return;
     const { middle } = this.state.frame;
-    if (!this.#connected) this.stream.resume();
+    if (!this.#connected) this.stage.stream.resume();
     [this.state, this.#connected] = [state, true];
     for (const past of ["connection", "downloads"]) showError(past);
     showNotice(state.notice);
+    this.editor.take(state);
+    done?.(state);
     this.#followBlock(middle);
     this.#show();
   }
 
-  /** Takes the camera along with a lone block that has moved. @param {import("./vector.js").Vec3} from Its middle before. */
+  /** Takes the camera and the map along with a lone block that has moved. @param {import("./vector.js").Vec3} from Its middle before. */
   #followBlock(from) {
-    if (this.state.lone) this.camera.move(add(this.state.frame.middle, from, -1));
+    if (!this.state.lone) return;
+    const [{ camera, map }, step] = [this.stage, add(this.state.frame.middle, from, -1)];
+    camera.move(step);
+    map.middle = [map.middle[0] + step[0], map.middle[1] + step[2]];
   }
 
   #show() {
     showError("state", this.state.error);
-    this.panel.show(this.state);
-    this.saving.show(this.state, this.#connected);
+    this.#showControls();
     this.#check();
     this.#moved(false);
   }
 
+  #showControls() {
+    this.editor.free = this.#connected && !this.state.question;
+    this.panel.show(this.state);
+    this.saving.show(this.state, this.#connected);
+    this.#showEditor();
+  }
+
+  #showEditor() {
+    this.inspector.show(this.stage.camera.flying);
+    this.stage.remark();
+  }
+
   #check() {
     this.chores.add("check", async () => {
-      await this.findings.check(this.looks.findings ? chunkOf(this.camera.focus) : null);
-      this.findings.place(this.camera);
+      await this.findings.check(this.looks.findings ? chunkOf(this.stage.focus) : null);
+      this.findings.place(this.stage.camera);
     });
   }
 
   /** Tells what is under the pointer now. */
   #hover() {
+    const { pane = this.stage.map, pixel = null } = this.#pointer ?? {};
+    byId("stage").style.setProperty("--cursor", this.gestures.hover(pane, pixel));
+    this.stage.remark();
     if (!this.#pointer || !this.#connected) return showHit(null);
     this.picks.add("hover", async () => {
-      const hit = this.#pointer && (await server.pick(this.camera.eye, this.camera.ray(...this.#pointer)));
+      const hit = this.#pointer && (await this.#pick(this.#pointer.pane, this.#pointer.pixel));
       showHit(this.#pointer && hit);
     });
   }
 
-  #reframe() {
-    this.#fit();
-    this.camera.frame(this.state.frame.middle, this.state.frame.radius);
-    this.#moved(false);
-  }
-
-  #fit() {
-    const { canvas, camera } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(side, 1));
-    const [across, down] = [width, height].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
-    if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
-    [camera.aspect, camera.shift] = [width / height, width > 2.5 * PANEL ? PANEL / width : 0];
-  }
-
   /** @param {boolean} travelled */
   #moved(travelled) {
-    this.stream.follow(this.camera.focus, this.state.revision);
-    this.#settle(travelled);
+    this.stage.moved(travelled);
     if (this.#pointer) this.#hover();
-    this.#redraw();
-  }
-
-  /** @param {boolean} travelled */
-  #settle(travelled) {
-    const { camera, stream, state } = this;
-    // While chunks arrive, the ground that is held may be that of the world before.
-    const lowest = Math.max(state.sea ?? -Infinity, stream.settled ? stream.lowest : -Infinity);
-    camera.settle((point) => stream.top(point), lowest, travelled);
-  }
-
-  /** Pictures are drawn only when something has changed, and never while the GPU is still at work on the last. */
-  #redraw(delay = 0) {
-    const due = performance.now() + delay;
-    if (due < this.#due) {
-      this.#due = due;
-      clearTimeout(this.#timer);
-      if (!this.#drawing) this.#timer = window.setTimeout(() => void this.#draw(), delay);
-    }
-    this.#report();
-  }
-
-  async #draw() {
-    const { gl } = this.renderer;
-    const frame = () => new Promise(requestAnimationFrame);
-    this.#drawing = true;
-    await frame();
-    const start = performance.now();
-    this.#due = Infinity;
-    this.#fit();
-    // Ground may have arrived above the eye.
-    this.#settle(false);
-    showEye(this.camera.eye);
-    const { shading, scatter, shadows, chunk_lines, block_outlines, sun_bearing, sun_height } = this.looks;
-    this.renderer.draw(this.camera, this.stream.tiles, this.state, {
-      flat: shading === "flat",
-      scatter: scatter === true,
-      shadows: shadows === true,
-      chunkLines: chunk_lines === true,
-      outlines: block_outlines === true,
-      sunBearing: Number(sun_bearing),
-      sunHeight: Number(sun_height),
-      picked: this.panel.picked,
-    });
-    this.findings.place(this.camera);
-    const fence = /** @type {WebGLSync} */ (gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0));
-    gl.flush();
-    do await new Promise((resolve) => setTimeout(resolve, 2));
-    while (gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED);
-    gl.deleteSync(fence);
-    [this.#cost, this.#drawing] = [performance.now() - start, false];
-
-    const wanted = this.#due < Infinity;
-    const patient = this.#due > performance.now();
-    this.#due = Infinity;
-    if (wanted) this.#redraw(patient && !this.stream.settled ? PATIENCE * this.#cost : 0);
-    this.#report();
   }
 
   /** Notes how a request ended. @param {string} source @param {unknown} [error] */
@@ -282,16 +304,15 @@ export class Viewer {
     this.#connected = false;
     showError("connection", this.state.changed ? `${STOPPED} ${KEPT}` : STOPPED);
     // A control that was moved too late goes back to what was kept.
-    this.panel.show(this.state);
-    this.saving.show(this.state, false);
+    this.editor.held = null;
+    this.#showControls();
     showHit(null);
   }
 
   #report() {
-    const { stream } = this;
+    const { stream, busy } = this.stage;
     showError("chunks", stream.faults);
     showProgress(stream);
-    const busy = [this.changes, this.picks, this.chores, this.downloads].some((queue) => queue.busy);
-    document.body.ariaBusy = `${busy || !stream.settled || this.#drawing || this.#due < Infinity}`;
+    document.body.ariaBusy = `${busy || [this.changes, this.picks, this.chores, this.downloads].some((queue) => queue.busy)}`;
   }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value as Json, json};
 
 use crate::lone;
 use crate::scene::Scene;
+use crate::tables::TableChange;
 
 const BLENDS: [(&str, Blend); 3] = [("straight", Blend::Straight), ("organic", Blend::Organic), ("none", Blend::None)];
 
@@ -19,6 +20,8 @@ pub(crate) enum Change {
     Knob { entry: usize, name: String, value: Json },
     Kit { entry: usize, kit: String },
     Cell { chunk: [i32; 2], kit: String },
+    Paint { chunks: Vec<[i32; 2]>, kit: String },
+    Table(TableChange),
     Roll,
 }
 
@@ -40,6 +43,10 @@ impl Change {
             }
             Change::Kit { entry, kit } => text.return_to_kit(find(entry)?.0, &kit, earlier),
             Change::Cell { chunk: [x, z], kit } => text.return_cell_to_kit(ChunkPos::new(x, z), &kit, earlier),
+            Change::Paint { chunks, kit } => {
+                text.paint_cells(&Vec::from_iter(chunks.into_iter().map(|[x, z]| ChunkPos::new(x, z))), &kit)
+            }
+            Change::Table(change) => return change.apply(&mut text).map(|()| text),
             Change::Roll => text.set(Setting::Seed(lone::roll(&scene.world))),
         };
         done.map(|()| text).map_err(|error| refusal(&error))

@@ -12,7 +12,8 @@ use std::time::Duration;
 const MOST_CONNECTIONS: usize = 64;
 /// Bytes of a request's head, which holds the cookies of everything else on localhost too.
 const LARGEST_HEAD: u64 = 64 << 10;
-const LARGEST_BODY: usize = 16 << 10;
+/// Room for a road of the most points, as it was and as it is to be.
+const LARGEST_BODY: usize = 1 << 20;
 /// How long a connection may be silent.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// The page may load only from this server, and no other page may frame it or read its answers.

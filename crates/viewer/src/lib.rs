@@ -9,10 +9,12 @@ mod glb;
 mod history;
 mod http;
 mod lone;
+mod map;
 mod routes;
 mod scene;
 mod session;
 mod surroundings;
+mod tables;
 mod tile;
 mod work;
 

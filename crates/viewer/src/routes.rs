@@ -2,17 +2,19 @@
 
 use seamkit_contract::{ChunkPos, Point};
 use seamkit_wire::kit_json;
-use seamkit_world::Shading;
+use seamkit_world::{Extent, Shading};
 use serde_json::{Value as Json, json};
 
 use crate::http::{Request, Response};
 use crate::scene::Scene;
 use crate::session::{Action, Asker, Session};
-use crate::{files, findings, glb, tile};
+use crate::{files, findings, glb, map, tables, tile};
 
 const BYTES: &str = "application/octet-stream";
 /// The metres that a ray is followed.
 const FURTHEST_PICK: f64 = 16_000.0;
+/// The most chunks along a side of the rectangle whose cache keys the map asks for.
+const MOST_MAPPED: f64 = 64.0;
 
 pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, Response> {
     let chunk = || Ok::<_, Response>(Point::new(64.0 * index(request, "x")?, 64.0 * index(request, "z")?).chunk());
@@ -20,8 +22,11 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
     let asker = Asker { process: optional("process"), edition: optional("edition"), picked: chunk().ok() };
     let act = |action| session.act(action, &asker).map(reply).map_err(|why| Response::refusal(409, why));
     let scene = session.scene();
+    let keyed = |pos: ChunkPos| json!([pos.x, pos.z, scene.cache_key(pos)]);
     Ok(match (request.method.as_str(), request.path.as_str()) {
         ("GET", "/kits") => reply(session.registry.iter().map(kit_json).collect()),
+        ("GET", "/forms") => reply(tables::forms()),
+        ("GET", "/stamps") => reply(json!(session.images())),
         ("GET", "/models") => Response::new(BYTES, tile::models()),
         ("GET", "/state") => reply(session.state_unless(request.number("seen")? as u64, &asker).unwrap_or_default()),
         ("POST", "/change") => {
@@ -35,9 +40,16 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
         ("POST", "/answer") => {
             act(Action::Answer { question: request.number("question")? as u64, keep: request.number("keep")? != 0.0 })?
         }
-        ("GET", "/near") => {
-            reply(scene.near(chunk()?).into_iter().map(|pos| json!([pos.x, pos.z, scene.cache_key(pos)])).collect())
+        ("GET", "/near") => reply(scene.near(chunk()?).into_iter().map(keyed).collect()),
+        ("GET", "/within") => {
+            let side = |name| request.number(name).map(|chunks| chunks.clamp(1.0, MOST_MAPPED) as u32);
+            let chunks = Extent::new(chunk()?, [side("across")?, side("down")?]).chunks();
+            reply(chunks.filter(|&pos| scene.terrain.contains(pos)).map(keyed).collect())
         }
+        ("GET", "/map") => match optional("pitch").and_then(|it| map::PITCHES.into_iter().find(|&p| it == u64::from(p))) {
+            Some(pitch) => Response::new(BYTES, map::from_afar(&scene, chunk()?, pitch)),
+            None => Response::new(BYTES, map::of_chunk(&scene, chunk()?)),
+        },
         ("GET", "/chunk") => Response::new(BYTES, tile::encode(&scene, chunk()?)),
         ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
         ("GET", "/findings") => {

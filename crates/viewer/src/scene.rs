@@ -11,7 +11,7 @@ use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
 use crate::surroundings::Surroundings;
-use crate::{change, lone};
+use crate::{change, lone, tables};
 
 /// The most warnings that the page lists.
 const MOST_WARNINGS: usize = 4;
@@ -23,17 +23,20 @@ pub(crate) struct Scene {
     pub surroundings: Surroundings,
     /// The entries of the file that name a kit.
     pub entries: Vec<(EntryId, Recipe)>,
+    /// Rises whenever more than routes and edits has changed, and so the land may look different from afar.
+    land: u64,
     cache_keys: CacheKeys,
 }
 
 impl Scene {
-    /// The `last` scene saves hashing the world's images again.
-    pub(crate) fn new(text: WorldText, world: World, last: Option<&Scene>) -> Scene {
+    /// The `last` scene saves hashing the world's images again. `same_land` says that it has this one's land.
+    pub(crate) fn new(text: WorldText, world: World, last: Option<&Scene>, same_land: bool) -> Scene {
+        let land = last.map_or(0, |last| last.land + u64::from(!same_land));
         let entries = text.entries().into_iter().filter_map(|entry| Some((entry.id, entry.recipe?))).collect();
         let surroundings = Surroundings::new(&world);
         let cache_keys = CacheKeys::new(&world, last.map(|last| (&*last.world, &last.cache_keys)));
         let terrain = Terrain::new(world);
-        Scene { text, world: terrain.world(), terrain, surroundings, entries, cache_keys }
+        Scene { text, world: terrain.world(), terrain, surroundings, entries, land, cache_keys }
     }
 
     /// The chunks to show round a chunk, nearest first.
@@ -97,6 +100,11 @@ impl Scene {
             "warnings": Json::from_iter(warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).chain(more)),
             "settings": change::settings(world, self.text.pitch()),
             "entries": Json::from_iter(self.entries.iter().map(entry)),
+            "tables": tables::describe(&self.text),
+            "survey": tables::survey(world),
+            "land": self.land,
+            "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
+            "cells": self.text.has_cells(),
             "kitFiles": Json::from_iter(self.text.registry().iter().filter(|kit| kit.sha256().is_some()).map(kit_json)),
             "contract": world.base().contract().number(),
             "layout": world.layout().name(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use seamkit_contract::{ChunkPos, Registry};
+use seamkit_world::{Files, Folder};
 use serde_json::{Value as Json, json};
 
 use crate::change::{Change, refusal};
@@ -14,6 +15,10 @@ use crate::history::Way;
 use crate::lone;
 use crate::scene::Scene;
 use crate::work::Work;
+
+const IMAGES: [&str; 4] = [".png", ".exr", ".tif", ".tiff"];
+/// The most images that the page offers as stamps.
+const MOST_IMAGES: usize = 200;
 
 pub(crate) struct Session {
     pub registry: Registry,
@@ -102,6 +107,15 @@ impl Session {
         self.live().work.file.as_ref().map(|file| file.path.clone())
     }
 
+    /// The images beside the world file, which a stamp can name.
+    pub(crate) fn images(&self) -> Vec<String> {
+        let is_image = |name: &String| IMAGES.iter().any(|ending| name.to_lowercase().ends_with(ending));
+        let mut names = Vec::from_iter(Folder::of(self.path().unwrap_or_default()).list("").into_iter().filter(is_image));
+        names.sort();
+        names.truncate(MOST_IMAGES);
+        names
+    }
+
     /// The world file with all of the page's changes, even those that the file on disk has no place for.
     pub(crate) fn own_version(&self) -> Vec<u8> {
         let [_, ours] = self.live().work.versions();
@@ -182,6 +196,7 @@ impl Session {
             "revision": live.revision,
             "edition": live.edition,
             "name": work.name,
+            "refused": refused.is_some(),
             "error": (!errors.is_empty()).then(|| errors.join("\n\n")),
             "notice": live.notice,
             "changed": work.is_changed(),

@@ -70,7 +70,7 @@ impl Work {
         Ok(Work {
             name: name.into(),
             registry: registry.clone(),
-            scene: Scene::new(saved.clone(), world, None).into(),
+            scene: Scene::new(saved.clone(), world, None, false).into(),
             saved,
             file: None,
             images,
@@ -130,7 +130,7 @@ impl Work {
     fn merge_with(&mut self, disk: WorldText) -> Result<(), FileError> {
         let [base, ours] = self.versions();
         let merged = disk.merged(&base.0, &ours.0, true);
-        let conflicts = match merged.and_then(|merged| self.show(merged.text).map(|()| merged.conflicts)) {
+        let conflicts = match merged.and_then(|merged| self.show_anew(merged.text).map(|()| merged.conflicts)) {
             Ok(conflicts) => Vec::from_iter(
                 conflicts
                     .into_iter()
@@ -138,7 +138,7 @@ impl Work {
             ),
             // Each is a world, and the two together are none.
             Err(error) => {
-                self.show(disk.clone())?;
+                self.show_anew(disk.clone())?;
                 vec![
                     json!({ "key": "the whole world", "page": "changed", "file": "changed", "obstacle": refusal(&error) }),
                 ]
@@ -243,9 +243,18 @@ impl Work {
         Ok(())
     }
 
+    /// Shows a change of the page's, with all that it leaves as it was taken over from the last world.
     fn show(&mut self, text: WorldText) -> Result<(), FileError> {
+        let last = &self.scene;
+        let (world, same_land) = (text.world_after(&last.text, &last.world, &self.images)?, text.has_ground_of(&last.text));
+        self.scene = Scene::new(text, world, Some(last), same_land).into();
+        Ok(())
+    }
+
+    /// Shows a text whose images and kit files may have changed too.
+    fn show_anew(&mut self, text: WorldText) -> Result<(), FileError> {
         let world = self.load(&text)?;
-        self.scene = Scene::new(text, world, Some(&self.scene)).into();
+        self.scene = Scene::new(text, world, Some(&self.scene), false).into();
         Ok(())
     }
 
