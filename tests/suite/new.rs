@@ -1,4 +1,4 @@
-//! `seamkit new`. What takes compiling the new crate is in `.ci/tutorial`.
+//! `seamkit new` and `seamkit init`. What takes compiling the new crate is in `.ci/tutorial`.
 
 use std::fs;
 use std::path::Path;
@@ -140,4 +140,27 @@ fn the_crate_bans_all_that_seamkit_bans_itself() {
     };
     let theirs = bans(&fs::read_to_string(scratch.path().join("downs/clippy.toml")).unwrap());
     assert!(bans(include_str!("../../clippy.toml")).iter().all(|ban| theirs.contains(ban)));
+}
+
+#[test]
+fn init_writes_a_sound_world_and_never_replaces_a_file() {
+    let scratch = tempdir().unwrap();
+    let init = |arguments: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_seamkit"));
+        let output = command.current_dir(scratch.path()).arg("init").args(arguments).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let (code, said) = init(&[]);
+    assert!(code == 0 && said.contains("seamkit view world.toml"), "{said}");
+    let world = seamkit::World::load(scratch.path().join("world.toml"), &seamkit::kits::bundled()).unwrap();
+    assert_eq!((world.warnings().len(), world.base().settings().drawing.rivers.len()), (0, 1));
+    assert!(init(&["my isle"]).1.contains("seamkit view 'my isle.toml'"));
+
+    fs::write(scratch.path().join("world.toml"), "mine").unwrap();
+    for (arguments, words) in [(&["."][..], "already exists"), (&[], "already exists"), (&["no/w.toml"], "its folder")] {
+        let (code, said) = init(arguments);
+        assert!(code == 2 && said.contains(words), "{said}");
+    }
+    assert_eq!(fs::read_to_string(scratch.path().join("world.toml")).unwrap(), "mine");
+    assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 2);
 }

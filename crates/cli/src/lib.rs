@@ -7,6 +7,7 @@ mod check_tiles;
 mod completions;
 mod elevation;
 mod error;
+mod init;
 mod judge;
 mod kits;
 mod lone;
@@ -53,6 +54,8 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Write a first world file, to open in the viewer
+    Init(init::Args),
     /// Build a world file into meshes, a picture and a manifest
     Build(build::Args),
     /// Make one build of its shards, and check the seams between them
@@ -65,7 +68,7 @@ enum Command {
     Preview(preview::Args),
     /// Print the height, normal, kit, surface and water level at points of a world
     Query(query::Args),
-    /// Show a kit or a world live in the browser, with its knobs
+    /// Draw a world, or try a kit's knobs, live in the browser
     View(view::Args),
     /// Print the elevation that a map gives, as a table that pins it in the world file
     Elevation(elevation::Args),
@@ -92,6 +95,7 @@ enum Command {
 impl Command {
     fn run(self, registry: &Registry, seamkit: &Path) -> Result<ExitCode, Error> {
         match self {
+            Command::Init(args) => init::run(args)?,
             Command::Build(args) => build::run(args, registry)?,
             Command::Block(args) => block::run(args, registry)?,
             Command::Kits(args) => kits::run(args, registry)?,

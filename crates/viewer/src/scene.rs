@@ -7,7 +7,7 @@ use std::sync::Arc;
 use seamkit_build::CacheKeys;
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
 use seamkit_wire::{kit_json, value_json};
-use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
+use seamkit_world::{EntryId, Extent, LayoutKind, TableList, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
 use crate::surroundings::Surroundings;
@@ -101,7 +101,7 @@ impl Scene {
             "settings": change::settings(world, self.text.pitch()),
             "entries": Json::from_iter(self.entries.iter().map(entry)),
             "tables": tables::describe(&self.text),
-            "survey": tables::survey(world),
+            "survey": tables::survey(world, self.text.tables(TableList::Route).len()),
             "land": self.land,
             "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
             "cells": self.text.has_cells(),

@@ -69,14 +69,13 @@ pub(crate) fn describe(text: &WorldText) -> Json {
     TableList::ALL.into_iter().map(|list| (list.name(), tables(list))).collect()
 }
 
-/// What the tables leave open: where each site came to lie, and the way that each road takes.
-pub(crate) fn survey(world: &World) -> Json {
+/// What the tables leave open: where each site came to lie, and the way that each of so many routes takes.
+pub(crate) fn survey(world: &World, routes: usize) -> Json {
     let place = |at: Point| at.metres().map(|metres| number(metres.round()));
     let sites = world.edits().sites().map(|site| json!({ "name": site.name, "at": place(site.at) }));
-    let roads = world.edits().roads().map(|road| {
+    let roads = world.edits().roads().take(routes).enumerate().map(|(route, road)| {
         let line = road.line.iter().step_by(ROAD_STEP).chain(road.line.last()).map(|point| place(point.at));
-        let bridges = road.crossings.iter().map(|crossing| crossing.ends().map(|end| place(end.at)));
-        json!({ "line": Vec::from_iter(line), "crossings": Vec::from_iter(bridges) })
+        json!({ "route": route, "line": Vec::from_iter(line) })
     });
     json!({ "sites": Json::from_iter(sites), "roads": Json::from_iter(roads) })
 }

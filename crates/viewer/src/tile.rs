@@ -51,6 +51,7 @@ fn tile(packet: &mut Packet, scene: &Scene, chunk: &Chunk) -> Json {
     json!({
         "ground": ground,
         "walls": walls,
+        "bridges": null,
         "water": water,
         "scatter": Json::from_iter(chunk.scatter.iter().map(|scatter| layer(packet, chunk, scatter, &inside))),
         "distances": Lod::ALL.map(|lod| levels.distance(lod)),

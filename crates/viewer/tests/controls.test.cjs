@@ -158,6 +158,7 @@ describe("the viewer's controls", () => {
 
   it("leaves a number alone while it is being typed", async (test) => {
     const { page, file, holds } = await session(test, browser, MAP);
+    await page.click("#tab-world");
     const box = page.getByRole("spinbutton", { name: "relief" });
     await box.fill("2");
     // A world with no sea has one control fewer.
@@ -176,7 +177,6 @@ describe("the viewer's controls", () => {
     const fault = await page.innerText("#error");
     assert.match(fault, /cracked/);
     await page.check("#looks-findings");
-    await page.locator("#panel > summary").scrollIntoViewIfNeeded();
     const finding = page.locator("#findings button").first();
     await finding.waitFor();
     const onTop = (item) => {

@@ -44,6 +44,18 @@ async function view(program, args, { port = "0", cwd } = {}) {
   return { address, port: new URL(address).port, stop: () => (child.kill("SIGKILL"), exit) };
 }
 
+/** Has each action on a control first open the panel's tab that holds it, as a user would. @param {any} page */
+function openTabs(page) {
+  for (const action of ["check", "click", "dblclick", "fill", "focus", "hover", "selectOption"]) {
+    const act = page[action].bind(page);
+    page[action] = async (/** @type {string} */ control, /** @type {unknown[]} */ ...more) => {
+      const tab = await page.locator(control).first().evaluate((/** @type {Element} */ it) => it.closest("aside > [hidden]")?.id);
+      if (tab) await page.locator(`#${tab.replace("page", "tab")}`).click();
+      return act(control, ...more);
+    };
+  }
+}
+
 /** @param {import("playwright-core").Browser} browser @param {string} address */
 async function open(browser, address, viewport = { width: 960, height: 600 }) {
   const page = await browser.newPage({ viewport });
@@ -54,12 +66,13 @@ async function open(browser, address, viewport = { width: 960, height: 600 }) {
   page.on("pageerror", (error) => noise.push(`${error.stack}`));
   page.on("request", (request) => request.url().includes(address.slice(0, -1)) || noise.push(request.url()));
   await page.goto(address);
+  openTabs(page);
 
   const settle = () => page.locator("body[aria-busy=false]").waitFor({ state: "attached" });
-  /** The terrain, to the right of the panel and below any error. */
+  /** The terrain, to the right of the panel, below any error and above the line of help. */
   const picture = async () => {
     await settle();
-    const clip = { x: 330, y: 130, width: viewport.width - 330, height: viewport.height - 170 };
+    const clip = { x: 330, y: 130, width: viewport.width - 330, height: viewport.height - 220 };
     return PNG.sync.read(await page.screenshot({ clip })).data;
   };
   /** How many chunks are shown, and how many have been built so far. */
@@ -98,14 +111,14 @@ async function open(browser, address, viewport = { width: 960, height: 600 }) {
  * @param {import("node:test").TestContext} test @param {import("playwright-core").Browser} browser
  * @param {string | Buffer} text @param {string[]} args
  */
-async function session(test, browser, text, args = ["world.toml"], program = process.env.SEAMKIT ?? "") {
+async function session(test, browser, text, args = ["world.toml"], program = process.env.SEAMKIT ?? "", viewport = { width: 800, height: 500 }) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "seamkit-"));
   const file = path.join(cwd, "world.toml");
   fs.writeFileSync(file, text);
   let server = await view(program, args, { cwd });
   const { address, port } = server;
   test.after(() => server.stop().then(() => fs.rmSync(cwd, { recursive: true })));
-  const tab = await open(browser, address, { width: 800, height: 500 });
+  const tab = await open(browser, address, viewport);
   test.after(() => tab.page.close());
   await tab.settle();
   /** Starts the command again on the same port, and waits until the tab has noticed. */

@@ -155,7 +155,7 @@ fn any_table() -> impl Strategy<Value = TextTable> {
         let road = road([]).with("points", TextValue::List(points));
         if wide { road.with("width", 4.0) } else { road }
     });
-    prop_oneof![roads, (8..11).prop_map(|x| hole(x.into()))]
+    prop_oneof![roads, (8..11_u8).prop_map(|x| hole(x.into()))]
 }
 
 proptest! {
