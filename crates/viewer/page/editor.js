@@ -110,7 +110,7 @@ export class Editor {
     this.send(request, gesture, (state) => {
       held.filed = (!state.refused && this.#find(list, to, held.filed?.place)) || held.filed;
       if (held.shown.table !== to) return void (held.sending = false);
-      Object.assign(held, { sending: false, refused: state.refused, shown: state.refused ? held.shown : held.filed });
+      Object.assign(held, { sending: false, refused: state.refused, shown: (!state.refused && held.filed) || held.shown });
     });
   }
 

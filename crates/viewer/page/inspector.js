@@ -19,9 +19,11 @@ const SLIDERS = {
 const PLAIN = ["grade", "density", "strength", "turn"];
 /** The keys that say how an image is stored, which are left to the file. */
 const OF_IMAGES = ["first_row", "byte_order"];
+/** The knobs that only a block has. */
+const OF_BLOCKS = ["pitch", "size", "clearing"];
 /** The most things that are listed. Any other can be clicked. */
 const MOST_LISTED = 300;
-const HANDLES = "Drag a point, or a dot between two for a new one · Delete removes the point, or with none the whole";
+const HANDLES = "Drag a point, or a small dot for a new one · Delete removes the point";
 
 export class Inspector {
   /** What the list and the hint were made for. */
@@ -30,7 +32,7 @@ export class Inspector {
 
   /**
    * @param {import("./editor.js").Editor} editor @param {import("./server.js").Forms} forms
-   * @param {{ choose: (tool: Tool) => void, visit: (thing: Thing) => void, kits: () => string[] }} page
+   * @param {{ choose: (tool: Tool) => void, visit: (thing: Thing) => void, kits: () => import("./server.js").Kit[] }} page
    */
   constructor(editor, forms, page) {
     this.editor = editor;
@@ -43,11 +45,23 @@ export class Inspector {
     byId("tools").replaceChildren(...GROUPS.flatMap((tools, n) => [...(n > 0 ? [element("hr")] : []), ...tools.map(button)]));
     byId("delete").onclick = () => editor.remove(true);
     this.controls = new Controls("values", (name, value, gesture) => this.#set(name, value, gesture));
+    this.knobs = new Controls("zone-knobs", (name, value, gesture) => {
+      const { knobs: old, ...table } = editor.held?.shown.table ?? {};
+      const knobs = { ...old, [name]: value };
+      if (value === this.#zoneKnobs.find((knob) => knob.name === name)?.default) delete knobs[name];
+      editor.change(Object.keys(knobs).length > 0 ? { ...table, knobs } : table, gesture);
+    });
   }
 
   /** The selected thing, unless that is the stroke of the brush in hand. */
   get #held() {
     return this.editor.tool.gesture === "stroke" ? null : this.editor.held;
+  }
+
+  /** The knobs of the selected zone's kit. */
+  get #zoneKnobs() {
+    const knobs = this.page.kits().find(({ name }) => name === this.#held?.shown.table.kit)?.knobs ?? [];
+    return knobs.filter(({ name }) => !OF_BLOCKS.includes(name));
   }
 
   /** @param {boolean} flying */
@@ -65,6 +79,7 @@ export class Inspector {
     const [made, values] = held ? [held.shown.tool, { ...held.shown.table }] : [tool, tool.values];
     if (held && held.stop >= 0) values.height = held.shown.heightAt(held.stop) ?? values.height;
     this.controls.show(hindrance ? [] : this.#knobs(made, values), ({ name, default: usual }) => values[name] ?? usual ?? "");
+    this.knobs.show(this.#zoneKnobs, ({ name, default: usual }) => values.knobs?.[name] ?? usual);
 
     const lift = held?.shown.list === "range" ? " · Alt-drag sets its height" : "";
     const handles = held?.shown.key ? HANDLES + lift : "Drag its middle to move it, or the square to size it";
@@ -85,7 +100,7 @@ export class Inspector {
     return knobs.map((knob) => {
       const { name, type } = knob;
       const choice = (/** @type {string[]} */ options) => ({ ...knob, type: "choice", options: [...new Set([...options, values[name]])] });
-      if (type === "kit") return choice(this.page.kits());
+      if (type === "kit") return choice(this.page.kits().map((kit) => kit.name));
       if (name === "file") return choice(this.editor.stamps);
       const optional = knob.default === undefined && !(name in (TOOLS.find((it) => it.name === tool)?.values ?? {}));
       if (type !== "number") return { ...knob, optional };

@@ -129,7 +129,8 @@ export class MapPane {
       context.fillText(`${metres}`, 0, 0);
       context.restore();
     }
-    context.fillText("z╲x", RULER / 2 + 1, RULER / 2);
+    context.fillText("x", RULER + 6, RULER / 2);
+    context.fillText("z", RULER / 2, RULER + 6);
 
     const metres = roundUp(50 * this.scale);
     const [left, right, y] = [width - 46 - metres / this.scale, width - 46, RULER + 24];

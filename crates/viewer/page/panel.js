@@ -9,7 +9,7 @@ const TABS = ["draw", "world", "kit"];
 
 export class Panel {
   tab = TABS[0];
-  /** The names of the kits that the world can have. @type {string[]} */
+  /** The kits that the world can have. @type {import("./server.js").Kit[]} */
   usable = [];
   /** The id of the entry of the world file whose knobs are shown. */
   entry = "";
@@ -83,7 +83,7 @@ export class Panel {
     const kits = new Map([...this.kits, ...state.kitFiles].map((kit) => [kit.name, kit]));
     const usable = [...kits.values()].filter(({ contract }) => contract <= state.contract);
     const [entry, names] = [state.entries[this.#place], usable.map(({ name }) => name).sort()];
-    this.usable = names;
+    this.usable = usable.sort((a, b) => a.name.localeCompare(b.name));
     const kit = kits.get(entry.kit);
     /** @param {string} name @param {string[]} options @param {string} help @returns {Knob} */
     const choice = (name, options, help) => ({ name, type: "choice", options, help });

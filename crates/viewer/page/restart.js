@@ -7,7 +7,6 @@ import { showNotice } from "./messages.js";
  * @typedef {object} Viewpoint
  * @property {Pick<import("./camera.js").Camera, "target" | "bearing" | "tilt" | "distance" | "flying">} camera
  * @property {Pick<import("./map.js").MapPane, "middle" | "scale">} map
- * @property {import("./stage.js").View} view
  * @property {string} tab
  * @property {import("./vector.js").Vec3} middle Of the world that it looked at.
  * @property {Record<string, import("./server.js").Value>} looks

@@ -94,7 +94,7 @@ import { unpack } from "../../wire/js/packet.js";
  */
 
 /** @typedef {{ name: string, positions: Float32Array, normals: Float32Array, dark: Uint8Array, light: Uint8Array }} Model */
-/** @typedef {{ point: Vec3, chunk: [number, number], entry: number, kit: string, surface: string, water: number | null }} Hit */
+/** @typedef {{ point: Vec3, chunk: [number, number], entry: number | null, kit: string, surface: string, water: number | null }} Hit */
 /** @typedef {{ check: string, message: string, command: string, point: Vec3 }} Finding */
 
 /** The process that this page was loaded from does not answer. */

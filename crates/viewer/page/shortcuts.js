@@ -8,7 +8,7 @@ const WIDER = 1.25;
 
 /**
  * @param {import("./editor.js").Editor} editor
- * @param {{ choose: (tool: import("./tools.js").Tool) => void, finish: () => void, nextView: () => void, frame: (selection: boolean) => void }} page
+ * @param {{ choose: (tool: import("./tools.js").Tool) => void, finish: () => void, dismiss: () => void, nextView: () => void, frame: (selection: boolean) => void }} page
  */
 export function listenForShortcuts(editor, page) {
   const resize = (/** @type {number} */ times) => {
@@ -27,7 +27,11 @@ export function listenForShortcuts(editor, page) {
     F: () => page.frame(true),
     HOME: () => page.frame(false),
     ENTER: page.finish,
-    ESCAPE: () => (editor.held ? editor.select(null) : page.choose(SELECT)),
+    ESCAPE: () => {
+      page.dismiss();
+      if (editor.held) editor.select(null);
+      else page.choose(SELECT);
+    },
     DELETE: () => editor.remove(),
     BACKSPACE: () => editor.remove(),
   };
@@ -35,6 +39,11 @@ export function listenForShortcuts(editor, page) {
   const pressed = (/** @type {KeyboardEvent} */ event) => {
     const key = /^Digit/.test(event.code) ? event.code.slice(5) : event.key.toUpperCase();
     const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    // Of a line that the file does not have yet, undo takes back a point.
+    if (isChord && key === "Z" && editor.held?.shaping && !editor.held.shown.isBrushed && !editor.held.filed) {
+      event.stopPropagation();
+      return editor.remove();
+    }
     const action = actions[event.key] ?? actions[key];
     if (!action || isChord || isForControl(event) || (key === "ENTER" && !editor.held?.shaping)) return;
     event.preventDefault();

@@ -67,9 +67,10 @@ export class Stage {
   show(view) {
     const [before, width] = [this.view, this.map.size[0]];
     this.view = view;
+    history.replaceState(null, "", `#${view}`);
     for (const each of VIEWS) byId(`show-${each}`).ariaPressed = `${each === view}`;
     byId("map-pane").hidden = view === "ground";
-    byId("ground-pane").hidden = byId("eye").hidden = view === "map";
+    for (const id of ["ground-pane", "eye", "progress"]) byId(id).hidden = view === "map";
     // A pane that changes its width goes on showing about as much.
     const side = (/** @type {number} */ across) => Math.min(across, this.map.size[1]);
     if (before !== "ground" && view !== "ground") this.map.scale *= side(width) / side(this.map.size[0]) || 1;

@@ -135,7 +135,8 @@ export const toolOf = (list, { kind }) =>
   TOOLS.find((tool) => tool.list === list && tool.values.kind === kind?.trim().toLowerCase()) ?? SELECT;
 
 /** Why a tool cannot be used in a world, if it cannot. @param {Tool} tool @param {import("./server.js").State} state */
-export function obstacle({ name, list }, { contract, cells }) {
+export function obstacle({ name, list }, { contract, cells, layout }) {
+  if (name === "paint" && layout === "blocks") return "Painting needs a [map] or [auto] layout. Here, change a block's kit on the Kit tab.";
   if (contract >= 2 || list === "" || list === "edit" || (name === "paint" && cells)) return null;
   return "This tool needs contract 2. Write “contract = 2” at the top of the world file, which gives it other ground.";
 }

@@ -97,7 +97,7 @@ export class Viewer {
     addEventListener("resize", () => this.#moved(false));
 
     const drawable = state.contract > 1 && !state.lone;
-    stage.show(before?.view ?? (drawable ? "both" : "ground"));
+    stage.show(VIEWS.find((view) => location.hash === `#${view}`) ?? (drawable ? "both" : "ground"));
     panel.open(before?.tab ?? (drawable ? "draw" : "kit"));
     if (before) {
       Object.assign(stage.camera, before.camera);
@@ -142,9 +142,16 @@ export class Viewer {
     listenForShortcuts(editor, {
       choose: (tool) => this.#choose(tool),
       finish: () => gestures.finish(),
+      dismiss: () => this.#dismiss(),
       nextView: () => stage.show(VIEWS[(VIEWS.indexOf(stage.view) + 1) % VIEWS.length]),
       frame: (selection) => (selection && editor.held ? this.#visit(editor.held.shown) : stage.fit()),
     });
+  }
+
+  /** Takes away the reason for a refusal, which only the answer to that request holds. */
+  #dismiss() {
+    if (!this.state.refused) return;
+    this.changes.add("dismiss", async () => this.#take((await server.state({ ...this.#belief, seen: 0 })) ?? this.state));
   }
 
   /** @param {import("./tools.js").Tool} tool */
@@ -180,7 +187,7 @@ export class Viewer {
     this.picks.add("click", async () => {
       const hit = await this.#pick(pane, pixel);
       showHit(hit);
-      this.panel.pick(hit?.chunk ?? null, hit?.entry);
+      this.panel.pick(hit?.chunk ?? null, hit?.entry ?? undefined);
       this.stage.redraw();
     });
   }
@@ -207,14 +214,16 @@ export class Viewer {
   }
 
   #reload() {
-    const [{ camera, map, view }, { picked, entry, tab }] = [this.stage, this.panel];
+    const [{ camera, map }, { picked, entry, tab }] = [this.stage, this.panel];
     const { target, bearing, tilt, distance, flying } = camera;
     reload(this.state, {
       camera: { target, bearing, tilt, distance, flying },
       map: { middle: map.middle, scale: map.scale },
       middle: this.state.frame.middle,
       looks: this.looks,
-      ...{ view, tab, picked, entry },
+      tab,
+      picked,
+      entry,
     });
   }
 

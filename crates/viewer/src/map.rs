@@ -44,7 +44,7 @@ pub(crate) fn of_chunk(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
 pub(crate) fn from_afar(scene: &Scene, corner: ChunkPos, pitch: u32) -> Vec<u8> {
     const CELLS: usize = FarTile::CELLS;
     const SIDE: usize = FarTile::SIDE;
-    let Ok((tile, levels)) = FarTile::build(scene.world.base(), corner, pitch, &|pos| scene.world.block_at(pos)).map(|tile| { let levels = Vec::from_iter((0..SIDE * SIDE).map(|at| if tile.water_distance[at] < 2.0 { tile.heights[at] + 1.0 } else { 0.0 })); (tile, levels) }) else { return packet(0, &[]) };
+    let Ok((tile, levels)) = seamkit_preview::far_ground(&scene.world, corner, pitch) else { return packet(0, &[]) };
     let (heights, sea) = (&tile.heights, scene.world.base().settings().sea_level);
     let pixel = |n: usize| {
         let [x, z] = [n % CELLS, n / CELLS].map(|cell| (cell as u32 * pitch) as i32 / CHUNK_SIZE);

@@ -22,7 +22,7 @@ rivers = 0
 elevation = { heights = [[20, 20], [20, 20]] }
 map = { rows = "FFF\\nFFF\\nFFF", legend = { F = "forest" } } # all woods
 `;
-const WINDOW = { width: 1280, height: 800 };
+const MAP = { hash: "#map", viewport: { width: 1280, height: 800 } };
 
 describe("the viewer's tools", () => {
   let browser;
@@ -31,10 +31,8 @@ describe("the viewer's tools", () => {
 
   /** A session on the map, whose pointer is given places in metres. */
   async function onMap(test, text) {
-    const tab = await session(test, browser, text, ["world.toml"], SEAMKIT, WINDOW);
+    const tab = await session(test, browser, text, ["world.toml"], SEAMKIT, MAP);
     const { page, settle } = tab;
-    await page.click("#show-map");
-    await page.click("#reframe");
     const read = async (x, y) => {
       await page.mouse.move(x, y).then(settle);
       return (await page.innerText("#pointer")).match(/x (\S+), z (\S+)/).slice(1).map(Number);

@@ -16,6 +16,8 @@ const FLAGS = [
   "--disable-quic",
 ];
 const PATIENCE = 180_000;
+/** How a session's tab opens, unless its test says. */
+const SMALL = { hash: "", viewport: { width: 800, height: 500 } };
 
 /** @param {string[]} more Further flags. */
 const launch = (...more) => chromium.launch({ executablePath: process.env.CHROMIUM, args: [...FLAGS, ...more] });
@@ -64,7 +66,7 @@ async function open(browser, address, viewport = { width: 960, height: 600 }) {
   const noise = [];
   page.on("console", (message) => noise.push(message.text()));
   page.on("pageerror", (error) => noise.push(`${error.stack}`));
-  page.on("request", (request) => request.url().includes(address.slice(0, -1)) || noise.push(request.url()));
+  page.on("request", (request) => request.url().includes(new URL(address).origin) || noise.push(request.url()));
   await page.goto(address);
   openTabs(page);
 
@@ -111,14 +113,14 @@ async function open(browser, address, viewport = { width: 960, height: 600 }) {
  * @param {import("node:test").TestContext} test @param {import("playwright-core").Browser} browser
  * @param {string | Buffer} text @param {string[]} args
  */
-async function session(test, browser, text, args = ["world.toml"], program = process.env.SEAMKIT ?? "", viewport = { width: 800, height: 500 }) {
+async function session(test, browser, text, args = ["world.toml"], program = process.env.SEAMKIT ?? "", look = SMALL) {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "seamkit-"));
   const file = path.join(cwd, "world.toml");
   fs.writeFileSync(file, text);
   let server = await view(program, args, { cwd });
   const { address, port } = server;
   test.after(() => server.stop().then(() => fs.rmSync(cwd, { recursive: true })));
-  const tab = await open(browser, address, viewport);
+  const tab = await open(browser, address + look.hash, look.viewport);
   test.after(() => tab.page.close());
   await tab.settle();
   /** Starts the command again on the same port, and waits until the tab has noticed. */

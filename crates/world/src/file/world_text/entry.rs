@@ -38,6 +38,8 @@ pub enum EntryId {
     Letter(char),
     /// One of the `kits` of `[auto]`, counted from 0.
     Auto(usize),
+    /// A colour in the legend of a map that is an image, counted from 0.
+    Colour(usize),
 }
 
 impl WorldText {
@@ -46,8 +48,11 @@ impl WorldText {
         listed(&self.tree()).into_iter().map(|(id, entry)| Entry { id, recipe: self.recipe(entry) }).collect()
     }
 
-    /// The entry that a chunk belongs to. `world` is the one that this text describes.
+    /// The entry that a chunk belongs to. `world` is the one that this text describes. A chunk of a `[[zone]]` has none.
     pub fn entry_at(&self, world: &World, pos: ChunkPos) -> Option<EntryId> {
+        if world.zone_at(pos).is_some() {
+            return None;
+        }
         let picked = world.block_index(pos).and_then(|index| world.candidates().nth(index));
         let letter = self.letter_at(pos);
         let holds = |(id, entry): &(EntryId, &Tree<'_>)| match *id {
@@ -55,6 +60,9 @@ impl WorldText {
                 Extent::new(at, field("size", entry).map_or([1; 2], |Size(size)| size)).contains(pos)
             }),
             EntryId::Letter(own) => letter == Some(own),
+            EntryId::Colour(_) => self.recipe(entry).zip(world.block_at(pos)).is_some_and(|(recipe, block)| {
+                fingerprint::bytes(&recipe) == fingerprint::bytes(block.recipe())
+            }),
             EntryId::Auto(_) => picked.is_some_and(|picked| self.describes(entry, picked, world.base().contract())),
         };
         listed(&self.tree()).into_iter().find(holds).map(|(id, _)| id)
@@ -176,7 +184,7 @@ pub(crate) fn listed<'a>(tree: &'a Tree<'a>) -> Vec<(EntryId, &'a Tree<'a>)> {
     let blocks = list(tree.get_ref().get("block")).enumerate().map(|(n, entry)| (EntryId::Block(n), entry));
     let kits = list(inner("auto", "kits")).enumerate().map(|(n, entry)| (EntryId::Auto(n), entry));
     let legend = inner("map", "legend").into_iter().flat_map(entries);
-    let letters = legend.filter_map(|(key, entry)| Some((EntryId::Letter(key.get_ref().parse().ok()?), entry)));
+    let letters = legend.enumerate().map(|(n, (key, it))| (key.get_ref().parse().map_or(EntryId::Colour(n), EntryId::Letter), it));
     blocks.chain(letters).chain(kits).collect()
 }
 
@@ -185,6 +193,10 @@ pub(crate) fn item(root: &mut Item, id: EntryId) -> &mut Item {
     match id {
         EntryId::Block(n) => &mut root["block"][n],
         EntryId::Letter(letter) => &mut root["map"]["legend"][letter.to_string()],
+        EntryId::Colour(n) => {
+            let legend = root["map"]["legend"].as_table_like_mut();
+            legend.and_then(|legend| legend.iter_mut().nth(n)).expect("the legend has this colour").1
+        }
         EntryId::Auto(n) => &mut root["auto"]["kits"][n],
     }
 }
@@ -226,6 +238,7 @@ impl fmt::Display for EntryId {
         match self {
             EntryId::Block(n) => write!(f, "block {}", n.saturating_add(1)),
             EntryId::Letter(letter) => write!(f, "letter `{letter}`"),
+            EntryId::Colour(n) => write!(f, "colour {} of the legend", n.saturating_add(1)),
             EntryId::Auto(n) => write!(f, "kit {} of `[auto]`", n.saturating_add(1)),
         }
     }

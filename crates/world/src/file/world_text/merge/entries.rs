@@ -124,7 +124,7 @@ fn agreed<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
 fn list(root: &mut Item, id: EntryId) -> Option<&mut Item> {
     let path: &[&str] = match id {
         EntryId::Block(_) => &["block"],
-        EntryId::Letter(_) => &["map", "legend"],
+        EntryId::Letter(_) | EntryId::Colour(_) => &["map", "legend"],
         EntryId::Auto(_) => &["auto", "kits"],
     };
     path.iter().try_fold(root, |table, key| table.as_table_like_mut()?.get_mut(key))
