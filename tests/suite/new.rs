@@ -157,7 +157,8 @@ fn init_writes_a_sound_world_and_never_replaces_a_file() {
     assert!(init(&["my isle"]).1.contains("seamkit view 'my isle.toml'"));
 
     fs::write(scratch.path().join("world.toml"), "mine").unwrap();
-    for (arguments, words) in [(&["."][..], "already exists"), (&[], "already exists"), (&["no/w.toml"], "its folder")] {
+    for (arguments, words) in [(&["."][..], "already exists"), (&[], "already exists"), (&["no/w.toml"], "its folder")]
+    {
         let (code, said) = init(arguments);
         assert!(code == 2 && said.contains(words), "{said}");
     }

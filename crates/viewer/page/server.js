@@ -77,7 +77,7 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {Int8Array} normals Four a vertex.
  * @property {Uint8Array} colours Four a vertex; the last tells how far inside the world it lies.
  * @property {Float32Array} depths
- * @property {Uint16Array[]} levels The triangles at each level of detail.
+ * @property {Uint16Array[] | Uint32Array[]} levels The triangles at each level of detail.
  */
 
 /**

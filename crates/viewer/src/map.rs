@@ -32,7 +32,8 @@ pub(crate) fn of_chunk(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
     let pixel = |n: usize| {
         let [x, z] = [n % PIXELS, n / PIXELS].map(|pixel| (pixel as f32 + 0.5) * cells as f32 / PIXELS as f32);
         let (i, j) = (x as usize, z as usize);
-        let [north, south] = [j, j + 1].map(|row| vertices[row * side + i].mix(vertices[row * side + i + 1], x.fract()));
+        let [north, south] =
+            [j, j + 1].map(|row| vertices[row * side + i].mix(vertices[row * side + i + 1], x.fract()));
         Some(if chunk.is_hole(i, j) { HOLE } else { north.mix(south, z.fract()) })
     };
     let mut pixels = Vec::from_iter((0..PIXELS * PIXELS).map(pixel));

@@ -46,10 +46,12 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
             let chunks = Extent::new(chunk()?, [side("across")?, side("down")?]).chunks();
             reply(chunks.filter(|&pos| scene.terrain.contains(pos)).map(keyed).collect())
         }
-        ("GET", "/map") => match optional("pitch").and_then(|it| map::PITCHES.into_iter().find(|&p| it == u64::from(p))) {
-            Some(pitch) => Response::new(BYTES, map::from_afar(&scene, chunk()?, pitch)),
-            None => Response::new(BYTES, map::of_chunk(&scene, chunk()?)),
-        },
+        ("GET", "/map") => {
+            match optional("pitch").and_then(|it| map::PITCHES.into_iter().find(|&p| it == u64::from(p))) {
+                Some(pitch) => Response::new(BYTES, map::from_afar(&scene, chunk()?, pitch)),
+                None => Response::new(BYTES, map::of_chunk(&scene, chunk()?)),
+            }
+        }
         ("GET", "/chunk") => Response::new(BYTES, tile::encode(&scene, chunk()?)),
         ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
         ("GET", "/findings") => {

@@ -110,7 +110,8 @@ impl Session {
     /// The images beside the world file, which a stamp can name.
     pub(crate) fn images(&self) -> Vec<String> {
         let is_image = |name: &String| IMAGES.iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let mut names = Vec::from_iter(Folder::of(self.path().unwrap_or_default()).list("").into_iter().filter(is_image));
+        let mut names =
+            Vec::from_iter(Folder::of(self.path().unwrap_or_default()).list("").into_iter().filter(is_image));
         names.sort();
         names.truncate(MOST_IMAGES);
         names

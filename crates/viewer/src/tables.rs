@@ -51,7 +51,8 @@ impl TableChange {
 fn follow_site(text: &mut WorldText, old: &TextValue, new: Option<&TextValue>) -> Result<(), String> {
     for (place, route) in text.tables(TableList::Route).into_iter().enumerate().rev() {
         let Some(TextValue::List(stops)) = route.get("between") else { continue };
-        let mut kept = Vec::from_iter(stops.iter().filter_map(|stop| if stop == old { new } else { Some(stop) }).cloned());
+        let mut kept =
+            Vec::from_iter(stops.iter().filter_map(|stop| if stop == old { new } else { Some(stop) }).cloned());
         kept.dedup();
         match kept.len() {
             _ if kept == *stops => Ok(()),

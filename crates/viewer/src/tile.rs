@@ -44,6 +44,11 @@ fn tile(packet: &mut Packet, scene: &Scene, chunk: &Chunk) -> Json {
         walls["levels"] = json!([packet.array(mesh.indices.iter().map(|&index| index as u16))]);
         walls
     });
+    let bridges = Mesh::bridges(chunk).map(|mesh| {
+        let mut bridges = solid(packet, &mesh, |_| DRY, &inside);
+        bridges["levels"] = json!([packet.slice(&mesh.indices)]);
+        bridges
+    });
     let water = Mesh::water(chunk).map(|Mesh { positions, indices, .. }| {
         json!({ "positions": packet.slice(positions.as_flattened()), "indices": packet.slice(&indices) })
     });
@@ -51,7 +56,7 @@ fn tile(packet: &mut Packet, scene: &Scene, chunk: &Chunk) -> Json {
     json!({
         "ground": ground,
         "walls": walls,
-        "bridges": null,
+        "bridges": bridges,
         "water": water,
         "scatter": Json::from_iter(chunk.scatter.iter().map(|scatter| layer(packet, chunk, scatter, &inside))),
         "distances": Lod::ALL.map(|lod| levels.distance(lod)),

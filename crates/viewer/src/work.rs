@@ -246,7 +246,8 @@ impl Work {
     /// Shows a change of the page's, with all that it leaves as it was taken over from the last world.
     fn show(&mut self, text: WorldText) -> Result<(), FileError> {
         let last = &self.scene;
-        let (world, same_land) = (text.world_after(&last.text, &last.world, &self.images)?, text.has_ground_of(&last.text));
+        let (world, same_land) =
+            (text.world_after(&last.text, &last.world, &self.images)?, text.has_ground_of(&last.text));
         self.scene = Scene::new(text, world, Some(last), same_land).into();
         Ok(())
     }

@@ -60,9 +60,10 @@ impl WorldText {
                 Extent::new(at, field("size", entry).map_or([1; 2], |Size(size)| size)).contains(pos)
             }),
             EntryId::Letter(own) => letter == Some(own),
-            EntryId::Colour(_) => self.recipe(entry).zip(world.block_at(pos)).is_some_and(|(recipe, block)| {
-                fingerprint::bytes(&recipe) == fingerprint::bytes(block.recipe())
-            }),
+            EntryId::Colour(_) => self
+                .recipe(entry)
+                .zip(world.block_at(pos))
+                .is_some_and(|(recipe, block)| fingerprint::bytes(&recipe) == fingerprint::bytes(block.recipe())),
             EntryId::Auto(_) => picked.is_some_and(|picked| self.describes(entry, picked, world.base().contract())),
         };
         listed(&self.tree()).into_iter().find(holds).map(|(id, _)| id)
@@ -184,7 +185,9 @@ pub(crate) fn listed<'a>(tree: &'a Tree<'a>) -> Vec<(EntryId, &'a Tree<'a>)> {
     let blocks = list(tree.get_ref().get("block")).enumerate().map(|(n, entry)| (EntryId::Block(n), entry));
     let kits = list(inner("auto", "kits")).enumerate().map(|(n, entry)| (EntryId::Auto(n), entry));
     let legend = inner("map", "legend").into_iter().flat_map(entries);
-    let letters = legend.enumerate().map(|(n, (key, it))| (key.get_ref().parse().map_or(EntryId::Colour(n), EntryId::Letter), it));
+    let letters = legend
+        .enumerate()
+        .map(|(n, (key, it))| (key.get_ref().parse().map_or(EntryId::Colour(n), EntryId::Letter), it));
     blocks.chain(letters).chain(kits).collect()
 }
 

@@ -1,7 +1,10 @@
 //! The world of a text that has just been changed, made from the world before.
 
+use std::sync::Arc;
+
 use super::table::TextTable;
 use super::{TableList, WorldText};
+use crate::file::edit::EditsOnDisk;
 use crate::file::images::Images;
 use crate::file::{FileError, Files, edit};
 use crate::world::World;
@@ -12,9 +15,8 @@ const EDITS: [TableList; 2] = [TableList::Route, TableList::Edit];
 impl WorldText {
     /// Whether another text has the same world but for its routes and edits.
     pub fn has_ground_of(&self, other: &WorldText) -> bool {
-        let ground = |text: &WorldText| {
-            EDITS.iter().fold(TextTable::of(&text.tree()), |table, list| table.without(list.name()))
-        };
+        let ground =
+            |text: &WorldText| EDITS.iter().fold(TextTable::of(&text.tree()), |table, list| table.without(list.name()));
         ground(self) == ground(other)
     }
 
@@ -34,6 +36,7 @@ impl WorldText {
         }
         let mut world = world.clone().without_edits();
         edit::apply(&tree, self.text(), &mut world, &mut Images::new(files)).map_err(|it| self.refuse(it))?;
+        Arc::make_mut(&mut world.provenance).edits = EditsOnDisk::of(world.edits()).into();
         Ok(world)
     }
 }

@@ -140,7 +140,8 @@ impl Lines<'_> {
         let text = self.source.text();
         let own = is_headed(text, table).then(|| self.own_lines(table));
         let inner = entries(table).into_iter().filter(|(key, value)| !is_assigned(text, key, value));
-        let inner = inner.flat_map(|(_, value)| value.get_ref().as_array().map_or(std::slice::from_ref(value), |it| it));
+        let inner =
+            inner.flat_map(|(_, value)| value.get_ref().as_array().map_or(std::slice::from_ref(value), |it| it));
         let mut lines = Vec::from_iter(own.into_iter().chain(inner.flat_map(|table| self.of_table(table))));
         lines.sort_by_key(|lines| lines.start);
         lines

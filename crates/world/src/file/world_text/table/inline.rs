@@ -133,7 +133,8 @@ struct Commas<'a> {
 impl<'a> Commas<'a> {
     fn of(text: &'a str, whole: Span, items: impl Iterator<Item = Span>) -> Commas<'a> {
         let (mut from, close) = (whole.start + 1, whole.end - 1);
-        let (brackets, mut gaps, mut ends_in_comma) = ([&text[whole.start..from], &text[close..whole.end]], vec![], false);
+        let (brackets, mut gaps, mut ends_in_comma) =
+            ([&text[whole.start..from], &text[close..whole.end]], vec![], false);
         for item in items.chain(std::iter::once(close..close)) {
             let (mut gap, mut in_comment) = (text[from..item.start].to_owned(), false);
             let comma = gap.find(|c| {

@@ -54,7 +54,9 @@ impl TextTable {
     }
 
     pub(crate) fn of(tree: &Tree<'_>) -> TextTable {
-        TextTable(entries(tree).into_iter().map(|(key, value)| (key.into_inner().into(), TextValue::of(value))).collect())
+        TextTable(
+            entries(tree).into_iter().map(|(key, value)| (key.into_inner().into(), TextValue::of(value))).collect(),
+        )
     }
 
     /// With its keys in the order of the grammar.
@@ -105,7 +107,9 @@ impl fmt::Display for TextValue {
             TextValue::Number(value) => number(*value).fmt(f),
             TextValue::Switch(on) => on.fmt(f),
             TextValue::Text(text) => toml_edit::Value::from(text).fmt(f),
-            TextValue::List(items) => write!(f, "[{}]", Vec::from_iter(items.iter().map(ToString::to_string)).join(", ")),
+            TextValue::List(items) => {
+                write!(f, "[{}]", Vec::from_iter(items.iter().map(ToString::to_string)).join(", "))
+            }
             TextValue::Table(table) if table.0.is_empty() => f.write_str("{}"),
             TextValue::Table(table) => {
                 let keys = table.iter().map(|(key, value)| format!("{} = {value}", toml_edit::Key::new(key)));
