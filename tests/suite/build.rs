@@ -32,7 +32,7 @@ fn it_writes_the_same_three_files_whatever_the_threads_and_the_order() {
     assert!(summary.contains("6 chunks in 2 blocks") && summary.contains("7 shared edges"), "{summary}");
     assert_eq!(messages, "");
     let first = files(&folder, "out");
-    assert!(first.iter().map(|(name, _)| name).eq(["manifest.json", "preview.png", "world.glb"]));
+    assert!(first.iter().map(|(name, _)| name).eq(["atlas.json", "manifest.json", "preview.png", "world.glb"]));
     assert!(first[1].1.starts_with(b"\x89PNG"));
 
     build(&folder, &format!("{SUITED}{FOREST}{REEF}"), &["--threads", "3", "--format", "glb,glb", "--out", "a/b"], 0);

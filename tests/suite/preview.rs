@@ -104,3 +104,21 @@ fn an_imported_image_is_named_in_the_manifest_and_never_written_over() {
     assert_eq!(manifest["imports"], serde_json::json!([import]));
     assert_eq!(manifest["base"]["elevation"]["samples"], serde_json::json!([2, 2]));
 }
+
+#[test]
+fn labels_write_names_on_a_map_and_spell_out_other_letters() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = |name: &str, flag: &str| {
+        let world = format!(
+            "contract = 2\npitch = 4\nelevation = {{ heights = [[30]] }}\nauto = {{ size = 4, kits = ['farm'] }}
+            range = [{{ name = '{name}', points = [{{ at = [0, 0], height = 70 }}] }}]"
+        );
+        fs::write(folder.path().join("w.toml"), world).unwrap();
+        preview(folder.path(), &format!("w.toml --out a.png --width 200 --no-scatter {flag}")).success();
+        fs::read(folder.path().join("a.png")).unwrap()
+    };
+    let labelled = picture("Älvsjö", "--labels");
+    assert!(labelled == picture("alvsjo", "--labels") && labelled != picture("Alvsja", "--labels"));
+    assert!(picture("a", "--view map") == picture("b", "--view map"));
+    preview(folder.path(), "w.toml --out a.png --labels --view oblique").code(2);
+}

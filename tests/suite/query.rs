@@ -22,14 +22,16 @@ fn a_query_gives_the_librarys_answer_or_nulls() {
     let line = stdout(&["query", WORLD, "-0.25", "-70", "--json"]);
     // These are compared as text, since serde_json can misread the last bit of a number.
     assert!(line.contains(&format!("\"height\":{},", json!(probe.height()))), "{line}");
-    assert!(line.contains(&format!("\"water\":{}}}", json!(probe.water_level()))), "{line}");
+    assert!(line.contains(&format!("\"water\":{},", json!(probe.water_level()))), "{line}");
     let answer: Value = serde_json::from_str(&line).unwrap();
     assert_eq!([0, 1, 2].map(|axis| answer["normal"][axis].as_f64().unwrap() as f32), probe.normal());
     assert_eq!((&answer["kit"], &answer["surface"]), (&json!(probe.kit()), &json!(probe.surface().name())));
     assert!(stdout(&["query", WORLD, "-.25", "-7e+1"]).starts_with(&format!("height {:.4}  ", probe.height())));
 
     let off: Value = serde_json::from_str(&stdout(&["query", "--json", WORLD, "1e30", "0"])).unwrap();
-    assert!(["height", "normal", "kit", "surface", "water"].iter().all(|key| off.get(key) == Some(&Value::Null)));
+    assert!(
+        ["height", "normal", "kit", "surface", "water", "deck"].iter().all(|key| off.get(key) == Some(&Value::Null))
+    );
     assert_eq!(stdout(&["query", WORLD, "1e30", "0"]), "none\n");
     for point in [&["1"][..], &["nan", "0"], &["1", "2", "3"]] {
         assert_eq!(seamkit(&["query", WORLD]).args(point).output().unwrap().status.code(), Some(2));
@@ -65,5 +67,23 @@ fn a_bad_line_exits_2_with_its_number() {
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stdout.lines().count()), (Some(2), 1));
         assert!(String::from_utf8(output.stderr).unwrap().contains(&format!("line 3: {flaw};")), "{flaw}");
+    }
+}
+
+#[test]
+fn spawn_answers_for_the_nearest_place_to_stand() {
+    let folder = tempfile::tempdir().unwrap();
+    let world = folder.path().join("shore.toml").display().to_string();
+    let text =
+        "pitch = 2\nelevation = { heights = [[-20, 0, 9, 9]] }\nblock = [{ kit = 'farm', at = [0, 0], size = [4, 1] }]";
+    std::fs::write(&world, text).unwrap();
+    let [x, y, z] = Terrain::new(World::load(&world, &seamkit::kits::bundled()).unwrap())
+        .spawn_point(1.0, 30.0, seamkit::Footing::default())
+        .unwrap()
+        .unwrap();
+    assert!(stdout(&["query", &world, "1", "30", "--spawn"]).starts_with(&format!("x {x}  z {z}  height {y:.4}")));
+    assert_eq!(stdout(&["query", &world, "1", "30", "--spawn", "--reach", "9"]), "none\n");
+    for flags in [&["--spawn", "--radius", "33"][..], &["--spawn", "--slope", "-1"], &["--reach", "9"]] {
+        assert_eq!(seamkit(&["query", &world, "1", "30"]).args(flags).output().unwrap().status.code(), Some(2));
     }
 }

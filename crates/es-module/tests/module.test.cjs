@@ -110,6 +110,22 @@ describe("the module in Node", () => {
     assert.equal(seamkit.block("reef", { size: 2, seed: 2n ** 64n - 1n, at: [-156250, 5] }).length, 4);
   });
 
+  it("gives bridges, the atlas and a place to spawn", () => {
+    const world = seamkit.world(fs.readFileSync(path.join(__dirname, "../../build/tests/suite/bridged.toml"), "utf8"));
+    const { crossings, rivers } = world.atlas();
+    const [x, y, z] = crossings[0].deck[crossings[0].deck.length >> 1];
+    const [below, hit] = [world.query(x, z), world.castRay([x, 500, z], [0, -1, 0])];
+    assert.ok(Math.abs(below.deck - y) < 0.01 && below.height < y && hit.bridge && Math.abs(hit.point[1] - y) < 0.01);
+    assert.ok(world.chunk(Math.floor(x / 64), Math.floor(z / 64)).bridges.indices.length > 0);
+    assert.ok(rivers.length > 0 && rivers.every((river) => river.speeds.length === river.points.length));
+    const place = world.spawnPoint(x, z, { radius: 2 });
+    const { height, water, deck } = world.query(place[0], place[2]);
+    assert.deepEqual([height, water, deck], [place[1], null, null]);
+    assert.deepEqual(world.atlas({ at: [1, 1], size: [1, 2] }).to, [128, 192]);
+    assert.throws(() => world.spawnPoint(x, z, { radius: 33 }), /radius.*0 to 32/);
+    assert.throws(() => seamkit.world("auto = { size = 'endless', kits = ['reef'] }").atlas(), /choose a part/);
+  });
+
   it("answers queries and rays on the triangles that it gives", () => {
     const world = seamkit.world(WORLD);
     const { samples, kit } = world.chunk(-1, 0);
@@ -207,7 +223,7 @@ it("shows no folder of the machine that built it", () => {
   }
 });
 
-it("is under 500 KB gzipped, and reads the decoders only for an image or a kit file", async (test) => {
+it("is under 500 KB gzipped, and reads the decoders only for an image, a kit file or what is drawn", async (test) => {
   const [folder, copy] = [path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] })), path.join(EXAMPLE, "bare")];
   assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 500_000);
   fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("decoders.wasm") });
@@ -221,7 +237,7 @@ it("is under 500 KB gzipped, and reads the decoders only for an image or a kit f
   const read = (file) => `${fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file))}`;
   for (const { world: lines, file } of require("../../../digests/pinned.json")) {
     const text = file ? read(file) : lines.join("\n");
-    if (/\bfile *=/.test(text)) continue;
+    if (/\bfile *=|^\[*(range|river|lake|dry|site|route|zone)(\]\]| *= *\[\s*\{)/m.test(text)) continue;
     const world = seamkit.world(text);
     world.chunk(...world.chunks()[0]);
   }

@@ -186,7 +186,7 @@ fn the_preview_is_the_worlds_own_picture_and_can_be_left_out() {
 
     let folder = TempDir::new().unwrap();
     build.run(&world, &folder, &|_| {}).unwrap();
-    assert!(contents(folder.path()).keys().eq(["manifest.json", "world.glb"]));
+    assert!(contents(folder.path()).keys().eq(["atlas.json", "manifest.json", "world.glb"]));
 }
 
 #[test]

@@ -71,17 +71,17 @@ fn only_what_changed_or_went_missing_is_built_again() {
         let summary = run(&build, world, &folder);
         (calls.load(Relaxed), summary.written, summary.kept)
     };
-    assert_eq!(again(&world), (12, 13, 0));
-    assert_eq!(again(&world), (0, 0, 13));
+    assert_eq!(again(&world), (12, 14, 0));
+    assert_eq!(again(&world), (0, 0, 14));
 
     fs::remove_file(folder.path().join("chunk_0_0.glb")).unwrap();
     let mut bytes = fs::read(folder.path().join("chunk_1_2.glb")).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
     fs::write(folder.path().join("chunk_1_2.glb"), bytes).unwrap();
-    assert_eq!(again(&world), (2, 3, 10));
+    assert_eq!(again(&world), (2, 3, 11));
 
     world.add_edit(Edit::Raise { brush: Brush::circle(Point::new(96.0, 96.0), 8.0), height: 2.0 }).unwrap();
-    assert_eq!(again(&world), (1, 2, 11));
+    assert_eq!(again(&world), (1, 2, 12));
     assert!(contents(folder.path()) == fresh(&build, &world));
 }
 
@@ -117,9 +117,10 @@ fn a_kit_whose_code_changed_is_built_again_though_its_version_is_the_same() {
         build.program = programs[0].map(String::from);
         run(&build, &old, &folder);
         (build.program, build.force) = (programs[1].map(String::from), force);
-        assert_eq!(run(&build, &new, &folder).written, 3);
+        // The atlas is the same, so only force writes it again.
+        assert_eq!(run(&build, &new, &folder).written, 3 + u64::from(force));
         assert!(contents(folder.path()) == fresh(&build, &new));
-        assert_eq!(run(&build, &new, &folder).written, if force { 3 } else { 0 });
+        assert_eq!(run(&build, &new, &folder).written, if force { 4 } else { 0 });
     }
 }
 

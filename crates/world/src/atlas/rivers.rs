@@ -14,7 +14,7 @@ const JOINT: f32 = 0.25;
 /// A river's meanders keep within so many metres of the points that it was drawn through.
 const DRAWN_REACH: f32 = 60.0;
 
-/// A river from its spring to its mouth. It runs on through lakes, and where two meet, the wider goes on.
+/// A river from its spring to its mouth. It runs on through lakes, and where two meet, one ends in the other.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct River {

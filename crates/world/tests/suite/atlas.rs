@@ -72,6 +72,8 @@ fn a_drawn_river_and_its_lake_have_their_names() {
     let lake = atlas.lakes.iter().find(|lake| lake.name.as_deref() == Some("Mere")).unwrap();
     assert!(lake.contains(Point::new(750.0, 600.0)) && (0.5..1.5).contains(&(lake.area / 38_000.0)), "{}", lake.area);
     let river = &atlas.rivers[lake.outlet.unwrap().river];
-    assert_eq!((river.name.as_deref(), river.mouth), (Some("Älv"), Mouth::Sea));
+    let next = |mouth: &Mouth| if let Mouth::River(other) = *mouth { Some(atlas.rivers[other].mouth) } else { None };
+    let end = std::iter::successors(Some(river.mouth), next).take(9).last();
+    assert_eq!((river.name.as_deref(), end), (Some("Älv"), Some(Mouth::Sea)));
     assert!(river.line.iter().any(|it| distance(it.at, Point::new(700.0, 150.0)) < 30.0));
 }

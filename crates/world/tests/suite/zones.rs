@@ -20,7 +20,7 @@ fn each_shape_takes_its_chunks_and_the_later_zone_wins() {
         "{ENDLESS}zone = [
             {{ kit = 'desert', outline = [[0, 0], [330, 0], [0, 330]] }},
             {{ kit = 'reef', at = [96, 96], radius = 65 }},
-            {{ kit = 'swamp', points = [[400, 10], [400, 200], [300, 200]], radius = 1 }},
+            {{ kit = 'seabed', points = [[400, 10], [400, 200], [300, 200]], radius = 1 }},
             {{ kit = 'desert', outline = [[450, 260], [455, 260], [455, 265]] }},
         ]"
     ));
