@@ -60,7 +60,8 @@ fn refuse_late_settings(tree: &Tree<'_>) -> Result<(), Problem> {
         ["density_map", "edit", "zone"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
     let mut keys =
         tables.into_iter().chain([legend]).flatten().chain(lists.flatten()).flat_map(entries).map(|(key, _)| key);
-    keys.find(|key| *key.get_ref() != "kits" && is_setting(key)).map_or(Ok(()), |key| Err(late(&key)))
+    // Some tables have keys of their own by these names.
+    keys.find(|key| !["kits", "range"].contains(key.get_ref()) && is_setting(key)).map_or(Ok(()), |key| Err(late(&key)))
 }
 
 /// The same below `[kits]`, where a table is a kit whatever its key.
