@@ -127,6 +127,9 @@ impl Fingerprint for Edit {
             Edit::Stamp { brush, image, height } => ("stamp", brush, image, height).feed(sink),
             Edit::Road(road) => ("road", road).feed(sink),
             Edit::Hole(brush) => ("hole", brush).feed(sink),
+            Edit::Smooth { brush, strength } => ("smooth", brush, strength).feed(sink),
+            Edit::Scatter { brush, density, layer } => ("scatter", brush, density, layer).feed(sink),
+            Edit::Stroke { edit, through } => ("stroke", &**edit, through).feed(sink),
         }
     }
 }

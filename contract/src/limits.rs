@@ -37,6 +37,18 @@ pub const BRUSH_RADIUS: RangeInclusive<f32> = 0.25..=4096.0;
 pub const BRUSH_SIDE: RangeInclusive<f32> = 2.0 * *BRUSH_RADIUS.start()..=2.0 * *BRUSH_RADIUS.end();
 /// [`Brush::turn`](crate::Brush::turn).
 pub const BRUSH_TURN: RangeInclusive<f32> = -360.0..=360.0;
+/// How many points a stroke of a brush has.
+pub const STROKE_POINTS: RangeInclusive<usize> = 1..=10_000;
+/// The factor of [`Edit::Scatter`](crate::Edit::Scatter).
+pub const SCATTER_DENSITY: RangeInclusive<f32> = 0.0..=16.0;
+/// [`SitePlan::radius`](crate::SitePlan::radius).
+pub const SITE_RADIUS: RangeInclusive<f32> = 2.0..=500.0;
+/// [`SitePlan::rim`](crate::SitePlan::rim).
+pub const SITE_RIM: RangeInclusive<f32> = 1.0..=500.0;
+/// How many sites a world has, and how many routes.
+pub const SITES_OR_ROUTES: RangeInclusive<usize> = 0..=1000;
+/// How many stops a [`Route`](crate::Route) has.
+pub const ROUTE_STOPS: RangeInclusive<usize> = 2..=100;
 /// How many points a [`Road`](crate::Road) has.
 pub const ROAD_POINTS: RangeInclusive<usize> = 2..=10_000;
 /// [`Road::width`](crate::Road::width).

@@ -68,7 +68,13 @@ impl ChunkInputs<'_> {
         let window = wide.part(grid);
         let mut water = window.water_levels(&heights);
         if let Some(levels) = &shaped.pools {
-            pools::fill(&mut water, &heights, grid, &wide.grid.pick(levels, grid.grown(1)));
+            let mut levels = wide.grid.pick(levels, grid.grown(1));
+            for (index, level) in levels.iter_mut().enumerate().filter(|_| !edits.is_empty()) {
+                if *level != pools::DRY && edits.drains(grid.grown(1).point(index)) {
+                    *level = pools::DRY;
+                }
+            }
+            pools::fill(&mut water, &heights, grid, &levels);
         }
 
         let bare = edits.applied(grid, window.heights.clone());

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::pools;
+use crate::base::Base;
 use crate::block::Block;
 use crate::clearing::Clearing;
 use crate::fault::{Fault, FaultKind};
@@ -73,6 +74,24 @@ pub(super) fn working_grid(block: &Block, pos: ChunkPos) -> Grid {
             Grid::of_chunk(pos, Pitch::Half).grown(ticks as usize)
         }
     }
+}
+
+/// The heights that its kit gives a grid of a chunk, with its pools filled in. It is `None` outside the world, and where
+/// the kit fails, which building the chunk will tell of.
+pub(crate) fn kit_heights<'a>(
+    base: &Base,
+    grid: Grid,
+    block_at: &dyn Fn(ChunkPos) -> Option<&'a Block>,
+) -> Option<Vec<Height>> {
+    let pos = grid.point(0).chunk();
+    let block = block_at(pos)?;
+    let outline = Outline::new(pos, |other| block_at(other).is_some_and(|other| block.is_kin(other, base.contract())));
+    let wide = if block.parts().last_pass.is_some() { working_grid(block, pos) } else { grid.grown(1) };
+    let mut shaped = shape(block, block.clearing().as_slice(), &outline, &Window::new(base, wide)).ok()?;
+    for (height, &level) in shaped.heights.iter_mut().zip(shaped.pools.iter().flatten()) {
+        *height = level.max(*height);
+    }
+    Some(shaped.heights_on(grid))
 }
 
 /// No two of `clearings` overlap.

@@ -25,6 +25,7 @@ pub use blend::Blend;
 pub use chunk_settings::ChunkSettings;
 pub use density::DensityMap;
 pub use far::FarTile;
+pub(crate) use heights::kit_heights;
 pub use neighbours::{MOST_PAINT_REACH, paint_reach};
 pub use scatter::{Instance, Scatter};
 pub(crate) use triangles::zip;

@@ -81,16 +81,21 @@ impl Placing<'_> {
             corner.map(|start| start.div_euclid(lattice.cell)..=(start + span - 1).div_euclid(lattice.cell));
 
         let maps: Vec<_> = self.settings.densities.iter().filter(|map| map.applies_to(kit, &layer.name)).collect();
+        let is_brushed = self.edits.scales(&layer.name);
         let (mut ranked, vertices) = (Vec::new(), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
         for cell in rows.flat_map(|j| columns.clone().map(move |i| [i, j])) {
             let candidate = lattice.at(cell);
             let [x, z] = [0, 1].map(|axis| candidate.place[axis] - corner[axis]);
-            if (maps.is_empty() && candidate.roll >= share) || !(0..span).contains(&x) || !(0..span).contains(&z) {
+            if (maps.is_empty() && !is_brushed && candidate.roll >= share)
+                || !(0..span).contains(&x)
+                || !(0..span).contains(&z)
+            {
                 continue;
             }
             let local = [x, z].map(|steps| steps as f32 / STEPS as f32);
-            let painted: f32 =
-                maps.iter().map(|map| map.factor_at(self.chunk.pos.origin().offset(local[0], local[1]))).product();
+            let point = self.chunk.pos.origin().offset(local[0], local[1]);
+            let brushed = if is_brushed { self.edits.density(&layer.name, point) } else { 1.0 };
+            let painted = maps.iter().map(|map| map.factor_at(point)).product::<f32>() * brushed;
             let share = math::min(math::min(share, 1.0) * painted, 1.0);
             let masked = mask.map_or(1.0, |mask| math::min(mask[nearest(self.masks, x, z)], 1.0));
             if candidate.roll >= share * masked {
@@ -139,7 +144,7 @@ impl Placing<'_> {
             && layer.depth.as_ref().map_or(depth < -DRY, |range| range.contains(&math::max(depth, 0.0)))
             // None stand on a clearing, and they thin out over the outer half of its rim.
             && self.own.clearing().is_none_or(|clearing| 2.0 * clearing.weight_at(point) <= luck)
-            && !self.edits.on_road(point);
+            && !self.edits.is_built_on(point);
         suits.then(|| Instance {
             id: seed.bits(),
             position: [x, height, z],

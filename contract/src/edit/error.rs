@@ -7,7 +7,7 @@ use crate::limits;
 use crate::position::Point;
 use crate::units::HEIGHT_LIMIT;
 
-/// A value of an [`Edit`](super::Edit) that cannot be used.
+/// A value of an [`Edit`](super::Edit), a site or a route that cannot be used.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EditError {
@@ -51,6 +51,18 @@ pub(super) fn in_reach(name: &'static str, point: Point) -> Result<(), EditError
         return Ok(());
     }
     Err(EditError::new(name, point, "within 10,000 km of the origin on each axis"))
+}
+
+/// Refuses a road or a stroke that is too long from point to point. That bounds the work on it.
+pub(super) fn within_longest(points: impl Iterator<Item = Point> + Clone, what: &str) -> Result<(), EditError> {
+    match points.clone().zip(points.skip(1)).map(|(from, to)| super::road::distance(from, to)).sum::<f64>() {
+        ..=100_000.0 => Ok(()),
+        metres => Err(EditError::new(
+            "points",
+            format_args!("{metres:.0} m long"),
+            format_args!("at most 100 km long; split the {what}"),
+        )),
+    }
 }
 
 impl fmt::Display for EditError {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::prepared::Bounds;
+use super::bounds::Bounds;
 use crate::position::ChunkPos;
 
 /// A loose quadtree. A rectangle is filed under the least square that is as wide as it, and holds its lowest corner.

@@ -1,6 +1,7 @@
 //! Where edits may take the ground past the height limit, found without building any.
 
-use super::prepared::{Bounds, PreparedEdit, WIDEST_RING};
+use super::bounds::{Bounds, WIDEST_RING};
+use super::prepared::PreparedEdit;
 use crate::position::{ChunkPos, Point};
 use crate::sort;
 use crate::toolbox::math;

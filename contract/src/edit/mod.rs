@@ -3,28 +3,49 @@
 //! Each is a function of position and height alone. Two blocks that agree on a height still agree after it.
 
 mod banks;
+mod bounds;
 mod brush;
 mod crossing;
+mod earthworks;
 mod error;
 mod index;
+mod junctions;
 mod limit;
 mod list;
+mod nearby;
 mod prepared;
+mod profile;
+mod resurvey;
 mod road;
 mod roadbed;
+mod route;
+mod setting;
+mod sheet;
+mod site;
+mod smooth;
 mod stamp;
+mod stroke;
+mod survey;
 mod surveyed;
+mod unedited;
 
 pub use brush::{Brush, BrushShape};
 pub use crossing::{Crossing, CrossingKind};
 pub use error::EditError;
-pub(crate) use list::Nearby;
 pub use list::{EditId, Edits};
+pub(crate) use nearby::Nearby;
+pub use resurvey::{Subject, Unmet, add_edit, add_route, add_site, chunks_changed_by, refit, replan, resurvey, unmet};
 pub use road::{Road, Waypoint};
+pub use route::{Route, Stop};
+pub use site::SitePlan;
 pub use stamp::Stamp;
 pub use surveyed::{RoadPoint, SurveyedRoad, SurveyedSite};
+pub use unedited::{Blocks, Unedited};
+
+use crate::position::Point;
 
 /// One change to a world's ground. No edit changes the level of any water, or breaches the bank of a river or a lake.
+/// No road buries either, and from contract 2 on no edit does.
 ///
 /// ```
 /// # use seamkit_contract::{Base, BaseSettings, Brush, Edit, Edits, Point, Road};
@@ -70,11 +91,55 @@ pub enum Edit {
     Road(Road),
     /// Takes away every cell that the brush overlaps, as for the mouth of a cave.
     Hole(Brush),
+    /// Evens out bumps that are smaller than the brush. Unless the brush says otherwise, it fades over the outer half.
+    Smooth {
+        /// Where.
+        brush: Brush,
+        /// How much of the bumps goes, from 0 to 1.
+        strength: f32,
+    },
+    /// Thins or thickens the scatter, in place of earlier such edits. Unless the brush says otherwise, it fades over the
+    /// outer quarter. It only adds or removes instances, and a layer's spacing still limits how many there are.
+    Scatter {
+        /// Where.
+        brush: Brush,
+        /// The factor on the kits' own density, from 0 to 16.
+        density: f32,
+        /// The name of the one layer that it is for.
+        layer: Option<String>,
+    },
+    /// Drags the round brush of another edit along a line. Where the line comes back over itself, it still acts once.
+    Stroke {
+        /// Any edit but a stamp, a road or a stroke. The line starts at the middle of its brush.
+        edit: Box<Edit>,
+        /// The rest of the line: up to 9,999 points, over at most 100 km.
+        through: Vec<Point>,
+    },
 }
 
 impl Edit {
+    /// This edit as a [stroke](Edit::Stroke), dragged on through these points.
+    #[must_use]
+    pub fn dragged(self, points: impl IntoIterator<Item = Point>) -> Edit {
+        let (edit, mut through) = match self {
+            Edit::Stroke { edit, through } => (edit, through),
+            still => (Box::new(still), Vec::new()),
+        };
+        through.extend(points);
+        if through.is_empty() { *edit } else { Edit::Stroke { edit, through } }
+    }
+
+    /// The one scatter layer that it is for, if it names one.
+    pub fn layer(&self) -> Option<&str> {
+        match self {
+            Edit::Scatter { layer, .. } => layer.as_deref(),
+            Edit::Stroke { edit, .. } => edit.layer(),
+            _ => None,
+        }
+    }
+
     /// Whether it takes cells out of the ground.
     pub fn is_hole(&self) -> bool {
-        matches!(self, Edit::Hole(_))
+        matches!(self, Edit::Hole(_)) || matches!(self, Edit::Stroke { edit, .. } if edit.is_hole())
     }
 }

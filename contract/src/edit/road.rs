@@ -1,9 +1,8 @@
-//! A road as it is asked for, and the survey that turns it into a graded centre line.
+//! A road as it is asked for, and its centre line on the map.
 
-use std::ops::RangeInclusive;
-
-use super::error::{EditError, in_reach, sane_height, within};
-use crate::base::Base;
+use super::bounds::Bounds;
+use super::crossing::CrossingKind;
+use super::error::{EditError, in_reach, sane_height, within, within_longest};
 use crate::colour::{Colour, rgb};
 use crate::limits;
 use crate::position::Point;
@@ -11,15 +10,9 @@ use crate::surface::Surface;
 
 /// The centre line has a station about every so many metres.
 const SPACING: f64 = 2.0;
-/// The ground is averaged over so many stations each way, so that the road rides over small bumps.
-const SMOOTHING: usize = 8;
-/// Metres that a road keeps above any water.
-const FREEBOARD: f64 = 0.8;
-/// The most metres from point to point, summed. It bounds the work of a survey.
-const LONGEST: f64 = 100_000.0;
 
-/// A road that curves through its points, level from side to side. It follows the base as closely as its grade allows,
-/// and crosses water on a causeway. Start from [`Road::new`] and change the fields.
+/// A road that curves through its points, level from side to side. It follows the ground as closely as its grade
+/// allows, and meets the sites and roads on its way at their height. Start from [`Road::new`] and change the fields.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Road {
@@ -27,7 +20,8 @@ pub struct Road {
     pub points: Vec<Waypoint>,
     /// Metres across its level part, from 1 to 100. The default is 6.
     pub width: f32,
-    /// The metres on each side over which it meets the ground, from 0.5 to 100. The default is 6.
+    /// The least metres on each side over which it meets the ground, from 0.5 to 100. The default is 6. They grow
+    /// with the cut or the fill.
     pub shoulder: f32,
     /// Its steepest rise over run, from 0.001 to 2. The default is 0.12.
     pub grade: f32,
@@ -35,6 +29,8 @@ pub struct Road {
     pub surface: Surface,
     /// Its colour.
     pub colour: Colour,
+    /// How it crosses a river or a lake. The default is a bridge.
+    pub crossing: CrossingKind,
 }
 
 /// A point that a [`Road`] passes through.
@@ -53,7 +49,7 @@ pub(super) struct Station {
     pub at: Point,
     pub height: f64,
     /// Metres along the road.
-    along: f64,
+    pub along: f64,
 }
 
 impl Waypoint {
@@ -73,38 +69,26 @@ impl Road {
     /// A dirt road through these [`Point`]s or [`Waypoint`]s.
     pub fn new(points: impl IntoIterator<Item = impl Into<Waypoint>>) -> Road {
         let points = points.into_iter().map(Into::into).collect();
-        Road { points, width: 6.0, shoulder: 6.0, grade: 0.12, surface: Surface::Dirt, colour: rgb(0xb39a74) }
-    }
-
-    /// The centre line. It reads only the base, so it is the same whatever kits lie under it.
-    pub(super) fn survey(&self, base: &Base) -> Result<Vec<Station>, EditError> {
-        self.validate()?;
-        let (mut line, marks) = self.trace();
-        // Both are read in one pass, since a long road crosses more of the base than that keeps.
-        let read = |station: &Station| {
-            let dry = base.water_level_at(station.at).map_or(f64::MIN, |it| it.to_num::<f64>() + FREEBOARD);
-            (base.height_at(station.at).to_num::<f64>(), dry)
-        };
-        let (ground, dry): (Vec<f64>, Vec<f64>) = line.iter().map(read).unzip();
-        let smooth = |n: usize| {
-            let reach = SMOOTHING.min(n).min(ground.len() - 1 - n);
-            ground[n - reach..=n + reach].iter().sum::<f64>() / (2 * reach + 1) as f64
-        };
-        let smooth: Vec<f64> = (0..line.len()).map(smooth).collect();
-        let dry = self.fill(&line, dry);
-        // Halfway between the road that only fills and the one that only cuts.
-        let (filled, cut) = (self.fill(&line, smooth.clone()), self.cut(&line, smooth));
-        for (n, station) in line.iter_mut().enumerate() {
-            station.height = greater((filled[n] + cut[n]) / 2.0, dry[n]);
+        Road {
+            points,
+            width: 6.0,
+            shoulder: 6.0,
+            grade: 0.12,
+            surface: Surface::Dirt,
+            colour: rgb(0xb39a74),
+            crossing: CrossingKind::Bridge,
         }
-        self.fix(&mut line, &marks)?;
-        Ok(line)
     }
 
-    fn validate(&self) -> Result<(), EditError> {
+    /// Checks all but its points.
+    pub(super) fn validate_section(&self) -> Result<(), EditError> {
         within("width", self.width, limits::ROAD_WIDTH)?;
         within("shoulder", self.shoulder, limits::ROAD_SHOULDER)?;
-        within("grade", self.grade, limits::ROAD_GRADE)?;
+        within("grade", self.grade, limits::ROAD_GRADE)
+    }
+
+    pub(super) fn validate(&self) -> Result<(), EditError> {
+        self.validate_section()?;
         let refuse = |value: String, expected: &str| Err(EditError::new("points", value, expected));
         if !limits::ROAD_POINTS.contains(&self.points.len()) {
             let (least, most) = limits::ROAD_POINTS.into_inner();
@@ -114,18 +98,48 @@ impl Road {
             in_reach("points", point.at)?;
             sane_height("points", point.height.unwrap_or(0.0))?;
         }
-        let chords = || self.points.windows(2).map(|pair| (distance(pair[0].at, pair[1].at), pair[1].at));
-        if let Some((_, at)) = chords().find(|&(metres, _)| metres < 0.5) {
-            return refuse(format!("a list with {at} twice"), "a list whose neighbours are at least 0.5 m apart");
+        if let Some(pair) = self.points.windows(2).find(|pair| distance(pair[0].at, pair[1].at) < 0.5) {
+            let twice = format!("a list with {} twice", pair[1].at);
+            return refuse(twice, "a list whose neighbours are at least 0.5 m apart");
         }
-        match chords().map(|(metres, _)| metres).sum::<f64>() {
-            ..=LONGEST => Ok(()),
-            metres => refuse(format!("{metres:.0} m long"), "at most 100 km long; split the road"),
+        within_longest(self.points.iter().map(|point| point.at), "road")?;
+        let ((line, marks), fixed) = (self.trace(), self.fixed());
+        for (&(first, from), &(second, to)) in fixed.iter().zip(fixed.iter().skip(1)) {
+            let needed = ((to - from) / (line[marks[second]].along - line[marks[first]].along)).abs();
+            if needed > f64::from(self.grade) {
+                let (least, first, second) = ((needed * 1000.0).ceil() / 1000.0, first + 1, second + 1);
+                let expected = format!("at least {least} to join the heights of points {first} and {second}");
+                return Err(EditError::new("grade", self.grade, expected));
+            }
         }
+        Ok(())
+    }
+
+    /// The least rectangle round its level part.
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::of(self.trace().0.iter().map(|station| station.at)).grown(self.width / 2.0)
+    }
+
+    /// Which of its points have a height, and what that is.
+    pub(super) fn fixed(&self) -> Vec<(usize, f64)> {
+        self.points.iter().enumerate().filter_map(|(n, point)| Some((n, f64::from(point.height?)))).collect()
+    }
+
+    /// The height of each station that its points decide: one that is fixed, or lies between two such neighbours.
+    pub(super) fn given_heights(&self, line: &[Station], marks: &[usize]) -> Vec<Option<f64>> {
+        let (mut heights, fixed) = (vec![None; line.len()], self.fixed());
+        fixed.iter().for_each(|&(n, height)| heights[marks[n]] = Some(height));
+        for (&(first, from), &(second, to)) in fixed.iter().zip(fixed.iter().skip(1)).filter(|(a, b)| b.0 == a.0 + 1) {
+            let (start, end) = (line[marks[first]].along, line[marks[second]].along);
+            for n in marks[first]..=marks[second] {
+                heights[n] = Some(from + (to - from) * (line[n].along - start) / (end - start));
+            }
+        }
+        heights
     }
 
     /// The stations of a cubic through the points, and which of them each point is.
-    fn trace(&self) -> (Vec<Station>, Vec<usize>) {
+    pub(super) fn trace(&self) -> (Vec<Station>, Vec<usize>) {
         let points: Vec<Point> = self.points.iter().map(|point| point.at).collect();
         let heading = |chord: usize| {
             let (from, to) = (points[chord], points[chord + 1]);
@@ -152,63 +166,13 @@ impl Road {
         }
         (line, marks)
     }
-
-    /// Brings the line to the points that have a height, within the grade.
-    fn fix(&self, line: &mut [Station], marks: &[usize]) -> Result<(), EditError> {
-        let fixed = self.points.iter().enumerate().filter_map(|(n, point)| Some((n, f64::from(point.height?))));
-        let fixed: Vec<(usize, f64)> = fixed.collect();
-        let bound = |elsewhere: f64| {
-            let mut heights = vec![elsewhere; line.len()];
-            fixed.iter().for_each(|&(n, height)| heights[marks[n]] = height);
-            heights
-        };
-        let (lowest, highest) = (self.fill(line, bound(f64::MIN)), self.cut(line, bound(f64::MAX)));
-        for (n, station) in line.iter_mut().enumerate() {
-            station.height = -greater(-greater(station.height, lowest[n]), -highest[n]);
-        }
-        for (&(first, from), &(second, to)) in fixed.iter().zip(fixed.iter().skip(1)) {
-            let stretch: RangeInclusive<usize> = marks[first]..=marks[second];
-            let (start, end) = (line[marks[first]].along, line[marks[second]].along);
-            let needed = ((to - from) / (end - start)).abs();
-            if needed > f64::from(self.grade) {
-                let (least, first, second) = ((needed * 1000.0).ceil() / 1000.0, first + 1, second + 1);
-                let expected = format!("at least {least} to join the heights of points {first} and {second}");
-                return Err(EditError::new("grade", self.grade, expected));
-            }
-            if second == first + 1 {
-                line[stretch]
-                    .iter_mut()
-                    .for_each(|it| it.height = from + (to - from) * (it.along - start) / (end - start));
-            }
-        }
-        Ok(())
-    }
-
-    /// The lowest line within the grade that is nowhere under `heights`.
-    fn fill(&self, line: &[Station], mut heights: Vec<f64>) -> Vec<f64> {
-        let forwards = (1..line.len()).map(|n| (n - 1, n));
-        for (from, to) in forwards.clone().chain(forwards.rev().map(|(to, from)| (from, to))) {
-            let fall = f64::from(self.grade) * (line[to].along - line[from].along).abs();
-            heights[to] = greater(heights[to], heights[from] - fall);
-        }
-        heights
-    }
-
-    /// The highest line within the grade that is nowhere over `heights`.
-    fn cut(&self, line: &[Station], heights: Vec<f64>) -> Vec<f64> {
-        let mirror = |heights: Vec<f64>| heights.into_iter().map(|height| -height).collect();
-        mirror(self.fill(line, mirror(heights)))
-    }
 }
 
-fn greater(a: f64, b: f64) -> f64 {
-    if b > a { b } else { a }
-}
-
-fn distance(from: Point, to: Point) -> f64 {
+pub(super) fn distance(from: Point, to: Point) -> f64 {
     let [dx, dz] = [0, 1].map(|axis| to.metres()[axis] - from.metres()[axis]);
     (dx * dx + dz * dz).sqrt()
 }
 
-crate::fingerprint_fields!(Road { points, width, shoulder, grade, surface, colour });
+crate::fingerprint_fields!(Road { points, width, shoulder, grade, surface, colour, crossing });
 crate::fingerprint_fields!(Waypoint { at, height });
+crate::fingerprint_fields!(Station { at, height, along });

@@ -39,6 +39,8 @@ pub struct SurveyedRoad {
     pub colour: Colour,
     /// The names of the sites on which it starts and ends, where it does.
     pub between: [Option<String>; 2],
+    /// The place among the world's routes of the one that it is part of, from 0. The road of an edit has none.
+    pub route: Option<usize>,
     /// Its bridges and fords, in order. One that it shares with an earlier road is only that road's.
     pub crossings: Vec<Arc<Crossing>>,
 }

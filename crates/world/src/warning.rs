@@ -5,7 +5,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Block, ChunkPos, Contract, Elevation, Habitat, Pitch, Point, Seed, sort};
+use seamkit_contract::{
+    Block, ChunkPos, Contract, EditError, Elevation, Habitat, Pitch, Point, Seed, Subject, sort, unmet,
+};
 
 use crate::layout::{Candidate, Extent, LayoutKind, suited_elevations};
 use crate::world::World;
@@ -103,6 +105,15 @@ pub enum Warning {
         /// The rectangle round the world's chunks.
         extent: Extent,
     },
+    /// A road is steeper than its `grade` or misses a height, or a site or a route is left out. In contract 2 that is
+    /// an error, unless the world was changed under it afterwards.
+    #[non_exhaustive]
+    Unmet {
+        /// The site, the route or the edit.
+        subject: Subject,
+        /// What it needs.
+        error: EditError,
+    },
     /// The blocks fill next to nothing of the rectangle round them, as when places were given in metres.
     #[non_exhaustive]
     FarApart {
@@ -146,6 +157,7 @@ impl World {
             self.provenance.warnings().iter().cloned().chain(thin).chain(cut_clearings(self)).collect();
         warnings.extend(above_kits(self));
         warnings.extend(idle_edits(self));
+        warnings.extend(unmet(self.edits()).map(|it| Warning::Unmet { subject: it.subject, error: it.error }));
         warnings.extend(far_apart(self));
         match self.base().settings().sea_level {
             None => warnings.extend(stranded(self)),
@@ -323,6 +335,12 @@ impl fmt::Display for Warning {
                 extent.at.origin(),
                 extent.last().offset(1, 1).origin(),
             ),
+            Warning::Unmet { subject: subject @ Subject::Edit(_), error } if error.name == "grade" => write!(
+                f,
+                "the road of {subject} takes the least grade that works, which is steeper than was asked for: {error}; \
+                 write that `grade`, or give the road a longer way"
+            ),
+            Warning::Unmet { subject, error } => write!(f, "{subject} is not built as it was asked for: {error}"),
             Warning::NoSea { kit } => {
                 write!(f, "`{kit}` is a kit of the sea floor, and the world is dry; give `sea_level` a number")
             }

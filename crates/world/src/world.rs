@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{
-    Base, BaseError, Blend, Block, Chunk, ChunkPos, ChunkSettings, Contract, Crossing, DensityMap, Edit, EditError,
-    EditId, Edits, Elevation, Fault, Pitch, SurveyedRoad, SurveyedSite,
+    Base, BaseError, Blend, Block, Blocks, Chunk, ChunkPos, ChunkSettings, Contract, Crossing, DensityMap, Edit,
+    EditError, EditId, Edits, Elevation, Fault, Pitch, Route, SitePlan, SurveyedRoad, SurveyedSite, Unedited, add_edit,
+    add_route, add_site, chunks_changed_by, refit, resurvey,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -94,7 +95,7 @@ impl World {
         self.unedited_bounds.take();
         self.provenance = self.provenance.without_elevation().into();
         self.base = Base::new(settings)?.into();
-        self.chunk_settings.edits = self.chunk_settings.edits.on(&self.base);
+        self.resurvey();
         Ok(self)
     }
 
@@ -116,7 +117,7 @@ impl World {
         self
     }
 
-    /// This world as its kits alone make it.
+    /// This world as its kits alone make it: with no site, route or edit.
     pub fn without_edits(mut self) -> World {
         self.chunk_settings.edits = Edits::default();
         self
@@ -125,11 +126,11 @@ impl World {
     /// Adds an edit after the others.
     ///
     /// # Errors
-    /// If one of its values is out of range, or it takes the ground past the [height limit](seamkit_contract::HEIGHT_LIMIT).
-    /// The world is then as it was.
+    /// If one of its values is out of range, or it takes the ground past the [height limit](seamkit_contract::HEIGHT_LIMIT),
+    /// or, from contract 2 on, a road cannot keep its grade. The world is then as it was.
     pub fn add_edit(&mut self, edit: Edit) -> Result<EditId, EditError> {
         let (place, added) = (self.edits().iter().len(), added_height(&edit));
-        let id = self.chunk_settings.edits.push(edit, &self.base)?;
+        let id = self.with_edits(|edits, ground| add_edit(edits, edit, ground))?;
         let excess = added.and_then(|added| Some((added, self.excess(Some(id)).filter(|it| it.edit == place)?)));
         let Some((added, excess)) = excess else { return Ok(id) };
         self.remove_edit(id);
@@ -140,7 +141,61 @@ impl World {
     ///
     /// If it was all that kept later edits within the height limit, their chunks fail to build.
     pub fn remove_edit(&mut self, id: EditId) -> Option<Edit> {
-        self.chunk_settings.edits.remove(id)
+        self.with_edits(|edits, ground| edits.remove(id).inspect(|_| resurvey(edits, ground)))
+    }
+
+    /// Adds a site after the others, and gives it as it lies. Sites need contract 2.
+    ///
+    /// ```
+    /// use seamkit_contract::{Route, SitePlan};
+    /// use seamkit_world::World;
+    ///
+    /// let text = "contract = 2\nland.scale = 0.2\nauto = { size = 24, kits = ['forest'] }";
+    /// let mut world = World::from_toml(text, "w.toml", &seamkit_kits::bundled())?;
+    /// for name in ["mill", "market"] {
+    ///     world.add_site(SitePlan::new(name))?;
+    /// }
+    /// world.add_route(&Route::new(["mill", "market"]))?;
+    /// let (road, mill) = (world.roads().next().unwrap(), world.sites().next().unwrap());
+    /// assert_eq!((road.line[0].at, road.line[0].height), (mill.at, mill.level));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If one of its values is out of range, its name is taken, or it cannot be level and dry. The world is then as it was.
+    pub fn add_site(&mut self, site: SitePlan) -> Result<&SurveyedSite, EditError> {
+        self.with_edits(|edits, ground| add_site(edits, site, ground))?;
+        Ok(self.sites().last().expect("it has just been added"))
+    }
+
+    /// Adds a route after the others. Its roads are then among [`World::roads`]. Routes need contract 2.
+    ///
+    /// # Errors
+    /// If one of its values is out of range, a stop is unknown, or there is no way. The world is then as it was.
+    pub fn add_route(&mut self, route: &Route) -> Result<(), EditError> {
+        self.with_edits(|edits, ground| add_route(edits, route, ground))
+    }
+
+    /// Fits its sites, routes and edits to its ground again, after the base or the layout has changed.
+    pub(crate) fn resurvey(&mut self) {
+        self.with_edits(refit);
+    }
+
+    /// Its ground without any edit.
+    pub(crate) fn unedited(&self) -> Unedited<'_> {
+        Unedited::new(&self.base, self)
+    }
+
+    fn with_edits<T>(&mut self, change: impl FnOnce(&mut Edits, &Unedited) -> T) -> T {
+        let mut edits = std::mem::take(&mut self.chunk_settings.edits);
+        let result = change(&mut edits, &self.unedited());
+        self.chunk_settings.edits = edits;
+        result
+    }
+
+    /// The name of each scatter layer of each block.
+    pub(crate) fn layer_names(&self) -> impl Iterator<Item = &str> {
+        self.blocks().flat_map(|(block, _)| block.layers()).map(|layer| layer.name.as_str())
     }
 
     /// Its edits.
@@ -163,9 +218,9 @@ impl World {
         self.roads().flat_map(|road| &road.crossings)
     }
 
-    /// The chunks that an edit can change, row by row.
+    /// The chunks that an edit can change, row by row: its own, and those of the roads and the smoothing that rest on it.
     pub fn chunks_touched_by(&self, id: EditId) -> Vec<ChunkPos> {
-        self.edits().chunks_of(id, |pos| self.block_at(pos).map(Block::pitch))
+        chunks_changed_by(self.edits(), id, &self.unedited(), &|pos| self.block_at(pos).map(Block::pitch))
     }
 
     /// What it says of all its chunks.
@@ -248,10 +303,25 @@ impl World {
     }
 }
 
+impl Blocks for World {
+    fn block_at(&self, pos: ChunkPos) -> Option<&Block> {
+        World::block_at(self, pos)
+    }
+
+    fn contains(&self, pos: ChunkPos) -> bool {
+        World::contains(self, pos)
+    }
+
+    fn corners(&self) -> [ChunkPos; 2] {
+        [self.extent().at, self.extent().last()]
+    }
+}
+
 /// The most metres that an edit adds. One that only levels the ground, or cuts a hole, cannot pass the height limit.
 fn added_height(edit: &Edit) -> Option<f32> {
     match edit {
         Edit::Raise { height, .. } | Edit::Stamp { height, .. } => Some(*height),
+        Edit::Stroke { edit, .. } => added_height(edit),
         _ => None,
     }
 }

@@ -21,8 +21,19 @@ pub(crate) fn record(edit: &Edit) -> Json {
             "grade": setting(road.grade),
             "surface": road.surface.name(),
             "colour": road.colour.to_string(),
+            "crossing": road.crossing.name(),
         }),
         Edit::Hole(brush) => placed(json!({ "kind": "hole" }), brush),
+        Edit::Smooth { brush, strength } => placed(json!({ "kind": "smooth", "strength": setting(*strength) }), brush),
+        Edit::Scatter { brush, density, layer } => {
+            placed(json!({ "kind": "scatter", "density": setting(*density), "layer": layer }), brush)
+        }
+        Edit::Stroke { edit, through } => {
+            let mut stroke = record(edit);
+            let rest = through.iter().map(|point| json!(point.metres().map(number)));
+            stroke["points"] = Json::from_iter([stroke["at"].clone()].into_iter().chain(rest));
+            stroke
+        }
         _ => json!({ "kind": null }),
     }
 }

@@ -34,7 +34,9 @@ impl Quartet {
     pub(crate) fn world(&self) -> World {
         let mut world = World::from_blocks(Base::new(self.settings.clone()).unwrap(), self.blocks.clone()).unwrap();
         for edit in &self.edits {
-            world.add_edit(edit.clone()).unwrap();
+            // Contract 2 refuses a road that the ground is too steep for.
+            let refused = world.add_edit(edit.clone()).err();
+            assert!(refused.is_none_or(|error| error.name == "grade" && self.settings.contract != Contract::One));
         }
         world.with_blend(self.blend)
     }
@@ -89,13 +91,16 @@ pub(crate) fn edit(corner: Point, kind: i32, [x, z, a, b, turn, height, shape, f
     let brush =
         if shape < 0.0 { Brush::circle(at, size[0]) } else { Brush::rectangle(at, size) }.with_turn(180.0 * turn);
     let (brush, height) = (if fade < -0.5 { brush.with_falloff(0.0) } else { brush }, 50.0 * height);
-    match kind {
+    let edit = match kind {
+        0 if turn > 0.6 => Edit::Smooth { brush, strength: a.abs() },
         0 => Edit::Raise { brush, height },
         1 => Edit::Flatten { brush, level: (fade > 0.0).then_some(height) },
         2 => Edit::Stamp { brush, height, image: Stamp::new(3, [0.0, 1.0, 0.2, 0.7, 0.1, 1.0]).unwrap() },
         3 => Edit::Road(Road::new([corner.offset(-60.0, 60.0 * a), at, corner.offset(60.0, 60.0 * b)])),
         _ => Edit::Hole(brush),
-    }
+    };
+    let is_dragged = shape < -0.5 && !matches!(edit, Edit::Stamp { .. } | Edit::Road(_));
+    edit.dragged([corner.offset(70.0 * b, 9.0), corner.offset(-20.0, 50.0 * a)].into_iter().filter(|_| is_dragged))
 }
 
 /// A map of three kits and gaps, thrown at random, so that it has concave corners and diagonal contacts.

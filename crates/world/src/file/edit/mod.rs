@@ -1,33 +1,39 @@
-//! The `[[edit]]` tables: reading them, and saving a world's edits back.
+//! The `[[site]]`, `[[route]]` and `[[edit]]` tables: reading them, and saving a world's edits back.
 
 mod merge;
+mod places;
 mod save;
 mod table;
 mod written;
 
-use seamkit_contract::{Edit, EditError, HEIGHT_LIMIT};
+use std::collections::BTreeSet;
+
+use seamkit_contract::deferred::in_the_decoders;
+use seamkit_contract::message::excerpt;
+use seamkit_contract::{Edit, HEIGHT_LIMIT, Subject, Unmet, replan};
 
 pub(crate) use self::merge::EditsOnDisk;
+pub(crate) use self::places::{ROUTES, SITES, site_discs};
 pub use self::save::SavedEdits;
 pub(crate) use self::table::EditTable;
 use super::images::Images;
+use super::names::suggest;
 use super::problem::Problem;
 use super::syntax::Tree;
 use crate::height_limit::Excess;
 use crate::world::World;
 
-/// The value of `site`.
-pub(crate) const SITES: super::grammar::Form = super::grammar::Form::Text;
-/// The value of `route`.
-pub(crate) const ROUTES: super::grammar::Form = super::grammar::Form::Text;
-
-/// Adds the file's edits to its world, in order.
+/// Makes the world's sites, routes and edits those of the file. What it has surveyed already is kept, where that holds.
 pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut Images) -> Result<(), Problem> {
-    let tables = tables(tree)?;
-    for table in tables {
-        let edit = table::read(table, text, images)?;
-        world.chunk_settings.edits.push(edit, &world.base).map_err(|error| explain(&error, table))?;
+    let (mut sites, mut routes) = (Vec::new(), Vec::new());
+    if ["site", "route"].iter().any(|key| tree.get_ref().get(*key).is_some()) {
+        sites = in_the_decoders(|| places::sites(tree, text))?;
+        routes = in_the_decoders(|| places::routes(tree, text, &sites))?;
     }
+    let (edits, tables) = (read(tree, text, images)?, tables(tree, "edit")?);
+    edits.iter().zip(tables).try_for_each(|(edit, table)| refuse_unknown_layer(edit, table, world))?;
+    let planned = replan(world.edits(), (sites, routes, edits), &world.unedited());
+    world.chunk_settings.edits = planned.map_err(|unmet| explain(&unmet, tree))?;
     // Once for them all, since each search goes through the edits that lie under one.
     if let Some(excess) = world.excess(None) {
         return Err(explain_excess(&excess, &tables[excess.edit]));
@@ -37,16 +43,25 @@ pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut
 
 /// The file's edits, which are yet to be fitted to the ground.
 fn read(tree: &Tree<'_>, text: &str, images: &mut Images) -> Result<Vec<Edit>, Problem> {
-    tables(tree)?.iter().map(|table| table::read(table, text, images)).collect()
+    tables(tree, "edit")?.iter().map(|table| table::read(table, text, images)).collect()
 }
 
-fn tables<'a>(tree: &'a Tree<'a>) -> Result<&'a [Tree<'a>], Problem> {
-    let Some(edits) = tree.get_ref().get("edit") else { return Ok(&[]) };
-    let tables = edits.get_ref().as_array().filter(|list| list.iter().all(|edit| edit.get_ref().is_table()));
+fn tables<'a>(tree: &'a Tree<'a>, key: &str) -> Result<&'a [Tree<'a>], Problem> {
+    let Some(value) = tree.get_ref().get(key) else { return Ok(&[]) };
+    let tables = value.get_ref().as_array().filter(|list| list.iter().all(|table| table.get_ref().is_table()));
     tables.map(|tables| &tables[..]).ok_or_else(|| {
-        Problem::at(edits.span(), "`edit` must be a list of tables")
-            .help("start each edit with `[[edit]]`, in double brackets")
+        Problem::at(value.span(), format!("`{key}` must be a list of tables"))
+            .help(format!("start each {key} with `[[{key}]]`, in double brackets"))
     })
+}
+
+fn refuse_unknown_layer(edit: &Edit, table: &Tree<'_>, world: &World) -> Result<(), Problem> {
+    let Some((name, written)) = edit.layer().zip(table.get_ref().get("layer")) else { return Ok(()) };
+    if world.layer_names().any(|known| known.eq_ignore_ascii_case(name)) {
+        return Ok(());
+    }
+    let help = suggest(name, "layers", BTreeSet::from_iter(world.layer_names()).into_iter());
+    Err(Problem::at(written.span(), format!("this world has no scatter layer `{}`", excerpt(name))).help(help))
 }
 
 fn explain_excess(&Excess { edit, at, height }: &Excess, table: &Tree<'_>) -> Problem {
@@ -60,14 +75,37 @@ fn explain_excess(&Excess { edit, at, height }: &Excess, table: &Tree<'_>) -> Pr
 }
 
 /// Points at the value that was refused, or at the table if that is a default.
-fn explain(error: &EditError, table: &Tree<'_>) -> Problem {
-    let Some(value) = table.get_ref().get(error.name) else {
-        return Problem::at(table.span(), error).help(format!("add a line `{} = ...`", error.name));
+fn explain(Unmet { subject, error, .. }: &Unmet, tree: &Tree<'_>) -> Problem {
+    let (key, place) = match *subject {
+        Subject::Site(place) => ("site", place),
+        Subject::Route(place, _) => ("route", place),
+        Subject::Edit(place) => ("edit", place),
     };
-    let help = match error.name {
-        "falloff" => Some("it fades inside the rim; shorten `falloff`, or make the edit larger"),
-        "grade" => Some("`grade` is rise over run, so 0.12 is 12%; a longer road needs less"),
+    let table = &tables(tree, key).unwrap_or_default()[place];
+    let name = if error.name == "at" && table.get_ref().get("points").is_some() { "points" } else { error.name };
+    let help = match (key, name) {
+        (_, "falloff") => Some("it fades inside the rim; shorten `falloff`, or make the edit larger"),
+        ("edit", "grade") => Some(
+            "`grade` is rise over run, so 0.12 is 12%; a longer road needs less, and from contract 2 on a `[[route]]` \
+             finds its own switchbacks",
+        ),
+        ("route", "grade") => {
+            Some("`grade` is rise over run, so 0.12 is 12%; raise it, or move a stop off the steepest ground")
+        }
+        ("route", "between") => Some(
+            "move a stop, or join them with an `[[edit]]` of `kind = \"road\"`, which also crosses lakes and the sea",
+        ),
+        ("site", "at") if table.get_ref().get("at").is_some() => {
+            Some("move the site, make its `radius` smaller, or leave `at` out to have a good place found")
+        }
+        ("site", "at") => Some("or make its `radius` smaller, or the world larger"),
         _ => None,
     };
-    Problem { help: help.map(Into::into), ..Problem::at(value.span(), error) }
+    match table.get_ref().get(name) {
+        Some(value) => Problem { help: help.map(Into::into), ..Problem::at(value.span(), error) },
+        None => {
+            let more = help.map_or(String::new(), |help| format!("; {help}"));
+            Problem::at(table.span(), error).help(format!("add a line `{name} = ...`{more}"))
+        }
+    }
 }

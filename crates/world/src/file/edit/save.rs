@@ -117,6 +117,7 @@ fn writable(edit: &Edit, files: &mut Images, images: &mut Vec<(String, Vec<u8>)>
     let mut edit = edit.clone();
     match &mut edit {
         Edit::Hole(brush) => brush.falloff = None,
+        Edit::Stroke { edit, through } => return Ok(writable(edit, files, images)?.dragged(through.iter().copied())),
         Edit::Stamp { image, .. } if !is_in_its_file(image, files) => {
             let (bytes, hash) = stamp_file(image)?;
             // A file of this name that holds something else has been edited, and stays.

@@ -1,10 +1,10 @@
 //! One `[[edit]]` table, and the edit that it stands for.
 
-use seamkit_contract::{Brush, Colour, Edit, Point, Road, Surface, Waypoint, limits};
+use seamkit_contract::{Brush, Colour, CrossingKind, Edit, Point, Road, Surface, Waypoint, limits};
 use toml::Spanned;
 
 use crate::file::grammar::check::Node;
-use crate::file::grammar::read::{Keys, ShortOrTable, choice, quoted, table};
+use crate::file::grammar::read::{Keys, Read, ShortOrTable, choice, named, quoted, table};
 use crate::file::grammar::{Form, Rule, TableKind};
 use crate::file::images::{ImageKeys, ImageTable, Images};
 use crate::file::problem::Problem;
@@ -14,34 +14,53 @@ use crate::file::values::{HEIGHT, Lengths, SURFACE};
 choice! {
     pub(crate) enum Kind {
         Raise = "raise", Lower = "lower", Flatten = "flatten", Stamp = "stamp", Road = "road", Hole = "hole",
+        Smooth = "smooth", Scatter = "scatter",
     }
 }
 
 const KINDS: &[TableKind] = &[
-    brushed(Kind::Raise, &["at", "height"], &["turn", "falloff"]),
-    brushed(Kind::Lower, &["at", "depth"], &["turn", "falloff"]),
-    brushed(Kind::Flatten, &["at"], &["turn", "falloff", "level"]),
-    brushed(Kind::Stamp, &["at", "file", "height"], &["turn", "falloff", "first_row", "pixels", "byte_order"]),
+    dragged(Kind::Raise, &["height"], &["turn", "falloff"]),
+    dragged(Kind::Lower, &["depth"], &["turn", "falloff"]),
+    dragged(Kind::Flatten, &[], &["turn", "falloff", "level"]),
+    TableKind {
+        name: Kind::Stamp.name(),
+        required: &["at", "file", "height"],
+        optional: &["turn", "falloff", "first_row", "pixels", "byte_order"],
+        rules: &[SHAPE],
+    },
     TableKind {
         name: Kind::Road.name(),
         required: &["points"],
-        optional: &["width", "shoulder", "grade", "surface", "colour"],
+        optional: &["width", "shoulder", "grade", "surface", "colour", "crossing"],
         rules: &[],
     },
-    brushed(Kind::Hole, &["at"], &["turn"]),
+    dragged(Kind::Hole, &[], &["turn"]),
+    dragged(Kind::Smooth, &[], &["turn", "falloff", "strength"]),
+    dragged(Kind::Scatter, &["density"], &["turn", "falloff", "layer"]),
 ];
 
-/// A kind that covers a circle or a rectangle.
-const fn brushed(kind: Kind, required: &'static [&'static str], optional: &'static [&'static str]) -> TableKind {
-    const SHAPE: Rule = Rule::OneOf {
-        keys: &["radius", "size"],
-        help_for_both: "keep `radius` for a circle, or `size` for a rectangle",
-        help_for_none: Some("add `radius = 20` for a circle, or `size = [40, 20]` for a rectangle, in metres"),
+const SHAPE: Rule = Rule::OneOf {
+    keys: &["radius", "size"],
+    help_for_both: "keep `radius` for a circle, or `size` for a rectangle",
+    help_for_none: Some("add `radius = 20` for a circle, or `size = [40, 20]` for a rectangle, in metres"),
+};
+
+/// A kind that covers a circle, a rectangle or a stroke.
+const fn dragged(kind: Kind, required: &'static [&'static str], optional: &'static [&'static str]) -> TableKind {
+    const PLACE: Rule = Rule::OneOf {
+        keys: &["at", "points"],
+        help_for_both: "keep `at` for one place, or `points` for a stroke",
+        help_for_none: Some("add `at = [x, z]` for one place, or `points = [[x, z], ...]` for a stroke, in metres"),
     };
-    TableKind { name: kind.name(), required, optional, rules: &[SHAPE] }
+    const ROUND: Rule =
+        Rule::NotBoth { keys: ["points", "size"], help: "a stroke is round; write `radius` for `size`" };
+    TableKind { name: kind.name(), required, optional, rules: &[PLACE, SHAPE, ROUND] }
 }
 
-const POINT: Form = Form::Worded(&Form::Pair(&Form::Number(limits::POSITION)), "[x, z] in metres, each within ±{most}");
+pub(super) const POINT: Form =
+    Form::Worded(&Form::Pair(&Form::Number(limits::POSITION)), "[x, z] in metres, each within ±{most}");
+pub(super) const CROSSING: Form = Form::Choice(&[CrossingKind::Bridge.name(), CrossingKind::Ford.name()]);
+pub(super) const USUAL_STRENGTH: f32 = 1.0;
 const SIDE: Form = Form::Number(limits::BRUSH_SIDE);
 const SIDES: Form =
     Form::Worded(&Form::Either(&[SIDE, Form::Pair(&SIDE)]), "metres along x, or [x, z], from {least} to {most}");
@@ -76,11 +95,11 @@ table! {
         level: Option<f32> = HEIGHT;
         /// An image, by its path from the world file's folder
         file: Option<Spanned<String>> = Form::Text;
-        /// The road's way. Each is [x, z] in metres, or a table with `at` and `height`
-        points: Option<Vec<ShortOrTable<Point, PointTable>>> = Form::List(&WAYPOINT, limits::ROAD_POINTS);
+        /// The way of a stroke or a road. Each is [x, z] in metres or, in a road, a table with `at` and `height`
+        points: Option<Vec<ShortOrTable<Point, PointTable>>> = Form::List(&WAYPOINT, limits::STROKE_POINTS);
         /// Metres across the road's level part
         width: f32 = Form::Number(limits::ROAD_WIDTH), default usual_road().width;
-        /// Metres on each side, to meet the ground
+        /// The least metres on each side, to meet the ground
         shoulder: f32 = Form::Number(limits::ROAD_SHOULDER), default usual_road().shoulder;
         /// The road's steepest rise over run
         grade: f32 = Form::Number(limits::ROAD_GRADE), default usual_road().grade;
@@ -88,6 +107,14 @@ table! {
         surface: Surface = SURFACE, default quoted(usual_road().surface.name());
         /// The road's paint, as "#rrggbb"
         colour: Colour = Form::Colour, default quoted(usual_road().colour);
+        /// How the road crosses rivers and lakes
+        crossing: CrossingKind = CROSSING, default quoted(usual_road().crossing.name());
+        /// How much of the bumps it takes away, from {least} to {most}
+        strength: f32 = Form::Number(limits::SHARE), default USUAL_STRENGTH;
+        /// The factor on the scatter, from {least} (none) to {most}
+        density: Option<f32> = Form::Number(limits::SCATTER_DENSITY);
+        /// The one scatter layer that it is for
+        layer: Option<String> = Form::Text;
         ..image: ImageTable
     }
 }
@@ -101,6 +128,12 @@ table! {
     }
 }
 
+impl Read for CrossingKind {
+    fn read(tree: &Tree<'_>) -> Option<CrossingKind> {
+        named(tree, CrossingKind::ALL, CrossingKind::name)
+    }
+}
+
 pub(crate) fn usual_road() -> Road {
     Road::new([Point::default()])
 }
@@ -108,7 +141,7 @@ pub(crate) fn usual_road() -> Road {
 pub(crate) fn read(tree: &Tree<'_>, text: &str, images: &mut Images) -> Result<Edit, Problem> {
     let table: EditTable = Node { key: "edit", tree, text }.read(&Form::Table(EditTable::TABLE))?;
     let brush = || table.brush([1.0; 2]);
-    Ok(match table.kind {
+    let edit = match table.kind {
         Kind::Raise => Edit::Raise { brush: brush(), height: required(table.height) },
         Kind::Lower => Edit::Raise { brush: brush(), height: -required(table.depth) },
         Kind::Flatten => Edit::Flatten { brush: brush(), level: table.level },
@@ -118,29 +151,45 @@ pub(crate) fn read(tree: &Tree<'_>, text: &str, images: &mut Images) -> Result<E
             let brush = table.brush([image.width(), image.pixels().len() / image.width()].map(|count| count as f64));
             Edit::Stamp { brush, image, height: required(table.height) }
         }
-        Kind::Road => Edit::Road(table.road()),
+        Kind::Road => return Ok(Edit::Road(table.road())),
         Kind::Hole => Edit::Hole(brush()),
-    })
+        Kind::Smooth => Edit::Smooth { brush: brush(), strength: table.strength },
+        Kind::Scatter => {
+            let layer = table.layer.as_ref().map(|name| name.trim().into());
+            Edit::Scatter { brush: brush(), density: required(table.density), layer }
+        }
+    };
+    if let Some(point) = table.waypoints().position(|point| point.height.is_some()) {
+        let written = tree.get_ref().get("points").and_then(|points| points.get_ref().get(point));
+        let problem = Problem::at(written.unwrap_or(tree).span(), "only the points of a road can have a `height`");
+        return Err(problem.help("write the point as [x, z]"));
+    }
+    Ok(edit.dragged(table.waypoints().skip(1).map(|point| point.at)))
 }
 
 impl EditTable {
     /// One number for `size` makes a rectangle of these proportions.
     fn brush(&self, proportions: [f64; 2]) -> Brush {
+        let at = required(self.at.or(self.waypoints().next().map(|point| point.at)));
         let mut brush = match self.size {
-            Some(size) => Brush::rectangle(required(self.at), size.or_in_proportion(proportions).map(|m| m as f32)),
-            None => Brush::circle(required(self.at), required(self.radius)),
+            Some(size) => Brush::rectangle(at, size.or_in_proportion(proportions).map(|m| m as f32)),
+            None => Brush::circle(at, required(self.radius)),
         };
         (brush.turn, brush.falloff) = (self.turn, self.falloff);
         brush
     }
 
-    fn road(&self) -> Road {
-        let mut road = Road::new(required(self.points.as_ref()).iter().map(|point| match *point {
+    fn waypoints(&self) -> impl Iterator<Item = Waypoint> {
+        self.points.iter().flatten().map(|point| match *point {
             ShortOrTable::Short(at) | ShortOrTable::Table(PointTable { at, height: None }) => at.into(),
             ShortOrTable::Table(PointTable { at, height: Some(height) }) => Waypoint::fixed(at, height),
-        }));
+        })
+    }
+
+    fn road(&self) -> Road {
+        let mut road = Road::new(self.waypoints());
         (road.width, road.shoulder, road.grade) = (self.width, self.shoulder, self.grade);
-        (road.surface, road.colour) = (self.surface, self.colour);
+        (road.surface, road.colour, road.crossing) = (self.surface, self.colour, self.crossing);
         road
     }
 }

@@ -3,7 +3,7 @@
 use std::{fs, io};
 
 use proptest::prelude::*;
-use seamkit_contract::{Brush, Edit, EditId, Point, Road, Stamp, Surface, Waypoint, rgb};
+use seamkit_contract::{Brush, CrossingKind, Edit, EditId, Point, Road, Stamp, Surface, Waypoint, rgb};
 use seamkit_raster::encode::png8;
 use seamkit_world::{FileError, SavedEdits, Setting, Warning, World, WorldText};
 
@@ -67,16 +67,33 @@ shoulder = 9
 grade = 0.2
 surface = "gravel"
 colour = "#102030"
+crossing = "ford"
+
+[[edit]]
+kind = "smooth"
+points = [[1, 2], [9, 2.5]]
+radius = 8
+strength = 0.25
+
+[[edit]]
+kind = "scatter"
+at = [1, 2]
+radius = 8
+density = 3
+layer = "bushes"
 "##;
     let at = Point::new(1.0, 2.0);
     let mut road = Road::new([Point::default().into(), Waypoint::fixed(Point::new(50.0, 0.0), 3.0)]);
     (road.width, road.shoulder, road.grade, road.surface, road.colour) =
         (4.0, 9.0, 0.2, Surface::Gravel, rgb(0x102030));
+    road.crossing = CrossingKind::Ford;
     let image = Stamp::new(2, [0.0, 1.0]).unwrap().named("hill.png");
     let expected = [
         Edit::Flatten { brush: Brush::rectangle(at, [30.0, 20.0]).with_turn(15.0).with_falloff(4.0), level: Some(7.5) },
         Edit::Stamp { brush: Brush::rectangle(at, [40.0, 20.0]), image, height: -6.0 },
         Edit::Road(road),
+        Edit::Smooth { brush: Brush::circle(at, 8.0), strength: 0.25 }.dragged([Point::new(9.0, 2.5)]),
+        Edit::Scatter { brush: Brush::circle(at, 8.0), density: 3.0, layer: Some("bushes".into()) },
     ];
     assert_eq!(edits(&load(&text.replace("[40, 20]", "40")).unwrap()), expected);
     let mut world = load("").unwrap();
@@ -99,6 +116,10 @@ fn a_bad_edit_is_refused_with_its_line_and_its_mend() {
         ("kind = 'hole'\nat = [0, 0]\nradius = 0", 3, "is 0, and must be a number from 0.25"),
         ("kind = 'lower'\nat = [0, 0]\nradius = 4\ndepth = -2", 4, "`depth` is -2"),
         ("kind = 'flatten'\nat = [0, 0]\nradius = 4\nfalloff = 5", 4, "shorten"),
+        ("kind = 'hole'\npoints = [[0, 0], [9, 0]]\nsize = 2", 3, "a stroke is round"),
+        ("kind = 'hole'\nradius = 2\npoints = [{ at = [0, 0], height = 1 }]", 3, "only the points of a road"),
+        ("kind = 'scatter'\nat = [0, 0]\nradius = 2\ndensity = 0\nlayer = 'bushs'", 5, "did you mean `bushes`"),
+        ("kind = 'road'\npoints = [[0, 0]]", 2, "a list of 2 to"),
         ("kind = 'stamp'\nfile = 'gone.png'\nat = [0, 0]\nsize = 9\nheight = 1", 2, "check the path"),
         ("kind = 'road'\npoints = [\n[0, 0],\n[1, 2, 3]]", 4, "height = 12"),
         ("kind = 'road'\npoints = [{ at = [0, 0], height = 0 }, { at = [9, 0], height = 9 }]", 0, "`grade = ...`"),

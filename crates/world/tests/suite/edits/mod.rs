@@ -1,7 +1,10 @@
 //! What each edit does to the ground, and what none may do.
 
+mod brushes;
 mod file;
 mod limit;
+mod roads;
+mod routes;
 
 use proptest::prelude::*;
 use seamkit_contract::{
@@ -138,6 +141,7 @@ proptest! {
     #[test]
     fn an_edit_changes_only_the_chunks_that_it_touches_and_moves_no_water(quartet in edited_quartet()) {
         let mut world = quartet.world();
+        prop_assume!(!world.edits().is_empty());
         let (id, _) = world.edits().iter().next().unwrap();
         let (touched, edited) = (world.chunks_touched_by(id), build(&world));
         let bounds = world.edits().clone();

@@ -1,0 +1,240 @@
+//! The search that drives a road from one end to the other.
+//!
+//! It is a hybrid A*: a state has any place, one of many headings, and the road's own height, which follows the ground as
+//! fast as the grade allows. Each step is an arc that a cart could take, so hairpins come out round and nothing lies
+//! along a grid. A grid only tells which states are too alike for both to be worth going on from.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f32::consts::TAU;
+
+use super::beaten;
+use super::terrain::Terrain;
+use crate::position::Point;
+use crate::toolbox::math;
+
+const HEADINGS: i32 = 48;
+/// The headings by which one step may turn. The sharpest makes a circle whose radius is one step.
+const TURNS: [i32; 11] = [0, -1, 1, -2, 2, -4, 4, -6, 6, -8, 8];
+const SHARPEST: i32 = 8;
+/// The least metres of a step.
+const STEP: f32 = 12.0;
+/// How much more the rest of the way counts than the way so far. More is faster, and takes less care.
+const HASTE: f32 = 1.25;
+/// The search gives up after going on from so many states.
+const MOST_STATES: usize = 400_000;
+/// A road keeps away from so many of its own last steps.
+const MEMORY: usize = 48;
+
+#[derive(Clone, Copy)]
+struct State {
+    place: [f32; 2],
+    height: f32,
+    cost: f32,
+    /// The state before it. The first has itself.
+    parent: u32,
+    /// The mark of the road that it follows.
+    mark: Option<u32>,
+    heading: i8,
+    turn: i8,
+    /// Whether it is on the ground (0), near it (1), or far below or above (2, 3). One that lags cannot stand for another.
+    lag: u8,
+}
+
+struct Search<'a> {
+    terrain: &'a Terrain,
+    guide: &'a [f32],
+    grade: f32,
+    /// The most metres of cut or fill.
+    earthwork: f32,
+    step: f32,
+    goal: [f32; 2],
+    states: Vec<State>,
+    /// The likeliest first, by the bits of an estimate that is never negative.
+    queue: BinaryHeap<Reverse<(u32, u32)>>,
+    /// What has been gone on from, in each square and then at each mark: a bit for each three headings at each lag.
+    closed: Vec<u64>,
+    /// The metres along a square, and the squares in a row and in all.
+    squares: (f32, usize, usize),
+}
+
+/// The points of a road within a grade, if one is found.
+pub(super) fn way(terrain: &Terrain, guide: &[f32], grade: f32, earthwork: f32) -> Option<Vec<Point>> {
+    let Terrain { sheet, ends, beaten, .. } = terrain;
+    let step = math::max(math::max(STEP, 2.0 * terrain.width), sheet.grid.pitch() / 2.0);
+    // A step always leaves its square.
+    let square = step / 1.45;
+    let [columns, rows] =
+        [sheet.grid.width, sheet.grid.depth].map(|n| (n as f32 * sheet.grid.pitch() / square) as usize + 1);
+    let [start, goal] = ends.map(|end| sheet.place(end.at));
+    let first =
+        State { place: start, height: ends[0].height, cost: 0.0, parent: 0, mark: None, heading: 0, turn: 0, lag: 0 };
+    let mut search = Search {
+        terrain,
+        guide,
+        grade,
+        earthwork,
+        step,
+        goal,
+        states: vec![first],
+        queue: [Reverse((0, 0))].into(),
+        closed: vec![0; columns * rows + beaten.marks.len()],
+        squares: (square, columns, columns * rows),
+    };
+    let last = search.run()?;
+    let mut states = Vec::from_iter(search.ancestors(last).copied());
+    states.reverse();
+    let mut points = Vec::from_iter(eased(&states).into_iter().map(|place| sheet.point(place)));
+    (points[0], points[states.len() - 1]) = (ends[0].at, ends[1].at);
+    Some(points)
+}
+
+impl Search<'_> {
+    /// The state that is at the goal.
+    fn run(&mut self) -> Option<usize> {
+        let arcs = Vec::from_iter(
+            (0..HEADINGS).map(|n| n as f32 * TAU / HEADINGS as f32).map(|it| [math::cos(it), math::sin(it)]),
+        );
+        let mut left = MOST_STATES;
+        while let Some(Reverse((_, n))) = self.queue.pop().filter(|_| left > 0) {
+            let (n, state) = (n as usize, self.states[n as usize]);
+            if state.place == self.goal {
+                return Some(n);
+            }
+            let (slot, bit) = self.slot(&state);
+            if self.closed[slot] & bit != 0 || self.meets_itself(n) {
+                continue;
+            }
+            (self.closed[slot], left) = (self.closed[slot] | bit, left - 1);
+            let headings = if n == 0 { Vec::from_iter(0..HEADINGS) } else { Vec::new() };
+            let turns = TURNS.iter().map(|turn| (i32::from(state.heading) + turn).rem_euclid(HEADINGS));
+            for heading in headings.into_iter().chain(turns) {
+                self.offer(
+                    n,
+                    [0, 1].map(|axis| state.place[axis] + self.step * arcs[heading as usize][axis]),
+                    heading,
+                    None,
+                );
+            }
+            self.follow(n);
+            if distance(state.place, self.goal) < 2.0 * self.step {
+                self.offer(n, self.goal, heading(state.place, self.goal), None);
+            }
+        }
+        None
+    }
+
+    /// Offers the steps along a road that a state is on or beside.
+    fn follow(&mut self, n: usize) {
+        let (Terrain { sheet, beaten, .. }, state) = (self.terrain, self.states[n]);
+        let beside = sheet.cell(state.place).and_then(|cell| beaten.near(state.place, cell.corners()));
+        let beside = beside.filter(|&(_, metres)| metres < self.step).map(|(mark, _)| mark);
+        let marks = (self.step / 2.0) as isize;
+        for from in state.mark.map(|mark| mark as usize).into_iter().chain(beside) {
+            for mark in [-marks, marks].into_iter().filter_map(|by| beaten.along(from, by)) {
+                let place = beaten.marks[mark].place;
+                self.offer(n, place, heading(state.place, place), Some(mark));
+            }
+        }
+    }
+
+    /// Queues the step from a state to a place, if a road can take it.
+    fn offer(&mut self, n: usize, place: [f32; 2], heading: i32, mark: Option<usize>) -> Option<()> {
+        let (Terrain { sheet, beaten, levels, ends, .. }, from) = (self.terrain, self.states[n]);
+        let turn =
+            if n == 0 { 0 } else { (heading - i32::from(from.heading) + HEADINGS * 3 / 2) % HEADINGS - HEADINGS / 2 };
+        let (run, is_last) = (distance(from.place, place), place == self.goal);
+        let cell = sheet.cell(place).filter(|_| turn.abs() <= SHARPEST + i32::from(mark.is_some()) && run >= 1.0)?;
+        let mut next = State {
+            place,
+            parent: n as u32,
+            mark: mark.map(|it| it as u32),
+            heading: heading as i8,
+            turn: turn as i8,
+            ..from
+        };
+        let rest = Some(cell.of(self.guide)).filter(|rest| rest.is_finite())?;
+
+        let (ground, near) = (cell.of(&sheet.heights), beaten.near(place, cell.corners()));
+        let met = mark.or(near.filter(|&(mark, metres)| metres < beaten.marks[mark].reach).map(|(mark, _)| mark));
+        let site = levels.iter().find(|(middle, reach, _)| distance(*middle, place) < *reach).map(|&(.., level)| level);
+        let pinned =
+            if is_last { Some(ends[1].height) } else { site.or(met.and_then(|mark| beaten.marks[mark].height)) };
+        let is_following = mark.is_some() && from.mark.is_some();
+        // The road that it follows has used all of the grade. A landing takes up some of the step that reaches it.
+        let rise = run
+            * self.grade
+            * if is_following {
+                1.15
+            } else if pinned.is_some() {
+                0.6
+            } else {
+                1.0
+            };
+        next.height = math::clamp(pinned.unwrap_or(ground), from.height - rise, from.height + rise);
+        let off = if pinned.is_some() { 0.0 } else { (next.height - ground).abs() };
+        (pinned.is_none_or(|pin| pin == next.height) && off <= self.earthwork).then_some(())?;
+
+        next.lag = match off {
+            ..2.0 => 0,
+            ..6.0 => 1,
+            _ => 2 + u8::from(next.height > ground),
+        };
+        let (slot, bit) = self.slot(&next);
+        (is_last || self.closed[slot] & bit == 0).then_some(())?;
+
+        let rate = match near {
+            _ if mark.is_some() => beaten::COST,
+            Some((_, metres)) if site.is_none() => cell.of(&self.terrain.costs) + 2.0 * math::ramp(metres, 24.0, 12.0),
+            _ => cell.of(&self.terrain.costs),
+        };
+        let jerk = turn - i32::from(from.turn);
+        let bends = if is_following { 0.0 } else { (0.3 * (turn * turn) as f32 + 0.15 * (jerk * jerk) as f32) * rate };
+        next.cost += run * (rate + 0.12 * off + 0.025 * off * off) + bends;
+        // Whatever it lags behind the ground, it has yet to climb or to descend.
+        let rest = if is_last { 0.0 } else { rest + off / self.grade * math::min(cell.of(&self.terrain.costs), 4.0) };
+        self.queue.push(Reverse(((next.cost + HASTE * rest).to_bits(), self.states.len() as u32)));
+        self.states.push(next);
+        Some(())
+    }
+
+    /// Whether a state has come back to the road behind it.
+    fn meets_itself(&self, n: usize) -> bool {
+        let place = self.states[n].place;
+        let mut earlier = self.ancestors(n).take(MEMORY).skip(3);
+        self.states[n].mark.is_none() && earlier.any(|other| distance(other.place, place) < 1.4 * self.step)
+    }
+
+    /// A state, and all before it.
+    fn ancestors(&self, n: usize) -> impl Iterator<Item = &State> {
+        std::iter::successors(Some(n), |&n| (n > 0).then(|| self.states[n].parent as usize)).map(|n| &self.states[n])
+    }
+
+    /// Where a state is recorded as closed.
+    fn slot(&self, state: &State) -> (usize, u64) {
+        let (side, columns, count) = self.squares;
+        let square = || (state.place[1] / side) as usize * columns + (state.place[0] / side) as usize;
+        (state.mark.map_or_else(square, |mark| count + mark as usize), 1 << (16 * state.lag + state.heading as u8 / 3))
+    }
+}
+
+/// The places of a way, with the corners between its arcs eased. Taubin's two passes do that and shrink no bend.
+fn eased(states: &[State]) -> Vec<[f32; 2]> {
+    let mut places = Vec::from_iter(states.iter().map(|state| state.place));
+    for pull in [0.5, -0.52].repeat(4) {
+        let before = places.clone();
+        for n in (1..places.len() - 1).filter(|&n| states[n].mark.is_none()) {
+            let middle = |axis: usize| (before[n - 1][axis] + before[n + 1][axis]) / 2.0;
+            places[n] = [0, 1].map(|axis| before[n][axis] + pull * (middle(axis) - before[n][axis]));
+        }
+    }
+    places
+}
+
+fn heading(from: [f32; 2], to: [f32; 2]) -> i32 {
+    math::round(math::angle(to[0] - from[0], to[1] - from[1]) * HEADINGS as f32 / TAU).rem_euclid(HEADINGS)
+}
+
+fn distance(from: [f32; 2], to: [f32; 2]) -> f32 {
+    math::length(to[0] - from[0], to[1] - from[1])
+}
