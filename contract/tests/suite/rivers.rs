@@ -78,6 +78,31 @@ impl Network {
         Ok(())
     }
 
+    /// The first station of each stretch that no other leads to.
+    pub(crate) fn springs(&self) -> impl Iterator<Item = RiverPoint> {
+        let is_fed = |index: usize, first: Point| self.others(first, index).any(|piece| piece[1].point == first);
+        let firsts = self.stretches.iter().enumerate().map(|(index, stretch)| (index, stretch[0]));
+        firsts.filter(move |&(index, first)| !is_fed(index, first.point)).map(|it| it.1)
+    }
+
+    pub(crate) fn nearest_spring(&self, point: Point) -> RiverPoint {
+        let away = |spring: &RiverPoint| nearest(point, [*spring; 2])[0];
+        self.springs().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap()
+    }
+
+    /// Where the lines that lead on from a station end.
+    pub(crate) fn mouth(&self, mut at: RiverPoint) -> RiverPoint {
+        loop {
+            let near =
+                self.pieces.get(&at.point.chunk()).into_iter().flatten().map(|&(index, n)| (&self.stretches[index], n));
+            let mut on = near.filter(|(stretch, n)| nearest(at.point, [stretch[*n], stretch[n + 1]])[0] < 0.1);
+            let Some(next) = on.find_map(|(stretch, _)| stretch.last().filter(|end| end.point != at.point)) else {
+                return at;
+            };
+            at = *next;
+        }
+    }
+
     fn length(&self) -> f32 {
         let pieces = self.stretches[..self.inner].iter().flat_map(|stretch| stretch.array_windows());
         pieces.map(|[from, to]| to.point.relative_to(from.point)).map(|[x, z]| math::length(x, z)).sum()

@@ -7,6 +7,7 @@ use super::nodes::{Nodes, locate};
 use crate::base::cache::{Cache, Key};
 use crate::base::settings::Land;
 use crate::field::Field;
+use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::math::{self, mix, ramp};
 
@@ -29,18 +30,22 @@ const FAULTS: [(f32, f32); 3] = [(40_000.0, 1.0), (14_000.0, 0.3), (5000.0, 0.08
 /// An inland sea is at least this far under the mass of a coast.
 const INLAND_SEA: f32 = 0.14;
 
+/// A middle and a radius in metres, round which there are no ranges or plateaus, and few hills.
+pub(super) type Lowland = (Point, f32);
+
 pub(super) struct Continents {
     seed: Seed,
     land: Land,
     /// The spacing of the top level.
     top: f32,
+    pub lowlands: Vec<Lowland>,
     /// For each square of [`BASIN`] top nodes, the lowest, and the mass there.
     basins: Cache<(Key, f32)>,
 }
 
 impl Continents {
-    pub(super) fn new(seed: Seed, land: Land, top: f32) -> Continents {
-        Continents { seed, land, top, basins: Cache::new(4096) }
+    pub(super) fn new(seed: Seed, land: Land, top: f32, lowlands: Vec<Lowland>) -> Continents {
+        Continents { seed, land, top, lowlands, basins: Cache::new(4096) }
     }
 
     /// What no land passes: `[low, high]` in metres.
@@ -54,6 +59,9 @@ impl Continents {
         let (fault, activity) = (noise("faults", &FAULTS), self.activity(nodes, 0.0));
         let range = self.range(&fault, &activity);
         let (mass, sinks) = self.with_inland_seas(nodes, self.mass(nodes, &range));
+        // The coasts stay where they were.
+        let lowland = self.lowland(nodes);
+        let (range, activity) = (&range - &range * &lowland, &activity - &activity * &lowland);
         let (country, swell) =
             (noise("country", &[(11_000.0, 1.0), (3700.0, 0.4)]), noise("swell", &[(1900.0, 1.0), (700.0, 0.3)]));
         let hardness = noise("hardness", &[(2600.0, 1.0)]);
@@ -62,6 +70,7 @@ impl Continents {
         let hills =
             country.zip(&foothills, |country, foot| ramp(country + 0.55 * foot + 0.8 * (mountains - 0.5), 0.1, 0.85));
         let tableland = noise("plateaus", &[(27_000.0, 1.0), (7000.0, 0.24), (2300.0, 0.08)]) + &swell * 0.05;
+        let (hills, tableland) = (&hills - &hills * &lowland * 0.8, tableland - lowland * 1.5);
         let tableland = tableland.zip3(&range, &mass, |it, range, mass| {
             it - 1.2 * range - 0.6 * ramp(mass, 0.22, 0.0) - 0.5 * ramp(mountains, 0.2, 0.0)
         });
@@ -129,6 +138,18 @@ impl Continents {
             change: Field::constant(nodes.len(), 0.0),
             coast: None,
         }
+    }
+
+    /// 1 on a [`Lowland`], falling to 0 over a spacing of the top level, whose valleys must lie low there too.
+    fn lowland(&self, nodes: Nodes) -> Field {
+        let mut shares = Field::constant(nodes.len(), 0.0);
+        for &(middle, radius) in &self.lowlands {
+            for (index, share) in shares.iter_mut().enumerate() {
+                let [x, z] = nodes.point(nodes.key(index)).relative_to(middle);
+                *share = math::max(*share, ramp(math::length(x, z) - radius, 1.3 * self.top, 0.3 * self.top));
+            }
+        }
+        shares
     }
 
     /// A sum of octaves, taken so many metres upwind.

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use super::continents::{BASIN, Continents};
+use super::continents::{BASIN, Continents, Lowland};
 use super::given::Given;
 use super::level::Level;
 use super::network::Waterways;
@@ -37,12 +37,12 @@ pub(super) fn usual_spring(scale: f32) -> f32 {
 
 impl Erosion {
     /// That of a world's elevation.
-    pub(super) fn natural(seed: Seed, settings: &BaseSettings) -> Erosion {
+    pub(super) fn natural(seed: Seed, settings: &BaseSettings, lowlands: Vec<Lowland>) -> Erosion {
         let (seed, rivers) = (seed.named("eroded"), settings.rivers);
         let (proportions, source) = match &settings.elevation {
             Elevation::Noise => {
                 let proportions = Proportions::of_continents(settings.land.scale);
-                (proportions, Source::Continents(Continents::new(seed, settings.land, proportions.top)))
+                (proportions, Source::Continents(Continents::new(seed, settings.land, proportions.top, lowlands)))
             }
             Elevation::Grid(grid) => {
                 let given = Given::new(seed, grid, settings);
@@ -78,6 +78,10 @@ impl Erosion {
         let (warp, wet_levels) =
             (Warp::new(seed.named("warp"), proportions.warp), levels.partition_point(|it| it.effort.is_wet));
         Erosion { seed, source, proportions, waterways, warp, levels, wet_levels, finest_made: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn lowlands(&self) -> &[Lowland] {
+        if let Source::Continents(continents) = &self.source { &continents.lowlands } else { &[] }
     }
 
     /// The finest level whose spacing is at least so many metres, or else the top.

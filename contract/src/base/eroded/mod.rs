@@ -45,6 +45,8 @@ pub(super) struct ErodedLand {
     relief: f32,
     rivers: Rivers,
     /// The land as it is without a drawing.
+    undrawn: Arc<Erosion>,
+    /// What the drawing lies on: the same, unless its mountains have had to make room.
     natural: Arc<Erosion>,
     insets: Option<Insets>,
     /// The metres from the lowlands to the usual snow line.
@@ -60,13 +62,28 @@ impl ErodedLand {
         settings: &BaseSettings,
         earlier: Option<&ErodedLand>,
     ) -> Result<ErodedLand, Box<DrawingError>> {
-        let natural = earlier.map_or_else(|| Erosion::natural(seed, settings).into(), |it| it.natural.clone());
-        let (mut insets, mut snow) = (None, natural.proportions.climate[1]);
-        if !settings.drawing.is_empty() {
-            let drawn = in_the_decoders(|| Insets::new(&natural, settings))?;
-            (snow, insets) = (drawn.snow, Some(drawn));
+        let undrawn =
+            earlier.map_or_else(|| Erosion::natural(seed, settings, Vec::new()).into(), |it| it.undrawn.clone());
+        let (relief, rivers) = (settings.relief, settings.rivers);
+        let (natural, snow) = (undrawn.clone(), undrawn.proportions.climate[1]);
+        let land = ErodedLand { relief, rivers, undrawn, natural, insets: None, snow, repairs: Cache::new(2048) };
+        if settings.drawing.is_empty() { Ok(land) } else { in_the_decoders(|| land.drawn(seed, settings, earlier)) }
+    }
+
+    fn drawn(
+        mut self,
+        seed: Seed,
+        settings: &BaseSettings,
+        earlier: Option<&ErodedLand>,
+    ) -> Result<ErodedLand, Box<DrawingError>> {
+        let datum = settings.sea_level.unwrap_or(self.undrawn.proportions.climate[0]);
+        settings.drawing.validate(datum)?;
+        let lowlands = drawn::lowlands(&settings.drawing, &self.undrawn, datum);
+        if !lowlands.is_empty() {
+            let same = earlier.map(|it| it.natural.clone()).filter(|it| it.lowlands() == lowlands);
+            self.natural = same.unwrap_or_else(|| Erosion::natural(seed, settings, lowlands).into());
         }
-        let BaseSettings { relief, rivers, .. } = *settings;
-        Ok(ErodedLand { relief, rivers, natural, insets, snow, repairs: Cache::new(2048) })
+        let insets = Insets::new(&self.natural, settings, datum)?;
+        Ok(ErodedLand { snow: insets.snow, insets: Some(insets), ..self })
     }
 }

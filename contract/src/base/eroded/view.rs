@@ -112,7 +112,7 @@ impl ErodedLand {
     /// All that a chunk's base depends on of the drawing, as far as `margin` metres round it, as a few hashes.
     pub(in crate::base) fn drawn_near(&self, pos: ChunkPos, margin: f32) -> Vec<u64> {
         let near = self.insets.iter().flat_map(|insets| insets.hashes_near(pos, margin));
-        near.chain([self.snow.to_bits().into()]).collect()
+        near.chain([wyhash::wyhash(&crate::fingerprint::bytes(&(self.snow, self.natural.lowlands())), 0)]).collect()
     }
 
     /// Where points that lie `pitch` metres apart are on the natural lattices, the level there, and their reading.

@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::curve;
 use super::form::{Form, Kind, Station};
 use super::profile::Course;
-use super::river::STEP;
+use super::river::{self, STEP};
 use super::survey::{Survey, key_of};
 use crate::base::batch::Batch;
+use crate::base::drawing::Figure;
 use crate::base::eroded::courses::INCISION;
 use crate::base::eroded::rivers::stretches;
 use crate::base::eroded::valley::distance;
 use crate::base::water::RiverPoint;
 use crate::position::{ChunkPos, Point};
-use crate::toolbox::math::{self, Segment};
+use crate::toolbox::math::Segment;
 
 /// Chunks along the side of a square whose rivers are fetched together.
 const SIDE: i32 = 16;
@@ -86,11 +87,12 @@ impl Survey {
         if from.level <= self.setting.sea && self.cell(key_of(from.point)).ground < self.setting.sea - 0.5 {
             return;
         }
-        let budget = if is_drawn { f32::MAX } else { BUDGET * from.half_width * from.half_width };
-        let Some(way) = self.way_to_water(from, budget) else {
-            let half = math::max(2.2 * from.half_width + 8.0, if is_drawn { 45.0 } else { 0.0 });
-            let pond = Station { point: from.point, level: from.level, half, spread: 2.0 * FLOOR };
-            return self.add(Form::new(Kind::Pond, None, vec![pond], false));
+        let budget = if is_drawn { river::BUDGET / 8.0 } else { BUDGET * from.half_width * from.half_width };
+        let Some(way) = self.way_to_water(from, &[], budget) else {
+            let radius = 2.6 * from.half_width + if is_drawn { 45.0 } else { 9.0 };
+            let shore = super::lake::shore(&Figure::Circle(from.point, radius), self);
+            let station = |point| Station { point, level: from.level, half: 0.0, spread: 2.0 * FLOOR + 0.5 * radius };
+            return self.add(Form::new(Kind::Pond, None, shore.into_iter().map(station).collect(), true));
         };
         let points = curve::smoothed(way.points, STEP, self.setting.seed);
         // It is level with the water that it ends in, from that one's bank.
@@ -103,8 +105,11 @@ impl Survey {
         let mouth = fixed.iter().skip(1).position(Option::is_some).map_or(1, |n| n + 1);
         fixed[mouth..].fill(Some(way.end.level));
         let course = Course { lengths: curve::lengths(&points), ground: self.ground(&points), points, fixed };
-        let stations =
-            course.stations(&course.levels(INCISION + 0.4), &vec![from.half_width; course.points.len()], FLOOR);
+        let stations = course.stations(
+            &course.levels(&course.ground, INCISION + 0.4),
+            &vec![from.half_width; course.points.len()],
+            FLOOR,
+        );
         self.add(Form::new(Kind::Diversion, None, stations, false));
     }
 }

@@ -142,8 +142,8 @@ impl Form {
         let [mut edge, mut share, weight, level, spread] = sums.map(|sum| Field::of(&sum, |value| value));
         let (mut level, mut spread) = (level / &weight, spread / &weight);
         if self.is_closed {
-            let sign = self.sign(batch);
-            (edge, share) = (edge.clamp(0.0, KNOWN + WIDEST_SPREAD * self.stations[0].spread) * &sign, share * &sign);
+            let (sign, half) = (self.sign(batch), self.stations[0].half);
+            (edge, share) = ((edge + half).clamp(0.0, self.stations[0].reach()) * &sign - half, share * &sign);
             level = Field::constant(batch.x.count(), self.stations[0].level);
             spread = spread.clamp(1.0, FAR);
         }

@@ -45,9 +45,9 @@ impl DrawnGround {
         Geology {
             floor: &ground - &depth,
             rounding: &depth * 0.08 + 0.01,
-            uplift: steepness.zip(&relief, |steepness, relief| steepness * math::max(0.62 * relief, 24.0)),
+            uplift: steepness.zip(&relief, |steepness, relief| steepness * math::max(0.85 * relief, 24.0)),
             hillside: plane(8.0),
-            talus: steepness.map(|slope| math::min(2.6 * slope, math::max(1.15, 1.5 * slope))),
+            talus: steepness.map(|slope| math::min(2.6 * slope, math::max(1.15, 1.8 * slope))),
             cliff: plane(0.0),
             sinks,
             dry,

@@ -132,7 +132,7 @@ fn offshore(lake: &Form) -> Vec<RiverPoint> {
         let scale = OFFSHORE / math::max(math::length(x, z), 1e-3);
         let [left, right] = [scale, -scale].map(|by| to.point.offset(-z * by, x * by));
         let point = if shore.distance(left) < shore.distance(right) { left } else { right };
-        RiverPoint { point, half_width: math::max(to.half, OFFSHORE), level: to.level }
+        RiverPoint { point, half_width: OFFSHORE, level: to.level }
     };
     let mut line = Vec::from_iter(lake.pieces().map(station));
     line.push(line[0]);

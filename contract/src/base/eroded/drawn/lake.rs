@@ -26,7 +26,7 @@ pub(super) struct Lake {
 }
 
 impl Lake {
-    pub(super) fn new(index: usize, drawn: &DrawnLake, survey: &Survey) -> Result<Lake, Box<DrawingError>> {
+    pub(super) fn new(index: usize, drawn: &DrawnLake, survey: &mut Survey) -> Result<Lake, Box<DrawingError>> {
         let (item, sea, shore) = (DrawnItem::Lake(index), survey.setting.sea, shore(&drawn.figure, survey));
         if let Some(level) = drawn.level.filter(|&level| level < sea + 1.0) {
             let what = format!("has a `level` of {level} m, and the sea's is {sea} m");
@@ -41,7 +41,9 @@ impl Lake {
         let mut sorted = ground.clone();
         crate::sort::by(&mut sorted, f32::total_cmp);
         // Most of the shore is cut into the land, and the rest is banked up.
-        let usual = math::max(sorted[sorted.len() / 6] - 2.0 * INCISION, sea + ABOVE_SEA);
+        let beds = survey.bed(&shore).into_iter().zip(&ground).filter(|(bed, ground)| bed < *ground);
+        let usual = beds.fold(sorted[sorted.len() / 6], |level, (bed, _)| math::min(level, bed));
+        let usual = math::max(usual - 2.0 * INCISION, sea + ABOVE_SEA);
         let (level, least) = (drawn.level.unwrap_or(usual), sea + ABOVE_SEA);
         Ok(Lake { item, shore: Figure::Outline(shore), ground, level, is_fixed: drawn.level.is_some(), least })
     }
@@ -75,21 +77,21 @@ impl Lake {
 }
 
 /// The points round a lake.
-fn shore(figure: &Figure, survey: &Survey) -> Vec<Point> {
+pub(super) fn shore(figure: &Figure, survey: &Survey) -> Vec<Point> {
     let ([low, high], seed) = (figure.bounds(), survey.setting.seed.named("lakes"));
     let [x, z] = high.relative_to(low);
     let (radius, mut corners) = (0.25 * (x + z), figure.parts().0.to_vec());
     if !figure.is_closed() {
-        const CORNERS: usize = 9;
-        let (middle, lobes) = (low.offset(0.5 * x, 0.5 * z), Frame::new(seed, 0.9 * radius));
+        const CORNERS: usize = 13;
+        let (middle, lobes) = (low.offset(0.5 * x, 0.5 * z), [1.7, 0.55].map(|it| Frame::new(seed, it * radius)));
         let corner = |n: usize| {
             let angle = n as f32 * (std::f32::consts::TAU / CORNERS as f32);
             let at = |scale: f32| middle.offset(scale * 0.5 * x * math::cos(angle), scale * 0.5 * z * math::sin(angle));
-            at(1.0 + math::clamp(0.36 * lobes.at(at(1.0)), -0.25, 0.25))
+            at(1.0 + math::clamp(0.36 * lobes[0].at(at(1.0)) + 0.24 * lobes[1].at(at(1.0)), -0.3, 0.3))
         };
         corners = (0..CORNERS).map(corner).collect();
     }
     let places =
-        curve::through(&corners, true, math::clamp(radius / 24.0, 4.0, 40.0), seed, math::min(0.7 * radius, 400.0));
+        curve::through(&corners, true, math::clamp(radius / 24.0, 4.0, 40.0), seed, math::min(0.6 * radius, 300.0));
     places.iter().map(|place| place.point).collect()
 }

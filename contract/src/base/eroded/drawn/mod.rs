@@ -14,6 +14,7 @@ mod lake;
 mod plan;
 mod profile;
 mod river;
+mod room;
 mod search;
 mod shape;
 mod survey;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 pub(super) use self::ground::DrawnGround;
 use self::inset::Inset;
+pub(super) use self::room::lowlands;
 use self::shape::{DEEPEST, Setting};
 use self::survey::Survey;
 use super::erosion::Erosion;
@@ -60,9 +62,14 @@ pub(super) struct Insets {
 }
 
 impl Insets {
-    pub(super) fn new(natural: &Arc<Erosion>, settings: &BaseSettings) -> Result<Insets, Box<DrawingError>> {
+    /// `datum` is the height of the sea, or else of the lowlands.
+    pub(super) fn new(
+        natural: &Arc<Erosion>,
+        settings: &BaseSettings,
+        datum: f32,
+    ) -> Result<Insets, Box<DrawingError>> {
         let (mut survey, [lowlands, mut snow]) = (Survey::new(natural), natural.proportions.climate);
-        let streams = plan::plan(&settings.drawing, &mut survey, settings.sea_level.unwrap_or(lowlands))?;
+        let streams = plan::plan(&settings.drawing, &mut survey, datum)?;
         if matches!(natural.source, Source::Given(_)) {
             let summits = settings.drawing.ranges.iter().map(DrawnRange::summit);
             snow = summits.fold(snow, |snow, summit| math::max(snow, 0.7 * (summit - lowlands)));

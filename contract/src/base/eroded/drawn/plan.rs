@@ -1,12 +1,12 @@
 //! From a drawing to its forms. Each is fitted to the land that the ones before it have left.
 
-use super::crest;
 use super::diversions::Streams;
 use super::form::{Form, Kind};
 use super::inset;
 use super::lake::Lake;
 use super::river::{River, rounded};
 use super::survey::Survey;
+use super::{crest, curve};
 use crate::base::drawing::{Drawing, DrawingError, DrawnItem, Figure};
 use crate::base::eroded::network::BROOK;
 use crate::base::eroded::source::Source;
@@ -18,11 +18,13 @@ use crate::toolbox::math;
 /// The metres over which new land meets the sea floor, and a new sea the land.
 const COAST_SPREAD: [f32; 2] = [420.0, 220.0];
 
+/// The metres of land that are made round a river or a lake that would lie in the sea.
+const HINTERLAND: f32 = 330.0;
+
 type Checked<T> = Result<T, Box<DrawingError>>;
 
 /// Adds a drawing's forms to a survey, and gives the natural rivers round them.
 pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checked<Streams> {
-    drawing.validate(datum)?;
     let sea = survey.setting.sea;
     for (index, coast) in drawing.coasts.iter().enumerate().filter(|_| sea.is_finite()) {
         if coast.is_sea || !is_on_land(&coast.figure, survey) {
@@ -30,6 +32,9 @@ pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checke
                 ([Kind::Land, Kind::Sea][usize::from(coast.is_sea)], COAST_SPREAD[usize::from(coast.is_sea)]);
             survey.add(Form::of_figure(kind, DrawnItem::Coast(index), &coast.figure, spread));
         }
+    }
+    if matches!(survey.natural.source, Source::Continents(_)) && sea.is_finite() {
+        shores(drawing, survey);
     }
     for (index, range) in drawing.ranges.iter().enumerate() {
         survey.add(crest::ridge(index, range, survey.setting.seed, datum));
@@ -45,6 +50,29 @@ pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checke
     loose_ends.into_iter().for_each(|end| survey.divert(end, true));
     streams.loose_ends().into_iter().for_each(|end| survey.divert(end, false));
     Ok(streams)
+}
+
+/// Makes land for each lake, and for each river up to its last point, wherever this seed has put the sea.
+fn shores(drawing: &Drawing, survey: &mut Survey) {
+    let add = |survey: &mut Survey, item: DrawnItem, figure: &Figure, wider: f32| {
+        let mut form = Form::of_figure(Kind::Land, item, figure, COAST_SPREAD[0]);
+        form.stations.iter_mut().for_each(|it| it.half += wider);
+        survey.add(Form::new(form.kind, form.item, form.stations, form.is_closed));
+    };
+    for (index, lake) in drawing.lakes.iter().enumerate() {
+        if survey.ground(lake.figure.parts().0).iter().any(|&height| height < survey.setting.sea) {
+            add(survey, DrawnItem::Lake(index), &lake.figure, HINTERLAND);
+        }
+    }
+    for (index, river) in drawing.rivers.iter().enumerate() {
+        let places = curve::through(&river.points, false, 100.0, survey.setting.seed, 100.0);
+        let (mouth, mut line) =
+            (river.points[river.points.len() - 1], Vec::from_iter(places.iter().map(|it| it.point)));
+        line.truncate(line.iter().rposition(|&it| distance(it, mouth) > 1.5 * HINTERLAND).map_or(1, |last| last + 1));
+        if survey.ground(&line).iter().any(|&height| height < survey.setting.sea) {
+            add(survey, DrawnItem::River(index), &Figure::Stroke(line, 0.0), HINTERLAND);
+        }
+    }
 }
 
 /// Whether a small figure lies well above the sea already.

@@ -20,8 +20,8 @@ pub(super) struct Course {
 }
 
 impl Course {
-    /// The level at each point, which never rises. Where it can, it lies `depth` metres under the land.
-    pub(super) fn levels(&self, depth: f32) -> Vec<f32> {
+    /// The level at each point, which never rises. Where it can, it lies `depth` metres under the heights of `bed`.
+    pub(super) fn levels(&self, bed: &[f32], depth: f32) -> Vec<f32> {
         let (count, end) = (self.points.len(), self.lengths[self.points.len() - 1]);
         // No lower than the next fixed level, with enough fall to get there.
         let (mut least, mut next) = (vec![0.0; count], (0.0, end));
@@ -32,7 +32,7 @@ impl Course {
         }
         let mut levels = Vec::with_capacity(count);
         for n in 0..count {
-            let own = self.ground[n] - mix(INCISION, depth, ramp(self.lengths[n], 0.0, 150.0));
+            let own = bed[n] - mix(INCISION, depth, ramp(self.lengths[n], 0.0, 150.0));
             let before = levels.last().map_or(f32::MAX, |&it| it);
             levels.push(self.fixed[n].unwrap_or(math::min(math::max(own, least[n]), before)));
         }

@@ -12,6 +12,7 @@ use crate::base::eroded::network::BROOK;
 use crate::base::eroded::valley::distance;
 use crate::base::water::RiverPoint;
 use crate::position::{ChunkPos, Point};
+use crate::toolbox::gradient::Frame;
 use crate::toolbox::math::{self, mix, ramp};
 
 /// Metres between stations.
@@ -25,6 +26,9 @@ const DEEPEST_CUT: [f32; 2] = [25.0, 200.0];
 /// A river that is drawn to within this many metres of another, or as far past it, ends in it.
 const SLIP: f32 = 80.0;
 
+/// What its way on to other water may cost, in metres. If none is so near, it ends in a lake of its own.
+pub(super) const BUDGET: f32 = 40_000.0;
+
 type Checked<T> = Result<T, Box<DrawingError>>;
 
 /// A drawn river, or the outlet of a drawn lake, while it is fitted.
@@ -35,7 +39,9 @@ pub(super) struct River {
     half: f32,
     /// The lake that each place is in or on the shore of.
     pub lakes: Vec<Option<usize>>,
+    /// The height of the land at each place, and the one that the river must lie under there.
     ground: Vec<f32>,
+    bed: Vec<f32>,
     /// Whether its last place is in the sea.
     is_at_sea: bool,
 }
@@ -46,7 +52,7 @@ impl River {
         index: usize,
         drawn: &DrawnRiver,
         lakes: &[Lake],
-        survey: &Survey,
+        survey: &mut Survey,
         is_given: bool,
     ) -> Checked<River> {
         let (item, size, sea) = (DrawnItem::River(index), survey.natural.waterways.size, survey.setting.sea);
@@ -55,6 +61,7 @@ impl River {
             math::max(0.5 * drawn.width.unwrap_or(size * math::min(9.0 + length / 300.0, 60.0)), BROOK * size.min(1.0));
         let mut places =
             curve::through(&drawn.points, false, STEP, survey.setting.seed.named("rivers"), 130.0 + 7.0 * half);
+        places = meandering(&places, half, survey);
         let mut ground = survey.ground(&points(&places));
         if is_given && ground[0] < sea {
             let help = "list its points from the source down, and start on land";
@@ -67,19 +74,28 @@ impl River {
         let is_at_sea = land < places.len();
         places.truncate(land + 3);
         ground.truncate(places.len());
-        Ok(River { item, lakes: lakes_of(&places, half, lakes), places, half, ground, is_at_sea })
+        let bed = survey.bed(&points(&places));
+        Ok(River { item, lakes: lakes_of(&places, half, lakes), places, half, ground, bed, is_at_sea })
     }
 
     /// The river that drains a lake, so far only the lake's middle.
     pub(super) fn outlet(index: usize, lake: &Lake, half: f32) -> River {
         let places = vec![Place { point: lake.middle(), after: 0, share: 0.0 }];
-        River { item: lake.item, places, half, lakes: vec![Some(index)], ground: vec![lake.level], is_at_sea: false }
+        River {
+            item: lake.item,
+            places,
+            half,
+            lakes: vec![Some(index)],
+            ground: vec![lake.level],
+            bed: vec![lake.level],
+            is_at_sea: false,
+        }
     }
 
     /// Lowers each lake on its way to the level that it gets there with, and raises it to that of the next.
     pub(super) fn settle(&self, lakes: &mut [Lake]) {
         let mut level = f32::MAX;
-        for (&ground, lake) in self.ground.iter().zip(&self.lakes) {
+        for (&ground, lake) in self.bed.iter().zip(&self.lakes) {
             level = match lake.map(|index| &mut lakes[index]) {
                 Some(lake) if lake.is_fixed => lake.level,
                 Some(lake) => {
@@ -132,7 +148,8 @@ impl River {
             let share = math::min(length / math::max(course.lengths[drawn - 1], 1.0), 1.0);
             mix(first, self.half, mix(share, share.sqrt(), 0.5) * ramp(length, 0.0, 8.0 * self.half).max(share))
         };
-        let stations = course.stations(&course.levels(DEPTH), &Vec::from_iter(course.lengths.iter().map(half)), FLOOR);
+        let stations =
+            course.stations(&course.levels(&self.bed, DEPTH), &Vec::from_iter(course.lengths.iter().map(half)), FLOOR);
         let loose = (is_loose || self.is_at_sea).then(|| stations[stations.len() - 1].water());
         Ok((Form::new(Kind::River, Some(self.item), stations, false), loose))
     }
@@ -143,11 +160,12 @@ impl River {
         let lowest = |level: f32, (ground, lake): (&f32, &Option<usize>)| {
             lake.map_or(math::min(level, ground - DEPTH), |index| lakes[index].level)
         };
-        let level = math::max(self.ground.iter().zip(&self.lakes).fold(f32::MAX, lowest), survey.setting.sea + 1.0);
+        let level = math::max(self.bed.iter().zip(&self.lakes).fold(f32::MAX, lowest), survey.setting.sea + 1.0);
         let last = self.places[self.places.len() - 1];
         survey.overlook(if self.places.len() == 1 { 0.0 } else { 0.7 * self.half });
+        let behind = Vec::from_iter(self.places.iter().rev().step_by(16).skip(1).take(400).map(|it| it.point));
         let from = RiverPoint { point: last.point, half_width: self.half, level };
-        let Some(way) = survey.way_to_water(from, f32::MAX) else { return level };
+        let Some(way) = survey.way_to_water(from, &behind, BUDGET) else { return level };
         let mut onward = curve::smoothed(way.points, STEP, survey.setting.seed).split_off(1);
         let gap = 1.5 * (FLOOR + 2.5 * self.half) + 2.0 * way.end.half_width;
         onward.truncate(onward.iter().position(|&it| distance(it, way.end.point) < gap).unwrap_or(0));
@@ -159,6 +177,7 @@ impl River {
         let count = self.ground.len();
         self.lakes[count..].iter_mut().for_each(|lake| *lake = passed(lake));
         let lowest = ground.iter().fold(level, |level, ground| math::min(level, ground - DEPTH));
+        self.bed.extend(&ground);
         self.ground.extend(ground);
         if self.lakes[self.lakes.len() - 1].is_some() {
             level
@@ -194,6 +213,8 @@ impl River {
         self.lakes.truncate(n);
         self.lakes.resize(self.places.len(), None);
         (self.ground, self.is_at_sea) = (survey.ground(&points(&self.places)), false);
+        self.bed.truncate(n);
+        self.bed.extend(&self.ground[n..]);
         Ok(Some(water.level))
     }
 
@@ -247,6 +268,28 @@ impl River {
         };
         Err(survey.forms.iter().find(is_under).and_then(|form| form.item).into_iter().fold(error, DrawingError::with))
     }
+}
+
+/// A line that swings from side to side where the land is gentle, and still goes through the points that were drawn.
+fn meandering(places: &[Place], half: f32, survey: &Survey) -> Vec<Place> {
+    let line = points(places);
+    let (lengths, ground, last) = (curve::lengths(&line), curve::blurred(&survey.ground(&line), 12), line.len() - 1);
+    let (seed, bend) = (survey.setting.seed.named("meanders"), 40.0 + 9.0 * half);
+    let [swings, moods] = [bend, 5.0 * bend].map(|size| Frame::new(seed.nth(size as u64), size));
+    let drawn = Vec::from_iter((0..=last).filter(|&n| places[n].share == 0.0).map(|n| lengths[n]));
+    let swung = |(n, place): (usize, &Place)| {
+        let (before, after) = (n.saturating_sub(12), (n + 12).min(last));
+        let slope = (ground[before] - ground[after]) / (lengths[after] - lengths[before]);
+        let (from, to) = (drawn[place.after], drawn[(place.after + 1).min(drawn.len() - 1)]);
+        let free = ramp(math::min(lengths[n] - from, to - lengths[n]), 0.0, 0.7 * bend);
+        // Noise along a straight line gives a swing to each metre of the river, wherever that turns.
+        let along = line[0].offset(lengths[n], 0.0);
+        let width = mix(0.25, 1.0, ramp(slope, 0.14, 0.02)) * mix(0.5, 1.0, ramp(moods.at(along), -0.6, 0.4));
+        let [x, z] = line[after].relative_to(line[before]);
+        let aside = 0.55 * bend * free * width * swings.at(along) / math::max(math::length(x, z), 1.0);
+        Place { point: place.point.offset(-z * aside, x * aside), ..*place }
+    };
+    places.iter().enumerate().map(swung).collect()
 }
 
 fn points(places: &[Place]) -> Vec<Point> {

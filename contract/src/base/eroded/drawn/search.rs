@@ -14,7 +14,7 @@ use crate::toolbox::math::{self, ramp};
 
 /// No search goes through more cells: about 30 km².
 const MOST_CELLS: usize = 120_000;
-/// A metre of way costs twice as much in a cutting of this many metres.
+/// A metre of way costs over twice as much in a cutting of this many metres, and ever more in a deeper one.
 const CUT: f32 = 2.5;
 /// What it costs more for each unit of rise over run that it gives away, against the steepest way down.
 const TRAVERSE: f32 = 22.0;
@@ -39,8 +39,9 @@ enum Verdict {
 
 impl Survey {
     /// The cheapest way from a place on a river to the sea, or to a river or a lake that is lower. A way costs its
-    /// metres, and more where it cuts or runs across a slope. None costs more than the `budget`.
-    pub(super) fn way_to_water(&mut self, from: RiverPoint, budget: f32) -> Option<Way> {
+    /// metres, and more where it cuts or runs across a slope. None costs more than the `budget`, or turns back
+    /// along the points that the river has come through, `behind` it.
+    pub(super) fn way_to_water(&mut self, from: RiverPoint, behind: &[Point], budget: f32) -> Option<Way> {
         let (start, swells) = (key_of(from.point), Frame::new(self.setting.seed.named("ways"), 70.0));
         // For each cell that was reached: the one before it, and the river's level there.
         let (mut reached, mut open) = (BTreeMap::<Key, (Key, f32)>::new(), BinaryHeap::new());
@@ -55,6 +56,10 @@ impl Survey {
             }
             let level = reached.get(&before).map_or(from.level, |it| math::min(it.1, cell.ground - INCISION));
             reached.insert(key, (before, level));
+            let room = math::min(0.85 * distance(from.point, point_of(key)) - CELL, 700.0);
+            if behind.iter().any(|&point| distance(point, point_of(key)) < room) {
+                continue;
+            }
             match self.verdict(from, key, &cell, level) {
                 Verdict::Barred => continue,
                 Verdict::Open => {}
@@ -75,6 +80,7 @@ impl Survey {
                 around.iter().fold(0.0, |most, &(_, run, ground)| math::max(most, (cell.ground - ground) / run));
             for (next, run, ground) in around.into_iter().filter(|it| !reached.contains_key(&it.0)) {
                 let cut = math::max(ground - INCISION - level, 0.0) / CUT;
+                let cut = cut * (1.0 + 0.4 * cut);
                 let traverse = TRAVERSE * math::max(steepest - math::max(cell.ground - ground, 0.0) / run, 0.0);
                 let luck = 0.4 + 1.2 * ramp(swells.at(point_of(next)), -0.8, 0.8);
                 // The bits of positive numbers sort as those do.

@@ -79,7 +79,7 @@ impl Setting {
     /// Raises the sea floor to low hills, or drowns the land. The shore strays outwards from the figure.
     fn coast(&self, land: &mut Shaped, batch: &Batch, form: &Form, measure: &Measure) {
         let (seed, sea, spread) = (self.seed.named("coast"), self.sea, form.stations[0].spread);
-        let bays = batch.noise(seed, 420.0) + batch.noise(seed, 150.0) * 0.45 + batch.noise(seed, 55.0) * 0.15;
+        let bays = batch.noise(seed, 640.0) + batch.noise(seed, 220.0) * 0.5 + batch.noise(seed, 70.0) * 0.2;
         let edge = measure.edge.zip(&bays, |edge, bay| edge - (WIDEST_SPREAD - 1.0) * spread * ramp(bay, -1.1, 1.1));
         let made = if form.kind == Kind::Sea {
             land.clear = land.clear.min(&(&edge - spread));
@@ -109,8 +109,12 @@ impl Setting {
                     pinned.zip3(&batch.x, &batch.z, |free, a, b| free * ramp(math::length(a - x, b - z), 12.0, 70.0));
             }
             let inside = share.map(|share| math::max(1.0 - share, 0.0));
-            let full = inside.map(|t| t * mix(0.55, 1.0, t) * ramp(t, -0.1, 0.3));
-            let lean = inside.map(|t| t * t * mix(0.25, 1.0, t * t));
+            let full = inside.map(|t| t * mix(0.8, 1.0, t) * ramp(t, -0.15, 0.35));
+            // Buttresses keep the flanks rugged even where erosion has cut all that it may.
+            let ribs =
+                |size: f32| batch.noise(self.seed.named("ribs"), size).map(|noise| ramp(noise.abs(), 0.75, -0.25));
+            let ribs = ribs(0.42 * size) * 0.62 + ribs(math::max(0.17 * size, 30.0)) * 0.38;
+            let lean = inside.zip3(&full, &ribs, |t, full, rib| mix(t * t * mix(0.35, 1.0, t), full, rib * t));
             for (heights, profile) in [(&mut land.ground, &full), (&mut floor, &lean)] {
                 let own =
                     rise.zip3(&full, profile, |rise, full, profile| rise * if rise > 0.0 { profile } else { full });

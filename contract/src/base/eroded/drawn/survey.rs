@@ -22,6 +22,8 @@ pub(super) const CELL: f32 = 16.0;
 const SIDE: i32 = 24;
 /// A cell knows of water within this many metres.
 const SIGHT: f32 = 130.0;
+/// Drawn water sinks by at most this many metres to gather a natural river.
+const GATHERING: f32 = 16.0;
 /// Within this many metres of a lake, a cell knows of that and of no river.
 const LAKESIDE: f32 = 20.0;
 
@@ -90,6 +92,19 @@ impl Survey {
     /// The height of the shaped land at each place along a line.
     pub(super) fn ground(&self, points: &[Point]) -> Vec<f32> {
         self.along(points, |land| land.ground)
+    }
+
+    /// The same, but lower beside a natural river, so that water which lies under it gathers that river.
+    pub(super) fn bed(&mut self, points: &[Point]) -> Vec<f32> {
+        self.overlook(0.0);
+        let mut heights = self.ground(points);
+        for (height, &point) in heights.iter_mut().zip(points) {
+            let Cell { away, water, is_lake, .. } = self.cell(key_of(point));
+            if away < SIGHT && !is_lake && water.level > self.setting.sea {
+                *height = math::clamp(water.level, *height - GATHERING, *height);
+            }
+        }
+        heights
     }
 
     pub(super) fn cell(&mut self, key: Key) -> Cell {
