@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use seamkit_contract::{
     Base, BaseSettings, ChunkPos, Coast, Contract, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver,
-    Elevation, ElevationGrid, Figure, Pitch, Point, drawn_near, math,
+    Elevation, ElevationGrid, Figure, Pitch, Point, Seed, drawn_near, math,
 };
 
 use crate::land::{base, config};
@@ -173,4 +173,55 @@ fn what_cannot_be_made_names_what_is_in_its_way() {
     });
     says(uphill, DrawnItem::River(0), Some(DrawnItem::Lake(0)), "would climb");
     says(refusal(|it| it.rivers.push(river(&[(0.0, 0.0), (9e6, 0.0)]))), second, None, "limit is 300 km");
+}
+
+/// A range, two rivers, two lakes and a dry area, at random in 3 km.
+fn scribble(seed: u64) -> Drawing {
+    let mut n = 0;
+    let mut any = |low: f32, high: f32| {
+        n += 1;
+        math::mix(low, high, Seed::new(seed).nth(n).unit())
+    };
+    let mut drawing = Drawing::default();
+    let mut walk = |count: usize, step: f32| {
+        let (mut point, mut angle) = (Point::default().offset(any(300.0, 2700.0), any(300.0, 2700.0)), any(0.0, 6.3));
+        let mut next = || {
+            (angle, point) = (angle + any(-0.9, 0.9), point.offset(step * math::cos(angle), step * math::sin(angle)));
+            (point, any(0.0, 1.0))
+        };
+        Vec::from_iter((0..count).map(|_| next()))
+    };
+    drawing.ranges.push(DrawnRange::new(walk(3, 450.0).into_iter().map(|(at, it)| (at, 160.0 + 200.0 * it))));
+    drawing.rivers.extend([4, 2].map(|count| DrawnRiver::new(walk(count, 380.0).into_iter().map(|it| it.0))));
+    drawing
+        .lakes
+        .extend(walk(2, 900.0).into_iter().map(|(at, it)| DrawnLake::new(Figure::Circle(at, 20.0 + 200.0 * it))));
+    drawing.dry.extend(walk(1, 1.0).into_iter().map(|(at, it)| Figure::Circle(at, 30.0 + 250.0 * it)));
+    drawing
+}
+
+#[test]
+#[ignore]
+fn fuzz() {
+    let range = std::env::var("R").unwrap();
+    for seed in range.split_whitespace().map(|it| it.parse::<u64>().unwrap()) {
+        let mut settings = BaseSettings::new(seed);
+        (settings.contract, settings.drawing) = (Contract::Two, scribble(seed));
+        settings.land.scale = [1.0, 0.1, 0.3][seed as usize % 3];
+        if seed % 4 == 0 {
+            settings.elevation = slope(Point::default());
+        }
+        if seed % 7 == 0 {
+            settings.sea_level = None;
+        }
+        let t = std::time::Instant::now();
+        match Base::new(settings) {
+            Err(e) => println!("{seed} refused {}", e.drawing.unwrap().message),
+            Ok(base) => {
+                let planned = t.elapsed();
+                let r = Network::of(&base, ChunkPos::new(-10, -10), 68).holds(&base);
+                println!("{seed} {planned:.1?} {}", r.err().map_or("ok".into(), |e| e.to_string()));
+            }
+        }
+    }
 }

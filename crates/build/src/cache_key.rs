@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{Block, ChunkPos, EditId, OUTLINE_REACH, Pitch, paint_reach};
+use seamkit_contract::{Block, ChunkPos, EditId, OUTLINE_REACH, Pitch, drawn_near, paint_reach};
 use seamkit_output::Digest;
 use seamkit_world::{Extent, LayoutKind, World};
 
 /// Goes up when a key is made in another way, so that a stored one is not taken to be of another world.
 pub(crate) const KEY_VERSION: u32 = 1;
+
+/// The metres from a chunk within which kits read the base: at the middle of a landform that reaches into it.
+const KIT_SIGHT: f32 = 200.0;
 
 /// Hashes of a world's parts. A chunk's *cache key* is the hash of those that it is built from.
 ///
@@ -16,6 +19,8 @@ pub(crate) const KEY_VERSION: u32 = 1;
 pub struct CacheKeys {
     /// Of what every chunk depends on.
     common: Digest,
+    /// Of all that is drawn on the base, if anything is.
+    drawing: Option<Digest>,
     densities: Digest,
     blocks: Vec<Digest>,
     /// The most chunks that any block's paint reaches beyond it.
@@ -30,21 +35,17 @@ impl CacheKeys {
         let same_densities = last.filter(|(old, _)| old.chunk_settings().densities == chunk_settings.densities);
         let densities =
             same_densities.map_or_else(|| Digest::of_value(&chunk_settings.densities), |(_, it)| it.densities);
-        let edit = |(id, edit)| {
-            let known = last
-                .and_then(|(old, cache_keys)| Some(cache_keys.edits[&old.edits().iter().find(|it| it.1 == edit)?.0]));
-            (id, known.unwrap_or_else(|| Digest::of_value(edit)))
-        };
+        let mut settings = world.base().settings().clone();
+        let drawing = std::mem::take(&mut settings.drawing);
         let rules = Digest::of_value(&(chunk_settings.blend, chunk_settings.edge_pitch));
         let namesakes = chunk_settings.namesakes.iter().map(Digest::of_value);
         CacheKeys {
-            common: Digest::of_all(
-                [Digest::of_value(world.base().settings()), densities, rules].into_iter().chain(namesakes),
-            ),
+            common: Digest::of_all([Digest::of_value(&settings), densities, rules].into_iter().chain(namesakes)),
+            drawing: (!drawing.is_empty()).then(|| Digest::of_value(&drawing)),
             densities,
             blocks: world.blocks().map(|(block, _)| of_block(block)).collect(),
             reach: world.blocks().map(|(block, _)| paint_reach(block, world.base().contract())).fold(1, i32::max),
-            edits: world.edits().iter().map(edit).collect(),
+            edits: world.edits().fingerprints().map(|(id, edit)| (id, Digest::of_value(&edit))).collect(),
         }
     }
 
@@ -53,8 +54,20 @@ impl CacheKeys {
         self.chunk_or_bare(world, pos, Pitch::Half).0
     }
 
+    /// The same for an editor's view, which counts only what is drawn within 200 m of the chunk. A build counts all
+    /// of it, since nothing keeps a kit from reading the base further off.
+    pub fn chunk_in_editor(&self, world: &World, pos: ChunkPos) -> u128 {
+        let drawn = Digest::of_value(&drawn_near(world.base(), pos, KIT_SIGHT));
+        Digest::of_all([self.undrawn(world, pos, Pitch::Half), drawn]).0
+    }
+
     /// [`CacheKeys::chunk`], with bare ground at this pitch.
     pub(crate) fn chunk_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
+        let undrawn = self.undrawn(world, pos, bare);
+        self.drawing.map_or(undrawn, |drawing| Digest::of_all([undrawn, drawing]))
+    }
+
+    fn undrawn(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
         let (block, contract) = (world.block_at(pos), world.base().contract());
         let is_kin = |other: &Block| block.is_some_and(|own| own.is_kin(other, contract));
         let outline = round(pos, OUTLINE_REACH).fold(0, |bits: u128, near| {
@@ -91,7 +104,8 @@ impl CacheKeys {
         // A region's edge has no skirt, unlike that of a world with the same extent.
         let parts =
             [self.common, Digest::of_value(&rules), owners].into_iter().chain(world.is_region().then_some(Digest(1)));
-        Digest::of_all(parts.chain(blocks).chain(edits))
+        let zones = (!world.zones().is_empty()).then(|| Digest::of_value(&world.zones()));
+        Digest::of_all(parts.chain(blocks).chain(edits).chain(self.drawing).chain(zones))
     }
 }
 

@@ -7,6 +7,7 @@
 use super::erosion::Erosion;
 use super::level::{Kind, valleys_near};
 use super::nodes::Nodes;
+use super::source::Source;
 use super::valley::{Valley, distance};
 use crate::base::batch::Batch;
 use crate::base::water::{RiverPoint, between};
@@ -134,9 +135,12 @@ impl Erosion {
         river.meanders.get_or_init(|| {
             let (mut twists, margin) = (Vec::new(), 0.5 * self.widest_twist());
             let is_near = |it: &Twist| valley.is_near(it.centre, [[0.0; 2]; 2], it.radius + margin);
-            self.each_neighbour(valley, &mut |near| {
-                twists.extend(near.iter().flat_map(|it| it.twists()).filter(is_near));
-            });
+            // A twist would not carry along the water that an inset's streams end in.
+            if !matches!(self.source, Source::Drawn(_)) {
+                self.each_neighbour(valley, &mut |near| {
+                    twists.extend(near.iter().flat_map(|it| it.twists()).filter(is_near));
+                });
+            }
             let station = |t: f32| {
                 let point = twists.iter().rev().fold(valley.point(t), |point, twist| twist.apply(point));
                 let (half_width, level) = (valley.half_width(t), self.surface_of(valley, t));

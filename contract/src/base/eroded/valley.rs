@@ -37,7 +37,7 @@ pub(super) struct Valley {
     /// The most metres that it strays to each side of the curve.
     pub sway: f32,
     pub seed: Seed,
-    /// That of the level that made it, in metres.
+    /// That of the level that made its river, in metres, or 0.
     pub spacing: f32,
     /// Whether it comes from the core of the tile that holds it.
     pub is_in_core: bool,
@@ -163,7 +163,7 @@ impl Valley {
         let (high, low) = (self.levels[half], self.levels[half + 1]);
         let mut share = math::clamp((t - from) / (to - from), 0.0, 1.0);
         let run = (to - from) * self.length;
-        if self.is_wet() && high - low > 0.025 * run && share > 0.0 && share < 1.0 {
+        if self.spacing > 0.0 && high - low > 0.025 * run && share > 0.0 && share < 1.0 {
             share = stepped(share, run, high - low, self.seed.nth(half as u64));
         }
         math::max(mix(high, low, share), low)

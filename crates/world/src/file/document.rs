@@ -127,17 +127,18 @@ fn refuse_idle_land(world: &World, tree: &Tree<'_>) -> Result<(), Problem> {
 }
 
 impl Document {
-    /// The world that the file, whose text is `text`, describes.
+    /// The world that the file, whose text is `text`, describes. An `earlier` one only saves work.
     pub(crate) fn into_world(
         self,
         registry: &Registry,
         tree: &Tree<'_>,
         text: &str,
         mut images: Images,
+        earlier: Option<&World>,
     ) -> Result<World, Problem> {
         let world = self.zoned(registry, text, Some(&mut images))?;
         let world = elevation::apply(self.elevation.as_ref(), world, &mut images)?;
-        let mut world = drawing::apply(tree, text, world)?;
+        let mut world = drawing::apply(tree, text, world, earlier)?;
         refuse_idle_land(&world, tree)?;
         for table in self.density_map.iter().flatten() {
             let map = table.map(&world, &mut images)?;

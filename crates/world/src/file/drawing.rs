@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{
-    Base, BaseError, Drawing, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Figure, Point, drawing_limits as limits,
+    Base, BaseError, Coast, Drawing, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Elevation, Figure, Habitat, Point,
+    drawing_limits as limits,
 };
+
+use toml::Spanned;
 
 use super::grammar::check::Node;
 use super::grammar::read::{Keys, Read, table};
 use super::grammar::{Form, Rule};
-use super::problem::Problem;
+use super::problem::{Problem, Span};
 use super::syntax::Tree;
 use super::values::HEIGHT;
 use crate::world::World;
@@ -97,16 +100,39 @@ table! {
     }
 }
 
-/// `world` on a base that has the file's drawn geography.
-pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: World) -> Result<World, Problem> {
-    if !["range", "river", "lake", "dry", "site", "zone"].iter().any(|key| tree.get_ref().get(*key).is_some()) {
+/// `world` on a base that has the file's drawn geography. That is the base of an `earlier` world, if it is the same.
+pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: World, earlier: Option<&World>) -> Result<World, Problem> {
+    let is_drawn =
+        ["range", "river", "lake", "dry", "site", "zone"].iter().any(|key| tree.get_ref().get(*key).is_some());
+    if !is_drawn && earlier.is_none() {
         return Ok(world);
     }
-    in_the_decoders(|| world.with_drawing(read(tree, text)?).map_err(|error| explain(error, tree)))
+    in_the_decoders(|| {
+        let (drawing, spans) = read(tree, text, &world)?;
+        let is_on_same_land = |earlier: &&World| {
+            let mut settings = earlier.base.settings().clone();
+            settings.drawing = Drawing::default();
+            settings == *world.base.settings()
+        };
+        let base = match earlier.filter(is_on_same_land) {
+            Some(earlier) if earlier.base.settings().drawing == drawing => earlier.base.clone(),
+            other => {
+                other.unwrap_or(&world).base.redrawn(drawing).map_err(|error| explain(error, tree, &spans))?.into()
+            }
+        };
+        Ok(world.on(base))
+    })
 }
 
-fn read(tree: &Tree<'_>, text: &str) -> Result<Drawing, Problem> {
-    let mut drawing = Drawing::default();
+/// The tables that each dry area and each coast came from.
+#[derive(Default)]
+struct Spans {
+    dry: Vec<Span>,
+    coasts: Vec<Span>,
+}
+
+fn read(tree: &Tree<'_>, text: &str, world: &World) -> Result<(Drawing, Spans), Problem> {
+    let (mut drawing, mut spans) = (Drawing::default(), Spans::default());
     for RangeTable { name, points, width } in tables(tree, text, "range", &RANGES)? {
         let mut range = DrawnRange::new(points.iter().map(|point| (point.at, point.height)));
         (range.name, range.width) = (name, width);
@@ -122,8 +148,21 @@ fn read(tree: &Tree<'_>, text: &str) -> Result<Drawing, Problem> {
         (lake.name, lake.level) = (name, level);
         drawing.lakes.push(lake);
     }
-    drawing.dry.extend(tables(tree, text, "dry", &DRY)?.into_iter().map(FigureTable::figure));
-    Ok(drawing)
+    for table in tables::<Spanned<FigureTable>>(tree, text, "dry", &DRY)? {
+        spans.dry.push(table.span());
+        drawing.dry.push(table.into_inner().figure());
+    }
+    // Noise puts the sea anywhere. Given heights are the designer's own.
+    let is_noise = world.base.settings().elevation == Elevation::Noise;
+    let zones = tree.get_ref().get("zone").and_then(|it| it.get_ref().as_array());
+    for (zone, table) in world.zones().iter().zip(zones.into_iter().flatten()).filter(|_| is_noise) {
+        let habitat = zone.recipe.description().habitat;
+        if habitat != Habitat::Shore {
+            spans.coasts.push(table.span());
+            drawing.coasts.push(Coast { figure: zone.figure.clone(), is_sea: habitat == Habitat::Sea });
+        }
+    }
+    Ok((drawing, spans))
 }
 
 fn tables<T: Read>(tree: &Tree<'_>, text: &str, key: &str, form: &Form) -> Result<Vec<T>, Problem> {
@@ -147,25 +186,31 @@ impl FigureTable {
 }
 
 /// Points at the value that is at fault, and at whatever is in its way.
-fn explain(error: BaseError, tree: &Tree<'_>) -> Problem {
+fn explain(error: BaseError, tree: &Tree<'_>, spans: &Spans) -> Problem {
     let Some(error) = error.drawing else { return Problem::of_file(error) };
     let table_of = |item: DrawnItem| {
         let (key, index) = match item {
             DrawnItem::Range(index) => ("range", index),
             DrawnItem::River(index) => ("river", index),
             DrawnItem::Lake(index) => ("lake", index),
-            DrawnItem::Dry(index) => ("dry", index),
+
             _ => return None,
         };
         tree.get_ref().get(key)?.get_ref().get(index)
     };
+    let span_of = |item: DrawnItem| match item {
+        DrawnItem::Dry(index) => spans.dry.get(index).cloned(),
+        DrawnItem::Coast(index) => spans.coasts.get(index).cloned(),
+        _ => table_of(item).map(Tree::span),
+    };
     let table = table_of(error.item);
     let value = table.and_then(|table| table.get_ref().get(error.key));
     let point = value.zip(error.point).and_then(|(points, index)| points.get_ref().get(index));
-    let problem =
-        Problem::of_file(&error.message).help(&error.help).mark_any(point.or(value).or(table).map(Tree::span));
-    match error.other.and_then(|other| Some((other, table_of(other)?))) {
-        Some((other, table)) => problem.mark(table.span(), format!("{other} is here")),
+    let problem = Problem::of_file(&error.message)
+        .help(&error.help)
+        .mark_any(point.or(value).map(Tree::span).or(span_of(error.item)));
+    match error.other.and_then(|other| Some((other, span_of(other)?))) {
+        Some((other, span)) => problem.mark(span, format!("{other} is here")),
         None => problem,
     }
 }

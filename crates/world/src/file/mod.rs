@@ -97,6 +97,21 @@ impl World {
     ) -> Result<World, FileError> {
         parse(text, file_name, registry, Images::new(files), kits::open, None)
     }
+
+    /// As [`World::from_toml_with`], for a later version of this world's file. It is the same world as that gives, but
+    /// keeps whatever this one has worked out and still holds, which makes it far quicker for an editor.
+    ///
+    /// # Errors
+    /// As that.
+    pub fn reloaded(
+        &self,
+        text: &str,
+        file_name: &str,
+        registry: &Registry,
+        files: &dyn Files,
+    ) -> Result<World, FileError> {
+        parse_after(Some(self), text, file_name, registry, Images::new(files), kits::open, None)
+    }
 }
 
 fn no_files(_: &str) -> io::Result<Vec<u8>> {
@@ -139,6 +154,18 @@ pub(crate) fn parse(
     text: &str,
     name: &str,
     registry: &Registry,
+    images: Images,
+    open: OpenKit,
+    seed: Option<u64>,
+) -> Result<World, FileError> {
+    parse_after(None, text, name, registry, images, open, seed)
+}
+
+fn parse_after(
+    earlier: Option<&World>,
+    text: &str,
+    name: &str,
+    registry: &Registry,
     mut images: Images,
     open: OpenKit,
     seed: Option<u64>,
@@ -149,7 +176,7 @@ pub(crate) fn parse(
         images.imports = imports;
         let mut document = read(&tree, &text, &registry)?;
         document.seed = seed.map_or(document.seed, SeedValue);
-        document.into_world(&registry, &tree, &text, images)
+        document.into_world(&registry, &tree, &text, images, earlier)
     });
     world.map_err(|problem| FileError::new(problem, name, &text))
 }

@@ -6,13 +6,13 @@ use super::curve;
 use super::form::{Form, Kind, Station};
 use super::profile::Course;
 use super::river::{self, STEP};
-use super::survey::{Survey, key_of};
+use super::survey::{Cell, Survey, key_of};
 use crate::base::batch::Batch;
 use crate::base::drawing::Figure;
 use crate::base::eroded::courses::INCISION;
 use crate::base::eroded::rivers::stretches;
 use crate::base::eroded::valley::distance;
-use crate::base::water::RiverPoint;
+use crate::base::water::{RiverPoint, between};
 use crate::position::{ChunkPos, Point};
 use crate::toolbox::math::Segment;
 
@@ -60,13 +60,14 @@ impl Streams {
         self.by_chunk.values().flatten().filter(|it| !it.1).map(|it| &it.0[..])
     }
 
-    /// Where rivers now stop short, the widest first.
-    pub(super) fn loose_ends(&self) -> Vec<RiverPoint> {
-        let is_loose = |end: &RiverPoint| self.goes_on(end.point, true) && !self.goes_on(end.point, false);
-        let mut ends = Vec::from_iter(self.kept().map(|stretch| stretch[stretch.len() - 1]).filter(is_loose));
-        crate::sort::by(&mut ends, |a, b| b.half_width.total_cmp(&a.half_width));
+    /// The last stretch of each river that now stops short, the widest first.
+    pub(super) fn loose_ends(&self) -> Vec<&[RiverPoint]> {
+        let end = |stretch: &[RiverPoint]| stretch[stretch.len() - 1];
+        let is_loose = |it: &&[RiverPoint]| self.goes_on(end(it).point, true) && !self.goes_on(end(it).point, false);
+        let mut ends = Vec::from_iter(self.kept().filter(is_loose));
+        crate::sort::by(&mut ends, |a, b| end(b).half_width.total_cmp(&end(a).half_width));
         let mut seen = BTreeSet::new();
-        ends.retain(|end| seen.insert(end.point.ticks()));
+        ends.retain(|it| seen.insert(end(it).point.ticks()));
         ends
     }
 
@@ -82,27 +83,42 @@ impl Streams {
 }
 
 impl Survey {
-    /// Leads a loose end on to lower water. If there is none that it can reach, it ends in a pond.
-    pub(super) fn divert(&mut self, from: RiverPoint, is_drawn: bool) {
+    /// Leads a river on from its last stretch to lower water. If there is none that it can reach, it ends in a pond.
+    pub(super) fn divert(&mut self, stretch: &[RiverPoint], is_drawn: bool) {
+        let (from, behind) = (stretch[stretch.len() - 1], Vec::from_iter(stretch.iter().map(|it| it.point)));
         if from.level <= self.setting.sea && self.cell(key_of(from.point)).ground < self.setting.sea - 0.5 {
             return;
         }
         let budget = if is_drawn { river::BUDGET / 8.0 } else { BUDGET * from.half_width * from.half_width };
-        let Some(way) = self.way_to_water(from, &[], budget) else {
+        let Some(mut way) = self.way_to_water(from, &behind, budget) else {
             let radius = 2.6 * from.half_width + if is_drawn { 45.0 } else { 9.0 };
             let shore = super::lake::shore(&Figure::Circle(from.point, radius), self);
             let station = |point| Station { point, level: from.level, half: 0.0, spread: 2.0 * FLOOR + 0.5 * radius };
             return self.add(Form::new(Kind::Pond, None, shore.into_iter().map(station).collect(), true));
         };
-        let points = curve::smoothed(way.points, STEP, self.setting.seed);
-        // It is level with the water that it ends in, from that one's bank.
-        let calm = if way.end.half_width > 0.0 { way.end.half_width + 6.0 } else { 24.0 };
-        let fixed = |(n, &point): (usize, &Point)| match n {
-            0 => Some(from.level),
-            _ => (distance(point, way.end.point) < calm && (n > 3 || n + 1 == points.len())).then_some(way.end.level),
+        let mut points = curve::smoothed(way.points, STEP, self.setting.seed);
+        // A bend of the river that it ends in may come to meet it.
+        let mut meeting = |(n, &point): (usize, &Point)| {
+            let Cell { water, is_lake, .. } = self.cell(key_of(point));
+            let is_met = distance(point, water.point) < water.half_width + from.half_width + 6.0;
+            (is_met && !is_lake && water.half_width > 0.0 && water.level < from.level - 0.01).then_some((n, water))
         };
-        let mut fixed = Vec::from_iter(points.iter().enumerate().map(fixed));
-        let mouth = fixed.iter().skip(1).position(Option::is_some).map_or(1, |n| n + 1);
+        if let Some((n, water)) = points.iter().enumerate().skip(1).find_map(&mut meeting) {
+            points.truncate(n);
+            let steps = (distance(points[n - 1], water.point) / STEP).ceil();
+            points.extend((1..steps as usize).map(|step| between(water.point, points[n - 1], 1.0 - step as f32 / steps)).chain([water.point]).collect::<Vec<_>>());
+            way.end = water;
+        }
+        // It is level with the water that it ends in, from that one's bank.
+        let mut is_calm = |&point: &Point| {
+            let cell = self.cell(key_of(point));
+            distance(point, way.end.point) < way.end.half_width + 6.0
+                || (cell.is_lake && cell.water.level == way.end.level)
+        };
+        let mouth =
+            points.iter().rposition(|point| !is_calm(point)).map_or(0, |last| last + 1).max(4).min(points.len() - 1);
+        let mut fixed = vec![None; points.len()];
+        fixed[0] = Some(from.level);
         fixed[mouth..].fill(Some(way.end.level));
         let course = Course { lengths: curve::lengths(&points), ground: self.ground(&points), points, fixed };
         let stations = course.stations(

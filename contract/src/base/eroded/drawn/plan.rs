@@ -5,9 +5,9 @@ use super::form::{Form, Kind};
 use super::inset;
 use super::lake::Lake;
 use super::river::{River, rounded};
-use super::survey::Survey;
+use super::survey::{CELL, Survey};
 use super::{crest, curve};
-use crate::base::drawing::{Drawing, DrawingError, DrawnItem, Figure};
+use crate::base::drawing::{Coast, Drawing, DrawingError, DrawnItem, Figure};
 use crate::base::eroded::network::BROOK;
 use crate::base::eroded::source::Source;
 use crate::base::eroded::valley::distance;
@@ -27,7 +27,7 @@ type Checked<T> = Result<T, Box<DrawingError>>;
 pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checked<Streams> {
     let sea = survey.setting.sea;
     for (index, coast) in drawing.coasts.iter().enumerate().filter(|_| sea.is_finite()) {
-        if coast.is_sea || !is_on_land(&coast.figure, survey) {
+        if !is_so_already(coast, survey) {
             let (kind, spread) =
                 ([Kind::Land, Kind::Sea][usize::from(coast.is_sea)], COAST_SPREAD[usize::from(coast.is_sea)]);
             survey.add(Form::of_figure(kind, DrawnItem::Coast(index), &coast.figure, spread));
@@ -47,7 +47,7 @@ pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checke
 
     let streams = Streams::near(survey, inset::margin);
     survey.overlook(0.0);
-    loose_ends.into_iter().for_each(|end| survey.divert(end, true));
+    loose_ends.iter().for_each(|end| survey.divert(end, true));
     streams.loose_ends().into_iter().for_each(|end| survey.divert(end, false));
     Ok(streams)
 }
@@ -75,16 +75,20 @@ fn shores(drawing: &Drawing, survey: &mut Survey) {
     }
 }
 
-/// Whether a small figure lies well above the sea already.
-fn is_on_land(figure: &Figure, survey: &Survey) -> bool {
-    let [low, high] = figure.bounds();
-    let [x, z] = high.relative_to(low).map(|side| side / 11.0);
-    let places = Vec::from_iter((0..144).map(|n| low.offset(x * (n % 12) as f32, z * (n / 12) as f32)));
-    math::max(x, z) < 32.0 && survey.ground(&places).iter().all(|&height| height > survey.setting.sea + 2.5)
+/// Whether an area is land, or sea, with no form to make it so.
+fn is_so_already(coast: &Coast, survey: &Survey) -> bool {
+    const SAMPLES: usize = 32;
+    let [low, high] = coast.figure.bounds();
+    let [x, z] = high.relative_to(low).map(|side| side / (SAMPLES - 1) as f32);
+    let places = (0..SAMPLES * SAMPLES).map(|n| low.offset(x * (n % SAMPLES) as f32, z * (n / SAMPLES) as f32));
+    let pitch = math::max(math::max(x, z), CELL);
+    let places = Vec::from_iter(places.filter(|&place| coast.figure.distance(place) < pitch));
+    let heights = survey.along(&places, pitch, |land| land.ground);
+    heights.iter().map(|height| height - survey.setting.sea).all(|it| if coast.is_sea { it < -2.5 } else { it > 2.5 })
 }
 
 /// Adds the lakes and the rivers, and gives the ends that are yet to be joined to other water.
-fn waters(drawing: &Drawing, survey: &mut Survey) -> Checked<Vec<RiverPoint>> {
+fn waters(drawing: &Drawing, survey: &mut Survey) -> Checked<Vec<Vec<RiverPoint>>> {
     let is_given = matches!(survey.natural.source, Source::Given(_));
     let mut lakes = Vec::new();
     for (index, drawn) in drawing.lakes.iter().enumerate() {

@@ -6,7 +6,7 @@ use super::curve::{self, Place};
 use super::form::{Form, Kind};
 use super::lake::Lake;
 use super::profile::Course;
-use super::survey::Survey;
+use super::survey::{CELL, Survey};
 use crate::base::drawing::{DrawingError, DrawnItem, DrawnRiver};
 use crate::base::eroded::network::BROOK;
 use crate::base::eroded::valley::distance;
@@ -62,7 +62,7 @@ impl River {
         let mut places =
             curve::through(&drawn.points, false, STEP, survey.setting.seed.named("rivers"), 130.0 + 7.0 * half);
         places = meandering(&places, half, survey);
-        let mut ground = survey.ground(&points(&places));
+        let ground = survey.ground(&points(&places));
         if is_given && ground[0] < sea {
             let help = "list its points from the source down, and start on land";
             return Err(DrawingError::new(item, "points", "starts in the sea".into(), help).at(0));
@@ -73,8 +73,14 @@ impl River {
         let land = ground.iter().rposition(|&height| height >= sea - 1.0).map_or(0, |last| last + 1).max(least);
         let is_at_sea = land < places.len();
         places.truncate(land + 3);
-        ground.truncate(places.len());
-        let bed = survey.bed(&points(&places));
+
+        if !is_at_sea {
+            wade(&mut places, half, lakes, survey);
+        }
+        places.reverse();
+        wade(&mut places, BROOK, lakes, survey);
+        places.reverse();
+        let (ground, bed) = (survey.ground(&points(&places)), survey.bed(&points(&places)));
         Ok(River { item, lakes: lakes_of(&places, half, lakes), places, half, ground, bed, is_at_sea })
     }
 
@@ -123,13 +129,13 @@ impl River {
         !self.is_at_sea && self.lakes[self.places.len() - 1].is_none() && other.places.iter().any(is_near)
     }
 
-    /// Its form, and its last station if that is yet to be joined to other water.
+    /// Its form, and its last stretch if that is yet to be joined to other water.
     pub(super) fn fit(
         mut self,
         lakes: &[Lake],
         survey: &mut Survey,
         is_given: bool,
-    ) -> Checked<(Form, Option<RiverPoint>)> {
+    ) -> Checked<(Form, Option<Vec<RiverPoint>>)> {
         self.refuse_loops()?;
         let mut end = self.join(survey)?.or(self.is_at_sea.then_some(survey.setting.sea));
         self.refuse_climbs(lakes, survey, end, is_given)?;
@@ -150,7 +156,7 @@ impl River {
         };
         let stations =
             course.stations(&course.levels(&self.bed, DEPTH), &Vec::from_iter(course.lengths.iter().map(half)), FLOOR);
-        let loose = (is_loose || self.is_at_sea).then(|| stations[stations.len() - 1].water());
+        let loose = (is_loose || self.is_at_sea).then(|| stations[stations.len().saturating_sub(8)..].iter().map(|it| it.water()).collect());
         Ok((Form::new(Kind::River, Some(self.item), stations, false), loose))
     }
 
@@ -233,7 +239,7 @@ impl River {
 
     /// `end` is the level of the water that it ends in.
     fn refuse_climbs(&self, lakes: &[Lake], survey: &Survey, end: Option<f32>, is_given: bool) -> Checked<()> {
-        let crests = survey.along(&points(&self.places), |land| land.crest);
+        let crests = survey.along(&points(&self.places), CELL, |land| land.crest);
         let (mut level, mut above, mut worst) = (f32::MAX, None::<&Lake>, (1.0, 0, 0.0));
         for (n, place) in self.places.iter().enumerate() {
             let lake = self.lakes[n].map(|index| &lakes[index]);
@@ -290,6 +296,21 @@ fn meandering(places: &[Place], half: f32, survey: &Survey) -> Vec<Place> {
         Place { point: place.point.offset(-z * aside, x * aside), ..*place }
     };
     places.iter().enumerate().map(swung).collect()
+}
+
+/// If a line ends near the shore of a lake, takes it on until all its width is in the water.
+fn wade(places: &mut Vec<Place>, half: f32, lakes: &[Lake], survey: &Survey) {
+    let last = places[places.len() - 1];
+    let Some(lake) = lakes.iter().find(|lake| lake.distance(lake.shore.bounds(), last.point) < half + SLIP / 2.0)
+    else {
+        return;
+    };
+    let is_shallow = |place: &&Place| lake.shore.distance(place.point) > -half - 8.0;
+    if is_shallow(&&last) {
+        let onward = curve::through(&[last.point, lake.middle()], false, STEP, survey.setting.seed, 20.0);
+        let count = onward.iter().take_while(is_shallow).count();
+        places.extend(onward.iter().skip(1).take(count).map(|it| Place { point: it.point, ..last }));
+    }
 }
 
 fn points(places: &[Place]) -> Vec<Point> {

@@ -56,7 +56,7 @@ impl Survey {
             }
             let level = reached.get(&before).map_or(from.level, |it| math::min(it.1, cell.ground - INCISION));
             reached.insert(key, (before, level));
-            let room = math::min(0.85 * distance(from.point, point_of(key)) - CELL, 700.0);
+            let room = math::min(0.85 * (distance(from.point, point_of(key)) - 0.75 * CELL), 700.0);
             if behind.iter().any(|&point| distance(point, point_of(key)) < room) {
                 continue;
             }
@@ -66,10 +66,16 @@ impl Survey {
                 Verdict::End(end) => {
                     let back =
                         std::iter::successors(Some(key), |key| Some(reached[key].0)).take_while(|&it| it != start);
-                    let mut points = Vec::from_iter([end.point].into_iter().chain(back.skip(1).map(point_of)));
-                    points.push(from.point);
+                    let mut points = Vec::from_iter(back.skip(1).map(point_of).chain([from.point]));
                     points.reverse();
-                    return Some(Way { points, end });
+                    if !cell.is_lake || cell.ground < self.setting.sea {
+                        points.push(end.point);
+                    } else if let Some(onward) = self.way_out(key, from.half_width) {
+                        points.extend(onward);
+                    } else {
+                        continue;
+                    }
+                    return Some(Way { end: RiverPoint { point: points[points.len() - 1], ..end }, points });
                 }
             }
             let around = STEPS.map(|[di, dj]| {
@@ -90,6 +96,18 @@ impl Survey {
         None
     }
 
+    /// The cells from a lake's shore out to where all the width of a river is in it, unless the lake is too small.
+    fn way_out(&mut self, mut key: Key, half_width: f32) -> Option<Vec<Point>> {
+        let mut points = vec![point_of(key)];
+        while self.cell(key).away > -math::min(half_width + 6.0, 34.0) {
+            let around = STEPS.map(|[di, dj]| [key[0] + di, key[1] + dj]).map(|next| (next, self.cell(next).away));
+            let deepest = around.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+            key = (deepest.1 < self.cell(key).away).then_some(deepest.0)?;
+            points.push(point_of(key));
+        }
+        Some(points)
+    }
+
     fn verdict(&self, from: RiverPoint, key: Key, cell: &Cell, level: f32) -> Verdict {
         let (sea, water, point) = (self.setting.sea, cell.water, point_of(key));
         let is_lower = water.level < from.level - 0.01 && water.level <= math::max(level, sea) + BACKWATER;
@@ -100,9 +118,9 @@ impl Survey {
             Verdict::Barred
         } else if cell.away > from.half_width + CONTACT {
             Verdict::Open
-        } else if is_lower && !(cell.is_lake && cell.away > -6.0) {
+        } else if is_lower {
             Verdict::End(water)
-        } else if is_lower || is_own || (cell.is_lake && water.level < from.level + 0.01) {
+        } else if is_own || (cell.is_lake && water.level < from.level + 0.01) {
             Verdict::Open
         } else {
             Verdict::Barred

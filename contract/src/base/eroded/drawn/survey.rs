@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::form::{FAR, Form};
+use super::form::{FAR, Form, Kind};
 use super::shape::{Setting, Shaped};
 use crate::base::batch::Batch;
 use crate::base::cache::Key;
@@ -67,7 +67,16 @@ impl Survey {
     }
 
     pub(super) fn add(&mut self, form: Form) {
-        self.squares.retain(|&square, _| !form.touches(&batch_of(square), 0.0));
+        let line = Vec::from_iter(form.stations.iter().map(|it| it.water()));
+        self.squares.retain(|&square, cells| {
+            let batch = batch_of(square);
+            let is_touched = form.touches(&batch, 0.0);
+            // A diversion hardly moves the ground.
+            if is_touched && form.kind == Kind::Diversion {
+                offer(cells, &batch, &line);
+            }
+            !is_touched || form.kind == Kind::Diversion
+        });
         self.forms.push(form);
     }
 
@@ -78,20 +87,21 @@ impl Survey {
         }
     }
 
-    /// One value of the shaped land at each place along a line.
-    pub(super) fn along(&self, points: &[Point], read: fn(Shaped) -> Field) -> Vec<f32> {
+    /// One value of the shaped land at each place along a line, with no form finer than `pitch` metres.
+    pub(super) fn along(&self, points: &[Point], pitch: f32, read: fn(Shaped) -> Field) -> Vec<f32> {
         let mut values = Vec::with_capacity(points.len());
         while let Some(&first) = points.get(values.len()) {
             let rest = &points[values.len()..];
             let is_near = |point: &&Point| point.relative_to(first).iter().all(|it| it.abs() < 400.0);
-            values.extend(read(self.shaped(&Batch::of(&rest[..rest.iter().take_while(is_near).count()]))).iter());
+            values
+                .extend(read(self.shaped(&Batch::of(&rest[..rest.iter().take_while(is_near).count()]), pitch)).iter());
         }
         values
     }
 
     /// The height of the shaped land at each place along a line.
     pub(super) fn ground(&self, points: &[Point]) -> Vec<f32> {
-        self.along(points, |land| land.ground)
+        self.along(points, CELL, |land| land.ground)
     }
 
     /// The same, but lower beside a natural river, so that water which lies under it gathers that river.
@@ -116,13 +126,13 @@ impl Survey {
         self.cell(key)
     }
 
-    fn shaped(&self, batch: &Batch) -> Shaped {
-        let sampler = Sampler::new(&self.natural, self.natural.level_for(CELL), &self.natural.warp.apply(batch));
+    fn shaped(&self, batch: &Batch, pitch: f32) -> Shaped {
+        let sampler = Sampler::new(&self.natural, self.natural.level_for(pitch), &self.natural.warp.apply(batch));
         self.setting.shape(&self.forms, batch, sampler.ground(batch))
     }
 
     fn cells(&self, batch: &Batch) -> Vec<Cell> {
-        let Shaped { mut ground, clear, dry, .. } = self.shaped(batch);
+        let Shaped { mut ground, clear, dry, .. } = self.shaped(batch, CELL);
         let mut near = self.natural.waters_near(batch, &self.natural.warp.apply(batch), SIGHT);
         near.lines.retain(|(_, line)| line[0].half_width >= self.least_half && !self.setting.buries(&self.forms, line));
         near.lakes.iter_mut().for_each(|(distance, ..)| *distance = distance.max(&-&clear));
@@ -139,27 +149,31 @@ impl Survey {
             Cell { ground: ground[n], dry: dry[n], away: FAR, water, is_lake: false }
         };
         let mut cells = Vec::from_iter((0..ground.count()).map(cell));
-        let grid = Grid { width: SIDE as usize, depth: SIDE as usize, ..grid_at(batch.origin) };
-        for &[from, to] in waters.lines.iter().flat_map(|(_, line)| line.array_windows()) {
-            let segment = Segment::new(from.point.relative_to(batch.origin), to.point.relative_to(batch.origin));
-            for n in grid.within(from.point, SIGHT + from.half_width) {
-                let (squared, along) = segment.nearest(batch.x[n], batch.z[n]);
-                let half_width = mix(from.half_width, to.half_width, along);
-                if squared.sqrt() - half_width < cells[n].away {
-                    let (point, level) = (between(from.point, to.point, along), mix(from.level, to.level, along));
-                    (cells[n].away, cells[n].water) =
-                        (squared.sqrt() - half_width, RiverPoint { point, half_width, level });
-                }
-            }
-        }
+        waters.lines.iter().for_each(|(_, line)| offer(&mut cells, batch, line));
         for (distance, level) in &waters.lakes {
             for (n, cell) in cells.iter_mut().enumerate().filter(|&(n, _)| distance[n] < LAKESIDE) {
-                let water = RiverPoint { point: grid.point(n), half_width: 0.0, level: *level };
+                let water = RiverPoint { point: grid_at(batch.origin).point(n), half_width: 0.0, level: *level };
                 let ground = math::max(cell.ground, level + INCISION);
                 *cell = Cell { ground, away: distance[n], water, is_lake: true, ..*cell };
             }
         }
         cells
+    }
+}
+
+/// Tells the cells of a square of a river, wherever that is the nearest water so far.
+fn offer(cells: &mut [Cell], batch: &Batch, line: &[RiverPoint]) {
+    let (grid, xs, zs) = (grid_at(batch.origin), &batch.x[..], &batch.z[..]);
+    for &[from, to] in line.array_windows() {
+        let segment = Segment::new(from.point.relative_to(batch.origin), to.point.relative_to(batch.origin));
+        for n in grid.within(from.point, SIGHT + from.half_width) {
+            let (squared, along) = segment.nearest(xs[n], zs[n]);
+            let half_width = mix(from.half_width, to.half_width, along);
+            if squared.sqrt() - half_width < cells[n].away && !cells[n].is_lake {
+                let (point, level) = (between(from.point, to.point, along), mix(from.level, to.level, along));
+                (cells[n].away, cells[n].water) = (squared.sqrt() - half_width, RiverPoint { point, half_width, level });
+            }
+        }
     }
 }
 
