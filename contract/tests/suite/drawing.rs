@@ -200,28 +200,14 @@ fn scribble(seed: u64) -> Drawing {
     drawing
 }
 
-#[test]
-#[ignore]
-fn fuzz() {
-    let range = std::env::var("R").unwrap();
-    for seed in range.split_whitespace().map(|it| it.parse::<u64>().unwrap()) {
-        let mut settings = BaseSettings::new(seed);
-        (settings.contract, settings.drawing) = (Contract::Two, scribble(seed));
-        settings.land.scale = [1.0, 0.1, 0.3][seed as usize % 3];
-        if seed % 4 == 0 {
-            settings.elevation = slope(Point::default());
-        }
-        if seed % 7 == 0 {
-            settings.sea_level = None;
-        }
-        let t = std::time::Instant::now();
-        match Base::new(settings) {
-            Err(e) => println!("{seed} refused {}", e.drawing.unwrap().message),
-            Ok(base) => {
-                let planned = t.elapsed();
-                let r = Network::of(&base, ChunkPos::new(-10, -10), 68).holds(&base);
-                println!("{seed} {planned:.1?} {}", r.err().map_or("ok".into(), |e| e.to_string()));
-            }
-        }
+proptest! {
+    #![proptest_config(config(2))]
+
+    #[test]
+    fn any_drawing_that_is_not_refused_has_whole_rivers(seed in any::<u64>(), scale in prop_oneof![Just(1.0), Just(0.2)]) {
+        let base = base(seed, |settings| settings.land.scale = scale).redrawn(scribble(seed));
+        prop_assume!(base.is_ok());
+        let base = base.unwrap();
+        Network::of(&base, ChunkPos::new(-4, -4), 56).holds(&base)?;
     }
 }

@@ -106,7 +106,12 @@ impl Survey {
         if let Some((n, water)) = points.iter().enumerate().skip(1).find_map(&mut meeting) {
             points.truncate(n);
             let steps = (distance(points[n - 1], water.point) / STEP).ceil();
-            points.extend((1..steps as usize).map(|step| between(water.point, points[n - 1], 1.0 - step as f32 / steps)).chain([water.point]).collect::<Vec<_>>());
+            points.extend(
+                (1..steps as usize)
+                    .map(|step| between(water.point, points[n - 1], 1.0 - step as f32 / steps))
+                    .chain([water.point])
+                    .collect::<Vec<_>>(),
+            );
             way.end = water;
         }
         // It is level with the water that it ends in, from that one's bank.

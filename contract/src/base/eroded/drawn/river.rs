@@ -156,7 +156,8 @@ impl River {
         };
         let stations =
             course.stations(&course.levels(&self.bed, DEPTH), &Vec::from_iter(course.lengths.iter().map(half)), FLOOR);
-        let loose = (is_loose || self.is_at_sea).then(|| stations[stations.len().saturating_sub(8)..].iter().map(|it| it.water()).collect());
+        let loose = (is_loose || self.is_at_sea)
+            .then(|| stations[stations.len().saturating_sub(8)..].iter().map(|it| it.water()).collect());
         Ok((Form::new(Kind::River, Some(self.item), stations, false), loose))
     }
 

@@ -171,7 +171,8 @@ fn offer(cells: &mut [Cell], batch: &Batch, line: &[RiverPoint]) {
             let half_width = mix(from.half_width, to.half_width, along);
             if squared.sqrt() - half_width < cells[n].away && !cells[n].is_lake {
                 let (point, level) = (between(from.point, to.point, along), mix(from.level, to.level, along));
-                (cells[n].away, cells[n].water) = (squared.sqrt() - half_width, RiverPoint { point, half_width, level });
+                (cells[n].away, cells[n].water) =
+                    (squared.sqrt() - half_width, RiverPoint { point, half_width, level });
             }
         }
     }
