@@ -10,6 +10,7 @@ use seamkit_contract::{
 
 use toml::Spanned;
 
+use super::edit::site_discs;
 use super::grammar::check::Node;
 use super::grammar::read::{Keys, Read, table};
 use super::grammar::{Form, Rule};
@@ -162,6 +163,14 @@ fn read(tree: &Tree<'_>, text: &str, world: &World) -> Result<(Drawing, Spans), 
             drawing.coasts.push(Coast { figure: zone.figure.clone(), is_sea: habitat == Habitat::Sea });
         }
     }
+    for site in site_discs(tree, text)? {
+        spans.dry.push(site.span.clone());
+        drawing.dry.push(Figure::Circle(site.at, site.radius));
+        if is_noise {
+            spans.coasts.push(site.span);
+            drawing.coasts.push(Coast { figure: Figure::Circle(site.at, site.reach), is_sea: false });
+        }
+    }
     Ok((drawing, spans))
 }
 
@@ -229,7 +238,8 @@ impl World {
     fn on(mut self, base: Arc<Base>) -> World {
         self.layout.forget_base();
         self.unedited_bounds.take();
-        self.chunk_settings.edits = self.chunk_settings.edits.on(&base);
-        World { base, ..self }
+        self.base = base;
+        self.resurvey();
+        self
     }
 }
