@@ -68,7 +68,11 @@ fn queries_give_the_river_and_rays_the_deck() {
     let wholes = Vec::from_iter(world.crossings().filter_map(|it| Mesh::bridge(it, it.owner())));
     let count = |meshes: &[Mesh]| meshes.iter().map(|mesh| mesh.triangles().len()).sum::<usize>();
     assert!(parts.len() > wholes.len() && count(&parts) == count(&wholes));
-    let heights = || wholes[0].positions.iter().map(|at| at[1]).zip(&wholes[0].normals);
-    let [low, high] = [f32::min, f32::max].map(|pick| heights().map(|it| it.0).reduce(pick).unwrap());
-    assert!(low < bridge.bed && heights().all(|(height, normal)| height < high || normal[1] > 0.0));
+    let (mesh, foot) = (&wholes[0], wholes[0].positions.iter().copied().min_by(|a, b| a[1].total_cmp(&b[1])).unwrap());
+    let volume = |corners: [usize; 3]| {
+        let [a, b, c] = corners.map(|index| Vector::from(mesh.positions[index]) - Vector::from(foot));
+        a.dot(b.cross(c)) / 6.0
+    };
+    let deck = 0.5 * bridge.width * 2.0 * (bridge.deck.len() - 2) as f32;
+    assert!(foot[1] < bridge.bed && mesh.triangles().map(volume).sum::<f32>() > deck);
 }

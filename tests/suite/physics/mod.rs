@@ -1,5 +1,6 @@
 //! Colliders, held to the mesh and the queries in a real Rapier.
 
+mod bridges;
 mod crossing;
 mod following;
 mod layouts;

@@ -12,8 +12,8 @@ const COPING: Colour = rgb(0xc9c2b2);
 const SOFFIT: Colour = rgb(0x7d766a);
 /// How much darker than its part a stone may be.
 const MOTTLE: f32 = 0.13;
-/// The longest span, and the thickness of a pier, in metres.
-const SPAN: f32 = 13.0;
+/// The usual span, and the thickness of a pier, in metres.
+const SPAN: f32 = 14.0;
 const PIER: f32 = 1.4;
 /// The metres of stone over an arch's crown, and under the bed.
 const CROWN: f32 = 0.5;
@@ -86,7 +86,8 @@ impl Mason<'_> {
         if crossing.kind != CrossingKind::Bridge || length == 0.0 {
             return Vec::new();
         }
-        let (spans, pier) = ((length / SPAN).ceil(), math::min(PIER, 0.15 * length));
+        // With an odd number of spans, no pier stands in the middle of the stream.
+        let (spans, pier) = (2.0 * (0.5 * length / SPAN).floor() + 1.0, math::min(PIER, 0.15 * length));
         // The middle of each pier. The first and the last are the abutments.
         let piers = Vec::from_iter((0..=spans as usize).map(|n| 0.5 * pier + (length - pier) * n as f32 / spans));
         mason.body(&mason.stations(&piers, pier, length));
@@ -147,11 +148,11 @@ impl Mason<'_> {
         let half = [STONE, COPING, STONE, COPING, COPING, STONE];
         let colours = Vec::from_iter(half.into_iter().chain([SOFFIT]).chain(half.into_iter().rev()).chain([road]));
         for pair in sections.windows(2) {
-            self.skin(&pair[0], &pair[1], &colours);
+            self.skin(&pair[1], &pair[0], &colours);
         }
-        for (ring, is_last) in [(&sections[0], false), (&sections[sections.len() - 1], true)] {
+        for (ring, is_first) in [(&sections[0], true), (&sections[sections.len() - 1], false)] {
             for mut quad in [[0, 1, 2, 3], [10, 11, 12, 13], [3, 6, 7, 10]] {
-                if is_last {
+                if is_first {
                     quad.reverse();
                 }
                 self.quad(quad.map(|n| ring[n]), STONE);
@@ -190,7 +191,7 @@ impl Mason<'_> {
         (at(along), vec3(-ahead.z, 0.0, ahead.x).normalize_or(Vec3::X))
     }
 
-    /// Joins two rings, each counter-clockwise as seen from behind the first.
+    /// Joins two rings, each clockwise as seen from beyond the second.
     fn skin(&mut self, from: &[Vec3], to: &[Vec3], colours: &[Colour]) {
         for (n, &colour) in colours.iter().enumerate() {
             let next = (n + 1) % colours.len();

@@ -47,7 +47,7 @@ fn assert_sound(world: &World, atlas: &Atlas) {
 
 #[test]
 fn natural_rivers_are_whole_and_end_somewhere_in_both_contracts() {
-    for head in ["seed = 3", "contract = 2\nseed = 3\nland = { scale = 0.1 }"] {
+    for head in ["seed = 1", "contract = 2\nseed = 1\nland = { scale = 0.1 }"] {
         let endless = read(&format!("{head}\nauto = {{ size = 'endless', kits = ['forest'] }}"));
         assert!(endless.atlas().is_err());
         let world = endless.region(Extent::new(ChunkPos::new(-19, -19), [39; 2])).unwrap();
