@@ -119,8 +119,8 @@ pub use seamkit_contract::{
 pub use seamkit_contract::{
     Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, Coast, Crossing, CrossingKind,
     DensityMap, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Edit, EditError, EditId, Edits,
-    Elevation, ElevationGrid, Figure, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RoadPoint, RowsError,
-    Scatter, Side, Stamp, SurveyedRoad, SurveyedSite, Waypoint,
+    Elevation, ElevationGrid, Figure, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RoadPoint, Route,
+    RowsError, Scatter, Side, SitePlan, Stamp, Stop, Subject, SurveyedRoad, SurveyedSite, Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;
@@ -129,8 +129,8 @@ pub use seamkit_world::{
     Atlas, AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
     Footing, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, Mouth, OpenEdge,
     Outlet, Piece, Placement, Probe, RayHit, River, RiverStation, SavedEdits, Setting, Shading, Solid, SolidError,
-    StandIn, StreamError, StreamEvent, StreamSettings, Streamed, Streamer, Terrain, TooManyChunks, Warning, World,
-    WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
+    StandIn, StreamError, StreamEvent, StreamSettings, Streamed, Streamer, TableList, Terrain, TextTable, TextValue,
+    TooManyChunks, Warning, World, WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

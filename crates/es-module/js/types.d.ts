@@ -258,6 +258,8 @@ export interface Atlas {
 export interface Road {
   /** The names of the sites on which it starts and ends. */
   between: [string | null, string | null];
+  /** The index in the world of the route that it is part of. */
+  route: number | null;
   width: number;
   /** The rise over run that it was held to. */
   grade: number;

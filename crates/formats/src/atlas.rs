@@ -52,6 +52,7 @@ fn site(it: &SurveyedSite) -> Json {
 fn road(it: &SurveyedRoad) -> Json {
     json!({
         "between": it.between,
+        "route": it.route,
         "width": short(it.width),
         "grade": short(it.grade),
         "surface": it.surface.name(),

@@ -33,10 +33,12 @@ fn a_character_walks_over_a_bridge_and_its_parapet_holds_it() {
     let bridge = scene.terrain.world().crossings().find(|it| it.kind == CrossingKind::Bridge).unwrap().clone();
     let [from, to] = bridge.ends().map(|end| scene.colliders.to_physics(end.at, end.height));
     let (ahead, length) = ((to - from).with_y(0.0).normalize(), from.distance(to));
-    let [start, goal] = [from - 3.0 * ahead, to + 3.0 * ahead].map(|at| at.with_y(scene.height(at.x, at.z).unwrap() + 0.1));
+    let [start, goal] =
+        [from - 3.0 * ahead, to + 3.0 * ahead].map(|at| at.with_y(scene.height(at.x, at.z).unwrap() + 0.1));
     let steps = walk(&scene, start, goal, (11.0 * (length + 6.0)) as usize);
     assert!(steps.last().unwrap().distance(goal) < 0.3, "it stopped at {:?}, short of {goal}", steps.last());
-    let gaps = Vec::from_iter(steps.iter().filter_map(|&at| Some(at.y - bridge.height_at(scene.colliders.to_world(at))?)));
+    let gaps =
+        Vec::from_iter(steps.iter().filter_map(|&at| Some(at.y - bridge.height_at(scene.colliders.to_world(at))?)));
     assert!(gaps.len() as f32 > 9.0 * length && gaps.iter().all(|gap| gap.abs() < 0.15), "{gaps:?}");
 
     let middle = steps[steps.len() / 2];

@@ -36,7 +36,8 @@ fn every_format_has_the_bridges() {
     (build.formats, build.scatter) = (Format::ALL.to_vec(), false);
     build.run(&world, folder.path(), &|_| {}).unwrap();
     let file = |name: &str| fs::read(folder.path().join(name)).unwrap();
-    let parts = Vec::from_iter(world.chunks().filter_map(|pos| Some((pos, Mesh::bridges(&world.chunk(pos).unwrap())?))));
+    let parts =
+        Vec::from_iter(world.chunks().filter_map(|pos| Some((pos, Mesh::bridges(&world.chunk(pos).unwrap())?))));
     let expected = Vec::from_iter(parts.iter().flat_map(|(pos, mesh)| {
         let [dx, dz] = pos.origin().metres().map(|metres| metres as f32);
         mesh.positions.iter().map(move |&[x, y, z]| [x + dx, y, z + dz])

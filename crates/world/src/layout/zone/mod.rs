@@ -172,6 +172,7 @@ impl World {
         self.layout.zones = zones.into();
         self.chunk_settings.namesakes = self.layout.namesakes();
         self.unedited_bounds.take();
+        self.resurvey();
         Ok(())
     }
 }
