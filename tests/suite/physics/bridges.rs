@@ -56,7 +56,7 @@ fn queries_give_the_river_and_rays_the_deck() {
         let probe = scene.terrain.probe(x, z).unwrap().unwrap();
         assert!((probe.deck_height().unwrap() - f64::from(deck)).abs() < 0.001);
         let Some(level) = probe.water_level() else { continue };
-        assert!(probe.height() < level && level < deck.into());
+        assert!(probe.height() < level && level < f64::from(deck));
         let hit = scene.terrain.cast_ray([x, 500.0, z], [0.0, -1.0, 0.0], 1000.0).unwrap().unwrap();
         assert!(hit.bridge.is_some() && (hit.point[1] - f64::from(deck)).abs() < 0.01, "{hit:?} for {deck}");
         let place = scene.colliders.to_physics(point.at.offset(0.3, 0.7), 0.0);
