@@ -121,7 +121,7 @@ export const GROUPS = [
     {
       name: "scatter", key: "7", gesture: "stroke", list: "edit", values: { kind: "scatter", radius: 40, density: 0 }, colour: "#7fe0b0",
       icon: "M9 3l5 7h-2l4 6H2l4-6H4zM9 16v5M17 8l5 10h-5M18 18v3",
-      about: "Thins or thickens trees and rocks: 0 clears them, and 2 doubles them.",
+      about: "Thins or thickens trees and rocks: 0 clears them, 2 doubles them, and 1 brings them back.",
       help: BRUSH,
     },
   ],

@@ -70,13 +70,13 @@ pub(crate) fn describe(text: &WorldText) -> Json {
     TableList::ALL.into_iter().map(|list| (list.name(), tables(list))).collect()
 }
 
-/// What the tables leave open: where each site came to lie, and the way that each of so many routes takes.
-pub(crate) fn survey(world: &World, routes: usize) -> Json {
+/// What the tables leave open: where each site came to lie, and the way that each route takes.
+pub(crate) fn survey(world: &World) -> Json {
     let place = |at: Point| at.metres().map(|metres| number(metres.round()));
-    let sites = world.edits().sites().map(|site| json!({ "name": site.name, "at": place(site.at) }));
-    let roads = world.edits().roads().take(routes).enumerate().map(|(route, road)| {
+    let sites = world.sites().map(|site| json!({ "name": site.name, "at": place(site.at) }));
+    let roads = world.roads().filter(|road| road.route.is_some()).map(|road| {
         let line = road.line.iter().step_by(ROAD_STEP).chain(road.line.last()).map(|point| place(point.at));
-        json!({ "route": route, "line": Vec::from_iter(line) })
+        json!({ "route": road.route, "line": Vec::from_iter(line) })
     });
     json!({ "sites": Json::from_iter(sites), "roads": Json::from_iter(roads) })
 }

@@ -32,9 +32,9 @@ impl WorldText {
             Vec::from_iter(text.tables(TableList::Edit).iter().filter_map(|edit| edit.get("file").cloned()))
         };
         if !self.has_ground_of(earlier) || stamps(self) != stamps(earlier) {
-            return World::from_toml_with(self.text(), &self.name, &self.registry, files);
+            return world.reloaded(self.text(), &self.name, &self.registry, files);
         }
-        let mut world = world.clone().without_edits();
+        let mut world = world.clone();
         edit::apply(&tree, self.text(), &mut world, &mut Images::new(files)).map_err(|it| self.refuse(it))?;
         Arc::make_mut(&mut world.provenance).edits = EditsOnDisk::of(world.edits()).into();
         Ok(world)
