@@ -24,7 +24,7 @@ map = { rows = "~~~\\n~F~\\n~~~", legend = { "~" = "reef", F = "forest" } }
 `;
 /** Where the forest of `MAP` shows, and where the middle of a lone chunk does. */
 const FOREST = [565, 255];
-const LONE = [400, 270];
+const LONE = [560, 272];
 
 describe("the viewer's controls", () => {
   let browser;
