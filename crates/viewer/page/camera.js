@@ -63,7 +63,7 @@ export class Camera {
   /** Shows all of a disc of ground. @param {Vec3} middle @param {number} radius */
   frame(middle, radius) {
     [this.target, this.bearing, this.tilt] = [[...middle], -0.52, 0.6];
-    this.distance = radius / Math.min(this.spread[0], SPREAD * 1.6);
+    this.distance = radius / (SPREAD * clamp(this.aspect, 1, 1.6));
   }
 
   /** Turns as for a drag by these shares of the picture's height. @param {number} across @param {number} down */

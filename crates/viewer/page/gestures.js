@@ -24,6 +24,9 @@ const STRAIGHTEN = 7;
 const STROKE_STRAIGHTEN = 0.12;
 
 export class Gestures {
+  /** The discs that may still be on their way to the file, whose names are taken too. @type {Held[]} */
+  #placed = [];
+
   /** @param {import("./editor.js").Editor} editor */
   constructor(editor) {
     this.editor = editor;
@@ -150,6 +153,7 @@ export class Gestures {
     const { editor } = this;
     const table = { ...editor.tool.values, at: whole(middle), ...(editor.tool.list === "site" && { name: this.#freeName() }) };
     const held = editor.begin(table);
+    this.#placed = [...this.#placed.filter(({ sending }) => sending), held];
     editor.changed();
     return this.#reshape(held, (at) => ({ ...table, radius: Math.max(Math.round(distance(middle, at)), 1) }));
   }
@@ -217,7 +221,8 @@ export class Gestures {
   }
 
   #freeName() {
-    const taken = new Set(this.editor.state.tables.site.map(({ name }) => name));
+    const coming = this.#placed.filter(({ sending, shown }) => sending && shown.list === "site").map(({ shown }) => shown.table);
+    const taken = new Set([...this.editor.state.tables.site, ...coming].map(({ name }) => name));
     let number = taken.size + 1;
     while (taken.has(`site ${number}`)) number += 1;
     return `site ${number}`;

@@ -19,6 +19,8 @@ const REFUSED = "#ff6b5e";
 const SHADE = "#0a1118";
 /** The pixels between the points at which a line is laid over the ground, and the most points of one span. */
 const DRAPE = [10, 40];
+/** The metres across a pixel from which a road is too thin to see. */
+const THIN = 2.5;
 
 /** A canvas's context, cleared, and scaled to its size on the page. @param {HTMLCanvasElement} canvas */
 export function cleared(canvas) {
@@ -48,8 +50,9 @@ export class Marks {
     const shows = (/** @type {Thing} */ thing) => thing === hovered || thing.tool === tool || (all && !thing.isBrushed);
     const shown = others.filter(shows);
     for (const thing of shown) {
-      // The ground itself shows these, so in 3D their lines would only hide them.
-      if (this.pane.flat || thing === hovered || thing.tool === tool) this.#thing(thing, thing === hovered ? 1 : 0.6);
+      // In 3D the ground itself shows all but a distant road, and lines would only hide it.
+      const isThin = ["road", "route"].includes(thing.tool.name) && this.pane.metresPerPixel(thing.points[0]) > THIN;
+      if (this.pane.flat || isThin || thing === hovered || thing.tool === tool) this.#thing(thing, thing === hovered ? 1 : 0.6);
     }
     if (held) {
       const { shown, shaping, refused, stop } = held;

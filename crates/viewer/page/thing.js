@@ -102,8 +102,10 @@ export class Thing {
       return [{ role: "rim", at: rim, n: 0 }, { role: "middle", at: middle, n: 0 }];
     }
     const [line] = this.with(this.table).lines;
-    const halfway = (/** @type {number} */ n) =>
-      line.length > points.length + 1 ? line[(n + 0.5) * STEPS] : between(line[n], line[n + 1], 0.5);
+    const halfway = (/** @type {number} */ n) => {
+      if (this.roads.length === points.length - 1) return this.roads[n][this.roads[n].length >> 1];
+      return line.length > points.length + 1 ? line[(n + 0.5) * STEPS] : between(line[n], line[n + 1], 0.5);
+    };
     /** @type {Handle[]} */
     const gaps = points.slice(this.isClosed ? 0 : 1).map((_, n) => ({ role: "gap", at: halfway(n), n: n + 1 }));
     /** @type {Handle[]} */

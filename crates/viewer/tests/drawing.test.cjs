@@ -9,13 +9,21 @@ const { PNG } = require("pngjs");
 const { changed, launch, rewrite, session } = require("./harness.cjs");
 
 const { SEAMKIT = "" } = process.env;
-/** A square of 768 m that falls to the south. */
+/** A square of 768 m on an island that falls to the south. */
 const WORLD = `# A comment that must be kept.
 contract = 2
 pitch = 4
 rivers = 0
-elevation = { heights = [[40, 40], [10, 10]], spacing = 768, origin = [0, 0] }
 auto = { at = [0, 0], size = 12, kits = ["grassland"] }
+elevation.origin = [-384, -384]
+elevation.spacing = 384
+elevation.heights = [
+  [-20, -20, -20, -20, -20],
+  [-20, 40, 40, 40, -20],
+  [-20, 25, 25, 25, -20],
+  [-20, 8, 8, 8, -20],
+  [-20, -20, -20, -20, -20],
+]
 `;
 const OLD = `pitch = 2
 rivers = 0
