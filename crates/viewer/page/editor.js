@@ -69,11 +69,18 @@ export class Editor {
     if (!held?.filed || held.sending) return;
     const { list, place, table } = held.filed;
     const inPlace = state.tables[list].length === before.tables[list].length;
-    const found = this.#find(list, table, place) ?? this.things.find((it) => inPlace && it.list === list && it.place === place);
+    const found =
+      this.#find(list, table, place) ?? this.things.find((it) => inPlace && it.list === list && it.place === place);
     if (held.shaping) return;
     if (!found) this.held = null;
     else if (held.refused && state.refused) held.filed = found;
-    else Object.assign(held, { filed: found, shown: found, refused: false, stop: held.stop < found.stops.length ? held.stop : -1 });
+    else
+      Object.assign(held, {
+        filed: found,
+        shown: found,
+        refused: false,
+        stop: held.stop < found.stops.length ? held.stop : -1,
+      });
   }
 
   /** @param {Tool} tool */
@@ -110,7 +117,11 @@ export class Editor {
     this.send(request, gesture, (state) => {
       held.filed = (!state.refused && this.#find(list, to, held.filed?.place)) || held.filed;
       if (held.shown.table !== to) return void (held.sending = false);
-      Object.assign(held, { sending: false, refused: state.refused, shown: (!state.refused && held.filed) || held.shown });
+      Object.assign(held, {
+        sending: false,
+        refused: state.refused,
+        shown: (!state.refused && held.filed) || held.shown,
+      });
     });
   }
 

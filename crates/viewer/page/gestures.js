@@ -39,7 +39,13 @@ export class Gestures {
     editor.pointer = pixel && pane.groundAt(pixel);
     editor.hovered = pixel && (gesture === "select" || gesture === "join") ? this.#thingAt(pane, pixel) : null;
     if (pixel && this.#handleAt(pane, pixel)) return "move";
-    return editor.obstacle ? "not-allowed" : gesture !== "select" ? "crosshair" : editor.hovered ? "pointer" : "default";
+    return editor.obstacle
+      ? "not-allowed"
+      : gesture !== "select"
+        ? "crosshair"
+        : editor.hovered
+          ? "pointer"
+          : "default";
   }
 
   /** Takes a press, or leaves it to the camera. @param {Pane} pane @param {Point} pixel @param {boolean} alt @returns {Press | null} */
@@ -47,7 +53,8 @@ export class Gestures {
     const { editor } = this;
     const [{ held, tool }, at, handle] = [editor, pane.groundAt(pixel), this.#handleAt(pane, pixel)];
     if (!editor.free) return null;
-    if (held && handle) return alt && held.shown.list === "range" ? this.#lift(held, handle, pixel) : this.#drag(held, handle);
+    if (held && handle)
+      return alt && held.shown.list === "range" ? this.#lift(held, handle, pixel) : this.#drag(held, handle);
     if (!at || editor.obstacle) return null;
     if (tool === SELECT) {
       const thing = this.#thingAt(pane, pixel);
@@ -57,7 +64,8 @@ export class Gestures {
     const tolerance = STRAIGHTEN * pane.metresPerPixel(at);
     if (tool.gesture === "line") return this.#line(at, tolerance);
     if (tool.gesture === "join") return this.#join(at, this.#thingAt(pane, pixel));
-    if (tool.gesture === "disc") return alt && ["lake", "dry"].includes(tool.list) ? this.#outline(at, tolerance) : this.#disc(at);
+    if (tool.gesture === "disc")
+      return alt && ["lake", "dry"].includes(tool.list) ? this.#outline(at, tolerance) : this.#disc(at);
     return tool.name === "paint" && editor.state.cells ? this.#cells(at) : this.#stroke(at);
   }
 
@@ -107,7 +115,9 @@ export class Gestures {
     if (handle.role !== "stop") return this.#drag(held, handle);
     const [{ shown }, { n, at }] = [held, handle];
     held.stop = n;
-    return this.#reshape(held, (_, [, y]) => shown.withStop(n, { at, height: Math.round((shown.heightAt(n) ?? 0) + from[1] - y) }));
+    return this.#reshape(held, (_, [, y]) =>
+      shown.withStop(n, { at, height: Math.round((shown.heightAt(n) ?? 0) + from[1] - y) }),
+    );
   }
 
   /** @param {Held} held @param {Point} from */
@@ -151,7 +161,11 @@ export class Gestures {
   /** @param {Point} middle */
   #disc(middle) {
     const { editor } = this;
-    const table = { ...editor.tool.values, at: whole(middle), ...(editor.tool.list === "site" && { name: this.#freeName() }) };
+    const table = {
+      ...editor.tool.values,
+      at: whole(middle),
+      ...(editor.tool.list === "site" && { name: this.#freeName() }),
+    };
     const held = editor.begin(table);
     this.#placed = [...this.#placed.filter(({ sending }) => sending), held];
     editor.changed();
@@ -205,12 +219,15 @@ export class Gestures {
     const move = (/** @type {Point} */ at) => {
       const [before, reach] = [chunks.size, Math.max(radius, CHUNK / 2)];
       const span = (/** @type {number} */ axis) =>
-        [Math.min(last[axis], at[axis]) - reach, Math.max(last[axis], at[axis]) + reach].map((it) => Math.floor(it / CHUNK));
+        [Math.min(last[axis], at[axis]) - reach, Math.max(last[axis], at[axis]) + reach].map((it) =>
+          Math.floor(it / CHUNK),
+        );
       const [[west, east], [north, south]] = [span(0), span(1)];
       for (let z = north; z <= south; z += 1) {
         for (let x = west; x <= east; x += 1) {
           const under = Math.floor(at[0] / CHUNK) === x && Math.floor(at[1] / CHUNK) === z;
-          if (under || away([(x + 0.5) * CHUNK, (z + 0.5) * CHUNK], [last, at]) <= radius) chunks.set(`${x},${z}`, [x, z]);
+          if (under || away([(x + 0.5) * CHUNK, (z + 0.5) * CHUNK], [last, at]) <= radius)
+            chunks.set(`${x},${z}`, [x, z]);
         }
       }
       last = at;
@@ -221,7 +238,9 @@ export class Gestures {
   }
 
   #freeName() {
-    const coming = this.#placed.filter(({ sending, shown }) => sending && shown.list === "site").map(({ shown }) => shown.table);
+    const coming = this.#placed
+      .filter(({ sending, shown }) => sending && shown.list === "site")
+      .map(({ shown }) => shown.table);
     const taken = new Set([...this.editor.state.tables.site, ...coming].map(({ name }) => name));
     let number = taken.size + 1;
     while (taken.has(`site ${number}`)) number += 1;
@@ -232,7 +251,9 @@ export class Gestures {
   #handleAt(pane, pixel) {
     const { held } = this.editor;
     const handles = held && !held.shaping ? held.shown.handles : [];
-    const gaps = handles.map(({ at, role }) => distance(pane.pixelAt(at) ?? [Infinity, 0], pixel) + (role === "stop" ? 0 : 1));
+    const gaps = handles.map(
+      ({ at, role }) => distance(pane.pixelAt(at) ?? [Infinity, 0], pixel) + (role === "stop" ? 0 : 1),
+    );
     const least = Math.min(...gaps);
     return least <= GRIP ? handles[gaps.indexOf(least)] : null;
   }

@@ -10,10 +10,25 @@ import { GROUPS, SELECT, TOOLS, capital, icon, obstacle } from "./tools.js";
 
 /** The part of each key's range that its slider spans, by the tool or for any. The box takes all that the file does. @type {Record<string, [number, number]>} */
 const SLIDERS = {
-  radius: [1, 200], "lake radius": [10, 600], "dry radius": [10, 1000], "paint radius": [20, 600], "hole radius": [1, 40],
-  height: [0, 60], "range height": [0, 1500], "road height": [0, 600], depth: [0, 60], level: [-50, 600],
-  width: [1, 30], "range width": [200, 4000], "river width": [2, 80],
-  falloff: [0, 200], rim: [0, 200], shoulder: [1, 30], grade: [0.02, 0.4], density: [0, 4], turn: [-180, 180],
+  radius: [1, 200],
+  "lake radius": [10, 600],
+  "dry radius": [10, 1000],
+  "paint radius": [20, 600],
+  "hole radius": [1, 40],
+  height: [0, 60],
+  "range height": [0, 1500],
+  "road height": [0, 600],
+  depth: [0, 60],
+  level: [-50, 600],
+  width: [1, 30],
+  "range width": [200, 4000],
+  "river width": [2, 80],
+  falloff: [0, 200],
+  rim: [0, 200],
+  shoulder: [1, 30],
+  grade: [0.02, 0.4],
+  density: [0, 4],
+  turn: [-180, 180],
 };
 /** The keys that are no number of metres. */
 const PLAIN = ["grade", "density", "strength", "turn"];
@@ -42,7 +57,9 @@ export class Inspector {
       const properties = { id: `tool-${tool.name}`, ariaLabel: capital(tool.name), onclick: () => page.choose(tool) };
       return element("button", properties, icon(tool), element("small", {}, tool.key));
     };
-    byId("tools").replaceChildren(...GROUPS.flatMap((tools, n) => [...(n > 0 ? [element("hr")] : []), ...tools.map(button)]));
+    byId("tools").replaceChildren(
+      ...GROUPS.flatMap((tools, n) => [...(n > 0 ? [element("hr")] : []), ...tools.map(button)]),
+    );
     byId("delete").onclick = () => editor.remove(true);
     this.controls = new Controls("values", (name, value, gesture) => this.#set(name, value, gesture));
     this.knobs = new Controls("zone-knobs", (name, value, gesture) => {
@@ -70,7 +87,11 @@ export class Inspector {
     for (const each of TOOLS) {
       const why = obstacle(each, state);
       const title = `${capital(each.name)} (${each.key})\n${why ?? each.about}`;
-      Object.assign(byId(`tool-${each.name}`), { title, ariaPressed: `${each === tool}`, ariaDisabled: `${why !== null}` });
+      Object.assign(byId(`tool-${each.name}`), {
+        title,
+        ariaPressed: `${each === tool}`,
+        ariaDisabled: `${why !== null}`,
+      });
     }
     byId("subject").textContent = held?.shown.title ?? capital(tool.name);
     byId("delete").hidden = !held;
@@ -78,28 +99,46 @@ export class Inspector {
     byId("about").textContent = refused ?? (held ? held.shown.tool.about : (hindrance ?? tool.about));
     const [made, values] = held ? [held.shown.tool, { ...held.shown.table }] : [tool, tool.values];
     if (held && held.stop >= 0) values.height = held.shown.heightAt(held.stop) ?? values.height;
-    this.controls.show(hindrance ? [] : this.#knobs(made, values), ({ name, default: usual }) => values[name] ?? usual ?? "");
+    this.controls.show(
+      hindrance ? [] : this.#knobs(made, values),
+      ({ name, default: usual }) => values[name] ?? usual ?? "",
+    );
     this.knobs.show(this.#zoneKnobs, ({ name, default: usual }) => values.knobs?.[name] ?? usual);
 
     const lift = held?.shown.list === "range" ? " · Alt-drag sets its height" : "";
     const handles = held?.shown.key ? HANDLES + lift : "Drag its middle to move it, or the square to size it";
-    const flight = "Drag to look · WASD to fly, Q and E down and up, Shift to hurry · click a thing, or a chunk for its kit";
+    const flight =
+      "Drag to look · WASD to fly, Q and E down and up, Shift to hurry · click a thing, or a chunk for its kit";
     const hint = hindrance ?? (held && !held.shaping ? handles : flying && tool === SELECT ? flight : tool.help);
-    if (this.#hint !== (this.#hint = tool.name + hint)) byId("hint").replaceChildren(element("b", {}, capital(tool.name)), hint);
+    if (this.#hint !== (this.#hint = tool.name + hint))
+      byId("hint").replaceChildren(element("b", {}, capital(tool.name)), hint);
     this.#list();
   }
 
   /** The controls for a table that a tool makes. @param {Tool} tool @param {Table} values @returns {Knob[]} */
   #knobs({ name: tool, list, values: { kind } }, values) {
     const [{ keys = [], kinds = {} }, held] = [this.forms[list] ?? {}, this.#held];
-    const hidden = ["kind", ...OF_IMAGES, ...(held ? [] : ["name"]), ...(values.outline || values.size ? ["radius"] : [])];
+    const hidden = [
+      "kind",
+      ...OF_IMAGES,
+      ...(held ? [] : ["name"]),
+      ...(values.outline || values.size ? ["radius"] : []),
+    ];
     const knobs = keys.filter(({ name }) => !hidden.includes(name) && (!kind || kinds[kind]?.includes(name)));
     if (tool === "range" ? !held || held.stop >= 0 : tool === "road" && held && held.stop >= 0) {
-      knobs.push({ name: "height", type: "number", help: held ? "The height at the selected point" : "The height of each new point" });
+      knobs.push({
+        name: "height",
+        type: "number",
+        help: held ? "The height at the selected point" : "The height of each new point",
+      });
     }
     return knobs.map((knob) => {
       const { name, type } = knob;
-      const choice = (/** @type {string[]} */ options) => ({ ...knob, type: "choice", options: [...new Set([...options, values[name]])] });
+      const choice = (/** @type {string[]} */ options) => ({
+        ...knob,
+        type: "choice",
+        options: [...new Set([...options, values[name]])],
+      });
       if (type === "kit") return choice(this.page.kits().map((kit) => kit.name));
       if (name === "file") return choice(this.editor.stamps);
       const optional = knob.default === undefined && !(name in (TOOLS.find((it) => it.name === tool)?.values ?? {}));
@@ -133,7 +172,10 @@ export class Inspector {
     if (this.#listed !== things && !held?.shaping) {
       this.#listed = things;
       const row = (/** @type {Thing} */ thing) => {
-        const [mark, hover] = [icon(thing.tool), (/** @type {Thing | null} */ it) => ((editor.hovered = it), editor.changed())];
+        const [mark, hover] = [
+          icon(thing.tool),
+          (/** @type {Thing | null} */ it) => ((editor.hovered = it), editor.changed()),
+        ];
         mark.style.color = thing.tool.colour;
         const events = {
           onclick: () => (editor.choose(SELECT), editor.select(thing)),

@@ -33,7 +33,16 @@ export function lookControls(changed, first = {}) {
 }
 
 /** The controls' values as they are drawn with. @param {Record<string, import("./server.js").Value>} values */
-export const looksOf = ({ shading, scatter, shadows, drawing, chunk_lines, block_outlines, sun_bearing, sun_height }) => ({
+export const looksOf = ({
+  shading,
+  scatter,
+  shadows,
+  drawing,
+  chunk_lines,
+  block_outlines,
+  sun_bearing,
+  sun_height,
+}) => ({
   flat: shading === "flat",
   scatter: scatter === true,
   shadows: shadows === true,

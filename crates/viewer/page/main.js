@@ -18,7 +18,12 @@ if (gl) {
   try {
     const asked = Promise.all([server.kits(), server.forms(), server.models(), server.state({ seen: 0 })]);
     const [kits, forms, models, state] = await asked;
-    new Viewer(await Renderer.load(gl, models), kits, forms, /** @type {import("./server.js").State} */ (state)).start();
+    new Viewer(
+      await Renderer.load(gl, models),
+      kits,
+      forms,
+      /** @type {import("./server.js").State} */ (state),
+    ).start();
   } catch (error) {
     refuse(`The viewer could not start: ${error}`);
   }

@@ -40,12 +40,18 @@ export class MapPane {
 
   /** @param {Point} pixel @returns {Point} */
   groundAt([x, y]) {
-    return [this.middle[0] + (x - this.#size[0] / 2) * this.scale, this.middle[1] + (y - this.#size[1] / 2) * this.scale];
+    return [
+      this.middle[0] + (x - this.#size[0] / 2) * this.scale,
+      this.middle[1] + (y - this.#size[1] / 2) * this.scale,
+    ];
   }
 
   /** @param {Point} at @returns {Point} */
   pixelAt([x, z]) {
-    return [(x - this.middle[0]) / this.scale + this.#size[0] / 2, (z - this.middle[1]) / this.scale + this.#size[1] / 2];
+    return [
+      (x - this.middle[0]) / this.scale + this.#size[0] / 2,
+      (z - this.middle[1]) / this.scale + this.#size[1] / 2,
+    ];
   }
 
   metresPerPixel = () => this.scale;
@@ -61,13 +67,19 @@ export class MapPane {
   /** @param {Point} middle @param {Point} metres */
   frame(middle, metres) {
     const room = this.size.map((pixels) => Math.max(pixels - 2 * RULER - 8, 50));
-    [this.middle, this.scale] = [middle, clamp(Math.max(metres[0] / room[0], metres[1] / room[1]), SCALES[0], SCALES[1])];
+    [this.middle, this.scale] = [
+      middle,
+      clamp(Math.max(metres[0] / room[0], metres[1] / room[1]), SCALES[0], SCALES[1]),
+    ];
   }
 
   /** Drags the ground by these shares of the pane's height. @param {number} across @param {number} down */
   pan(across, down) {
     const metres = this.#size[1] * this.scale;
-    this.middle = [clamp(this.middle[0] - across * metres, -LIMIT, LIMIT), clamp(this.middle[1] - down * metres, -LIMIT, LIMIT)];
+    this.middle = [
+      clamp(this.middle[0] - across * metres, -LIMIT, LIMIT),
+      clamp(this.middle[1] - down * metres, -LIMIT, LIMIT),
+    ];
   }
 
   /** Goes east and north, by a share of the pane's height. @param {import("./vector.js").Vec3} way @param {number} share */
@@ -92,7 +104,9 @@ export class MapPane {
   drawGround() {
     const context = cleared(this.canvas);
     for (const { corner, metres, picture } of this.squares.shown) {
-      const [[left, top], [right, bottom]] = [0, metres].map((more) => this.pixelAt([corner[0] + more, corner[1] + more]).map(Math.round));
+      const [[left, top], [right, bottom]] = [0, metres].map((more) =>
+        this.pixelAt([corner[0] + more, corner[1] + more]).map(Math.round),
+      );
       context.drawImage(picture, left, top, right - left, bottom - top);
     }
     context.beginPath();

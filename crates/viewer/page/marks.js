@@ -52,14 +52,17 @@ export class Marks {
     for (const thing of shown) {
       // In 3D the ground itself shows all but a distant road, and lines would only hide it.
       const isThin = ["road", "route"].includes(thing.tool.name) && this.pane.metresPerPixel(thing.points[0]) > THIN;
-      if (this.pane.flat || isThin || thing === hovered || thing.tool === tool) this.#thing(thing, thing === hovered ? 1 : 0.6);
+      if (this.pane.flat || isThin || thing === hovered || thing.tool === tool)
+        this.#thing(thing, thing === hovered ? 1 : 0.6);
     }
     if (held) {
       const { shown, shaping, refused, stop } = held;
       const last = shown.points.at(-1);
       this.#thing(shown, 1, refused ? REFUSED : shown.tool.colour);
-      if (shaping && last && pointer && !held.filed && !shown.isBrushed) this.#line([last, pointer], tool.colour, 1.5, [5, 5]);
-      if (!shaping || !shown.isBrushed) for (const handle of shown.handles.toReversed()) this.#handle(shown, handle, stop, shaping);
+      if (shaping && last && pointer && !held.filed && !shown.isBrushed)
+        this.#line([last, pointer], tool.colour, 1.5, [5, 5]);
+      if (!shaping || !shown.isBrushed)
+        for (const handle of shown.handles.toReversed()) this.#handle(shown, handle, stop, shaping);
       this.#name(shown);
     }
     for (const thing of shown.toReversed()) this.#name(thing);
@@ -94,7 +97,10 @@ export class Marks {
     const { context } = this;
     this.#trace(line);
     context.setLineDash(dashes);
-    for (const [strokeStyle, lineWidth] of [[`${SHADE}80`, width + 2], [colour, width]]) {
+    for (const [strokeStyle, lineWidth] of [
+      [`${SHADE}80`, width + 2],
+      [colour, width],
+    ]) {
       Object.assign(context, { strokeStyle, lineWidth }).stroke();
     }
     context.setLineDash([]);
@@ -156,16 +162,27 @@ export class Marks {
     if (this.pane.hides(at)) return;
     if (list === "site") this.#badge(at, tool.colour, 3.5);
     const font = list === "site" ? "600 13px" : "italic 13px";
-    if (table.name) this.#label(table.name, at, list === "lake" ? 0 : -17, font, list === "site" ? "#ffffff" : tool.colour);
+    if (table.name)
+      this.#label(table.name, at, list === "lake" ? 0 : -17, font, list === "site" ? "#ffffff" : tool.colour);
   }
 
   /** Writes some text, unless that would cover other text. @param {string} text @param {Point} at @param {number} down @param {string} font @param {string} colour */
   #label(text, at, down, font, colour) {
     const [{ context }, pixel] = [this, this.pane.pixelAt(at)];
     if (!pixel) return;
-    Object.assign(context, { font: `${font} system-ui, sans-serif`, fillStyle: colour, strokeStyle: `${SHADE}d0`, lineWidth: 3.5 });
+    Object.assign(context, {
+      font: `${font} system-ui, sans-serif`,
+      fillStyle: colour,
+      strokeStyle: `${SHADE}d0`,
+      lineWidth: 3.5,
+    });
     const [x, y, half] = [pixel[0], pixel[1] + down, context.measureText(text).width / 2];
-    if (this.#taken.some(([left, top, right, bottom]) => x + half > left && x - half < right && y + 7 > top && y - 7 < bottom)) return;
+    if (
+      this.#taken.some(
+        ([left, top, right, bottom]) => x + half > left && x - half < right && y + 7 > top && y - 7 < bottom,
+      )
+    )
+      return;
     this.#taken.push([x - half, y - 7, x + half, y + 7]);
     context.strokeText(text, x, y);
     context.fillText(text, x, y);

@@ -51,7 +51,8 @@ export class Panel {
   open(tab) {
     const before = this.tab;
     this.tab = tab;
-    for (const each of TABS) [byId(`tab-${each}`).ariaPressed, byId(`page-${each}`).hidden] = [`${each === tab}`, each !== tab];
+    for (const each of TABS)
+      [byId(`tab-${each}`).ariaPressed, byId(`page-${each}`).hidden] = [`${each === tab}`, each !== tab];
     // The clicked chunk is marked only while its kit shows.
     if (tab !== before && this.picked) this.repicked();
   }

@@ -61,7 +61,10 @@ export function curve(points, steps) {
 
 /** A closed line round a point. @param {Point} middle @param {number} radius @returns {Point[]} */
 export const circle = ([x, z], radius) =>
-  Array.from({ length: 49 }, (_, n) => [x + radius * Math.cos((n * Math.PI) / 24), z + radius * Math.sin((n * Math.PI) / 24)]);
+  Array.from({ length: 49 }, (_, n) => [
+    x + radius * Math.cos((n * Math.PI) / 24),
+    z + radius * Math.sin((n * Math.PI) / 24),
+  ]);
 
 /** The middle of the box round some points, and half of its longer side. @param {Point[]} points */
 export function bounds(points) {
@@ -78,4 +81,5 @@ export function roundUp(value) {
 }
 
 /** Such as `850 m` or `2.4 km`. @param {number} metres */
-export const inWords = (metres) => (metres < 1000 ? `${Math.round(metres)} m` : `${Number((metres / 1000).toFixed(1))} km`);
+export const inWords = (metres) =>
+  metres < 1000 ? `${Math.round(metres)} m` : `${Number((metres / 1000).toFixed(1))} km`;

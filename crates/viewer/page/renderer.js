@@ -91,7 +91,9 @@ export class Renderer {
         return { tile, distance, offset: add(tile.origin, eye, -1) };
       })
       .sort((a, b) => a.distance - b.distance);
-    const seen = placed.filter(({ tile }) => camera.sees(tile.middle, tile.radius + (tile.walls || tile.bridges ? 200 : 0)));
+    const seen = placed.filter(({ tile }) =>
+      camera.sees(tile.middle, tile.radius + (tile.walls || tile.bridges ? 200 : 0)),
+    );
 
     /** @param {typeof placed} shown @param {Program} ground @param {Program} scatter @param {boolean} casting */
     const solids = (shown, ground, scatter, casting) => {

@@ -43,10 +43,13 @@ export class Squares {
 
   /** What to draw, from the bottom up. Old land stays until the new has come over it, so that nothing flickers. */
   get shown() {
-    const height = (/** @type {Square} */ { pitch, version }) => (pitch === 0 ? 0 : -pitch - (version === this.#land ? 0 : 1000));
+    const height = (/** @type {Square} */ { pitch, version }) =>
+      pitch === 0 ? 0 : -pitch - (version === this.#land ? 0 : 1000);
     const keeps = (/** @type {string} */ key, /** @type {Square} */ { pitch, version }) =>
       this.#wanted.has(key) || (pitch > 0 && (version === this.#land || !this.settled));
-    const shown = [...this.#held].flatMap(([key, { picture, ...it }]) => (picture && keeps(key, it) ? { ...it, picture } : []));
+    const shown = [...this.#held].flatMap(([key, { picture, ...it }]) =>
+      picture && keeps(key, it) ? { ...it, picture } : [],
+    );
     return shown.sort((a, b) => height(a) - height(b));
   }
 
@@ -80,8 +83,13 @@ export class Squares {
     };
     const pitch = Math.min(Math.max(2 ** Math.ceil(Math.log2(scale)), FAR.finest), FAR.coarsest);
     // A coarse picture of it all comes first.
-    const rounds = [pitch < FAR.coarsest && !few ? far(2 * pitch) : [], few && across * down < 50 ? [] : far(pitch), this.#listed.squares];
-    const away = (/** @type {Square} */ { corner, metres }) => distance([corner[0] + metres / 2, corner[1] + metres / 2], first);
+    const rounds = [
+      pitch < FAR.coarsest && !few ? far(2 * pitch) : [],
+      few && across * down < 50 ? [] : far(pitch),
+      this.#listed.squares,
+    ];
+    const away = (/** @type {Square} */ { corner, metres }) =>
+      distance([corner[0] + metres / 2, corner[1] + metres / 2], first);
     const ordered = rounds.flatMap((squares) => squares.toSorted((a, b) => away(a) - away(b)));
     this.#wanted = new Map(ordered.map((square) => [`${square.corner},${square.pitch}`, square]));
     for (const key of this.#held.keys()) {
@@ -95,7 +103,12 @@ export class Squares {
     this.#listing = true;
     const listed = await server.within({ x, z, across, down }).finally(() => (this.#listing = false));
     /** @type {Square[]} */
-    const squares = listed.map(([x, z, version]) => ({ corner: [x * CHUNK, z * CHUNK], metres: CHUNK, pitch: 0, version }));
+    const squares = listed.map(([x, z, version]) => ({
+      corner: [x * CHUNK, z * CHUNK],
+      metres: CHUNK,
+      pitch: 0,
+      version,
+    }));
     this.#listed = { asked, squares };
     this.#again();
     this.arrived();
@@ -104,7 +117,8 @@ export class Squares {
   #load() {
     for (const [key, square] of this.#wanted) {
       if (this.#loading.size >= LANES) return;
-      if (this.#held.get(key)?.version !== square.version && !this.#loading.has(key)) this.#fetch(key, square).catch(this.failed);
+      if (this.#held.get(key)?.version !== square.version && !this.#loading.has(key))
+        this.#fetch(key, square).catch(this.failed);
     }
   }
 

@@ -55,7 +55,9 @@ export class Stage {
   }
 
   get busy() {
-    return !this.stream.settled || !this.map.squares.settled || this.#drawing || this.#due < Infinity || this.#frame !== null;
+    return (
+      !this.stream.settled || !this.map.squares.settled || this.#drawing || this.#due < Infinity || this.#frame !== null
+    );
   }
 
   /** The point that the user is looking at. @returns {import("./vector.js").Vec3} */

@@ -65,7 +65,8 @@ export function steer(canvas, steered, listener) {
     pointers.set(event.pointerId, place(event));
     dragged = pointers.size > 1 ? Infinity : 0;
     listener.hovered(place(event));
-    if (pointers.size === 1 && event.button === 0 && !event.shiftKey && !lent) taken = listener.pressed(place(event), event.altKey);
+    if (pointers.size === 1 && event.button === 0 && !event.shiftKey && !lent)
+      taken = listener.pressed(place(event), event.altKey);
   });
   canvas.addEventListener("pointermove", (event) => {
     const [last, now] = [pointers.get(event.pointerId), place(event)];
@@ -98,7 +99,10 @@ export function steer(canvas, steered, listener) {
     "wheel",
     (event) => {
       event.preventDefault();
-      steered.zoom(Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0012 : 0.04)), place(event));
+      steered.zoom(
+        Math.exp(event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.0012 : 0.04)),
+        place(event),
+      );
       listener.moved(true);
     },
     { passive: false },
@@ -111,7 +115,9 @@ export function steer(canvas, steered, listener) {
  */
 export function isForControl({ target, code }) {
   if (!(target instanceof Element)) return false;
-  return target.matches(/^(Arrow|Home)/.test(code) ? "input:not([type=checkbox]), select" : "[type=text], [type=number]");
+  return target.matches(
+    /^(Arrow|Home)/.test(code) ? "input:not([type=checkbox]), select" : "[type=text], [type=number]",
+  );
 }
 
 /** @param {() => Steered} steered Whichever the keys are for now. @param {() => void} moved */

@@ -16,7 +16,9 @@ const STEPS = 10;
 /** Text that two tables share if they are equal, whatever the order of their keys. @param {unknown} table */
 export const canonical = (table) =>
   JSON.stringify(table, (_, value) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
   );
 
 /** A thing never changes. What changes it gives a new table. */
@@ -99,7 +101,10 @@ export class Thing {
     if (!this.key) {
       if (!middle) return [];
       const rim = this.table.size === undefined ? circle(middle, this.radius)[0] : this.#corner(1, 1);
-      return [{ role: "rim", at: rim, n: 0 }, { role: "middle", at: middle, n: 0 }];
+      return [
+        { role: "rim", at: rim, n: 0 },
+        { role: "middle", at: middle, n: 0 },
+      ];
     }
     const [line] = this.with(this.table).lines;
     const halfway = (/** @type {number} */ n) => {
@@ -174,7 +179,13 @@ export function thingsOf({ tables, survey }) {
   return Object.entries(tables).flatMap(([list, all]) =>
     all.map((table, place) => {
       const roads = list === "route" ? survey.roads.filter(({ route }) => route === place) : [];
-      return new Thing(list, place, table, survey, roads.map(({ line }) => line));
+      return new Thing(
+        list,
+        place,
+        table,
+        survey,
+        roads.map(({ line }) => line),
+      );
     }),
   );
 }

@@ -86,7 +86,13 @@ export class Tile {
   }
 
   release() {
-    for (const geometry of [this.ground, this.walls, this.bridges, this.water, ...this.layers.map((layer) => layer.geometry)]) {
+    for (const geometry of [
+      this.ground,
+      this.walls,
+      this.bridges,
+      this.water,
+      ...this.layers.map((layer) => layer.geometry),
+    ]) {
       geometry?.release();
     }
   }

@@ -59,7 +59,11 @@ export class Viewer {
       progressed: () => this.#report(),
       loaded: ended("stream"),
     });
-    this.panel = new Panel(kits, (request, gesture) => send(() => request, gesture), () => this.stage.redraw());
+    this.panel = new Panel(
+      kits,
+      (request, gesture) => send(() => request, gesture),
+      () => this.stage.redraw(),
+    );
     this.inspector = new Inspector(this.editor, forms, {
       choose: (tool) => this.#choose(tool),
       visit: (thing) => this.#visit(thing),
@@ -138,7 +142,10 @@ export class Viewer {
       stage.show("both");
     });
     const onMap = () => stage.view === "map" || this.#pointer?.pane === stage.map;
-    steerByKeys(() => (onMap() ? stage.map : stage.camera), () => this.#moved(true));
+    steerByKeys(
+      () => (onMap() ? stage.map : stage.camera),
+      () => this.#moved(true),
+    );
     listenForShortcuts(editor, {
       choose: (tool) => this.#choose(tool),
       finish: () => gestures.finish(),
@@ -151,7 +158,9 @@ export class Viewer {
   /** Takes away the reason for a refusal, which only the answer to that request holds. */
   #dismiss() {
     if (!this.state.refused) return;
-    this.changes.add("dismiss", async () => this.#take((await server.state({ ...this.#belief, seen: 0 })) ?? this.state));
+    this.changes.add("dismiss", async () =>
+      this.#take((await server.state({ ...this.#belief, seen: 0 })) ?? this.state),
+    );
   }
 
   /** @param {import("./tools.js").Tool} tool */

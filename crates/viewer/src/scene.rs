@@ -1,8 +1,8 @@
 //! One state of the world, with all that the page asks of it.
 
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use seamkit_build::CacheKeys;

@@ -43,7 +43,10 @@ describe("the viewer's tools", () => {
     const { page, settle } = tab;
     const read = async (x, y) => {
       await page.mouse.move(x, y).then(settle);
-      return (await page.innerText("#pointer")).match(/x (\S+), z (\S+)/).slice(1).map(Number);
+      return (await page.innerText("#pointer"))
+        .match(/x (\S+), z (\S+)/)
+        .slice(1)
+        .map(Number);
     };
     const [[x, z], [east]] = [await read(600, 400), await read(1000, 400)];
     const scale = (east - x) / 400;
@@ -114,7 +117,10 @@ describe("the viewer's tools", () => {
     const points = "{ at = [200, 300], height = 150 },\n  { at = [380, 260], height = 90 },\n  { at = [560, 360]";
     assert.ok((await added()).includes(points), await added());
     await press("Delete");
-    assert.equal(await added(), "\n[[range]]\npoints = [{ at = [200, 300], height = 150 }, { at = [560, 360], height = 150 }]\n");
+    assert.equal(
+      await added(),
+      "\n[[range]]\npoints = [{ at = [200, 300], height = 150 }, { at = [560, 360], height = 150 }]\n",
+    );
     await page.keyboard.down("Alt");
     await drag([200, 300], [200, 250]);
     await page.keyboard.up("Alt");

@@ -51,7 +51,10 @@ function openTabs(page) {
   for (const action of ["check", "click", "dblclick", "fill", "focus", "hover", "selectOption"]) {
     const act = page[action].bind(page);
     page[action] = async (/** @type {string} */ control, /** @type {unknown[]} */ ...more) => {
-      const tab = await page.locator(control).first().evaluate((/** @type {Element} */ it) => it.closest("aside > [hidden]")?.id);
+      const tab = await page
+        .locator(control)
+        .first()
+        .evaluate((/** @type {Element} */ it) => it.closest("aside > [hidden]")?.id);
       if (tab) await page.locator(`#${tab.replace("page", "tab")}`).click();
       return act(control, ...more);
     };
