@@ -137,7 +137,7 @@ impl Document {
         earlier: Option<&World>,
     ) -> Result<World, Problem> {
         let world = self.zoned(registry, text, Some(&mut images))?;
-        let world = elevation::apply(self.elevation.as_ref(), world, &mut images)?;
+        let world = elevation::apply(self.elevation.as_ref(), world, &drawing::ranges(tree, text)?, &mut images)?;
         let mut world = drawing::apply(tree, text, world, earlier)?;
         refuse_idle_land(&world, tree)?;
         for table in self.density_map.iter().flatten() {

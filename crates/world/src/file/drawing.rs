@@ -132,13 +132,22 @@ struct Spans {
     coasts: Vec<Span>,
 }
 
-fn read(tree: &Tree<'_>, text: &str, world: &World) -> Result<(Drawing, Spans), Problem> {
-    let (mut drawing, mut spans) = (Drawing::default(), Spans::default());
-    for RangeTable { name, points, width } in tables(tree, text, "range", &RANGES)? {
+/// The file's ranges.
+pub(crate) fn ranges(tree: &Tree<'_>, text: &str) -> Result<Vec<DrawnRange>, Problem> {
+    let range = |RangeTable { name, points, width }| {
         let mut range = DrawnRange::new(points.iter().map(|point| (point.at, point.height)));
         (range.name, range.width) = (name, width);
-        drawing.ranges.push(range);
+        range
+    };
+    if tree.get_ref().get("range").is_none() {
+        return Ok(Vec::new());
     }
+    in_the_decoders(|| Ok(tables(tree, text, "range", &RANGES)?.into_iter().map(range).collect()))
+}
+
+fn read(tree: &Tree<'_>, text: &str, world: &World) -> Result<(Drawing, Spans), Problem> {
+    let (mut drawing, mut spans) = (Drawing::default(), Spans::default());
+    drawing.ranges = ranges(tree, text)?;
     for RiverTable { name, points, width } in tables(tree, text, "river", &RIVERS)? {
         let mut river = DrawnRiver::new(points);
         (river.name, river.width) = (name, width);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{BaseError, CHUNK_SIZE, Elevation, ElevationGrid, Point, limits};
+use seamkit_contract::{BaseError, CHUNK_SIZE, DrawnRange, Elevation, ElevationGrid, Point, limits};
 use toml::Spanned;
 
 use super::grammar::read::{Keys, ShortOrTable, choice, quoted, table};
@@ -100,13 +100,14 @@ pub fn elevation_table(grid: &ElevationGrid) -> String {
 pub(crate) fn apply(
     value: Option<&Spanned<ElevationValue>>,
     world: World,
+    ranges: &[DrawnRange],
     images: &mut Images,
 ) -> Result<World, Problem> {
     let usual = ElevationValue::Short(if world.layout() == LayoutKind::Map { Source::Map } else { Source::Noise });
     match value.map_or(&usual, Spanned::get_ref) {
         ElevationValue::Short(Source::Noise) => Ok(world),
         ElevationValue::Short(Source::Map) => {
-            let grid = world.derived_elevation().map_err(|error| {
+            let grid = world.elevation_under(ranges).map_err(|error| {
                 let help = "write `elevation = \"noise\"`, or give heights in an `[elevation]` table";
                 Problem::of_file(error).mark_any(value.map(Spanned::span)).help(help)
             })?;

@@ -83,11 +83,11 @@ pub(super) fn shore(figure: &Figure, survey: &Survey) -> Vec<Point> {
     let (radius, mut corners) = (0.25 * (x + z), figure.parts().0.to_vec());
     if !figure.is_closed() {
         const CORNERS: usize = 13;
-        let (middle, lobes) = (low.offset(0.5 * x, 0.5 * z), [1.7, 0.55].map(|it| Frame::new(seed, it * radius)));
+        let (middle, lobes) = (low.offset(0.5 * x, 0.5 * z), [1.25, 0.5].map(|it| Frame::new(seed, it * radius)));
         let corner = |n: usize| {
             let angle = n as f32 * (std::f32::consts::TAU / CORNERS as f32);
             let at = |scale: f32| middle.offset(scale * 0.5 * x * math::cos(angle), scale * 0.5 * z * math::sin(angle));
-            at(1.0 + math::clamp(0.36 * lobes[0].at(at(1.0)) + 0.24 * lobes[1].at(at(1.0)), -0.3, 0.3))
+            at(1.0 + math::clamp(0.5 * lobes[0].at(at(1.0)) + 0.3 * lobes[1].at(at(1.0)), -0.32, 0.36))
         };
         corners = (0..CORNERS).map(corner).collect();
     }

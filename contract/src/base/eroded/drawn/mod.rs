@@ -44,6 +44,8 @@ use crate::units::CHUNK_SIZE;
 
 /// No stretch of river reaches further from one of its stations, in metres.
 const STRETCH_REACH: f32 = 60.0;
+/// Where heights are given, the snow line lies at least this share of the way up the highest drawn peak.
+const SNOWY: f32 = 0.55;
 /// Ranges catch this many times the rain of the land round them.
 const RAIN: f32 = 1.3;
 
@@ -72,7 +74,7 @@ impl Insets {
         let streams = plan::plan(&settings.drawing, &mut survey, datum)?;
         if matches!(natural.source, Source::Given(_)) {
             let summits = settings.drawing.ranges.iter().map(DrawnRange::summit);
-            snow = summits.fold(snow, |snow, summit| math::max(snow, 0.7 * (summit - lowlands)));
+            snow = summits.fold(snow, |snow, summit| math::max(snow, SNOWY * (summit - lowlands)));
         }
         let levels = survey.forms.iter().flat_map(|form| &form.stations).map(|it| it.level).chain(settings.sea_level);
         let [low, high] =

@@ -4,7 +4,7 @@
 //! Hills and plains roll on that floor, and plateaus and ranges stand on them.
 
 use seamkit_contract::math::{self, mix, ramp};
-use seamkit_contract::{CHUNK_SIZE, Description, Habitat, Landform, Noise, Seed};
+use seamkit_contract::{CHUNK_SIZE, Description, DrawnRange, Habitat, Landform, Noise, Seed};
 
 use super::heights::{BEACH, HEADROOM, depth};
 use super::sheet::{Cell, Sheet};
@@ -21,6 +21,10 @@ const CLIFF: f32 = 40.0;
 const PLATEAU: f32 = 160.0;
 /// A range's highest peak has so many metres for each chunk from its edge to its middle, up to the second number.
 const RANGE: (f32, f32) = (44.0, 45.0);
+/// The most metres that a filled hollow is deep, which is too few for a lake.
+const DIP: f32 = 2.4;
+/// The foothills round a drawn range are as high as a kit that climbs so many metres in a chunk.
+const FOOTHILLS: f32 = 5.0;
 /// No flank of a range climbs more metres in a chunk.
 const STEEPEST: f32 = 72.0;
 
@@ -37,7 +41,37 @@ pub(super) fn of(sheet: &Sheet, seed: Seed) -> Vec<f32> {
         };
     }
     round_coast(sheet, &mut heights, seed.named("coast"));
+    fill_hollows(sheet, &mut heights);
     heights
+}
+
+/// Marks each part of the map that has kits of ranges and a drawn range through it. That range is its only one.
+pub(super) fn mark_drawn(sheet: &mut Sheet, ranges: &[DrawnRange]) {
+    let crest = Vec::from_iter(
+        ranges.iter().flat_map(|range| &range.points).filter_map(|it| sheet.extent.index_of(it.0.chunk())),
+    );
+    for region in sheet.regions(&|cell| is(cell, Landform::Range)) {
+        if crest.iter().any(|index| region.contains(index)) {
+            region.iter().for_each(|&index| sheet.cells[index].is_drawn = true);
+        }
+    }
+}
+
+/// Fills each closed hollow to a basin that drains. It would otherwise hold a lake that nobody drew.
+fn fill_hollows(sheet: &Sheet, heights: &mut [f32]) {
+    let inner = sheet.extent.shrunk(1);
+    let start = |(index, &height): (usize, &f32)| {
+        let is_outlet =
+            height <= 0.0 || is(&sheet.cells[index], Landform::Marsh) || !inner.contains(sheet.extent.chunk_at(index));
+        if is_outlet { math::max(height, 0.0) } else { f32::INFINITY }
+    };
+    let starts = heights.iter().enumerate().map(start).collect();
+    let spills = sheet.lowered(starts, &|level, [_, to], _| math::max(level, heights[to]));
+    for (height, spill) in heights.iter_mut().zip(spills).filter(|(height, _)| **height > 0.0) {
+        // It keeps a little of its shape, which leads its rivers.
+        let depth = spill - *height;
+        *height = spill - math::min(depth, DIP * depth / (depth + 4.0 * DIP) + 0.1);
+    }
 }
 
 /// About the chunks from each cell to the land, and at least 1. Its contours wind, and have no corners.
@@ -81,7 +115,7 @@ pub(super) fn has_plateau(sheet: &Sheet) -> bool {
 }
 
 fn is(cell: &Cell, landform: Landform) -> bool {
-    cell.kit.habitat == Habitat::Land && cell.kit.landform == landform
+    cell.kit.habitat == Habitat::Land && cell.kit.landform == landform && !cell.is_drawn
 }
 
 fn is_cliff(cell: &Cell) -> bool {
@@ -158,7 +192,15 @@ fn lowland(sheet: &Sheet, shores: &[Option<f32>], seed: Seed) -> Vec<f32> {
             Landform::Marsh => floors[index] + math::max(kit.effective_biome().elevation.start() + MARSH - BEACH, 0.0),
             Landform::Plateau => floors[index],
             Landform::Plain => floor + PLAIN * rolling,
-            _ => floor + rolling * math::clamp(ceiling(kit) - floor, 0.0, HILL_CHUNKS * kit.climb),
+            _ => {
+                floor
+                    + rolling
+                        * math::clamp(
+                            ceiling(kit) - floor,
+                            0.0,
+                            HILL_CHUNKS * if cell.is_drawn { FOOTHILLS } else { kit.climb },
+                        )
+            }
         }
     };
     let heights = climbed(&wanted, |kit| match kit.landform {

@@ -7,7 +7,7 @@ mod sheet;
 
 use std::fmt;
 
-use seamkit_contract::{Base, BaseSettings, CHUNK_SIZE, Contract, Elevation, ElevationGrid, Seed};
+use seamkit_contract::{Base, BaseSettings, CHUNK_SIZE, Contract, DrawnRange, Elevation, ElevationGrid, Seed};
 
 use self::sheet::Sheet;
 use crate::layout::{LayoutKind, MOST_CHUNKS};
@@ -47,19 +47,25 @@ impl World {
     ///
     /// Land climbs from the shore by each kit's `climb`, and the sea deepens away from it. A margin round the world
     /// carries the land on, and lets the sea floor fall away. In contract 2, each kit also gets its
-    /// [`Landform`](seamkit_contract::Landform).
+    /// [`Landform`](seamkit_contract::Landform), but a kit of ranges gets none where a range is drawn.
     ///
     /// # Errors
     /// If the layout is automatic, or its blocks lie too far apart.
     pub fn derived_elevation(&self) -> Result<ElevationGrid, ElevationError> {
+        self.elevation_under(&self.base().settings().drawing.ranges)
+    }
+
+    /// [`World::derived_elevation`], for these drawn ranges.
+    pub(crate) fn elevation_under(&self, ranges: &[DrawnRange]) -> Result<ElevationGrid, ElevationError> {
         if self.layout() == LayoutKind::Auto {
             return Err(ElevationError::Automatic);
         }
         if self.extent().count() > MOST_CHUNKS {
             return Err(ElevationError::TooWide(self.extent().count()));
         }
-        let (sheet, settings) = (Sheet::of(self), self.base().settings());
+        let (mut sheet, settings) = (Sheet::of(self), self.base().settings());
         if settings.contract != Contract::One {
+            landforms::mark_drawn(&mut sheet, ranges);
             let wanted = landforms::of(&sheet, Seed::new(settings.seed).named("landforms"));
             let grid = grid(&sheet, &coast::held_when_smoothed(&sheet, &wanted), settings);
             return Ok(grid.with_canyons(landforms::has_plateau(&sheet)));

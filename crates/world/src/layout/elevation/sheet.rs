@@ -27,12 +27,16 @@ pub(super) struct Cell<'a> {
     pub kit: &'a Description,
     /// Steps from side to side to that chunk.
     pub beyond: u32,
+    /// Whether its kit is one of ranges, and a range is drawn through its part of the map.
+    pub is_drawn: bool,
 }
 
 impl<'a> Sheet<'a> {
     pub(super) fn of(world: &'a World) -> Sheet<'a> {
         let extent = world.extent().grown(MARGIN);
-        let own = |pos| world.block_at(pos).map(|block| Cell { kit: block.recipe().description(), beyond: 0 });
+        let own = |pos| {
+            world.block_at(pos).map(|block| Cell { kit: block.recipe().description(), beyond: 0, is_drawn: false })
+        };
         let mut cells: Vec<Option<Cell>> = extent.chunks().map(own).collect();
         let mut open: VecDeque<_> = cells.iter().enumerate().filter_map(|(at, cell)| Some((at, (*cell)?))).collect();
         while let Some((index, cell)) = open.pop_front() {
@@ -49,10 +53,11 @@ impl<'a> Sheet<'a> {
     ///
     /// `step(value, from, to, length)` is what a value becomes over so many chunks. Infinity bars the way.
     pub(super) fn cheapest(&self, values: Vec<f32>, step: impl Fn(f32, Cell, Cell, f32) -> f32) -> Vec<f32> {
-        self.lowered(values, &step)
+        self.lowered(values, &|value, [from, to], length| step(value, self.cells[from], self.cells[to], length))
     }
 
-    fn lowered(&self, mut values: Vec<f32>, step: &dyn Fn(f32, Cell, Cell, f32) -> f32) -> Vec<f32> {
+    /// The same, with the cells' places.
+    pub(super) fn lowered(&self, mut values: Vec<f32>, step: &dyn Fn(f32, [usize; 2], f32) -> f32) -> Vec<f32> {
         // Floats that are not negative order as their bits do.
         let entry = |index: usize, value: f32| Reverse((value.to_bits(), index));
         let sources = values.iter().enumerate().filter(|(_, value)| value.is_finite());
@@ -62,7 +67,7 @@ impl<'a> Sheet<'a> {
                 continue;
             }
             for (next, length) in neighbours(self.extent, index) {
-                let value = step(values[index], self.cells[index], self.cells[next], length);
+                let value = step(values[index], [index, next], length);
                 if value < values[next] {
                     values[next] = value;
                     open.push(entry(next, value));
@@ -101,7 +106,7 @@ impl<'a> Sheet<'a> {
 
     /// Whether a cell has a land or sea kit of its own, and touches a cell of another habitat.
     pub(super) fn is_coast(&self, index: usize) -> bool {
-        let Cell { kit, beyond } = self.cells[index];
+        let Cell { kit, beyond, .. } = self.cells[index];
         let differs = |(next, _): (usize, f32)| self.cells[next].kit.habitat != kit.habitat;
         beyond == 0 && kit.habitat != Habitat::Shore && neighbours(self.extent, index).any(differs)
     }
