@@ -74,12 +74,13 @@ impl CacheKeys {
             bits << 2 | world.block_at(near).map_or(0, |other| 1 + u128::from(is_kin(other)))
         });
         // The blocks that paint it. Their indices shift when another block comes or goes, so only equality counts.
-        let reaches = |near: &ChunkPos| {
-            let away = (near.x - pos.x).abs().max((near.z - pos.z).abs());
-            away <= 1 || world.block_at(*near).is_some_and(|other| away <= paint_reach(other, contract))
+        let away = |near: ChunkPos| (near.x - pos.x).abs().max((near.z - pos.z).abs());
+        let reaches = |&near: &ChunkPos| {
+            away(near) <= 1 || world.block_at(near).is_some_and(|other| away(near) <= paint_reach(other, contract))
         };
-        let painters = round(pos, self.reach).map(|near| world.block_index(near).filter(|_| reaches(&near)));
-        let painters = Vec::from_iter(painters);
+        let places = Vec::from_iter(round(pos, self.reach).filter(reaches));
+        let painters = Vec::from_iter(places.iter().map(|&near| world.block_index(near)));
+        let far = places.iter().filter(|&&near| away(near) > 1).map(Digest::of_value);
         let painter = |block: &Option<usize>| {
             let first = painters.iter().take_while(|&other| other != block).count();
             [Digest(first as u128), block.map_or(Digest::default(), |index| self.blocks[index])]
@@ -90,7 +91,8 @@ impl CacheKeys {
         let clearings = kin.filter_map(|near| world.block_at(near).filter(|other| is_kin(other))?.clearing());
         let pitch = block.map_or(bare, Block::pitch);
         let edits = pos.in_range().then(|| world.edits().touching(pos, pitch)).into_iter().flatten();
-        let parts = [self.common, Digest(outline), clearing].into_iter().chain(painters.iter().flat_map(painter));
+        let parts =
+            [self.common, Digest(outline), clearing].into_iter().chain(painters.iter().flat_map(painter)).chain(far);
         Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it))).chain(edits.map(|id| self.edits[&id])))
     }
 

@@ -101,6 +101,12 @@ impl Given {
         self.bays.height(&self.grid, point)
     }
 
+    /// The metres along an axis by which a point lies outside the grid.
+    pub(super) fn beyond(&self, point: Point) -> f32 {
+        let ([x, z], [width, depth]) = (point.relative_to(self.grid.origin()), self.grid.size());
+        math::max(math::max(-x, x - width), math::max(-z, z - depth))
+    }
+
     pub(super) fn heights(&self, batch: &Batch) -> Field {
         batch.x.zip(&batch.z, |x, z| self.height(batch.origin.offset(x, z)))
     }

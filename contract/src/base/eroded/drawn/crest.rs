@@ -37,7 +37,7 @@ pub(super) fn ridge(index: usize, range: &DrawnRange, seed: Seed, datum: f32) ->
         let level = even - room * (4.0 * t * (1.0 - t)) * ramp(notches.at(place.point), -0.9, 0.9) * 0.85;
         let spread = half * mix(0.8, 1.0, math::clamp((level - datum) / math::max(summit - datum, 1.0), 0.0, 1.0));
         let is_saddle = if is_pass(low) { ramp(t, 0.6, 1.0) } else { 0.0 };
- Station { point: place.point, level, half: TOP + SEAT * half * is_saddle, spread }
+        Station { point: place.point, level, half: TOP + SEAT * half * is_saddle, spread }
     };
     let places = curve::through(&pins, false, math::max(half / 30.0, 8.0), seed.named("crests"), 0.8 * half);
     Form {

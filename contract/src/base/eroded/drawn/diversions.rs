@@ -90,12 +90,7 @@ impl Survey {
             return;
         }
         let budget = if is_drawn { river::BUDGET / 8.0 } else { BUDGET * from.half_width * from.half_width };
-        let Some(mut way) = self.way_to_water(from, &behind, budget) else {
-            let radius = 2.6 * from.half_width + if is_drawn { 45.0 } else { 9.0 };
-            let shore = super::lake::shore(&Figure::Circle(from.point, radius), self);
-            let station = |point| Station { point, level: from.level, half: 0.0, spread: 2.0 * FLOOR + 0.5 * radius };
-            return self.add(Form::new(Kind::Pond, None, shore.into_iter().map(station).collect(), true));
-        };
+        let Some(mut way) = self.way_to_water(from, &behind, budget) else { return self.end_in_pond(from, is_drawn) };
         let mut points = curve::smoothed(way.points, STEP, self.setting.seed);
         // A bend of the river that it ends in may come to meet it.
         let mut meeting = |(n, &point): (usize, &Point)| {
@@ -112,7 +107,7 @@ impl Survey {
                     .chain([water.point])
                     .collect::<Vec<_>>(),
             );
-            way.end = water;
+            (way.end, way.is_off_the_map) = (water, false);
         }
         // It is level with the water that it ends in, from that one's bank.
         let mut is_calm = |&point: &Point| {
@@ -132,5 +127,15 @@ impl Survey {
             FLOOR,
         );
         self.add(Form::new(Kind::Diversion, None, stations, false));
+        if way.is_off_the_map && way.end.half_width == 0.0 && way.end.level > self.setting.sea {
+            self.end_in_pond(RiverPoint { half_width: from.half_width, ..way.end }, false);
+        }
+    }
+
+    fn end_in_pond(&mut self, end: RiverPoint, is_large: bool) {
+        let radius = 2.6 * end.half_width + if is_large { 45.0 } else { 9.0 };
+        let shore = super::lake::shore(&Figure::Circle(end.point, radius), self);
+        let station = |point| Station { point, level: end.level, half: 0.0, spread: 2.0 * FLOOR + 0.5 * radius };
+        self.add(Form::new(Kind::Pond, None, shore.into_iter().map(station).collect(), true));
     }
 }

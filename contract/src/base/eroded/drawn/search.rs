@@ -6,14 +6,15 @@ use std::collections::{BTreeMap, BinaryHeap};
 use super::survey::{CELL, Cell, Survey, key_of, point_of};
 use crate::base::cache::Key;
 use crate::base::eroded::courses::INCISION;
+use crate::base::eroded::source::Source;
 use crate::base::eroded::valley::distance;
 use crate::base::water::RiverPoint;
 use crate::position::Point;
 use crate::toolbox::gradient::Frame;
 use crate::toolbox::math::{self, ramp};
 
-/// No search goes through more cells: about 30 km².
-const MOST_CELLS: usize = 120_000;
+/// No search goes through more cells: about 20 km².
+const MOST_CELLS: usize = 80_000;
 /// A metre of way costs over twice as much in a cutting of this many metres, and ever more in a deeper one.
 const CUT: f32 = 2.5;
 /// What it costs more for each unit of rise over run that it gives away, against the steepest way down.
@@ -22,12 +23,16 @@ const TRAVERSE: f32 = 22.0;
 const CONTACT: f32 = 12.0;
 /// A river may join water that lies this many metres above the lowest ground on its way.
 const BACKWATER: f32 = 2.0;
+/// A river may end this many metres beyond the given heights.
+const OFF_THE_MAP: f32 = 300.0;
 const STEPS: [Key; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
 /// The way from a loose end, and the water that it comes to.
 pub(super) struct Way {
     pub points: Vec<Point>,
     pub end: RiverPoint,
+    /// Whether it has come to no water, but has left the given heights behind.
+    pub is_off_the_map: bool,
 }
 
 /// What a cell is to a river on its way.
@@ -75,7 +80,7 @@ impl Survey {
                     } else {
                         continue;
                     }
-                    return Some(Way { end: RiverPoint { point: points[points.len() - 1], ..end }, points });
+                    return Some(Way { end: RiverPoint { point: points[points.len() - 1], ..end }, points, is_off_the_map: self.is_off_the_map(key) });
                 }
             }
             let around = STEPS.map(|[di, dj]| {
@@ -108,13 +113,21 @@ impl Survey {
         Some(points)
     }
 
+    /// Whether a cell lies well beyond the given heights, where nobody looks.
+    fn is_off_the_map(&self, key: Key) -> bool {
+        let Source::Given(given) = &self.natural.source else { return false };
+        given.beyond(point_of(key)) > OFF_THE_MAP
+    }
+
     fn verdict(&self, from: RiverPoint, key: Key, cell: &Cell, level: f32) -> Verdict {
         let (sea, water, point) = (self.setting.sea, cell.water, point_of(key));
         let is_lower = water.level < from.level - 0.01 && water.level <= math::max(level, sea) + BACKWATER;
         let is_own = distance(from.point, point) < from.half_width + CONTACT + 1.5 * CELL;
         if cell.ground < sea - 1.0 {
             Verdict::End(RiverPoint { point, half_width: 0.0, level: sea })
-        } else if cell.dry < from.half_width + 22.0 && !is_own {
+        } else if self.is_off_the_map(key) && cell.away > CONTACT && key != key_of(from.point) {
+ Verdict::End(RiverPoint { point, half_width: 0.0, level: math::max(math::min(level, from.level - 0.1), sea) })
+ } else if cell.dry < from.half_width + 22.0 && !is_own {
             Verdict::Barred
         } else if cell.away > from.half_width + CONTACT {
             Verdict::Open

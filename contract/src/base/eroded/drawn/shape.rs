@@ -116,7 +116,8 @@ impl Setting {
             let ribs = ribs(0.42 * size) * 0.62 + ribs(math::max(0.17 * size, 30.0)) * 0.38;
             let lean = inside.zip3(&full, &ribs, |t, full, rib| mix(t * t * mix(0.35, 1.0, t), full, rib * t));
             // Gentle flanks, as under a pass, are cut less.
-            let lean = full.mix(&lean, &rise.zip(spread, |rise, run| mix(0.3, 1.0, ramp(rise / math::max(run, 1.0), 0.2, 0.55))));
+            let lean = full
+                .mix(&lean, &rise.zip(spread, |rise, run| mix(0.3, 1.0, ramp(rise / math::max(run, 1.0), 0.2, 0.55))));
             for (heights, profile) in [(&mut land.ground, &full), (&mut floor, &lean)] {
                 let own =
                     rise.zip3(&full, profile, |rise, full, profile| rise * if rise > 0.0 { profile } else { full });
