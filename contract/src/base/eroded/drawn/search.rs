@@ -80,7 +80,11 @@ impl Survey {
                     } else {
                         continue;
                     }
-                    return Some(Way { end: RiverPoint { point: points[points.len() - 1], ..end }, points, is_off_the_map: self.is_off_the_map(key) });
+                    return Some(Way {
+                        end: RiverPoint { point: points[points.len() - 1], ..end },
+                        points,
+                        is_off_the_map: self.is_off_the_map(key),
+                    });
                 }
             }
             let around = STEPS.map(|[di, dj]| {
@@ -126,8 +130,12 @@ impl Survey {
         if cell.ground < sea - 1.0 {
             Verdict::End(RiverPoint { point, half_width: 0.0, level: sea })
         } else if self.is_off_the_map(key) && cell.away > CONTACT && key != key_of(from.point) {
- Verdict::End(RiverPoint { point, half_width: 0.0, level: math::max(math::min(level, from.level - 0.1), sea) })
- } else if cell.dry < from.half_width + 22.0 && !is_own {
+            Verdict::End(RiverPoint {
+                point,
+                half_width: 0.0,
+                level: math::max(math::min(level, from.level - 0.1), sea),
+            })
+        } else if cell.dry < from.half_width + 22.0 && !is_own {
             Verdict::Barred
         } else if cell.away > from.half_width + CONTACT {
             Verdict::Open
