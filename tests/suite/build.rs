@@ -26,14 +26,14 @@ pub(crate) fn files(folder: &TempDir, inner: &str) -> Vec<(String, Vec<u8>)> {
 }
 
 #[test]
-fn it_writes_the_same_three_files_whatever_the_threads_and_the_order() {
+fn it_writes_the_same_four_files_whatever_the_threads_and_the_order() {
     let folder = TempDir::new().unwrap();
     let [summary, messages] = build(&folder, &format!("{SUITED}{REEF}{FOREST}"), &["--threads", "1"], 0);
     assert!(summary.contains("6 chunks in 2 blocks") && summary.contains("7 shared edges"), "{summary}");
     assert_eq!(messages, "");
     let first = files(&folder, "out");
     assert!(first.iter().map(|(name, _)| name).eq(["atlas.json", "manifest.json", "preview.png", "world.glb"]));
-    assert!(first[1].1.starts_with(b"\x89PNG"));
+    assert!(first[2].1.starts_with(b"\x89PNG"));
 
     build(&folder, &format!("{SUITED}{FOREST}{REEF}"), &["--threads", "3", "--format", "glb,glb", "--out", "a/b"], 0);
     assert!(files(&folder, "a/b") == first);
@@ -44,8 +44,8 @@ fn split_and_flat_give_a_faceted_file_a_chunk() {
     let folder = TempDir::new().unwrap();
     build(&folder, REEF, &["--split", "--shading", "flat"], 0);
     let files = files(&folder, "out");
-    assert_eq!((files.len(), files[1].0.as_str()), (1 + 4 + 2, "chunk_-1_0.glb"));
-    let chunk = gltf::Gltf::from_slice(&files[1].1).unwrap();
+    assert_eq!((files.len(), files[2].0.as_str()), (1 + 4 + 3, "chunk_-1_0.glb"));
+    let chunk = gltf::Gltf::from_slice(&files[2].1).unwrap();
     let ground = chunk.meshes().next().unwrap().primitives().next().unwrap();
     assert_eq!(ground.get(&gltf::Semantic::Positions).unwrap().count(), 16 * 16 * 6);
 }
@@ -88,7 +88,7 @@ fn pinned_elevation_builds_the_same_files_and_the_manifest_says_who_holds_each_c
     let derived = files(&folder, "out");
     assert!(derived == files(&folder, "pinned"));
 
-    let manifest: serde_json::Value = serde_json::from_slice(&derived[0].1).unwrap();
+    let manifest: serde_json::Value = serde_json::from_slice(&derived[1].1).unwrap();
     assert_eq!(manifest["owners"], serde_json::json!([[0, 1, null], [0, 0, 2]]));
     assert_eq!([&manifest["layout"], &manifest["blend"], &manifest["blocks"][2]["kit"]], ["map", "none", "forest"]);
     assert_eq!(manifest["base"]["elevation"]["spacing"], serde_json::json!([64, 64]));

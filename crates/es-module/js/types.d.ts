@@ -25,7 +25,8 @@ export interface Seamkit {
   /** Reads the text of a world file. */
   world(text: string, options?: WorldOptions): World;
   /**
-   * Loads the decoders of images and kit files now. Without this, the first call that needs them waits.
+   * Loads the second file now, which contract 2, images, kit files, `atlas` and `spawnPoint` need. Without this, the
+   * first call that needs it waits.
    * `wasm` is `decoders.wasm`, if it is not beside this file.
    */
   loadDecoders(wasm?: Wasm): Promise<void>;

@@ -223,7 +223,7 @@ it("shows no folder of the machine that built it", () => {
   }
 });
 
-it("is under 500 KB gzipped, and reads the decoders only for an image, a kit file or what is drawn", async (test) => {
+it("is under 500 KB gzipped, and reads the decoders only for an image, a kit file or contract 2", async (test) => {
   const [folder, copy] = [path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] })), path.join(EXAMPLE, "bare")];
   assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 500_000);
   fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("decoders.wasm") });
@@ -237,7 +237,7 @@ it("is under 500 KB gzipped, and reads the decoders only for an image, a kit fil
   const read = (file) => `${fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file))}`;
   for (const { world: lines, file } of require("../../../digests/pinned.json")) {
     const text = file ? read(file) : lines.join("\n");
-    if (/\bfile *=|^\[*(range|river|lake|dry|site|route|zone)(\]\]| *= *\[\s*\{)/m.test(text)) continue;
+    if (/\bfile *=|^contract *= *2/m.test(text)) continue;
     const world = seamkit.world(text);
     world.chunk(...world.chunks()[0]);
   }

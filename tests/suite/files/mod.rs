@@ -214,6 +214,7 @@ fn a_folder_of_tiles_from_before_goes_by_its_record() {
     assert!(!project.run(args, 0).contains("left"));
 
     // A game ships without the record.
+    fs::remove_dir_all(project.path("out")).unwrap();
     project.copy_released("tiles");
     fs::remove_file(project.path("out/build.seamkit")).unwrap();
     project.run(args, 0);
