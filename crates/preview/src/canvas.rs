@@ -6,7 +6,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos, Side};
 use seamkit_raster::Picture;
-use seamkit_world::{Mesh, Shading, World, atlas_by};
+use seamkit_world::{Mesh, Shading, World};
 
 use crate::base_heights::is_border;
 use crate::cut::Post;
@@ -65,11 +65,7 @@ impl<'a> Canvas<'a> {
             mesh.iter().for_each(|mesh| self.draw_solid(mesh, self.framing.base.offset(bridge.owner())));
         }
         let picture = Scene::new(&self).picture();
-        let atlas = self.labels.then(|| atlas_by(self.world(), &|all, survey| all.par_iter().map(survey).collect()));
-        match atlas {
-            Some(Ok(atlas)) => labels::labelled(&picture, &self.framing, &atlas),
-            _ => picture,
-        }
+        if self.labels { labels::labelled(&picture, &self.framing) } else { picture }
     }
 
     fn shows(&self, pos: ChunkPos) -> bool {

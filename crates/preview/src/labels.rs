@@ -1,9 +1,10 @@
 //! The grid, the scale bar and the names of a map.
 
 use glam::{Vec2, vec2};
-use seamkit_contract::{Colour, CrossingKind, Point, math, rgb};
+use rayon::prelude::*;
+use seamkit_contract::{ChunkPos, Colour, CrossingKind, Figure, Point, math, rgb};
 use seamkit_raster::{Picture, font};
-use seamkit_world::{Atlas, Lake};
+use seamkit_world::{Atlas, Lake, SquareWater, World, atlas_by};
 
 use crate::framing::{Framing, SUPERSAMPLING};
 
@@ -30,7 +31,7 @@ struct Sheet {
 }
 
 /// A picture of the map view, with its labels.
-pub(crate) fn labelled(picture: &Picture, framing: &Framing, atlas: &Atlas) -> Picture {
+pub(crate) fn labelled(picture: &Picture, framing: &Framing) -> Picture {
     let ([x, z], top_left) = (framing.base.origin.metres(), framing.camera.unproject(Vec2::ZERO, 0.0));
     let size = vec2(picture.width() as f32, picture.height() as f32);
     let mut sheet = Sheet {
@@ -44,8 +45,27 @@ pub(crate) fn labelled(picture: &Picture, framing: &Framing, atlas: &Atlas) -> P
     let step = round_metres(GRID_DOTS * sheet.dot / sheet.scale);
     sheet.grid(step);
     sheet.scale_bar(step);
-    sheet.names(atlas);
+    named(framing.base.world).iter().for_each(|atlas| sheet.names(atlas));
     Picture::new(picture.width(), picture.height(), sheet.pixels)
+}
+
+/// The atlas of a world, with only the water near what is drawn and has a name. The rest would take far longer.
+fn named(world: &World) -> Option<Atlas> {
+    /// Meanders and shores stray no further from what is drawn, in metres.
+    const STRAY: f32 = 256.0;
+    let drawing = &world.base().settings().drawing;
+    let rivers = drawing.rivers.iter().filter(|it| it.name.is_some()).map(|it| Figure::Stroke(it.points.clone(), 0.0));
+    let lakes = drawing.lakes.iter().filter(|it| it.name.is_some()).map(|it| it.figure.clone());
+    let bounds = Vec::from_iter(rivers.chain(lakes).map(|figure| figure.bounds()));
+    let is_near = |&[x, z]: &[i32; 2]| {
+        let at = ChunkPos::new(2 * x + 1, 2 * z + 1).origin();
+        let is_within = |from: Point, to: Point| to.relative_to(from).iter().all(|&metres| metres > -STRAY);
+        bounds.iter().any(|&[low, high]| is_within(low, at) && is_within(at, high))
+    };
+    let atlas = atlas_by(world, &|squares, survey| {
+        squares.par_iter().map(|it| if is_near(it) { survey(it) } else { SquareWater::default() }).collect()
+    });
+    atlas.ok()
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that is at least so much.

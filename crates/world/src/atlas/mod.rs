@@ -48,7 +48,7 @@ pub struct Atlas {
 }
 
 /// The water of a square of two chunks a side.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct SquareWater {
     stretches: Vec<Vec<RiverPoint>>,
     lakes: Vec<LakeSamples>,
