@@ -250,11 +250,13 @@ fn tableland(patch: &Patch, share: f32) -> Field {
         land.map(|land| math::clamp(420.0 * (land - 1.05 + 0.9 * share), 0.0, TOP + 4.0))
     });
     // A rim that kept one distance from the block's edge would show its steps.
-    if inside.is_zero() { return inside; }
-let coves = patch.smooth(|it| it.noise(Noise::new(150.0).octaves(3).named("coves")).ramp(-0.5, 0.5));
+    if inside.is_zero() {
+        return inside;
+    }
+    let coves = patch.smooth(|it| it.noise(Noise::new(150.0).octaves(3).named("coves")).ramp(-0.5, 0.5));
     inside.zip3(patch.outline_distance(), &coves, |inside, inset, cove| {
-        let inset = math::max(inset - 80.0 * cove, 0.0);
-        math::min(inside * ramp(inset, 6.0, 48.0), inset)
+        let inset = math::max(inset - 74.0 * cove, 0.0);
+        math::min(inside * ramp(inset, 6.0, 52.0), inset)
     })
 }
 

@@ -155,9 +155,9 @@ fn b_spline(heights: [f32; 4], t: f32) -> f32 {
 /// The cubic from the second height to the third that passes neither (Fritsch and Butland).
 fn monotone_cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     if b == c {
- return b;
- }
- let tangent =
+        return b;
+    }
+    let tangent =
         |before: f32, after: f32| if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 };
     let (rise, from, to) = (c - b, tangent(b - a, c - b), tangent(c - b, d - c));
     b + t * (from + t * (3.0 * rise - 2.0 * from - to + t * (from + to - 2.0 * rise)))

@@ -10,7 +10,7 @@ use crate::toolbox::math::{self, mix, ramp};
 /// A crest is level for this many metres on each side, so that the lattice of 8 m keeps its height.
 const TOP: f32 = 6.0;
 /// A pass is level for this share of the range's half width more, which leaves room for a road.
-const SEAT: f32 = 0.05;
+const SEAT: f32 = 0.03;
 /// Between two peaks it sags to no less than this share of the lower.
 const SADDLE: f32 = 0.74;
 
@@ -34,9 +34,9 @@ pub(super) fn ridge(index: usize, range: &DrawnRange, seed: Seed, datum: f32) ->
         // No notch is lower than a pass.
         let saddle = math::max(mix(datum, heights[low], SADDLE), math::min(highest_pass + 10.0, heights[low]));
         let room = math::clamp(even - saddle, 0.0, 0.3 * half);
-        let level = even - room * (4.0 * t * (1.0 - t)) * ramp(notches.at(place.point), -0.9, 0.9) * 0.85;
+        let level = even - room * ramp((t - 0.5).abs(), 0.5, 0.0) * ramp(notches.at(place.point), -0.9, 0.9) * 0.85;
         let spread = half * mix(0.8, 1.0, math::clamp((level - datum) / math::max(summit - datum, 1.0), 0.0, 1.0));
-        let is_saddle = if is_pass(low) { ramp(t, 0.6, 1.0) } else { 0.0 };
+        let is_saddle = if is_pass(low) { ramp(t, 0.75, 1.0) } else { 0.0 };
         Station { point: place.point, level, half: TOP + SEAT * half * is_saddle, spread }
     };
     let places = curve::through(&pins, false, math::max(half / 30.0, 8.0), seed.named("crests"), 0.8 * half);
