@@ -118,12 +118,11 @@ export class Inspector {
   /** The controls for a table that a tool makes. @param {Tool} tool @param {Table} values @returns {Knob[]} */
   #knobs({ name: tool, list, values: { kind } }, values) {
     const [{ keys = [], kinds = {} }, held] = [this.forms[list] ?? {}, this.#held];
-    const hidden = [
-      "kind",
-      ...OF_IMAGES,
-      ...(held ? [] : ["name"]),
-      ...(values.outline || values.size ? ["radius"] : []),
-    ];
+    // A rectangle is sized by its handle, and to turn a plain circle does nothing.
+    const hidden = ["kind", "size", ...OF_IMAGES];
+    if (!held) hidden.push("name");
+    if (values.outline || values.size) hidden.push("radius");
+    if (!values.size && tool !== "stamp") hidden.push("turn");
     const knobs = keys.filter(({ name }) => !hidden.includes(name) && (!kind || kinds[kind]?.includes(name)));
     if (tool === "range" ? !held || held.stop >= 0 : tool === "road" && held && held.stop >= 0) {
       knobs.push({
