@@ -83,8 +83,9 @@ export class Gestures {
     this.#done(held);
   }
 
-  /** @param {Held} held */
+  /** Files a thing, unless Escape has dropped it meanwhile. @param {Held} held */
   #done(held) {
+    if (this.editor.held !== held) return;
     held.shaping = false;
     this.editor.commit(held);
     this.editor.changed();
@@ -194,18 +195,25 @@ export class Gestures {
       if (hit) values.level = Math.round(hit.point[1]);
     };
     const ready = values.kind === "flatten" && values.level === undefined ? levelled() : Promise.resolve();
+    // A zone can reshape the land and move the routes, which takes too long to follow the pointer.
+    const isLive = held.shown.list === "edit";
     let sent = "";
     const send = () => {
       const points = tidy(trail, Math.max(STROKE_STRAIGHTEN * values.radius, 0.7));
       if (`${points}` === sent) return;
       sent = `${points}`;
       editor.shape(held, { ...values, ...(points.length > 1 ? { points } : { at: points[0] }) });
-      editor.commit(held, gesture);
+      if (isLive) editor.commit(held, gesture);
+    };
+    const end = () => {
+      if (editor.held !== held) return;
+      if (!isLive) editor.commit(held);
+      editor.select(null);
     };
     void ready.then(send);
     return {
       move: (at) => (trail.push(at), void ready.then(send)),
-      release: () => void ready.then(() => editor.held === held && editor.select(null)),
+      release: () => void ready.then(end),
     };
   }
 

@@ -79,7 +79,7 @@ export class Marks {
       if (isClosed) {
         context.fillStyle = colour;
         context.fill();
-      } else if (radius && pane.flat) {
+      } else if (radius && (pane.flat || list === "zone")) {
         Object.assign(context, { strokeStyle: colour, lineWidth: (2 * radius) / pane.metresPerPixel(line[0]) });
         context.stroke();
       }
