@@ -73,6 +73,8 @@ export class Thing {
   /** @returns {string} */
   get title() {
     const { name, kit } = this.table;
+    const sites = this.stops.filter((stop) => typeof stop === "string");
+    if (sites.length > 1) return sites.join(" – ");
     return name ?? (kit ? `${capital(kit)} zone` : `${capital(this.tool.name)}${this.list === "dry" ? " area" : ""}`);
   }
 

@@ -36,9 +36,9 @@ pub(crate) fn run(Args { file }: Args) -> Result<(), Error> {
     })?;
     terminal::print(format_args!(
         "wrote {name}. Next, try:\n  \
-         seamkit view {word}     # draw in it, in your browser\n  \
-         seamkit preview {word}  # make a picture\n  \
-         seamkit build {word}    # export it for a game"
+         seamkit view {word}   # draw in it, in your browser\n  \
+         seamkit check {word}  # prove its seams\n  \
+         seamkit build {word}  # export it for a game"
     ))
 }
 
