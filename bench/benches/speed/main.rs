@@ -6,6 +6,7 @@ mod chunks;
 mod endless;
 mod fractal;
 mod kit_files;
+mod routes;
 mod run;
 mod whole;
 
@@ -20,6 +21,7 @@ fn main() {
     endless::first_chunk(&mut run);
     endless::mean_chunk(&mut run);
     chunks::queries(&mut run);
+    routes::from_cold(&mut run);
     whole::checker(&mut run);
     whole::build(&mut run);
     kit_files::beside_compiled(&mut run);

@@ -9,7 +9,7 @@ use super::setting::Setting;
 use crate::position::Point;
 
 /// Heights that differ by less than this many metres are one.
-pub(super) const STEP: f64 = 0.5;
+const STEP: f64 = 0.5;
 
 /// What the stations of a road meet.
 pub(super) struct Junctions {

@@ -10,10 +10,15 @@ use crate::units::{TICKS_PER_METRE, metres};
 
 /// A sheet has about so many samples along its longer side at most.
 const MOST_SAMPLES: f32 = 380.0;
+/// A sheet has samples 8 m apart up to this many metres along a side. Larger ones are coarser, and share their tiles.
+const MOST_FINE: f32 = 1600.0;
+/// Samples along a tile.
+const TILE: i32 = 64;
 /// Ground that is less than so many metres above the sea may be under it once it is built.
 const SHORE: f32 = 0.4;
 
 /// Places on it are metres from its first sample.
+#[derive(Clone)]
 pub(super) struct Sheet {
     pub grid: Grid,
     pub heights: Vec<f32>,
@@ -35,17 +40,18 @@ pub(super) struct Cell {
 }
 
 impl Sheet {
-    /// The part of `bounds` that lies in the world's rectangle, with samples at least `finest` metres apart.
-    pub(super) fn new(unedited: &Unedited, bounds: Bounds, finest: u32) -> Sheet {
+    /// The part of `bounds` that lies in the world's rectangle.
+    pub(super) fn new(unedited: &Unedited, bounds: Bounds) -> Sheet {
         let [first, last] = [unedited.blocks.corners()[0].origin(), unedited.blocks.corners()[1].offset(1, 1).origin()];
         let within = |it: Point| Point { x: it.x.clamp(first.x, last.x), z: it.z.clamp(first.z, last.z) }.ticks();
         let (low, high) = (within(bounds.low), within(bounds.high));
         let longest = (high[0] - low[0]).max(high[1] - low[1]) as f32;
+        let finest = if longest > MOST_FINE * TICKS_PER_METRE as f32 { 16 } else { 8 };
         let step = ((longest / MOST_SAMPLES) as u32).next_power_of_two().max(finest * TICKS_PER_METRE as u32) as i32;
         let [x, z] = low.map(|ticks| ticks.div_euclid(step) * step);
         let [width, depth] = [high[0] - x, high[1] - z].map(|ticks| (ticks / step + 2) as usize);
         let grid = Grid { x, z, step, width, depth };
-        let Coarse { heights, water_distance, lake_distance, water_level, .. } = unedited.base.coarse(grid);
+        let [heights, water_distance, lake_distance, water_level] = rough(unedited, grid, [first, last]);
         let sea = unedited.base.sea_level().map_or(f32::MIN, |level| metres(level) + SHORE);
         let is_open = |index: usize| {
             let inside =
@@ -53,14 +59,7 @@ impl Sheet {
             inside && heights[index] > sea && lake_distance[index] > 0.0
         };
         let open = (0..grid.len()).map(is_open).collect();
-        Sheet {
-            grid,
-            heights: heights.to_vec(),
-            water_distance: water_distance.to_vec(),
-            water_level: water_level.to_vec(),
-            open,
-            shore: sea,
-        }
+        Sheet { grid, heights, water_distance, water_level, open, shore: sea }
     }
 
     pub(super) fn bounds(&self) -> Bounds {
@@ -101,6 +100,31 @@ impl Sheet {
         (x >= 0.0 && z >= 0.0 && i + 1 < width && j + 1 < self.grid.depth)
             .then(|| Cell { rows: [j * width + i, (j + 1) * width + i], shares: [x - i as f32, z - j as f32] })
     }
+}
+
+/// The heights, the distances to any water and to a lake, and the water's levels of a grid. It lies between the `corners`
+/// of the world, to within a sample.
+fn rough(unedited: &Unedited, grid: Grid, corners: [Point; 2]) -> [Vec<f32>; 4] {
+    let (step, mut tiles) = (grid.step, unedited.rough.borrow_mut());
+    let [least, most] = corners.map(|corner| corner.ticks().map(|ticks| ticks.div_euclid(step)));
+    let mut fields = [(); 4].map(|()| Vec::with_capacity(grid.len()));
+    for ticks in (0..grid.len()).map(|index| grid.point(index).ticks()) {
+        let [x, z] = ticks.map(|ticks| ticks.div_euclid(step * TILE));
+        let (part, Coarse { heights, water_distance, lake_distance, water_level, .. }) =
+            &*tiles.entry([step, x, z]).or_insert_with(|| {
+                let [(x, width), (z, depth)] = [(0, x), (1, z)].map(|(axis, tile)| {
+                    let (first, end) = (least[axis].max(tile * TILE), (most[axis] + 2).min((tile + 1) * TILE));
+                    (first * step, (end - first) as usize)
+                });
+                let part = Grid { x, z, step, width, depth };
+                (part, unedited.base.coarse(part))
+            });
+        let index = part.index_of(ticks).expect("the grid lies in the world");
+        for (field, values) in fields.iter_mut().zip([heights, water_distance, lake_distance, water_level]) {
+            field.push(values[index]);
+        }
+    }
+    fields
 }
 
 impl Cell {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::banks::headroom;
 use super::crossing::{Crossing, CrossingKind};
 use super::error::EditError;
-use super::junctions::{Junctions, STEP, pin_loops};
+use super::junctions::{Junctions, pin_loops};
 use super::profile::{Profile, greater};
 use super::road::{Road, Station};
 use super::roadbed::{ABUTMENT, FORD_DEPTH, Piece, Roadbed};
@@ -31,6 +31,8 @@ pub(super) const CLEARANCE: f32 = 2.2;
 const MOST_EARTHWORK: f64 = 25.0;
 /// A shoulder is at least so many times as wide as the cut or the fill is deep.
 pub(super) const BATTER: f32 = 2.0;
+/// In contract 1 the end of a road may miss the ground by so many metres.
+const GROUNDED: f64 = 1.0;
 /// In contract 1 the end of a road may lie so many metres into a kit's features, and a shoulder be as high.
 const LOW_WALL: f32 = 4.0;
 /// Decks that are fewer stations apart than this are one.
@@ -219,8 +221,8 @@ impl Survey<'_> {
         let kit = f64::from(self.setting.unedited.height_at(self.line[end].at)) - reading.base;
         let without_kit =
             greater(f64::from(reading.across[1].ground) - kit, reading.water.map_or(f64::MIN, |it| it + FREEBOARD));
-        (height - reading.surface()).abs() <= STEP
-            || ((height - without_kit).abs() <= STEP && kit.abs() <= f64::from(LOW_WALL))
+        (height - reading.surface()).abs() <= GROUNDED
+            || ((height - without_kit).abs() <= GROUNDED && kit.abs() <= f64::from(LOW_WALL))
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::base::Base;
+use crate::base::{Base, Coarse};
 use crate::block::Block;
 use crate::chunk::kit_heights;
 use crate::grid::Grid;
@@ -20,6 +20,8 @@ pub struct Unedited<'a> {
     pub(super) base: &'a Base,
     pub(super) blocks: &'a dyn Blocks,
     chunks: ChunkHeights,
+    /// The tiles that sheets have been put together from, by the ticks between their samples and their place.
+    pub(super) rough: RefCell<BTreeMap<[i32; 3], (Grid, Coarse)>>,
 }
 
 /// Where a world's blocks lie.
@@ -51,7 +53,7 @@ impl Blocks for Bare {
 impl<'a> Unedited<'a> {
     /// These blocks on this base.
     pub fn new(base: &'a Base, blocks: &'a dyn Blocks) -> Unedited<'a> {
-        Unedited { base, blocks, chunks: ChunkHeights::default() }
+        Unedited { base, blocks, chunks: ChunkHeights::default(), rough: RefCell::default() }
     }
 
     /// An endless world with no kits.

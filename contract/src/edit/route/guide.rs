@@ -7,8 +7,9 @@ use super::beaten;
 use super::terrain::Terrain;
 use crate::toolbox::math;
 
-/// With knights' moves, no direction is more than 3% dearer than another.
-const MOVES: [[isize; 2]; 8] = [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1], [2, -1], [1, 2], [1, -2]];
+/// With so many, no direction is much dearer than another, and a road has no reason to lie along the grid.
+const MOVES: [[isize; 2]; 12] =
+    [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1], [2, -1], [1, 2], [1, -2], [3, 1], [3, -1], [1, 3], [1, -3]];
 
 /// The cost at each sample, which is infinite where no land leads to the goal. It is `None` if none does from the start.
 pub(super) fn to_goal(terrain: &Terrain, grade: f32) -> Option<Vec<f32>> {

@@ -16,6 +16,7 @@ use super::error::{EditError, in_reach};
 use super::road::{Road, distance};
 use super::roadbed::Roadbed;
 use super::setting::Setting;
+use super::sheet::Sheet;
 use super::site::is_same_name;
 use super::survey;
 use crate::colour::Colour;
@@ -142,12 +143,20 @@ impl Leg {
         let mut is_joined = false;
         for margin in [near, 3.0 * near + 1000.0] {
             let bounds = Bounds::of(ends.iter().map(|end| end.at)).grown(margin);
-            let terrain = Terrain::new(&self.road, &ends, bounds, setting);
-            *searched = terrain.sheet.bounds();
+            let mut sheet = Sheet::new(setting.unedited, bounds);
+            let (mut terrain, mut has_kits) = (Terrain::new(&self.road, &ends, sheet.clone(), setting), false);
+            *searched = sheet.bounds();
             for (share, earthwork) in ATTEMPTS {
-                let Some(guide) = guide::to_goal(&terrain, share * grade) else { break };
+                let way = |terrain: &Terrain| {
+                    Some(search::way(terrain, &guide::to_goal(terrain, share * grade)?, share * grade, earthwork))
+                };
+                let Some(found) = way(&terrain) else { break };
                 is_joined = true;
-                let Some(points) = search::way(&terrain, &guide, share * grade, earthwork) else { continue };
+                let Some(mut points) = found else { continue };
+                if !has_kits && terrain::add_kits(&mut sheet, &points, setting) {
+                    (terrain, has_kits) = (Terrain::new(&self.road, &ends, sheet.clone(), setting), true);
+                    points = way(&terrain).flatten().unwrap_or(points);
+                }
                 let road = Road { points: points.into_iter().map(Into::into).collect(), ..self.road.clone() };
                 if let Some((mut roadbed, None)) =
                     road.validate().is_ok().then(|| survey::fit(&road, setting, MOST_EARTHWORK))

@@ -1,7 +1,6 @@
 //! The land as a route sees it: where it may go, at what height, and what a metre costs.
 
 use super::beaten::Beaten;
-use crate::edit::bounds::Bounds;
 use crate::edit::crossing::CrossingKind;
 use crate::edit::road::Road;
 use crate::edit::setting::Setting;
@@ -10,11 +9,12 @@ use crate::edit::survey::CLEARANCE;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::{Noise, math};
+use crate::units::metres;
 
 /// What a metre over a river costs, in metres of level road. It makes crossings few, short and square.
 const BRIDGE: f32 = 9.0;
 /// How much the cost of good ground varies, so that a road over a plain still winds a little.
-const WANDER: f32 = 0.3;
+const WANDER: f32 = 0.7;
 
 /// A stop, on the ground.
 #[derive(Clone, Copy)]
@@ -37,8 +37,8 @@ pub(super) struct Terrain {
 }
 
 impl Terrain {
-    pub(super) fn new(road: &Road, ends: &[End; 2], bounds: Bounds, setting: &Setting) -> Terrain {
-        let mut sheet = Sheet::new(setting.unedited, bounds, 8);
+    pub(super) fn new(road: &Road, ends: &[End; 2], mut sheet: Sheet, setting: &Setting) -> Terrain {
+        let bounds = sheet.bounds();
         let (grid, pitch, half) = (sheet.grid, sheet.grid.pitch(), road.width / 2.0);
         let above = if road.crossing == CrossingKind::Ford { 0.0 } else { CLEARANCE };
         // The true distance dips between samples.
@@ -71,12 +71,29 @@ impl Terrain {
             }
         }
         let wander =
-            Noise::new(260.0).octaves(2).fill_far(Seed::new(setting.base.settings().seed).named("routes"), grid);
+            Noise::new(220.0).octaves(2).fill_far(Seed::new(setting.base.settings().seed).named("routes"), grid);
         let cost = |index: usize| {
             let (slope, shore) = (sheet.slope(index), math::ramp(sheet.heights[index] - sheet.shore, 2.0, 0.0));
-            1.0 + WANDER * (1.0 + wander[index]) + 2.5 * slope * slope + BRIDGE * wet[index] + 2.0 * shore
+            math::max(1.3 + WANDER * wander[index], 0.8) + 2.5 * slope * slope + BRIDGE * wet[index] + 2.0 * shore
         };
         let costs = (0..grid.len()).map(cost).collect();
         Terrain { beaten: Beaten::new(&sheet, half, setting), sheet, costs, ends: *ends, levels, width: road.width }
     }
+}
+
+/// Adds to a sheet what the kits build near those of some `points` at which they tower over the base, as a mesa does.
+/// It says whether there were any. To read the kits everywhere would cost far more than the search.
+pub(super) fn add_kits(sheet: &mut Sheet, points: &[Point], setting: &Setting) -> bool {
+    /// The metres of such a feature, and how far round it the sheet is put right.
+    const TOWERING: f32 = 12.0;
+    const AROUND: f32 = 200.0;
+    let kit = |point: Point| setting.unedited.height_at(point) - metres(setting.base.height_at(point));
+    let (grid, mut is_read) = (sheet.grid, vec![false; sheet.grid.len()]);
+    for index in points.iter().filter(|&&point| kit(point).abs() > TOWERING).flat_map(|&it| grid.within(it, AROUND)) {
+        if !std::mem::replace(&mut is_read[index], true) {
+            let height = kit(grid.point(index));
+            sheet.heights[index] += height * math::ramp(height.abs(), TOWERING / 4.0, TOWERING / 1.5);
+        }
+    }
+    is_read.contains(&true)
 }

@@ -26,7 +26,7 @@ pub(super) fn find(plan: &SitePlan, setting: &Setting) -> Result<Pad, EditError>
     // The sites of a large world gather round its first.
     let middle = others.first().filter(|_| math::max(width, depth) > 2.0 * REACHES[0]).map_or(centre, |it| it.0);
     for reach in REACHES {
-        let sheet = Sheet::new(setting.unedited, Bounds::round(middle, [reach; 2]), 8);
+        let sheet = Sheet::new(setting.unedited, Bounds::round(middle, [reach; 2]));
         let mut places = rated(plan, &sheet, &others, Seed::new(setting.base.settings().seed).named(plan.name.trim()));
         sort::by(&mut places, |a, b| a.0.total_cmp(&b.0));
         let mut pads = places.iter().take(TRIED).filter_map(|&(_, at)| Pad::at(plan, at, setting).ok());

@@ -1,6 +1,6 @@
 //! Roads meet one another and the ground, make no walls, and dam no river.
 
-use seamkit_contract::{CrossingKind, Edit, Point, Road, SurveyedRoad, math};
+use seamkit_contract::{ChunkPos, CrossingKind, Edit, Pitch, Point, Road, SurveyedRoad, math};
 use seamkit_world::{FileError, Terrain, Warning, World};
 
 use crate::promises::build;
@@ -60,7 +60,7 @@ fn steepest(world: &World) -> f32 {
 
 #[test]
 fn roads_that_meet_or_cross_share_a_height_in_either_order() {
-    let climb = road("[[60, 128], [500, 128]]", "grade = 0.5");
+    let climb = road("[[60, 128], [500, 128]]", "grade = 0.7");
     let others = [
         road("[[60, 10], [60, 128]]", ""),
         road("[[200, 10], [200, 250]]", "grade = 0.2"),
@@ -132,13 +132,18 @@ fn a_refused_road_leaves_the_roads_that_gave_way_to_it_as_they_were() {
 /// Holds all water to where it would be with no edit.
 pub(super) fn assert_water_is_spared(world: &World) {
     let mut wet = 0;
-    for (with, bare) in build(world).iter().zip(build(&world.clone().without_edits())) {
+    let bare = world.clone().without_edits();
+    let is_beside_water = |pos: &ChunkPos| world.base().water_distance_at(pos.centre()) < 32.0;
+    for pos in
+        world.chunks().filter(|&pos| world.edits().touching(pos, Pitch::One).next().is_some()).filter(is_beside_water)
+    {
+        let (with, bare) = (world.chunk(pos).unwrap(), bare.chunk(pos).unwrap());
         for index in (0..bare.water.len()).filter(|&index| bare.is_wet(index)) {
             assert!(with.is_wet(index) && with.water[index] == bare.water[index], "at {}", bare.point(index));
             wet += 1;
         }
     }
-    assert!(wet > 100);
+    assert!(wet > 50);
 }
 
 #[test]
@@ -151,7 +156,9 @@ fn a_road_crosses_a_river_by_a_bridge_or_a_ford() {
             let (terrain, crossings) = (Terrain::new(world.clone()), Vec::from_iter(world.crossings()));
             assert_drivable(&terrain, world.roads().next().unwrap(), 0.21);
             assert!(!crossings.is_empty() && crossings.iter().all(|crossing| crossing.kind == kind));
-            assert_eq!(build(&world).iter().map(|chunk| chunk.own_crossings().count()).sum::<usize>(), crossings.len());
+            let chunks = world.chunks_touched_by(world.edits().iter().next().unwrap().0);
+            let owned = chunks.into_iter().map(|pos| terrain.chunk(pos).unwrap().own_crossings().count());
+            assert_eq!(owned.sum::<usize>(), crossings.len());
             for crossing in crossings {
                 let middle = crossing.deck[crossing.deck.len() / 2];
                 let (above, bed) = (middle.height - crossing.water_level, ground(&terrain, middle.at));

@@ -147,20 +147,21 @@ fn sites_are_found_and_joined_in_an_endless_world() {
 }
 
 #[test]
-#[ignore = "it takes a minute"]
+#[ignore = "it takes some minutes"]
 fn sites_are_found_and_joined_on_many_seeds() {
     let map = |rows: &str| {
         format!("map = {{ cell = 16, rows = \"{rows}\", legend = {{ F = 'forest', A = 'alpine', R = 'reef' }} }}")
     };
-    let auto = |land: &str| format!("land = {{ {land} }}\nauto = {{ size = 64 }}");
+    let auto = |land: &str| {
+        format!("land = {{ {land} }}\nauto = {{ size = 64, kits = ['forest', 'alpine', 'desert', 'reef'] }}")
+    };
     let layouts = [
         map("FFFF\\nFFFF\\nFFFF\\nFFRR"),
         map("FAAF\\nAAAA\\nFAAF\\nFFFF"),
         auto("scale = 0.1"),
         auto("scale = 0.3, mountains = 1, sea = 0"),
     ];
-    for (seed, layout) in (1..=8).flat_map(|seed| layouts.iter().map(move |layout| (seed, layout))) {
-        println!("seed {seed}, {layout}");
-        villages(seed, layout);
-    }
+    let cases = (1..=8).flat_map(|seed| layouts.iter().map(move |layout| (seed, layout)));
+    let fails = |&(seed, layout): &(u32, &String)| std::panic::catch_unwind(|| drop(villages(seed, layout))).is_err();
+    assert_eq!(Vec::from_iter(cases.inspect(|case| println!("{case:?}")).filter(fails)), []);
 }
