@@ -113,7 +113,7 @@ impl Edits {
         while self.try_settle(ground).is_some() {}
     }
 
-    /// Surveys all that is stale. From contract 2 on, it stops at one that has newly become unmet.
+    /// Surveys all that is stale. It stops at one that has newly become unmet, unless that is a road of contract 1.
     fn try_settle(&mut self, ground: &Unedited) -> Option<Unmet> {
         let mut sorted = 0;
         loop {
@@ -130,9 +130,8 @@ impl Edits {
                 self.disturb(id, old.bounds);
                 self.disturb(id, new.bounds);
             }
-            if let Some(error) =
-                new.unmet.clone().filter(|_| old.unmet.is_none() && ground.base.contract() != Contract::One)
-            {
+            let is_strict = ground.base.contract() != Contract::One || id.0 != Stage::Edit;
+            if let Some(error) = new.unmet.clone().filter(|_| is_strict && old.unmet.is_none()) {
                 return Some(Unmet { subject: self.subject(place), error });
             }
         }

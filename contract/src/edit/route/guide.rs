@@ -12,12 +12,12 @@ const MOVES: [[isize; 2]; 12] =
     [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1], [2, -1], [1, 2], [1, -2], [3, 1], [3, -1], [1, 3], [1, -3]];
 
 /// The cost at each sample, which is infinite where no land leads to the goal. It is `None` if none does from the start.
-pub(super) fn to_goal(terrain: &Terrain, grade: f32) -> Option<Vec<f32>> {
+pub(super) fn to_goal(terrain: &Terrain, grade: f32, seeks_roads: bool) -> Option<Vec<f32>> {
     let Terrain { sheet, beaten, ends, .. } = terrain;
     let (width, pitch) = (sheet.grid.width as isize, sheet.grid.pitch());
     let rate = |(index, (&cost, mark)): (usize, (&f32, &Option<u32>))| {
         let on_road = |&mark: &u32| sheet.distance(index, sheet.point(beaten.marks[mark as usize].place)) < 0.8 * pitch;
-        if mark.as_ref().is_some_and(on_road) { beaten::COST } else { cost }
+        if seeks_roads && mark.as_ref().is_some_and(on_road) { beaten::COST } else { cost }
     };
     let rates = Vec::from_iter(terrain.costs.iter().zip(&beaten.nearest).enumerate().map(rate));
     let (mut costs, mut queue) = (vec![f32::INFINITY; rates.len()], BinaryHeap::new());

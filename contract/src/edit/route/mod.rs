@@ -9,6 +9,7 @@ mod guide;
 mod search;
 mod terrain;
 
+use self::search::Effort;
 use self::terrain::{End, Terrain};
 use super::bounds::Bounds;
 use super::crossing::CrossingKind;
@@ -31,10 +32,15 @@ use crate::version::Contract;
 /// The most metres from one stop to the next, as the crow flies.
 const LONGEST_LEG: f64 = 20_000.0;
 /// The most metres of cut or fill on the true ground, where a kit may stand high over the base that was searched.
-const MOST_EARTHWORK: f64 = 50.0;
-/// Each search's share of the grade, and its most metres of cut or fill. The true ground needs the rest of the grade,
-/// and the next search is made only if that was too little, or there was no way.
-const ATTEMPTS: [(f32, f32); 3] = [(0.88, 12.0), (0.75, 22.0), (0.6, 35.0)];
+const MOST_EARTHWORK: f64 = 60.0;
+/// Each search is made only if those before it found no way, or one that the true ground does not allow.
+const ATTEMPTS: [Effort; 5] = [
+    Effort { share: 0.88, earthwork: 12.0, haste: 1.35, seeks_roads: true, states: 25_000 },
+    Effort { share: 0.88, earthwork: 22.0, haste: 2.5, seeks_roads: true, states: 60_000 },
+    Effort { share: 0.88, earthwork: 30.0, haste: 4.0, seeks_roads: false, states: 120_000 },
+    Effort { share: 0.75, earthwork: 40.0, haste: 8.0, seeks_roads: false, states: 250_000 },
+    Effort { share: 0.6, earthwork: 45.0, haste: 6.0, seeks_roads: true, states: 400_000 },
+];
 
 /// A road that finds its own way from stop to stop: within its grade, round the sea, the lakes and other sites, and along
 /// the roads that are there. Start from [`Route::new`] and change the fields, which are those of a [`Road`].
@@ -146,9 +152,10 @@ impl Leg {
             let mut sheet = Sheet::new(setting.unedited, bounds);
             let (mut terrain, mut has_kits) = (Terrain::new(&self.road, &ends, sheet.clone(), setting), false);
             *searched = sheet.bounds();
-            for (share, earthwork) in ATTEMPTS {
+            for effort in ATTEMPTS {
+                let grade = effort.share * grade;
                 let way = |terrain: &Terrain| {
-                    Some(search::way(terrain, &guide::to_goal(terrain, share * grade)?, share * grade, earthwork))
+                    Some(search::way(terrain, &guide::to_goal(terrain, grade, effort.seeks_roads)?, grade, effort))
                 };
                 let Some(found) = way(&terrain) else { break };
                 is_joined = true;

@@ -19,12 +19,23 @@ const TURNS: [i32; 11] = [0, -1, 1, -2, 2, -4, 4, -6, 6, -8, 8];
 const SHARPEST: i32 = 8;
 /// The least metres of a step.
 const STEP: f32 = 12.0;
-/// How much more the rest of the way counts than the way so far. More is faster, and takes less care.
-const HASTE: f32 = 1.25;
-/// The search gives up after going on from so many states.
-const MOST_STATES: usize = 400_000;
 /// A road keeps away from so many of its own last steps.
 const MEMORY: usize = 48;
+
+/// How hard one search tries.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The share of the road's grade that it uses. The true ground needs the rest.
+    pub share: f32,
+    /// The most metres of cut or fill.
+    pub earthwork: f32,
+    /// How much more the rest of the way counts than the way so far. More is faster, and takes less care.
+    pub haste: f32,
+    /// Whether it is drawn to the roads that are there. On a mountainside they can be near, and yet out of reach.
+    pub seeks_roads: bool,
+    /// It gives up after going on from so many states.
+    pub states: usize,
+}
 
 #[derive(Clone, Copy)]
 struct State {
@@ -45,8 +56,7 @@ struct Search<'a> {
     terrain: &'a Terrain,
     guide: &'a [f32],
     grade: f32,
-    /// The most metres of cut or fill.
-    earthwork: f32,
+    effort: Effort,
     step: f32,
     goal: [f32; 2],
     states: Vec<State>,
@@ -59,7 +69,7 @@ struct Search<'a> {
 }
 
 /// The points of a road within a grade, if one is found.
-pub(super) fn way(terrain: &Terrain, guide: &[f32], grade: f32, earthwork: f32) -> Option<Vec<Point>> {
+pub(super) fn way(terrain: &Terrain, guide: &[f32], grade: f32, effort: Effort) -> Option<Vec<Point>> {
     let Terrain { sheet, ends, beaten, .. } = terrain;
     let step = math::max(math::max(STEP, 2.0 * terrain.width), sheet.grid.pitch() / 2.0);
     // A step always leaves its square.
@@ -73,7 +83,7 @@ pub(super) fn way(terrain: &Terrain, guide: &[f32], grade: f32, earthwork: f32) 
         terrain,
         guide,
         grade,
-        earthwork,
+        effort,
         step,
         goal,
         states: vec![first],
@@ -84,9 +94,9 @@ pub(super) fn way(terrain: &Terrain, guide: &[f32], grade: f32, earthwork: f32) 
     let last = search.run()?;
     let mut states = Vec::from_iter(search.ancestors(last).copied());
     states.reverse();
-    let mut points = Vec::from_iter(eased(&states).into_iter().map(|place| sheet.point(place)));
-    (points[0], points[states.len() - 1]) = (ends[0].at, ends[1].at);
-    Some(points)
+    let places = halved(&eased(&states));
+    let between = places[1..places.len() - 1].iter().map(|&place| sheet.point(place));
+    Some([ends[0].at].into_iter().chain(between).chain([ends[1].at]).collect())
 }
 
 impl Search<'_> {
@@ -95,7 +105,7 @@ impl Search<'_> {
         let arcs = Vec::from_iter(
             (0..HEADINGS).map(|n| n as f32 * TAU / HEADINGS as f32).map(|it| [math::cos(it), math::sin(it)]),
         );
-        let mut left = MOST_STATES;
+        let mut left = self.effort.states;
         while let Some(Reverse((_, n))) = self.queue.pop().filter(|_| left > 0) {
             let (n, state) = (n as usize, self.states[n as usize]);
             if state.place == self.goal {
@@ -161,20 +171,19 @@ impl Search<'_> {
         let pinned =
             if is_last { Some(ends[1].height) } else { site.or(met.and_then(|mark| beaten.marks[mark].height)) };
         let is_following = mark.is_some() && from.mark.is_some();
-        // The road that it follows has used all of the grade. A landing takes up some of the step that reaches it.
-        let rise = run
-            * self.grade
-            * if is_following {
-                1.15
-            } else if pinned.is_some() {
-                0.6
-            } else {
-                1.0
-            };
+        let rise = match pinned {
+            // The road that it follows has used all of the grade, and bends between its marks.
+            Some(_) if is_following => 1.08 * run * self.grade / self.effort.share,
+            // A landing takes up some of the step that reaches it.
+            Some(_) => 0.6 * run * self.grade,
+            None => run * self.grade,
+        };
         next.height = math::clamp(pinned.unwrap_or(ground), from.height - rise, from.height + rise);
         let off = if pinned.is_some() { 0.0 } else { (next.height - ground).abs() };
-        (pinned.is_none_or(|pin| pin == next.height) && off <= self.earthwork).then_some(())?;
+        (pinned.is_none_or(|pin| pin == next.height) && off <= self.effort.earthwork).then_some(())?;
 
+        let is_in_river = cell.of(&sheet.water_distance) < sheet.grid.pitch() / 2.0 && pinned.is_none();
+        (!is_in_river || next.height > math::min(cell.of(&sheet.water_level) + 1.0, ground - 0.5)).then_some(())?;
         next.lag = match off {
             ..2.0 => 0,
             ..6.0 => 1,
@@ -193,7 +202,7 @@ impl Search<'_> {
         next.cost += run * (rate + 0.12 * off + 0.025 * off * off) + bends;
         // Whatever it lags behind the ground, it has yet to climb or to descend.
         let rest = if is_last { 0.0 } else { rest + off / self.grade * math::min(cell.of(&self.terrain.costs), 4.0) };
-        self.queue.push(Reverse(((next.cost + HASTE * rest).to_bits(), self.states.len() as u32)));
+        self.queue.push(Reverse(((next.cost + self.effort.haste * rest).to_bits(), self.states.len() as u32)));
         self.states.push(next);
         Some(())
     }
@@ -229,6 +238,18 @@ fn eased(states: &[State]) -> Vec<[f32; 2]> {
         }
     }
     places
+}
+
+/// The places with one more on the curve between each two, by the four-point rule. A road through points that turn
+/// sharply does most of its turning at them.
+fn halved(places: &[[f32; 2]]) -> Vec<[f32; 2]> {
+    let mut all = places[..2].to_vec();
+    for four in places.windows(4) {
+        let middle = [0, 1].map(|axis| (9.0 * (four[1][axis] + four[2][axis]) - four[0][axis] - four[3][axis]) / 16.0);
+        all.extend((distance(four[1], four[2]) > STEP / 2.0).then_some(middle).into_iter().chain([four[2]]));
+    }
+    all.extend(places.last().filter(|_| places.len() > 2));
+    all
 }
 
 fn heading(from: [f32; 2], to: [f32; 2]) -> i32 {

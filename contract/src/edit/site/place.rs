@@ -15,7 +15,7 @@ const REACHES: [f32; 4] = [2100.0, 6000.0, 20_000.0, 80_000.0];
 /// So many of the best places on a sheet are tried on the true ground.
 const TRIED: usize = 24;
 /// Land that is steeper than this does not join two places.
-const CLIFF: f32 = 1.0;
+const CLIFF: f32 = 0.6;
 
 pub(super) fn find(plan: &SitePlan, setting: &Setting) -> Result<Pad, EditError> {
     let placed = setting.sites().map(|pad| (pad.site.at, pad.site.radius));

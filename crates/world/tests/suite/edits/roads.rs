@@ -49,7 +49,8 @@ pub(super) fn assert_drivable(terrain: &Terrain, road: &SurveyedRoad, grade: f32
     for point in road.line.iter().filter(|point| world.contains(point.at.chunk())) {
         let deck = world.crossings().find_map(|crossing| crossing.height_at(point.at));
         let top = math::max(ground(terrain, point.at), deck.unwrap_or(f32::MIN));
-        assert!((top - point.height).abs() < 0.45, "{top} m at {point:?}");
+        // The ground rounds off each change of grade.
+        assert!((top - point.height).abs() < 0.3 + grade, "{top} m at {point:?}");
     }
 }
 
@@ -66,11 +67,16 @@ fn roads_that_meet_or_cross_share_a_height_in_either_order() {
         road("[[200, 10], [200, 250]]", "grade = 0.2"),
         road("[[150, 10], { at = [150, 128], height = 34 }, [150, 250]]", "grade = 0.2"),
     ];
-    for (contract, other) in [1, 2].into_iter().flat_map(|contract| others.iter().map(move |it| (contract, it))) {
-        for [first, second] in [[&climb, other], [other, &climb]] {
-            let terrain = Terrain::new(loaded(&format!("contract = {contract}\n{SLOPE}{first}{second}")));
+    let edit = |table: &str| loaded(&format!("{SLOPE}{table}")).edits().iter().next().unwrap().1.clone();
+    for land in [1, 2].map(|contract| loaded(&format!("contract = {contract}\n{SLOPE}"))) {
+        for pair in others.iter().flat_map(|other| [[&climb, other], [other, &climb]]) {
+            let mut world = land.clone();
+            for table in pair {
+                world.add_edit(edit(table)).unwrap();
+            }
+            assert!(!world.warnings().iter().any(|it| matches!(it, Warning::Unmet { .. })));
+            let terrain = Terrain::new(world);
             terrain.world().roads().for_each(|road| assert_drivable(&terrain, road, road.grade));
-            assert!(!terrain.world().warnings().iter().any(|it| matches!(it, Warning::Unmet { .. })));
         }
     }
 }

@@ -30,13 +30,17 @@ fn assert_level_dry_and_clear(terrain: &Terrain, site: &SurveyedSite) {
 
 #[test]
 fn a_site_is_level_dry_and_clear_on_any_kit() {
-    for kit in seamkit_kits::bundled().iter() {
-        let land =
-            "contract = 2\npitch = 2\nrivers = 0\nelevation = { heights = [[6, 14]], spacing = 192, origin = [0, 0] }";
-        let block = format!("block = [{{ kit = '{}', at = [0, 0], size = 3 }}]", kit.name());
-        let terrain = Terrain::new(loaded(&format!("{land}\n{block}\nsite = [{{ name = 'a', at = [90, 100] }}]")));
-        assert_level_dry_and_clear(&terrain, terrain.world().sites().next().unwrap());
+    let mut text =
+        "contract = 2\npitch = 2\nrivers = 0\nelevation = { heights = [[6, 14]], spacing = 512, origin = [0, 0] }\n"
+            .to_owned();
+    for (n, kit) in seamkit_kits::bundled().iter().map(|kit| kit.name()).enumerate() {
+        let (x, z) = (n % 4 * 2, n / 4 * 2);
+        text += &format!("[[block]]\nkit = '{kit}'\nat = [{x}, {z}]\nsize = 2\n");
+        text += &format!("[[site]]\nname = '{kit}'\nat = [{}, {}]\n", 64 * x + 60, 64 * z + 70);
     }
+    let terrain = Terrain::new(loaded(&text));
+    assert_eq!(terrain.world().sites().count(), seamkit_kits::bundled().iter().count());
+    terrain.world().sites().for_each(|site| assert_level_dry_and_clear(&terrain, site));
 }
 
 #[test]
@@ -87,6 +91,8 @@ fn a_world_is_the_same_from_its_file_or_from_calls_in_any_order_and_saves_only_i
     let places = "site = [{ name = 'a', at = [60, 120] }]\nroute = [{ between = ['a', [600, 120]] }]\n";
     assert_eq!(loaded(land).add_route(&Route::new(["a", "b"])).unwrap_err().name, "between");
 
+    assert_eq!(super::forest(1).add_site(SitePlan::new("a")).unwrap_err().name, "contract");
+
     let (mut world, mut site) = (loaded(text), SitePlan::new("a"));
     site.at = Some(Point::new(60.0, 120.0));
     world.add_site(site).unwrap();
@@ -132,7 +138,7 @@ fn what_cannot_be_built_is_refused_with_its_line_and_the_way_out() {
 /// Three sites that are found, and a route through them, on 4 km of eroded land.
 fn villages(seed: u32, layout: &str) -> World {
     let sites = "site = [{ name = 'a' }, { name = 'b' }, { name = 'c' }]\nroute = [{ between = ['a', 'b', 'c', 'a'] }]";
-    let world = loaded(&format!("contract = 2\nseed = {seed}\npitch = 4\n{layout}\n{sites}"));
+    let world = loaded(&format!("contract = 2\nseed = {seed}\npitch = 2\n{layout}\n{sites}"));
     let terrain = Terrain::new(world.clone());
     world.sites().for_each(|site| assert_level_dry_and_clear(&terrain, site));
     world.roads().for_each(|road| assert_drivable(&terrain, road, 0.125));
