@@ -56,7 +56,8 @@ describe("the module in Node", () => {
     const pinned = require("../../../digests/pinned.json");
     assert.ok(pinned.length > 2 * seamkit.kits.length);
     const read = (file) => fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file));
-    const files = { "hill.r16": read("hill.r16"), "coast.asc": read("coast.asc"), "ridges.kit": read("ridges.kit") };
+    const names = ["hill.r16", "coast.asc", "painted.png", "ridges.kit"];
+    const files = Object.fromEntries(names.map((name) => [name, read(name)]));
     for (const { name, world: lines, file, digests: expected } of pinned) {
       const world = seamkit.world(file ? `${read(file)}` : lines.join("\n"), { files });
       assert.deepEqual(digests(world.chunks().map(([x, z]) => world.chunk(x, z))), expected, name);
