@@ -70,7 +70,7 @@ impl Junctions {
                     self.conflict.get_or_insert(EditError::new("points", value, expected));
                 }
                 None => {
-                    stations.filter(|&n| given[n].is_none()).for_each(|n| self.pins[n] = self.pins[n].or(heights[n]))
+                    stations.filter(|&n| given[n].is_none()).for_each(|n| self.pins[n] = self.pins[n].or(heights[n]));
                 }
             }
         }

@@ -70,7 +70,9 @@ impl Edits {
             error.value = format!("{} in {subject}, which this changes", error.value);
         }
         for id in ids {
-            self.index_of(id).map(|place| self.take(place));
+            if let Some(place) = self.index_of(id) {
+                self.take(place);
+            }
         }
         self.settle(ground);
         Err(error)

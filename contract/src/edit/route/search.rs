@@ -95,7 +95,10 @@ pub(super) fn way(terrain: &Terrain, guide: &[f32], grade: f32, effort: Effort) 
     let mut states = Vec::from_iter(search.ancestors(last).copied());
     states.reverse();
     let places = halved(&eased(&states));
-    let between = places[1..places.len() - 1].iter().map(|&place| sheet.point(place));
+    // This spreads a turn evenly over the old places and the new.
+    let blurred =
+        |three: &[[f32; 2]]| [0, 1].map(|axis| (three[0][axis] + 2.0 * three[1][axis] + three[2][axis]) / 4.0);
+    let between = places.windows(3).map(|three| sheet.point(blurred(three)));
     Some([ends[0].at].into_iter().chain(between).chain([ends[1].at]).collect())
 }
 
@@ -227,12 +230,14 @@ impl Search<'_> {
     }
 }
 
-/// The places of a way, with the corners between its arcs eased. Taubin's two passes do that and shrink no bend.
+/// The places of a way, with the corners between its arcs eased. Taubin's two passes do that and shrink no wide bend.
 fn eased(states: &[State]) -> Vec<[f32; 2]> {
     let mut places = Vec::from_iter(states.iter().map(|state| state.place));
+    // A hairpin would come out tighter.
+    let is_loose = |n: usize| states[n].mark.is_none() && states[n..].iter().take(3).all(|it| it.turn.abs() < 6);
     for pull in [0.5, -0.52].repeat(4) {
         let before = places.clone();
-        for n in (1..places.len() - 1).filter(|&n| states[n].mark.is_none()) {
+        for n in (1..places.len() - 1).filter(|&n| is_loose(n)) {
             let middle = |axis: usize| (before[n - 1][axis] + before[n + 1][axis]) / 2.0;
             places[n] = [0, 1].map(|axis| before[n][axis] + pull * (middle(axis) - before[n][axis]));
         }

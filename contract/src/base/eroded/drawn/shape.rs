@@ -114,7 +114,9 @@ impl Setting {
             let ribs =
                 |size: f32| batch.noise(self.seed.named("ribs"), size).map(|noise| ramp(noise.abs(), 0.75, -0.25));
             let ribs = ribs(0.42 * size) * 0.62 + ribs(math::max(0.17 * size, 30.0)) * 0.38;
-            let lean = inside.zip3(&full, &ribs, |t, full, rib| mix(t * t * mix(0.35, 1.0, t), full, math::max(rib * t, ramp(t, 0.82, 1.05))));
+            let lean = inside.zip3(&full, &ribs, |t, full, rib| {
+                mix(t * t * mix(0.35, 1.0, t), full, math::max(rib * t, ramp(t, 0.82, 1.05)))
+            });
             // Gentle flanks, as under a pass, are cut less.
             let lean = full
                 .mix(&lean, &rise.zip(spread, |rise, run| mix(0.3, 1.0, ramp(rise / math::max(run, 1.0), 0.2, 0.55))));

@@ -62,7 +62,8 @@ fn a_route_climbs_by_round_switchbacks_within_its_grade() {
     for bend in road.line.windows(7) {
         let [a, b] = [bend[3].at.relative_to(bend[0].at), bend[6].at.relative_to(bend[3].at)];
         let turn = math::angle(a[0] * b[0] + a[1] * b[1], a[0] * b[1] - a[1] * b[0]).abs();
-        assert!(turn < math::length(a[0], a[1]) / 7.0, "a radius under 7 m at {}", bend[3].at);
+        let radius = (math::length(a[0], a[1]) + math::length(b[0], b[1])) / 2.0 / turn;
+        assert!(radius > 7.0, "a radius of {radius} m at {}", bend[3].at);
     }
 }
 
