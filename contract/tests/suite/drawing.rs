@@ -82,8 +82,8 @@ proptest! {
         for (x, z, radius) in LAKES {
             prop_assert!(ring(origin.offset(x, z), 0.55 * radius).all(|it| base.water_distance_at(it) < 0.0));
         }
-        let dry = [0.0, 0.4, 0.7, 1.0].iter().flat_map(|share| ring(origin.offset(DRY.0, DRY.1), share * DRY.2));
-        prop_assert_eq!(dry.filter(|&it| base.water_distance_at(it) < 8.0).next(), None);
+        let mut dry = [0.0, 0.4, 0.7, 1.0].iter().flat_map(|share| ring(origin.offset(DRY.0, DRY.1), share * DRY.2));
+        prop_assert_eq!(dry.find(|&it| base.water_distance_at(it) < 8.0), None);
         Network::of(&base, first.offset(-6, -6), 62).holds(&base)?;
     }
 }

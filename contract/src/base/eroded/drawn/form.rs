@@ -122,6 +122,29 @@ impl Form {
         self.box_meets(batch.origin, bounds) && (self.is_closed || self.pieces().any(is_near))
     }
 
+    /// Whether the ground that it shapes may come within so many metres of the ground that another does.
+    pub(super) fn comes_near(&self, other: &Form, metres: f32) -> bool {
+        let is_near = |a: &Form, b: &Form| {
+            let ring = b.is_closed.then(|| Figure::Outline(b.stations.iter().map(|it| it.point).collect()));
+            let is_inside = ring.is_some_and(|ring| ring.distance(a.stations[0].point) < 0.0);
+            is_inside
+                || a.stations.iter().any(|station| {
+                    let reach = station.reach() + metres - 2.0 * KNOWN;
+                    b.box_meets(station.point, [[-reach - KNOWN, reach + KNOWN]; 2])
+                        && b.pieces().any(|[from, to]| {
+                            let segment = Segment::new(
+                                from.point.relative_to(station.point),
+                                to.point.relative_to(station.point),
+                            );
+                            segment.nearest(0.0, 0.0).0.sqrt() < reach + math::max(from.reach(), to.reach())
+                        })
+                })
+        };
+        // Two long sides of figures can cross with no corner of either near the other.
+        let is_figure = |form: &Form| !form.is_water() && form.kind != Kind::Ridge && form.stations.len() > 1;
+        (is_figure(self) && is_figure(other)) || is_near(self, other) || is_near(other, self)
+    }
+
     fn box_meets(&self, origin: Point, bounds: [[f32; 2]; 2]) -> bool {
         let [low, high] = self.bounds.map(|corner| corner.relative_to(origin));
         (0..2).all(|axis| low[axis] <= bounds[axis][1] && high[axis] >= bounds[axis][0])

@@ -26,6 +26,9 @@ use crate::toolbox::math;
 /// Streams end this many metres inside the shore of a drawn lake.
 const OFFSHORE: f32 = 7.0;
 
+/// Forms that shape no ground within this many metres of each other have nothing to do with each other.
+const APART: f32 = 130.0;
+
 pub(super) struct Inset {
     pub forms: Arc<[Form]>,
     /// The stretches of their rivers, each with the chunk that owns it.
@@ -56,7 +59,7 @@ impl Inset {
         let meet = |a: &Form, b: &Form| {
             let gap = margin(a) + margin(b);
             let reaches = |a: &Form, b: &Form| b.bounds[1].relative_to(a.bounds[0]).iter().all(|&it| it >= -gap);
-            reaches(a, b) && reaches(b, a)
+            reaches(a, b) && reaches(b, a) && a.comes_near(b, gap + APART)
         };
         // Each form is named after the first that it is joined to.
         let mut names = Vec::from_iter(0..forms.len());
