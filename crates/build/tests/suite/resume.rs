@@ -373,3 +373,19 @@ fn a_cache_key_knows_of_kin_and_of_far_transitions() {
     assert!((0..4).any(|row| wide[12 * row + 5].1 != narrow[12 * row + 5].1));
     assert_eq!(own[11].0, kin[11].0);
 }
+
+#[test]
+fn an_editors_key_changes_wherever_a_drawing_does_and_not_far_from_it() {
+    let world = |x: u32| {
+        let land = "elevation = { heights = [[60, 70], [-9, -9]], spacing = 3000 }\nauto = { size = [48, 6], kits = ['forest'] }";
+        let text =
+            format!("contract = 2\npitch = 4\n{land}\nrange = [{{ points = [{{ at = [{x}, 0], height = 130 }}] }}]");
+        let world = World::from_toml(&text, "w.toml", &seamkit_kits::bundled()).unwrap();
+        let keys = seamkit_build::CacheKeys::new(&world, None);
+        Vec::from_iter(world.chunks().map(|pos| (keys.chunk_in_editor(&world, pos), world.chunk(pos).unwrap())))
+    };
+    let (before, after) = (world(900), world(960));
+    assert!(before.iter().zip(&after).all(|(a, b)| a.0 != b.0 || a.1 == b.1));
+    assert!(before.iter().zip(&after).any(|(a, b)| a.1 != b.1));
+    assert!(before.iter().zip(&after).filter(|(a, b)| a.0 == b.0).count() > before.len() / 3);
+}

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod cost;
+mod drawing;
 mod edits;
 mod imported;
 mod layouts;

@@ -1,0 +1,99 @@
+//! The tables of drawn geography, and worlds that are loaded again after a change to them.
+
+use seamkit_contract::{ChunkPos, Point};
+use seamkit_world::{FileError, World};
+
+const DRAWN: &str = r#"contract = 2
+pitch = 4
+elevation = { heights = [[30, 34], [-12, -14]], spacing = 900, origin = [0, 0] }
+auto = { at = [0, 0], size = 12, kits = ["grassland", "seabed"] }
+
+[[range]]
+width = 260
+points = [{ at = [150, 120], height = 120 }, { at = [420, 110], height = 90 }]
+
+[[river]]
+points = [[260, 270], [280, 400], [260, 760]]
+
+[[lake]]
+at = [280, 400]
+radius = 40
+"#;
+
+fn load(text: &str) -> Result<World, FileError> {
+    World::from_toml(text, "w.toml", &seamkit_kits::bundled())
+}
+
+#[test]
+fn an_error_has_the_line_of_the_point_or_the_table_at_fault() {
+    let line_of = |text: &str, part: &str| text[..text.find(part).unwrap()].lines().count().max(1);
+    for (text, at, message) in [
+        (
+            DRAWN.replace("[[260, 270],", "[[140, -60],\n  [150, 120],\n"),
+            "[150, 120],\n",
+            "river 1 would have to climb",
+        ),
+        (DRAWN.replace("[280, 400], [260, 760]", "\n  [260, 270.5]"), "[260, 270.5]", "two points within 1 m"),
+        (format!("{DRAWN}[[lake]]\nradius = 30\nat = [300, 420]"), "[300, 420]", "lake 2 touches lake 1"),
+        (format!("{DRAWN}level = -3"), "-3", "lake 1 has a `level` of -3 m"),
+        (format!("{DRAWN}[[site]]\nname = 'mill'\nat = [281, 401]"), "[281, 401]", "mill"),
+        (DRAWN.replace("{ at = [420, 110], height = 90 }", "[420, 110]"), "[420, 110]", "a place and its height"),
+        (DRAWN.replace("radius = 40", "outline = [[0, 0], [9, 0], [9, 9]]"), "[[0, 0], [9", "both"),
+    ] {
+        let error = load(&text).unwrap_err();
+        assert!(error.message().contains(message) && error.help().is_some(), "{error}");
+        assert_eq!(error.position().map(|it| it.0), Some(line_of(&text, at)), "{error}");
+    }
+    assert!(load(&DRAWN.replace("[[lake]]", "[lake]")).unwrap_err().help().unwrap().contains("`[[lake]]`"));
+    assert!(load(&DRAWN.replace("contract = 2", "")).unwrap_err().message().contains("`[[range]]` needs contract 2"));
+}
+
+#[test]
+fn a_world_that_is_loaded_again_has_the_bits_of_a_fresh_one() {
+    let (kits, mut world) = (seamkit_kits::bundled(), load(DRAWN).unwrap());
+    let no_files = |_: &str| Err::<Vec<u8>, _>(std::io::Error::other("none"));
+    let changes = [("pitch = 4", "pitch = 2"), ("radius = 40", "radius = 55"), ("pitch = 4", "seed = 8")];
+    for (n, text) in changes.map(|(old, new)| DRAWN.replace(old, new)).iter().enumerate() {
+        let (next, fresh) = (world.reloaded(text, "w.toml", &kits, &no_files).unwrap(), load(text).unwrap());
+        assert_eq!(std::ptr::eq(next.base(), world.base()), n == 0);
+        for pos in [ChunkPos::new(2, 2), ChunkPos::new(4, 6), ChunkPos::new(5, 6)] {
+            assert!(next.chunk(pos).unwrap() == fresh.chunk(pos).unwrap(), "{pos} of change {n}");
+        }
+        world = next;
+    }
+}
+
+#[test]
+fn on_noise_a_zone_and_a_site_make_their_own_land() {
+    let endless = "contract = 2\nseed = 2\npitch = 4\nauto = { size = 'endless', kits = ['seabed', 'forest'] }\n";
+    let drawn =
+        "zone = [{ kit = 'desert', at = [2000, 3000], radius = 200 }]\nsite = [{ name = 'isle', at = [500, 3000] }]";
+    let [plain, drawn] = [endless.into(), format!("{endless}{drawn}")].map(|text| load(&text).unwrap());
+    for point in [Point::new(2000.0, 3000.0), Point::new(500.0, 3000.0)] {
+        assert!(plain.base().height_at(point) < 0 && drawn.base().height_at(point) > 1, "{point}");
+    }
+    let far = ChunkPos::new(90, 47);
+    assert!(plain.chunk(far).unwrap() == drawn.chunk(far).unwrap());
+}
+
+#[test]
+fn a_map_has_no_lake_and_no_peak_that_was_not_drawn() {
+    let rows = "FFFFFF\\nFAAAAF\\nFAAAAF\\nFFFFFF\\nFFFFFF\\n~~~~~~";
+    let map =
+        format!("map = {{ cell = 7, rows = \"{rows}\", legend = {{ F = 'forest', A = 'alpine', '~' = 'reef' }} }}");
+    let range = "range = [{ width = 700, points = [{ at = [1300, 900], height = 260 }] }]";
+    let highest = |text: String| {
+        let grid = load(&text).unwrap().derived_elevation().unwrap();
+        let rows = Vec::from_iter(grid.rows());
+        // No height lies far under all those round it.
+        for (i, j) in (2..rows.len() - 2).flat_map(|j| (2..rows[0].len() - 2).map(move |i| (i, j))) {
+            let ring = (0..25).filter(|n| n % 5 % 4 == 0 || n / 5 % 4 == 0).map(|n| rows[j + n / 5 - 2][i + n % 5 - 2]);
+            assert!(rows[j][i] <= 0.0 || ring.fold(f32::MAX, f32::min) - rows[j][i] < 3.0, "a hollow at {i}, {j}");
+        }
+        rows.concat().into_iter().fold(0.0, f32::max)
+    };
+    for seed in 1..4 {
+        let own = format!("contract = 2\nseed = {seed}\n{map}\n");
+        assert!(highest(own.clone()) > 300.0 && highest(own + range) < 200.0);
+    }
+}
