@@ -54,11 +54,17 @@ mod version;
 mod window;
 
 #[cfg(not(seamkit_slim))]
-pub use base::*;
+pub use base::{
+    Base, BaseError, BaseSettings, Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver,
+    Elevation, ElevationGrid, Figure, Geography, LakeSamples, Land, RiverPoint, Rivers, drawing_limits, drawn_near,
+};
 #[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
-pub use chunk::*;
+pub use chunk::{
+    Blend, Chunk, ChunkSettings, DensityMap, FarTile, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint,
+    paint_reach,
+};
 #[cfg(not(seamkit_slim))]
 pub use chunk_noise::noise_by_chunk;
 #[cfg(not(seamkit_slim))]
@@ -66,7 +72,11 @@ pub use clearing::Clearing;
 pub use climate::{SNOW_LINE, TREE_LINE};
 pub use colour::{Colour, rgb};
 #[cfg(not(seamkit_slim))]
-pub use edit::*;
+pub use edit::{
+    Blocks, Brush, BrushShape, Crossing, CrossingKind, Edit, EditError, EditId, Edits, Road, RoadPoint, Route,
+    SitePlan, Stamp, Stop, Subject, SurveyedRoad, SurveyedSite, Unedited, Unmet, Waypoint, add_edit, add_route,
+    add_site, chunks_changed_by, refit, replan, resurvey, unmet,
+};
 pub use fault::{Fault, FaultKind, open_edge};
 pub use field::Field;
 /// The crate of [`Height`] and [`Coordinate`].

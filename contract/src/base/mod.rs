@@ -28,8 +28,7 @@ pub(crate) use coarse::Coarse;
 pub use drawing::{Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Figure, drawing_limits};
 pub use geography::Geography;
 pub use heightmap::ElevationGrid;
-#[allow(unused_imports)]
-pub use lakes::*;
+pub use lakes::LakeSamples;
 pub use settings::{BaseError, BaseSettings, Elevation, Land, Rivers};
 pub use water::RiverPoint;
 

@@ -23,7 +23,11 @@ mod world;
 pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, SquareWater, atlas_by};
 pub use bare::bare_block;
 pub use error::{ChunkError, TooManyChunks, WorldError};
-pub use file::*;
+pub use file::{
+    Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
+    OpenKit, Pinning, SavedEdits, Setting, TableList, TextTable, TextValue, WorldText, elevation_table, find_kit,
+    grammar, is_world_path, kits_of_world, load_with_files, set_knob,
+};
 pub use height_range::HeightRangeError;
 #[cfg(feature = "images")]
 pub use import::{Decoder, world_from_toml};

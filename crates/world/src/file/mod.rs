@@ -52,7 +52,9 @@ use self::problem::Problem;
 pub(crate) use self::provenance::Provenance;
 use self::source::Source;
 use self::values::SeedValue;
-pub use self::world_text::*;
+pub use self::world_text::{
+    Conflict, Entry, EntryId, Merged, Pinning, Setting, TableList, TextTable, TextValue, WorldText,
+};
 use crate::world::World;
 
 /// The seed of a world that names none.

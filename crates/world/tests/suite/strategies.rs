@@ -154,7 +154,7 @@ fn restyled(kit: &Recipe) -> Recipe {
 /// A world of either kind.
 #[derive(Clone, Debug)]
 pub(crate) enum Plan {
-    Quartet(Quartet),
+    Quartet(Box<Quartet>),
     Drawing(Drawing),
 }
 
@@ -169,8 +169,8 @@ impl Plan {
 
 pub(crate) fn plan() -> impl Strategy<Value = Plan> {
     prop_oneof![
-        quartet().prop_map(Plan::Quartet),
-        edited_quartet().prop_map(Plan::Quartet),
+        quartet().prop_map(|it| Plan::Quartet(it.into())),
+        edited_quartet().prop_map(|it| Plan::Quartet(it.into())),
         contract().prop_flat_map(drawing).prop_map(Plan::Drawing)
     ]
 }
