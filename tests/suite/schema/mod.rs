@@ -76,9 +76,14 @@ fn a_key_is_required_just_where_the_parser_needs_it() {
         let required = BTreeSet::from_iter(names(&shape["required"]).into_iter().chain(either));
         for key in keys(&shape).into_iter().filter(|key| !of_the_file(&name, key)) {
             let mut users = places.iter().filter(|place| place.value().get(&key).is_some());
+            // As a circle's `at` needs its `radius`.
+            let is_needed = users.clone().all(|place| {
+                let mut rules = shape["dependencies"].as_object().into_iter().flatten();
+                rules.any(|(other, needs)| place.value().get(other).is_some() && names(needs).contains(&key))
+            });
             let optional =
                 users.any(|place| place.changed(|it| drop(it.as_object_mut().unwrap().remove(&key))).is_ok());
-            assert_ne!(optional, required.contains(&key), "{name}.{key}");
+            assert_ne!(optional, required.contains(&key) || is_needed, "{name}.{key}");
         }
     }
 }

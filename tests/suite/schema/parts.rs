@@ -81,7 +81,12 @@ fn parts_of(name: &str, shape: &Json, places: &[Place]) -> Vec<Part> {
             let keys = then["propertyNames"]["enum"].as_array().unwrap();
             shape["properties"].as_object_mut().unwrap().retain(|key, _| keys.iter().any(|own| own == key));
             shape["required"].as_array_mut().unwrap().extend(then["required"].as_array().unwrap().clone());
-            (shape["oneOf"], shape["then"]) = (then["oneOf"].clone(), Json::Null);
+            for (key, only) in then["properties"].as_object().into_iter().flatten() {
+                shape["properties"][key] = only.clone();
+            }
+            let rules = [then].into_iter().chain(then["allOf"].as_array().into_iter().flatten());
+            shape["oneOf"] = rules.flat_map(|rule| rule["oneOf"].as_array().into_iter().flatten().cloned()).collect();
+            shape["then"] = Json::Null;
             parts_of(&format!("{name}.{}", kind.as_str().unwrap()), &shape, &only(&|edit| edit["kind"] == *kind))
         };
         return rules.iter().flat_map(of_kind).collect();

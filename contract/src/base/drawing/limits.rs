@@ -30,7 +30,7 @@ pub mod drawing_limits {
     pub const LAKE_RADIUS: RangeInclusive<f32> = 15.0..=10_000.0;
     /// The radius of any other area, in metres.
     pub const RADIUS: RangeInclusive<f32> = 0.25..=25_000.0;
-    /// The most metres of crests and rivers, in all.
+    /// The most metres of crests and rivers in all, and of any one outline.
     pub const LENGTH: f32 = 300_000.0;
     /// The most square metres under ranges, lakes and areas, in all.
     pub const COVER: f32 = 2.5e9;
@@ -130,6 +130,10 @@ fn line(
             return refuse(what, "remove one, or move it; places are in metres, not chunks");
         }
         length += math::length(x, z);
+        if length > LENGTH {
+            let what = format!("is {:.0} km long at {point}, and the limit is {} km", length / 1e3, LENGTH / 1e3);
+            return refuse(what, "move that point, or draw less; places are in metres");
+        }
     }
     Ok(length)
 }

@@ -107,6 +107,13 @@ impl Given {
         math::max(math::max(-x, x - width), math::max(-z, z - depth))
     }
 
+    /// Whether a box of metres from `origin` lies well beyond its nodes, where no water runs and nothing is eroded.
+    pub(super) fn is_untouched(&self, origin: Point, bounds: [[f32; 2]; 2]) -> bool {
+        let (own, other) = (self.nodes.grown(4), Nodes::covering(self.nodes.spacing, origin, bounds));
+        let ends = |nodes: Nodes| [nodes.first[0] + nodes.width as i32, nodes.first[1] + nodes.depth as i32];
+        (0..2).any(|axis| other.first[axis] > ends(own)[axis] || own.first[axis] > ends(other)[axis])
+    }
+
     pub(super) fn heights(&self, batch: &Batch) -> Field {
         batch.x.zip(&batch.z, |x, z| self.height(batch.origin.offset(x, z)))
     }

@@ -4,6 +4,7 @@ use super::courses::LONGEST_PIECE;
 use super::erosion::Erosion;
 use super::level::{Kind, valleys_near};
 use super::nodes::Nodes;
+use super::source::Source;
 use super::valley::{Basin, Valley};
 use crate::base::batch::Batch;
 use crate::base::cache::Key;
@@ -58,6 +59,9 @@ impl Erosion {
     pub(super) fn each_river(&self, warped: &Batch, margin: f32, visit: &mut dyn FnMut(&Valley, &[RiverPoint])) {
         // The warp can stretch a margin, and a larger river's twist can carry a stream.
         let bounds = warped.bounds(2.0 * margin + 0.6 * self.widest_twist());
+        if matches!(&self.source, Source::Given(given) if given.is_untouched(warped.origin, bounds)) {
+            return;
+        }
         let nodes = Nodes::covering(self.levels[self.wet_levels - 1].spacing, warped.origin, bounds);
         let tiles = self.tiles_near(0..self.wet_levels, nodes, 0.0);
         for valley in valleys_near(&tiles, Kind::Watered, warped.origin, bounds, 0.0) {

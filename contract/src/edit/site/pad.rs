@@ -59,7 +59,7 @@ impl Pad {
             return refuse(format!("at least {least} m from the middle of the site \"{}\"", excerpt(&site.name)));
         }
         let sea = base.sea_level().map_or(f32::MIN, metres);
-        if plan.level.is_none() && metres(base.height_at(at)) < sea {
+        if plan.level.is_none() && metres(base.height_at(at)) < sea && base.water_level_at(at) == base.sea_level() {
             return refuse("on land, and this is in the sea".into());
         }
         let [x, z] = at.ticks();

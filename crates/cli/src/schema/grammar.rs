@@ -112,7 +112,16 @@ fn list(item: &Form, least: usize, most: usize) -> Json {
 
 fn with_rule(mut schema: Json, rule: &Rule) -> Json {
     match rule {
-        Rule::OneOf { keys, .. } => schema["oneOf"] = keys.iter().map(|key| json!({ "required": [key] })).collect(),
+        Rule::OneOf { keys, .. } => {
+            let one_of = keys.iter().map(|key| json!({ "required": [key] })).collect();
+            if schema["oneOf"].is_null() {
+                schema["oneOf"] = one_of;
+            } else {
+                let earlier = schema["allOf"].as_array().cloned().unwrap_or_default();
+                schema["allOf"] = earlier.into_iter().chain([json!({ "oneOf": one_of })]).collect();
+            }
+        }
+        Rule::Only { key, form: only } => schema["properties"][key] = form(only),
         Rule::NotBoth { keys, .. } => {
             let earlier = schema["not"]["anyOf"].as_array().cloned().unwrap_or_default();
             schema["not"]["anyOf"] = earlier.into_iter().chain([json!({ "required": keys })]).collect();

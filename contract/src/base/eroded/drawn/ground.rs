@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::form::{FAR, Form};
+use super::form::Form;
 use super::shape::{Setting, Shaped};
+use super::survey::natural_land;
 use crate::base::batch::Batch;
 use crate::base::cache::{Cache, Key};
 use crate::base::eroded::erosion::Erosion;
 use crate::base::eroded::geology::Geology;
 use crate::base::eroded::nodes::Nodes;
-use crate::base::eroded::sampler::Sampler;
+
 use crate::base::eroded::solve::SEA_DEPTH;
-use crate::base::eroded::tile::{Plane, Tile};
+use crate::base::eroded::tile::{FAR_FROM_COAST, Plane, Tile};
 use crate::field::Field;
 use crate::toolbox::math::{self, ramp};
 
@@ -89,12 +90,10 @@ impl DrawnGround {
 
     fn square(&self, nodes: Nodes) -> [Vec<f32>; PLANES] {
         let batch = Batch::of(&Vec::from_iter((0..nodes.len()).map(|n| nodes.point(nodes.key(n)))));
-        let level = self.natural.level_for(nodes.spacing);
-        let sampler = Sampler::new(&self.natural, level, &self.natural.warp.apply(&batch));
-        let natural = sampler.ground(&batch);
+        let (natural, sampler) = natural_land(&self.natural, &batch, nodes.spacing);
         let Shaped { ground, depth, relief, steepness, rock, valley, dry, .. } =
             self.setting.shape(&self.forms, &batch, natural.clone());
-        let (dry, coast) = (dry.clamp(-FAR, FAR), sampler.plane(Plane::Coast));
+        let coast = sampler.map_or(Field::constant(nodes.len(), FAR_FROM_COAST), |it| it.plane(Plane::Coast));
         [natural, ground, depth, relief, steepness, rock, valley, dry, coast].map(|plane| plane.to_vec())
     }
 }

@@ -10,6 +10,7 @@ use crate::base::cache::Key;
 use crate::base::eroded::courses::INCISION;
 use crate::base::eroded::erosion::Erosion;
 use crate::base::eroded::sampler::Sampler;
+use crate::base::eroded::source::Source;
 use crate::base::water::{RiverPoint, between};
 use crate::field::Field;
 use crate::grid::Grid;
@@ -48,6 +49,18 @@ pub(super) struct Cell {
     pub away: f32,
     pub water: RiverPoint,
     pub is_lake: bool,
+}
+
+/// The natural ground at points that lie `pitch` metres apart, and a sampler of its other planes, if it has any there.
+pub(super) fn natural_land(natural: &Arc<Erosion>, batch: &Batch, pitch: f32) -> (Field, Option<Sampler>) {
+    match &natural.source {
+        // A wide form on a small grid would have its finest tiles made all over.
+        Source::Given(given) if given.is_untouched(batch.origin, batch.bounds(0.0)) => (given.heights(batch), None),
+        _ => {
+            let sampler = Sampler::new(natural, natural.level_for(pitch), &natural.warp.apply(batch));
+            (sampler.ground(batch), Some(sampler))
+        }
+    }
 }
 
 /// The middle of a cell.
@@ -127,8 +140,7 @@ impl Survey {
     }
 
     fn shaped(&self, batch: &Batch, pitch: f32) -> Shaped {
-        let sampler = Sampler::new(&self.natural, self.natural.level_for(pitch), &self.natural.warp.apply(batch));
-        self.setting.shape(&self.forms, batch, sampler.ground(batch))
+        self.setting.shape(&self.forms, batch, natural_land(&self.natural, batch, pitch).0)
     }
 
     fn cells(&self, batch: &Batch) -> Vec<Cell> {

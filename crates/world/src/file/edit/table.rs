@@ -54,7 +54,8 @@ const fn dragged(kind: Kind, required: &'static [&'static str], optional: &'stat
     };
     const ROUND: Rule =
         Rule::NotBoth { keys: ["points", "size"], help: "a stroke is round; write `radius` for `size`" };
-    TableKind { name: kind.name(), required, optional, rules: &[PLACE, SHAPE, ROUND] }
+    const LEVEL: Rule = Rule::Only { key: "points", form: &Form::List(&POINT, limits::STROKE_POINTS) };
+    TableKind { name: kind.name(), required, optional, rules: &[PLACE, SHAPE, ROUND, LEVEL] }
 }
 
 pub(super) const POINT: Form =
@@ -159,11 +160,6 @@ pub(crate) fn read(tree: &Tree<'_>, text: &str, images: &mut Images) -> Result<E
             Edit::Scatter { brush: brush(), density: required(table.density), layer }
         }
     };
-    if let Some(point) = table.waypoints().position(|point| point.height.is_some()) {
-        let written = tree.get_ref().get("points").and_then(|points| points.get_ref().get(point));
-        let problem = Problem::at(written.unwrap_or(tree).span(), "only the points of a road can have a `height`");
-        return Err(problem.help("write the point as [x, z]"));
-    }
     Ok(edit.dragged(table.waypoints().skip(1).map(|point| point.at)))
 }
 

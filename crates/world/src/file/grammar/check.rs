@@ -120,6 +120,9 @@ impl<'a> Node<'a> {
                 }
                 None => Ok(()),
             },
+            Rule::Only { key, form } => {
+                self.inner().filter(|node| node.key == key).try_for_each(|node| node.check(form))
+            }
             Rule::Kinds(_) => Ok(()),
         }
     }

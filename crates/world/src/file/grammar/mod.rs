@@ -69,6 +69,13 @@ pub enum Rule {
         /// The way out.
         help: &'static str,
     },
+    /// A key takes only some of the values that its form allows.
+    Only {
+        /// The key.
+        key: &'static str,
+        /// Those that it takes.
+        form: &'static Form,
+    },
     /// The value of its key `kind` says which of its other keys it has.
     Kinds(&'static [TableKind]),
 }
@@ -135,6 +142,7 @@ mod tests {
         let of_rule = |rule: &Rule| match rule {
             Rule::OneOf { keys, .. } => keys.to_vec(),
             Rule::NotBoth { keys, .. } => keys.to_vec(),
+            Rule::Only { key, .. } => vec![*key],
             Rule::Needs { keys, needed, .. } => [keys, &[*needed][..]].concat(),
             Rule::Kinds(kinds) => kinds.iter().flat_map(|kind| kind.keys().chain(named(kind.rules))).collect(),
         };

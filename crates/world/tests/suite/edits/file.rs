@@ -117,7 +117,7 @@ fn a_bad_edit_is_refused_with_its_line_and_its_mend() {
         ("kind = 'lower'\nat = [0, 0]\nradius = 4\ndepth = -2", 4, "`depth` is -2"),
         ("kind = 'flatten'\nat = [0, 0]\nradius = 4\nfalloff = 5", 4, "shorten"),
         ("kind = 'hole'\npoints = [[0, 0], [9, 0]]\nsize = 2", 3, "a stroke is round"),
-        ("kind = 'hole'\nradius = 2\npoints = [{ at = [0, 0], height = 1 }]", 3, "only the points of a road"),
+        ("kind = 'hole'\nradius = 2\npoints = [{ at = [0, 0], height = 1 }]", 3, "must be [x, z] in metres"),
         ("kind = 'scatter'\nat = [0, 0]\nradius = 2\ndensity = 0\nlayer = 'bushs'", 5, "did you mean `bushes`"),
         ("kind = 'road'\npoints = [[0, 0]]", 2, "a list of 2 to"),
         ("kind = 'stamp'\nfile = 'gone.png'\nat = [0, 0]\nsize = 9\nheight = 1", 2, "check the path"),
