@@ -134,15 +134,16 @@ export class Stage {
 
   #mark() {
     const [{ map, ground, editor, view }, { marks }] = [this, this.page.looks()];
+    const frame = this.#frame;
+    this.#frame = null;
     if (view !== "ground") {
-      if (this.#frame?.map) map.drawGround();
+      if (frame?.map) map.drawGround();
       const context = cleared(canvasOf("map-marks"));
       if (view === "both") map.drawCamera(context, this.camera);
       new Marks(context, map).draw(editor, marks);
       map.drawRulers(context);
     }
     if (view !== "map") new Marks(cleared(canvasOf("view-marks")), ground).draw(editor, marks);
-    this.#frame = null;
     this.page.progressed();
   }
 

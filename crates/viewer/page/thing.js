@@ -110,7 +110,8 @@ export class Thing {
     }
     const [line] = this.with(this.table).lines;
     const halfway = (/** @type {number} */ n) => {
-      if (this.roads.length === points.length - 1) return this.roads[n][this.roads[n].length >> 1];
+      const road = this.roads.length === points.length - 1 ? this.roads[n] : undefined;
+      if (road) return road[road.length >> 1];
       return line.length > points.length + 1 ? line[(n + 0.5) * STEPS] : between(line[n], line[n + 1], 0.5);
     };
     /** @type {Handle[]} */

@@ -144,7 +144,7 @@ describe("the viewer's tools", () => {
   });
 
   it("places, sizes and moves a lake, and outlines a dry area", async (test) => {
-    const { page, click, drag, press, added, under } = await onMap(test, WORLD);
+    const { page, click, drag, press, added, under, noise } = await onMap(test, WORLD);
     await press("l");
     await drag([300, 300], [380, 300]);
     await drag([380, 300], [400, 300]);
@@ -158,6 +158,7 @@ describe("the viewer's tools", () => {
     await drag([100, 600], [300, 600], [200, 720]);
     await page.keyboard.up("Alt");
     assert.match(await added(), /\[\[dry]]\noutline = \[\[100, 600], \[300, 600], \[200, 720]]\n$/);
+    assert.deepEqual(noise, []);
   });
 
   it("joins two sites with a route that follows their names, which stay text", async (test) => {
