@@ -44,6 +44,8 @@ fn an_error_has_the_line_of_the_point_or_the_table_at_fault() {
         assert!(error.message().contains(message) && error.help().is_some(), "{error}");
         assert_eq!(error.position().map(|it| it.0), Some(line_of(&text, at)), "{error}");
     }
+    let accents = format!("{DRAWN}[[site]]\nname = 'Mühle'\n[[route]]\nbetween = ['Mu\u{308}hle', [9, 9]]");
+    assert!(load(&accents).unwrap_err().help().unwrap().contains("an accent"));
     assert!(load(&DRAWN.replace("[[lake]]", "[lake]")).unwrap_err().help().unwrap().contains("`[[lake]]`"));
     assert!(load(&DRAWN.replace("contract = 2", "")).unwrap_err().message().contains("`[[range]]` needs contract 2"));
 }

@@ -96,7 +96,11 @@ pub(super) fn routes(tree: &Tree<'_>, text: &str, sites: &[SitePlan]) -> Result<
     let known = |stop: Spanned<Stop>| match stop.get_ref() {
         Stop::Site(name) if !names().any(|known| known.eq_ignore_ascii_case(name.trim())) => {
             let add = "add a `[[site]]` with this `name`, or write a point as [x, z]";
-            let help = if sites.is_empty() { add.into() } else { suggest(name.trim(), "sites", names()) };
+            let mut help = if sites.is_empty() { add.into() } else { suggest(name.trim(), "sites", names()) };
+            let has_loose_accent = |name: &str| name.contains(|letter| ('\u{300}'..='\u{36f}').contains(&letter));
+            if has_loose_accent(name) != names().any(has_loose_accent) {
+                help += "; one name has an accent as a character of its own, which looks the same, so copy the site's";
+            }
             Err(Problem::at(stop.span(), format!("this world has no site `{}`", excerpt(name))).help(help))
         }
         _ => Ok(stop.into_inner()),
