@@ -37,13 +37,14 @@ fn an_error_has_the_line_of_the_point_or_the_table_at_fault() {
         (format!("{DRAWN}[[lake]]\nradius = 30\nat = [300, 420]"), "[300, 420]", "lake 2 touches lake 1"),
         (format!("{DRAWN}level = -3"), "-3", "lake 1 has a `level` of -3 m"),
         (format!("{DRAWN}[[site]]\nname = 'mill'\nat = [281, 401]"), "[281, 401]", "the lake"),
-        (DRAWN.replace("{ at = [420, 110], height = 90 }", "[420, 110]"), "[420, 110]", "a place and its height"),
         (DRAWN.replace("radius = 40", "outline = [[0, 0], [9, 0], [9, 9]]"), "[[0, 0], [9", "both"),
     ] {
         let error = load(&text).unwrap_err();
         assert!(error.message().contains(message) && error.help().is_some(), "{error}");
         assert_eq!(error.position().map(|it| it.0), Some(line_of(&text, at)), "{error}");
     }
+    let bare = load(&DRAWN.replace("{ at = [420, 110], height = 90 }", "[420, 110]")).unwrap_err();
+    assert!(bare.message().contains("such as `{ at = [700, 600], height = 450 }`"), "{bare}");
     let accents = format!("{DRAWN}[[site]]\nname = 'Mühle'\n[[route]]\nbetween = ['Mu\u{308}hle', [9, 9]]");
     assert!(load(&accents).unwrap_err().help().unwrap().contains("an accent"));
     assert!(load(&DRAWN.replace("[[lake]]", "[lake]")).unwrap_err().help().unwrap().contains("`[[lake]]`"));
