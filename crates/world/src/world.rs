@@ -91,12 +91,17 @@ impl World {
     pub fn with_elevation(mut self, elevation: Elevation) -> Result<World, BaseError> {
         let mut settings = self.base.settings().clone();
         settings.elevation = elevation;
+        self.provenance = self.provenance.without_elevation().into();
+        Ok(self.on(Base::new(settings)?.into()))
+    }
+
+    /// This world on another base.
+    pub(crate) fn on(mut self, base: Arc<Base>) -> World {
         self.layout.forget_base();
         self.unedited_bounds.take();
-        self.provenance = self.provenance.without_elevation().into();
-        self.base = Base::new(settings)?.into();
+        self.base = base;
         self.resurvey();
-        Ok(self)
+        self
     }
 
     /// This world with another way for its colours to meet.

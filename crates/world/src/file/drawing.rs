@@ -1,10 +1,8 @@
 //! The tables of drawn geography: `[[range]]`, `[[river]]`, `[[lake]]` and `[[dry]]`.
 
-use std::sync::Arc;
-
 use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{
-    Base, BaseError, Coast, Drawing, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Elevation, Figure, Habitat, Point,
+    BaseError, Coast, Drawing, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Elevation, Figure, Habitat, Point,
     drawing_limits as limits,
 };
 
@@ -16,7 +14,7 @@ use super::grammar::read::{Keys, Read, table};
 use super::grammar::{Form, Rule};
 use super::problem::{Problem, Span};
 use super::syntax::Tree;
-use super::values::HEIGHT;
+use super::values::{HEIGHT, POINT};
 use crate::world::World;
 
 pub(crate) const RANGES: Form = Form::List(&Form::Table(RangeTable::TABLE), limits::ITEMS);
@@ -24,10 +22,6 @@ pub(crate) const RIVERS: Form = Form::List(&Form::Table(RiverTable::TABLE), limi
 pub(crate) const LAKES: Form = Form::List(&Form::Table(LakeTable::TABLE), limits::ITEMS);
 pub(crate) const DRY: Form = Form::List(&Form::Table(FigureTable::TABLE), limits::ITEMS);
 
-const POINT: Form = Form::Worded(
-    &Form::Pair(&Form::Number(seamkit_contract::limits::POSITION)),
-    "[x, z] in metres, each within ±{most}",
-);
 const CREST_POINT: Form = Form::Worded(
     &Form::Table(CrestTable::TABLE),
     "a place and its height, such as `{ at = [700, 600], height = 450 }`",
@@ -211,7 +205,6 @@ fn explain(error: BaseError, tree: &Tree<'_>, spans: &Spans) -> Problem {
             DrawnItem::Range(index) => ("range", index),
             DrawnItem::River(index) => ("river", index),
             DrawnItem::Lake(index) => ("lake", index),
-
             _ => return None,
         };
         tree.get_ref().get(key)?.get_ref().get(index)
@@ -241,14 +234,5 @@ impl World {
     pub fn with_drawing(self, drawing: Drawing) -> Result<World, BaseError> {
         let base = self.base.redrawn(drawing)?;
         Ok(self.on(base.into()))
-    }
-
-    /// This world on another base.
-    fn on(mut self, base: Arc<Base>) -> World {
-        self.layout.forget_base();
-        self.unedited_bounds.take();
-        self.base = base;
-        self.resurvey();
-        self
     }
 }

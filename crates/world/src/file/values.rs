@@ -19,6 +19,9 @@ pub(crate) const PLACE: Form = Form::Worded(
     &Form::Pair(&Form::Whole(-ChunkPos::LIMIT..=ChunkPos::LIMIT)),
     "[x, z] in whole chunks of 64 m, each within ±{most}",
 );
+/// A point on the ground.
+pub(crate) const POINT: Form =
+    Form::Worded(&Form::Pair(&Form::Number(limits::POSITION)), "[x, z] in metres, each within ±{most}");
 /// A corner of an image, which may lie outside any world.
 pub(crate) const CORNER: Form =
     Form::Worded(&Form::Pair(&Form::Number(-2e7..=2e7)), "[x, z] in metres, each within ±{most}");

@@ -7,13 +7,13 @@ use super::grammar::read::{Keys, table};
 use super::grammar::{Form, Rule};
 use super::problem::Problem;
 use super::recipe::RecipeTable;
+use super::values::POINT;
 use crate::layout::{Zone, ZoneError};
 use crate::world::World;
 
 /// The value of `zone`.
 pub(crate) const ZONES: Form = Form::List(&Form::Table(ZoneTable::TABLE), 0..=usize::MAX);
 
-const POINT: Form = Form::Worded(&Form::Pair(&Form::Number(limits::POSITION)), "[x, z] in metres, each within ±{most}");
 const ADD_RADIUS: &str = "add a line `radius = ...`, in metres";
 const RULES: &[Rule] = &[
     Rule::OneOf {

@@ -4,7 +4,7 @@ use seamkit_contract::message::excerpt;
 use seamkit_contract::{Colour, CrossingKind, Point, Route, SitePlan, Stop, Surface, limits};
 use toml::Spanned;
 
-use super::table::{CROSSING, POINT, usual_road};
+use super::table::{CROSSING, usual_road};
 use super::tables;
 use crate::file::grammar::Form;
 use crate::file::grammar::check::Node;
@@ -12,7 +12,7 @@ use crate::file::grammar::read::{Keys, Read, quoted, table};
 use crate::file::names::suggest;
 use crate::file::problem::{Problem, Span};
 use crate::file::syntax::Tree;
-use crate::file::values::{HEIGHT, SURFACE};
+use crate::file::values::{HEIGHT, POINT, SURFACE};
 
 /// The value of `site`.
 pub(crate) const SITES: Form = Form::List(&Form::Table(SiteTable::TABLE), limits::SITES_OR_ROUTES);

@@ -9,7 +9,7 @@ use crate::file::grammar::{Form, Rule, TableKind};
 use crate::file::images::{ImageKeys, ImageTable, Images};
 use crate::file::problem::Problem;
 use crate::file::syntax::Tree;
-use crate::file::values::{HEIGHT, Lengths, SURFACE};
+use crate::file::values::{HEIGHT, Lengths, POINT, SURFACE};
 
 choice! {
     pub(crate) enum Kind {
@@ -58,8 +58,6 @@ const fn dragged(kind: Kind, required: &'static [&'static str], optional: &'stat
     TableKind { name: kind.name(), required, optional, rules: &[PLACE, SHAPE, ROUND, LEVEL] }
 }
 
-pub(super) const POINT: Form =
-    Form::Worded(&Form::Pair(&Form::Number(limits::POSITION)), "[x, z] in metres, each within ±{most}");
 pub(super) const CROSSING: Form = Form::Choice(&[CrossingKind::Bridge.name(), CrossingKind::Ford.name()]);
 pub(super) const USUAL_STRENGTH: f32 = 1.0;
 const SIDE: Form = Form::Number(limits::BRUSH_SIDE);
