@@ -50,6 +50,19 @@ fn strokes_take_what_lies_within_their_radius_even_far_out() {
     }
 }
 
+/// The figure's distance is what makes land or sea for the zone's kit.
+#[test]
+fn an_outline_that_crosses_itself_takes_what_its_figure_holds() {
+    let star = [[500, 0], [800, 930], [10, 350], [990, 360], [200, 940]];
+    let shape = Figure::Outline(star.map(|[x, z]| Point::new(x.into(), z.into())).into());
+    let kit = seamkit_kits::bundled().get("desert").unwrap();
+    let world = read(ENDLESS).with_zones(vec![Zone::new(kit, shape.clone())]).unwrap();
+    for pos in Extent::new(ChunkPos::new(0, 0), [16; 2]).chunks() {
+        assert_eq!(world.zone_at(pos).is_some(), shape.distance(pos.centre()) < 0.0, "{pos}");
+    }
+    assert_eq!([[7, 3], [7, 8]].map(|[x, z]| world.zone_at(ChunkPos::new(x, z))), [Some(0), None]);
+}
+
 #[test]
 fn a_zone_over_a_map_parts_its_blocks_and_counts_in_its_elevation() {
     let map = "contract = 2\npitch = 4\n[map]\nrows = '''\nrrrrrrrrr\nrrrrrrrrr\nrrrrrrrrr\nrrrrrrrrr\nrrrrrrrr.'''

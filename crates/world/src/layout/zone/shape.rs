@@ -68,26 +68,19 @@ impl Shape<'_> {
         points.iter().zip(points.iter().skip(1).chain(after_last)).map(move |(a, b)| [place(a), place(b)])
     }
 
-    /// Scans an outline by the non-zero rule, and says whether it holds any chunk's middle.
+    /// Scans an outline by the even-odd rule, as [`Figure::distance`] does, and says whether it holds any chunk's middle.
     fn fill(&self, row: Row) -> bool {
         let mut crossings = Vec::new();
         for [a, b] in self.sides() {
             let [low, high] = if a[1] < b[1] { [a, b] } else { [b, a] };
             for z in low[1].ceil() as i32..high[1].ceil() as i32 {
-                crossings.push((z, x_at([low, high], z.into()).ceil() as i32, if a[1] < b[1] { 1 } else { -1 }));
+                crossings.push((z, x_at([low, high], z.into()).ceil() as i32));
             }
         }
         sort::by(&mut crossings, Ord::cmp);
-        let (mut winding, mut holds_any) = (0, false);
-        for pair in crossings.windows(2) {
-            let ((z, first, turn), (_, next, _)) = (pair[0], pair[1]);
-            winding += turn;
-            if winding != 0 && first < next {
-                row(z, [first, next - 1]);
-                holds_any = true;
-            }
-        }
-        holds_any
+        let runs = crossings.chunks_exact(2).filter(|pair| pair[0].1 < pair[1].1);
+        runs.clone().for_each(|pair| row(pair[0].0, [pair[0].1, pair[1].1 - 1]));
+        runs.count() > 0
     }
 }
 
