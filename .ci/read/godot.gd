@@ -39,6 +39,7 @@ func describe(node: MeshInstance3D) -> Dictionary:
 		"material": material.resource_name,
 		"coloured": material.vertex_color_use_as_albedo,
 		"triangles": (node.mesh as ArrayMesh).surface_get_array_index_len(0) / 3.0,
+		"solid": not node.find_children("*", "CollisionShape3D").is_empty(),
 		"at": [at.x, at.y, at.z],
 		"bounds": [box.position.x, box.position.z, box.end.x, box.end.z],
 	}

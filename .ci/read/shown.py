@@ -23,6 +23,10 @@ def of_kind(shown: Json, kind: str) -> list[Json]:
     return [mesh for mesh in shown["meshes"] if mesh["material"].startswith(kind)]
 
 
+def is_bridge(mesh: Json) -> bool:
+    return bool(mesh["name"].startswith("bridges"))
+
+
 def ground_faults(shown: Json, manifest: Json) -> Iterator[str]:
     for kind, count in manifest["triangles"].items():
         if (found := sum(mesh["triangles"] for mesh in of_kind(shown, kind))) != count:
@@ -38,7 +42,7 @@ def ground_faults(shown: Json, manifest: Json) -> Iterator[str]:
 
 def scatter_faults(shown: Json, folder: Path) -> Iterator[str]:
     listed = [json.loads(line)["position"] for line in (folder / "instances.jsonl").read_text().splitlines()]
-    places = [mesh["at"] for mesh in of_kind(shown, "scatter")]
+    places = [mesh["at"] for mesh in of_kind(shown, "scatter") if not is_bridge(mesh)]
     by_cell: dict[tuple[int, ...], list[list[float]]] = {}
     for x, y, z in places:
         for cell in {(round(x + dx), round(z + dz)) for dx in (-0.01, 0.01) for dz in (-0.01, 0.01)}:
@@ -60,6 +64,15 @@ def water_faults(shown: Json, manifest: Json) -> Iterator[str]:
         yield f"the water is out of place: {mesh['bounds']}"
 
 
+def bridge_faults(shown: Json, folder: Path, manifest: Json) -> Iterator[str]:
+    boxes = [mesh["bounds"] for mesh in shown["meshes"] if is_bridge(mesh)]
+    crossings = json.loads((folder / "atlas.json").read_text())["crossings"]
+    west, north = manifest["origin"]["metres"]
+    for x, _, z in (point for it in crossings if it["kind"] == "bridge" for point in it["deck"][1:-1]):
+        if not any(box[0] <= x - west <= box[2] and box[1] <= z - north <= box[3] for box in boxes):
+            yield f"no bridge carries the road at ({x}, {z})"
+
+
 def pairs(numbers: list[float]) -> Iterator[tuple[float, float]]:
     return zip(numbers[::2], numbers[1::2], strict=True)
 
@@ -70,6 +83,11 @@ def faults(shown: Json, renders: dict[Path, list[float]]) -> Iterator[str]:
     manifest = json.loads((folder / "manifest.json").read_text())
     if path.stem == "water_mesh":
         yield from water_faults(shown, manifest)
+        return
+    yield from bridge_faults(shown, folder, manifest)
+    if path.stem == "bridge_mesh":
+        if not all(mesh.get("solid", True) for mesh in shown["meshes"]):
+            yield "a bridge has no collider"
         return
     yield from ground_faults(shown, manifest)
     # An OBJ has no nodes, so only its render shows where its objects stand.

@@ -65,6 +65,19 @@ fn every_format_has_the_bridges() {
 }
 
 #[test]
+fn a_ford_is_in_the_atlas_and_is_no_bridge() {
+    let text = format!("{}crossing = 'ford'", include_str!("bridged.toml"));
+    let (world, folder) =
+        (World::from_toml(&text, "w.toml", &seamkit_kits::bundled()).unwrap(), TempDir::new().unwrap());
+    quick_build(false).run(&world, folder.path(), &|_| {}).unwrap();
+    let file = |name: &str| std::fs::read(folder.path().join(name)).unwrap();
+    let ford = &serde_json::from_slice::<Json>(&file("atlas.json")).unwrap()["crossings"][0];
+    let lowest = ford["deck"].as_array().unwrap().iter().map(|it| it[1].as_f64().unwrap()).fold(f64::MAX, f64::min);
+    assert!(ford["kind"] == "ford" && lowest < ford["water"].as_f64().unwrap(), "{ford}");
+    assert!(corners(&file("world.glb")).is_empty());
+}
+
+#[test]
 fn shards_and_a_resumed_build_have_the_same_bridges_and_atlas() {
     let (world, [whole, merged, resumed]) = (bridged(), [(); 3].map(|()| TempDir::new().unwrap()));
     let build = tile_build(&[Format::Glb]);

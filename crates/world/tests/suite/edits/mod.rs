@@ -3,7 +3,7 @@
 mod brushes;
 mod file;
 mod limit;
-mod roads;
+pub(crate) mod roads;
 mod routes;
 
 use proptest::prelude::*;

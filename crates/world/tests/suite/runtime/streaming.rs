@@ -8,6 +8,7 @@ use std::sync::{Arc, Barrier};
 use seamkit_contract::{ChunkPos, Height, Lod, Point, Side};
 use seamkit_world::{Extent, Levels, Mesh, Shading, StreamEvent, StreamSettings, Streamed, Streamer, Terrain, World};
 
+use crate::edits::roads::{DRAWN_RIVER, loaded};
 use crate::runtime::{dig, endless, rewritten};
 
 /// What a game would be drawing.
@@ -37,6 +38,7 @@ impl Scene {
 
     fn show(&mut self, new: Streamed) {
         assert!(new.ground == Mesh::lod(&new.chunk, new.lod, Shading::Smooth) && new.water == Mesh::water(&new.chunk));
+        assert!(new.bridges == Mesh::bridges(&new.chunk));
         self.0.insert(new.chunk.pos, new);
     }
 }
@@ -66,6 +68,24 @@ fn chunks_load_nearest_first_and_a_few_at_a_time() {
     streamer.set_radius(0.0).unwrap();
     streamer.update(eye);
     assert_eq!(streamer.loaded().count(), 4);
+}
+
+#[test]
+fn a_bridge_comes_and_goes_with_its_road() {
+    let text = format!("{DRAWN_RIVER}edit = [{{ kind = 'road', points = [[200, 380], [600, 390]], grade = 0.2 }}]");
+    let (mut streamer, mut scene) = (streamer(loaded(&text), 60.0, 0), Scene::default());
+    let mut parts = |streamer: &mut Streamer| {
+        scene.apply(streamer.update([390.0, 40.0, 385.0]));
+        while !streamer.is_settled() {
+            scene.apply(streamer.update([390.0, 40.0, 385.0]));
+        }
+        scene.0.values().filter(|it| it.bridges.is_some()).count()
+    };
+    assert!(parts(&mut streamer) > 0);
+    let terrain = streamer.terrain().clone();
+    let road = terrain.world().edits().iter().next().unwrap().0;
+    terrain.remove_edit(road);
+    assert_eq!(parts(&mut streamer), 0);
 }
 
 #[test]
