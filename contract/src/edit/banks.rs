@@ -8,7 +8,7 @@ use crate::units::{HEIGHT_LIMIT, Height, metres, quantise};
 use crate::window::{WATER_FAR, WATER_MARGIN, WATER_RIM};
 
 /// The metres to each side of the crest beyond which an edit may dig to any depth.
-const FLANK: f32 = 8.0;
+pub(super) const FLANK: f32 = 8.0;
 
 /// The rivers and lakes at the samples of a grid.
 pub(super) struct Banks {

@@ -49,11 +49,14 @@ impl Earthworks {
             self.built = vec![(0.0, Height::ZERO); self.heights.len()];
         }
         let (before, (claimed, above)) = (self.heights[index], self.built[index]);
-        let level = if yields { towards(level, before.saturating_add(above), claimed) } else { level };
+        let surface = before.saturating_add(above);
+        let level = if yields { towards(level, surface, claimed) } else { level };
         self.set(index, towards(before, level, weight), ceiling);
+        // A shoulder or a rim that passes over an earlier surface does not move that.
+        let surface = if claimed > 0.0 { towards(surface, level, claim / (claim + claimed)) } else { level };
         let claim = math::max(claim, claimed);
         // Under a bridge the ground is not the road, and stays where it is.
-        self.built[index] = (claim, if claim < 1.0 { level - self.heights[index] } else { Height::ZERO });
+        self.built[index] = (claim, if claim < 1.0 { surface - self.heights[index] } else { Height::ZERO });
     }
 
     /// The heights, with every bank whole.

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use super::bounds::Bounds;
 use super::error::EditError;
+use super::profile::greater;
 use super::road::{Road, Station, distance};
+use super::roadbed::CLAIM;
 use super::setting::Setting;
 use crate::position::Point;
 
@@ -15,6 +17,8 @@ const STEP: f64 = 0.5;
 pub(super) struct Junctions {
     /// The height that each takes from what it meets.
     pub pins: Vec<Option<f64>>,
+    /// How much that counts. Between two roads, a station takes most from the nearer.
+    weights: Vec<f64>,
     /// Whether each lies on the deck of an earlier road.
     pub on_deck: Vec<bool>,
     /// A height that the road's points fix, and that what it meets there cannot have.
@@ -26,20 +30,28 @@ impl Junctions {
     pub(super) fn of(road: &Road, line: &[Station], given: &[Option<f64>], setting: &Setting) -> Junctions {
         let (half, count) = (road.width / 2.0, line.len());
         let bounds = Bounds::of(line.iter().map(|station| station.at)).grown(half);
-        let mut junctions = Junctions { pins: vec![None; count], on_deck: vec![false; count], conflict: None };
-        for pad in setting.sites().filter(|pad| pad.bounds().meets(bounds)) {
-            let level = |it: &Station| pad.is_near(it.at, half).then_some(f64::from(pad.site.level));
-            junctions.meet(line, given, &Vec::from_iter(line.iter().map(level)), "the site");
-        }
+        let mut junctions = Junctions {
+            pins: vec![None; count],
+            weights: vec![0.0; count],
+            on_deck: vec![false; count],
+            conflict: None,
+        };
         for other in setting.roads(bounds) {
             let mut heights = vec![None; count];
             for (n, station) in line.iter().enumerate() {
-                let Some((at, deck)) = other.beside(station.at, half) else { continue };
-                // An edit may have moved that road since.
-                heights[n] = Some(deck.unwrap_or_else(|| setting.height_at(at).into()));
-                junctions.on_deck[n] |= deck.is_some();
+                let Some((foot, is_deck)) = other.beside(station.at, half) else { continue };
+                let has_moved = !is_deck && setting.is_brushed(foot.at);
+                let (away, edge) = (distance(foot.at, station.at), f64::from(other.surveyed.width) / 2.0);
+                let height = if has_moved { setting.height_at(foot.at).into() } else { foot.height };
+                heights[n] = Some((height, greater(edge + f64::from(half) - away, 0.01)));
+                junctions.on_deck[n] |= is_deck && away < edge;
             }
             junctions.meet(line, given, &heights, "the road");
+        }
+        // A road that is followed has met the site already, and may have left it a station sooner.
+        for pad in setting.sites().filter(|pad| pad.bounds().meets(bounds)) {
+            let level = |it: &Station| pad.is_near(it.at, half + CLAIM).then_some((f64::from(pad.site.level), 0.0));
+            junctions.meet(line, given, &Vec::from_iter(line.iter().map(level)), "the site");
         }
         // A later road cannot give way where its points fix its height, so this one does.
         for other in setting.later_roads(bounds).into_iter().filter(|other| !other.fixed().is_empty()) {
@@ -54,13 +66,13 @@ impl Junctions {
         junctions
     }
 
-    /// Takes the `heights` of one site or road, in each stretch where the road's own points let it.
-    fn meet(&mut self, line: &[Station], given: &[Option<f64>], heights: &[Option<f64>], what: &str) {
+    /// Takes the `heights` of one site or road, each with its weight, in each stretch where the road's own points let it.
+    fn meet(&mut self, line: &[Station], given: &[Option<f64>], heights: &[Option<(f64, f64)>], what: &str) {
         let mut first = 0;
         for stretch in heights.chunk_by(|a, b| a.is_some() == b.is_some()) {
             let stations = first..first + stretch.len();
             first = stations.end;
-            let both = stations.clone().filter_map(|n| Some((n, given[n]?, heights[n]?)));
+            let both = stations.clone().filter_map(|n| Some((n, given[n]?, heights[n]?.0)));
             let closest = both.min_by(|a, b| (a.1 - a.2).abs().total_cmp(&(b.1 - b.2).abs()));
             match closest.filter(|(_, ours, theirs)| (ours - theirs).abs() > STEP) {
                 Some((n, ours, theirs)) => {
@@ -70,7 +82,12 @@ impl Junctions {
                     self.conflict.get_or_insert(EditError::new("points", value, expected));
                 }
                 None => {
-                    stations.filter(|&n| given[n].is_none()).for_each(|n| self.pins[n] = self.pins[n].or(heights[n]));
+                    for n in stations.filter(|&n| given[n].is_none()) {
+                        let Some((height, weight)) = heights[n] else { break };
+                        self.weights[n] += weight;
+                        let share = if weight > 0.0 { weight / self.weights[n] } else { 0.0 };
+                        self.pins[n] = Some(self.pins[n].map_or(height, |pin| pin + share * (height - pin)));
+                    }
                 }
             }
         }
@@ -94,19 +111,19 @@ pub(super) fn pin_loops(line: &[Station], width: f32, heights: &[f64], pins: &mu
 }
 
 /// Finds the nearest of some numbered points, within a reach.
-struct Nearest {
+pub(super) struct Nearest {
     reach: f64,
     squares: BTreeMap<[i32; 2], Vec<(usize, Point)>>,
 }
 
 impl Nearest {
-    fn of(points: impl Iterator<Item = (usize, Point)>, reach: f32) -> Nearest {
+    pub(super) fn of(points: impl Iterator<Item = (usize, Point)>, reach: f32) -> Nearest {
         let mut nearest = Nearest { reach: reach.into(), squares: BTreeMap::new() };
         points.for_each(|(n, point)| nearest.squares.entry(nearest.square(point)).or_default().push((n, point)));
         nearest
     }
 
-    fn find(&self, point: Point, counts: &dyn Fn(usize) -> bool) -> Option<usize> {
+    pub(super) fn find(&self, point: Point, counts: &dyn Fn(usize) -> bool) -> Option<usize> {
         let [x, z] = self.square(point);
         let near = (x - 1..=x + 1).flat_map(|x| self.squares.range([x, z - 1]..=[x, z + 1])).flat_map(|(_, it)| it);
         let near = near.filter(|(n, _)| counts(*n)).map(|&(n, other)| (distance(point, other), n));

@@ -154,15 +154,21 @@ impl Roadbed {
         self.pieces_at(pos).any(|n| self.foot(n, point).0 < math::min(self.half + VERGE, self.near))
     }
 
-    /// The nearest point of its centre line, if it comes within `margin` metres of a point; and the height of its deck
-    /// if it has one there.
-    pub(super) fn beside(&self, point: Point, margin: f32) -> Option<(Point, Option<f64>)> {
+    /// The nearest point of its centre line, if its edge comes within `margin` metres of a point; and whether it is on a
+    /// deck there.
+    pub(super) fn beside(&self, point: Point, margin: f32) -> Option<(Station, bool)> {
         let pieces = Bounds::round(point, [margin; 2]).chunks().flat_map(|pos| self.pieces_at(pos));
         let (n, (distance, along)) = pieces.map(|n| (n, self.foot(n, point))).min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
         let (from, to) = (self.line[n], self.line[n + 1]);
         let [dx, dz] = to.at.relative_to(from.at);
-        let deck = self.pieces[n].deck.map(|_| from.height + f64::from(along) * (to.height - from.height));
-        (distance < self.half + margin).then(|| (from.at.offset(along * dx, along * dz), deck))
+        let height = from.height + f64::from(along) * (to.height - from.height);
+        let foot = Station { at: from.at.offset(along * dx, along * dz), height, ..from };
+        (distance < self.half + margin).then_some((foot, self.pieces[n].deck.is_some()))
+    }
+
+    /// Whether any of these stations is on a deck. They may run past its end.
+    pub(super) fn has_deck(&self, stations: std::ops::Range<usize>) -> bool {
+        self.pieces.iter().take(stations.end).skip(stations.start).any(|piece| piece.deck.is_some())
     }
 
     fn pieces_at(&self, pos: ChunkPos) -> impl Iterator<Item = usize> {

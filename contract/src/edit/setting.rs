@@ -34,6 +34,15 @@ impl<'a> Setting<'a> {
         between_vertices(point, &|pos| self.chunks.get(pos, || edited(pos)))
     }
 
+    /// Whether an earlier brush moves the ground at a point.
+    pub(super) fn is_brushed(&self, point: Point) -> bool {
+        let reach = SURVEY_PITCH.metres();
+        let mut earlier = self.meeting(Bounds::round(point, [reach; 2])).filter(|&(place, _)| place < self.place);
+        earlier.any(|(_, it)| {
+            matches!(&it.work, Work::Add(it, ..) | Work::Level(it, _) | Work::Smooth(it, ..) if it.overlaps(point, reach))
+        })
+    }
+
     /// The sites that come earlier.
     pub(super) fn sites(&self) -> impl Iterator<Item = &'a Pad> + use<'a> {
         self.edits.pads(self.place)

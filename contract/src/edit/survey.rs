@@ -3,23 +3,25 @@
 //! Contract 1 has a promise to keep: a road that was sound by the base alone has the same bits for good. So there a road
 //! follows the base, and each rule that it would not break leaves it as it is.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::banks::headroom;
 use super::crossing::{Crossing, CrossingKind};
 use super::error::EditError;
-use super::junctions::{Junctions, pin_loops};
+use super::junctions::{Junctions, Nearest, pin_loops};
 use super::profile::{Profile, greater};
 use super::road::{Road, Station};
 use super::roadbed::{ABUTMENT, FORD_DEPTH, Piece, Roadbed};
 use super::setting::Setting;
 use super::surveyed::{RoadPoint, SurveyedRoad};
+use super::unedited::SURVEY_PITCH;
 use crate::guard::BANK;
 use crate::limits;
 use crate::position::Point;
 use crate::toolbox::math;
 use crate::version::Contract;
-use crate::window::{WATER_MARGIN, WATER_RIM};
+use crate::window::{WATER_FAR, WATER_MARGIN, WATER_RIM};
 
 /// Nothing further than this many metres from a road's edge counts in its survey.
 pub(super) const APRON: f32 = 56.0;
@@ -29,27 +31,48 @@ const FREEBOARD: f64 = 0.8;
 pub(super) const CLEARANCE: f32 = 2.2;
 /// The most metres of cut or fill under a road that is drawn. With more, its grade is too low for the land.
 const MOST_EARTHWORK: f64 = 25.0;
+/// The same for a route, where a kit may stand high over the base that was searched.
+const ROUTE_EARTHWORK: f64 = 60.0;
 /// A shoulder is at least so many times as wide as the cut or the fill is deep.
 pub(super) const BATTER: f32 = 2.0;
 /// In contract 1 the end of a road may miss the ground by so many metres.
 const GROUNDED: f64 = 1.0;
 /// In contract 1 the end of a road may lie so many metres into a kit's features, and a shoulder be as high.
 const LOW_WALL: f32 = 4.0;
+/// A deck goes on for so many stations over the fill, which sags for a cell of the coarsest pitch before the bank.
+const BEARING: usize = 3;
 /// Decks that are fewer stations apart than this are one.
 const LEAST_GAP: usize = 5;
 
 /// A road that was drawn, and what it could not do. It is built all the same, at the least grade that works.
 pub(super) fn drawn(road: &Road, setting: &Setting) -> (Roadbed, Option<EditError>) {
-    fit(road, setting, MOST_EARTHWORK)
+    fit(road, setting, MOST_EARTHWORK, &|_| road.crossing)
 }
 
-/// [`drawn`], with so many metres of cut or fill at most.
-pub(super) fn fit(road: &Road, setting: &Setting, earthwork: f64) -> (Roadbed, Option<EditError>) {
+/// The way that a route has found. On a road that is drawn, it crosses water as that does.
+pub(super) fn found(road: &Road, setting: &Setting) -> (Roadbed, Option<EditError>) {
+    let others = setting.later_roads(road.bounds()).into_iter().filter(|other| other.crossing != road.crossing);
+    let others = Vec::from_iter(others.map(|other| {
+        let stations = other.trace().0.into_iter().map(|station| station.at);
+        (other.crossing, Nearest::of(stations.enumerate(), (road.width + other.width) / 2.0))
+    }));
+    let kind =
+        |at: Point| others.iter().find(|(_, it)| it.find(at, &|_| true).is_some()).map_or(road.crossing, |it| it.0);
+    fit(road, setting, ROUTE_EARTHWORK, &kind)
+}
+
+/// Surveys a road with so many metres of cut or fill at most, which crosses water at each point in some `way`.
+fn fit(
+    road: &Road,
+    setting: &Setting,
+    earthwork: f64,
+    way: &dyn Fn(Point) -> CrossingKind,
+) -> (Roadbed, Option<EditError>) {
     let ((mut line, marks), is_first) = (road.trace(), setting.base.contract() == Contract::One);
     // All is read in one pass, since a long road crosses more of the base than that keeps.
-    let readings = Vec::from_iter((0..line.len()).map(|n| Reading::at(road, &line, n, setting)));
+    let readings = Vec::from_iter((0..line.len()).map(|n| Reading::at(road, &line, n, way(line[n].at), setting)));
     let given = road.given_heights(&line, &marks);
-    let Junctions { pins, on_deck, conflict } = Junctions::of(road, &line, &given, setting);
+    let Junctions { pins, on_deck, conflict, .. } = Junctions::of(road, &line, &given, setting);
     let has_junctions = pins.iter().any(Option::is_some);
     let survey = Survey { road, line: &line, readings: &readings, given: &given, setting };
     let (heights, grade) = survey.heights(&marks, pins, earthwork);
@@ -66,7 +89,8 @@ pub(super) fn fit(road: &Road, setting: &Setting, earthwork: f64) -> (Roadbed, O
     for stations in decks(&line, &readings).into_iter().filter(|_| spares_water) {
         let crossing = crossing(road, &line[stations.clone()], &readings[stations.clone()]);
         pieces[stations.start..stations.end - 1].iter_mut().for_each(|piece| piece.deck = Some(crossing.kind));
-        if 2 * on_deck[stations.clone()].iter().filter(|&&on| on).count() < stations.len() {
+        let is_carried = |n: usize| on_deck[n] || !readings[n].needs_deck(line[n].height, 1..2);
+        if !(on_deck[stations.clone()].contains(&true) && stations.into_iter().all(is_carried)) {
             crossings.push(Arc::new(crossing));
         }
     }
@@ -97,6 +121,10 @@ struct Reading {
     water: Option<f64>,
     /// At one edge, the centre line and the other edge.
     across: [Spot; 3],
+    /// The lowest that the road can be cut without breaching a bank.
+    floor: f64,
+    /// Whether the road would ford a river here.
+    is_ford: bool,
     /// Whether the road must be right here. In contract 1 it need not be outside the world.
     counts: bool,
 }
@@ -111,7 +139,7 @@ struct Spot {
 }
 
 impl Reading {
-    fn at(road: &Road, line: &[Station], n: usize, setting: &Setting) -> Reading {
+    fn at(road: &Road, line: &[Station], n: usize, crossing: CrossingKind, setting: &Setting) -> Reading {
         let (at, base) = (line[n].at, setting.base);
         let [dx, dz] = line[(n + 1).min(line.len() - 1)].at.relative_to(line[n.saturating_sub(1)].at);
         let scale = road.width / 2.0 / math::max(math::length(dx, dz), 1e-3);
@@ -120,13 +148,20 @@ impl Reading {
             let ceiling = setting.unedited.height_at(point) + headroom(distance, ABUTMENT);
             Spot { ground, ceiling: math::max(ceiling, ground), distance }
         };
-        let across = [-scale, 0.0, scale].map(|side| spot(at.offset(-dz * side, dx * side)));
+        let points = |scale: f32| [-scale, 0.0, scale].map(|side| at.offset(-dz * side, dx * side));
+        let across = points(scale).map(spot);
+        // The cells at these points lie within the road.
+        let inner = points(scale * math::max(1.0 - 2.0 * SURVEY_PITCH.metres() / road.width, 0.0));
+        let by_water = inner.into_iter().filter(|_| across[1].distance < WATER_FAR);
+        let floor = by_water.map(|point| setting.unedited.floor_at(point).into()).fold(f64::MIN, greater);
         let is_inside = |by: f32| setting.unedited.blocks.contains(at.offset(by, by).chunk());
         let counts = base.contract() != Contract::One || is_inside(0.0) || is_inside(-1.0);
         Reading {
             base: base.height_at(at).to_num(),
             water: base.water_level_at(at).map(|it| it.to_num()),
             across,
+            floor,
+            is_ford: crossing == CrossingKind::Ford,
             counts,
         }
     }
@@ -136,9 +171,20 @@ impl Reading {
         self.water.filter(|_| self.across[1].distance < WATER_MARGIN)
     }
 
+    /// Whether the road is in a ford, or on its banks.
+    fn is_by_ford(&self) -> bool {
+        self.is_ford && self.across[1].distance < WATER_RIM
+    }
+
     /// The ground, or the least that a road stands above the water.
     fn surface(&self) -> f64 {
         greater(self.across[1].ground.into(), self.water.map_or(f64::MIN, |level| level + FREEBOARD))
+    }
+
+    /// Whether it is in the water, or no fill can reach a road of this height at one of some spots.
+    fn needs_deck(&self, height: f64, spots: Range<usize>) -> bool {
+        let is_wet = self.river().is_some_and(|level| f64::from(self.across[1].ground) < level);
+        is_wet || self.across[spots].iter().any(|spot| height as f32 > spot.ceiling + 0.3)
     }
 
     /// The most metres of cut or fill under a road of this height. What a deck spans is neither.
@@ -160,9 +206,9 @@ impl Survey<'_> {
     /// The height of each station, and the grade that they keep.
     fn heights(&self, marks: &[usize], junctions: Vec<Option<f64>>, earthwork: f64) -> (Vec<f64>, f32) {
         let Survey { road, line, readings, given, .. } = *self;
-        let (is_first, is_ford) = (self.setting.base.contract() == Contract::One, road.crossing == CrossingKind::Ford);
+        let is_first = self.setting.base.contract() == Contract::One;
         let dry = |it: &Reading| match (it.river(), it.water) {
-            (_, Some(_)) if is_ford && it.across[1].distance < WATER_RIM => f64::MIN,
+            (_, Some(_)) if it.is_by_ford() => f64::MIN,
             (Some(level), _) => level + f64::from(CLEARANCE),
             (None, level) => level.map_or(f64::MIN, |level| level + FREEBOARD),
         };
@@ -181,7 +227,7 @@ impl Survey<'_> {
 
         let ford = |it: &Reading| {
             let bank = math::clamp(0.15 * (it.across[1].distance + WATER_MARGIN) - FORD_DEPTH, -FORD_DEPTH, BANK);
-            it.river().filter(|_| is_ford).map(|level| level + f64::from(bank))
+            it.river().filter(|_| it.is_ford).map(|level| level + f64::from(bank))
         };
         profile.pins = (0..line.len()).map(|n| given[n].or(junctions[n]).or(ford(&readings[n]))).collect();
         for end in [0, line.len() - 1].into_iter().filter(|&end| readings[end].counts) {
@@ -194,7 +240,8 @@ impl Survey<'_> {
         let is_free = road.fixed().is_empty();
         let limits = |it: &Reading| {
             let afloat = it.river().filter(|_| is_free).map_or(f64::MIN, |level| level + 0.3);
-            [greater(it.surface() - earthwork, afloat), it.surface() + earthwork]
+            let floor = if is_free && !is_first && !it.is_by_ford() { it.floor } else { f64::MIN };
+            [greater(greater(it.surface() - earthwork, afloat), floor), it.surface() + earthwork]
         };
         profile.limits = readings.iter().map(|it| if it.counts { limits(it) } else { [f64::MIN, f64::MAX] }).collect();
 
@@ -241,16 +288,15 @@ fn reaches(road: &Road, line: &[Station], depths: &[f32], widens: bool) -> Vec<f
     shoulders.into_iter().map(|shoulder| road.width / 2.0 + shoulder).collect()
 }
 
-/// The stations of each stretch that no fill can carry, with one more at each end.
-fn decks(line: &[Station], readings: &[Reading]) -> Vec<std::ops::Range<usize>> {
-    let mut decks: Vec<std::ops::Range<usize>> = Vec::new();
+/// The stations of each stretch that no fill can carry, and of its bearings.
+fn decks(line: &[Station], readings: &[Reading]) -> Vec<Range<usize>> {
+    let mut decks: Vec<Range<usize>> = Vec::new();
     for (n, (station, reading)) in line.iter().zip(readings).enumerate() {
-        let is_wet = reading.river().is_some_and(|level| f64::from(reading.across[1].ground) < level);
-        if is_wet || reading.across.iter().any(|spot| station.height as f32 > spot.ceiling + 0.3) {
-            let end = (n + 2).min(line.len());
+        if reading.needs_deck(station.height, 0..3) {
+            let end = (n + 1 + BEARING).min(line.len());
             match decks.last_mut().filter(|last| n < last.end + LEAST_GAP) {
                 Some(last) => last.end = end,
-                None => decks.push(n.saturating_sub(1)..end),
+                None => decks.push(n.saturating_sub(BEARING)..end),
             }
         }
     }

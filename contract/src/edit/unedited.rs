@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::banks::Banks;
 use crate::base::{Base, Coarse};
 use crate::block::Block;
 use crate::chunk::kit_heights;
@@ -20,6 +21,8 @@ pub struct Unedited<'a> {
     pub(super) base: &'a Base,
     pub(super) blocks: &'a dyn Blocks,
     chunks: ChunkHeights,
+    /// The lowest that the banks let edits take the same samples.
+    floors: ChunkHeights,
     /// The tiles that sheets have been put together from, by the ticks between their samples and their place.
     pub(super) rough: RefCell<BTreeMap<[i32; 3], (Grid, Coarse)>>,
 }
@@ -53,7 +56,13 @@ impl Blocks for Bare {
 impl<'a> Unedited<'a> {
     /// These blocks on this base.
     pub fn new(base: &'a Base, blocks: &'a dyn Blocks) -> Unedited<'a> {
-        Unedited { base, blocks, chunks: ChunkHeights::default(), rough: RefCell::default() }
+        Unedited {
+            base,
+            blocks,
+            chunks: ChunkHeights::default(),
+            floors: ChunkHeights::default(),
+            rough: RefCell::default(),
+        }
     }
 
     /// An endless world with no kits.
@@ -72,6 +81,17 @@ impl<'a> Unedited<'a> {
     pub(super) fn height_at(&self, point: Point) -> f32 {
         between_vertices(point, &|pos| self.heights(pos))
     }
+
+    /// The metres under which no edit can take all of the cell that holds a point, since that is a bank.
+    pub(super) fn floor_at(&self, point: Point) -> f32 {
+        let floors = |pos: ChunkPos| {
+            let grid = Grid::of_chunk(pos, SURVEY_PITCH);
+            let banks = Banks::of(self.base, grid, &self.heights(pos));
+            Vec::from_iter((0..grid.len()).map(|index| banks.as_ref().map_or(Height::MIN, |it| it.floor(index))))
+        };
+        let (corners, _) = cell(point, &|pos| self.floors.get(pos, || floors(pos)));
+        corners.into_iter().fold(f32::MIN, math::max)
+    }
 }
 
 /// The chunks that a survey has read so far.
@@ -86,6 +106,12 @@ impl ChunkHeights {
 
 /// The metres at a point, of chunks at the [`SURVEY_PITCH`].
 pub(super) fn between_vertices(point: Point, chunk: &dyn Fn(ChunkPos) -> Rc<[Height]>) -> f32 {
+    let ([a, b, c, d], [east, south]) = cell(point, chunk);
+    math::mix(math::mix(a, b, east), math::mix(c, d, east), south)
+}
+
+/// The metres at the corners of the cell that holds a point, row by row, and how far across it the point lies.
+fn cell(point: Point, chunk: &dyn Fn(ChunkPos) -> Rc<[Height]>) -> ([f32; 4], [f32; 2]) {
     let ChunkPos { x, z } = point.chunk();
     let [x, z] = [x, z].map(|index| index.clamp(-ChunkPos::LIMIT, ChunkPos::LIMIT));
     let (pos, cells) = (ChunkPos::new(x, z), SURVEY_PITCH.cells());
@@ -95,7 +121,5 @@ pub(super) fn between_vertices(point: Point, chunk: &dyn Fn(ChunkPos) -> Rc<[Hei
         (cell, along - cell as f32)
     });
     let heights = chunk(pos);
-    let row =
-        |j: usize| math::mix(metres(heights[j * (cells + 1) + i]), metres(heights[j * (cells + 1) + i + 1]), east);
-    math::mix(row(j), row(j + 1), south)
+    ([0, 1, cells + 1, cells + 2].map(|by| metres(heights[j * (cells + 1) + i + by])), [east, south])
 }

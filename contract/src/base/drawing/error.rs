@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use super::Drawing;
+use crate::message::excerpt;
+
 /// One thing of a [`Drawing`](super::Drawing), by its place in its list, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +54,19 @@ impl DrawingError {
     pub(in crate::base) fn with(mut self: Box<Self>, other: DrawnItem) -> Box<DrawingError> {
         self.other = Some(other);
         self
+    }
+}
+
+impl Drawing {
+    /// What a message calls one of its things: by its name, or else by its number.
+    pub(crate) fn called(&self, item: DrawnItem) -> String {
+        let (kind, name) = match item {
+            DrawnItem::Range(n) => ("range", &self.ranges[n].name),
+            DrawnItem::River(n) => ("river", &self.rivers[n].name),
+            DrawnItem::Lake(n) => ("lake", &self.lakes[n].name),
+            DrawnItem::Dry(_) | DrawnItem::Coast(_) => ("", &None),
+        };
+        name.as_ref().map_or(item.to_string(), |name| format!("the {kind} \"{}\"", excerpt(name)))
     }
 }
 

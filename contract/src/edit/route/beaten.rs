@@ -7,6 +7,8 @@ use crate::toolbox::math;
 
 /// What a metre along such a road costs, in metres of new, level road.
 pub(super) const COST: f32 = 0.55;
+/// A junction keeps so many marks from the end of a deck.
+const APPROACH: usize = 3;
 
 pub(super) struct Beaten {
     /// Those of one road follow one another, about 2 m apart.
@@ -22,6 +24,8 @@ pub(super) struct Mark {
     pub height: Option<f32>,
     /// A route that comes within so many metres has met this road.
     pub reach: f32,
+    /// Whether it is on a bridge or a ford, or so near one that no road can branch off.
+    pub is_crossing: bool,
     road: usize,
 }
 
@@ -30,7 +34,7 @@ impl Beaten {
     pub(super) fn new(sheet: &Sheet, half: f32, setting: &Setting) -> Beaten {
         let mut beaten = Beaten { marks: Vec::new(), nearest: vec![None; sheet.grid.len()] };
         let mut least = vec![f32::MAX; sheet.grid.len()];
-        let mut add = |road: usize, width: f32, at: Point, height: Option<f32>| {
+        let mut add = |road: usize, width: f32, at: Point, height: Option<f32>, is_crossing: bool| {
             let reach = half + width / 2.0 + 2.0;
             for index in sheet.grid.within(at, reach + 12.0 + sheet.grid.pitch()) {
                 let distance = sheet.distance(index, at);
@@ -38,16 +42,19 @@ impl Beaten {
                     (least[index], beaten.nearest[index]) = (distance, Some(beaten.marks.len() as u32));
                 }
             }
-            beaten.marks.push(Mark { place: sheet.place(at), height, reach, road });
+            beaten.marks.push(Mark { place: sheet.place(at), height, reach, is_crossing, road });
         };
         let routes = setting.roads(sheet.bounds());
-        for (n, road) in routes.iter().map(|road| &road.surveyed).enumerate() {
-            road.line.iter().for_each(|point| add(n, road.width, point.at, Some(point.height)));
+        for (n, road) in routes.iter().enumerate() {
+            for (station, point) in road.surveyed.line.iter().enumerate() {
+                let is_crossing = road.has_deck(station.saturating_sub(APPROACH)..station + APPROACH);
+                add(n, road.surveyed.width, point.at, Some(point.height), is_crossing);
+            }
         }
         for (n, road) in setting.later_roads(sheet.bounds()).into_iter().enumerate() {
             let (line, marks) = road.trace();
             for (station, height) in line.iter().zip(road.given_heights(&line, &marks)) {
-                add(routes.len() + n, road.width, station.at, height.map(|metres| metres as f32));
+                add(routes.len() + n, road.width, station.at, height.map(|metres| metres as f32), false);
             }
         }
         beaten

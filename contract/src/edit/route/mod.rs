@@ -10,7 +10,7 @@ mod search;
 mod terrain;
 
 use self::search::Effort;
-use self::terrain::{End, Terrain};
+use self::terrain::{End, Land, Terrain};
 use super::bounds::Bounds;
 use super::crossing::CrossingKind;
 use super::error::{EditError, in_reach};
@@ -31,15 +31,15 @@ use crate::version::Contract;
 
 /// The most metres from one stop to the next, as the crow flies.
 const LONGEST_LEG: f64 = 20_000.0;
-/// The most metres of cut or fill on the true ground, where a kit may stand high over the base that was searched.
-const MOST_EARTHWORK: f64 = 60.0;
+/// Where no way is found, the grade is tried so many times as steep, to say what would work.
+const STEEPER: [f32; 4] = [1.5, 2.5, 5.0, 12.0];
 /// Each search is made only if those before it found no way, or one that the true ground does not allow.
 const ATTEMPTS: [Effort; 5] = [
-    Effort { share: 0.88, earthwork: 12.0, haste: 1.35, seeks_roads: true, states: 25_000 },
-    Effort { share: 0.88, earthwork: 22.0, haste: 2.5, seeks_roads: true, states: 60_000 },
-    Effort { share: 0.88, earthwork: 30.0, haste: 4.0, seeks_roads: false, states: 120_000 },
-    Effort { share: 0.75, earthwork: 40.0, haste: 8.0, seeks_roads: false, states: 250_000 },
-    Effort { share: 0.6, earthwork: 45.0, haste: 6.0, seeks_roads: true, states: 400_000 },
+    Effort { share: 0.88, earthwork: 12.0, bank: 1.0, haste: 1.35, seeks_roads: true, states: 25_000 },
+    Effort { share: 0.88, earthwork: 22.0, bank: 1.0, haste: 2.5, seeks_roads: true, states: 60_000 },
+    Effort { share: 0.88, earthwork: 30.0, bank: 1.2, haste: 4.0, seeks_roads: false, states: 120_000 },
+    Effort { share: 0.75, earthwork: 40.0, bank: 1.6, haste: 8.0, seeks_roads: false, states: 250_000 },
+    Effort { share: 0.6, earthwork: 45.0, bank: 3.0, haste: 6.0, seeks_roads: true, states: 400_000 },
 ];
 
 /// A road that finds its own way from stop to stop: within its grade, round the sea, the lakes and other sites, and along
@@ -143,44 +143,71 @@ impl Leg {
         if !(1.0..=LONGEST_LEG).contains(&direct) {
             return refuse("two stops from 1 m to 20 km apart; put another between those that are further");
         }
+        match self.within(grade, &ends, usize::MAX, setting, searched) {
+            Ok(roadbed) => Ok(roadbed),
+            Err(NoWay::Parted) => {
+                refuse("stops that land joins: the sea, a lake, a site or the world's edge lies between these")
+            }
+            Err(NoWay::TooSteep) => {
+                let steeper = STEEPER.iter().map(|times| (grade * times * 100.0).ceil() / 100.0);
+                let mut steeper = steeper.filter(|it| limits::ROAD_GRADE.contains(it));
+                let works = steeper.find(|&grade| self.within(grade, &ends, 2, setting, searched).is_ok());
+                let (such_as, [low, high]) =
+                    (works.map_or(String::new(), |it| format!(", such as {it}")), ends.map(|end| end.height));
+                let why = format!("no way within it was found from {from}, at {low:.0} m, to {to}, at {high:.0} m");
+                Err(EditError::new("grade", grade, format_args!("steeper{such_as}: {why}")))
+            }
+        }
+    }
+
+    /// Its road at a grade, from so many `attempts` at most.
+    fn within(
+        &self,
+        grade: f32,
+        ends: &[End; 2],
+        mut attempts: usize,
+        setting: &Setting,
+        searched: &mut Bounds,
+    ) -> Result<Roadbed, NoWay> {
         // A long climb needs room for its switchbacks, and a bay may have to be gone round.
         let climb = (ends[1].height - ends[0].height).abs() / grade;
-        let near = math::clamp(0.3 * math::max(direct as f32, climb), 400.0, 3000.0);
-        let mut is_joined = false;
+        let near = math::clamp(0.3 * math::max(distance(ends[0].at, ends[1].at) as f32, climb), 400.0, 3000.0);
+        let (section, mut failure) = (Road { grade, ..self.road.clone() }, NoWay::Parted);
         for margin in [near, 3.0 * near + 1000.0] {
             let bounds = Bounds::of(ends.iter().map(|end| end.at)).grown(margin);
-            let mut sheet = Sheet::new(setting.unedited, bounds);
-            let (mut terrain, mut has_kits) = (Terrain::new(&self.road, &ends, sheet.clone(), setting), false);
-            *searched = sheet.bounds();
+            let mut land = Land::new(Sheet::new(setting.unedited, bounds), ends, setting);
+            let (mut terrain, mut has_kits) = (Terrain::new(&section, ends, land.sheet.clone(), setting), false);
+            *searched = land.sheet.bounds();
             for effort in ATTEMPTS {
+                attempts = attempts.checked_sub(1).ok_or(failure)?;
                 let grade = effort.share * grade;
                 let way = |terrain: &Terrain| {
                     Some(search::way(terrain, &guide::to_goal(terrain, grade, effort.seeks_roads)?, grade, effort))
                 };
                 let Some(found) = way(&terrain) else { break };
-                is_joined = true;
+                failure = NoWay::TooSteep;
                 let Some(mut points) = found else { continue };
-                if !has_kits && terrain::add_kits(&mut sheet, &points, setting) {
-                    (terrain, has_kits) = (Terrain::new(&self.road, &ends, sheet.clone(), setting), true);
+                if !has_kits && land.add_kits(&points, terrain::TOWERING, setting) {
+                    (terrain, has_kits) = (Terrain::new(&section, ends, land.sheet.clone(), setting), true);
                     points = way(&terrain).flatten().unwrap_or(points);
                 }
-                let road = Road { points: points.into_iter().map(Into::into).collect(), ..self.road.clone() };
-                if let Some((mut roadbed, None)) =
-                    road.validate().is_ok().then(|| survey::fit(&road, setting, MOST_EARTHWORK))
-                {
+                let road = Road { points: points.into_iter().map(Into::into).collect(), ..section.clone() };
+                if let Some((mut roadbed, None)) = road.validate().is_ok().then(|| survey::found(&road, setting)) {
                     roadbed.surveyed.route = Some(self.route);
                     return Ok(roadbed);
                 }
             }
         }
-        if !is_joined {
-            return refuse("stops that land joins: the sea, a lake, a site or the world's edge lies between these");
-        }
-        let [low, high] = [ends[0].height, ends[1].height];
-        let expected =
-            format!("steeper: no way within it was found from {from}, at {low:.0} m, to {to}, at {high:.0} m");
-        Err(EditError::new("grade", grade, expected))
+        Err(failure)
     }
+}
+
+/// Why a leg has no road.
+#[derive(Clone, Copy)]
+enum NoWay {
+    /// No land joins its stops.
+    Parted,
+    TooSteep,
 }
 
 fn end(stop: &Stop, setting: &Setting) -> Result<End, EditError> {

@@ -10,8 +10,11 @@ use std::f32::consts::TAU;
 
 use super::beaten;
 use super::terrain::Terrain;
+use crate::edit::banks::FLANK;
+use crate::guard::embankment;
 use crate::position::Point;
 use crate::toolbox::math;
+use crate::window::WATER_RIM;
 
 const HEADINGS: i32 = 48;
 /// The headings by which one step may turn. The sharpest makes a circle whose radius is one step.
@@ -29,6 +32,8 @@ pub(super) struct Effort {
     pub share: f32,
     /// The most metres of cut or fill.
     pub earthwork: f32,
+    /// The most rise over run between two legs of its switchbacks.
+    pub bank: f32,
     /// How much more the rest of the way counts than the way so far. More is faster, and takes less care.
     pub haste: f32,
     /// Whether it is drawn to the roads that are there. On a mountainside they can be near, and yet out of reach.
@@ -174,6 +179,9 @@ impl Search<'_> {
         let pinned =
             if is_last { Some(ends[1].height) } else { site.or(met.and_then(|mark| beaten.marks[mark].height)) };
         let is_following = mark.is_some() && from.mark.is_some();
+        let is_crossing = |mark: Option<usize>| mark.is_some_and(|mark| beaten.marks[mark].is_crossing);
+        let is_branch = n > 0 && !is_last && !is_following;
+        (!is_branch || !(is_crossing(met) || is_crossing(from.mark.map(|mark| mark as usize)))).then_some(())?;
         let rise = match pinned {
             // The road that it follows has used all of the grade, and bends between its marks.
             Some(_) if is_following => 1.08 * run * self.grade / self.effort.share,
@@ -185,8 +193,10 @@ impl Search<'_> {
         let off = if pinned.is_some() { 0.0 } else { (next.height - ground).abs() };
         (pinned.is_none_or(|pin| pin == next.height) && off <= self.effort.earthwork).then_some(())?;
 
-        let is_in_river = cell.of(&sheet.water_distance) < sheet.grid.pitch() / 2.0 && pinned.is_none();
-        (!is_in_river || next.height > math::min(cell.of(&sheet.water_level) + 1.0, ground - 0.5)).then_some(())?;
+        // No cut goes through the bank of a river, which is as high as the water.
+        let beyond = cell.of(&sheet.water_distance) - sheet.grid.pitch() / 2.0 - WATER_RIM;
+        let floor = math::min(cell.of(&sheet.water_level) + 1.0, ground - 0.5) - embankment(beyond, FLANK);
+        (pinned.is_some() || next.height > floor).then_some(())?;
         next.lag = match off {
             ..2.0 => 0,
             ..6.0 => 1,
@@ -210,11 +220,14 @@ impl Search<'_> {
         Some(())
     }
 
-    /// Whether a state has come back to the road behind it.
+    /// Whether a state has come back to the road behind it, or too near for a bank between their heights.
     fn meets_itself(&self, n: usize) -> bool {
-        let place = self.states[n].place;
+        let State { place, height, mark, .. } = self.states[n];
+        // The road's own climb is no bank.
+        let bank = math::max(self.effort.bank, 2.0 * self.grade);
+        let room = |other: &State| self.terrain.width + (other.height - height).abs() / bank;
         let mut earlier = self.ancestors(n).take(MEMORY).skip(3);
-        self.states[n].mark.is_none() && earlier.any(|other| distance(other.place, place) < 1.4 * self.step)
+        mark.is_none() && earlier.any(|other| distance(other.place, place) < math::max(1.4 * self.step, room(other)))
     }
 
     /// A state, and all before it.

@@ -3,6 +3,7 @@
 use super::beaten::Beaten;
 use crate::edit::crossing::CrossingKind;
 use crate::edit::road::Road;
+use crate::edit::roadbed::CLAIM;
 use crate::edit::setting::Setting;
 use crate::edit::sheet::Sheet;
 use crate::edit::survey::CLEARANCE;
@@ -15,6 +16,9 @@ use crate::units::metres;
 const BRIDGE: f32 = 9.0;
 /// How much the cost of good ground varies, so that a road over a plain still winds a little.
 const WANDER: f32 = 0.7;
+/// A road goes round a kit's feature of so many metres, and must find a way up one of so many that it ends on.
+pub(super) const TOWERING: f32 = 12.0;
+const LOW: f32 = 3.0;
 
 /// A stop, on the ground.
 #[derive(Clone, Copy)]
@@ -55,11 +59,11 @@ impl Terrain {
             for index in grid.within(site.at, pad.reach() + half + pitch) {
                 let distance = sheet.distance(index, site.at);
                 sheet.heights[index] = math::mix(sheet.heights[index], site.level, pad.weight(distance));
-                if pad.is_near(grid.point(index), half) {
+                if pad.is_near(grid.point(index), half + CLAIM) {
                     sheet.open[index] = is_end;
                 }
             }
-            levels.extend(is_end.then(|| (sheet.place(site.at), site.radius + half + 6.0, site.level)));
+            levels.extend(is_end.then(|| (sheet.place(site.at), pad.level_to() + half + CLAIM, site.level)));
         }
         for end in ends {
             // A kit may have moved the ground there, and the shore or the world's edge may be near.
@@ -81,19 +85,35 @@ impl Terrain {
     }
 }
 
-/// Adds to a sheet what the kits build near those of some `points` at which they tower over the base, as a mesa does.
-/// It says whether there were any. To read the kits everywhere would cost far more than the search.
-pub(super) fn add_kits(sheet: &mut Sheet, points: &[Point], setting: &Setting) -> bool {
-    /// The metres of such a feature, and how far round it the sheet is put right.
-    const TOWERING: f32 = 12.0;
-    const AROUND: f32 = 200.0;
-    let kit = |point: Point| setting.unedited.height_at(point) - metres(setting.base.height_at(point));
-    let (grid, mut is_read) = (sheet.grid, vec![false; sheet.grid.len()]);
-    for index in points.iter().filter(|&&point| kit(point).abs() > TOWERING).flat_map(|&it| grid.within(it, AROUND)) {
-        if !std::mem::replace(&mut is_read[index], true) {
-            let height = kit(grid.point(index));
-            sheet.heights[index] += height * math::ramp(height.abs(), TOWERING / 4.0, TOWERING / 1.5);
-        }
+/// A sheet with what the kits build here and there. To read the kits everywhere would cost far more than the search.
+pub(super) struct Land {
+    pub sheet: Sheet,
+    /// Whether each sample has its kit.
+    is_read: Vec<bool>,
+}
+
+impl Land {
+    /// It has the kits round an end that stands on their features.
+    pub(super) fn new(sheet: Sheet, ends: &[End; 2], setting: &Setting) -> Land {
+        let mut land = Land { is_read: vec![false; sheet.grid.len()], sheet };
+        land.add_kits(&ends.map(|end| end.at), LOW, setting);
+        land
     }
-    is_read.contains(&true)
+
+    /// Adds what the kits build near those of some `points` at which that is over so many metres high, as a mesa is.
+    /// It says whether that changed anything.
+    pub(super) fn add_kits(&mut self, points: &[Point], least: f32, setting: &Setting) -> bool {
+        /// How far round such a point the sheet is put right.
+        const AROUND: f32 = 200.0;
+        let kit = |point: Point| setting.unedited.height_at(point) - metres(setting.base.height_at(point));
+        let (grid, mut has_changed) = (self.sheet.grid, false);
+        for index in points.iter().filter(|&&point| kit(point).abs() > least).flat_map(|&it| grid.within(it, AROUND)) {
+            if !std::mem::replace(&mut self.is_read[index], true) {
+                let height = kit(grid.point(index));
+                self.sheet.heights[index] += height * math::ramp(height.abs(), least / 4.0, least / 1.5);
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
 }

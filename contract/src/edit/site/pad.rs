@@ -1,6 +1,7 @@
 //! A site in its place, and what it does to the ground.
 
 use super::{SitePlan, is_same_name, place};
+use crate::base::{Base, Drawing, DrawnItem, Figure};
 use crate::colour::rgb;
 use crate::edit::bounds::Bounds;
 use crate::edit::earthworks::{Earthworks, Grading};
@@ -72,7 +73,10 @@ impl Pad {
             let beyond = math::length(dx, dz) - radius;
             if beyond <= 0.0 && base.water_distance_at(point) < LEAST_BANK {
                 let [x, z] = point.metres();
-                return refuse(format!("clear of the river or the lake that comes into the site at ({x:.0}, {z:.0})"));
+                return refuse(format!(
+                    "clear of {}, which comes into the site at ({x:.0}, {z:.0})",
+                    water_at(base, point)
+                ));
             }
             if beyond <= 0.0 {
                 (sum, count) = (sum + f64::from(setting.height_at(point)), count + 1.0);
@@ -92,7 +96,32 @@ impl Pad {
         // A quarter of a metre is exact in every format.
         let level = plan.level.unwrap_or((4.0 * math::max((sum / count) as f32, water + FREEBOARD)).ceil() / 4.0);
         let rim = plan.rim.unwrap_or_else(|| rim(at, radius, level, setting));
-        Ok(Pad { site: SurveyedSite { name: plan.name.trim().into(), at, level, radius, rim } })
+        let mut pad = Pad { site: SurveyedSite { name: plan.name.trim().into(), at, level, radius, rim } };
+        let narrowest = plan.rim.unwrap_or(math::max(rim / 2.0, RIMS[0]));
+        while let Err(error) = pad.spare_crests(plan, &base.settings().drawing) {
+            pad.site.rim -= 4.0;
+            if pad.site.rim < narrowest {
+                return Err(error);
+            }
+        }
+        Ok(pad)
+    }
+
+    /// Refuses to take a peak or a pass from its height, unless the site stands on that at a level that is given.
+    fn spare_crests(&self, plan: &SitePlan, drawing: &Drawing) -> Result<(), EditError> {
+        for (n, range) in drawing.ranges.iter().enumerate() {
+            for &(point, height) in range.points.iter().filter(|it| plan.level.is_none() || !self.covers(it.0)) {
+                let left = math::mix(height, self.site.level, self.weight(self.distance(point)));
+                if (left - height).abs() > math::max(0.05 * height.abs(), 5.0) {
+                    let range = drawing.called(DrawnItem::Range(n));
+                    let other = if self.covers(point) { "give a `level`" } else { "give a narrower `rim`" };
+                    let harm = format!("the site would take that from {height} m to {left:.0} m");
+                    let expected = format!("further from the point {point} of {range}, since {harm}; or {other}");
+                    return Err(EditError::new("at", self.site.at, expected));
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(in crate::edit) fn bounds(&self) -> Bounds {
@@ -151,7 +180,7 @@ impl Pad {
     }
 
     /// The metres from its middle to which it is in fact level.
-    fn level_to(&self) -> f32 {
+    pub(in crate::edit) fn level_to(&self) -> f32 {
         self.site.radius + math::min(MARGIN, 0.3 * self.site.rim)
     }
 
@@ -159,6 +188,17 @@ impl Pad {
         let [dx, dz] = point.relative_to(self.site.at);
         math::length(dx, dz)
     }
+}
+
+/// What to call the water at a point. Natural water keeps out of a site that has a place, so it is the nearest drawn.
+fn water_at(base: &Base, point: Point) -> String {
+    let drawing = &base.settings().drawing;
+    let lakes = drawing.lakes.iter().enumerate().map(|(n, it)| (it.figure.distance(point), DrawnItem::Lake(n)));
+    let course = |points: &[Point]| math::max(Figure::Stroke(points.into(), 0.0).distance(point), MARGIN);
+    let rivers = drawing.rivers.iter().enumerate().map(|(n, it)| (course(&it.points), DrawnItem::River(n)));
+    // A river runs on from its last point, and a lake has an outlet.
+    let nearest = lakes.chain(rivers).filter(|it| it.0 < 100.0).min_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map_or("a river or a lake".into(), |(_, item)| drawing.called(item))
 }
 
 /// The metres of a rim that is gentle enough for the deepest cut or fill round a site.

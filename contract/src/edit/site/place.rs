@@ -9,11 +9,14 @@ use crate::position::Point;
 use crate::seed::Seed;
 use crate::sort;
 use crate::toolbox::math;
+use crate::units::metres;
 
 /// The metres that each search reaches from its middle. A wider one follows only where a nearer one finds nothing.
 const REACHES: [f32; 4] = [2100.0, 6000.0, 20_000.0, 80_000.0];
 /// So many of the best places on a sheet are tried on the true ground.
 const TRIED: usize = 24;
+/// A site would rather not stand on a kit's feature of over so many metres.
+const LOW_FEATURE: f32 = 5.0;
 /// Land that is steeper than this does not join two places.
 const CLIFF: f32 = 0.6;
 
@@ -29,8 +32,12 @@ pub(super) fn find(plan: &SitePlan, setting: &Setting) -> Result<Pad, EditError>
         let sheet = Sheet::new(setting.unedited, Bounds::round(middle, [reach; 2]));
         let mut places = rated(plan, &sheet, &others, Seed::new(setting.base.settings().seed).named(plan.name.trim()));
         sort::by(&mut places, |a, b| a.0.total_cmp(&b.0));
-        let mut pads = places.iter().take(TRIED).filter_map(|&(_, at)| Pad::at(plan, at, setting).ok());
-        if let Some(pad) = pads.next() {
+        // The sheet has no kits, so a place that is good on it may be the top of a mesa.
+        let kit = |at: Point| (setting.height_at(at) - metres(setting.base.height_at(at))).abs();
+        let mut tried = Vec::from_iter(places.iter().take(TRIED).map(|place| place.1));
+        let low = tried.iter().position(|&at| kit(at) < LOW_FEATURE).unwrap_or(0);
+        tried.rotate_left(low);
+        if let Some(pad) = tried.into_iter().find_map(|at| Pad::at(plan, at, setting).ok()) {
             return Ok(pad);
         }
         if 2.0 * reach > math::max(width, depth) && middle == centre {

@@ -12,7 +12,7 @@ elevation = { heights = [[20, 20, 140, 140]], spacing = 170, origin = [0, 0] }\n
 /// A river that runs south through x = 100 or so.
 const VALLEY: &str = "seed = 12\nrivers = 3\nsea_level = 'none'\nblock = [{ kit = 'forest', at = [0, 2], size = [4, 2] }]
 [elevation]\nheights = [[90, 75, 60, 55], [55, 40, 30, 30], [16, 12, 10, 12], [14, 10, 8, 10]]\nspacing = 110\norigin = [0, 0]\n";
-pub(super) const DRAWN_RIVER: &str =
+pub(crate) const DRAWN_RIVER: &str =
     "contract = 2\npitch = 2\nmap = { cell = 6, rows = 'FF\nFF', legend = { F = 'forest' } }
 elevation = { heights = [[40], [20]], spacing = 768, origin = [0, 0] }\nrivers = 0.3\nsea_level = 'none'
 river = [{ width = 14, points = [[380, 0], [390, 400], [380, 760]] }]\n";
@@ -21,7 +21,7 @@ pub(super) fn load(text: &str) -> Result<World, FileError> {
     World::from_toml(&text.replace("'FF\nFF'", "\"FF\\nFF\""), "w.toml", &seamkit_kits::bundled())
 }
 
-pub(super) fn loaded(text: &str) -> World {
+pub(crate) fn loaded(text: &str) -> World {
     load(text).unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -175,6 +175,19 @@ fn a_road_crosses_a_river_by_a_bridge_or_a_ford() {
                 assert!(crossing.ends().iter().all(|end| (ground(&terrain, end.at) - end.height).abs() < 0.35));
             }
         }
+    }
+}
+
+#[test]
+fn a_road_that_leaves_another_in_mid_river_has_a_deck_of_its_own() {
+    let first = format!("{DRAWN_RIVER}{}", road("[[200, 380], [600, 380]]", "grade = 0.2"));
+    let deck = loaded(&first).crossings().next().unwrap().deck.clone();
+    let [x, _] = deck[deck.len() / 2].at.metres();
+    let fork = format!("[[250, 380], [{}, 380], [{}, 380], [{}, 420]]", x - 12.0, x - 6.0, x + 40.0);
+    for (points, bridges) in [("[[250, 380], [550, 380]]", 1), (&fork, 2)] {
+        let terrain = Terrain::new(loaded(&format!("{first}{}", road(points, "grade = 0.2"))));
+        assert_eq!(terrain.world().crossings().count(), bridges, "{points}");
+        terrain.world().roads().for_each(|road| assert_drivable(&terrain, road, 0.21));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Sites, and the routes that find their way between them.
 
-use seamkit_contract::{Edit, Point, Road, Route, SitePlan, SurveyedRoad, SurveyedSite, math};
+use seamkit_contract::{CrossingKind, Edit, Point, Road, Route, SitePlan, SurveyedRoad, SurveyedSite, math};
 use seamkit_world::{Terrain, World};
 
 use super::roads::{DRAWN_RIVER, assert_drivable, assert_water_is_spared, distance, load, loaded};
@@ -11,6 +11,9 @@ const HILLSIDE: &str = "contract = 2\npitch = 4\nrivers = 0\nsea_level = 'none'
 block = [{ kit = 'forest', at = [0, 0], size = [12, 6] }]
 elevation = { heights = [[20, 20, 95, 170, 170]], spacing = 192, origin = [0, 0] }
 site = [{ name = 'foot', at = [80, 190] }, { name = 'top', at = [690, 190] }]\n";
+/// A narrow strip that rises 200 m in 256.
+const CLIFF: &str = "contract = 2\nrivers = 0\nblock = [{ kit = 'farm', at = [0, 0], size = [4, 1] }]
+elevation = { heights = [[12, 212]], spacing = 256, origin = [0, 0] }\n";
 
 fn length(road: &SurveyedRoad) -> f32 {
     road.line.windows(2).map(|pair| distance(pair[0].at, pair[1].at)).sum()
@@ -85,6 +88,29 @@ fn routes_share_a_bridge_that_is_square_to_the_river_and_go_round_other_sites() 
 }
 
 #[test]
+fn a_route_crosses_as_the_drawn_road_that_it_follows_does() {
+    for (route, road) in [(CrossingKind::Bridge, CrossingKind::Ford), (CrossingKind::Ford, CrossingKind::Bridge)] {
+        let terrain = Terrain::new(loaded(&format!(
+            "{DRAWN_RIVER}route = [{{ between = [[150, 380], [650, 390]], crossing = '{}', grade = 0.2 }}]
+            edit = [{{ kind = 'road', points = [[200, 380], [600, 390]], crossing = '{}', grade = 0.2 }}]",
+            route.name(),
+            road.name()
+        )));
+        assert_eq!(Vec::from_iter(terrain.world().crossings().map(|it| it.kind)), [road]);
+        terrain.world().roads().for_each(|road| assert_drivable(&terrain, road, 0.2));
+    }
+}
+
+#[test]
+fn a_grade_that_no_way_keeps_is_told_one_that_works() {
+    let text = |grade: &str| format!("{CLIFF}route = [{{ between = [[20, 30], [230, 30]], grade = {grade} }}]");
+    let error = load(&text("0.1")).unwrap_err().to_string();
+    let grade = error.split("such as ").nth(1).unwrap_or_else(|| panic!("{error}")).split(':').next().unwrap();
+    let terrain = Terrain::new(loaded(&text(grade)));
+    assert_drivable(&terrain, terrain.world().roads().next().unwrap(), grade.parse().unwrap());
+}
+
+#[test]
 fn a_world_is_the_same_from_its_file_or_from_calls_in_any_order_and_saves_only_its_edits() {
     let (land, _) = HILLSIDE.split_once("site =").unwrap();
     let text = "contract = 2\npitch = 4\nrivers = 0\nsea_level = 'none'\nblock = [{ kit = 'farm', at = [0, 0], size = [10, 4] }]
@@ -116,8 +142,6 @@ fn a_world_is_the_same_from_its_file_or_from_calls_in_any_order_and_saves_only_i
 fn what_cannot_be_built_is_refused_with_its_line_and_the_way_out() {
     let islands = "contract = 2\nrivers = 0\nblock = [{ kit = 'farm', at = [0, 0], size = [12, 3] }]
         elevation = { heights = [[12, 12, -40, 12, 12]], spacing = 192, origin = [0, 0] }\n";
-    let cliff = "contract = 2\nrivers = 0\nblock = [{ kit = 'farm', at = [0, 0], size = [4, 1] }]
-        elevation = { heights = [[12, 212]], spacing = 256, origin = [0, 0] }\n";
     for (land, tables, words) in [
         (DRAWN_RIVER, "[[site]]\nname = 'a'\nat = [390, 400]", "leave `at` out"),
         (islands, "[[site]]\nname = 'a'\nat = [384, 90]", "in the sea"),
@@ -127,7 +151,7 @@ fn what_cannot_be_built_is_refused_with_its_line_and_the_way_out() {
         (islands, "[[site]]\nname = 'a'\n[[site]]\nname = 'A'", "no other site"),
         (islands, "[[site]]\nname = 'mill'\n[[route]]\nbetween = ['mil', [0, 0]]", "`mill`"),
         (islands, "[[route]]\nbetween = [[60, 90], [700, 90]]", "the sea, a lake"),
-        (cliff, "[[route]]\nbetween = [[20, 30], [230, 30]]\ngrade = 0.02", "raise it"),
+        (CLIFF, "[[route]]\nbetween = [[20, 30], [230, 30]]\ngrade = 0.02", "raise it"),
     ] {
         let text = format!("{land}{tables}");
         let error = load(&text).map(drop).unwrap_err();
@@ -154,7 +178,6 @@ fn sites_are_found_and_joined_in_an_endless_world() {
 }
 
 #[test]
-#[ignore = "it takes some minutes"]
 fn sites_are_found_and_joined_on_many_seeds() {
     let map = |rows: &str| {
         format!("map = {{ cell = 16, rows = \"{rows}\", legend = {{ F = 'forest', A = 'alpine', R = 'reef' }} }}")
