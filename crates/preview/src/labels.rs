@@ -1,4 +1,4 @@
-//! The grid, the scale bar and the names of a map.
+//! The grid, the scale bar, the roads and the names of a map.
 
 use glam::{Vec2, vec2};
 use rayon::prelude::*;
@@ -12,6 +12,8 @@ const INK: Colour = rgb(0xffffff);
 const HALO: Colour = rgb(0x14181c);
 const WATER_INK: Colour = rgb(0xb8e4ff);
 const RANGE_INK: Colour = rgb(0xffdfa6);
+const ROAD_INK: Colour = rgb(0xffe2a8);
+const FORD_INK: Colour = rgb(0x5cd6ff);
 /// A longer name is cut short.
 const MOST_LETTERS: usize = 32;
 /// The fewest dots of the font between two lines of the grid.
@@ -43,6 +45,7 @@ pub(crate) fn labelled(picture: &Picture, framing: &Framing) -> Picture {
         taken: Vec::new(),
     };
     let step = round_metres(GRID_DOTS * sheet.dot / sheet.scale);
+    sheet.roads(framing.base.world);
     sheet.grid(step);
     sheet.scale_bar(step);
     named(framing.base.world).iter().for_each(|atlas| sheet.names(atlas));
@@ -111,10 +114,30 @@ impl Sheet {
         self.write(&text, INK, &[start + vec2(0.5 * length, -7.0 * self.dot)]);
     }
 
+    /// A line with a dark casing along each road that is too thin to show by itself.
+    fn roads(&mut self, world: &World) {
+        for (colour, dots, opacity) in [(HALO, 1.4, 0.55), (ROAD_INK, 0.6, 1.0)] {
+            let (reach, mut cover) = (dots * self.dot, vec![0.0; self.pixels.len()]);
+            let thin = world.roads().filter(|road| road.width * self.scale < 4.0 * self.dot);
+            for pair in thin.flat_map(|road| road.line.windows(2)) {
+                let [from, to] = [pair[0].at, pair[1].at].map(|point| self.place(point));
+                for (index, [x, y]) in self.within([from.min(to) - reach - 1.0, from.max(to) + reach + 1.0]) {
+                    let (at, run) = (vec2(x as f32, y as f32) + 0.5 - from, to - from);
+                    let away = at.distance(run * (at.dot(run) / run.length_squared().max(1e-9)).clamp(0.0, 1.0));
+                    cover[index] = math::max(cover[index], math::min(reach + 0.5 - away, 1.0));
+                }
+            }
+            for (pixel, cover) in self.pixels.iter_mut().zip(cover) {
+                *pixel = mixed(*pixel, colour, opacity * cover);
+            }
+        }
+    }
+
     /// Sites come first, since a name that finds no room is left out.
     fn names(&mut self, atlas: &Atlas) {
-        for bridge in atlas.crossings.iter().filter(|it| it.kind == CrossingKind::Bridge) {
-            self.marker(bridge.deck[bridge.deck.len() / 2].at, 1.0, INK);
+        for crossing in &atlas.crossings {
+            let ink = if crossing.kind == CrossingKind::Bridge { INK } else { FORD_INK };
+            self.marker(crossing.deck[crossing.deck.len() / 2].at, 1.0, ink);
         }
         atlas.sites.iter().for_each(|site| self.marker(site.at, 2.0, rgb(0xe8452c)));
         atlas.sites.iter().for_each(|site| self.name(Some(&site.name), INK, &[site.at], 6.0));
@@ -179,12 +202,21 @@ impl Sheet {
     }
 
     fn fill(&mut self, corners: [Vec2; 2], colour: Colour, opacity: f32) {
-        let [from, to] = corners.map(|corner| corner.round().clamp(Vec2::ZERO, self.size).as_uvec2());
-        for at in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
-            let pixel = &mut self.pixels[at.1 as usize * self.size.x as usize + at.0 as usize];
-            *pixel = [0, 1, 2].map(|n| (math::mix(pixel[n].into(), colour.channels()[n].into(), opacity) + 0.5) as u8);
+        for (index, _) in self.within(corners) {
+            self.pixels[index] = mixed(self.pixels[index], colour, opacity);
         }
     }
+
+    /// The index and the place of each pixel between two corners.
+    fn within(&self, corners: [Vec2; 2]) -> impl Iterator<Item = (usize, [u32; 2])> + use<> {
+        let [from, to] = corners.map(|corner| corner.round().clamp(Vec2::ZERO, self.size).as_uvec2());
+        let width = self.size.x as usize;
+        (from.y..to.y).flat_map(move |y| (from.x..to.x).map(move |x| (y as usize * width + x as usize, [x, y])))
+    }
+}
+
+fn mixed(pixel: [u8; 3], colour: Colour, opacity: f32) -> [u8; 3] {
+    [0, 1, 2].map(|n| (math::mix(pixel[n].into(), colour.channels()[n].into(), opacity) + 0.5) as u8)
 }
 
 /// The mean of its shore.

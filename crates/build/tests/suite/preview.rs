@@ -214,3 +214,17 @@ fn inland_water_a_metre_deep_is_blue_over_any_ground() {
         assert_eq!(hue(at(&canvas.finish(), 0.5, 0.5)), "blue", "over {colour}");
     }
 }
+
+#[test]
+fn labels_draw_a_road_that_is_too_thin_to_see() {
+    let text = "seed = 7\nblock = [{ kit = 'forest', at = [0, 0], size = [2, 1], pitch = 4 }]
+        edit = [{ kind = 'road', width = 1, grade = 1, points = [[10, 40], [118, 40]] }]";
+    let world = World::from_toml(text, "w.toml", &seamkit_kits::bundled()).unwrap();
+    let cream = |labels: bool| {
+        let mut preview = Preview::new(View::Map);
+        (preview.width, preview.labels, preview.scatter) = (Some(200), labels, false);
+        let picture = preview.render(&world, &|| {}).unwrap();
+        picture.pixels().iter().filter(|&&[red, green, blue]| red > 220 && green > 190 && blue < 190).count()
+    };
+    assert!(cream(true) > 60 && cream(false) == 0);
+}
