@@ -82,7 +82,10 @@ fn spawn_answers_for_the_nearest_place_to_stand() {
         .unwrap()
         .unwrap();
     assert!(stdout(&["query", &world, "1", "30", "--spawn"]).starts_with(&format!("x {x}  z {z}  height {y:.4}")));
-    assert_eq!(stdout(&["query", &world, "1", "30", "--spawn", "--reach", "9"]), "none\n");
+    let none = seamkit(&["query", &world, "1", "30", "--spawn", "--reach", "9"]).output().unwrap();
+    assert!(
+        none.status.success() && none.stdout == b"none\n" && String::from_utf8_lossy(&none.stderr).contains("--reach")
+    );
     for flags in [&["--spawn", "--radius", "33"][..], &["--spawn", "--slope", "-1"], &["--reach", "9"]] {
         assert_eq!(seamkit(&["query", &world, "1", "30"]).args(flags).output().unwrap().status.code(), Some(2));
     }

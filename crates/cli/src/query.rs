@@ -50,6 +50,12 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     footing.reach = args.reach.unwrap_or(footing.reach);
     let answer = |[x, z]: [f64; 2]| {
         let found = if args.spawn { terrain.spawn_point(x, z, footing)?.map(|[x, _, z]| [x, z]) } else { Some([x, z]) };
+        if found.is_none() && args.x.is_some() {
+            terminal::note(format_args!(
+                "no such place lies within {} m; try a greater --reach or --slope",
+                footing.reach
+            ));
+        }
         let ([x, z], probe) = (found.unwrap_or([x, z]), found.map_or(Ok(None), |[x, z]| terrain.probe(x, z))?);
         terminal::offer(match probe.as_ref() {
             probe if args.json => object(x, z, probe).to_string(),

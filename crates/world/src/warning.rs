@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 
 use seamkit_contract::message::printable;
 use seamkit_contract::{
-    Block, ChunkPos, Contract, EditError, Elevation, Habitat, Pitch, Point, Seed, Subject, sort, unmet,
+    Block, ChunkPos, Contract, DrawnItem, DrawnRange, EditError, Elevation, Figure, Habitat, Pitch, Point, Seed,
+    Subject, sort, unmet,
 };
 
 use crate::layout::{Candidate, Extent, LayoutKind, suited_elevations};
@@ -105,6 +106,14 @@ pub enum Warning {
         /// The rectangle round the world's chunks.
         extent: Extent,
     },
+    /// A range, a river, a lake or a dry area is drawn far outside the world.
+    #[non_exhaustive]
+    IdleDrawing {
+        /// Which.
+        item: DrawnItem,
+        /// The rectangle round the world's chunks.
+        extent: Extent,
+    },
     /// A road is steeper than its `grade` or misses a height, or a site or a route is left out. In contract 2 that is
     /// an error, unless the world was changed under it afterwards.
     #[non_exhaustive]
@@ -157,6 +166,7 @@ impl World {
             self.provenance.warnings().iter().cloned().chain(thin).chain(cut_clearings(self)).collect();
         warnings.extend(above_kits(self));
         warnings.extend(idle_edits(self));
+        warnings.extend(idle_drawings(self));
         warnings.extend(unmet(self.edits()).map(|it| Warning::Unmet { subject: it.subject, error: it.error }));
         warnings.extend(far_apart(self));
         match self.base().settings().sea_level {
@@ -183,6 +193,25 @@ fn idle_edits(world: &World) -> impl Iterator<Item = Warning> {
     let edits = world.edits().iter().enumerate();
     let idle = edits.filter(move |(_, (id, _))| world.edits().chunks_of(*id, pitch_at).is_empty());
     idle.map(move |(edit, _)| Warning::IdleEdit { edit, extent })
+}
+
+fn idle_drawings(world: &World) -> Vec<Warning> {
+    /// What is drawn within so many chunks of the world may be meant to reach into it.
+    const REACH: u32 = 16;
+    let (drawing, extent) = (&world.base().settings().drawing, world.extent());
+    let crest =
+        |it: &DrawnRange| Figure::Stroke(it.points.iter().map(|it| it.0).collect(), it.width.unwrap_or(0.0) / 2.0);
+    let mut figures = Vec::from_iter((0..).map(DrawnItem::Range).zip(drawing.ranges.iter().map(crest)));
+    figures.extend(
+        (0..).map(DrawnItem::River).zip(drawing.rivers.iter().map(|it| Figure::Stroke(it.points.clone(), 0.0))),
+    );
+    figures.extend((0..).map(DrawnItem::Lake).zip(drawing.lakes.iter().map(|it| it.figure.clone())));
+    figures.extend((0..).map(DrawnItem::Dry).zip(drawing.dry.iter().cloned()));
+    let (first, last) = (extent.grown(REACH).at, extent.grown(REACH).last());
+    let is_outside =
+        |[low, high]: [ChunkPos; 2]| high.x < first.x || high.z < first.z || low.x > last.x || low.z > last.z;
+    figures.retain(|(_, figure)| is_outside(figure.bounds().map(Point::chunk)));
+    figures.into_iter().map(|(item, _)| Warning::IdleDrawing { item, extent }).collect()
 }
 
 fn far_apart(world: &World) -> Option<Warning> {
@@ -332,6 +361,12 @@ impl fmt::Display for Warning {
                 "edit {} touches no chunk, so it changes nothing; its places are in metres, not chunks, and the \
                  world's blocks lie between {} and {}",
                 edit + 1,
+                extent.at.origin(),
+                extent.last().offset(1, 1).origin(),
+            ),
+            Warning::IdleDrawing { item, extent } => write!(
+                f,
+                "{item} lies far outside the world, whose blocks lie between {} and {} m; move it there",
                 extent.at.origin(),
                 extent.last().offset(1, 1).origin(),
             ),

@@ -1,7 +1,7 @@
 //! The tables of drawn geography, and worlds that are loaded again after a change to them.
 
-use seamkit_contract::{ChunkPos, Point};
-use seamkit_world::{FileError, World};
+use seamkit_contract::{ChunkPos, DrawnItem, Point};
+use seamkit_world::{FileError, Warning, World};
 
 const DRAWN: &str = r#"contract = 2
 pitch = 4
@@ -36,7 +36,7 @@ fn an_error_has_the_line_of_the_point_or_the_table_at_fault() {
         (DRAWN.replace("[280, 400], [260, 760]", "\n  [260, 270.5]"), "[260, 270.5]", "two points within 1 m"),
         (format!("{DRAWN}[[lake]]\nradius = 30\nat = [300, 420]"), "[300, 420]", "lake 2 touches lake 1"),
         (format!("{DRAWN}level = -3"), "-3", "lake 1 has a `level` of -3 m"),
-        (format!("{DRAWN}[[site]]\nname = 'mill'\nat = [281, 401]"), "[281, 401]", "the lake"),
+        (format!("{DRAWN}[[site]]\nname = 'mill'\nat = [281, 401]"), "[281, 401]", "clear of lake 1"),
         (DRAWN.replace("radius = 40", "outline = [[0, 0], [9, 0], [9, 9]]"), "[[0, 0], [9", "both"),
     ] {
         let error = load(&text).unwrap_err();
@@ -49,6 +49,38 @@ fn an_error_has_the_line_of_the_point_or_the_table_at_fault() {
     assert!(load(&accents).unwrap_err().help().unwrap().contains("an accent"));
     assert!(load(&DRAWN.replace("[[lake]]", "[lake]")).unwrap_err().help().unwrap().contains("`[[lake]]`"));
     assert!(load(&DRAWN.replace("contract = 2", "")).unwrap_err().message().contains("`[[range]]` needs contract 2"));
+}
+
+#[test]
+fn a_likely_slip_is_told_what_was_meant() {
+    for (text, words) in [
+        (format!("{DRAWN}[[road]]\npoints = []"), "write `[[edit]]`, with `kind = \"road\"`"),
+        (DRAWN.replace("[[river]]", "[[rivers]]"), "did you mean `[[river]]`?"),
+        (DRAWN.replace("width = 260", "height = 90"), "it belongs in each of the `points`"),
+        (format!("{DRAWN}[[route]]\nbetween = [[9, 9], [90, 9]]\ngrade = 12"), "0.12 for 12%"),
+    ] {
+        let error = load(&text).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    let idle = |text: &str| {
+        let warnings = load(text).unwrap().warnings().into_iter();
+        Vec::from_iter(
+            warnings.filter_map(|it| if let Warning::IdleDrawing { item, .. } = it { Some(item) } else { None }),
+        )
+    };
+    assert_eq!(idle(DRAWN), []);
+    assert_eq!(idle(&format!("{DRAWN}[[range]]\npoints = [{{ at = [7500, 0], height = 90 }}]")), [DrawnItem::Range(1)]);
+}
+
+#[test]
+fn a_site_takes_no_peak_from_its_height() {
+    let site = |keys: &str| load(&format!("{DRAWN}[[site]]\nname = 'fort'\n{keys}"));
+    for (keys, way_out) in [("at = [150, 190]", "narrower `rim`"), ("at = [150, 120]", "give a `level`")] {
+        let error = site(keys).unwrap_err().to_string();
+        assert!(error.contains("(150, 120) of range 1") && error.contains(way_out), "{error}");
+    }
+    site("at = [150, 190]\nrim = 25").unwrap();
+    site("at = [150, 120]\nlevel = 110").unwrap();
 }
 
 #[test]

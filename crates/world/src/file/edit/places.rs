@@ -4,7 +4,7 @@ use seamkit_contract::message::excerpt;
 use seamkit_contract::{Colour, CrossingKind, Point, Route, SitePlan, Stop, Surface, limits};
 use toml::Spanned;
 
-use super::table::{CROSSING, usual_road};
+use super::table::{CROSSING, GRADE, usual_road};
 use super::tables;
 use crate::file::grammar::Form;
 use crate::file::grammar::check::Node;
@@ -47,7 +47,7 @@ table! {
         /// The least metres on each side, to meet the ground
         shoulder: f32 = Form::Number(limits::ROAD_SHOULDER), default usual_road().shoulder;
         /// The road's steepest rise over run
-        grade: f32 = Form::Number(limits::ROAD_GRADE), default usual_road().grade;
+        grade: f32 = GRADE, default usual_road().grade;
         /// What the road is made of
         surface: Surface = SURFACE, default quoted(usual_road().surface.name());
         /// The road's paint, as "#rrggbb"

@@ -66,6 +66,8 @@ const SIDES: Form =
 /// A negative depth is more likely a slip than a hill.
 const DEPTH: Form =
     Form::Worded(&Form::Number(0.0..=*limits::HEIGHT.end()), "the metres to dig, from {least} to {most}");
+pub(super) const GRADE: Form =
+    Form::Worded(&Form::Number(limits::ROAD_GRADE), "a rise over run from {least} to {most}, such as 0.12 for 12%");
 const WAYPOINT: Form = Form::Worded(
     &Form::Either(&[POINT, Form::Table(PointTable::TABLE)]),
     "[x, z] in metres, each within ±{most}, or a table such as `{ at = [80, 20], height = 12 }`",
@@ -101,7 +103,7 @@ table! {
         /// The least metres on each side, to meet the ground
         shoulder: f32 = Form::Number(limits::ROAD_SHOULDER), default usual_road().shoulder;
         /// The road's steepest rise over run
-        grade: f32 = Form::Number(limits::ROAD_GRADE), default usual_road().grade;
+        grade: f32 = GRADE, default usual_road().grade;
         /// What the road is made of
         surface: Surface = SURFACE, default quoted(usual_road().surface.name());
         /// The road's paint, as "#rrggbb"

@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::DeValue;
 
 use super::read::{Read, field};
-use super::{Form, Rule, Table, TableKind};
+use super::{Form, Key, Rule, Table, TableKind};
 use crate::file::names::{did_you_mean, suggest, unquote};
 use crate::file::problem::Problem;
 use crate::file::syntax::{Tree, WRONG_ENCODING, entries, number};
@@ -50,17 +50,20 @@ impl<'a> Node<'a> {
     }
 
     fn table(self, table: &Table) -> Result<(), Problem> {
-        let kinds = table.rules.iter().find_map(|rule| if let Rule::Kinds(kinds) = rule { Some(*kinds) } else { None });
-        let kind = kinds.map(|kinds| self.kind(table, kinds)).transpose()?;
+        let kind = kinds(table).map(|kinds| self.kind(table, kinds)).transpose()?;
         if let Some((key, _)) = entries(self.tree).into_iter().find(|(key, _)| table.key(key.get_ref()).is_none()) {
             let mut problem = unknown(&key, "keys here", table.keys().map(|key| key.name));
-            let holds_it = |form: &&Form| matches!(form, Form::Table(inner) if inner.key(key.get_ref()).is_some());
-            for home in table.keys().filter(|it| it.form.alternatives().iter().any(holds_it)) {
-                problem.help = problem.help.map(|help| format!("it may belong under `[{}]`; {help}", home.name));
+            for home in table.keys().filter_map(|home| home_of(key.get_ref(), home)) {
+                problem.help = problem.help.map(|help| format!("{home}; {help}"));
             }
             return Err(problem);
         }
         for node in self.inner() {
+            let is_tables = node.tree.get_ref().get(0).is_some_and(|first| first.get_ref().is_table());
+            if let Some(one) = node.key.strip_suffix('s').filter(|one| is_tables && table.key(one).is_some()) {
+                let problem = Problem::at(node.tree.span(), format!("`{}` is not a list of tables", node.key));
+                return Err(problem.help(format!("did you mean `{}`?", heading(table, one))));
+            }
             table.key(node.key).filter(|key| !key.is_read_elsewhere).map_or(Ok(()), |key| node.check(&key.form))?;
         }
         let title = kind.map_or(table.title.into(), |kind| format!("this {}", kind.name));
@@ -167,6 +170,25 @@ impl<'a> Node<'a> {
 fn unknown<'a>(key: &Spanned<&str>, plural: &str, valid: impl Iterator<Item = &'a str>) -> Problem {
     let problem = Problem::at(key.span(), format!("unknown key `{}`", excerpt(key.get_ref())));
     problem.help(suggest(key.get_ref(), plural, valid))
+}
+
+fn kinds(table: &Table) -> Option<&'static [TableKind]> {
+    table.rules.iter().find_map(|rule| if let Rule::Kinds(kinds) = rule { Some(*kinds) } else { None })
+}
+
+/// How to write an unknown key, if it means something inside the value of another.
+fn home_of(name: &str, home: &Key) -> Option<String> {
+    home.form.alternatives().into_iter().find_map(|form| match form {
+        Form::Table(inner) => inner.key(name).map(|_| format!("it may belong under `[{}]`", home.name)),
+        Form::List(Form::Table(inner), _) => kinds(inner)?
+            .iter()
+            .find(|kind| kind.name == name.trim_end_matches('s'))
+            .map(|kind| format!("write `[[{}]]`, with `kind = \"{}\"`", home.name, kind.name)),
+        Form::List(Form::Worded(Form::Table(inner), _), _) => {
+            inner.key(name).map(|_| format!("it belongs in each of the `{}`", home.name))
+        }
+        _ => None,
+    })
 }
 
 /// A key as it is usually written: in brackets if it holds tables.
