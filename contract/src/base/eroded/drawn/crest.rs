@@ -28,8 +28,9 @@ pub(super) fn ridge(index: usize, range: &DrawnRange, seed: Seed, datum: f32) ->
         } else {
             (second, first, 1.0 - place.share)
         };
-        // A peak is pointed, and a pass is round.
-        let fall = if is_pass(low) { mix(t, t * (2.0 - t), ramp(t, 0.0, 1.0)) } else { t };
+        // A peak is pointed, and a pass is a round notch between two shoulders.
+        let to_pass = mix(t * mix(1.0, 2.0 - t, t), ramp(t, 0.62, 1.0), 0.42);
+        let fall = if is_pass(low) { to_pass } else { t };
         let even = mix(heights[high], heights[low], fall);
         // No notch is lower than a pass.
         let saddle = math::max(mix(datum, heights[low], SADDLE), math::min(highest_pass + 10.0, heights[low]));

@@ -13,6 +13,8 @@ use crate::toolbox::math::{self, mix, ramp};
 const DRY_MARGIN: f32 = 35.0;
 /// A natural river gives way where the land under it is raised by this many metres.
 const DAMMED: f32 = 1.2;
+/// New land blends with the sea floor where they are within so many metres of height.
+const SILT: f32 = 7.0;
 /// The most metres that a drawn lake is deep, and a drawn sea.
 pub(super) const DEEPEST: f32 = 45.0;
 
@@ -79,8 +81,10 @@ impl Setting {
     /// Raises the sea floor to low hills, or drowns the land. The shore strays outwards from the figure.
     fn coast(&self, land: &mut Shaped, batch: &Batch, form: &Form, measure: &Measure) {
         let (seed, sea, spread) = (self.seed.named("coast"), self.sea, form.stations[0].spread);
-        let bays = batch.noise(seed, 640.0) + batch.noise(seed, 220.0) * 0.5 + batch.noise(seed, 70.0) * 0.2;
-        let edge = measure.edge.zip(&bays, |edge, bay| edge - (WIDEST_SPREAD - 1.0) * spread * ramp(bay, -1.1, 1.1));
+        // Each size has its own share, or the shore would run straight wherever the largest is at its end.
+        let bays = |size: f32, share: f32| batch.noise(seed, size).ramp(-0.75, 0.75) * share;
+        let bays = bays(520.0, 0.38) + bays(170.0, 0.47) + bays(60.0, 0.15);
+        let edge = &measure.edge - bays * ((WIDEST_SPREAD - 1.0) * spread);
         let made = if form.kind == Kind::Sea {
             land.clear = land.clear.min(&(&edge - spread));
             edge.zip(&land.ground, |edge, ground| {
@@ -91,7 +95,10 @@ impl Setting {
             let hills = batch.noise(seed, 610.0) + batch.noise(seed, 230.0) * 0.4;
             edge.zip3(&hills, &land.ground, |edge, hill, ground| {
                 let inland = ramp(edge, 0.0, -400.0) * ramp(ground, sea, sea - 12.0) * 24.0 * ramp(hill, -1.3, 1.3);
-                math::max(ground, sea + 3.0 + inland - 0.07 * math::max(edge, 0.0))
+                let raised = sea + 3.0 + inland - 0.07 * math::max(edge, 0.0);
+                // Silt rounds the corner where the new shore meets an old one.
+                let both = math::max(1.0 - (ground - raised).abs() / SILT, 0.0);
+                math::max(ground, raised) + 0.25 * SILT * both * both * ramp(ground, sea + 3.0, sea)
             })
         };
         land.ground = land.ground.mix(&made, &edge.ramp(spread, 0.1 * spread));
