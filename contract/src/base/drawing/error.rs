@@ -46,6 +46,14 @@ impl DrawingError {
         Box::new(DrawingError { item, key, point: None, other: None, message, help: help.into() })
     }
 
+    /// With names in place of the numbers of those things that have one.
+    pub(in crate::base) fn named(mut self: Box<Self>, drawing: &Drawing) -> Box<DrawingError> {
+        let what = self.message.split_off(self.item.to_string().len());
+        let with_other = self.other.map(|other| what.replacen(&other.to_string(), &drawing.called(other), 1));
+        self.message = drawing.called(self.item) + &with_other.unwrap_or(what);
+        self
+    }
+
     pub(in crate::base) fn at(mut self: Box<Self>, point: usize) -> Box<DrawingError> {
         self.point = Some(point);
         self

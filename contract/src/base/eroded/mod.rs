@@ -67,7 +67,11 @@ impl ErodedLand {
         let (relief, rivers) = (settings.relief, settings.rivers);
         let (natural, snow) = (undrawn.clone(), undrawn.proportions.climate[1]);
         let land = ErodedLand { relief, rivers, undrawn, natural, insets: None, snow, repairs: Cache::new(2048) };
-        if settings.drawing.is_empty() { Ok(land) } else { in_the_decoders(|| land.drawn(seed, settings, earlier)) }
+        if settings.drawing.is_empty() {
+            Ok(land)
+        } else {
+            in_the_decoders(|| land.drawn(seed, settings, earlier).map_err(|error| error.named(&settings.drawing)))
+        }
     }
 
     fn drawn(

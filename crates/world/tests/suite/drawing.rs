@@ -35,6 +35,11 @@ fn an_error_has_the_line_of_the_point_or_the_table_at_fault() {
         ),
         (DRAWN.replace("[280, 400], [260, 760]", "\n  [260, 270.5]"), "[260, 270.5]", "two points within 1 m"),
         (format!("{DRAWN}[[lake]]\nradius = 30\nat = [300, 420]"), "[300, 420]", "lake 2 touches lake 1"),
+        (
+            format!("{DRAWN}name = 'Mere'\n[[lake]]\nname = 'Tarn'\nradius = 30\nat = [300, 420]"),
+            "[300, 420]",
+            "the lake \"Tarn\" touches the lake \"Mere\"",
+        ),
         (format!("{DRAWN}level = -3"), "-3", "lake 1 has a `level` of -3 m"),
         (format!("{DRAWN}[[site]]\nname = 'mill'\nat = [281, 401]"), "[281, 401]", "clear of lake 1"),
         (DRAWN.replace("radius = 40", "outline = [[0, 0], [9, 0], [9, 9]]"), "[[0, 0], [9", "both"),
