@@ -201,11 +201,21 @@ fn meeting(line: &[RiverPoint], greater: &[RiverPoint], may_go_on: bool) -> Opti
     None
 }
 
+/// For a line that is too low to end where it first meets a greater river, but whose mouth is in the middle of that:
+/// its last station but one, and the nearest of that river's that is low enough.
+fn landing(line: &[RiverPoint], greater: &[RiverPoint]) -> Option<(usize, RiverPoint)> {
+    let end = line.last()?;
+    let away = |station: &RiverPoint| distance(station.point, end.point);
+    let (_, middle) = meeting(&[*end], greater, false).filter(|(_, it)| away(it) < 0.5 * it.half_width)?;
+    let low = greater.iter().chain([&middle]).filter(|it| it.level <= line[0].level);
+    let nearest = low.min_by(|a, b| away(a).total_cmp(&away(b)))?;
+    (away(nearest) < nearest.half_width + end.half_width + NECK).then_some((line.len() - 2, *nearest))
+}
+
 /// Ends a line where it meets a greater river. It turns to the middle of that, whose water backs up into it.
 fn end_in(line: &mut Vec<RiverPoint>, greater: &[RiverPoint], piece: f32) {
-    let Some((last, middle)) = meeting(line, greater, false).filter(|(_, middle)| middle.level <= line[0].level) else {
-        return;
-    };
+    let first = meeting(line, greater, false).filter(|(_, middle)| middle.level <= line[0].level);
+    let Some((last, middle)) = first.or_else(|| landing(line, greater)) else { return };
     line.truncate(last + 1);
     for station in line.iter_mut() {
         station.level = math::max(station.level, middle.level);

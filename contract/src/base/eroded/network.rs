@@ -43,9 +43,15 @@ pub(super) struct Waterways {
 }
 
 impl Waterways {
-    fn half_width(&self, flow: f32) -> f32 {
+    pub(super) fn half_width(&self, flow: f32) -> f32 {
         let grown = BROOK + self.growth * math::max(flow.sqrt() - self.spring.sqrt(), 0.0);
         self.size * math::min(grown, GREATEST)
+    }
+
+    /// The half width of a river that has the water of two.
+    pub(super) fn joined(&self, one: f32, other: f32) -> f32 {
+        let root = |half: f32| math::max(half / self.size - BROOK, 0.0) / self.growth + self.spring.sqrt();
+        math::max(self.half_width(root(one) * root(one) + root(other) * root(other)), math::max(one, other))
     }
 
     /// The most metres that a valley's floor reaches from its centre line, on a level of this spacing that carries water.

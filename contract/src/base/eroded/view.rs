@@ -112,6 +112,7 @@ impl ErodedLand {
     /// All that a chunk's base depends on of the drawing, as far as `margin` metres round it, as a few hashes.
     pub(in crate::base) fn drawn_near(&self, pos: ChunkPos, margin: f32) -> Vec<u64> {
         let near = self.insets.iter().flat_map(|insets| insets.hashes_near(pos, margin));
+        let near = near.chain(self.insets.as_ref().and_then(|insets| insets.remnants_near(pos, margin)));
         near.chain([wyhash::wyhash(&crate::fingerprint::bytes(&(self.snow, self.natural.lowlands())), 0)]).collect()
     }
 

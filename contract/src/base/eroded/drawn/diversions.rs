@@ -1,90 +1,25 @@
 //! New ways for the natural rivers that a drawing cuts off.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::curve;
 use super::form::{Form, Kind, Station};
 use super::profile::Course;
 use super::river::{self, STEP};
+use super::streams::{Role, Streams};
 use super::survey::{Cell, Survey, key_of};
-use crate::base::batch::Batch;
 use crate::base::drawing::Figure;
 use crate::base::eroded::courses::INCISION;
-use crate::base::eroded::rivers::stretches;
 use crate::base::eroded::valley::distance;
 use crate::base::water::{RiverPoint, between};
-use crate::position::{ChunkPos, Point};
-use crate::toolbox::math::Segment;
+use crate::position::Point;
 
-/// Chunks along the side of a square whose rivers are fetched together.
-const SIDE: i32 = 16;
 /// A diversion's valley spreads by this many metres on level land.
 const FLOOR: f32 = 16.0;
 /// A river's way may cost this many metres for each square metre of its half width. A brook has about 3 km.
 const BUDGET: f32 = 300.0;
 
-/// The natural rivers on and round the forms.
-pub(super) struct Streams {
-    /// The stretches of each chunk, and whether each gives way.
-    by_chunk: BTreeMap<ChunkPos, Vec<(Vec<RiverPoint>, bool)>>,
-}
-
-impl Streams {
-    /// `margin` gives the metres round a form in which its rivers are wanted.
-    pub(super) fn near(survey: &Survey, margin: fn(&Form) -> f32) -> Streams {
-        let (mut squares, mut by_chunk) = (BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
-        let corners = |square: ChunkPos| {
-            let first = ChunkPos::new(square.x * SIDE, square.z * SIDE);
-            Batch::of(&Vec::from_iter((0..25).map(|n| first.offset(n % 5 * SIDE / 4, n / 5 * SIDE / 4).origin())))
-        };
-        let square_of = |pos: ChunkPos| ChunkPos::new(pos.x.div_euclid(SIDE), pos.z.div_euclid(SIDE));
-        for (form, margin) in survey.forms.iter().map(|form| (form, margin(form))) {
-            let [low, high] = [(form.bounds[0], -margin), (form.bounds[1], margin)]
-                .map(|(at, by)| square_of(at.offset(by, by).chunk()));
-            let all = (low.z..=high.z).flat_map(|z| (low.x..=high.x).map(move |x| ChunkPos::new(x, z)));
-            squares.extend(all.filter(|&square| form.touches(&corners(square), margin)));
-        }
-        for square in squares {
-            survey.natural.each_river(&survey.natural.warp.apply(&corners(square)), 128.0, &mut |valley, line| {
-                for (pos, stretch) in stretches(valley.piece(), line).filter(|it| square_of(it.0) == square) {
-                    let is_buried = survey.setting.buries(&survey.forms, stretch);
-                    by_chunk.entry(pos).or_default().push((stretch.to_vec(), is_buried));
-                }
-            });
-        }
-        Streams { by_chunk }
-    }
-
-    /// The stretches that stay.
-    pub(super) fn kept(&self) -> impl Iterator<Item = &[RiverPoint]> {
-        self.by_chunk.values().flatten().filter(|it| !it.1).map(|it| &it.0[..])
-    }
-
-    /// The last stretch of each river that now stops short, the widest first.
-    pub(super) fn loose_ends(&self) -> Vec<&[RiverPoint]> {
-        let end = |stretch: &[RiverPoint]| stretch[stretch.len() - 1];
-        let is_loose = |it: &&[RiverPoint]| self.goes_on(end(it).point, true) && !self.goes_on(end(it).point, false);
-        let mut ends = Vec::from_iter(self.kept().filter(is_loose));
-        crate::sort::by(&mut ends, |a, b| end(b).half_width.total_cmp(&end(a).half_width));
-        let mut seen = BTreeSet::new();
-        ends.retain(|it| seen.insert(end(it).point.ticks()));
-        ends
-    }
-
-    /// Whether a stretch that gives way, or one that stays, carries water on from a point.
-    fn goes_on(&self, point: Point, is_buried: bool) -> bool {
-        let near = (0..9).filter_map(|n| self.by_chunk.get(&point.chunk().offset(n % 3 - 1, n / 3 - 1))).flatten();
-        let is_on = |[from, to]: &[RiverPoint; 2]| {
-            Segment::new(from.point.relative_to(point), to.point.relative_to(point)).nearest(0.0, 0.0).0 < 0.25
-        };
-        let mut others = near.filter(|(line, buried)| *buried == is_buried && line[line.len() - 1].point != point);
-        others.any(|(line, _)| line.array_windows().any(is_on))
-    }
-}
-
 impl Survey {
     /// Leads a river on from its last stretch to lower water. If there is none that it can reach, it ends in a pond.
-    pub(super) fn divert(&mut self, stretch: &[RiverPoint], is_drawn: bool) {
+    pub(super) fn divert(&mut self, streams: &mut Streams, stretch: &[RiverPoint], is_drawn: bool) {
         let (from, behind) = (stretch[stretch.len() - 1], Vec::from_iter(stretch.iter().map(|it| it.point)));
         if from.level <= self.setting.sea && self.cell(key_of(from.point)).ground < self.setting.sea - 0.5 {
             return;
@@ -99,14 +34,16 @@ impl Survey {
             (is_met && !is_lake && water.half_width > 0.0 && water.level < from.level - 0.01).then_some((n, water))
         };
         if let Some((n, water)) = points.iter().enumerate().skip(1).find_map(&mut meeting) {
-            points.truncate(n);
-            let steps = (distance(points[n - 1], water.point) / STEP).ceil();
-            points.extend(
-                (1..steps as usize)
-                    .map(|step| between(water.point, points[n - 1], 1.0 - step as f32 / steps))
-                    .chain([water.point])
-                    .collect::<Vec<_>>(),
-            );
+            turn_to(&mut points, n, water.point);
+            (way.end, way.is_off_the_map) = (water, false);
+        }
+        // The way was found on a grid and then smoothed, so it may yet cut across a river.
+        if let Some((n, water, role)) = streams.crossing(self, &points).filter(|_| from.level > self.setting.sea) {
+            // A natural river that is no lower may be its own.
+            if water.level > from.level - if role == Role::Kept { 0.01 } else { 0.0 } {
+                return self.end_in_pond(from, is_drawn);
+            }
+            turn_to(&mut points, n, water.point);
             (way.end, way.is_off_the_map) = (water, false);
         }
         // It is level with the water that it ends in, from that one's bank.
@@ -118,7 +55,12 @@ impl Survey {
         let mouth =
             points.iter().rposition(|point| !is_calm(point)).map_or(0, |last| last + 1).max(4).min(points.len() - 1);
         let mut fixed = vec![None; points.len()];
-        fixed[0] = Some(from.level);
+        // So it is with a lake that it starts in.
+        let mut is_still = |&point: &Point| {
+            let Cell { is_lake, away, water, .. } = self.cell(key_of(point));
+            is_lake && away < from.half_width && (water.level - from.level).abs() < 0.01
+        };
+        fixed[..=points[..mouth].iter().rposition(&mut is_still).unwrap_or(0)].fill(Some(from.level));
         fixed[mouth..].fill(Some(way.end.level));
         let course = Course { lengths: curve::lengths(&points), ground: self.ground(&points), points, fixed };
         let stations = course.stations(
@@ -126,7 +68,9 @@ impl Survey {
             &vec![from.half_width; course.points.len()],
             FLOOR,
         );
-        self.add(Form::new(Kind::Diversion, None, stations, false));
+        let form = Form::new(Kind::Diversion, None, stations, false);
+        streams.add(&form);
+        self.add(form);
         if way.is_off_the_map && way.end.half_width == 0.0 && way.end.level > self.setting.sea {
             self.end_in_pond(RiverPoint { half_width: from.half_width, ..way.end }, false);
         }
@@ -138,4 +82,11 @@ impl Survey {
         let station = |point| Station { point, level: end.level, half: 0.0, spread: 2.0 * FLOOR + 0.5 * radius };
         self.add(Form::new(Kind::Pond, None, shore.into_iter().map(station).collect(), true));
     }
+}
+
+/// Turns a line, before its point `n`, straight to another end.
+fn turn_to(points: &mut Vec<Point>, n: usize, end: Point) {
+    let (last, steps) = (points[n - 1], (distance(points[n - 1], end) / STEP).ceil().max(1.0));
+    points.truncate(n);
+    points.extend((1..=steps as usize).map(|step| between(last, end, step as f32 / steps)));
 }

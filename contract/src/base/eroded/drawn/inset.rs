@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::diversions::Streams;
 use super::form::{Form, Kind};
 use super::ground::DrawnGround;
 use super::river::STEP;
 use super::shape::Setting;
+use super::streams::Streams;
 use crate::base::batch::Batch;
 use crate::base::cache::Cache;
 use crate::base::drawing::Figure;
@@ -23,8 +23,8 @@ use crate::position::ChunkPos;
 use crate::seed::Seed;
 use crate::toolbox::math;
 
-/// Streams end this many metres inside the shore of a drawn lake.
-const OFFSHORE: f32 = 7.0;
+/// Streams end this many metres inside the shore of a drawn lake, and further if they are larger than usual.
+const OFFSHORE: f32 = 8.0;
 
 /// Forms that shape no ground within this many metres of each other have nothing to do with each other.
 const APART: f32 = 130.0;
@@ -35,7 +35,7 @@ pub(super) struct Inset {
     pub stretches: Vec<(ChunkPos, Vec<RiverPoint>)>,
     /// The natural rivers that its streams can end in.
     outlets: Vec<Vec<RiverPoint>>,
-    /// Of its forms, which decide all of it.
+    /// Of its forms and its outlets, which decide all of it.
     pub hash: u64,
     /// The spacing of its top level.
     top: f32,
@@ -85,8 +85,9 @@ impl Inset {
             let batch = Batch::of(&[line[0].point]);
             ridges.iter().any(|form| form.touches(&batch, margin(form)))
         };
-        let outlets = streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec).collect();
-        let hash = wyhash::wyhash(&fingerprint::bytes(&forms), 0);
+        let outlets = Vec::from_iter(streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec));
+        let starts = Vec::from_iter(outlets.iter().map(|line| line[0].point));
+        let hash = wyhash::wyhash(&fingerprint::bytes(&(&forms, starts)), 0);
         Inset { top: forms.iter().map(top).fold(0.0, math::max), forms: forms.into(), stretches: all, outlets, hash }
     }
 
@@ -102,7 +103,8 @@ impl Inset {
 
     /// The levels that wear it down. `runoff` is the share of a range that counts towards the flow of rivers.
     pub(super) fn erosion(&self, natural: &Arc<Erosion>, setting: Setting, runoff: f32) -> Erosion {
-        let (outlets, forms, squares) = (self.valleys(setting.seed).into(), self.forms.clone(), Cache::new(512));
+        let (outlets, forms, squares) =
+            (self.valleys(setting.seed, natural.waterways.size).into(), self.forms.clone(), Cache::new(512));
         let ground = DrawnGround { natural: natural.clone(), setting, forms, outlets, runoff, squares };
         let proportions = Proportions { top: self.top, warp: 0.0, detail: 1.0, ..natural.proportions };
         let waterways = Waterways { has_chance_lakes: false, ..natural.waterways };
@@ -110,8 +112,9 @@ impl Inset {
     }
 
     /// All the water that was there before erosion, as straight valleys with no river of their own.
-    fn valleys(&self, seed: Seed) -> Tile {
-        let shores = Vec::from_iter(self.forms.iter().filter(|form| form.is_still()).map(offshore));
+    fn valleys(&self, seed: Seed, size: f32) -> Tile {
+        let lakes = self.forms.iter().filter(|form| form.is_still());
+        let shores = Vec::from_iter(lakes.flat_map(|lake| offshore(lake, OFFSHORE * math::max(size, 1.0))));
         let lines = self.stretches.iter().map(|it| &it.1).chain(&self.outlets).chain(&shores);
         let valley = |[from, to]: &[RiverPoint; 2]| {
             let points = [from.point, between(from.point, to.point, 0.5), to.point];
@@ -127,17 +130,18 @@ impl Inset {
     }
 }
 
-/// A line round a lake, a little way out in its water.
-fn offshore(lake: &Form) -> Vec<RiverPoint> {
+/// Lines round a lake, so many metres out in its water. They keep out of the bays that are too narrow for that.
+fn offshore(lake: &Form, metres: f32) -> Vec<Vec<RiverPoint>> {
     let shore = Figure::Outline(lake.stations.iter().map(|it| it.point).collect());
-    let station = |[from, to]: [&super::form::Station; 2]| {
+    let mut lines = vec![Vec::new()];
+    for [from, to] in lake.pieces().chain(lake.pieces().take(1)) {
         let [x, z] = to.point.relative_to(from.point);
-        let scale = OFFSHORE / math::max(math::length(x, z), 1e-3);
-        let [left, right] = [scale, -scale].map(|by| to.point.offset(-z * by, x * by));
-        let point = if shore.distance(left) < shore.distance(right) { left } else { right };
-        RiverPoint { point, half_width: OFFSHORE, level: to.level }
-    };
-    let mut line = Vec::from_iter(lake.pieces().map(station));
-    line.push(line[0]);
-    line
+        let scale = metres / math::max(math::length(x, z), 1e-3);
+        let sides = [scale, -scale].map(|by| to.point.offset(-z * by, x * by));
+        match (sides.into_iter().find(|&it| shore.distance(it) < -0.9 * metres), lines.last_mut()) {
+            (Some(point), Some(line)) => line.push(RiverPoint { point, half_width: metres, level: to.level }),
+            _ => lines.push(Vec::new()),
+        }
+    }
+    lines
 }

@@ -2,7 +2,7 @@
 //!
 //! A drawing is [`plan`]ned once: each thing becomes a [`form`] that fits the land, and each natural river that is cut
 //! off gets a [new way](diversions). Forms [`shape`] the land, and those that lie together make an [`inset`], which has
-//! levels of its own to erode it. Outside the insets, the land keeps every bit.
+//! levels of its own to erode it. Outside the insets, the land keeps every bit, but for the [`remnants`] of those rivers.
 
 mod crest;
 mod curve;
@@ -13,16 +13,19 @@ mod inset;
 mod lake;
 mod plan;
 mod profile;
+mod remnants;
 mod river;
 mod room;
 mod search;
 mod shape;
+mod streams;
 mod survey;
 
 use std::sync::Arc;
 
 pub(super) use self::ground::DrawnGround;
 use self::inset::Inset;
+use self::remnants::Remnants;
 pub(super) use self::room::lowlands;
 use self::shape::{DEEPEST, Setting};
 use self::survey::Survey;
@@ -54,6 +57,7 @@ pub(super) struct Insets {
     natural: Arc<Erosion>,
     setting: Setting,
     all: Vec<Inset>,
+    remnants: Remnants,
     /// By an inset's place among them.
     erosions: Cache<Erosion>,
     runoff: f32,
@@ -83,6 +87,7 @@ impl Insets {
             natural: natural.clone(),
             setting: survey.setting,
             all: Inset::all(survey.forms, &streams),
+            remnants: survey.remnants,
             erosions: Cache::new(12),
             runoff: RAIN * runoff(&Field::constant(1, settings.land.moisture))[0],
             snow,
@@ -122,6 +127,7 @@ impl Insets {
             }
         }
         waters.lines.extend(own.lines);
+        waters.lines.retain_mut(|(_, line)| self.remnants.keeps(line));
         waters.lakes.extend(own.lakes);
     }
 
@@ -134,12 +140,18 @@ impl Insets {
             own.extend(erosion.into_iter().flat_map(|it| it.stretches_of(pos)));
         }
         stretches.extend(own);
+        stretches.retain_mut(|line| self.remnants.keeps(line));
     }
 
     /// The hash of each inset that may change the land within `margin` metres of a chunk.
     pub(super) fn hashes_near(&self, pos: ChunkPos, margin: f32) -> Vec<u64> {
         let batch = Batch::of(&[pos.centre()]);
         self.all.iter().filter(|it| it.touches(&batch, margin + 0.5 * CHUNK_SIZE as f32)).map(|it| it.hash).collect()
+    }
+
+    /// The same of the rivers that have shrunk, if any are near.
+    pub(super) fn remnants_near(&self, pos: ChunkPos, margin: f32) -> Option<u64> {
+        self.remnants.hash_near(pos.centre(), margin + 0.5 * CHUNK_SIZE as f32)
     }
 
     /// Each inset that comes within so many metres of some points, with its erosion if it moves any ground.

@@ -1,12 +1,12 @@
 //! From a drawing to its forms. Each is fitted to the land that the ones before it have left.
 
-use super::diversions::Streams;
 use super::form::{Form, Kind};
 use super::inset;
 use super::lake::Lake;
 use super::river::{River, rounded};
+use super::streams::Streams;
 use super::survey::{CELL, Survey};
-use super::{crest, curve};
+use super::{crest, curve, remnants};
 use crate::base::drawing::{Coast, Drawing, DrawingError, DrawnItem, Figure};
 use crate::base::eroded::network::BROOK;
 use crate::base::eroded::source::Source;
@@ -45,10 +45,13 @@ pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checke
     let loose_ends = waters(drawing, survey)?;
     refuse_lost_points(drawing, survey, datum)?;
 
-    let streams = Streams::near(survey, inset::margin);
-    survey.overlook(0.0);
-    loose_ends.iter().for_each(|end| survey.divert(end, true));
-    streams.loose_ends().into_iter().for_each(|end| survey.divert(end, false));
+    let mut streams = Streams::near(survey, inset::margin);
+    remnants::dry_scraps(&mut streams, survey);
+    let cut_short = streams.loose_ends();
+    survey.look_again();
+    loose_ends.iter().for_each(|end| survey.divert(&mut streams, end, true));
+    cut_short.iter().for_each(|end| survey.divert(&mut streams, end, false));
+    remnants::narrow(&mut streams, survey);
     Ok(streams)
 }
 

@@ -127,6 +127,7 @@ impl Survey {
         let (sea, water, point) = (self.setting.sea, cell.water, point_of(key));
         let is_lower = water.level < from.level - 0.01 && water.level <= math::max(level, sea) + BACKWATER;
         let is_own = distance(from.point, point) < from.half_width + CONTACT + 1.5 * CELL;
+        let is_met = cell.away <= from.half_width + CONTACT;
         if cell.ground < sea - 1.0 {
             Verdict::End(RiverPoint { point, half_width: 0.0, level: sea })
         } else if self.is_off_the_map(key) && cell.away > CONTACT && key != key_of(from.point) {
@@ -137,11 +138,12 @@ impl Survey {
             })
         } else if cell.dry < from.half_width + 22.0 && !is_own {
             Verdict::Barred
-        } else if cell.away > from.half_width + CONTACT {
-            Verdict::Open
-        } else if is_lower {
+        } else if is_met && is_lower {
             Verdict::End(water)
-        } else if is_own || (cell.is_lake && water.level < from.level + 0.01) {
+        } else if cell.midstream < math::min(0.7 * distance(from.point, point), CONTACT) && key != key_of(from.point) {
+            // Even in its own water, it steps over no centre line.
+            Verdict::Barred
+        } else if !is_met || is_own || (cell.is_lake && water.level < from.level + 0.01) {
             Verdict::Open
         } else {
             Verdict::Barred

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::form::{FAR, Form, Kind};
+use super::remnants::Remnants;
 use super::shape::{Setting, Shaped};
 use crate::base::batch::Batch;
 use crate::base::cache::Key;
@@ -34,6 +35,7 @@ pub(super) struct Survey {
     pub setting: Setting,
     /// Those that natural water gives way to come first.
     pub forms: Vec<Form>,
+    pub remnants: Remnants,
     /// Cells know of no natural river with a smaller half width.
     least_half: f32,
     squares: BTreeMap<Key, Vec<Cell>>,
@@ -49,6 +51,8 @@ pub(super) struct Cell {
     pub away: f32,
     pub water: RiverPoint,
     pub is_lake: bool,
+    /// Metres to the nearest centre line of a river, in a lake too.
+    pub midstream: f32,
 }
 
 /// The natural ground at points that lie `pitch` metres apart, and a sampler of its other planes, if it has any there.
@@ -76,7 +80,14 @@ pub(super) fn key_of(point: Point) -> Key {
 impl Survey {
     pub(super) fn new(natural: &Arc<Erosion>) -> Survey {
         let setting = Setting { seed: natural.seed.named("drawn"), sea: natural.waterways.sea };
-        Survey { natural: natural.clone(), setting, forms: Vec::new(), least_half: 0.0, squares: BTreeMap::new() }
+        Survey {
+            natural: natural.clone(),
+            setting,
+            forms: Vec::new(),
+            remnants: Remnants::default(),
+            least_half: 0.0,
+            squares: BTreeMap::new(),
+        }
     }
 
     pub(super) fn add(&mut self, form: Form) {
@@ -98,6 +109,12 @@ impl Survey {
         if std::mem::replace(&mut self.least_half, least_half) != least_half {
             self.squares.clear();
         }
+    }
+
+    /// From now on, cells know of every natural river that is left.
+    pub(super) fn look_again(&mut self) {
+        self.least_half = 0.0;
+        self.squares.clear();
     }
 
     /// One value of the shaped land at each place along a line, with no form finer than `pitch` metres.
@@ -147,6 +164,7 @@ impl Survey {
         let Shaped { mut ground, clear, dry, .. } = self.shaped(batch, CELL);
         let mut near = self.natural.waters_near(batch, &self.natural.warp.apply(batch), SIGHT);
         near.lines.retain(|(_, line)| line[0].half_width >= self.least_half && !self.setting.buries(&self.forms, line));
+        near.lines.retain_mut(|(_, line)| self.remnants.keeps(line));
         near.lakes.iter_mut().for_each(|(distance, ..)| *distance = distance.max(&-&clear));
         let mut waters = self.natural.fill(near, &mut ground);
         for form in self.forms.iter().filter(|form| form.is_water() && form.touches(batch, 0.0)) {
@@ -158,7 +176,7 @@ impl Survey {
         }
         let cell = |n: usize| {
             let water = RiverPoint { point: batch.origin.offset(batch.x[n], batch.z[n]), half_width: 0.0, level: 0.0 };
-            Cell { ground: ground[n], dry: dry[n], away: FAR, water, is_lake: false }
+            Cell { ground: ground[n], dry: dry[n], away: FAR, water, is_lake: false, midstream: FAR }
         };
         let mut cells = Vec::from_iter((0..ground.count()).map(cell));
         waters.lines.iter().for_each(|(_, line)| offer(&mut cells, batch, line));
@@ -181,6 +199,7 @@ fn offer(cells: &mut [Cell], batch: &Batch, line: &[RiverPoint]) {
         for n in grid.within(from.point, SIGHT + from.half_width) {
             let (squared, along) = segment.nearest(xs[n], zs[n]);
             let half_width = mix(from.half_width, to.half_width, along);
+            cells[n].midstream = math::min(cells[n].midstream, squared.sqrt());
             if squared.sqrt() - half_width < cells[n].away && !cells[n].is_lake {
                 let (point, level) = (between(from.point, to.point, along), mix(from.level, to.level, along));
                 (cells[n].away, cells[n].water) =
