@@ -20,6 +20,10 @@ pub(super) const INCISION: f32 = 0.8;
 pub(super) const LONGEST_PIECE: f32 = 1.5;
 /// Two rivers are one where their banks come within this many metres.
 const NECK: f32 = 3.0;
+/// A river may rise with up to this many times the width of a brook.
+const SPRING: f32 = 1.3;
+/// One that would rise wider takes this many metres to gain each metre of its half width.
+const TAPER: f32 = 60.0;
 
 /// A turn of the plane that is greatest at its centre, and dies out at its radius.
 struct Twist {
@@ -89,6 +93,9 @@ impl Erosion {
         let Some(river) = &valley.river else { return &[] };
         river.course.get_or_init(|| {
             let mut line = self.meanders(valley).to_vec();
+            if valley.is_head {
+                self.taper(valley, &mut line);
+            }
             self.each_neighbour(valley, &mut |others| {
                 let is_next =
                     |other: &Valley| other.points[0] == valley.points[2] || other.points[2] == valley.points[0];
@@ -106,6 +113,32 @@ impl Erosion {
             });
             line
         })
+    }
+
+    /// Narrows the head of a valley's line to a brook, or to the rivers of finer levels that come to it there.
+    fn taper(&self, valley: &Valley, line: &mut [RiverPoint]) {
+        let (brook, head) = (self.waterways.half_width(0.0), valley.points[0]);
+        if valley.half_widths[0] < SPRING * brook {
+            return;
+        }
+        let length = math::min(TAPER * (valley.half_widths[0] - brook), 0.7 * valley.length);
+        let (bounds, finest) = ([[-length, length]; 2], self.levels[self.wet_levels - 1].spacing);
+        let finer = self.level_for(valley.spacing) + 1..self.wet_levels;
+        let tiles = self.tiles_near(finer, Nodes::covering(finest, head, bounds), 0.0);
+        let mut feeders = valleys_near(&tiles, Kind::Watered, head, bounds, 0.0);
+        feeders.retain(|it| it.spacing < valley.spacing && it.mouth > 0.0 && distance(it.points[2], head) < length);
+        let (mut run, mut before) = (0.0, line[0]);
+        for station in line {
+            run += distance(before.point, station.point);
+            // It has opened out by the time that each comes in.
+            let fed = |it: &&Valley| it.half_widths[1] - 0.1 * math::max(distance(it.points[2], head) - run, 0.0);
+            let fed = math::min(feeders.iter().map(fed).fold(brook, math::max), station.half_width);
+            if run < length {
+                let least = if run > 0.0 { before.half_width } else { 0.0 };
+                station.half_width = math::clamp(mix(fed, station.half_width, run / length), least, station.half_width);
+            }
+            before = *station;
+        }
     }
 
     /// The level of a valley's water, `t` of the way along it.

@@ -145,7 +145,9 @@ impl Network<'_> {
                 (end, low, 0.0)
             }
         };
-        let mut valley = Valley { mouth, ..Valley::new([start, point, end], [high, heights[node], low], seed) };
+        let is_head = cells[main] < LEAST_CELLS;
+        let mut valley =
+            Valley { mouth, is_head, ..Valley::new([start, point, end], [high, heights[node], low], seed) };
         if feeders().any(|from| from != main && self.is_wet(from)) {
             let calm = 6.0 + 2.5 * self.waterways.half_width(flows[node]);
             valley.confluence = math::min(calm / valley.length, math::min(0.3, 0.45 - mouth));

@@ -96,7 +96,7 @@ impl Erosion {
             if valley.lake > 0.0 && valley.is_near(warped.origin, warped_bounds, 1.5 * valley.lake) {
                 let (level, distance) = (self.surface_of(valley, 0.5), valley.lake_distance(warped));
                 let size = if valley.basin == Basin::Hollow { 0.0 } else { valley.lake };
-                let distance = if size > 0.0 { self.ragged(distance, warped, size) } else { distance };
+                let distance = if size > 0.0 { self.ragged(distance, warped, valley) } else { distance };
                 match lakes.iter_mut().find(|lake| lake.1 == level && (lake.2 == 0.0) == (size == 0.0)) {
                     Some(lake) => lake.0.update(&distance, math::min),
                     None => lakes.push((distance, level, size)),
@@ -124,10 +124,13 @@ impl Erosion {
         Waters { lines, lakes: lakes.into_iter().map(lake).collect() }
     }
 
-    /// The distance to the shore of a lake of this size, with capes and islands.
-    fn ragged(&self, distance: Field, warped: &Batch, size: f32) -> Field {
-        let (seed, cell) = (self.seed.named("shores"), math::max(size, 100.0));
+    /// The distance to the shore of a valley's lake, with capes and islands.
+    fn ragged(&self, distance: Field, warped: &Batch, valley: &Valley) -> Field {
+        let (seed, size, cell) = (self.seed.named("shores"), valley.lake, math::max(valley.lake, 100.0));
+        // They leave room in the middle of a pool for a river to end in.
+        let room = if valley.length == 0.0 { 2.0 * self.waterways.half_width(valley.flows[0]) + 5.0 } else { 0.0 };
+        let longest = math::max(size - room, 0.0);
         let capes = warped.noise(seed, 1.2 * cell) + warped.noise(seed, 0.4 * cell) * 0.5;
-        distance.zip(&capes, |away, cape| away + 0.75 * size * ramp(cape, -0.4, 1.2))
+        distance.zip(&capes, |away, cape| away + math::min(0.75 * size * ramp(cape, -0.4, 1.2), longest))
     }
 }

@@ -6,7 +6,7 @@ use super::level::{Kind, valleys_near};
 use super::network::Network;
 use super::nodes::Nodes;
 use super::outlets::{FAR_FROM_PLAIN, Outlets, REACH};
-use super::solve::{Drained, Problem};
+use super::solve::{Drained, Problem, SEA_DEPTH};
 use super::source::Source;
 use super::sweeps;
 use super::valley::Valley;
@@ -77,7 +77,18 @@ impl Erosion {
         let mut geology = self.geology(nodes, effort.is_wet);
         let uneroded = geology.ceiling.clone();
         let lift = lift(&outlets, &uneroded, nodes.spacing, sea);
-        let lift = inherited(Plane::Lift).map_or(lift.clone(), |inherited| inherited.max(&lift));
+        let mut lift = inherited(Plane::Lift).map_or(lift.clone(), |inherited| inherited.max(&lift));
+        if let Source::Drawn(_) = self.source {
+            // Where an inset's streams leave it for the sea, they must come down to that.
+            lift =
+                lift.zip3(
+                    &uneroded,
+                    &geology.sinks,
+                    |lift, ground, sink| {
+                        if sink > 0.0 && ground < sea - SEA_DEPTH { 0.0 } else { lift }
+                    },
+                );
+        }
         geology.ceiling = geology.ceiling + &lift;
         let parent = inherited(Plane::Ground);
         if let (Some(parent), None) = (&parent, &geology.given) {

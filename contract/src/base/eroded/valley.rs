@@ -39,6 +39,8 @@ pub(super) struct Valley {
     pub seed: Seed,
     /// That of the level that made its river, in metres, or 0.
     pub spacing: f32,
+    /// Whether no valley of its own level leads to it.
+    pub is_head: bool,
     /// Whether it comes from the core of the tile that holds it.
     pub is_in_core: bool,
     /// A dry valley has none.
@@ -82,6 +84,7 @@ impl Valley {
             sway: 0.0,
             seed,
             spacing: 0.0,
+            is_head: false,
             is_in_core: false,
             river: None,
         }
