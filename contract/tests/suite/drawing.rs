@@ -211,3 +211,41 @@ proptest! {
         Network::of(&base, ChunkPos::new(-4, -4), 56).holds(&base)?;
     }
 }
+
+#[test]
+fn streams_reach_other_water_in_awkward_places() {
+    for (what, seed, scale, place) in [
+        ("a tributary ends just where its river is cut off", 19, 0.2, [2494.0, 2480.0]),
+        ("a river is cut off at a hairpin bend", 67, 0.2, [391.0, 2284.0]),
+        ("a river is cut off in a lake", 115, 0.2, [91.0, 2781.0]),
+        ("a scrap is left between two cuts", 97, 0.2, [2792.0, 1018.0]),
+        ("a pond has a narrow bay", 151, 0.2, [684.0, 2648.0]),
+        ("a range stands in the sea", 315, 0.2, [2367.0, 2342.0]),
+    ] {
+        let base = base(seed, |settings| (settings.land.scale, settings.drawing) = (scale, scribble(seed)));
+        Network::round(&base, place).holds(&base).expect(what);
+    }
+}
+
+#[test]
+fn capes_leave_room_in_the_pool_that_a_river_ends_in() {
+    let base = base(1007, |settings| (settings.land.scale, settings.elevation) = (0.2, slope(Point::default())));
+    Network::round(&base, [3185.0, -82.0]).holds(&base).unwrap();
+}
+
+#[test]
+fn a_river_that_is_cut_off_rises_again_as_a_brook() {
+    for (seed, scale) in [(19, 0.2), (58, 1.0)] {
+        let plain = base(seed, |settings| settings.land.scale = scale);
+        let (drawn, first) = (plain.redrawn(scribble(seed)).unwrap(), ChunkPos::new(-4, -4));
+        let network = Network::of(&drawn, first, 56);
+        network.rises_in_brooks(&drawn);
+        network.holds(&drawn).unwrap();
+        // It may be narrower a long way downstream, and builds must know.
+        for pos in (0..120 * 120).map(|n| first.offset(n % 120 - 32, n / 120 - 32)) {
+            assert!(
+                drawn_near(&drawn, pos, 0.0) != drawn_near(&plain, pos, 0.0) || drawn.rivers(pos) == plain.rivers(pos)
+            );
+        }
+    }
+}

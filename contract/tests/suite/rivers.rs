@@ -85,6 +85,18 @@ impl Network {
         firsts.filter(move |&(index, first)| !is_fed(index, first.point)).map(|it| it.1)
     }
 
+    /// No river in the square rises much wider than a brook, unless in a lake.
+    pub(crate) fn rises_in_brooks(&self, base: &Base) {
+        let is_inner = |spring: &RiverPoint| self.stretches[..self.inner].iter().any(|it| it[0] == *spring);
+        let is_blunt = |it: &RiverPoint| it.half_width > 4.1 && base.water_distance_at(it.point) > -it.half_width - 2.0;
+        assert_eq!(self.springs().filter(is_blunt).find(is_inner), None);
+    }
+
+    /// Those within about 100 m of a place.
+    pub(crate) fn round(base: &Base, [x, z]: [f64; 2]) -> Network {
+        Network::of(base, Point::new(x, z).chunk().offset(-1, -1), 3)
+    }
+
     pub(crate) fn nearest_spring(&self, point: Point) -> RiverPoint {
         let away = |spring: &RiverPoint| nearest(point, [*spring; 2])[0];
         self.springs().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap()
@@ -126,6 +138,25 @@ proptest! {
             settings.sea_level = (!is_dry).then_some(0.0);
         });
         Network::of(&base, ChunkPos::new(x, z), 64).holds(&base)?;
+    }
+}
+
+#[test]
+fn a_level_tributary_ends_on_the_line_of_a_falling_river() {
+    for (seed, scale, place) in [(21, 0.2, [2709.0, 2096.0]), (5076, 0.05, [1950.0, 2886.0])] {
+        let base = base(seed, |settings| settings.land.scale = scale);
+        Network::round(&base, place).holds(&base).unwrap();
+    }
+}
+
+#[test]
+fn the_head_of_a_large_valley_has_a_brook() {
+    for (seed, scale, place) in [(28, 1.0, [1554.0, 570.0]), (47, 0.2, [1489.0, 850.0])] {
+        let base = base(seed, |settings| settings.land.scale = scale);
+        let network = Network::round(&base, place);
+        assert!(network.springs().next().is_some());
+        network.rises_in_brooks(&base);
+        network.holds(&base).unwrap();
     }
 }
 

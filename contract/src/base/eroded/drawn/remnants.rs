@@ -57,7 +57,7 @@ pub(super) fn dry_scraps(streams: &mut Streams, survey: &mut Survey) {
     while let Some(head) = heads.pop() {
         let (mut scrap, mut next) = (Vec::new(), Some(head));
         while let Some(index) = next.filter(|&it| streams.all[it].role == Role::Kept && scrap.len() <= SHORT) {
-            streams.look_round(survey, streams.all[index].end().point);
+            streams.look_along(survey, index);
             if streams.feeders(index).iter().any(|it| !scrap.contains(&it.0)) {
                 break;
             }
@@ -78,7 +78,7 @@ pub(super) fn dry_scraps(streams: &mut Streams, survey: &mut Survey) {
 pub(super) fn narrow(streams: &mut Streams, survey: &mut Survey) {
     let (waterways, mut changed) = (survey.natural.waterways, streams.cut_off());
     while let Some(index) = changed.pop() {
-        streams.look_round(survey, streams.all[index].end().point);
+        streams.look_along(survey, index);
         let (line, feeders) = (&streams.all[index].line, streams.feeders(index));
         let half_now = |index: usize| {
             let mut line = streams.all[index].line.clone();
@@ -94,6 +94,9 @@ pub(super) fn narrow(streams: &mut Streams, survey: &mut Survey) {
             half = math::min(math::max(half, waterways.half_width(0.0)), station.half_width);
             halves.push(half);
         }
+        // A tributary that met it early has left a stub of its own width there, with no water.
+        let is_stub = |&it: &usize| streams.all[it].role == Role::Kept && streams.feeders(it).is_empty();
+        changed.extend(feeders.iter().map(|it| it.0).filter(is_stub));
         if halves[0] > 0.999 * line[0].half_width || streams.all[index].role == Role::Drawn {
             continue;
         }

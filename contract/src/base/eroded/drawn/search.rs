@@ -11,7 +11,7 @@ use crate::base::eroded::valley::distance;
 use crate::base::water::RiverPoint;
 use crate::position::Point;
 use crate::toolbox::gradient::Frame;
-use crate::toolbox::math::{self, ramp};
+use crate::toolbox::math::{self, mix, ramp};
 
 /// No search goes through more cells: about 20 km².
 const MOST_CELLS: usize = 80_000;
@@ -21,6 +21,9 @@ const CUT: f32 = 2.5;
 const TRAVERSE: f32 = 22.0;
 /// Two rivers meet when their banks come within this many metres, which is enough that no step leaps over one.
 const CONTACT: f32 = 12.0;
+/// A way costs up to so many times as much within so many metres of a higher river.
+const CROWDED: f32 = 2.5;
+const ELBOW_ROOM: f32 = 110.0;
 /// A river may join water that lies this many metres above the lowest ground on its way.
 const BACKWATER: f32 = 2.0;
 /// A river may end this many metres beyond the given heights.
@@ -93,13 +96,17 @@ impl Survey {
             });
             let steepest =
                 around.iter().fold(0.0, |most, &(_, run, ground)| math::max(most, (cell.ground - ground) / run));
+            // Beside a river that it cannot join, it would seem to be an arm of that.
+            let is_beside = !cell.is_lake && cell.water.level >= from.level - 0.01;
+            let crowding =
+                if is_beside { mix(1.0, CROWDED, ramp(cell.away - from.half_width, ELBOW_ROOM, CONTACT)) } else { 1.0 };
             for (next, run, ground) in around.into_iter().filter(|it| !reached.contains_key(&it.0)) {
                 let cut = math::max(ground - INCISION - level, 0.0) / CUT;
                 let cut = cut * (1.0 + 0.4 * cut);
                 let traverse = TRAVERSE * math::max(steepest - math::max(cell.ground - ground, 0.0) / run, 0.0);
                 let luck = 0.4 + 1.2 * ramp(swells.at(point_of(next)), -0.8, 0.8);
                 // The bits of positive numbers sort as those do.
-                open.push(Reverse(((cost + run * (luck + cut + traverse)).to_bits(), next, key)));
+                open.push(Reverse(((cost + run * crowding * (luck + cut + traverse)).to_bits(), next, key)));
             }
         }
         None

@@ -47,7 +47,7 @@ impl Stretch {
     }
 
     /// If it carries water on from a point: its first station from there, and the metres from the point to its line.
-    pub(super) fn takes(&self, point: Point) -> Option<(usize, f32)> {
+    fn takes(&self, point: Point) -> Option<(usize, f32)> {
         if self.line[0].point == point {
             return Some((0, -1.0));
         }
@@ -94,8 +94,15 @@ impl Streams {
         stretches(STEP, &line).for_each(|(pos, line)| self.push(pos, line, role));
     }
 
-    /// Learns of the natural rivers round a point.
-    pub(super) fn look_round(&mut self, survey: &Survey, point: Point) {
+    /// Learns of the natural rivers that a stretch may meet.
+    pub(super) fn look_along(&mut self, survey: &Survey, index: usize) {
+        let line = &self.all[index].line;
+        for point in [0, line.len() / 2, line.len() - 1].map(|n| line[n].point) {
+            self.look_round(survey, point);
+        }
+    }
+
+    fn look_round(&mut self, survey: &Survey, point: Point) {
         chunks_round(point).for_each(|pos| self.fetch(survey, square_of(pos)));
     }
 
