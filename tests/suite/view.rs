@@ -156,6 +156,28 @@ fn a_chunk_keeps_its_cache_key_only_if_it_keeps_its_bits() {
 }
 
 #[test]
+fn a_route_follows_its_site_however_it_spells_the_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.toml");
+    let text = "contract = 2\npitch = 4\nrivers = 0\nelevation = { heights = [[30]] }\n\
+                auto = { at = [0, 0], size = 6, kits = ['grassland'] }\n\
+                site = [{ name = 'Mill', at = [80, 80] }, { name = 'Ford', at = [280, 80] }]\n\
+                route = [{ between = [' mill', 'FORD', [280, 280]] }, { between = ['ford', 'MILL', 'Ford'] }]\n";
+    fs::write(&path, text).unwrap();
+    let server = Server::start(&path);
+    let stops_after = |from: &Value, to: &Value| {
+        let state = server.change(json!({ "table": { "list": "site", "from": from, "to": to } }));
+        assert_eq!(state["error"], Value::Null);
+        Value::from_iter(state["tables"]["route"].as_array().unwrap().iter().map(|route| route["between"].clone()))
+    };
+    let [mill, moved, inn] =
+        [("Mill", 80), ("Mill", 90), ("Inn", 90)].map(|(it, x)| json!({ "name": it, "at": [x, 80] }));
+    assert_eq!(stops_after(&mill, &moved), json!([[" mill", "FORD", [280, 280]], ["ford", "MILL", "Ford"]]));
+    assert_eq!(stops_after(&moved, &inn), json!([["Inn", "FORD", [280, 280]], ["ford", "Inn", "Ford"]]));
+    assert_eq!(stops_after(&inn, &Value::Null), json!([["FORD", [280, 280]]]));
+}
+
+#[test]
 fn an_endless_world_costs_a_request_no_more_than_a_small_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("endless.toml");

@@ -37,7 +37,7 @@ pub(crate) use nearby::Nearby;
 pub use resurvey::{Subject, Unmet, add_edit, add_route, add_site, chunks_changed_by, refit, replan, resurvey, unmet};
 pub use road::{Road, Waypoint};
 pub use route::{Route, Stop};
-pub use site::SitePlan;
+pub use site::{SitePlan, is_same_name};
 pub use stamp::Stamp;
 pub use surveyed::{RoadPoint, SurveyedRoad, SurveyedSite};
 pub use unedited::{Blocks, Unedited};

@@ -1,6 +1,6 @@
 //! The world file's lists of tables as the page sees and changes them.
 
-use seamkit_contract::Point;
+use seamkit_contract::{Point, is_same_name};
 use seamkit_wire::number;
 use seamkit_world::grammar::{Form, Key, Rule};
 use seamkit_world::{TableList, TextTable, TextValue, World, WorldText};
@@ -40,8 +40,9 @@ impl TableChange {
             None => text.remove_table(list, place),
         }
         .map_err(|error| refusal(&error))?;
-        match from.get("name").filter(|_| list == TableList::Site) {
-            Some(name) => follow_site(text, name, to.as_ref().and_then(|to| to.get("name"))),
+        let renamed = to.as_ref().and_then(|to| to.get("name"));
+        match from.get("name").filter(|&name| list == TableList::Site && Some(name) != renamed) {
+            Some(name) => follow_site(text, name, renamed),
             None => Ok(()),
         }
     }
@@ -51,17 +52,23 @@ impl TableChange {
 fn follow_site(text: &mut WorldText, old: &TextValue, new: Option<&TextValue>) -> Result<(), String> {
     for (place, route) in text.tables(TableList::Route).into_iter().enumerate().rev() {
         let Some(TextValue::List(stops)) = route.get("between") else { continue };
-        let mut kept =
-            Vec::from_iter(stops.iter().filter_map(|stop| if stop == old { new } else { Some(stop) }).cloned());
-        kept.dedup();
+        if !stops.iter().any(|stop| is_same_stop(stop, old)) {
+            continue;
+        }
+        let followed = stops.iter().filter_map(|stop| if is_same_stop(stop, old) { new } else { Some(stop) });
+        let mut kept = Vec::from_iter(followed.cloned());
+        kept.dedup_by(|a, b| is_same_stop(a, b));
         match kept.len() {
-            _ if kept == *stops => Ok(()),
             0 | 1 => text.remove_table(TableList::Route, place),
             _ => text.set_table(TableList::Route, place, &route.with("between", TextValue::List(kept))),
         }
         .map_err(|error| refusal(&error))?;
     }
     Ok(())
+}
+
+fn is_same_stop(a: &TextValue, b: &TextValue) -> bool {
+    if let (TextValue::Text(a), TextValue::Text(b)) = (a, b) { is_same_name(a, b) } else { a == b }
 }
 
 /// Each list's tables.

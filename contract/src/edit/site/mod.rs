@@ -48,6 +48,6 @@ impl SitePlan {
 }
 
 /// Whether two names are those of one site.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+pub fn is_same_name(a: &str, b: &str) -> bool {
     a.trim().eq_ignore_ascii_case(b.trim())
 }

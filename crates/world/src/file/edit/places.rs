@@ -1,7 +1,7 @@
 //! The `[[site]]` and `[[route]]` tables.
 
 use seamkit_contract::message::excerpt;
-use seamkit_contract::{Colour, CrossingKind, Point, Route, SitePlan, Stop, Surface, limits};
+use seamkit_contract::{Colour, CrossingKind, Point, Route, SitePlan, Stop, Surface, is_same_name, limits};
 use toml::Spanned;
 
 use super::table::{CROSSING, GRADE, usual_road};
@@ -94,7 +94,7 @@ pub(super) fn sites(tree: &Tree<'_>, text: &str) -> Result<Vec<SitePlan>, Proble
 pub(super) fn routes(tree: &Tree<'_>, text: &str, sites: &[SitePlan]) -> Result<Vec<Route>, Problem> {
     let names = || sites.iter().map(|site| site.name.trim());
     let known = |stop: Spanned<Stop>| match stop.get_ref() {
-        Stop::Site(name) if !names().any(|known| known.eq_ignore_ascii_case(name.trim())) => {
+        Stop::Site(name) if !names().any(|known| is_same_name(known, name)) => {
             let add = "add a `[[site]]` with this `name`, or write a point as [x, z]";
             let mut help = if sites.is_empty() { add.into() } else { suggest(name.trim(), "sites", names()) };
             let has_loose_accent = |name: &str| name.contains(|letter| ('\u{300}'..='\u{36f}').contains(&letter));
