@@ -5,7 +5,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Blend, Brush, BrushShape, ChunkPos, Colour, Edit, Elevation, KnobValue, Pitch, Point, Recipe, Surface};
+use crate::{
+    Blend, Brush, BrushShape, ChunkPos, Colour, Edit, Elevation, KnobValue, Pitch, Point, Recipe, RiverPoint, Surface,
+};
 
 /// Takes the bytes of a fingerprint, a few at a time.
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]);
@@ -108,6 +110,7 @@ impl<T: Fingerprint> Fingerprint for Option<T> {
 }
 
 fingerprint_fields!(ChunkPos { x, z });
+fingerprint_fields!(RiverPoint { point, half_width, level });
 fingerprint_fields!(Brush { at, shape, turn, falloff });
 
 impl Fingerprint for BrushShape {

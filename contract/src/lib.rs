@@ -55,15 +55,16 @@ mod window;
 
 #[cfg(not(seamkit_slim))]
 pub use base::{
-    Base, BaseError, BaseSettings, Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver,
-    Elevation, ElevationGrid, Figure, Geography, LakeSamples, Land, RiverPoint, Rivers, drawing_limits, drawn_near,
+    Base, BaseError, BaseReads, BaseSettings, Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange,
+    DrawnRiver, Elevation, ElevationGrid, Figure, Geography, LakeSamples, Land, RiverPoint, Rivers, drawing_limits,
+    drawn_near,
 };
 #[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
 pub use chunk::{
     Blend, Chunk, ChunkSettings, DensityMap, FarTile, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint,
-    paint_reach,
+    base_reads, paint_reach,
 };
 #[cfg(not(seamkit_slim))]
 pub use chunk_noise::noise_by_chunk;

@@ -156,6 +156,36 @@ fn a_chunk_keeps_its_cache_key_only_if_it_keeps_its_bits() {
 }
 
 #[test]
+fn the_page_is_told_to_keep_a_chunk_whose_land_has_not_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("world.toml");
+    let text = "contract = 2\npitch = 4\nrivers = 0\nblock = [{ kit = 'grassland', at = [0, 0], size = [12, 1] }]\n\
+                elevation = { heights = [[-9, -9], [30, 30], [30, 30]], spacing = 400, origin = [0, -600] }\n";
+    fs::write(&path, text).unwrap();
+    let server = Server::start(&path);
+    let ask = |route: &str, x: i32, footing: &str| {
+        let packet = server.get(&format!("/{route}?x={x}&z=0&footing={footing}")).1;
+        let mut head = serde_json::Deserializer::from_str(&packet[packet.find("{\"cacheKey").unwrap()..]).into_iter();
+        let head: Value = head.next().unwrap().unwrap();
+        assert_eq!(head["cacheKey"], server.cache_keys()[&ChunkPos::new(x, 0)]);
+        (head["footing"].as_str().unwrap().to_owned(), head["kept"] == true)
+    };
+    let (held, before) = (Vec::from_iter((0..12).map(|x| ask("chunk", x, "").0)), server.world());
+    server.change(json!({ "table": { "list": "lake", "to": { "at": [100, 30], "radius": 40 } } }));
+    let after = server.world();
+    for route in ["chunk", "map"] {
+        let kept = Vec::from_iter((0..12).filter(|&x| ask(route, x, &held[x as usize]).1));
+        assert!(kept.iter().map(|&x| ChunkPos::new(x, 0)).all(|pos| before.chunk(pos) == after.chunk(pos)));
+        assert!(kept.len() >= 6 && !kept.contains(&1), "{kept:?}");
+    }
+    for footing in [&held[10], &held[11][..40], "1_2_3", "99999999_0_0_0_0_0_0_0_0_0_0_0_0"] {
+        assert!(!ask("chunk", 11, footing).1, "{footing}");
+    }
+    server.set("relief", json!(2));
+    assert!(!ask("chunk", 11, &held[11]).1);
+}
+
+#[test]
 fn a_route_follows_its_site_however_it_spells_the_name() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.toml");

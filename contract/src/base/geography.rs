@@ -51,6 +51,7 @@ impl Base {
     pub(crate) fn quantity(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
         let Terrain::Eroded(terrain) = &self.terrain else { return None };
         Some(if grid.step > Pitch::Four.ticks() {
+            self.watch().inspect(|watch| watch.lose_track());
             in_parts(grid, &mut |part, batch| [terrain.quantity(quantity, batch, part.pitch())]).into_iter().next()?
         } else {
             Field::of(&self.values(Plane::Quantity(quantity), grid), metres)

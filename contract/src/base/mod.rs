@@ -15,6 +15,7 @@ mod heightmap;
 mod lakes;
 mod lattice;
 mod pyramid;
+mod reads;
 mod settings;
 mod source;
 mod tile;
@@ -29,6 +30,7 @@ pub use drawing::{Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange
 pub use geography::Geography;
 pub use heightmap::ElevationGrid;
 pub use lakes::LakeSamples;
+pub use reads::BaseReads;
 pub use settings::{BaseError, BaseSettings, Elevation, Land, Rivers};
 pub use water::RiverPoint;
 
@@ -36,6 +38,7 @@ use self::batch::Batch;
 use self::cache::{Cache, Key};
 use self::elevation::ElevationField;
 use self::eroded::ErodedLand;
+use self::reads::Watch;
 use self::tile::{BaseTile, Plane};
 use self::water::Watershed;
 use crate::field::{Field, zip_into};
@@ -53,13 +56,14 @@ const CACHED_TILES: usize = 512;
 ///
 /// It keeps a cache of bounded size, which never changes a bit of any result. Share one `Base` between threads.
 pub struct Base {
-    settings: BaseSettings,
+    settings: Arc<BaseSettings>,
     seed: Seed,
     terrain: Terrain,
-    tiles: Cache<BaseTile>,
+    tiles: Arc<Cache<BaseTile>>,
     /// The rough heights of contract 1, a square of chunks at a time.
     elevations: Cache<Vec<f32>>,
     geographies: Cache<Vec<Geography>>,
+    watch: Option<Watch>,
 }
 
 /// What the tiles are made from. It is all of the base that differs between the versions of the contract.
@@ -67,7 +71,7 @@ enum Terrain {
     /// Contract 1, and its rivers if it has any.
     Valleys(Arc<ElevationField>, Option<Box<Watershed>>),
     /// Contract 2.
-    Eroded(Box<ErodedLand>),
+    Eroded(Arc<ErodedLand>),
 }
 
 impl Base {
@@ -95,7 +99,7 @@ impl Base {
             }
         };
         let (tiles, elevations, geographies) = (Cache::new(CACHED_TILES), Cache::new(4096), Cache::new(256));
-        Ok(Base { settings, seed, terrain, tiles, elevations, geographies })
+        Ok(Base { settings: settings.into(), seed, terrain, tiles: tiles.into(), elevations, geographies, watch: None })
     }
 
     /// This base with another drawing. The two share what they have worked out of the land under it.
@@ -103,7 +107,7 @@ impl Base {
     /// # Errors
     /// If the drawing cannot be made.
     pub fn redrawn(&self, drawing: Drawing) -> Result<Base, BaseError> {
-        Base::after(Some(self), BaseSettings { drawing, ..self.settings.clone() })
+        Base::after(Some(self), BaseSettings { drawing, ..self.settings().clone() })
     }
 
     /// The base with this seed and default settings.

@@ -21,7 +21,7 @@ const SIDE: usize = 64;
 pub(super) const LATTICE_PITCH: f32 = 4.0;
 
 /// One of the quantities that a tile holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Plane {
     Height,
     Relief,
@@ -146,6 +146,7 @@ impl Lattice {
 
 /// Writes one plane's coefficients at `nodes` into `values`, from the tiles that hold any.
 pub(super) fn gather(plane: Plane, nodes: Grid, values: &mut [i32], base: &Base) {
+    base.watch().inspect(|watch| watch.note(plane, nodes));
     for (tile_z, from_row, to_row, rows) in pieces(nodes.z, nodes.depth) {
         for (tile_x, from_column, to_column, columns) in pieces(nodes.x, nodes.width) {
             let tile = base.tile([tile_x, tile_z]);

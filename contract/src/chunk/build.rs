@@ -5,7 +5,7 @@ use super::kin::Shapes;
 use super::neighbours::Neighbours;
 use super::paint_and_scatter::PaintAndScatter;
 use super::vertices::Vertices;
-use super::{Chunk, ChunkSettings, Side, heights, normals, pools};
+use super::{Chunk, ChunkSettings, Reads, Side, heights, normals, pools};
 use crate::base::Base;
 use crate::block::Block;
 use crate::edit::Nearby;
@@ -38,8 +38,11 @@ impl Chunk {
         let outline =
             Outline::new(pos, |other| block_at(other).is_some_and(|other| block.is_kin(other, base.contract())));
         let neighbours = Neighbours::of(pos, base.contract(), chunk_settings.blend, &block_at);
+        let watched = base.watched(pos);
+        let base = watched.as_ref().unwrap_or(base);
         let edits = chunk_settings.edits.near(base, pos, block.pitch());
-        ChunkInputs { base, pos, chunk_settings, block, outline, neighbours, edits }.chunk().map(Some)
+        let chunk = ChunkInputs { base, pos, chunk_settings, block, outline, neighbours, edits }.chunk()?;
+        Ok(Some(Chunk { reads: Reads(base.reads()), ..chunk }))
     }
 }
 
@@ -100,6 +103,7 @@ impl ChunkInputs<'_> {
             crack: shapes.crack(&self.neighbours, grid).map(Box::new),
             outline,
             kit: block.recipe().name().to_owned(),
+            reads: Reads(None),
         };
         Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, &window, side))?;
         edits.verify(block.recipe().name())?;

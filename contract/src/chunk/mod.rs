@@ -32,6 +32,7 @@ pub(crate) use triangles::zip;
 pub use triangles::{Lod, TrianglePoint};
 use vertices::Vertices;
 
+use crate::base::BaseReads;
 use crate::colour::Colour;
 use crate::edit::Crossing;
 use crate::fault::{Fault, FaultKind};
@@ -78,6 +79,22 @@ pub struct Chunk {
     crack: Option<Box<Fault>>,
     outline: Outline,
     kit: String,
+    reads: Reads,
+}
+
+/// How a chunk was made is no part of what it is, so any two are equal.
+#[derive(Clone, Debug)]
+struct Reads(Option<BaseReads>);
+
+impl PartialEq for Reads {
+    fn eq(&self, _: &Reads) -> bool {
+        true
+    }
+}
+
+/// Which of the base a chunk was built from. That is not known in contract 1, or if its kit read over 500 m away.
+pub fn base_reads(chunk: &Chunk) -> Option<BaseReads> {
+    chunk.reads.0
 }
 
 /// One of a chunk's four sides. North is towards -z, as on a map with x to the right.

@@ -1,73 +1,88 @@
 //! Telling, without building it, whether a chunk can differ between two worlds.
 
 use std::collections::BTreeMap;
+use std::mem::{replace, take};
 
-use seamkit_contract::{Block, ChunkPos, EditId, OUTLINE_REACH, Pitch, drawn_near, paint_reach};
+use seamkit_contract::{Block, ChunkPos, EditId, Elevation, OUTLINE_REACH, Pitch, drawn_near, paint_reach};
 use seamkit_output::Digest;
 use seamkit_world::{Extent, LayoutKind, World};
 
-/// Goes up when a key is made in another way, so that a stored one is not taken to be of another world.
-pub(crate) const KEY_VERSION: u32 = 1;
+use crate::brush_key::BrushKey;
 
-/// The metres from a chunk within which kits read the base: at the middle of a landform that reaches into it.
-const KIT_SIGHT: f32 = 200.0;
+/// Goes up when a key is made in another way, so that a stored one is not taken to be of another world.
+pub(crate) const KEY_VERSION: u32 = 2;
+
+/// The base at a point is worked out from what is drawn within so many metres: it lies in a tile of 128 m, which takes in
+/// the water for 100 m round.
+const TILE_SIGHT: f32 = 228.0;
 
 /// Hashes of a world's parts. A chunk's *cache key* is the hash of those that it is built from.
 ///
-/// A kit counts by its name, version, knobs and kit file: cache keys say nothing of code that is compiled in.
+/// A kit counts by its name, version, knobs and kit file: cache keys say nothing of code that is compiled in. The
+/// elevation and the drawing are the *land*, which a [`Footing`](crate::Footing) can stand in for.
 #[derive(Clone, Debug)]
 pub struct CacheKeys {
-    /// Of what every chunk depends on.
+    /// Of what every chunk depends on, but for the land.
     common: Digest,
-    /// Of all that is drawn on the base, if anything is.
-    drawing: Option<Digest>,
+    elevation: Digest,
+    /// Of the elevation and the drawing.
+    land: Digest,
     densities: Digest,
     blocks: Vec<Digest>,
     /// The most chunks that any block's paint reaches beyond it.
     reach: i32,
     edits: BTreeMap<EditId, Digest>,
+    /// For a chunk, these count in place of their edits.
+    brushes: BTreeMap<EditId, BrushKey>,
 }
 
 impl CacheKeys {
     /// The cache keys of `world`. Those of the `last` world only save hashing its images again.
     pub fn new(world: &World, last: Option<(&World, &CacheKeys)>) -> CacheKeys {
-        let chunk_settings = world.chunk_settings();
+        let (base, chunk_settings) = (world.base(), world.chunk_settings());
         let same_densities = last.filter(|(old, _)| old.chunk_settings().densities == chunk_settings.densities);
         let densities =
             same_densities.map_or_else(|| Digest::of_value(&chunk_settings.densities), |(_, it)| it.densities);
-        let mut settings = world.base().settings().clone();
-        let drawing = std::mem::take(&mut settings.drawing);
+        let mut settings = base.settings().clone();
+        let (elevation, drawing) = (replace(&mut settings.elevation, Elevation::Noise), take(&mut settings.drawing));
+        let same_base = last.filter(|(old, _)| std::ptr::eq(old.base(), base));
+        let elevation = same_base.map_or_else(|| Digest::of_value(&elevation), |(_, it)| it.elevation);
         let rules = Digest::of_value(&(chunk_settings.blend, chunk_settings.edge_pitch));
         let namesakes = chunk_settings.namesakes.iter().map(Digest::of_value);
         CacheKeys {
             common: Digest::of_all([Digest::of_value(&settings), densities, rules].into_iter().chain(namesakes)),
-            drawing: (!drawing.is_empty()).then(|| Digest::of_value(&drawing)),
+            elevation,
+            land: Digest::of_all([elevation, Digest::of_value(&drawing)]),
             densities,
             blocks: world.blocks().map(|(block, _)| of_block(block)).collect(),
-            reach: world.blocks().map(|(block, _)| paint_reach(block, world.base().contract())).fold(1, i32::max),
+            reach: world.blocks().map(|(block, _)| paint_reach(block, base.contract())).fold(1, i32::max),
             edits: world.edits().fingerprints().map(|(id, edit)| (id, Digest::of_value(&edit))).collect(),
+            brushes: world.edits().iter().filter_map(|(id, edit)| Some((id, BrushKey::of(edit, base)?))).collect(),
         }
     }
 
     /// The cache key of a chunk. Outside every block, it is that of the bare ground at the finest pitch there is.
     pub fn chunk(&self, world: &World, pos: ChunkPos) -> u128 {
-        self.chunk_or_bare(world, pos, Pitch::Half).0
+        Digest::of_all([self.landless_or_bare(world, pos, Pitch::Half), self.land]).0
     }
 
-    /// The same for an editor's view, which counts only what is drawn within 200 m of the chunk. A build counts all
-    /// of it, since nothing keeps a kit from reading the base further off.
-    pub fn chunk_in_editor(&self, world: &World, pos: ChunkPos) -> u128 {
-        let drawn = Digest::of_value(&drawn_near(world.base(), pos, KIT_SIGHT));
-        Digest::of_all([self.undrawn(world, pos, Pitch::Half), drawn]).0
+    /// A hash of all that a chunk is built from but the land.
+    pub fn landless(&self, world: &World, pos: ChunkPos) -> u128 {
+        self.landless_or_bare(world, pos, Pitch::Half).0
     }
 
-    /// [`CacheKeys::chunk`], with bare ground at this pitch.
-    pub(crate) fn chunk_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
-        let undrawn = self.undrawn(world, pos, bare);
-        self.drawing.map_or(undrawn, |drawing| Digest::of_all([undrawn, drawing]))
+    /// A hash of all the land.
+    pub fn land(&self) -> u128 {
+        self.land.0
     }
 
-    fn undrawn(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
+    /// A hash of all the land that can change the base within so many metres of a chunk.
+    pub fn land_near(&self, world: &World, pos: ChunkPos, metres: f32) -> u128 {
+        Digest::of_all([self.elevation, Digest::of_value(&drawn_near(world.base(), pos, metres + TILE_SIGHT))]).0
+    }
+
+    /// [`CacheKeys::landless`], with bare ground at this pitch.
+    pub(crate) fn landless_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
         let (block, contract) = (world.block_at(pos), world.base().contract());
         let is_kin = |other: &Block| block.is_some_and(|own| own.is_kin(other, contract));
         let outline = round(pos, OUTLINE_REACH).fold(0, |bits: u128, near| {
@@ -91,9 +106,10 @@ impl CacheKeys {
         let clearings = kin.filter_map(|near| world.block_at(near).filter(|other| is_kin(other))?.clearing());
         let pitch = block.map_or(bare, Block::pitch);
         let edits = pos.in_range().then(|| world.edits().touching(pos, pitch)).into_iter().flatten();
+        let edits = edits.map(|id| self.brushes.get(&id).map_or(self.edits[&id], |brush| brush.at(pos)));
         let parts =
             [self.common, Digest(outline), clearing].into_iter().chain(painters.iter().flat_map(painter)).chain(far);
-        Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it))).chain(edits.map(|id| self.edits[&id])))
+        Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it))).chain(edits))
     }
 
     /// One cache key for all of a world.
@@ -107,7 +123,7 @@ impl CacheKeys {
         let parts =
             [self.common, Digest::of_value(&rules), owners].into_iter().chain(world.is_region().then_some(Digest(1)));
         let zones = (!world.zones().is_empty()).then(|| Digest::of_value(&world.zones()));
-        Digest::of_all(parts.chain(blocks).chain(edits).chain(self.drawing).chain(zones))
+        Digest::of_all(parts.chain(blocks).chain(edits).chain([self.land]).chain(zones))
     }
 }
 

@@ -7,6 +7,7 @@
 // build's state, and finishing needs nothing but the entries. So they may be made now, come from the record of an
 // earlier build, or come from the records of shards in a merge, and the result has the same bytes.
 
+mod brush_key;
 mod cache_key;
 mod changed_kit;
 mod counts;
@@ -15,6 +16,7 @@ mod entry;
 mod entry_index;
 mod error;
 mod finish;
+mod footing;
 mod inventory;
 mod leftovers;
 mod make;
@@ -30,6 +32,7 @@ mod settings;
 mod shard;
 mod state;
 mod summary;
+mod unit_keys;
 mod walk;
 
 use std::path::Path;
@@ -44,6 +47,7 @@ pub use self::changed_kit::{ChangedKit, KitPin};
 use self::dir::OutputDir;
 use self::entry::Unit;
 pub use self::error::BuildError;
+pub use self::footing::Footing;
 use self::make::UnitBuilder;
 pub use self::merge::{Merge, MergeError};
 use self::picture::PendingPreview;

@@ -15,6 +15,7 @@ use crate::error::BuildError;
 use crate::record::Footer;
 use crate::settings::Settings;
 use crate::shard::Shard;
+use crate::unit_keys::UnitKeys;
 use crate::{ATLAS, Build, MANIFEST, PREVIEW};
 
 /// A world at each pitch that a build needs.
@@ -170,20 +171,27 @@ impl<'a> Plan<'a> {
 
     /// A hash of all that one of its units is made from.
     pub(crate) fn cache_key(&self, unit: Unit) -> Digest {
-        let Some(Keying { main, even, making }) = &self.keying else { return Digest::default() };
+        self.keys(unit).map_or_else(Digest::default, |keys| keys.cache_key())
+    }
+
+    /// What tells whether one of its units can be kept. Only a build of tiles has that.
+    pub(crate) fn keys(&self, unit: Unit) -> Option<UnitKeys<'_>> {
+        let Keying { main, even, making } = self.keying.as_ref()?;
+        let (world, keys) = match (unit, self.even.zip(even.as_ref())) {
+            (Unit::Job(_), Some(even)) => even,
+            _ => (self.world, main),
+        };
         let ground = match unit {
-            Unit::Chunk(x, z) => Digest(main.chunk(self.world, ChunkPos::new(x, z))),
+            Unit::Chunk(x, z) => Digest(keys.landless(world, ChunkPos::new(x, z))),
             Unit::Job(index) => {
-                let (fields, job) = self.job(index);
-                let (world, keys) = (self.even.unwrap_or(self.world), even.as_ref().unwrap_or(main));
-                let pitch = world.finest_pitch();
-                let chunks = job.ringed.chunks().map(|pos| keys.chunk_or_bare(world, pos, pitch));
+                let ((fields, job), pitch) = (self.job(index), world.finest_pitch());
+                let chunks = job.ringed.chunks().map(|pos| keys.landless_or_bare(world, pos, pitch));
                 Digest::of_all([Digest::of_value(&fields.inputs(job))].into_iter().chain(chunks))
             }
-            Unit::Preview => Digest::of_all([main.world(self.world), Digest::of_value(&self.build.preview)]),
-            Unit::Other => return Digest::default(),
+            Unit::Preview => Digest::of_all([keys.world(world), Digest::of_value(&self.build.preview)]),
+            Unit::Other => return None,
         };
-        Digest::of_all([*making, ground])
+        Some(UnitKeys { world, keys, landless: Digest::of_all([*making, ground]) })
     }
 
     /// What a build of tiles ends its record with.

@@ -40,7 +40,7 @@ impl BuildState {
         })
     }
 
-    /// Takes each `wanted` unit that an earlier build made from the same cache key, if its files are still as they were.
+    /// Takes each `wanted` unit that an earlier build made from the same values, if its files are still as they were.
     pub(crate) fn resume(
         &mut self,
         dir: &OutputDir,
@@ -51,16 +51,16 @@ impl BuildState {
         if plan.build.program.is_none() || plan.build.force {
             return Ok(());
         }
-        let is_current = |entry: &Entry| {
-            entry.cache_key == plan.cache_key(entry.unit)
-                && entry.files.iter().map(|file| &file.name).eq(&plan.names_of(entry.unit))
+        let is_there = |entry: &Entry| {
+            entry.files.iter().map(|file| &file.name).eq(&plan.names_of(entry.unit))
                 && entry.files.iter().all(|file| dir.inventory.holds(file))
         };
+        let kept = |entry: Entry| plan.keys(entry.unit)?.kept(entry).filter(is_there);
         for record in dir.resumable() {
             for batch in batches(record.entries()?) {
                 let mut batch = batch.into_iter().collect::<Result<Vec<Entry>, _>>()?;
                 batch.retain(|it| wanted(it.unit) && plan.holds(it.unit) && !self.done.has(it.unit));
-                for entry in Vec::from_par_iter(batch.into_par_iter().filter(is_current)) {
+                for entry in Vec::from_par_iter(batch.into_par_iter().filter_map(kept)) {
                     if !self.done.has(entry.unit) {
                         self.enter(dir, &entry, 0)?;
                         meter.add(plan.work(entry.unit));

@@ -22,6 +22,8 @@ const GRIP = 8;
 const STRAIGHTEN = 7;
 /** The share of its radius by which a stroke may be. */
 const STROKE_STRAIGHTEN = 0.12;
+/** So many of the last points of a stroke may still move while it is drawn. */
+const OPEN_POINTS = 3;
 
 export class Gestures {
   /** The discs that may still be on their way to the file, whose names are taken too. @type {Held[]} */
@@ -198,8 +200,13 @@ export class Gestures {
     // A zone can reshape the land and move the routes, which takes too long to follow the pointer.
     const isLive = held.shown.list === "edit";
     let sent = "";
+    /** The points before the trail. They never move again, so a long stroke rebuilds only its end. @type {Point[]} */
+    const laid = [];
     const send = () => {
-      const points = tidy(trail, Math.max(STROKE_STRAIGHTEN * values.radius, 0.7));
+      const open = simplified(trail, Math.max(STROKE_STRAIGHTEN * values.radius, 0.7));
+      laid.push(...open.splice(0, open.length - OPEN_POINTS));
+      trail.splice(0, trail.indexOf(open[0]));
+      const points = inWholeMetres([...laid, ...open]);
       if (`${points}` === sent) return;
       sent = `${points}`;
       editor.shape(held, { ...values, ...(points.length > 1 ? { points } : { at: points[0] }) });
@@ -286,8 +293,8 @@ export class Gestures {
   }
 }
 
+/** @param {Point[]} line */
+const inWholeMetres = (line) => line.map(whole).filter((point, n, all) => `${point}` !== `${all[n - 1]}`);
+
 /** A trail of the pointer as a few points in whole metres. @param {Point[]} trail @param {number} tolerance */
-const tidy = (trail, tolerance) =>
-  simplified(trail, tolerance)
-    .map(whole)
-    .filter((point, n, all) => `${point}` !== `${all[n - 1]}`);
+const tidy = (trail, tolerance) => inWholeMetres(simplified(trail, tolerance));

@@ -93,6 +93,14 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {number[]} outer 1 for each side that is on the block's outline: north, east, south, west.
  */
 
+/**
+ * What tells whether a chunk is still good after a change.
+ * @typedef {object} Keys
+ * @property {string} [cacheKey]
+ * @property {string | null} [footing] Stands for the land that it was built from.
+ * @property {boolean} [kept] Whether the one that the page has is still good, and so none was built.
+ */
+
 /** @typedef {{ name: string, positions: Float32Array, normals: Float32Array, dark: Uint8Array, light: Uint8Array }} Model */
 /** @typedef {{ point: Vec3, chunk: [number, number], entry: number | null, kit: string, surface: string, water: number | null }} Hit */
 /** @typedef {{ check: string, message: string, command: string, point: Vec3 }} Finding */
@@ -110,7 +118,7 @@ async function ask(route, init) {
   return { body, headers: response.headers };
 }
 
-/** @param {Query} query */
+/** @param {Record<string, number | string>} query */
 const written = (query) => new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]));
 
 /** @param {string} route @param {RequestInit} [init] @returns {Promise<any>} */
@@ -148,14 +156,22 @@ export const near = (x, z) => json(`near?x=${x}&z=${z}`);
 /** The chunks of a rectangle, as for `near`. @param {Query} rectangle @returns {Promise<[number, number, string][]>} */
 export const within = (rectangle) => json(`within?${written(rectangle)}`);
 
-/** A square of the map, unless its kit fails. @param {Query} square */
-export async function picture(square) {
-  const { side, pixels } = unpack((await ask(`map?${written(square)}`)).body);
-  return side > 0 ? createImageBitmap(new ImageData(new Uint8ClampedArray(pixels), side)) : null;
+/**
+ * A square of the map. It has no picture if its kit fails.
+ * @param {Query} square @param {string | null} [held] As for `chunk`.
+ * @returns {Promise<Keys & { picture: ImageBitmap | null }>}
+ */
+export async function picture(square, held) {
+  const { side, pixels, ...keys } = unpack((await ask(`map?${written({ ...square, footing: held ?? "" })}`)).body);
+  const picture = side > 0 ? await createImageBitmap(new ImageData(new Uint8ClampedArray(pixels), side)) : null;
+  return { ...keys, picture };
 }
 
-/** @param {number} x @param {number} z @returns {Promise<{ cacheKey?: string, chunk?: ChunkData, error?: string }>} */
-export const chunk = async (x, z) => unpack((await ask(`chunk?x=${x}&z=${z}`)).body);
+/**
+ * @param {number} x @param {number} z @param {string | null} [held] The footing of the one that the page has.
+ * @returns {Promise<Keys & { chunk?: ChunkData, error?: string }>}
+ */
+export const chunk = async (x, z, held) => unpack((await ask(`chunk?${written({ x, z, footing: held ?? "" })}`)).body);
 
 /** @param {Vec3} from @param {Vec3} along @returns {Promise<Hit | null>} */
 export const pick = ([x, y, z], [dx, dy, dz]) => json(`pick?${written({ x, y, z, dx, dy, dz })}`);

@@ -18,7 +18,7 @@ const SPARE = 1500;
 const LANES = 2;
 
 export class Squares {
-  /** @type {Map<string, Square & { picture: ImageBitmap | null }>} */
+  /** @type {Map<string, Square & { picture: ImageBitmap | null, footing?: string | null }>} */
   #held = new Map();
   /** In the order in which they are asked for. @type {Map<string, Square>} */
   #wanted = new Map();
@@ -125,8 +125,10 @@ export class Squares {
   /** @param {string} key @param {Square} square */
   async #fetch(key, square) {
     this.#loading.add(key);
-    const asked = server.picture({ x: square.corner[0] / CHUNK, z: square.corner[1] / CHUNK, pitch: square.pitch });
-    this.#held.set(key, { ...square, picture: await asked.finally(() => this.#loading.delete(key)) });
+    const [held, [x, z]] = [this.#held.get(key), square.corner.map((metres) => metres / CHUNK)];
+    const asked = server.picture({ x, z, pitch: square.pitch }, held?.footing);
+    const { picture, footing, kept } = await asked.finally(() => this.#loading.delete(key));
+    this.#held.set(key, { ...square, footing, picture: kept && held ? held.picture : picture });
     this.#load();
     this.arrived();
   }

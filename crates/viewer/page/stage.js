@@ -44,8 +44,9 @@ export class Stage {
     this.renderer = renderer;
     this.editor = editor;
     this.page = page;
-    const arrived = () => {
+    const arrived = (kept = false) => {
       if (this.stream.settled) page.loaded();
+      else if (kept) return page.progressed();
       this.redraw(this.stream.settled ? 0 : PATIENCE * this.#cost);
     };
     /** @type {Stream} */

@@ -13,7 +13,7 @@ const MOST_FAULTS = 3;
 
 export class Stream {
   /** Each chunk that was answered, by "x,z". One that failed may have no tile. */
-  #held = /** @type {Map<string, { cacheKey: string, tile?: Tile }>} */ (new Map());
+  #held = /** @type {Map<string, { cacheKey: string, footing?: string | null, tile?: Tile }>} */ (new Map());
   /** The cache key that each chunk should have, nearest first. */
   #wanted = /** @type {Map<string, string>} */ (new Map());
   /** The chunks that are missing or out of date, in the order in which they are asked for. */
@@ -31,7 +31,7 @@ export class Stream {
 
   /**
    * @param {(x: number, z: number, data: import("./server.js").ChunkData) => Tile} makeTile
-   * @param {() => void} changed
+   * @param {(kept?: boolean) => void} changed `kept` says that there is nothing new to draw.
    * @param {(error: unknown) => void} failed
    */
   constructor(makeTile, changed, failed) {
@@ -133,19 +133,22 @@ export class Stream {
   async #fetch(key, wanted) {
     const [x, z] = key.split(",").map(Number);
     this.#loading.add(key);
-    const { cacheKey = "", chunk, error } = await server.chunk(x, z).finally(() => this.#loading.delete(key));
+    const asked = server.chunk(x, z, this.#held.get(key)?.footing);
+    const { cacheKey = "", footing, kept, chunk, error } = await asked.finally(() => this.#loading.delete(key));
     // The world may have changed since it was listed. The next list will agree with this answer.
     if (this.#wanted.get(key) === wanted) this.#wanted.set(key, cacheKey);
-    if (this.#wanted.has(key)) {
-      this.#drop(key);
-      this.#held.set(key, { cacheKey, tile: chunk && this.makeTile(x, z, chunk) });
+    const held = this.#held.get(key);
+    // One that was dropped meanwhile cannot be kept, and stays due.
+    if (this.#wanted.has(key) && (held || !kept)) {
+      if (!kept) this.#drop(key);
+      this.#held.set(key, { cacheKey, footing, tile: kept ? held?.tile : chunk && this.makeTile(x, z, chunk) });
       if (error) this.#errors.set(key, error);
       if (this.#wanted.get(key) === cacheKey) this.#due.delete(key);
       else if (this.#asked) this.#due.add(key);
-      this.built += 1;
+      if (!kept) this.built += 1;
     }
     this.#load();
-    this.changed();
+    this.changed(kept);
   }
 
   /** @param {string} key */

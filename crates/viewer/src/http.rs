@@ -46,9 +46,14 @@ struct Manner {
 }
 
 impl Request {
+    /// A value of the query, as it was sent.
+    pub(crate) fn value(&self, name: &str) -> Option<&str> {
+        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    }
+
     /// A finite number of the query. Of all escapes, a number can only need that of `+`.
     pub(crate) fn number(&self, name: &str) -> Result<f64, Response> {
-        let value = self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        let value = self.value(name);
         let number = value.and_then(|value| value.replace("%2B", "+").parse().ok()).filter(|it: &f64| it.is_finite());
         number.ok_or_else(|| Response::refusal(400, format!("`{name}` must be a finite number")))
     }

@@ -1,6 +1,7 @@
 //! The viewer: one page on loopback, whose chunks come from this program.
 
 mod change;
+mod chunk_keys;
 mod disk;
 mod draft;
 mod files;

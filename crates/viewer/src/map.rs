@@ -4,7 +4,7 @@ use seamkit_contract::math::{self, ramp};
 use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, FarTile, rgb};
 use seamkit_wire::Packet;
 use seamkit_world::StandIn;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use crate::scene::Scene;
 
@@ -22,7 +22,9 @@ const HOLE: Colour = rgb(0x0b1016);
 
 /// The packet of a chunk's picture. One that cannot be built has none.
 pub(crate) fn of_chunk(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
-    let Ok(chunk) = scene.terrain.chunk(pos) else { return packet(0, &[]) };
+    let chunk = scene.terrain.chunk(pos).ok();
+    let head = if scene.terrain.contains(pos) { scene.keys.head(pos, chunk.as_deref()) } else { json!({}) };
+    let Some(chunk) = chunk else { return packet(head, 0, &[]) };
     let (side, cells, sea) = (chunk.side(), chunk.pitch.cells(), scene.world.base().settings().sea_level);
     let vertex = |at: usize| {
         let [height, level] = [chunk.heights[at], chunk.water[at]].map(|height| height.to_num::<f32>());
@@ -38,14 +40,16 @@ pub(crate) fn of_chunk(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
     };
     let mut pixels = Vec::from_iter((0..PIXELS * PIXELS).map(pixel));
     add_crowns(&mut pixels, &chunk);
-    packet(PIXELS, &pixels)
+    packet(head, PIXELS, &pixels)
 }
 
 /// The packet of the picture of the far tile at a corner, which is clear outside the world.
 pub(crate) fn from_afar(scene: &Scene, corner: ChunkPos, pitch: u32) -> Vec<u8> {
     const CELLS: usize = FarTile::CELLS;
     const SIDE: usize = FarTile::SIDE;
-    let Ok((tile, levels)) = seamkit_preview::far_ground(&scene.world, corner, pitch) else { return packet(0, &[]) };
+    let Ok((tile, levels)) = seamkit_preview::far_ground(&scene.world, corner, pitch) else {
+        return packet(json!({}), 0, &[]);
+    };
     let (heights, sea) = (&tile.heights, scene.world.base().settings().sea_level);
     let pixel = |n: usize| {
         let [x, z] = [n % CELLS, n / CELLS].map(|cell| (cell as u32 * pitch) as i32 / CHUNK_SIZE);
@@ -55,7 +59,7 @@ pub(crate) fn from_afar(scene: &Scene, corner: ChunkPos, pitch: u32) -> Vec<u8> 
         let colour = seen(tile.colours[at], normal.map(|part| part / length), heights[at], levels[at], sea);
         scene.terrain.contains(corner.offset(x, z)).then_some(colour)
     };
-    packet(CELLS, &Vec::from_iter((0..CELLS * CELLS).map(pixel)))
+    packet(json!({}), CELLS, &Vec::from_iter((0..CELLS * CELLS).map(pixel)))
 }
 
 /// Ground of a colour, lit, and under any water.
@@ -95,9 +99,9 @@ fn add_crowns(pixels: &mut [Option<Colour>], chunk: &Chunk) {
     }
 }
 
-fn packet(side: usize, pixels: &[Option<Colour>]) -> Vec<u8> {
+fn packet(mut head: Json, side: usize, pixels: &[Option<Colour>]) -> Vec<u8> {
     let mut packet = Packet::default();
     let rgba = pixels.iter().flat_map(|pixel| pixel.map_or([0; 4], |Colour { r, g, b }| [r, g, b, u8::MAX]));
-    let head = json!({ "side": side, "pixels": packet.array(rgba) });
+    (head["side"], head["pixels"]) = (json!(side), json!(packet.array(rgba)));
     packet.finish(&head)
 }

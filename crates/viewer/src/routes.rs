@@ -1,7 +1,8 @@
 //! What the page can ask for. No route takes a path, and none does more work for a larger world or a larger number.
 
+use seamkit_build::Footing;
 use seamkit_contract::{ChunkPos, Point};
-use seamkit_wire::kit_json;
+use seamkit_wire::{Packet, kit_json};
 use seamkit_world::{Extent, Shading};
 use serde_json::{Value as Json, json};
 
@@ -22,7 +23,12 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
     let asker = Asker { process: optional("process"), edition: optional("edition"), picked: chunk().ok() };
     let act = |action| session.act(action, &asker).map(reply).map_err(|why| Response::refusal(409, why));
     let scene = session.scene();
-    let keyed = |pos: ChunkPos| json!([pos.x, pos.z, scene.cache_key(pos)]);
+    let keyed = |pos: ChunkPos| json!([pos.x, pos.z, scene.keys.cache_key(pos)]);
+    let unless_kept = |pos: ChunkPos, encode: fn(&Scene, ChunkPos) -> Vec<u8>| {
+        let held = request.value("footing").and_then(Footing::parse);
+        let kept = held.filter(|it| it.pos() == pos && scene.terrain.contains(pos)).and_then(|it| scene.keys.kept(&it));
+        Response::new(BYTES, kept.map_or_else(|| encode(&scene, pos), |head| Packet::default().finish(&head)))
+    };
     Ok(match (request.method.as_str(), request.path.as_str()) {
         ("GET", "/kits") => reply(session.registry.iter().map(kit_json).collect()),
         ("GET", "/forms") => reply(tables::forms()),
@@ -49,10 +55,10 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
         ("GET", "/map") => {
             match optional("pitch").and_then(|it| map::PITCHES.into_iter().find(|&p| it == u64::from(p))) {
                 Some(pitch) => Response::new(BYTES, map::from_afar(&scene, chunk()?, pitch)),
-                None => Response::new(BYTES, map::of_chunk(&scene, chunk()?)),
+                None => unless_kept(chunk()?, map::of_chunk),
             }
         }
-        ("GET", "/chunk") => Response::new(BYTES, tile::encode(&scene, chunk()?)),
+        ("GET", "/chunk") => unless_kept(chunk()?, tile::encode),
         ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
         ("GET", "/findings") => {
             reply(session.one_at_a_time(|| chunk().map(|at| findings::near(&scene, at, session.path().as_deref())))?)

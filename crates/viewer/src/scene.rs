@@ -1,23 +1,19 @@
 //! One state of the world, with all that the page asks of it.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use seamkit_build::CacheKeys;
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Pitch, Recipe};
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
 use seamkit_wire::{kit_json, value_json};
 use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
+use crate::chunk_keys::ChunkKeys;
 use crate::surroundings::Surroundings;
 use crate::{change, lone, tables};
 
 /// The most warnings that the page lists.
 const MOST_WARNINGS: usize = 4;
-/// The most cache keys that are kept.
-const MOST_KNOWN: usize = 50_000;
 
 pub(crate) struct Scene {
     pub text: WorldText,
@@ -26,29 +22,20 @@ pub(crate) struct Scene {
     pub surroundings: Surroundings,
     /// The entries of the file that name a kit.
     pub entries: Vec<(EntryId, Recipe)>,
-    land: Arc<Land>,
-    cache_keys: CacheKeys,
-}
-
-/// What scenes share that differ only in their routes and edits.
-#[derive(Default)]
-struct Land {
-    /// Differs from that of any earlier land.
-    number: u64,
-    /// The cache keys of chunks that no edit touches. Working them all out again would hold up a brush.
-    cache_keys: Mutex<HashMap<ChunkPos, u64>>,
+    pub keys: ChunkKeys,
+    /// It stays the same while only routes and edits change.
+    land: u64,
 }
 
 impl Scene {
     /// The `last` scene saves hashing the world's images again. `same_land` says that it has this one's land.
     pub(crate) fn new(text: WorldText, world: World, last: Option<&Scene>, same_land: bool) -> Scene {
-        let next = |last: &Scene| Land { number: last.land.number + 1, ..Land::default() }.into();
-        let land = last.map_or_else(Arc::default, |last| if same_land { last.land.clone() } else { next(last) });
+        let land = last.map_or(0, |last| last.land + u64::from(!same_land));
         let entries = text.entries().into_iter().filter_map(|entry| Some((entry.id, entry.recipe?))).collect();
-        let surroundings = Surroundings::new(&world);
-        let cache_keys = CacheKeys::new(&world, last.map(|last| (&*last.world, &last.cache_keys)));
+        let surroundings = last.filter(|_| same_land).map_or_else(|| Surroundings::new(&world), |it| it.surroundings);
         let terrain = Terrain::new(world);
-        Scene { text, world: terrain.world(), terrain, surroundings, entries, land, cache_keys }
+        let keys = ChunkKeys::new(terrain.world(), surroundings, last.map(|last| &last.keys), same_land);
+        Scene { text, world: terrain.world(), terrain, surroundings, entries, keys, land }
     }
 
     /// The chunks to show round a chunk, nearest first.
@@ -63,28 +50,6 @@ impl Scene {
         };
         chunks.sort_by_key(away);
         chunks
-    }
-
-    /// Differs between two scenes if the chunk may look different in them.
-    pub(crate) fn cache_key(&self, pos: ChunkPos) -> String {
-        // The coarsest pitch reads furthest beyond the chunk.
-        if !pos.in_range() || self.world.edits().touching(pos, Pitch::Four).next().is_some() {
-            return format!("{:x}", self.hash(pos));
-        }
-        let mut known = self.land.cache_keys.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.len() > MOST_KNOWN {
-            known.clear();
-        }
-        format!("{:x}", known.entry(pos).or_insert_with(|| self.hash(pos)))
-    }
-
-    fn hash(&self, pos: ChunkPos) -> u64 {
-        let Scene { world, surroundings, cache_keys, .. } = self;
-        let ends_here = Extent::new(pos.offset(-1, -1), [3; 2]).chunks().any(|near| world.block_at(near).is_none());
-        let [fade, floor] = [surroundings.open_sea.map(|_| surroundings.fade), ends_here.then_some(surroundings.floor)];
-        let mut hasher = DefaultHasher::new();
-        (cache_keys.chunk_in_editor(world, pos), fade.map(f32::to_bits), floor.map(f32::to_bits)).hash(&mut hasher);
-        hasher.finish()
     }
 
     /// The place among the entries of the one that a chunk belongs to.
@@ -126,7 +91,7 @@ impl Scene {
             "entries": Json::from_iter(self.entries.iter().map(entry)),
             "tables": tables::describe(&self.text),
             "survey": tables::survey(world),
-            "land": self.land.number,
+            "land": self.land,
             "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
             "cells": self.text.has_cells(),
             "kitFiles": Json::from_iter(self.text.registry().iter().filter(|kit| kit.sha256().is_some()).map(kit_json)),

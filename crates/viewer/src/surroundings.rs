@@ -12,7 +12,7 @@ const SEA_BORDER: f32 = 0.8;
 /// The rings of chunks that the fade into the open sea reads. A chunk's cache key covers no more.
 const RINGS: i32 = 3;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Surroundings {
     /// Whether all of the world is shown at once. If not, the chunks within `reach` of the viewpoint are.
     pub whole: bool,

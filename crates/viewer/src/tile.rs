@@ -11,13 +11,15 @@ use crate::scene::Scene;
 /// What a dry place has for its depth of water, at the least. A dry vertex's level can lie any way down.
 const DRY: f32 = -2.0;
 
-/// A chunk's packet: its cache key, and the chunk or else why it cannot be built. Outside the world it has neither.
+/// A chunk's packet: its cache key and its footing, and the chunk or else why it cannot be built. Outside the
+/// world it has none.
 pub(crate) fn encode(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
     let (mut packet, mut head) = (Packet::default(), json!({}));
     if scene.terrain.contains(pos) {
-        head["cacheKey"] = json!(scene.cache_key(pos));
+        let built = scene.terrain.chunk(pos);
+        head = scene.keys.head(pos, built.as_deref().ok());
         // A broken edge is what the user has come to see, so such a chunk is still drawn.
-        match scene.terrain.chunk(pos) {
+        match built {
             Ok(chunk) => head["chunk"] = tile(&mut packet, scene, &chunk),
             Err(error) => {
                 head["error"] = json!(error.to_string());

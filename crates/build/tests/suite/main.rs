@@ -6,6 +6,7 @@ mod failures;
 mod formats;
 mod heightfields;
 mod levels;
+mod locality;
 mod preview;
 mod protection;
 mod reader;

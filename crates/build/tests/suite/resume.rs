@@ -382,7 +382,8 @@ fn an_editors_key_changes_wherever_a_drawing_does_and_not_far_from_it() {
             format!("contract = 2\npitch = 4\n{land}\nrange = [{{ points = [{{ at = [{x}, 0], height = 130 }}] }}]");
         let world = World::from_toml(&text, "w.toml", &seamkit_kits::bundled()).unwrap();
         let keys = seamkit_build::CacheKeys::new(&world, None);
-        Vec::from_iter(world.chunks().map(|pos| (keys.chunk_in_editor(&world, pos), world.chunk(pos).unwrap())))
+        let key = |pos| (keys.landless(&world, pos), keys.land_near(&world, pos, 200.0));
+        Vec::from_iter(world.chunks().map(|pos| (key(pos), world.chunk(pos).unwrap())))
     };
     let (before, after) = (world(900), world(960));
     assert!(before.iter().zip(&after).all(|(a, b)| a.0 != b.0 || a.1 == b.1));

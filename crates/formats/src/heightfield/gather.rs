@@ -11,8 +11,8 @@ use super::{Heightfields, Job, kit_names, meshes};
 use crate::batch::batch_size;
 
 impl Heightfields<'_> {
-    /// Builds a job's ground. Each chunk of the world that this takes also goes to `look`, on any thread, and then
-    /// with the result to `take`, row by row.
+    /// Builds a job's ground. Each chunk that this takes also goes to `look`, on any thread, and then with the result
+    /// to `take`: first the bare ones outside the world, and then the world's, row by row.
     pub fn gather<T: Send, E: From<ChunkError> + From<HeightfieldError>>(
         &self,
         job: &Job,
@@ -36,7 +36,7 @@ impl Heightfields<'_> {
                 if !self.contents.scatter {
                     chunk.scatter.clear();
                 }
-                let sight = (!bare).then(|| look(&chunk));
+                let sight = look(&chunk);
                 let stray = self.first_stray(&chunk).filter(|_| !bare || under.contains(*pos));
                 let water = has_water_mesh.then(|| Mesh::water(&chunk)).flatten();
                 Ok((stray, chunk, bare, sight, water))
@@ -49,9 +49,7 @@ impl Heightfields<'_> {
                 }
                 let kit = if bare { 0 } else { kits.partition_point(|&kit| kit <= chunk.kit()) as u16 };
                 patch.add(&chunk, kit, water);
-                if let Some(sight) = sight {
-                    take(&chunk, sight)?;
-                }
+                take(&chunk, sight)?;
             }
         }
         Ok(patch)

@@ -144,6 +144,9 @@ impl Document {
             let map = table.map(&world, &mut images)?;
             world = world.with_density(map);
         }
+        if let Some(earlier) = earlier {
+            in_the_decoders(|| world.take_edits_of(earlier));
+        }
         edit::apply(tree, text, &mut world, &mut images)?;
         world.provenance = Provenance::new(images, world.edits()).into();
         let blend = self.blend.unwrap_or(world.blend());

@@ -5,6 +5,7 @@ mod biomes;
 mod candidate;
 mod elevation;
 mod extent;
+mod likeness;
 mod lone;
 mod map;
 mod middle;

@@ -104,6 +104,32 @@ fn a_world_that_is_loaded_again_has_the_bits_of_a_fresh_one() {
 }
 
 #[test]
+fn a_route_is_found_again_only_if_the_ground_has_changed() {
+    let (kits, no_files) = (seamkit_kits::bundled(), |_: &str| Err::<Vec<u8>, _>(std::io::Error::other("none")));
+    let auto = "auto = { at = [0, 0], size = 4, kits = [{ kit = 'forest', knobs.autumn = 0 }] }";
+    let map =
+        "map = { cell = 2, rows = \"FF\\nFG\", legend = { F = { kit = 'forest', knobs.autumn = 0 }, G = 'desert' } }";
+    for layout in [auto, map] {
+        let land = "contract = 2\npitch = 4\nrivers = 0\nelevation = { heights = [[30]] }";
+        let text = format!("{land}\n{layout}\nroute = [{{ between = [[30, 30], [220, 200]] }}]");
+        let world = load(&text).unwrap();
+        for (old, new, is_kept) in [
+            ("autumn = 0", "autumn = 1", true),
+            ("rivers = 0", "rivers = 0\nblend = 'straight'", true),
+            ("'forest', knobs.autumn = 0", "'desert'", false),
+            ("[[30]]", "[[31]]", false),
+            ("FG", "GF", layout == auto),
+            ("size = 4", "size = 5", layout == map),
+        ] {
+            let text = text.replace(old, new);
+            let (next, fresh) = (world.reloaded(&text, "w.toml", &kits, &no_files).unwrap(), load(&text).unwrap());
+            let [before, after, anew] = [&world, &next, &fresh].map(|it| it.roads().next().unwrap());
+            assert!(std::ptr::eq(before, after) == is_kept && after == anew, "{text}");
+        }
+    }
+}
+
+#[test]
 fn on_noise_a_zone_and_a_site_make_their_own_land() {
     let endless = "contract = 2\nseed = 2\npitch = 4\nauto = { size = 'endless', kits = ['seabed', 'forest'] }\n";
     let drawn =

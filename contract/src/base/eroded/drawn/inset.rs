@@ -85,9 +85,9 @@ impl Inset {
             let batch = Batch::of(&[line[0].point]);
             ridges.iter().any(|form| form.touches(&batch, margin(form)))
         };
-        let outlets = Vec::from_iter(streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec));
-        let starts = Vec::from_iter(outlets.iter().map(|line| line[0].point));
-        let hash = wyhash::wyhash(&fingerprint::bytes(&(&forms, starts)), 0);
+        let outlets: Vec<_> =
+            streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec).collect();
+        let hash = wyhash::wyhash(&fingerprint::bytes(&(&forms, &outlets)), 0);
         Inset { top: forms.iter().map(top).fold(0.0, math::max), forms: forms.into(), stretches: all, outlets, hash }
     }
 

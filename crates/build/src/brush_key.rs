@@ -1,0 +1,57 @@
+//! What a brush does to one chunk, as part of that chunk's cache key.
+
+use seamkit_contract::math::length;
+use seamkit_contract::{Base, Brush, BrushShape, ChunkPos, Edit, Point};
+use seamkit_output::Digest;
+
+/// No sample that a chunk edits lies further from its middle, in metres.
+const CHUNK_REACH: f32 = 56.0;
+
+/// A brush whose own fingerprint says too much of a chunk, or too little.
+#[derive(Clone, Debug)]
+pub(crate) struct BrushKey {
+    /// Of what it does, wherever that is.
+    work: Digest,
+    radius: f32,
+    /// Where it is dragged, if it is.
+    path: Vec<Point>,
+}
+
+impl BrushKey {
+    /// That of a stroke, or of a flattening that takes its level from the base. Smoothing has none, since it counts by
+    /// all the ground that it has read.
+    pub(crate) fn of(edit: &Edit, base: &Base) -> Option<BrushKey> {
+        let (mut still, through) = match edit {
+            Edit::Stroke { edit, through } => (Edit::clone(edit), &through[..]),
+            Edit::Flatten { level: None, .. } => (edit.clone(), &[][..]),
+            _ => return None,
+        };
+        let (brush, level) = match &mut still {
+            Edit::Flatten { brush, level } => {
+                let of_base = level.is_none().then(|| base.height_at(brush.at).to_bits());
+                (brush, of_base)
+            }
+            Edit::Raise { brush, .. } | Edit::Scatter { brush, .. } | Edit::Hole(brush) => (brush, None),
+            _ => return None,
+        };
+        let (radius, path) = match *brush {
+            Brush { at, shape: BrushShape::Circle(radius), .. } if !through.is_empty() => {
+                brush.at = Point::default();
+                (radius, [&[at], through].concat())
+            }
+            _ => (0.0, Vec::new()),
+        };
+        Some(BrushKey { work: Digest::of_value(&(still, level)), radius, path })
+    }
+
+    /// It counts only the steps of a stroke that reach the chunk. So a stroke that grows leaves its start as it is.
+    pub(crate) fn at(&self, pos: ChunkPos) -> Digest {
+        let is_near = |step: &&[Point]| {
+            let ([x, z], [dx, dz]) = (pos.centre().relative_to(step[0]), step[1].relative_to(step[0]));
+            let along = ((x * dx + z * dz) / (dx * dx + dz * dz).max(1e-6)).clamp(0.0, 1.0);
+            length(x - along * dx, z - along * dz) < self.radius + CHUNK_REACH
+        };
+        let steps = self.path.windows(2).filter(is_near).map(|step| Digest::of_value(&step));
+        Digest::of_all([self.work].into_iter().chain(steps))
+    }
+}
