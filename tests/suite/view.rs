@@ -149,6 +149,10 @@ fn a_chunk_keeps_its_cache_key_only_if_it_keeps_its_bits() {
     assert_eq!(rebuilt(&|| save("# only a comment\n")), 0);
     assert_eq!(rebuilt(&|| save("[[edit]]\nkind = 'raise'\nat = [64, 30]\nradius = 9\nheight = 3\n")), 2);
     assert_eq!(rebuilt(&|| server.change(json!({ "setting": { "name": "seed", "value": "9" } }))), 24);
+    // These two are the same `f64`.
+    for seed in ["9007199254740992", "9007199254740993"] {
+        assert_eq!(rebuilt(&|| server.set("seed", json!(seed))), 24);
+    }
 
     let refused = server.change(json!({ "knob": { "entry": 0, "name": "autumn", "value": 7 } }));
     assert!(refused["error"].as_str().unwrap().contains("from 0 to 1"));
@@ -159,16 +163,16 @@ fn a_chunk_keeps_its_cache_key_only_if_it_keeps_its_bits() {
 fn the_page_is_told_to_keep_a_chunk_whose_land_has_not_changed() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("world.toml");
-    let text = "contract = 2\npitch = 4\nrivers = 0\nblock = [{ kit = 'grassland', at = [0, 0], size = [12, 1] }]\n\
+    let text = "contract = 2\npitch = 4\nrivers = 0\nblock = [{ kit = 'grassland', at = [0, -1], size = [13, 3] }]\n\
                 elevation = { heights = [[-9, -9], [30, 30], [30, 30]], spacing = 400, origin = [0, -600] }\n";
     fs::write(&path, text).unwrap();
     let server = Server::start(&path);
-    let ask = |route: &str, x: i32, footing: &str| {
-        let packet = server.get(&format!("/{route}?x={x}&z=0&footing={footing}")).1;
+    let ask = |route: &str, x: i32, foundation: &str| {
+        let packet = server.get(&format!("/{route}?x={x}&z=0&foundation={foundation}")).1;
         let mut head = serde_json::Deserializer::from_str(&packet[packet.find("{\"cacheKey").unwrap()..]).into_iter();
         let head: Value = head.next().unwrap().unwrap();
         assert_eq!(head["cacheKey"], server.cache_keys()[&ChunkPos::new(x, 0)]);
-        (head["footing"].as_str().unwrap().to_owned(), head["kept"] == true)
+        (head["foundation"].as_str().unwrap().to_owned(), head["kept"] == true)
     };
     let (held, before) = (Vec::from_iter((0..12).map(|x| ask("chunk", x, "").0)), server.world());
     server.change(json!({ "table": { "list": "lake", "to": { "at": [100, 30], "radius": 40 } } }));
@@ -178,8 +182,8 @@ fn the_page_is_told_to_keep_a_chunk_whose_land_has_not_changed() {
         assert!(kept.iter().map(|&x| ChunkPos::new(x, 0)).all(|pos| before.chunk(pos) == after.chunk(pos)));
         assert!(kept.len() >= 6 && !kept.contains(&1), "{kept:?}");
     }
-    for footing in [&held[10], &held[11][..40], "1_2_3", "99999999_0_0_0_0_0_0_0_0_0_0_0_0"] {
-        assert!(!ask("chunk", 11, footing).1, "{footing}");
+    for foundation in [&held[10], &held[11][..40], "1_2_3", "99999999_0_0_0_0_0_0_0_0_0_0_0_0"] {
+        assert!(!ask("chunk", 11, foundation).1, "{foundation}");
     }
     server.set("relief", json!(2));
     assert!(!ask("chunk", 11, &held[11]).1);

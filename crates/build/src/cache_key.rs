@@ -12,14 +12,14 @@ use crate::brush_key::BrushKey;
 /// Goes up when a key is made in another way, so that a stored one is not taken to be of another world.
 pub(crate) const KEY_VERSION: u32 = 2;
 
-/// The base at a point is worked out from what is drawn within so many metres: it lies in a tile of 128 m, which takes in
-/// the water for 100 m round.
+/// The base at a point is worked out from what is drawn within so many metres: it lies in a tile of 128 m, which
+/// takes in the water for 100 m round.
 const TILE_SIGHT: f32 = 228.0;
 
 /// Hashes of a world's parts. A chunk's *cache key* is the hash of those that it is built from.
 ///
 /// A kit counts by its name, version, knobs and kit file: cache keys say nothing of code that is compiled in. The
-/// elevation and the drawing are the *land*, which a [`Footing`](crate::Footing) can stand in for.
+/// elevation and the drawing are the *land*, which a [`Foundation`](crate::Foundation) can stand in for.
 #[derive(Clone, Debug)]
 pub struct CacheKeys {
     /// Of what every chunk depends on, but for the land.
@@ -83,6 +83,26 @@ impl CacheKeys {
 
     /// [`CacheKeys::landless`], with bare ground at this pitch.
     pub(crate) fn landless_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
+        Digest::of_all([Digest(self.kits(world, pos)), self.edits_or_bare(world, pos, bare)])
+    }
+
+    /// The part of [`CacheKeys::landless`] that is of sites, routes and edits.
+    pub fn edits(&self, world: &World, pos: ChunkPos) -> u128 {
+        self.edits_or_bare(world, pos, Pitch::Half).0
+    }
+
+    fn edits_or_bare(&self, world: &World, pos: ChunkPos, bare: Pitch) -> Digest {
+        // The coarsest pitch reads furthest beyond the chunk. So most chunks need not be asked for their own.
+        if !pos.in_range() || world.edits().touching(pos, Pitch::Four).next().is_none() {
+            return Digest::default();
+        }
+        let edits = world.edits().touching(pos, world.block_at(pos).map_or(bare, Block::pitch));
+        let edits = edits.map(|id| self.brushes.get(&id).map_or(self.edits[&id], |brush| brush.at(pos)));
+        edits.fold(Digest::default(), |earlier, edit| Digest::of_all([earlier, edit]))
+    }
+
+    /// The rest of it, which is of the settings and of the blocks in and round the chunk. It costs far more.
+    pub fn kits(&self, world: &World, pos: ChunkPos) -> u128 {
         let (block, contract) = (world.block_at(pos), world.base().contract());
         let is_kin = |other: &Block| block.is_some_and(|own| own.is_kin(other, contract));
         let outline = round(pos, OUTLINE_REACH).fold(0, |bits: u128, near| {
@@ -104,12 +124,9 @@ impl CacheKeys {
         // The rim of a clearing next door can tilt the normals on a border with no skirt.
         let kin = round(pos, 1).filter(|&near| world.block_index(near) != world.block_index(pos));
         let clearings = kin.filter_map(|near| world.block_at(near).filter(|other| is_kin(other))?.clearing());
-        let pitch = block.map_or(bare, Block::pitch);
-        let edits = pos.in_range().then(|| world.edits().touching(pos, pitch)).into_iter().flatten();
-        let edits = edits.map(|id| self.brushes.get(&id).map_or(self.edits[&id], |brush| brush.at(pos)));
         let parts =
             [self.common, Digest(outline), clearing].into_iter().chain(painters.iter().flat_map(painter)).chain(far);
-        Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it))).chain(edits))
+        Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it)))).0
     }
 
     /// One cache key for all of a world.

@@ -8,7 +8,7 @@ use seamkit_preview::Sketch;
 use serde::{Deserialize, Serialize};
 
 use crate::counts::ChunkStats;
-use crate::footing::Footing;
+use crate::foundation::Foundation;
 use crate::seams::Edge;
 
 /// One finished piece of work: all that a build needs of it to finish without doing it again.
@@ -21,7 +21,7 @@ pub(crate) struct Entry {
     pub files: Vec<WrittenFile>,
     /// That of each chunk that it was made from, or else none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub footings: Vec<Footing>,
+    pub foundations: Vec<Foundation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edges: Vec<Edge>,
     #[serde(default, rename = "facts", skip_serializing_if = "Option::is_none")]
@@ -55,7 +55,7 @@ pub(crate) struct WrittenFile {
 impl Entry {
     /// An entry that holds only files.
     pub(crate) fn of_files(unit: Unit, cache_key: Digest, files: Vec<WrittenFile>) -> Entry {
-        Entry { unit, cache_key, files, footings: Vec::new(), edges: Vec::new(), stats: None, sketch: None }
+        Entry { unit, cache_key, files, foundations: Vec::new(), edges: Vec::new(), stats: None, sketch: None }
     }
 }
 

@@ -98,12 +98,12 @@ impl UnitBuilder<'_> {
         let (keys, is_bare) = (plan.keys(unit), |chunk: &Chunk| plan.world.block_at(chunk.pos).is_none());
         let look = |chunk: &Chunk| {
             self.picture.filter(|_| plan.even.is_none() && !is_bare(chunk)).inspect(|picture| picture.offer(chunk));
-            (wanted.contains(&chunk.pos).then(|| self.encode(chunk)), keys.as_ref().and_then(|it| it.footing(chunk)))
+            (wanted.contains(&chunk.pos).then(|| self.encode(chunk)), keys.as_ref().and_then(|it| it.foundation(chunk)))
         };
         // Chunks of another world than the meshes' have no entries, so their edges are compared here.
-        let (mut watch, mut gathered, mut footings) = (plan.even.map(EdgeWatch::new), 0, Vec::new());
-        let patch = fields.gather(job, look, |chunk, (built, footing)| {
-            footings.push(footing);
+        let (mut watch, mut gathered, mut foundations) = (plan.even.map(EdgeWatch::new), 0, Vec::new());
+        let patch = fields.gather(job, look, |chunk, (built, foundation)| {
+            foundations.push(foundation);
             if is_bare(chunk) {
                 return Ok(());
             }
@@ -114,7 +114,7 @@ impl UnitBuilder<'_> {
         })?;
         let (files, staged) = unzip(fields.encode(job, &patch, |name, bytes| self.dir.make(name, bytes))?);
         let entry = Entry {
-            footings: Option::from_iter(footings).unwrap_or_default(),
+            foundations: Option::from_iter(foundations).unwrap_or_default(),
             edges: fields.edges(job, &patch).iter().map(Edge::of_tile).collect(),
             ..Entry::of_files(unit, plan.cache_key(unit), files)
         };
@@ -133,9 +133,9 @@ impl UnitBuilder<'_> {
         let (files, staged) = unzip(files);
         let (edges, stats) = (Edge::of_chunk(plan.world, chunk), Some(ChunkStats::of(plan.world, chunk, &piece)));
         let sketch = plan.sketch_cells.and_then(|cells| Sketch::of(plan.world, chunk, cells));
-        let keyed = plan.keys(unit).map(|keys| (keys.cache_key(), Vec::from_iter(keys.footing(chunk))));
-        let (cache_key, footings) = keyed.unwrap_or_default();
-        let entry = Entry { unit, cache_key, files, footings, edges, stats, sketch };
+        let keyed = plan.keys(unit).map(|keys| (keys.cache_key(), Vec::from_iter(keys.foundation(chunk))));
+        let (cache_key, foundations) = keyed.unwrap_or_default();
+        let entry = Entry { unit, cache_key, files, foundations, edges, stats, sketch };
         Ok(Built { entry, staged, piece: (!plan.whole.is_empty()).then_some(piece) })
     }
 

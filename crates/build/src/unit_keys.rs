@@ -7,7 +7,7 @@ use seamkit_world::World;
 
 use crate::cache_key::CacheKeys;
 use crate::entry::Entry;
-use crate::footing::Footing;
+use crate::foundation::Foundation;
 
 /// What one unit is made from.
 pub(crate) struct UnitKeys<'a> {
@@ -23,8 +23,8 @@ impl UnitKeys<'_> {
     }
 
     /// That of one of the chunks that it is made from.
-    pub(crate) fn footing(&self, chunk: &Chunk) -> Option<Footing> {
-        Footing::of(chunk, self.world, self.keys, self.landless.0)
+    pub(crate) fn foundation(&self, chunk: &Chunk) -> Option<Foundation> {
+        Foundation::of(chunk, self.world, self.keys, self.landless.0)
     }
 
     /// An earlier entry as this build would make it, if its files would be the same.
@@ -33,8 +33,8 @@ impl UnitKeys<'_> {
         if entry.cache_key == cache_key {
             return Some(entry);
         }
-        let footings = entry.footings.par_iter().map(|it| it.kept_in(self.world, self.keys, self.landless.0));
-        let footings = footings.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?;
-        Some(Entry { cache_key, footings, ..entry })
+        let foundations = entry.foundations.par_iter().map(|it| it.kept_in(self.world, self.keys, self.landless.0));
+        let foundations = foundations.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?;
+        Some(Entry { cache_key, foundations, ..entry })
     }
 }

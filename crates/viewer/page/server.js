@@ -97,7 +97,7 @@ import { unpack } from "../../wire/js/packet.js";
  * What tells whether a chunk is still good after a change.
  * @typedef {object} Keys
  * @property {string} [cacheKey]
- * @property {string | null} [footing] Stands for the land that it was built from.
+ * @property {string | null} [foundation] Stands for the land that it was built from.
  * @property {boolean} [kept] Whether the one that the page has is still good, and so none was built.
  */
 
@@ -162,16 +162,17 @@ export const within = (rectangle) => json(`within?${written(rectangle)}`);
  * @returns {Promise<Keys & { picture: ImageBitmap | null }>}
  */
 export async function picture(square, held) {
-  const { side, pixels, ...keys } = unpack((await ask(`map?${written({ ...square, footing: held ?? "" })}`)).body);
+  const { side, pixels, ...keys } = unpack((await ask(`map?${written({ ...square, foundation: held ?? "" })}`)).body);
   const picture = side > 0 ? await createImageBitmap(new ImageData(new Uint8ClampedArray(pixels), side)) : null;
   return { ...keys, picture };
 }
 
 /**
- * @param {number} x @param {number} z @param {string | null} [held] The footing of the one that the page has.
+ * @param {number} x @param {number} z @param {string | null} [held] The foundation of the one that the page has.
  * @returns {Promise<Keys & { chunk?: ChunkData, error?: string }>}
  */
-export const chunk = async (x, z, held) => unpack((await ask(`chunk?${written({ x, z, footing: held ?? "" })}`)).body);
+export const chunk = async (x, z, held) =>
+  unpack((await ask(`chunk?${written({ x, z, foundation: held ?? "" })}`)).body);
 
 /** @param {Vec3} from @param {Vec3} along @returns {Promise<Hit | null>} */
 export const pick = ([x, y, z], [dx, dy, dz]) => json(`pick?${written({ x, y, z, dx, dy, dz })}`);

@@ -18,7 +18,7 @@ const SPARE = 1500;
 const LANES = 2;
 
 export class Squares {
-  /** @type {Map<string, Square & { picture: ImageBitmap | null, footing?: string | null }>} */
+  /** @type {Map<string, Square & { picture: ImageBitmap | null, foundation?: string | null }>} */
   #held = new Map();
   /** In the order in which they are asked for. @type {Map<string, Square>} */
   #wanted = new Map();
@@ -126,9 +126,9 @@ export class Squares {
   async #fetch(key, square) {
     this.#loading.add(key);
     const [held, [x, z]] = [this.#held.get(key), square.corner.map((metres) => metres / CHUNK)];
-    const asked = server.picture({ x, z, pitch: square.pitch }, held?.footing);
-    const { picture, footing, kept } = await asked.finally(() => this.#loading.delete(key));
-    this.#held.set(key, { ...square, footing, picture: kept && held ? held.picture : picture });
+    const asked = server.picture({ x, z, pitch: square.pitch }, held?.foundation);
+    const { picture, foundation, kept } = await asked.finally(() => this.#loading.delete(key));
+    this.#held.set(key, { ...square, foundation, picture: kept && held ? held.picture : picture });
     this.#load();
     this.arrived();
   }

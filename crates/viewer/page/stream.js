@@ -13,7 +13,7 @@ const MOST_FAULTS = 3;
 
 export class Stream {
   /** Each chunk that was answered, by "x,z". One that failed may have no tile. */
-  #held = /** @type {Map<string, { cacheKey: string, footing?: string | null, tile?: Tile }>} */ (new Map());
+  #held = /** @type {Map<string, { cacheKey: string, foundation?: string | null, tile?: Tile }>} */ (new Map());
   /** The cache key that each chunk should have, nearest first. */
   #wanted = /** @type {Map<string, string>} */ (new Map());
   /** The chunks that are missing or out of date, in the order in which they are asked for. */
@@ -133,15 +133,15 @@ export class Stream {
   async #fetch(key, wanted) {
     const [x, z] = key.split(",").map(Number);
     this.#loading.add(key);
-    const asked = server.chunk(x, z, this.#held.get(key)?.footing);
-    const { cacheKey = "", footing, kept, chunk, error } = await asked.finally(() => this.#loading.delete(key));
+    const asked = server.chunk(x, z, this.#held.get(key)?.foundation);
+    const { cacheKey = "", foundation, kept, chunk, error } = await asked.finally(() => this.#loading.delete(key));
     // The world may have changed since it was listed. The next list will agree with this answer.
     if (this.#wanted.get(key) === wanted) this.#wanted.set(key, cacheKey);
     const held = this.#held.get(key);
     // One that was dropped meanwhile cannot be kept, and stays due.
     if (this.#wanted.has(key) && (held || !kept)) {
       if (!kept) this.#drop(key);
-      this.#held.set(key, { cacheKey, footing, tile: kept ? held?.tile : chunk && this.makeTile(x, z, chunk) });
+      this.#held.set(key, { cacheKey, foundation, tile: kept ? held?.tile : chunk && this.makeTile(x, z, chunk) });
       if (error) this.#errors.set(key, error);
       if (this.#wanted.get(key) === cacheKey) this.#due.delete(key);
       else if (this.#asked) this.#due.add(key);

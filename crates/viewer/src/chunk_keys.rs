@@ -1,32 +1,40 @@
 //! Which of the page's chunks a change leaves as they are.
 //!
-//! That is found in two steps. The page lists the cache keys, which cost little and differ wherever a chunk may. It then
-//! asks for each such chunk with the [`Footing`] of the one that it has, and is told to keep that if it still holds.
+//! That is found in two steps. The page lists the cache keys, which cost little and differ wherever a chunk may. It
+//! then asks for each such chunk with the [`Foundation`] of the one that it has, and is told to keep that if it holds.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use seamkit_build::{CacheKeys, Footing};
-use seamkit_contract::{Chunk, ChunkPos, Contract, Pitch};
+use seamkit_build::{CacheKeys, Foundation};
+use seamkit_contract::{Chunk, ChunkPos, Contract};
 use seamkit_world::{Extent, World};
 use serde_json::{Value as Json, json};
 
 use crate::surroundings::Surroundings;
 
-/// The most cache keys that are kept.
+/// The most chunks whose keys are kept.
 const MOST_KNOWN: usize = 50_000;
-/// A cache key counts the land for so many metres round a chunk, unless that has been seen to read the base further off.
+/// A cache key counts the land for so many metres round a chunk, unless that has read the base further off.
 const SIGHT: f32 = 200.0;
 
 pub(crate) struct ChunkKeys {
     world: Arc<World>,
     surroundings: Surroundings,
     keys: CacheKeys,
-    /// The cache keys of chunks that no edit touches, while the land stays. Working them out again would hold up a brush.
-    known: Arc<Mutex<HashMap<ChunkPos, u64>>>,
+    /// Scenes share these while only routes and edits change. Working them out again would hold up a brush.
+    known: Arc<Mutex<HashMap<ChunkPos, Unedited>>>,
     /// The chunks that have read the base beyond [`SIGHT`], in any scene.
     far_sighted: Arc<Mutex<HashSet<ChunkPos>>>,
+}
+
+/// The parts of a chunk's cache key that no edit changes.
+#[derive(Clone, Copy)]
+struct Unedited {
+    /// Of its kits, and of how the world's rim is shown there.
+    looks: u128,
+    land_near: u128,
 }
 
 impl ChunkKeys {
@@ -48,47 +56,49 @@ impl ChunkKeys {
 
     /// Differs between two scenes if the chunk may look different in them.
     pub(crate) fn cache_key(&self, pos: ChunkPos) -> String {
-        let near = || hash((self.landless(pos), self.keys.land_near(&self.world, pos, SIGHT)));
-        // The coarsest pitch reads furthest beyond the chunk.
-        let key = if !pos.in_range() || self.world.edits().touching(pos, Pitch::Four).next().is_some() {
-            near()
-        } else {
-            let mut known = lock(&self.known);
-            if known.len() > MOST_KNOWN {
-                known.clear();
-            }
-            *known.entry(pos).or_insert_with(near)
-        };
-        format!("{:x}", if lock(&self.far_sighted).contains(&pos) { hash((key, self.keys.land())) } else { key })
+        let Unedited { looks, land_near } = self.unedited(pos);
+        let land = if lock(&self.far_sighted).contains(&pos) { self.keys.land() } else { land_near };
+        format!("{:x}", hash((looks, land, self.keys.edits(&self.world, pos))))
     }
 
     /// The head of the packet of a chunk that was built, or that failed.
     pub(crate) fn head(&self, pos: ChunkPos, chunk: Option<&Chunk>) -> Json {
-        self.head_on(pos, chunk.and_then(|it| Footing::of(it, &self.world, &self.keys, self.landless(pos).into())))
+        self.head_on(pos, chunk.and_then(|it| Foundation::of(it, &self.world, &self.keys, self.landless(pos))))
     }
 
-    /// The head of a packet that tells the page to keep the chunk which has this footing, if it can.
-    pub(crate) fn kept(&self, held: &Footing) -> Option<Json> {
+    /// The head of a packet that tells the page to keep the chunk which has this foundation, if it can.
+    pub(crate) fn kept(&self, held: &Foundation) -> Option<Json> {
         let pos = held.pos();
-        let mut head = self.head_on(pos, Some(held.kept_in(&self.world, &self.keys, self.landless(pos).into())?));
+        let mut head = self.head_on(pos, Some(held.kept_in(&self.world, &self.keys, self.landless(pos))?));
         head["kept"] = json!(true);
         Some(head)
     }
 
-    fn head_on(&self, pos: ChunkPos, footing: Option<Footing>) -> Json {
+    fn head_on(&self, pos: ChunkPos, foundation: Option<Foundation>) -> Json {
         // Nothing is drawn in contract 1, so there the land near a chunk is all of it.
-        if self.world.base().contract() != Contract::One && footing.as_ref().is_none_or(|it| it.reach() > SIGHT) {
+        if self.world.base().contract() != Contract::One && foundation.as_ref().is_none_or(|it| it.reach() > SIGHT) {
             lock(&self.far_sighted).insert(pos);
         }
-        json!({ "cacheKey": self.cache_key(pos), "footing": footing })
+        json!({ "cacheKey": self.cache_key(pos), "foundation": foundation })
     }
 
     /// A hash of all that a chunk's looks follow from, but for the land.
-    fn landless(&self, pos: ChunkPos) -> u64 {
-        let ChunkKeys { world, surroundings, keys, .. } = self;
-        let ends_here = Extent::new(pos.offset(-1, -1), [3; 2]).chunks().any(|near| world.block_at(near).is_none());
-        let [fade, floor] = [surroundings.open_sea.map(|_| surroundings.fade), ends_here.then_some(surroundings.floor)];
-        hash((keys.landless(world, pos), fade.map(f32::to_bits), floor.map(f32::to_bits)))
+    fn landless(&self, pos: ChunkPos) -> u128 {
+        self.unedited(pos).looks ^ self.keys.edits(&self.world, pos)
+    }
+
+    fn unedited(&self, pos: ChunkPos) -> Unedited {
+        let ChunkKeys { world, surroundings, keys, known, .. } = self;
+        let mut known = lock(known);
+        if known.len() > MOST_KNOWN {
+            known.clear();
+        }
+        *known.entry(pos).or_insert_with(|| {
+            let ends_here = Extent::new(pos.offset(-1, -1), [3; 2]).chunks().any(|near| world.block_at(near).is_none());
+            let rim = [surroundings.open_sea.map(|_| surroundings.fade), ends_here.then_some(surroundings.floor)];
+            let looks = keys.kits(world, pos) ^ u128::from(hash(rim.map(|it| it.map(f32::to_bits))));
+            Unedited { looks, land_near: keys.land_near(world, pos, SIGHT) }
+        })
     }
 }
 

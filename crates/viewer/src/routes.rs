@@ -1,6 +1,6 @@
 //! What the page can ask for. No route takes a path, and none does more work for a larger world or a larger number.
 
-use seamkit_build::Footing;
+use seamkit_build::Foundation;
 use seamkit_contract::{ChunkPos, Point};
 use seamkit_wire::{Packet, kit_json};
 use seamkit_world::{Extent, Shading};
@@ -25,7 +25,7 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
     let scene = session.scene();
     let keyed = |pos: ChunkPos| json!([pos.x, pos.z, scene.keys.cache_key(pos)]);
     let unless_kept = |pos: ChunkPos, encode: fn(&Scene, ChunkPos) -> Vec<u8>| {
-        let held = request.value("footing").and_then(Footing::parse);
+        let held = request.value("foundation").and_then(Foundation::parse);
         let kept = held.filter(|it| it.pos() == pos && scene.terrain.contains(pos)).and_then(|it| scene.keys.kept(&it));
         Response::new(BYTES, kept.map_or_else(|| encode(&scene, pos), |head| Packet::default().finish(&head)))
     };

@@ -48,7 +48,7 @@ impl Scene {
             let square = Extent::new(middle.offset(-reach, -reach), [2 * reach as u32 + 1; 2]).chunks();
             square.filter(|pos| away(pos) <= i64::from(reach * reach) && self.terrain.contains(*pos)).collect()
         };
-        chunks.sort_by_key(away);
+        chunks.sort_by_cached_key(away);
         chunks
     }
 

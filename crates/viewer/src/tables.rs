@@ -3,7 +3,7 @@
 use seamkit_contract::{Point, is_same_name};
 use seamkit_wire::number;
 use seamkit_world::grammar::{Form, Key, Rule};
-use seamkit_world::{TableList, TextTable, TextValue, World, WorldText};
+use seamkit_world::{TableList, TextTable, TextValue, World, WorldText, all_tables};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
@@ -73,8 +73,8 @@ fn is_same_stop(a: &TextValue, b: &TextValue) -> bool {
 
 /// Each list's tables.
 pub(crate) fn describe(text: &WorldText) -> Json {
-    let tables = |list| text.tables(list).into_iter().map(|table| value_json(&table.into())).collect::<Json>();
-    TableList::ALL.into_iter().map(|list| (list.name(), tables(list))).collect()
+    let json = |tables: Vec<TextTable>| tables.into_iter().map(|table| value_json(&table.into())).collect::<Json>();
+    all_tables(text).map(|(list, tables)| (list.name(), json(tables))).collect()
 }
 
 /// What the tables leave open: where each site came to lie, and the way that each route takes.

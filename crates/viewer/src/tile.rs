@@ -11,7 +11,7 @@ use crate::scene::Scene;
 /// What a dry place has for its depth of water, at the least. A dry vertex's level can lie any way down.
 const DRY: f32 = -2.0;
 
-/// A chunk's packet: its cache key and its footing, and the chunk or else why it cannot be built. Outside the
+/// A chunk's packet: its cache key and its foundation, and the chunk or else why it cannot be built. Outside the
 /// world it has none.
 pub(crate) fn encode(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
     let (mut packet, mut head) = (Packet::default(), json!({}));

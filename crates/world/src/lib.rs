@@ -25,8 +25,8 @@ pub use bare::bare_block;
 pub use error::{ChunkError, TooManyChunks, WorldError};
 pub use file::{
     Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
-    OpenKit, Pinning, SavedEdits, Setting, TableList, TextTable, TextValue, WorldText, elevation_table, find_kit,
-    grammar, is_world_path, kits_of_world, load_with_files, set_knob,
+    OpenKit, Pinning, SavedEdits, Setting, TableList, TextTable, TextValue, WorldText, all_tables, elevation_table,
+    find_kit, grammar, is_world_path, kits_of_world, load_with_files, set_knob,
 };
 pub use height_range::HeightRangeError;
 #[cfg(feature = "images")]

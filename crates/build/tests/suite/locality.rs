@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use seamkit_build::{CacheKeys, Footing};
+use seamkit_build::{CacheKeys, Foundation};
 use seamkit_contract::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos, Registry};
 use seamkit_formats::{Format, TileSize};
@@ -38,14 +38,16 @@ fn with_echo(away: f32, calls: &Arc<AtomicUsize>) -> Registry {
     seamkit_kits::bundled().with(Echo(away, calls.clone())).unwrap()
 }
 
-/// Each chunk of a world, with its cache key and its footing.
-fn built(text: &str, kits: &Registry) -> (World, CacheKeys, Vec<(Chunk, u128, Option<Footing>)>) {
+/// A chunk, with its cache key and its foundation.
+type Keyed = (Chunk, u128, Option<Foundation>);
+
+fn built(text: &str, kits: &Registry) -> (World, CacheKeys, Vec<Keyed>) {
     let world = World::from_toml(text, "w.toml", kits).unwrap_or_else(|error| panic!("{error}"));
     let keys = CacheKeys::new(&world, None);
     let chunks = Vec::from_iter(world.chunks().map(|pos| {
         let chunk = world.chunk(pos).unwrap();
-        let footing = Footing::of(&chunk, &world, &keys, keys.landless(&world, pos));
-        (chunk, keys.chunk(&world, pos), footing)
+        let foundation = Foundation::of(&chunk, &world, &keys, keys.landless(&world, pos));
+        (chunk, keys.chunk(&world, pos), foundation)
     }));
     (world, keys, chunks)
 }
@@ -55,9 +57,9 @@ fn rebuilt(text: &str, changes: &[(&str, String)], kits: &Registry) -> Vec<(Vec<
     let (_, _, before) = built(text, kits);
     let after = |(old, new): &(&str, String)| {
         let ((world, keys, after), mut rebuilt, mut differing) = (built(&text.replace(old, new), kits), Vec::new(), 0);
-        for ((chunk, key, footing), (now, new_key, new_footing)) in before.iter().zip(&after) {
-            let kept = footing.as_ref().and_then(|it| it.kept_in(&world, &keys, keys.landless(&world, chunk.pos)));
-            assert!(kept.is_none() || kept == *new_footing, "{} after {new}", chunk.pos);
+        for ((chunk, key, foundation), (now, new_key, new_foundation)) in before.iter().zip(&after) {
+            let kept = foundation.as_ref().and_then(|it| it.kept_in(&world, &keys, keys.landless(&world, chunk.pos)));
+            assert!(kept.is_none() || kept == *new_foundation, "{} after {new}", chunk.pos);
             if key == new_key || kept.is_some() {
                 assert!(chunk == now, "{} is stale after {new}", chunk.pos);
             } else {

@@ -53,7 +53,7 @@ pub(crate) use self::provenance::Provenance;
 use self::source::Source;
 use self::values::SeedValue;
 pub use self::world_text::{
-    Conflict, Entry, EntryId, Merged, Pinning, Setting, TableList, TextTable, TextValue, WorldText,
+    Conflict, Entry, EntryId, Merged, Pinning, Setting, TableList, TextTable, TextValue, WorldText, all_tables,
 };
 use crate::world::World;
 

@@ -21,7 +21,7 @@ pub use self::entry::{Entry, EntryId};
 pub use self::merge::{Conflict, Merged};
 pub use self::pin::Pinning;
 pub use self::setting::Setting;
-pub use self::table::{TableList, TextTable, TextValue};
+pub use self::table::{TableList, TextTable, TextValue, all_tables};
 use super::kits::KitSource;
 use super::problem::Problem;
 use super::source::Source;
@@ -151,7 +151,7 @@ impl WorldText {
     fn adopt(&mut self, changed: Result<Source, Problem>) -> Result<(), FileError> {
         let source = changed.map_err(|problem| self.refuse(problem))?;
         if self.checks {
-            check(&source, &self.name, &self.registry)?;
+            self.check_change(&source)?;
         } else {
             syntax::parse(source.text()).map_err(|problem| FileError::new(problem, &self.name, source.text()))?;
         }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use super::table::TextTable;
-use super::{TableList, WorldText};
+use super::{TableList, WorldText, check};
 use crate::file::edit::EditsOnDisk;
 use crate::file::images::Images;
-use crate::file::{FileError, Files, edit};
+use crate::file::source::Source;
+use crate::file::syntax::{self, Tree};
+use crate::file::{FileError, Files, edit, read};
 use crate::world::World;
 
 /// The lists that neither the base nor the layout reads.
@@ -15,9 +17,19 @@ const EDITS: [TableList; 2] = [TableList::Route, TableList::Edit];
 impl WorldText {
     /// Whether another text has the same world but for its routes and edits.
     pub fn has_ground_of(&self, other: &WorldText) -> bool {
-        let ground =
-            |text: &WorldText| EDITS.iter().fold(TextTable::of(&text.tree()), |table, list| table.without(list.name()));
-        ground(self) == ground(other)
+        ground(&self.tree(), self.text()) == ground(&other.tree(), other.text())
+    }
+
+    /// Checks a changed text as a new one is. If this one is checked and has the same ground, that is not laid out again,
+    /// which on a large map would hold up a brush.
+    pub(super) fn check_change(&self, source: &Source) -> Result<(), FileError> {
+        let text = source.text();
+        match syntax::parse(text) {
+            Ok(tree) if self.checks && ground(&tree, text) == ground(&self.tree(), self.text()) => {
+                read(&tree, text, &self.registry).map(drop).map_err(|it| FileError::new(it, &self.name, text))
+            }
+            _ => check(source, &self.name, &self.registry),
+        }
     }
 
     /// The world of this text, given the `world` of an `earlier` one whose files have not changed since. It keeps what
@@ -26,12 +38,13 @@ impl WorldText {
     /// # Errors
     /// As [`World::from_toml_with`].
     pub fn world_after(&self, earlier: &WorldText, world: &World, files: &dyn Files) -> Result<World, FileError> {
-        let tree = self.tree();
+        let (tree, old) = (self.tree(), earlier.tree());
         // A stamp is among the files that the world remembers, so one that comes or goes needs all to be read.
-        let stamps = |text: &WorldText| {
-            Vec::from_iter(text.tables(TableList::Edit).iter().filter_map(|edit| edit.get("file").cloned()))
+        let stamps = |tree: &Tree<'_>| {
+            let stamps = TableList::Edit.trees(tree).iter().filter(|edit| edit.get_ref().get("file").is_some());
+            Vec::from_iter(stamps.map(|edit| TextTable::of(edit).get("file").cloned()))
         };
-        if !self.has_ground_of(earlier) || stamps(self) != stamps(earlier) {
+        if ground(&tree, self.text()) != ground(&old, earlier.text()) || stamps(&tree) != stamps(&old) {
             return world.reloaded(self.text(), &self.name, &self.registry, files);
         }
         let mut world = world.clone();
@@ -39,4 +52,10 @@ impl WorldText {
         Arc::make_mut(&mut world.provenance).edits = EditsOnDisk::of(world.edits()).into();
         Ok(world)
     }
+}
+
+/// A file without its routes and edits; and its seed as it is written, since a table's numbers do not hold every seed.
+fn ground<'a>(tree: &Tree<'_>, text: &'a str) -> (TextTable, Option<&'a str>) {
+    let table = TextTable::of_keys(tree, &|key| EDITS.iter().all(|list| list.name() != key));
+    (table, tree.get_ref().get("seed").map(|seed| &text[seed.span()]))
 }

@@ -8,7 +8,7 @@ mod entries;
 mod tables;
 
 use super::snapshot::Snapshot;
-use super::{Setting, TableList, WorldText, check};
+use super::{Setting, TableList, WorldText};
 use crate::file::FileError;
 
 /// The outcome of [`WorldText::merged`].
@@ -50,7 +50,7 @@ impl WorldText {
         };
         // Only if the whole is unsound is each change checked, to find the one at fault.
         let quick = merge(false);
-        let sound = quick.text.bytes() == self.bytes() || check(&quick.text.source, &self.name, &self.registry).is_ok();
+        let sound = quick.text.bytes() == self.bytes() || self.check_change(&quick.text.source).is_ok();
         Ok(if sound { quick } else { merge(true) })
     }
 }

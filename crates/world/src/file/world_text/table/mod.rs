@@ -67,7 +67,7 @@ impl TableList {
         self.trees(root).iter().map(TextTable::of).collect()
     }
 
-    fn trees<'a>(self, root: &'a Tree<'a>) -> &'a [Tree<'a>] {
+    pub(super) fn trees<'a>(self, root: &'a Tree<'a>) -> &'a [Tree<'a>] {
         root.get_ref().get(self.name()).and_then(|list| list.get_ref().as_array()).map_or(&[], |list| list)
     }
 }
@@ -76,6 +76,12 @@ impl fmt::Display for TableList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
+}
+
+/// [`WorldText::tables`] of every list, at the cost of one.
+pub fn all_tables(text: &WorldText) -> impl Iterator<Item = (TableList, Vec<TextTable>)> {
+    let tree = text.tree();
+    TableList::ALL.into_iter().map(move |list| (list, list.read(&tree)))
 }
 
 impl WorldText {

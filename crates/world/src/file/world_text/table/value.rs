@@ -54,9 +54,12 @@ impl TextTable {
     }
 
     pub(crate) fn of(tree: &Tree<'_>) -> TextTable {
-        TextTable(
-            entries(tree).into_iter().map(|(key, value)| (key.into_inner().into(), TextValue::of(value))).collect(),
-        )
+        TextTable::of_keys(tree, &|_| true)
+    }
+
+    pub(crate) fn of_keys(tree: &Tree<'_>, is_wanted: &dyn Fn(&str) -> bool) -> TextTable {
+        let wanted = entries(tree).into_iter().filter(|(key, _)| is_wanted(key.get_ref()));
+        TextTable(wanted.map(|(key, value)| (key.into_inner().into(), TextValue::of(value))).collect())
     }
 
     /// With its keys in the order of the grammar.
