@@ -61,7 +61,13 @@ export class Gestures {
     if (tool === SELECT) {
       const thing = this.#thingAt(pane, pixel);
       const isHeld = thing && thing.list === held?.shown.list && thing.place === held.shown.place;
-      return held && isHeld ? this.#shift(held, at) : null;
+      if (held && isHeld) return this.#shift(held, at);
+      // Elsewhere on a thing that is not selected, a drag is the camera's.
+      const grips = (/** @type {import("./thing.js").Handle} */ { at, role }) =>
+        (role === "stop" || role === "middle") && distance(pane.pixelAt(at) ?? [Infinity, 0], pixel) <= GRIP;
+      if (!thing?.handles.some(grips)) return null;
+      editor.select(thing);
+      return this.press(pane, pixel, alt);
     }
     const tolerance = STRAIGHTEN * pane.metresPerPixel(at);
     if (tool.gesture === "line") return this.#line(at, tolerance);

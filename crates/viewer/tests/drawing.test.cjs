@@ -153,6 +153,9 @@ describe("the viewer's tools", () => {
     await drag([320, 340], [420, 340]);
     assert.equal(await added(), "\n[[lake]]\nat = [400, 300]\nradius = 100\n");
     assert.notEqual((await under([400, 300])).water, null);
+    await press("Escape");
+    await drag([400, 300], [380, 320]);
+    assert.equal(await added(), "\n[[lake]]\nat = [380, 320]\nradius = 100\n");
     await press("n");
     await page.keyboard.down("Alt");
     await drag([100, 600], [300, 600], [200, 720]);
