@@ -53,3 +53,14 @@ fn tiles_meet_within_a_fiftieth_of_a_cell() {
         assert!((west.heights[row + SIDE - 2] - east.heights[row + 1]).abs() < 32.0 / 50.0, "row {}", row / SIDE);
     }
 }
+
+#[test]
+fn a_block_that_is_small_for_its_transition_shows_from_afar() {
+    let text = "contract = 2\npitch = 4\nrivers = 0\nelevation = { heights = [[30]] }
+        auto = { at = [0, 0], size = 7, kits = ['grassland'] }\nzone = [{ kit = 'desert', at = [224, 224], radius = 100 }]";
+    let world = World::from_toml(text, "w.toml", &kits::bundled()).unwrap();
+    let chunk = world.chunk(ChunkPos::new(3, 3)).unwrap();
+    let (far, near) =
+        (tile(&world, ChunkPos::new(0, 0), 8).colours[29 * SIDE + 29], chunk.colours[8 * chunk.side() + 8]);
+    assert!((0..3).all(|n| far.channels()[n].abs_diff(near.channels()[n]) < 16), "{far} and {near}");
+}

@@ -58,8 +58,12 @@ pub(super) fn share(inputs: &BlendInputs, block: &Block, near: Field) -> Field {
         }
     }
     let whole = (4 * half * half) as f32;
-    wide.zip(&near, |area, near| {
-        // The near share winds, and keeps the ground of a block that is small for its transition.
-        math::mix(area / whole, near, 0.2) + near * math::max(1.0 - 2.0 * area / whole, 0.0)
-    })
+    wide.zip(&near, |area, near| joined(area / whole, near))
+}
+
+/// One share, of a wide and a near one. The near one winds, and keeps the ground of a block that is small for its
+/// transition.
+#[inline(always)]
+pub(super) fn joined(wide: f32, near: f32) -> f32 {
+    math::mix(wide, near, 0.2) + near * math::max(1.0 - 2.0 * wide, 0.0)
 }

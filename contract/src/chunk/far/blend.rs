@@ -2,6 +2,7 @@
 
 use super::source::bilinear;
 use crate::block::Block;
+use crate::chunk::transition;
 use crate::field::Field;
 use crate::kit::Habitat;
 use crate::position::ChunkPos;
@@ -52,7 +53,8 @@ pub(super) fn painters<'a>(
         let kit = block.recipe().description();
         let held = Vec::from_iter(owners.iter().map(|it| f32::from(it.is_some_and(|it| is_alike(it, block)))));
         let spread = blurred(&held, size, (round(0.5 * kit.transition / metres)).min(SPREAD) as usize);
-        let share = x.zip(&z, |x, z| math::mix(bilinear(&spread, size, [x, z]), bilinear(&held, size, [x, z]), 0.25));
+        let share =
+            x.zip(&z, |x, z| transition::joined(bilinear(&spread, size, [x, z]), bilinear(&held, size, [x, z])));
         let fray = Noise::new(math::max(0.6 * kit.transition, 60.0)).octaves(6).gain(0.75);
         let share = share.times(|| window.noise(fray, seed.named(&kit.name)) * 0.8 + 1.0);
         match (&ashore, kit.habitat) {
