@@ -15,6 +15,7 @@ mod list;
 mod nearby;
 mod prepared;
 mod profile;
+mod reading;
 mod resurvey;
 mod road;
 mod roadbed;
