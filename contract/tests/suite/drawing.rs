@@ -240,6 +240,7 @@ fn a_river_that_is_cut_off_rises_again_as_a_brook() {
         let (drawn, first) = (plain.redrawn(scribble(seed)).unwrap(), ChunkPos::new(-4, -4));
         let network = Network::of(&drawn, first, 56);
         network.rises_in_brooks(&drawn);
+        network.widens_at_each_mouth();
         network.holds(&drawn).unwrap();
         // It may be narrower a long way downstream, and builds must know.
         for pos in (0..120 * 120).map(|n| first.offset(n % 120 - 32, n / 120 - 32)) {

@@ -92,6 +92,16 @@ impl Network {
         assert_eq!(self.springs().filter(is_blunt).find(is_inner), None);
     }
 
+    /// No river in the square ends in a narrower one.
+    pub(crate) fn widens_at_each_mouth(&self) {
+        for (index, stretch) in self.stretches[..self.inner].iter().enumerate() {
+            let end = stretch[stretch.len() - 1];
+            let onward = self.others(end.point, index).filter(|piece| piece[1].point != end.point);
+            let widest = onward.filter(|&it| nearest(end.point, it)[0] < 0.1).map(|it| it[1].half_width).reduce(f32::max);
+            assert!(widest.is_none_or(|half| half > end.half_width - 0.02), "{end:?} runs into {widest:?}");
+        }
+    }
+
     /// Those within about 100 m of a place.
     pub(crate) fn round(base: &Base, [x, z]: [f64; 2]) -> Network {
         Network::of(base, Point::new(x, z).chunk().offset(-1, -1), 3)

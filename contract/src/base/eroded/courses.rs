@@ -152,7 +152,7 @@ impl Erosion {
     }
 
     /// Hands over the rivers near a valley, on its level and the coarser ones. Those of finer levels keep clear of it.
-    fn each_neighbour(&self, valley: &Valley, visit: &mut dyn FnMut(&[&Valley])) {
+    pub(super) fn each_neighbour(&self, valley: &Valley, visit: &mut dyn FnMut(&[&Valley])) {
         let (origin, margin) = (valley.points[1], 0.5 * self.widest_twist());
         let bounds = Batch::of(&[origin, valley.points[0], valley.points[2]]).bounds(0.0);
         let nodes = Nodes::covering(valley.spacing, origin, bounds);
@@ -163,7 +163,7 @@ impl Erosion {
     }
 
     /// The whole line of a valley's river, whatever other water it meets.
-    fn meanders<'a>(&self, valley: &'a Valley) -> &'a [RiverPoint] {
+    pub(super) fn meanders<'a>(&self, valley: &'a Valley) -> &'a [RiverPoint] {
         let Some(river) = &valley.river else { return &[] };
         river.meanders.get_or_init(|| {
             let (mut twists, margin) = (Vec::new(), 0.5 * self.widest_twist());

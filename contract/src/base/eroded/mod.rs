@@ -23,6 +23,7 @@ mod rivers;
 mod sampler;
 mod solve;
 mod source;
+mod stubs;
 mod surface;
 mod sweeps;
 mod tile;

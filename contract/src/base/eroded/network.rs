@@ -48,10 +48,15 @@ impl Waterways {
         self.size * math::min(grown, GREATEST)
     }
 
-    /// The half width of a river that has the water of two.
+    /// The flow of a river that has this half width.
+    pub(super) fn flow(&self, half: f32) -> f32 {
+        let root = math::max(half / self.size - BROOK, 0.0) / self.growth + self.spring.sqrt();
+        math::min(math::max(root * root, self.spring), f32::MAX)
+    }
+
+    /// The half width of a river that has the water of two. Where no river rises, it is that of the wider.
     pub(super) fn joined(&self, one: f32, other: f32) -> f32 {
-        let root = |half: f32| math::max(half / self.size - BROOK, 0.0) / self.growth + self.spring.sqrt();
-        math::max(self.half_width(root(one) * root(one) + root(other) * root(other)), math::max(one, other))
+        math::max(math::max(one, other), self.half_width(self.flow(one) + self.flow(other)))
     }
 
     /// The most metres that a valley's floor reaches from its centre line, on a level of this spacing that carries water.

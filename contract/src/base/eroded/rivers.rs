@@ -65,7 +65,7 @@ impl Erosion {
         let nodes = Nodes::covering(self.levels[self.wet_levels - 1].spacing, warped.origin, bounds);
         let tiles = self.tiles_near(0..self.wet_levels, nodes, 0.0);
         for valley in valleys_near(&tiles, Kind::Watered, warped.origin, bounds, 0.0) {
-            visit(valley, self.course(valley));
+            visit(valley, self.river(valley));
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::base::water::{RiverPoint, between, curve};
 use crate::position::Point;
 use crate::seed::Seed;
-use crate::toolbox::math::{self, mix, ramp};
+use crate::toolbox::math::{self, Segment, mix, ramp};
 
 /// A steep river has a chance of one waterfall in each stretch of about this many metres.
 const FALL_SPACING: f32 = 190.0;
@@ -54,6 +54,8 @@ pub(super) struct River {
     pub meanders: OnceLock<Vec<RiverPoint>>,
     /// As far as the first greater river that it meets.
     pub course: OnceLock<Vec<RiverPoint>>,
+    /// Whether it is [left out](super::stubs).
+    pub is_stub: OnceLock<bool>,
 }
 
 /// What holds a valley's lake.
@@ -199,6 +201,14 @@ fn stepped(share: f32, run: f32, fall: f32, seed: Seed) -> f32 {
     let half = math::min((4.0 + 0.4 * sudden * fall / steps) * steps / run, 0.3);
     let brink = mix(0.3, 0.7, place);
     (step + mix(within, ramp(within, brink - half, brink + half), sudden)) / steps
+}
+
+/// The station that ends the piece of a line which is nearest to a point, and the metres to that piece.
+pub(super) fn nearest_piece(line: &[RiverPoint], point: Point) -> (usize, f32) {
+    let away = |[from, to]: &[RiverPoint; 2]| {
+        Segment::new(from.point.relative_to(point), to.point.relative_to(point)).nearest(0.0, 0.0).0.sqrt()
+    };
+    (1..).zip(line.array_windows().map(away)).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f32::MAX))
 }
 
 pub(super) fn distance(from: Point, to: Point) -> f32 {

@@ -32,7 +32,8 @@ impl ErodedLand {
     pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32) -> View {
         let (warped, level, reading) = self.read(batch, pitch);
         let [mut ground, relief] = self.surface(&reading, batch, self.natural.levels[level].spacing);
-        let mut near = self.natural.waters_near(batch, &warped, margin);
+        let gain = self.insets.as_ref().map_or(0.0, |insets| insets.gain);
+        let mut near = self.natural.waters_near(batch, &warped, margin + gain);
         if let Some(insets) = &self.insets {
             in_the_decoders(|| insets.rework(&mut near, batch, margin));
         }

@@ -69,7 +69,7 @@ impl Survey {
             FLOOR,
         );
         let form = Form::new(Kind::Diversion, None, stations, false);
-        streams.add(&form);
+        streams.add(&form, &self.forms);
         self.add(form);
         if way.is_off_the_map && way.end.half_width == 0.0 && way.end.level > self.setting.sea {
             self.end_in_pond(RiverPoint { half_width: from.half_width, ..way.end }, false);

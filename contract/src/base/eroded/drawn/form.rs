@@ -52,6 +52,8 @@ pub(super) struct Form {
     pub is_closed: bool,
     /// A ridge's peaks and passes, which nothing roughens.
     pub pins: Vec<Point>,
+    /// The half width that a river was told to keep within.
+    pub widest: Option<f32>,
     /// The corners of the box round all that it reaches.
     pub bounds: [Point; 2],
 }
@@ -81,7 +83,7 @@ impl Form {
     pub(super) fn new(kind: Kind, item: Option<DrawnItem>, stations: Vec<Station>, is_closed: bool) -> Form {
         let reach = stations.iter().fold(0.0, |most, it| math::max(most, it.reach()));
         let bounds = Figure::Stroke(Vec::from_iter(stations.iter().map(|it| it.point)), reach).bounds();
-        Form { kind, item, stations, is_closed, pins: Vec::new(), bounds }
+        Form { kind, item, stations, is_closed, pins: Vec::new(), widest: None, bounds }
     }
 
     /// A figure just as it was drawn.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::form::{Form, Kind};
 use super::ground::DrawnGround;
+use super::remnants::Remnants;
 use super::river::STEP;
 use super::shape::Setting;
 use super::streams::Streams;
@@ -35,7 +36,7 @@ pub(super) struct Inset {
     pub stretches: Vec<(ChunkPos, Vec<RiverPoint>)>,
     /// The natural rivers that its streams can end in.
     outlets: Vec<Vec<RiverPoint>>,
-    /// Of its forms and its outlets, which decide all of it.
+    /// Of its forms, its outlets and the widths of both, which decide all of it.
     pub hash: u64,
     /// The spacing of its top level.
     top: f32,
@@ -55,7 +56,7 @@ pub(super) fn margin(form: &Form) -> f32 {
 
 impl Inset {
     /// The insets of some forms, which keep their order in each.
-    pub(super) fn all(forms: Vec<Form>, streams: &Streams) -> Vec<Inset> {
+    pub(super) fn all(forms: Vec<Form>, streams: &Streams, remnants: &Remnants) -> Vec<Inset> {
         let meet = |a: &Form, b: &Form| {
             let gap = margin(a) + margin(b);
             let reaches = |a: &Form, b: &Form| b.bounds[1].relative_to(a.bounds[0]).iter().all(|&it| it >= -gap);
@@ -71,10 +72,10 @@ impl Inset {
         }
         let mut groups = vec![Vec::new(); forms.len()];
         forms.into_iter().zip(names).for_each(|(form, name)| groups[name].push(form));
-        groups.into_iter().filter(|forms| !forms.is_empty()).map(|forms| Inset::new(forms, streams)).collect()
+        groups.into_iter().filter(|forms| !forms.is_empty()).map(|forms| Inset::new(forms, streams, remnants)).collect()
     }
 
-    fn new(forms: Vec<Form>, streams: &Streams) -> Inset {
+    fn new(forms: Vec<Form>, streams: &Streams, remnants: &Remnants) -> Inset {
         let mut all = Vec::new();
         for form in forms.iter().filter(|form| form.is_channel()) {
             let line = Vec::from_iter(form.stations.iter().map(|it| it.water()));
@@ -85,9 +86,13 @@ impl Inset {
             let batch = Batch::of(&[line[0].point]);
             ridges.iter().any(|form| form.touches(&batch, margin(form)))
         };
-        let outlets: Vec<_> =
-            streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec).collect();
-        let hash = wyhash::wyhash(&fingerprint::bytes(&(&forms, &outlets)), 0);
+        let mut outlets =
+            Vec::from_iter(streams.kept().filter(|_| !ridges.is_empty()).filter(is_near).map(<[_]>::to_vec));
+        for line in all.iter_mut().map(|it| &mut it.1).chain(&mut outlets) {
+            remnants.keeps(line);
+        }
+        let halves = Vec::from_iter(all.iter().flat_map(|it| &it.1).map(|it| it.half_width));
+        let hash = wyhash::wyhash(&fingerprint::bytes(&(&forms, &outlets, halves)), 0);
         Inset { top: forms.iter().map(top).fold(0.0, math::max), forms: forms.into(), stretches: all, outlets, hash }
     }
 
@@ -104,27 +109,35 @@ impl Inset {
     /// The levels that wear it down. `runoff` is the share of a range that counts towards the flow of rivers.
     pub(super) fn erosion(&self, natural: &Arc<Erosion>, setting: Setting, runoff: f32) -> Erosion {
         let (outlets, forms, squares) =
-            (self.valleys(setting.seed, natural.waterways.size).into(), self.forms.clone(), Cache::new(512));
+            (self.valleys(setting.seed, natural.waterways).into(), self.forms.clone(), Cache::new(512));
         let ground = DrawnGround { natural: natural.clone(), setting, forms, outlets, runoff, squares };
         let proportions = Proportions { top: self.top, warp: 0.0, detail: 1.0, ..natural.proportions };
         let waterways = Waterways { has_chance_lakes: false, ..natural.waterways };
         Erosion::new(setting.seed, Source::Drawn(ground.into()), proportions, waterways)
     }
 
-    /// All the water that was there before erosion, as straight valleys with no river of their own.
-    fn valleys(&self, seed: Seed, size: f32) -> Tile {
+    /// All the water that was there before erosion, as straight valleys with no river of their own. Their flows keep
+    /// each stream from being wider than the river that it ends in, or than the widest in its lake.
+    fn valleys(&self, seed: Seed, waterways: Waterways) -> Tile {
         let lakes = self.forms.iter().filter(|form| form.is_still());
-        let shores = Vec::from_iter(lakes.flat_map(|lake| offshore(lake, OFFSHORE * math::max(size, 1.0))));
-        let lines = self.stretches.iter().map(|it| &it.1).chain(&self.outlets).chain(&shores);
-        let valley = |[from, to]: &[RiverPoint; 2]| {
+        let shores = Vec::from_iter(lakes.flat_map(|lake| offshore(lake, OFFSHORE * math::max(waterways.size, 1.0))));
+        let rivers = self.stretches.iter().map(|it| &it.1).chain(&self.outlets);
+        let widest = |level: f32| {
+            let within = self.stretches.iter().flat_map(|it| &it.1).filter(|it| it.level == level);
+            within.fold(0.0, |most, it| math::max(most, it.half_width))
+        };
+        let shores = shores.iter().filter_map(|line| Some((line, Some(widest(line.first()?.level)))));
+        let lines = rivers.map(|line| (line, None)).chain(shores);
+        let valley = |[from, to]: &[RiverPoint; 2], widest: Option<f32>| {
             let points = [from.point, between(from.point, to.point, 0.5), to.point];
             let levels = [from.level, 0.5 * (from.level + to.level), to.level].map(|level| level + INCISION);
-            let river = Some(Box::new(River { meanders: Vec::new().into(), course: Vec::new().into() }));
-            let (flows, half_widths) = ([f32::MAX; 2], [from.half_width, to.half_width]);
+            let river = River { meanders: Vec::new().into(), course: Vec::new().into(), is_stub: false.into() };
+            let (river, half_widths) = (Some(Box::new(river)), [from.half_width, to.half_width]);
+            let flows = half_widths.map(|half| waterways.flow(widest.unwrap_or(half)));
             Valley { flows, half_widths, river, ..Valley::new(points, levels, seed) }
         };
-        let (valleys, origin) =
-            (Vec::from_iter(lines.flat_map(|line| line.array_windows()).map(valley)), self.forms[0].bounds[0]);
+        let valleys = lines.flat_map(|(line, widest)| line.array_windows().map(move |piece| valley(piece, widest)));
+        let (valleys, origin) = (Vec::from_iter(valleys), self.forms[0].bounds[0]);
         let boxes = valleys.iter().map(|it| it.bounds(origin, it.breadth())).collect();
         Tile { planes: Default::default(), origin, valleys: [(valleys, boxes), Default::default()] }
     }

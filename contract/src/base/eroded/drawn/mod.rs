@@ -2,12 +2,14 @@
 //!
 //! A drawing is [`plan`]ned once: each thing becomes a [`form`] that fits the land, and each natural river that is cut
 //! off gets a [new way](diversions). Forms [`shape`] the land, and those that lie together make an [`inset`], which has
-//! levels of its own to erode it. Outside the insets, the land keeps every bit, but for the [`remnants`] of those rivers.
+//! levels of its own to erode it. Outside the insets, the land keeps every bit, but for the [`remnants`] of those rivers,
+//! and for those that widen by [`gathering`] them.
 
 mod crest;
 mod curve;
 mod diversions;
 mod form;
+mod gathering;
 mod ground;
 mod inset;
 mod lake;
@@ -63,6 +65,8 @@ pub(super) struct Insets {
     runoff: f32,
     /// The metres from the lowlands to the usual snow line. On given heights it suits the drawn peaks too.
     pub snow: f32,
+    /// The most metres that a natural river's bank has moved outwards.
+    pub gain: f32,
     /// What no form passes: `[low, high]` in metres.
     pub limits: [f32; 2],
 }
@@ -86,7 +90,8 @@ impl Insets {
         Ok(Insets {
             natural: natural.clone(),
             setting: survey.setting,
-            all: Inset::all(survey.forms, &streams),
+            gain: streams.kept().map(|line| survey.remnants.gain(line)).fold(0.0, math::max),
+            all: Inset::all(survey.forms, &streams, &survey.remnants),
             remnants: survey.remnants,
             erosions: Cache::new(12),
             runoff: RAIN * runoff(&Field::constant(1, settings.land.moisture))[0],
@@ -149,7 +154,7 @@ impl Insets {
         self.all.iter().filter(|it| it.touches(&batch, margin + 0.5 * CHUNK_SIZE as f32)).map(|it| it.hash).collect()
     }
 
-    /// The same of the rivers that have shrunk, if any are near.
+    /// The same of the rivers that have shrunk or grown, if any are near.
     pub(super) fn remnants_near(&self, pos: ChunkPos, margin: f32) -> Option<u64> {
         self.remnants.hash_near(pos.centre(), margin + 0.5 * CHUNK_SIZE as f32)
     }

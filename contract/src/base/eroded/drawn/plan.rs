@@ -6,7 +6,7 @@ use super::lake::Lake;
 use super::river::{River, rounded};
 use super::streams::Streams;
 use super::survey::{CELL, Survey};
-use super::{crest, curve, remnants};
+use super::{crest, curve, gathering, remnants};
 use crate::base::drawing::{Coast, Drawing, DrawingError, DrawnItem, Figure};
 use crate::base::eroded::network::BROOK;
 use crate::base::eroded::source::Source;
@@ -52,6 +52,7 @@ pub(super) fn plan(drawing: &Drawing, survey: &mut Survey, datum: f32) -> Checke
     loose_ends.iter().for_each(|end| survey.divert(&mut streams, end, true));
     cut_short.iter().for_each(|end| survey.divert(&mut streams, end, false));
     remnants::narrow(&mut streams, survey);
+    gathering::widen(&mut streams, survey);
     Ok(streams)
 }
 

@@ -34,6 +34,22 @@ impl Remnants {
         !self.0[place].1.is_empty()
     }
 
+    /// The half width that each station of a stretch has now.
+    pub(super) fn halves(&self, line: &[RiverPoint]) -> Vec<f32> {
+        let mut line = line.to_vec();
+        self.keeps(&mut line);
+        line.iter().map(|it| it.half_width).collect()
+    }
+
+    pub(super) fn last_half(&self, line: &[RiverPoint]) -> f32 {
+        self.halves(line)[line.len() - 1]
+    }
+
+    /// The most metres that a stretch's half width has grown.
+    pub(super) fn gain(&self, line: &[RiverPoint]) -> f32 {
+        self.halves(line).iter().zip(line).fold(0.0, |most, (half, was)| math::max(most, half - was.half_width))
+    }
+
     /// The hash of those that may change the land within `margin` metres of a point, if there are any.
     pub(super) fn hash_near(&self, point: Point, margin: f32) -> Option<u64> {
         let is_near = |&[x, z, ..]: &[i32; 4]| {
@@ -43,7 +59,7 @@ impl Remnants {
         near.fold(None, |hash, it| Some(wyhash::wyhash(&crate::fingerprint::bytes(it), hash.unwrap_or(0))))
     }
 
-    fn set(&mut self, line: &[RiverPoint], halves: Vec<f32>) {
+    pub(super) fn set(&mut self, line: &[RiverPoint], halves: Vec<f32>) {
         match self.0.binary_search_by_key(&name(line), |it| it.0) {
             Ok(place) => self.0[place].1 = halves,
             Err(place) => self.0.insert(place, (name(line), halves)),
@@ -80,11 +96,7 @@ pub(super) fn narrow(streams: &mut Streams, survey: &mut Survey) {
     while let Some(index) = changed.pop() {
         streams.look_along(survey, index);
         let (line, feeders) = (&streams.all[index].line, streams.feeders(index));
-        let half_now = |index: usize| {
-            let mut line = streams.all[index].line.clone();
-            survey.remnants.keeps(&mut line);
-            line[line.len() - 1].half_width
-        };
+        let half_now = |index: usize| survey.remnants.last_half(&streams.all[index].line);
         let (mut halves, mut half) = (Vec::new(), 0.0);
         for (n, station) in line.iter().enumerate() {
             half += distance(line[n.saturating_sub(1)].point, station.point) / RECOVERY;
@@ -102,6 +114,6 @@ pub(super) fn narrow(streams: &mut Streams, survey: &mut Survey) {
         }
         let is_narrower = half < half_now(index);
         survey.remnants.set(line, halves);
-        changed.extend(streams.next(index).filter(|&next| is_narrower && streams.all[next].role != Role::Gone));
+        changed.extend(streams.onward(index).filter(|_| is_narrower));
     }
 }

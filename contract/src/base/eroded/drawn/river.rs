@@ -37,6 +37,8 @@ pub(super) struct River {
     pub places: Vec<Place>,
     /// Its half width at the last of them.
     half: f32,
+    /// Whether that was given, so that nothing which it gathers may change it.
+    is_fixed: bool,
     /// The lake that each place is in or on the shore of.
     pub lakes: Vec<Option<usize>>,
     /// The height of the land at each place, and the one that the river must lie under there.
@@ -81,7 +83,8 @@ impl River {
         wade(&mut places, BROOK, lakes, survey);
         places.reverse();
         let (ground, bed) = (survey.ground(&points(&places)), survey.bed(&points(&places)));
-        Ok(River { item, lakes: lakes_of(&places, half, lakes), places, half, ground, bed, is_at_sea })
+        let is_fixed = drawn.width.is_some();
+        Ok(River { item, lakes: lakes_of(&places, half, lakes), places, half, is_fixed, ground, bed, is_at_sea })
     }
 
     /// The river that drains a lake, so far only the lake's middle.
@@ -91,6 +94,7 @@ impl River {
             item: lake.item,
             places,
             half,
+            is_fixed: false,
             lakes: vec![Some(index)],
             ground: vec![lake.level],
             bed: vec![lake.level],
@@ -158,7 +162,8 @@ impl River {
             course.stations(&course.levels(&self.bed, DEPTH), &Vec::from_iter(course.lengths.iter().map(half)), FLOOR);
         let loose = (is_loose || self.is_at_sea)
             .then(|| stations[stations.len().saturating_sub(8)..].iter().map(|it| it.water()).collect());
-        Ok((Form::new(Kind::River, Some(self.item), stations, false), loose))
+        let widest = self.is_fixed.then_some(self.half);
+        Ok((Form { widest, ..Form::new(Kind::River, Some(self.item), stations, false) }, loose))
     }
 
     /// Goes on by the easiest way towards the sea, a lake or a river of its own size, and gives its level at the end.

@@ -2,20 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::form::{Form, Kind};
+use super::form::{FAR, Form, Kind};
 use super::river::STEP;
 use super::survey::Survey;
 use crate::base::batch::Batch;
 use crate::base::eroded::rivers::stretches;
-use crate::base::eroded::valley::distance;
+use crate::base::eroded::valley::{distance, nearest_piece};
 use crate::base::water::{RiverPoint, between};
 use crate::position::{ChunkPos, Point};
-use crate::toolbox::math::{Segment, mix};
+use crate::toolbox::math::{self, mix};
 
 /// Chunks along the side of a square whose rivers are fetched together.
 const SIDE: i32 = 16;
 /// A point is on a line within this many metres.
 const TOUCH: f32 = 0.5;
+/// No bank moves out by more metres than this, which a natural river has to spare beside a dry area.
+const MOST_GAIN: f32 = 24.0;
+/// Nor does one move to within this many metres of a dry area.
+const BANK: f32 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -30,6 +34,8 @@ pub(super) enum Role {
 pub(super) struct Stretch {
     pub line: Vec<RiverPoint>,
     pub role: Role,
+    /// The half width that it has room to grow to.
+    pub most: f32,
 }
 
 #[derive(Default)]
@@ -46,16 +52,18 @@ impl Stretch {
         self.line[self.line.len() - 1]
     }
 
+    /// The least metres from its line to the edge of a form.
+    fn metres_to(&self, form: &Form) -> f32 {
+        let measure = form.measure(&Batch::of(&Vec::from_iter(self.line.iter().map(|it| it.point))));
+        measure.map_or(FAR, |it| it.edge.iter().copied().fold(FAR, math::min))
+    }
+
     /// If it carries water on from a point: its first station from there, and the metres from the point to its line.
     fn takes(&self, point: Point) -> Option<(usize, f32)> {
         if self.line[0].point == point {
             return Some((0, -1.0));
         }
-        let away = |[from, to]: &[RiverPoint; 2]| {
-            Segment::new(from.point.relative_to(point), to.point.relative_to(point)).nearest(0.0, 0.0).0.sqrt()
-        };
-        let nearest = (1..).zip(self.line.array_windows().map(away)).min_by(|a, b| a.1.total_cmp(&b.1));
-        nearest.filter(|it| it.1 < TOUCH && self.end().point != point)
+        Some(nearest_piece(&self.line, point)).filter(|it| it.1 < TOUCH && self.end().point != point)
     }
 }
 
@@ -82,16 +90,31 @@ impl Streams {
                 .map(|(at, by)| square_of(at.offset(by, by).chunk()));
             let all = (low.z..=high.z).flat_map(|z| (low.x..=high.x).map(move |x| ChunkPos::new(x, z)));
             all.filter(|&square| form.touches(&corners(square), margin)).for_each(|it| streams.fetch(survey, it));
-            streams.add(form);
+            streams.add(form, &survey.forms);
         }
         streams
     }
 
-    /// Learns of a form's river, if it has one.
-    pub(super) fn add(&mut self, form: &Form) {
+    /// Learns of a form's river, if it has one. `others` hold the dry areas.
+    pub(super) fn add(&mut self, form: &Form, others: &[Form]) {
         let role = if form.kind == Kind::River { Role::Drawn } else { Role::Diversion };
         let line = Vec::from_iter(form.stations.iter().filter(|_| form.is_channel()).map(|it| it.water()));
+        let first = self.all.len();
         stretches(STEP, &line).for_each(|(pos, line)| self.push(pos, line, role));
+        let own = &mut self.all[first..];
+        for area in others.iter().filter(|it| it.kind == Kind::Dry) {
+            let rooms = Vec::from_iter(own.iter().map(|it| it.metres_to(area)));
+            // A drawn river may cross one.
+            if own.iter().zip(&rooms).all(|(it, &room)| room > it.line[0].half_width) {
+                own.iter_mut().zip(rooms).for_each(|(it, room)| it.most = math::min(it.most, room - BANK));
+            }
+        }
+        // It never narrows, so it has no more room than it will have further down.
+        let mut most = form.widest.unwrap_or(f32::MAX);
+        for stretch in own.iter_mut().rev() {
+            most = math::min(most, stretch.most);
+            stretch.most = most;
+        }
     }
 
     /// Learns of the natural rivers that a stretch may meet.
@@ -119,7 +142,7 @@ impl Streams {
 
     fn push(&mut self, pos: ChunkPos, line: &[RiverPoint], role: Role) {
         self.by_chunk.entry(pos).or_default().push(self.all.len());
-        self.all.push(Stretch { line: line.to_vec(), role });
+        self.all.push(Stretch { line: line.to_vec(), role, most: line[0].half_width + MOST_GAIN });
     }
 
     /// The natural stretches that stay.
@@ -138,6 +161,11 @@ impl Streams {
         let takers = others.filter_map(|other| Some((other, self.all[other].takes(end)?.1)));
         let rank = |&(other, away): &(usize, f32)| away - f32::from(self.all[other].role == Role::Diversion);
         takers.min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|it| it.0)
+    }
+
+    /// The same, if that one still has water.
+    pub(super) fn onward(&self, index: usize) -> Option<usize> {
+        self.next(index).filter(|&next| self.all[next].role != Role::Gone)
     }
 
     /// The stretches that still run into one, each with the first of its stations that has their water.
