@@ -97,7 +97,8 @@ impl Network {
         for (index, stretch) in self.stretches[..self.inner].iter().enumerate() {
             let end = stretch[stretch.len() - 1];
             let onward = self.others(end.point, index).filter(|piece| piece[1].point != end.point);
-            let widest = onward.filter(|&it| nearest(end.point, it)[0] < 0.1).map(|it| it[1].half_width).reduce(f32::max);
+            let widest =
+                onward.filter(|&it| nearest(end.point, it)[0] < 0.1).map(|it| it[1].half_width).reduce(f32::max);
             assert!(widest.is_none_or(|half| half > end.half_width - 0.02), "{end:?} runs into {widest:?}");
         }
     }

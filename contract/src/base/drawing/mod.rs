@@ -59,7 +59,7 @@ pub struct DrawnRiver {
     pub name: Option<String>,
     /// From the source down.
     pub points: Vec<Point>,
-    /// Metres from bank to bank at its last point. The default follows from its length.
+    /// Metres from bank to bank at its last point. The default follows from its length and its tributaries.
     pub width: Option<f32>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use seamkit_contract::{ChunkPos, Point, RiverPoint, math};
+use seamkit_contract::{ChunkPos, Contract, Point, RiverPoint, math};
 
 use super::lakes::{Lake, LakeFinder, Outlet};
 use super::{distance, flow};
@@ -92,10 +92,14 @@ pub(super) fn join(world: &World, stretches: &[Vec<RiverPoint>], lakes: &mut [La
             }
         }
         let end = rivers[index].line[within.len() - 1];
-        // Two rivers that end at one point flow into whatever lies there, not into each other.
-        let goes_on = |other: usize| other != index && distance(last(&rivers[other].line).at, end.at) > 1.0;
-        let joined = nearest(&rivers, &pieces, end.at, &goes_on).filter(|&(away, _)| away < 0.0);
         let is_sea = world.base().settings().sea_level.is_some_and(|sea| end.level <= sea + 0.01);
+        // Two rivers that end together flow into whatever lies there, not into each other.
+        let is_estuary = is_sea && world.base().settings().contract != Contract::One;
+        let goes_on = |other: usize| {
+            let own = last(&rivers[other].line);
+            other != index && distance(own.at, end.at) > if is_estuary { own.width } else { 1.0 }
+        };
+        let joined = nearest(&rivers, &pieces, end.at, &goes_on).filter(|&(away, _)| away < 0.0);
         rivers[index].mouth = match (within[within.len() - 1], joined) {
             (Some(lake), _) => Mouth::Lake(lake),
             (_, Some((_, other))) => Mouth::River(other),
@@ -122,14 +126,16 @@ pub(super) fn join(world: &World, stretches: &[Vec<RiverPoint>], lakes: &mut [La
     rivers
 }
 
-/// Joins each stretch to the one that starts at its end.
+/// Joins each stretch to the one that starts at its end. Of two that end there, the one that has its width goes on, or
+/// else the wider.
 fn lines(stretches: &[Vec<RiverPoint>]) -> Vec<Vec<RiverPoint>> {
     let starts = ByChunk::of(stretches.iter().enumerate().map(|(index, stretch)| (stretch[0].point, index)));
     let mut before = vec![None::<usize>; stretches.len()];
     for (index, end) in stretches.iter().map(|stretch| last(stretch)).enumerate() {
         let follows = |&next: &usize| next != index && distance(stretches[next][0].point, end.point) < JOINT;
+        let claim = |end: RiverPoint, next: usize| (end.half_width == stretches[next][0].half_width, end.half_width);
         if let Some(next) = starts.near(end.point).find(follows)
-            && before[next].is_none_or(|rival| last(&stretches[rival]).half_width < end.half_width)
+            && before[next].is_none_or(|rival| claim(last(&stretches[rival]), next) < claim(end, next))
         {
             before[next] = Some(index);
         }

@@ -1,7 +1,7 @@
 //! Rivers and lakes as data, held to the ground that they describe.
 
 use seamkit_contract::{ChunkPos, Point};
-use seamkit_world::{Atlas, Extent, Mouth, World};
+use seamkit_world::{Atlas, Extent, Mouth, River, World};
 
 fn read(text: &str) -> World {
     World::from_toml(text, "w.toml", &seamkit_kits::bundled()).unwrap_or_else(|error| panic!("{error}"))
@@ -76,4 +76,82 @@ fn a_drawn_river_and_its_lake_have_their_names() {
     let end = std::iter::successors(Some(river.mouth), next).take(9).last();
     assert_eq!((river.name.as_deref(), end), (Some("Älv"), Some(Mouth::Sea)));
     assert!(river.line.iter().any(|it| distance(it.at, Point::new(700.0, 150.0)) < 30.0));
+}
+
+/// The world of `seamkit init`, with more keys for its river, and more tables.
+fn alder(keys: &str, tables: &str) -> (World, Atlas) {
+    let world = read(&format!(
+        r#"contract = 2
+        seed = 1
+        range = [{{ points = [
+          {{ at = [650, 500], height = 380 }}, {{ at = [1300, 420], height = 170 }}, {{ at = [1900, 520], height = 300 }},
+        ] }}]
+        river = [{{ name = 'Alder', points = [[1050, 950], [1200, 1450], [1600, 1850], [1750, 2450]]{keys} }}]
+        lake = [{{ at = [1200, 1450], radius = 130 }}]
+        {tables}
+        [map]
+        cell = 8
+        rows = "FAFAFF\nFFFFFF\nFFGGF~\nFGGGP~\nFGGPP~\n~~~~~~"
+        legend = {{ A = 'alpine', F = 'forest', G = 'grassland', P = 'farm', '~' = 'seabed' }}"#
+    ));
+    let atlas = world.region(Extent::new(ChunkPos::new(14, 13), [18, 26])).unwrap().atlas().unwrap();
+    (world, atlas)
+}
+
+fn named(atlas: &Atlas) -> &River {
+    atlas.rivers.iter().find(|river| river.name.is_some()).unwrap()
+}
+
+fn last_width(river: &River) -> f32 {
+    river.line[river.line.len() - 1].width
+}
+
+#[test]
+fn a_drawn_river_is_wider_than_all_that_it_gathers() {
+    let (_, atlas) = alder("", "");
+    let mut through_the_lake = 0;
+    for river in &atlas.rivers {
+        assert!(river.line.windows(2).all(|pair| pair[1].width > pair[0].width - 0.04), "{river:?}");
+        let end = river.line[river.line.len() - 1];
+        let below = match river.mouth {
+            Mouth::River(other) => {
+                let near = atlas.rivers[other].line.iter().filter(|it| distance(it.at, end.at) < 10.0);
+                near.map(|it| it.width).reduce(f32::max)
+            }
+            Mouth::Lake(lake) => atlas.lakes[lake].outlet.map(|outlet| {
+                through_the_lake += 1;
+                atlas.rivers[outlet.river].line[outlet.station].width
+            }),
+            _ => None,
+        };
+        assert!(below.is_none_or(|width| width > end.width - 0.04), "{end:?} runs into {below:?}");
+        assert!(river.name.is_some() || end.width < 0.8 * last_width(named(&atlas)), "{end:?}");
+    }
+    assert!(through_the_lake > 0 && named(&atlas).mouth == Mouth::Sea);
+}
+
+#[test]
+fn a_drawn_river_keeps_a_width_that_is_given_and_widens_into_no_dry_area() {
+    assert_eq!(last_width(named(&alder(", width = 9", "").1)), 9.0);
+    // Its edge is about 7 m from the bank of the river as that is drawn.
+    let (world, _) = alder("", "dry = [{ at = [1562, 1850], radius = 20 }]");
+    assert!(world.base().water_distance_at(Point::new(1562.0, 1850.0)) > 25.0);
+}
+
+#[test]
+fn no_river_is_a_thumb_on_a_bank_or_a_notch_in_a_beach() {
+    for seed in [1, 4] {
+        let world = read(&format!(
+            "contract = 2
+            seed = {seed}
+            elevation = {{ heights = [[60, 60, 60], [35, 35, 35], [15, 15, 15], [-30, -30, -30]] }}
+            auto = {{ at = [0, 0], size = 24, kits = ['forest'] }}
+            range = [{{ points = [{{ at = [300, 250], height = 200 }}, {{ at = [1200, 250], height = 180 }}] }}]"
+        ));
+        let is_inside = |at: Point| at.metres().iter().all(|it| (64.0..1472.0).contains(it));
+        for river in world.atlas().unwrap().rivers.iter().filter(|river| is_inside(river.line[0].at)) {
+            let length: f32 = river.line.windows(2).map(|pair| distance(pair[0].at, pair[1].at)).sum();
+            assert!(length > 30.0 && river.line[0].level > 0.0, "{river:?}");
+        }
+    }
 }

@@ -31,9 +31,10 @@ pub(super) fn widen(streams: &mut Streams, survey: &mut Survey) {
         feeders.retain(|it| streams.next(it.0) == Some(index));
         feeders.extend(lakes.iter().filter(|(_, way)| way.0 == index).map(|(&other, way)| (other, way.1)));
         let (own, now) = (&streams.all[index], survey.remnants.halves(&streams.all[index].line));
-        let (mut halves, mut half) = (Vec::new(), 0.0);
+        let (mut halves, mut half, is_drawn) = (Vec::new(), 0.0, own.role == Role::Drawn);
+        // A drawn river's stretches meet at one width, by which it can be told from a tributary at the joint.
+        feeders.iter_mut().filter(|it| is_drawn && it.0 + 1 != index).for_each(|it| it.1 = it.1.max(1));
         for (n, station) in own.line.iter().enumerate() {
-            let is_drawn = own.role == Role::Drawn;
             half += if is_drawn { station.half_width - own.line[n.saturating_sub(1)].half_width } else { 0.0 };
             for other in feeders.iter().filter(|it| it.1 == n) {
                 let other = survey.remnants.last_half(&streams.all[other.0].line);

@@ -16,7 +16,7 @@ const RECOVERY: f32 = 600.0;
 /// A stretch changes nothing further than this many metres from its start, however wide it was.
 const REACH: f32 = 400.0;
 
-/// The stretches that have changed, sorted by [`name`], with the half width at each station. A dry one has none.
+/// The stretches that have changed, sorted by [`name`], with the half width at each station: 0 where it is dry.
 #[derive(Default)]
 pub(super) struct Remnants(Vec<([i32; 4], Vec<f32>)>);
 
@@ -28,17 +28,16 @@ fn name(line: &[RiverPoint]) -> [i32; 4] {
 
 impl Remnants {
     /// Changes a stretch to what is left of it, and says whether anything is.
-    pub(super) fn keeps(&self, line: &mut [RiverPoint]) -> bool {
-        let Ok(place) = self.0.binary_search_by_key(&name(line), |it| it.0) else { return true };
-        line.iter_mut().zip(&self.0[place].1).for_each(|(station, &half)| station.half_width = half);
-        !self.0[place].1.is_empty()
+    pub(super) fn keeps(&self, line: &mut Vec<RiverPoint>) -> bool {
+        let Some(halves) = self.changed(line) else { return true };
+        line.iter_mut().zip(halves).for_each(|(station, &half)| station.half_width = half);
+        line.retain(|station| station.half_width > 0.0);
+        !line.is_empty()
     }
 
     /// The half width that each station of a stretch has now.
     pub(super) fn halves(&self, line: &[RiverPoint]) -> Vec<f32> {
-        let mut line = line.to_vec();
-        self.keeps(&mut line);
-        line.iter().map(|it| it.half_width).collect()
+        self.changed(line).map_or_else(|| line.iter().map(|it| it.half_width).collect(), <[_]>::to_vec)
     }
 
     pub(super) fn last_half(&self, line: &[RiverPoint]) -> f32 {
@@ -57,6 +56,10 @@ impl Remnants {
         };
         let near = self.0.iter().filter(|it| is_near(&it.0));
         near.fold(None, |hash, it| Some(wyhash::wyhash(&crate::fingerprint::bytes(it), hash.unwrap_or(0))))
+    }
+
+    fn changed(&self, line: &[RiverPoint]) -> Option<&[f32]> {
+        self.0.binary_search_by_key(&name(line), |it| it.0).ok().map(|place| &self.0[place].1[..])
     }
 
     pub(super) fn set(&mut self, line: &[RiverPoint], halves: Vec<f32>) {
@@ -83,7 +86,7 @@ pub(super) fn dry_scraps(streams: &mut Streams, survey: &mut Survey) {
         if (1..=SHORT).contains(&scrap.len()) {
             for index in scrap {
                 streams.all[index].role = Role::Gone;
-                survey.remnants.set(&streams.all[index].line, Vec::new());
+                survey.remnants.set(&streams.all[index].line, vec![0.0; streams.all[index].line.len()]);
             }
             heads.extend(next);
         }
@@ -106,6 +109,8 @@ pub(super) fn narrow(streams: &mut Streams, survey: &mut Survey) {
             half = math::min(math::max(half, waterways.half_width(0.0)), station.half_width);
             halves.push(half);
         }
+        // The few metres above the first river to run into a new head would be a thumb on that one's bank.
+        halves[..feeders.iter().map(|it| it.1.saturating_sub(1)).min().unwrap_or(0)].fill(0.0);
         // A tributary that met it early has left a stub of its own width there, with no water.
         let is_stub = |&it: &usize| streams.all[it].role == Role::Kept && streams.feeders(it).is_empty();
         changed.extend(feeders.iter().map(|it| it.0).filter(is_stub));
