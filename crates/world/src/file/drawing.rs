@@ -63,7 +63,7 @@ table! {
         name: Option<String> = Form::Text;
         /// Its way from the source down, each as [x, z] in metres
         points: Vec<Point> = Form::List(&POINT, limits::RIVER_POINTS);
-        /// Metres from bank to bank at its last point, if not what suits its length
+        /// Metres from bank to bank at its last point, if not what suits its length and the streams that it gathers
         width: Option<f32> = Form::Number(limits::RIVER_WIDTH);
     }
 }
