@@ -50,6 +50,8 @@ def shown_meshes() -> list[dict[str, Any]]:
 def render(meshes: list[dict[str, Any]], picture: Path) -> list[float]:
     """The ground under an even white sky, as sRGB from 0 to 1, with four numbers a pixel."""
     bounds = [mesh["bounds"] for mesh in meshes if not mesh["material"].startswith("scatter")]
+    # A heightfield's bridges come in a file of their own.
+    bounds = bounds or [mesh["bounds"] for mesh in meshes]
     west, north = (min(it[side] for it in bounds) for side in (0, 1))
     east, south = (max(it[side] for it in bounds) for side in (2, 3))
     scene = bpy.context.scene

@@ -24,7 +24,8 @@ def of_kind(shown: Json, kind: str) -> list[Json]:
 
 
 def is_bridge(mesh: Json) -> bool:
-    return bool(mesh["name"].startswith("bridges"))
+    """A USDZ's is the child of the node that has the usual name."""
+    return bool(mesh["name"].startswith(("bridges", "masonry")))
 
 
 def ground_faults(shown: Json, manifest: Json) -> Iterator[str]:
