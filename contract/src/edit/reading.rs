@@ -25,7 +25,7 @@ pub(super) struct Reading {
     pub water: Option<f64>,
     /// At one edge, the centre line and the other edge.
     pub across: [Spot; 3],
-    /// The lowest that the road can be cut without breaching a bank.
+    /// The lowest that the road can be cut without breaching a bank. In contract 1 there is none.
     pub floor: f64,
     /// Whether the road would ford a river here.
     pub is_ford: bool,
@@ -56,7 +56,8 @@ impl Reading {
         let across = points(scale).map(spot);
         // The cells at these points lie within the road.
         let inner = points(scale * math::max(1.0 - 2.0 * SURVEY_PITCH.metres() / road.width, 0.0));
-        let by_water = inner.into_iter().filter(|_| across[1].distance < WATER_FAR);
+        let minds_banks = base.contract() != Contract::One && across[1].distance < WATER_FAR;
+        let by_water = inner.into_iter().filter(|_| minds_banks);
         let floor = by_water.map(|point| setting.unedited.floor_at(point).into()).fold(f64::MIN, greater);
         let is_inside = |by: f32| setting.unedited.blocks.contains(at.offset(by, by).chunk());
         let counts = base.contract() != Contract::One || is_inside(0.0) || is_inside(-1.0);

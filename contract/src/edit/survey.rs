@@ -157,7 +157,7 @@ impl Survey<'_> {
         let is_free = road.fixed().is_empty();
         let limits = |it: &Reading| {
             let afloat = it.river().filter(|_| is_free).map_or(f64::MIN, |level| level + 0.3);
-            let floor = if is_free && !is_first && !it.is_by_ford() { it.floor } else { f64::MIN };
+            let floor = if is_free && !it.is_by_ford() { it.floor } else { f64::MIN };
             [greater(greater(it.surface() - earthwork, afloat), floor), it.surface() + earthwork]
         };
         profile.limits = readings.iter().map(|it| if it.counts { limits(it) } else { [f64::MIN, f64::MAX] }).collect();

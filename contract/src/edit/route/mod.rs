@@ -10,7 +10,7 @@ mod search;
 mod terrain;
 
 use self::search::Effort;
-use self::terrain::{End, Land, Terrain};
+use self::terrain::{End, KitSheet, Terrain};
 use super::bounds::Bounds;
 use super::crossing::CrossingKind;
 use super::error::{EditError, in_reach};
@@ -175,7 +175,7 @@ impl Leg {
         let (section, mut failure) = (Road { grade, ..self.road.clone() }, NoWay::Parted);
         for margin in [near, 3.0 * near + 1000.0] {
             let bounds = Bounds::of(ends.iter().map(|end| end.at)).grown(margin);
-            let mut land = Land::new(Sheet::new(setting.unedited, bounds), ends, setting);
+            let mut land = KitSheet::new(Sheet::new(setting.unedited, bounds), ends, setting);
             let (mut terrain, mut has_kits) = (Terrain::new(&section, ends, land.sheet.clone(), setting), false);
             *searched = land.sheet.bounds();
             for effort in ATTEMPTS {

@@ -86,16 +86,16 @@ impl Terrain {
 }
 
 /// A sheet with what the kits build here and there. To read the kits everywhere would cost far more than the search.
-pub(super) struct Land {
+pub(super) struct KitSheet {
     pub sheet: Sheet,
     /// Whether each sample has its kit.
     is_read: Vec<bool>,
 }
 
-impl Land {
+impl KitSheet {
     /// It has the kits round an end that stands on their features.
-    pub(super) fn new(sheet: Sheet, ends: &[End; 2], setting: &Setting) -> Land {
-        let mut land = Land { is_read: vec![false; sheet.grid.len()], sheet };
+    pub(super) fn new(sheet: Sheet, ends: &[End; 2], setting: &Setting) -> KitSheet {
+        let mut land = KitSheet { is_read: vec![false; sheet.grid.len()], sheet };
         land.add_kits(&ends.map(|end| end.at), LOW, setting);
         land
     }
