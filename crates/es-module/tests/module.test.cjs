@@ -226,7 +226,9 @@ it("shows no folder of the machine that built it", () => {
 
 it("is under 500 KB gzipped, and reads the decoders only for an image, a kit file or contract 2", async (test) => {
   const [folder, copy] = [path.dirname(require.resolve("seamkit", { paths: [EXAMPLE] })), path.join(EXAMPLE, "bare")];
-  assert.ok(gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length < 500_000);
+  const size = gzipSync(fs.readFileSync(path.join(folder, "seamkit.wasm")), { level: 9 }).length;
+  test.diagnostic(`gzipped by Node.js, seamkit.wasm has ${size} bytes`);
+  assert.ok(size < 500_000, `it has ${size} bytes; mark more code in crates/cli/src/module/marks.rs`);
   fs.cpSync(folder, copy, { recursive: true, filter: (file) => !file.endsWith("decoders.wasm") });
   test.after(() => fs.rmSync(copy, { recursive: true }));
   const seamkit = await (await import(`${pathToFileURL(path.join(copy, "index.js"))}`)).load();
@@ -242,7 +244,7 @@ it("is under 500 KB gzipped, and reads the decoders only for an image, a kit fil
     const world = seamkit.world(text);
     world.chunk(...world.chunks()[0]);
   }
-  seamkit.block("forest", { pitch: 4 });
+  for (const kit of seamkit.kits.filter((kit) => kit.contract === 1)) seamkit.block(kit.name, { pitch: 4 });
   const decoders = fs.readFileSync(path.join(folder, "decoders.wasm"), "latin1");
   await seamkit.loadDecoders(Buffer.from(decoders.replace(/deferred -?\d/, (name) => `${name.slice(0, -1)}x`), "latin1"));
   assert.throws(() => stamped(WHITE), /not from the same build/);

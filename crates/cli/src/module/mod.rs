@@ -1,7 +1,9 @@
 //! `seamkit module`: this program's kits as an npm package.
 
+mod fold;
 mod lifetimes;
 mod locals;
+mod marks;
 mod program;
 mod reorder;
 mod split;

@@ -22,14 +22,23 @@ const REACH: f32 = 16_000.0;
 /// The same module, with its functions in another order.
 pub(super) fn reordered(wasm: &[u8]) -> Result<Vec<u8>, Error> {
     let program = Program::read(wasm)?;
-    let imported = program.imported;
     let order = by_likeness(&Vec::from_iter(program.functions.iter().map(|it| it.body.as_bytes())));
-    let mut numbers = Vec::from_iter(0..imported + order.len() as u32);
-    for (new, &old) in (imported..).zip(&order) {
-        numbers[imported as usize + old] = new;
-    }
+    let mut places = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(new, &old)| places[old] = new);
+    rearranged(wasm, &program, order, &places)
+}
+
+/// The module with only those of its own functions that `order` lists. `places` says where in that list each of the old
+/// ones is now found.
+pub(super) fn rearranged(
+    wasm: &[u8],
+    program: &Program,
+    order: Vec<usize>,
+    places: &[usize],
+) -> Result<Vec<u8>, Error> {
+    let numbers = (0..program.imported).chain(places.iter().map(|&place| program.imported + place as u32)).collect();
     let mut module = Module::new();
-    Renumbering { order, numbers, program: &program }.parse_core_module(&mut module, Parser::new(0), wasm)?;
+    Renumbering { order, numbers, program }.parse_core_module(&mut module, Parser::new(0), wasm)?;
     Ok(module.finish())
 }
 

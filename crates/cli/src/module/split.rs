@@ -1,5 +1,4 @@
-//! Takes the code that only [`in_the_decoders`](seamkit_contract::deferred::in_the_decoders) reaches out of the core,
-//! with that of some whole modules.
+//! Takes the code that only [marked](super::marks) functions reach out of the core.
 //!
 //! That code becomes a module of its own, which works in the core's memory, and has copies of the functions that both
 //! call. It is a custom section of `decoders.wasm`. What is left of each marked function has `js/decoders.js` start
@@ -19,44 +18,17 @@ use wasmparser::{
     TypeSectionReader,
 };
 
+use super::fold::folded;
 use super::locals::renumbered;
+use super::marks::Marks;
 use super::program::Program;
 use super::reorder::reordered;
-
-/// Every mangling of a name keeps these letters together.
-const MARK: &str = "in_the_decoders";
-/// Each function under these paths counts as marked, its closures too, which a mark on their caller would leave behind.
-/// A world of contract 1 calls none, unless it names a file or is asked for its atlas or a place to spawn.
-const MODULES: &[&str] = &[
-    "seamkit_contract::base::eroded",
-    "seamkit_contract::base::lakes",
-    "seamkit_contract::edit::route",
-    "seamkit_contract::edit::site",
-    "seamkit_contract::edit::smooth",
-    "seamkit_contract::remote",
-    "seamkit_formats::atlas",
-    "seamkit_world::atlas",
-    "seamkit_world::file::edit::places",
-    "seamkit_world::file::painted_map",
-    "seamkit_world::file::zone",
-    "seamkit_world::import::elevation",
-    "seamkit_world::import::image",
-    "seamkit_world::import::painting",
-    "seamkit_world::import::repair",
-    "seamkit_world::layout::biomes::picks",
-    "seamkit_world::layout::elevation::landforms",
-    "seamkit_world::layout::winding",
-    "seamkit_world::layout::zone::shape",
-    "seamkit_world::runtime::spawn",
-];
 
 /// The package's two files, from the programs as they were linked.
 pub(super) fn split(whole: &[u8], decoders: &[u8]) -> Result<[Vec<u8>; 2], Error> {
     let program = Program::read(whole)?;
-    let mangled = |path: &&str| path.split("::").map(|part| format!("{}{part}", part.len())).collect();
-    let marks: Vec<String> = MODULES.iter().map(mangled).chain([MARK.into()]).collect();
-    let is_marked = |name: &str| marks.iter().any(|mark| name.contains(mark));
-    let mut marked = Vec::from_iter(program.names.iter().filter(|it| is_marked(it.name)).map(|it| it.index));
+    let marks = Marks::new();
+    let mut marked = Vec::from_iter(program.names.iter().filter(|it| marks.cover(it.name)).map(|it| it.index));
     let kept = program.reached(&program.entries, &marked)?;
     marked.retain(|function| kept.binary_search(function).is_ok());
     // The two halves fit only each other, and a stale file in a cache must not pass for one.
@@ -78,7 +50,7 @@ pub(super) fn split(whole: &[u8], decoders: &[u8]) -> Result<[Vec<u8>; 2], Error
 }
 
 fn compressible(wasm: &[u8]) -> Result<Vec<u8>, Error> {
-    reordered(&renumbered(wasm)?)
+    reordered(&folded(&renumbered(wasm)?)?)
 }
 
 /// Some of a program's functions, under new numbers.
