@@ -1,7 +1,6 @@
 //! What a brush does to one chunk, as part of that chunk's cache key.
 
-use seamkit_contract::math::length;
-use seamkit_contract::{Base, Brush, BrushShape, ChunkPos, Edit, Point};
+use seamkit_contract::{Base, Brush, BrushShape, ChunkPos, Edit, Figure, Point};
 use seamkit_output::Digest;
 
 /// No sample that a chunk edits lies further from its middle, in metres.
@@ -12,9 +11,8 @@ const CHUNK_REACH: f32 = 56.0;
 pub(crate) struct BrushKey {
     /// Of what it does, wherever that is.
     work: Digest,
-    radius: f32,
-    /// Where it is dragged, if it is.
-    path: Vec<Point>,
+    /// If it is dragged: the ground that each step covers, and the hash of that step.
+    steps: Vec<(Figure, Digest)>,
 }
 
 impl BrushKey {
@@ -34,24 +32,20 @@ impl BrushKey {
             Edit::Raise { brush, .. } | Edit::Scatter { brush, .. } | Edit::Hole(brush) => (brush, None),
             _ => return None,
         };
-        let (radius, path) = match *brush {
+        let steps = match *brush {
             Brush { at, shape: BrushShape::Circle(radius), .. } if !through.is_empty() => {
                 brush.at = Point::default();
-                (radius, [&[at], through].concat())
+                let step = |ends: &[Point]| (Figure::Stroke(ends.into(), radius), Digest::of_value(&ends));
+                [&[at], through].concat().windows(2).map(step).collect()
             }
-            _ => (0.0, Vec::new()),
+            _ => Vec::new(),
         };
-        Some(BrushKey { work: Digest::of_value(&(still, level)), radius, path })
+        Some(BrushKey { work: Digest::of_value(&(still, level)), steps })
     }
 
     /// It counts only the steps of a stroke that reach the chunk. So a stroke that grows leaves its start as it is.
     pub(crate) fn at(&self, pos: ChunkPos) -> Digest {
-        let is_near = |step: &&[Point]| {
-            let ([x, z], [dx, dz]) = (pos.centre().relative_to(step[0]), step[1].relative_to(step[0]));
-            let along = ((x * dx + z * dz) / (dx * dx + dz * dz).max(1e-6)).clamp(0.0, 1.0);
-            length(x - along * dx, z - along * dz) < self.radius + CHUNK_REACH
-        };
-        let steps = self.path.windows(2).filter(is_near).map(|step| Digest::of_value(&step));
-        Digest::of_all([self.work].into_iter().chain(steps))
+        let near = self.steps.iter().filter(|(step, _)| step.distance(pos.centre()) < CHUNK_REACH);
+        Digest::of_all([self.work].into_iter().chain(near.map(|&(_, hash)| hash)))
     }
 }

@@ -61,12 +61,8 @@ impl CacheKeys {
         }
     }
 
-    /// The cache key of a chunk. Outside every block, it is that of the bare ground at the finest pitch there is.
-    pub fn chunk(&self, world: &World, pos: ChunkPos) -> u128 {
-        Digest::of_all([self.landless_or_bare(world, pos, Pitch::Half), self.land]).0
-    }
-
-    /// A hash of all that a chunk is built from but the land.
+    /// A hash of all that a chunk is built from but the land. Outside every block, it is that of the bare ground at the
+    /// finest pitch there is.
     pub fn landless(&self, world: &World, pos: ChunkPos) -> u128 {
         self.landless_or_bare(world, pos, Pitch::Half).0
     }

@@ -38,8 +38,8 @@ fn with_echo(away: f32, calls: &Arc<AtomicUsize>) -> Registry {
     seamkit_kits::bundled().with(Echo(away, calls.clone())).unwrap()
 }
 
-/// A chunk, with its cache key and its foundation.
-type Keyed = (Chunk, u128, Option<Foundation>);
+/// A chunk, with the two parts of its cache key and its foundation.
+type Keyed = (Chunk, (u128, u128), Option<Foundation>);
 
 fn built(text: &str, kits: &Registry) -> (World, CacheKeys, Vec<Keyed>) {
     let world = World::from_toml(text, "w.toml", kits).unwrap_or_else(|error| panic!("{error}"));
@@ -47,7 +47,7 @@ fn built(text: &str, kits: &Registry) -> (World, CacheKeys, Vec<Keyed>) {
     let chunks = Vec::from_iter(world.chunks().map(|pos| {
         let chunk = world.chunk(pos).unwrap();
         let foundation = Foundation::of(&chunk, &world, &keys, keys.landless(&world, pos));
-        (chunk, keys.chunk(&world, pos), foundation)
+        (chunk, (keys.landless(&world, pos), keys.land()), foundation)
     }));
     (world, keys, chunks)
 }

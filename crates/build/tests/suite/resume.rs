@@ -364,7 +364,7 @@ fn a_cache_key_knows_of_kin_and_of_far_transitions() {
         let text = format!("contract = 2\npitch = 4\nelevation = {{ heights = [[30]] }}\n{map}");
         let world = World::from_toml(&text, "w.toml", &seamkit_kits::bundled()).unwrap();
         let keys = seamkit_build::CacheKeys::new(&world, None);
-        Vec::from_iter(world.chunks().map(|pos| (keys.chunk(&world, pos), world.chunk(pos).unwrap())))
+        Vec::from_iter(world.chunks().map(|pos| ((keys.landless(&world, pos), keys.land()), world.chunk(pos).unwrap())))
     };
     let [own, kin, wide, narrow] = ['F', 'A', 'D', 'C'].map(world);
     for (before, after) in [(&own, &kin), (&kin, &narrow), (&wide, &narrow)] {

@@ -41,7 +41,8 @@ impl Remnants {
     }
 
     pub(super) fn last_half(&self, line: &[RiverPoint]) -> f32 {
-        self.halves(line)[line.len() - 1]
+        let last = line.len() - 1;
+        self.changed(line).map_or(line[last].half_width, |halves| halves[last])
     }
 
     /// The most metres that a stretch's half width has grown.
