@@ -109,28 +109,30 @@ pub mod rapier;
 #[cfg(feature = "noise")]
 pub use noise;
 pub use seamkit_contract::{
-    Area, BLEND_WIDTH, Biome, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour, Contract,
-    Coordinate, Description, Fault, FaultKind, Feature, Field, Ground, Gullies, HEIGHT_LIMIT, Habitat, Height, Heights,
-    Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model,
-    Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE,
-    Sample, Seed, Shape, Site, Sites, Spot, Surface, SurfaceWeights, TREE_LINE, fixed, math, prelude, profile, rgb,
+    Area, Asset, BLEND_WIDTH, Biome, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour,
+    Contract, Coordinate, Cover, CoverKind, Description, Fault, FaultKind, Feature, Field, Ground, Gullies,
+    HEIGHT_LIMIT, Habitat, Height, Heights, Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform,
+    LastPass, Layer, Lot, LotFields, Material, MaterialName, Model, Noise, OwnModel, Paint, Patch, Pitch, Plot,
+    PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE, Sample, Seed, Shape, Site, Sites, Spot,
+    Surface, SurfaceWeights, TREE_LINE, Texture, fixed, math, prelude, profile, rgb,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{
     Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, Coast, Crossing, CrossingKind,
     DensityMap, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Edit, EditError, EditId, Edits,
-    Elevation, ElevationGrid, Figure, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RoadPoint, Route,
-    RowsError, Scatter, Side, SitePlan, Stamp, Stop, Subject, SurveyedRoad, SurveyedSite, Waypoint,
+    Elevation, ElevationGrid, Figure, Geography, Instance, Land, Lod, MaterialWeights, RiverPoint, Rivers, Road,
+    RoadPoint, Route, RowsError, Scatter, Side, SitePlan, Stamp, Stop, Subject, SurveyedRoad, SurveyedSite, Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;
 #[cfg(not(seamkit_slim))]
 pub use seamkit_world::{
-    Atlas, AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
-    Footing, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, Mouth, OpenEdge,
-    Outlet, Piece, Placement, Probe, RayHit, River, RiverStation, SavedEdits, Setting, Shading, Solid, SolidError,
-    StandIn, StreamError, StreamEvent, StreamSettings, Streamed, Streamer, TableList, Terrain, TextTable, TextValue,
-    TooManyChunks, Warning, World, WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
+    AssetError, Atlas, AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError,
+    Files, Folder, Footing, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh,
+    Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart, RayHit, River,
+    RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
+    Streamed, Streamer, TableList, Terrain, TextTable, TextValue, Textures, TooManyChunks, Warning, World, WorldError,
+    WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

@@ -7,6 +7,7 @@ use crate::clearing::Clearing;
 use crate::fault::Fault;
 use crate::fingerprint;
 use crate::kit::{Habitat, Layer, Parts, Recipe, Role};
+use crate::material::{Material, Palette};
 use crate::position::Point;
 use crate::units::Pitch;
 use crate::version::Contract;
@@ -22,6 +23,7 @@ struct Setup {
     recipe: Recipe,
     pitch: Pitch,
     parts: Parts,
+    palette: Palette,
     /// A fingerprint of all that its heights follow from.
     ground: Vec<u8>,
 }
@@ -48,7 +50,10 @@ impl Block {
         let knobs = Vec::from_iter(knobs.filter(|(knob, _)| knob.geometry).map(|(_, value)| value));
         let code = (recipe.name(), &kit.name, kit.version, recipe.sha256(), recipe.forces_sites);
         let ground = fingerprint::bytes(&(code, knobs, pitch));
-        Ok(Block { setup: Arc::new(Setup { recipe, pitch, parts, ground }), clearing: None }.twin(middle))
+        let mut materials = kit.materials.clone();
+        recipe.amendment.iter().for_each(|amendment| amendment.materials(&mut materials));
+        let palette = Palette::new(materials);
+        Ok(Block { setup: Arc::new(Setup { recipe, pitch, parts, palette, ground }), clearing: None }.twin(middle))
     }
 
     /// Another block of the same kit, knobs and pitch. It shares this one's features and layers, and so costs little.
@@ -66,6 +71,15 @@ impl Block {
 
     pub(crate) fn parts(&self) -> &Parts {
         &self.setup.parts
+    }
+
+    pub(crate) fn palette(&self) -> &Palette {
+        &self.setup.palette
+    }
+
+    /// The materials that it can paint with: one for each surface, in their order, and then any others.
+    pub fn materials(&self) -> impl ExactSizeIterator<Item = &Arc<Material>> {
+        self.palette().materials()
     }
 
     /// The kit's scatter layers, at these knobs.

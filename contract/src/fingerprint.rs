@@ -164,6 +164,9 @@ impl Fingerprint for Recipe {
         if self.sha256().is_some() || self.name() != self.description().name {
             (&self.description().name, self.sha256()).feed(sink);
         }
+        if let Some(amendment) = &self.amendment {
+            amendment.key().feed(sink);
+        }
     }
 }
 

@@ -41,6 +41,7 @@ mod field;
 mod grid;
 mod guard;
 mod kit;
+mod material;
 mod outline;
 mod position;
 #[cfg(not(seamkit_slim))]
@@ -63,8 +64,8 @@ pub use base::{
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
 pub use chunk::{
-    Blend, Chunk, ChunkSettings, DensityMap, FarTile, Instance, Lod, MOST_PAINT_REACH, Scatter, Side, TrianglePoint,
-    base_reads, paint_reach,
+    Blend, Chunk, ChunkSettings, DensityMap, FarTile, Instance, Lod, MOST_PAINT_REACH, MaterialWeights, Scatter, Side,
+    TrianglePoint, base_reads, material_bytes, paint_reach,
 };
 #[cfg(not(seamkit_slim))]
 pub use chunk_noise::noise_by_chunk;
@@ -83,10 +84,11 @@ pub use field::Field;
 /// The crate of [`Height`] and [`Coordinate`].
 pub use fixed;
 pub use kit::{
-    Area, Biome, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError, KnobKind,
-    KnobValue, Knobs, Landform, LastPass, Layer, Model, Paint, Patch, Pools, Recipe, Registry, Sample, Shape,
-    replaceable, watch, with_every_site,
+    Amendment, Area, Biome, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError,
+    KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Model, OwnModel, Paint, Patch, Pools, Recipe, Registry,
+    Sample, Shape, amended, replaceable, seeded_by_world, watch, with_every_site,
 };
+pub use material::{Asset, Cover, CoverKind, Material, MaterialName, Texture};
 pub use outline::REACH as OUTLINE_REACH;
 pub use position::{ChunkPos, Point};
 #[cfg(not(seamkit_slim))]
@@ -103,9 +105,9 @@ pub use version::Contract;
 pub mod prelude {
     pub use crate::math::{self, mix, ramp};
     pub use crate::{
-        Area, Biome, CellFields, Cells, Collider, Colour, Contract, Description, Feature, Field, Ground, Gullies,
-        Height, Heights, Kit, Knob, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model, Noise, Paint, Patch, Plot,
-        PlotFields, Plots, Point, Pools, SNOW_LINE, Sample, Seed, Shape, Site, Sites, Spot, Surface, TREE_LINE,
-        profile, rgb,
+        Area, Biome, CellFields, Cells, Collider, Colour, Contract, Cover, CoverKind, Description, Feature, Field,
+        Ground, Gullies, Height, Heights, Kit, Knob, Knobs, Landform, LastPass, Layer, Lot, LotFields, Material, Model,
+        Noise, OwnModel, Paint, Patch, Plot, PlotFields, Plots, Point, Pools, SNOW_LINE, Sample, Seed, Shape, Site,
+        Sites, Spot, Surface, TREE_LINE, Texture, profile, rgb,
     };
 }

@@ -1,6 +1,6 @@
 //! What the ground is made of.
 
-/// A material of the ground. All kits share this list, so that an engine needs one texture for each.
+/// The broad kind of some ground. All kits share this list, and every [`Material`](crate::Material) stands on one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Surface {
@@ -40,6 +40,11 @@ impl Surface {
     /// The name in lower case.
     pub const fn name(self) -> &'static str {
         ["grass", "dirt", "rock", "sand", "snow", "gravel", "coral", "lava"][self as usize]
+    }
+
+    /// The surface of this name, which is in lower case.
+    pub fn named(name: &str) -> Option<Surface> {
+        Surface::ALL.iter().copied().find(|surface| surface.name() == name)
     }
 }
 

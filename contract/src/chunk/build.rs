@@ -82,7 +82,7 @@ impl ChunkInputs<'_> {
 
         let bare = edits.applied(grid, window.heights.clone());
         let paint_and_scatter = self.paint_and_scatter(&window, &heights, &bare, slope, Some(&shapes));
-        let (colours, surfaces) = paint_and_scatter.paint()?;
+        let (colours, surfaces, materials) = paint_and_scatter.paint()?;
 
         let at_sea = base.is_open_sea(pos);
         let mut chunk = Chunk {
@@ -93,6 +93,7 @@ impl ChunkInputs<'_> {
             normals,
             colours,
             surfaces,
+            materials,
             water,
             scatter: Vec::new(),
             crossings: edits.crossings(),
@@ -133,7 +134,8 @@ impl ChunkInputs<'_> {
         let window = window.beside(line);
         let heights = self.edits.applied(line, window.heights.clone());
         let (normals, slope) = normals::from_gradient(self.seam_gradient(line));
-        let (colours, surfaces) = self.paint_and_scatter(&window, &heights, &heights, slope, None).paint()?;
+        let (colours, surfaces, materials) =
+            self.paint_and_scatter(&window, &heights, &heights, slope, None).paint()?;
 
         chunk.water.extend(vertices.extra(side, window.water_levels(&heights)));
         chunk.base.extend(vertices.extra(side, heights.clone()));
@@ -141,6 +143,8 @@ impl ChunkInputs<'_> {
         chunk.normals.extend(vertices.extra(side, normals));
         chunk.colours.extend(vertices.extra(side, colours));
         chunk.surfaces.extend(vertices.extra(side, surfaces));
+        let picks = Vec::from_iter(vertices.extra(side, (0..line.len()).collect()));
+        chunk.materials = std::mem::take(&mut chunk.materials).with(&chunk.surfaces, &materials, &picks);
         Ok(())
     }
 

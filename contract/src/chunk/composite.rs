@@ -4,7 +4,8 @@ use multiversion::multiversion;
 
 use crate::colour::Colour;
 use crate::field::Field;
-use crate::kit::{Coat, Paint};
+use crate::kit::Coat;
+use crate::material::Resolved;
 use crate::surface::{SURFACES, SurfaceWeights};
 use crate::toolbox::math::{self, round};
 
@@ -19,7 +20,7 @@ type Channels = [[u16; RUN]; CHANNELS];
 /// Mixes each block's paint by its weights. The sum is in integers and is rounded once, so it is the same on both
 /// sides of a seam, whatever order the blocks come in.
 #[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
-pub(super) fn mix(layers: &[(Paint, &Field)], len: usize) -> (Vec<Colour>, Vec<SurfaceWeights>) {
+pub(super) fn mix(layers: &[(Resolved, &Field)], len: usize) -> (Vec<Colour>, Vec<SurfaceWeights>) {
     let (mut colours, mut surfaces) = (Vec::with_capacity(len), Vec::with_capacity(len));
     let mut channels = [[0; RUN]; CHANNELS];
     let (mut run_colours, mut run_surfaces) = ([Colour::default(); RUN], [SurfaceWeights([0; SURFACES]); RUN]);
@@ -46,7 +47,7 @@ pub(super) fn mix(layers: &[(Paint, &Field)], len: usize) -> (Vec<Colour>, Vec<S
 
 /// The weighted mean of the paints. Where one has all of the weight, it is that one's channels exactly.
 #[inline(always)]
-fn blend(layers: &[(Paint, &Field)], start: usize, count: usize, channels: &mut Channels) {
+fn blend(layers: &[(Resolved, &Field)], start: usize, count: usize, channels: &mut Channels) {
     let (mut sums, mut totals) = ([[0.0_f32; RUN]; CHANNELS], [0.0_f32; RUN]);
     for (paint, weights) in layers {
         let weights = &weights[start..][..count];
@@ -76,15 +77,15 @@ fn blend(layers: &[(Paint, &Field)], start: usize, count: usize, channels: &mut 
 
 /// The channels of one paint. It goes from the top coat down, each taking its share of what still shows through.
 #[inline(always)]
-fn flatten(paint: &Paint, start: usize, channels: &mut Channels) {
+fn flatten(Resolved { paint, first, coats }: &Resolved, start: usize, channels: &mut Channels) {
     let share_of = |whole: u16, share: u16| ((u32::from(whole) * u32::from(share)) >> 16) as u16;
     let in_256ths = |colour: Colour| [u16::from(colour.r) << 8, u16::from(colour.g) << 8, u16::from(colour.b) << 8];
     *channels = [[0; RUN]; CHANNELS];
     let ([red, green, blue], surfaces) = channels.split_first_chunk_mut().expect("three channels are colour");
     let (mut colour_left, mut surface_left) = ([u16::MAX; RUN], [u16::MAX; RUN]);
-    for coat in paint.coats.iter().rev() {
-        let Some(mask) = coat.run(start) else { continue };
-        let [r, g, b] = in_256ths(coat.colour);
+    for (coat, swatch) in paint.coats.iter().zip(coats).rev() {
+        let (Some(mask), Some(colour)) = (coat.run(start), coat.colour) else { continue };
+        let [r, g, b] = in_256ths(colour);
         for n in 0..RUN {
             let share = share_of(colour_left[n], mask[n]);
             colour_left[n] = colour_left[n].wrapping_sub(share);
@@ -92,7 +93,7 @@ fn flatten(paint: &Paint, start: usize, channels: &mut Channels) {
             green[n] = green[n].wrapping_add(share_of(g, share));
             blue[n] = blue[n].wrapping_add(share_of(b, share));
         }
-        let Some(surface) = coat.surface else { continue };
+        let Some(surface) = swatch.map(|it| it.material.surface) else { continue };
         let mut last = [0; RUN];
         let weights = surfaces.get_mut(surface as usize).unwrap_or(&mut last);
         for n in 0..RUN {
@@ -107,7 +108,7 @@ fn flatten(paint: &Paint, start: usize, channels: &mut Channels) {
     }
     let mut totals = [0_u16; RUN];
     for (surface, weights) in surfaces.iter_mut().enumerate() {
-        let first_coat = if surface == paint.surface as usize { u16::MAX } else { 0 };
+        let first_coat = if surface == first.material.surface as usize { u16::MAX } else { 0 };
         for n in 0..RUN {
             totals[n] = totals[n].wrapping_add(weights[n]).wrapping_add(surface_left[n] & first_coat);
             weights[n] = totals[n] >> 8;
@@ -119,9 +120,16 @@ fn flatten(paint: &Paint, start: usize, channels: &mut Channels) {
 mod tests {
     use super::*;
     use crate::colour::rgb;
+    use crate::kit::Paint;
+    use crate::material::Palette;
     use crate::surface::Surface;
 
     const LEN: usize = 700;
+
+    fn mixed<const N: usize>(layers: [(Paint, &Field); N]) -> (Vec<Colour>, Vec<SurfaceWeights>) {
+        let palette = Palette::new([]);
+        mix(&layers.map(|(paint, weights)| (palette.resolve(paint).unwrap(), weights)), LEN)
+    }
 
     fn mask(n: usize) -> Field {
         let values: Vec<f32> = (0..LEN).map(|at| ((at * (n + 3)) % 41) as f32 / 20.0 - 0.6).collect();
@@ -135,7 +143,7 @@ mod tests {
         let first = Paint::new(Surface::Sand, rgb(0xff_00_80));
         let paint =
             coats.iter().fold(first, |paint, (surface, colour, mask)| paint.over(*surface, *colour, mask.clone()));
-        let (colours, surfaces) = mix(&[(paint, &Field::constant(LEN, 1.0))], LEN);
+        let (colours, surfaces) = mixed([(paint, &Field::constant(LEN, 1.0))]);
         for at in 0..LEN {
             let plain = |first: f32, of: &dyn Fn(Surface, Colour) -> f32| {
                 let lay = |under, (surface, colour, mask): &(Surface, Colour, Field)| {
@@ -161,6 +169,6 @@ mod tests {
         let paint = || Paint::new(Surface::Lava, rgb(0xfe_01_7f)).over(Surface::Rock, rgb(0x13_57_9b), mask(1));
         let (weights, none) = (mask(2).map(|value| (value.abs() * 40_000.0).floor() + 1.0), Field::constant(LEN, 0.0));
         let other = Paint::new(Surface::Snow, rgb(0xff_ff_ff));
-        assert_eq!(mix(&[(other, &none), (paint(), &weights)], LEN), mix(&[(paint(), &weights)], LEN));
+        assert_eq!(mixed([(other, &none), (paint(), &weights)]), mixed([(paint(), &weights)]));
     }
 }

@@ -9,6 +9,7 @@ mod dominant_blocks;
 mod far;
 mod heights;
 mod kin;
+mod materials;
 mod neighbours;
 mod normals;
 mod organic;
@@ -26,6 +27,8 @@ pub use chunk_settings::ChunkSettings;
 pub use density::DensityMap;
 pub use far::FarTile;
 pub(crate) use heights::kit_heights;
+use materials::Materials;
+pub use materials::{MaterialWeights, material_bytes};
 pub use neighbours::{MOST_PAINT_REACH, paint_reach};
 pub use scatter::{Instance, Scatter};
 pub(crate) use triangles::zip;
@@ -60,7 +63,7 @@ pub struct Chunk {
     pub normals: Vec<[f32; 3]>,
     /// The colour of the ground.
     pub colours: Vec<Colour>,
-    /// What the ground is made of.
+    /// What the ground is made of, broadly. [`Chunk::materials`] divides these further.
     pub surfaces: Vec<SurfaceWeights>,
     /// The level of the water. A vertex is wet where this is above the ground. At a dry vertex next to a wet one it
     /// carries the surface on under the shore; at other dry vertices it means nothing.
@@ -69,6 +72,7 @@ pub struct Chunk {
     pub scatter: Vec<Scatter>,
     /// The bridges and fords that may lie over it, whichever chunk [owns](Chunk::own_crossings) them.
     pub crossings: Vec<Arc<Crossing>>,
+    materials: Materials,
     vertices: Vertices,
     /// Whether each cell is a hole, or nothing if none is.
     holes: Vec<bool>,

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::blend::{Blend, BlendInputs};
 use super::heights::Weighted;
 use super::kin::Shapes;
+use super::materials::Materials;
 use super::scatter::{Placing, Scatter};
 use super::{Chunk, ChunkSettings, composite};
 use crate::block::Block;
@@ -41,7 +42,7 @@ impl<'a> PaintAndScatter<'a> {
         PaintAndScatter { painters: blend.weights(&inputs), inputs, edits, slope, shapes }
     }
 
-    pub(super) fn paint(&self) -> Result<(Vec<Colour>, Vec<SurfaceWeights>), Fault> {
+    pub(super) fn paint(&self) -> Result<(Vec<Colour>, Vec<SurfaceWeights>, Materials), Fault> {
         let grid = self.inputs.window.grid;
         let view = self.view(self.inputs.window, &self.inputs.height, &self.slope);
         let mut layers = Vec::new();
@@ -55,9 +56,12 @@ impl<'a> PaintAndScatter<'a> {
             if let Some((index, value)) = paint.coats.iter().find_map(|coat| coat.flaw) {
                 return Err(Fault::new(recipe.name(), "paint", grid.point(index), FaultKind::NonFinite(value)));
             }
-            layers.push((self.edits.paved(grid, paint), weights));
+            let paint = painter.palette().resolve(self.edits.paved(grid, paint));
+            layers.push((paint.map_err(|kind| Fault::new(recipe.name(), "paint", grid.point(0), kind))?, weights));
         }
-        Ok(composite::mix(&layers, grid.len()))
+        let (colours, surfaces) = composite::mix(&layers, grid.len());
+        let materials = Materials::of(&layers, &surfaces);
+        Ok((colours, surfaces, materials))
     }
 
     pub(super) fn scatter(&self, chunk: &Chunk, settings: &ChunkSettings) -> Result<Vec<Scatter>, Fault> {

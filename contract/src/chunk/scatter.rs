@@ -71,7 +71,7 @@ pub(super) struct Placing<'a> {
 impl Placing<'_> {
     /// Places a layer of the block with the `painter`th weights. `mask` scales its density at each sample.
     pub(super) fn place(&self, recipe: &Recipe, layer: &Arc<Layer>, painter: usize, mask: Option<&[f32]>) -> Scatter {
-        let (kit, own_name) = (recipe.name(), &recipe.description().name);
+        let (kit, own_name) = (recipe.name(), if layer.is_seeded_by_world { "" } else { &recipe.description().name });
         let seed = self.seed.named("scatter").named(own_name).named(&layer.name);
         let lattice = Candidates { seed, cell: (layer.spacing * STEPS as f32).ceil() as i64 };
         let share = layer.density * layer.spacing * layer.spacing / (10_000.0 * SURVIVAL);

@@ -27,6 +27,8 @@ pub struct Road {
     pub grade: f32,
     /// What it is made of. The default is dirt.
     pub surface: Surface,
+    /// The name of a material that is painted in the place of the plain surface. Every kit that it crosses must have it.
+    pub material: Option<String>,
     /// Its colour.
     pub colour: Colour,
     /// How it crosses a river or a lake. The default is a bridge.
@@ -75,6 +77,7 @@ impl Road {
             shoulder: 6.0,
             grade: 0.12,
             surface: Surface::Dirt,
+            material: None,
             colour: rgb(0xb39a74),
             crossing: CrossingKind::Bridge,
         }
@@ -173,6 +176,6 @@ pub(super) fn distance(from: Point, to: Point) -> f64 {
     (dx * dx + dz * dz).sqrt()
 }
 
-crate::fingerprint_fields!(Road { points, width, shoulder, grade, surface, colour, crossing });
+crate::fingerprint_fields!(Road { points, width, shoulder, grade, surface, material, colour, crossing });
 crate::fingerprint_fields!(Waypoint { at, height });
 crate::fingerprint_fields!(Station { at, height, along });

@@ -10,6 +10,7 @@ use crate::field::Field;
 use crate::fingerprint::{Fingerprint, Sink};
 use crate::grid::Grid;
 use crate::kit::Paint;
+use crate::material::MaterialName;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
 use crate::sort;
@@ -140,13 +141,14 @@ impl Roadbed {
 
     /// Lays the road's coats over a paint.
     pub(super) fn coat(&self, pos: ChunkPos, grid: Grid, paint: Paint) -> Paint {
-        let SurveyedRoad { surface, colour, .. } = self.surveyed;
+        let SurveyedRoad { surface, ref material, colour, .. } = self.surveyed;
         let wear = Noise::new(9.0).octaves(3).gain(0.7).fill(Seed::new(0).named("road"), grid);
         let cover =
             |distance: f32, wear: f32| math::ramp(distance + 0.4 * (1.0 + wear), self.half + 0.5, self.half - 0.4);
         let cover = self.distances(pos, grid, &|piece| piece.deck != Some(CrossingKind::Bridge)).zip(&wear, cover);
         let stains = cover.zip(&wear, |cover, wear| cover * 0.16 * math::ramp(wear, -0.3, 0.7));
-        paint.over(surface, colour, cover).tint(colour.mix(rgb(0), 0.8), stains)
+        let material = material.as_deref().map_or(surface.into(), MaterialName::from);
+        paint.over(material, colour, cover).tint(colour.mix(rgb(0), 0.8), stains)
     }
 
     /// Whether a point of the chunk at `pos` lies on the road or its verge.
@@ -248,6 +250,7 @@ impl Fingerprint for Roadbed {
     fn feed(&self, sink: Sink) {
         let Roadbed { surveyed, line, pieces, levels: _, filed: _, half, near, widens, yields, spares_water } = self;
         ((line, pieces), (half, near), [widens, yields, spares_water], surveyed.surface, surveyed.colour).feed(sink);
+        surveyed.material.iter().for_each(|name| name.feed(sink));
         surveyed.crossings.iter().for_each(|crossing| crossing.feed(sink));
     }
 }

@@ -97,6 +97,7 @@ fn fit(
         width: road.width,
         grade,
         surface: road.surface,
+        material: road.material.clone(),
         colour: road.colour,
         between: [&line[0], &line[line.len() - 1]].map(site_at),
         route: None,

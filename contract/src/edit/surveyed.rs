@@ -35,6 +35,8 @@ pub struct SurveyedRoad {
     pub grade: f32,
     /// What it is made of.
     pub surface: Surface,
+    /// The name of the material that is painted in the place of the plain surface.
+    pub material: Option<String>,
     /// Its colour.
     pub colour: Colour,
     /// The names of the sites on which it starts and ends, where it does.

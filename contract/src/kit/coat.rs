@@ -4,12 +4,14 @@ use multiversion::multiversion;
 
 use crate::colour::Colour;
 use crate::field::Field;
-use crate::surface::Surface;
+use crate::material::MaterialName;
 use crate::toolbox::math;
 
 pub(crate) struct Coat {
-    pub surface: Option<Surface>,
-    pub colour: Colour,
+    /// With none, it only colours what is there.
+    pub material: Option<MaterialName>,
+    /// With none, it only takes the place of the other materials of its surface.
+    pub colour: Option<Colour>,
     /// The samples of the mask that it was made from.
     pub len: usize,
     /// Where the mask was first not finite, and its value there.
@@ -24,8 +26,8 @@ impl Coat {
     /// Samples to a run.
     pub(crate) const RUN: usize = 256;
 
-    pub(super) fn new(surface: Option<Surface>, colour: Colour, mask: &Field) -> Coat {
-        let mut coat = Coat { surface, colour, len: mask.count(), flaw: None, runs: Vec::new(), places: Vec::new() };
+    pub(super) fn new(material: Option<MaterialName>, colour: Option<Colour>, mask: &Field) -> Coat {
+        let mut coat = Coat { material, colour, len: mask.count(), flaw: None, runs: Vec::new(), places: Vec::new() };
         if mask.even() != Some(0.0) && !pack(mask, &mut coat) {
             coat.flaw = mask.first_beyond(f32::MAX).map(|index| (index, mask[index]));
         }

@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Biome, Knob, Landform};
+use super::{Biome, Knob, Landform, OwnModel};
+use crate::material::Material;
 use crate::version::Contract;
 
 /// The metres that a transition may be wide.
 const TRANSITIONS: RangeInclusive<f32> = 8.0..=500.0;
+/// The most materials, and the most models, of one kit.
+const MOST_DECLARED: usize = 32;
 
 /// What a kit says of itself. The command line, world files, the checker and the docs all read this.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +45,10 @@ pub struct Description {
     pub drop: f32,
     /// The knobs. The first three come from the framework: `size`, `pitch` and `clearing`.
     pub knobs: Vec<Knob>,
+    /// The materials that its paint can name, besides the surfaces.
+    pub materials: Vec<Material>,
+    /// The models that its layers can name, besides the stand-ins.
+    pub models: Vec<OwnModel>,
 }
 
 /// Which side of the sea's surface a kit works on.
@@ -86,6 +93,8 @@ impl Description {
             rise: 16.0,
             drop: 16.0,
             knobs: Knob::of_the_framework(),
+            materials: Vec::new(),
+            models: Vec::new(),
         }
     }
 
@@ -169,6 +178,19 @@ impl Description {
         self
     }
 
+    /// Adds a material, of at most 32. One with a surface's name is what that surface looks like in this kit.
+    #[inline(never)]
+    pub fn material(mut self, material: Material) -> Description {
+        self.materials.push(material);
+        self
+    }
+
+    /// Adds a model, of at most 32, which a layer can then [show](super::Layer::own_model).
+    pub fn model(mut self, model: OwnModel) -> Description {
+        self.models.push(model);
+        self
+    }
+
     /// The knob of this name, in any letter case.
     pub fn find_knob(&self, name: &str) -> Option<&Knob> {
         self.knobs.iter().find(|knob| knob.name.eq_ignore_ascii_case(name))
@@ -207,16 +229,29 @@ impl Description {
         if !self.knobs.starts_with(&Knob::of_the_framework()) {
             return Some("it changes the knobs `size`, `pitch` or `clearing`, which belong to the framework".into());
         }
-        self.knobs.iter().enumerate().find_map(|(index, knob)| {
-            let taken = self.knobs[..index].iter().any(|earlier| earlier.name == knob.name);
-            let flaw = if taken { Some("the name is taken; choose another".into()) } else { name_flaw(&knob.name) };
-            flaw.or_else(|| knob.flaw()).map(|flaw| format!("knob `{}`: {flaw}", knob.name))
-        })
+        if self.materials.len().max(self.models.len()) > MOST_DECLARED {
+            return Some(format!("it may have at most {MOST_DECLARED} materials, and as many models"));
+        }
+        first_flaw("knob", &mut self.knobs.iter().map(|it| (&*it.name, name_flaw(&it.name).or_else(|| it.flaw()))))
+            .or_else(|| first_flaw("material", &mut self.materials.iter().map(|it| (&*it.name, it.flaw()))))
+            .or_else(|| first_flaw("model", &mut self.models.iter().map(|it| (&*it.name, it.flaw()))))
     }
 }
 
+/// Of some named things, each with its own flaw, the first that has one or repeats a name.
+fn first_flaw(what: &str, all: &mut dyn Iterator<Item = (&str, Option<String>)>) -> Option<String> {
+    let mut names = Vec::new();
+    for (name, flaw) in all {
+        if let Some(flaw) = names.contains(&name).then(|| "the name is taken; choose another".into()).or(flaw) {
+            return Some(format!("{what} `{name}`: {flaw}"));
+        }
+        names.push(name);
+    }
+    None
+}
+
 /// Names go into command lines, TOML keys and file names unquoted.
-pub(super) fn name_flaw(name: &str) -> Option<String> {
+pub(crate) fn name_flaw(name: &str) -> Option<String> {
     let plain = name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'));
     let fine = plain && name.starts_with(|c: char| c.is_ascii_lowercase());
     (!fine)

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Ground, Model};
+use super::{Ground, Model, OwnModel};
 use crate::colour::Colour;
 use crate::field::Field;
+use crate::material::out_of_range;
 use crate::surface::Surface;
 
 const ANY: RangeInclusive<f32> = f32::NEG_INFINITY..=f32::INFINITY;
@@ -26,8 +27,10 @@ const ANY: RangeInclusive<f32> = f32::NEG_INFINITY..=f32::INFINITY;
 pub struct Layer {
     /// Its name within the kit, which also seeds it.
     pub name: String,
-    /// The stand-in that previews and exports show.
+    /// The stand-in that previews and exports show, unless it has a model of its own.
     pub model: Model,
+    /// The model that takes the stand-in's place. Its files are filled in when the kit's block is made.
+    pub own_model: Option<OwnModel>,
     /// Instances a hectare (100 m square), where the mask is 1. The spacing allows at most 3,900 / spacing².
     pub density: f32,
     /// The least metres between two instances, from 0.5 to 64. Keep it the same at every setting of the knobs, and it
@@ -58,6 +61,7 @@ pub struct Layer {
     /// What it blocks, at a scale of 1.
     pub collider: Option<Collider>,
     pub(crate) mask: Option<Mask>,
+    pub(crate) is_seeded_by_world: bool,
 }
 
 /// A solid that stands on an instance's origin, and turns and scales with it.
@@ -91,6 +95,7 @@ impl Layer {
         Layer {
             name: name.into(),
             model,
+            own_model: None,
             density,
             spacing,
             slope: 0.0..=1.0,
@@ -106,7 +111,13 @@ impl Layer {
             shadow: defaults.shadow,
             collider: defaults.collider,
             mask: None,
+            is_seeded_by_world: false,
         }
+    }
+
+    /// Shows the model of this name, which the kit [declares](super::Description::model), and not the stand-in.
+    pub fn own_model(self, name: &str) -> Layer {
+        Layer { own_model: Some(OwnModel::new(name, [])), ..self }
     }
 
     /// Keeps to ground of this steepness, as rise over run.
@@ -210,13 +221,9 @@ impl Layer {
             ("lean", self.lean, 0.0..=1.0),
             ("draw distance", self.draw_distance, 0.0..=1e6),
         ];
-        let mut numbers =
-            numbers.into_iter().chain(extents.into_iter().map(|metres| ("collider's size", metres, 0.001..=1000.0)));
-        let wrong = numbers.find(|(_, value, range)| !range.contains(value));
-        let wrong = wrong.map(|(name, value, range)| {
-            format!("its {name} is {value}, and must be from {} to {}", range.start(), range.end())
-        });
-        wrong.or_else(|| super::description::name_flaw(&self.name))
+        out_of_range(&numbers)
+            .or_else(|| extents.into_iter().find_map(|size| out_of_range(&[("collider's size", size, 0.001..=1000.0)])))
+            .or_else(|| super::name_flaw(&self.name))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `Kit` trait, and what a kit is handed and hands back.
 
+mod amendment;
 mod area;
 mod biome;
 mod coat;
@@ -10,6 +11,7 @@ mod knobs;
 mod last_pass;
 mod layer;
 mod model;
+mod own_model;
 mod paint;
 mod parts;
 mod patch;
@@ -17,9 +19,11 @@ mod recipe;
 mod registry;
 pub mod watch;
 
+pub use amendment::{Amendment, amended, seeded_by_world};
 pub use area::{Area, Sample};
 pub use biome::{Biome, Landform};
 pub(crate) use coat::Coat;
+pub(crate) use description::name_flaw;
 pub use description::{Description, Habitat};
 pub use feature::{Feature, Pools, Shape};
 pub(crate) use feature::{Role, Taper};
@@ -29,6 +33,7 @@ pub use last_pass::{Heights, LastPass};
 pub(crate) use layer::Mask;
 pub use layer::{Collider, Layer};
 pub use model::Model;
+pub use own_model::OwnModel;
 pub use paint::{Ground, Paint};
 pub(crate) use parts::Parts;
 pub use patch::Patch;

@@ -1,4 +1,4 @@
-//! Paint: the colour and the surfaces of the ground.
+//! Paint: the colour and the materials of the ground.
 
 use std::ops::Deref;
 
@@ -7,6 +7,7 @@ use crate::Contract;
 use crate::colour::{Colour, rgb};
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::material::MaterialName;
 use crate::surface::Surface;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp};
@@ -20,18 +21,19 @@ const BEACH_WIDTH: [f32; 2] = [20.0, 80.0];
 
 /// Coats of colour, each laid over the last through a mask. They mix as sRGB values, as in a paint program.
 ///
-/// A mask is held between 0 (the coat does not show) and 1 (it hides what is under it).
+/// A mask is held between 0 (the coat does not show) and 1 (it hides what is under it). A material is a [`Surface`], or the
+/// name of a [`Material`](crate::Material) that the kit declares.
 #[must_use]
 pub struct Paint {
-    pub(crate) surface: Surface,
+    pub(crate) material: MaterialName,
     pub(crate) colour: Colour,
     pub(crate) coats: Vec<Coat>,
 }
 
 impl Paint {
     /// The first coat, which covers everything.
-    pub fn new(surface: Surface, colour: Colour) -> Paint {
-        Paint { surface, colour, coats: Vec::new() }
+    pub fn new(material: impl Into<MaterialName>, colour: Colour) -> Paint {
+        Paint { material: material.into(), colour, coats: Vec::new() }
     }
 
     /// Panics unless each mask has a value for each sample of `grid`.
@@ -39,17 +41,28 @@ impl Paint {
         assert!(self.coats.iter().all(|coat| coat.len == grid.len()), "a mask is of another patch");
     }
 
-    /// Lays another surface over what is there.
+    /// Lays another material over what is there.
     #[inline(never)]
-    pub fn over(mut self, surface: Surface, colour: Colour, mask: Field) -> Paint {
-        self.coats.push(Coat::new(Some(surface), colour, &mask));
-        self
+    pub fn over(self, material: impl Into<MaterialName>, colour: Colour, mask: Field) -> Paint {
+        self.coat(Some(material.into()), Some(colour), &mask)
     }
 
-    /// Lays a colour over what is there, and leaves the surfaces as they are.
+    /// Lays a colour over what is there, and leaves the materials as they are.
     #[inline(never)]
-    pub fn tint(mut self, colour: Colour, mask: Field) -> Paint {
-        self.coats.push(Coat::new(None, colour, &mask));
+    pub fn tint(self, colour: Colour, mask: Field) -> Paint {
+        self.coat(None, Some(colour), &mask)
+    }
+
+    /// Puts a material in the place of the others of its own surface, such as wheat for grass. It leaves the colours
+    /// and the surfaces as they are.
+    #[inline(never)]
+    pub fn swap(self, material: impl Into<MaterialName>, mask: Field) -> Paint {
+        self.coat(Some(material.into()), None, &mask)
+    }
+
+    #[inline(never)]
+    fn coat(mut self, material: Option<MaterialName>, colour: Option<Colour>, mask: &Field) -> Paint {
+        self.coats.push(Coat::new(material, colour, mask));
         self
     }
 

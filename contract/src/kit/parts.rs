@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Code, Feature, Ground, Kit, Knobs, LastPass, Layer, Paint, Pools, Recipe, Shape};
 use crate::colour::Colour;
 use crate::fault::FaultKind;
+use crate::message::excerpt;
 use crate::remote;
 use crate::surface::Surface;
 
@@ -27,11 +28,34 @@ impl Parts {
             Code::Compiled(kit) => Parts::compiled(kit, recipe.knobs()),
             Code::Packed { program, .. } => remote::parts(program, recipe)?,
         };
-        if recipe.is_geometry_only {
+        if !recipe.is_geometry_only {
+            parts = parts.dressed(recipe)?;
+        } else {
             parts.layers.clear();
             parts.paint = Box::new(|_| Paint::new(Surface::Dirt, Colour::default()));
         }
         parts.flaw().map_or(Ok(parts), |flaw| Err(FaultKind::Panic(flaw)))
+    }
+
+    /// With the files of its layers' own models, and the world's changes.
+    fn dressed(self, recipe: &Recipe) -> Result<Parts, FaultKind> {
+        let mut layers = Vec::from_iter(self.layers.into_iter().map(Arc::unwrap_or_clone));
+        for Layer { name, own_model, .. } in &mut layers {
+            let Some(model) = own_model else { continue };
+            *model = recipe.description().models.iter().find(|it| it.name == model.name).cloned().ok_or_else(|| {
+                FaultKind::Panic(format!(
+                    "layer `{}` shows a model named `{}`, and the kit has none; declare it with `Description::model`",
+                    excerpt(name),
+                    excerpt(&model.name)
+                ))
+            })?;
+        }
+        let mut paint = self.paint;
+        if let Some(amendment) = recipe.amendment.clone() {
+            amendment.layers(&mut layers);
+            paint = Box::new(move |ground| amendment.paint(paint(ground), ground));
+        }
+        Ok(Parts { layers: layers.into_iter().map(Arc::new).collect(), paint, ..self })
     }
 
     pub(crate) fn compiled(kit: &Arc<dyn Kit>, knobs: &Knobs) -> Parts {

@@ -4,15 +4,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::description::name_flaw;
-use super::{Description, Kit, KnobError, KnobValue, Knobs};
+use super::{Amendment, Description, Kit, KnobError, KnobValue, Knobs};
 use crate::remote::Program;
 
 /// A kit and a setting of its knobs. It is cheap to clone.
 #[derive(Clone)]
 pub struct Recipe {
     pub(crate) code: Code,
-    name: Arc<str>,
-    knobs: Knobs,
+    pub(super) name: Arc<str>,
+    pub(super) knobs: Knobs,
+    pub(crate) amendment: Option<Arc<dyn Amendment>>,
     pub(crate) is_geometry_only: bool,
     pub(crate) forces_sites: bool,
 }
@@ -52,6 +53,7 @@ impl Recipe {
             code,
             name,
             knobs: Knobs::defaults(description.into()),
+            amendment: None,
             is_geometry_only: false,
             forces_sites: false,
         })

@@ -8,8 +8,9 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::kit::{
     Biome, Coat, Collider, Description, Ground, Habitat, Knob, KnobKind, KnobValue, Landform, Layer, Mask, Model,
-    Paint, Role, Taper,
+    OwnModel, Paint, Role, Taper,
 };
+use crate::material::{Asset, Cover, CoverKind, Material, MaterialName, Name, Texture};
 use crate::outline::Outline;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
@@ -27,14 +28,17 @@ fields! {
     Biome { elevation, temperature, moisture, slope, wetness, coast_distance }
     Description {
         name, version, summary, contract, habitat, elevation, climate, biome, landform, transition, waterless, climb,
-        rise, drop, knobs
+        rise, drop, knobs, materials, models
     }
     Grid { x, z, step, width, depth }
     Knob { name, kind, default, unit, help, geometry }
     Layer {
         name, model, density, spacing, slope, altitude, ceiling, surfaces, depth, scale, yaw, lean, tint, draw_distance,
-        shadow, collider, mask
+        shadow, collider, mask, own_model, is_seeded_by_world
     }
+    Material { name, surface, texture, colour_image, normal_image, roughness_image, height_image, scale, tint, cover }
+    Cover { kind, density, height, tint, drift_size, drift_share, depth }
+    OwnModel { name, variants }
     Outline { centre, members }
     Point { x, z }
 }
@@ -51,6 +55,8 @@ variants! {
 
 passed_as! {
     Coordinate: i64 = |it| it.to_bits(), |bits| Some(Coordinate::from_bits(bits));
+    CoverKind: u8 = |it| *it as u8, |n| CoverKind::ALL.get(usize::from(n)).copied();
+    Texture: u8 = |it| *it as u8, |n| Texture::ALL.get(usize::from(n)).copied();
     Model: u8 = |it| *it as u8, |n| Model::ALL.get(usize::from(n)).copied();
     Noise: ((f32, u32), ((f32, f32), bool)) = |it| ((it.size, it.octaves), ((it.gain, it.warp), it.ridged)),
         |((size, octaves), ((gain, warp), ridged))| {
@@ -59,6 +65,36 @@ passed_as! {
     Seed: u64 = |it| it.bits(), |bits| Some(Seed(bits));
     Surface: u8 = |it| *it as u8, |n| Surface::ALL.get(usize::from(n)).copied();
     Taper: (f32, Option<f32>) = |it| (it.fade, it.corridor), |(fade, corridor)| Some(Taper::new(fade, corridor));
+}
+
+/// Its name, and its bytes after their length.
+impl Encode for Asset {
+    fn put(&self, out: &mut Vec<u8>) {
+        (self.name().to_owned(), self.bytes().len()).put(out);
+        out.extend_from_slice(self.bytes());
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Asset> {
+        let (name, length): (String, usize) = Encode::take(bytes)?;
+        Some(Asset::new(&name, bytes.split_off(..length)?.into()))
+    }
+}
+
+/// A surface's byte, or 255 and a name.
+impl Encode for MaterialName {
+    fn put(&self, out: &mut Vec<u8>) {
+        match &self.0 {
+            Name::Plain(surface) => surface.put(out),
+            Name::Own(name) => (u8::MAX, name.clone()).put(out),
+        }
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<MaterialName> {
+        if *bytes.first()? != u8::MAX {
+            return Surface::take(bytes).map(MaterialName::from);
+        }
+        <(u8, String)>::take(bytes).map(|(_, name)| MaterialName(Name::Own(name)))
+    }
 }
 
 /// A mask stays in the guest. The host learns only that there is one, and puts a call in its place.
@@ -82,9 +118,9 @@ pub(super) fn field(bytes: &[u8], len: usize) -> Option<Field> {
 /// Each coat has only the runs of its mask in which it shows.
 pub(super) fn put_paint(paint: &Paint, out: &mut Vec<u8>) {
     out.reserve(paint.coats.iter().map(|coat| 16 + coat.places.len() + size_of_val(&*coat.runs)).sum());
-    ((paint.surface, paint.colour), paint.coats.len()).put(out);
+    ((paint.material.clone(), paint.colour), paint.coats.len()).put(out);
     for coat in &paint.coats {
-        ((coat.surface, coat.colour), coat.flaw).put(out);
+        ((coat.material.clone(), coat.colour), coat.flaw).put(out);
         for start in (0..coat.len).step_by(Coat::RUN) {
             coat.run(start).is_some().put(out);
             out.extend_from_slice(coat.run(start).map_or(&[], |run| bytemuck::cast_slice(run)));
@@ -94,14 +130,14 @@ pub(super) fn put_paint(paint: &Paint, out: &mut Vec<u8>) {
 
 /// The paint of `len` samples that all of `bytes` is.
 pub(super) fn paint(mut bytes: &[u8], len: usize) -> Option<Paint> {
-    let ((surface, colour), count): (_, usize) = Encode::take(&mut bytes).filter(|it: &(_, _)| it.1 <= MOST_COATS)?;
-    let mut paint = Paint::new(surface, colour);
+    let ((material, colour), count): (_, usize) = Encode::take(&mut bytes).filter(|it: &(_, _)| it.1 <= MOST_COATS)?;
+    let mut paint = Paint { material, colour, coats: Vec::new() };
     for _ in 0..count {
-        let ((surface, colour), flaw): (_, Option<(usize, f32)>) = Encode::take(&mut bytes)?;
+        let ((material, colour), flaw): (_, Option<(usize, f32)>) = Encode::take(&mut bytes)?;
         if flaw.is_some_and(|(index, _)| index >= len) {
             return None;
         }
-        let mut coat = Coat { surface, colour, len, flaw, runs: Vec::new(), places: Vec::new() };
+        let mut coat = Coat { material, colour, len, flaw, runs: Vec::new(), places: Vec::new() };
         for _ in 0..len.div_ceil(Coat::RUN) {
             let shows = bool::take(&mut bytes)?;
             coat.places.push(shows.then_some(coat.runs.len()));

@@ -126,3 +126,21 @@ impl fmt::Display for TooManyChunks {
 }
 
 impl std::error::Error for TooManyChunks {}
+
+/// Why an image of a material, or a file of a model, cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AssetError {
+    /// The file's name.
+    pub file: String,
+    /// What is wrong, and the way out.
+    pub reason: String,
+}
+
+impl fmt::Display for AssetError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", seamkit_contract::message::printable(&self.file), self.reason)
+    }
+}
+
+impl std::error::Error for AssetError {}

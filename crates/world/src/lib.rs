@@ -15,14 +15,16 @@ mod height_range;
 mod import;
 mod layout;
 mod mesh;
+mod prop;
 mod runtime;
 pub mod shell;
+mod texture;
 mod warning;
 mod world;
 
 pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, SquareWater, atlas_by};
 pub use bare::bare_block;
-pub use error::{ChunkError, TooManyChunks, WorldError};
+pub use error::{AssetError, ChunkError, TooManyChunks, WorldError};
 pub use file::{
     Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
     OpenKit, Pinning, SavedEdits, Setting, TableList, TextTable, TextValue, WorldText, all_tables, elevation_table,
@@ -36,9 +38,11 @@ pub use layout::{
     SEARCH_RADIUS, Zone, ZoneError, elevation_under, suitability, suitable_place, suitable_places,
 };
 pub use mesh::{EdgeWatch, Facet, Levels, Mesh, OpenEdge, Piece, Shading, Solid, SolidError, StandIn, TRIANGLE_BUDGET};
+pub use prop::{Prop, PropImage, PropLevel, PropPart};
 pub use runtime::{
     ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer,
     Terrain,
 };
+pub use texture::Textures;
 pub use warning::{Mend, Warning};
 pub use world::World;

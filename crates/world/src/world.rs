@@ -1,12 +1,13 @@
 //! A base and the blocks on it.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{
     Base, BaseError, Blend, Block, Blocks, Chunk, ChunkPos, ChunkSettings, Contract, Crossing, DensityMap, Edit,
-    EditError, EditId, Edits, Elevation, Fault, Pitch, Route, SitePlan, SurveyedRoad, SurveyedSite, Unedited, add_edit,
-    add_route, add_site, chunks_changed_by, refit, resurvey,
+    EditError, EditId, Edits, Elevation, Fault, Material, Pitch, Route, SitePlan, SurveyedRoad, SurveyedSite, Unedited,
+    add_edit, add_route, add_site, chunks_changed_by, refit, resurvey,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -201,6 +202,18 @@ impl World {
     /// The name of each scatter layer of each block.
     pub(crate) fn layer_names(&self) -> impl Iterator<Item = &str> {
         self.blocks().flat_map(|(block, _)| block.layers()).map(|layer| layer.name.as_str())
+    }
+
+    /// Every material that its kits can paint with, each once: those named after the surfaces, in their order, and
+    /// then the rest. Two kits may give one name to unlike materials.
+    pub fn materials(&self) -> Vec<Arc<Material>> {
+        let (mut all, mut seen) = (Vec::<Arc<Material>>::new(), BTreeSet::new());
+        for material in self.blocks().flat_map(|(block, _)| block.materials()) {
+            if seen.insert(Arc::as_ptr(material)) && !all.contains(material) {
+                all.push(material.clone());
+            }
+        }
+        all
     }
 
     /// Its edits.

@@ -81,7 +81,8 @@ impl FarTile {
                 paint.assert_of(grid);
                 paint
             })?;
-            paints.push((paint, weights));
+            let paint = block.palette().resolve(paint);
+            paints.push((paint.map_err(|it| Fault::new(block.recipe().name(), "paint", grid.point(0), it))?, weights));
             for layer in block.layers().iter().filter(|it| it.density > 0.0 && it.shadow && it.depth.is_none()) {
                 layers.push((layer, kit.density(layer)? * &share));
             }

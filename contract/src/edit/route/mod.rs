@@ -57,6 +57,8 @@ pub struct Route {
     pub grade: f32,
     /// As [`Road::surface`].
     pub surface: Surface,
+    /// As a road's [material](Road::material).
+    pub material: Option<String>,
     /// As [`Road::colour`].
     pub colour: Colour,
     /// As [`Road::crossing`].
@@ -94,6 +96,7 @@ impl Route {
             shoulder,
             grade,
             surface,
+            material: None,
             colour,
             crossing,
         }
@@ -101,13 +104,14 @@ impl Route {
 
     /// `route` is its place among the world's.
     pub(super) fn legs(&self, route: usize) -> Result<Vec<Leg>, EditError> {
-        let Route { ref between, width, shoulder, grade, surface, colour, crossing } = *self;
+        let Route { ref between, width, shoulder, grade, surface, ref material, colour, crossing } = *self;
         if !limits::ROUTE_STOPS.contains(&between.len()) {
             let (least, most) = limits::ROUTE_STOPS.into_inner();
             let value = format!("a list of {}", between.len());
             return Err(EditError::new("between", value, format_args!("a list of {least} to {most} stops")));
         }
-        let road = Road { points: Vec::new(), width, shoulder, grade, surface, colour, crossing };
+        let road =
+            Road { points: Vec::new(), width, shoulder, grade, surface, material: material.clone(), colour, crossing };
         let leg = |first: usize| Leg {
             route,
             first,

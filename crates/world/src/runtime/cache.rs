@@ -151,7 +151,8 @@ fn bytes_of(chunk: &Chunk) -> usize {
         values.capacity() * size_of::<T>()
     }
     let heights = list(&chunk.heights) + list(&chunk.base) + list(&chunk.water);
-    let looks = list(&chunk.normals) + list(&chunk.colours) + list(&chunk.surfaces);
+    let looks =
+        list(&chunk.normals) + list(&chunk.colours) + list(&chunk.surfaces) + seamkit_contract::material_bytes(chunk);
     let scatter = list(&chunk.scatter) + chunk.scatter.iter().map(|layer| list(&layer.instances)).sum::<usize>();
     let holes = if chunk.has_holes() { chunk.pitch.cells().pow(2) } else { 0 };
     size_of::<Chunk>() + heights + looks + scatter + holes
