@@ -106,9 +106,15 @@ pub enum Colours {
     Terrarium,
     /// Themselves. A sample is the number `0xRRGGBB`, or a void where the pixel is less than half as opaque as any.
     Painted,
+    /// The same whatever the alpha, in which a texture may hold something else.
+    Opaque,
 }
 
 impl Colours {
+    fn is_itself(self) -> bool {
+        matches!(self, Colours::Painted | Colours::Opaque)
+    }
+
     fn is_packed(self) -> bool {
         matches!(self, Colours::TerrainRgb | Colours::Terrarium)
     }

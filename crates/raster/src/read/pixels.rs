@@ -85,7 +85,7 @@ impl<'a> Pixels<'a> {
     }
 
     pub(super) fn grey(&mut self, at: usize, value: f64) -> Result<(), ReadError> {
-        if self.options.colours == Colours::Painted {
+        if self.options.colours.is_itself() {
             return self.colour(at, [value; 3]);
         }
         if self.options.colours.is_packed() {
@@ -112,7 +112,7 @@ impl<'a> Pixels<'a> {
                 }
                 return self.grey(at, red + green + blue - least - most);
             }
-            Colours::Painted => {
+            Colours::Painted | Colours::Opaque => {
                 rgb.iter().fold(0.0, |high, low| high * 256.0 + (low * 255.0 / white.max(255.0)).round())
             }
             // Black and white lie far beyond any ground, and are what tools fill with.
@@ -129,7 +129,7 @@ impl<'a> Pixels<'a> {
 
     /// Three bands that are not marked as colours. The first holds heights, unless they turn out to be colours after all.
     pub(super) fn bands(&mut self, at: usize, bands @ [first, second, third]: [f64; 3]) -> Result<(), ReadError> {
-        if self.options.colours.is_packed() || self.options.colours == Colours::Painted {
+        if self.options.colours.is_packed() || self.options.colours.is_itself() {
             return self.colour(at, bands);
         }
         if !self.is_void(first) && !first.is_nan() {
@@ -167,7 +167,7 @@ impl<'a> Pixels<'a> {
         if let (true, Some(colour)) = std::mem::take(&mut self.unmarked) {
             return Err(colour);
         }
-        if self.options.colours == Colours::Painted {
+        if self.options.colours.is_itself() {
             return Ok(self.painting());
         }
         if self.options.colours.is_packed() {

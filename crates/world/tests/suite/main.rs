@@ -13,6 +13,7 @@ mod runtime;
 mod scatter;
 mod stitching;
 mod strategies;
+mod textures;
 mod water;
 mod world_file;
 mod world_text;
