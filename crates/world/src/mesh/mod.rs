@@ -16,6 +16,7 @@ pub(crate) use self::edges::Edge;
 pub use self::edges::{EdgeWatch, OpenEdge};
 pub use self::levels::Levels;
 pub use self::solid::{Piece, Solid, SolidError, TRIANGLE_BUDGET};
+pub(crate) use self::stand_in::sculpt;
 pub use self::stand_in::{Facet, StandIn};
 
 /// How a mesh is lit.

@@ -1,11 +1,12 @@
 //! The models that stand on the ground, in one form for every renderer.
 
+mod shapes;
+
 use std::sync::Arc;
 
-use seamkit_contract::{CoverKind, Layer, Model, rgb};
+use seamkit_contract::{CoverKind, Layer, Model};
 
 use crate::error::AssetError;
-use crate::mesh::StandIn;
 
 /// A model with its variants and their levels of detail, in metres with y up. Its foot is at the origin.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,23 +71,14 @@ impl Prop {
         Ok(Prop::stand_in(layer.model))
     }
 
-    /// The stand-in of a model.
+    /// The stand-in of a model, in full detail. It is made on first use, and is the same on every machine.
     pub fn stand_in(model: Model) -> Arc<Prop> {
-        let mesh = StandIn::of(model).mesh(rgb(0xffffff));
-        let part = PropPart {
-            colours: mesh.colours.iter().map(|colour| colour.linear()).collect(),
-            positions: mesh.positions,
-            normals: mesh.normals,
-            indices: mesh.indices.to_vec(),
-            is_tinted: true,
-            ..PropPart::default()
-        };
-        Arc::new(Prop::new(vec![vec![PropLevel { parts: vec![part], coverage: 0.0 }]]))
+        shapes::stand_in(model)
     }
 
     /// A clump of ground cover, which is [`CoverKind::height`] tall.
-    pub fn cover(_kind: CoverKind) -> Arc<Prop> {
-        Prop::stand_in(Model::Grass)
+    pub fn cover(kind: CoverKind) -> Arc<Prop> {
+        shapes::cover(kind)
     }
 
     pub(crate) fn new(variants: Vec<Vec<PropLevel>>) -> Prop {

@@ -2,11 +2,9 @@
 
 use glam::{Vec3, vec3};
 
-use super::sculpt::{Coat, Sculpt, heading, own, tinted, up};
+use super::sculpt::{Coat, SPIRAL, Sculpt, heading, own, tinted, up};
 
 const STEM: Coat = own(0x5c9440);
-/// The share of a turn between one shoot and the next: the golden angle, which never lines two up.
-const SPIRAL: f32 = 0.382;
 
 pub(super) fn bush(it: &mut Sculpt) {
     it.lump(vec3(-0.1, 0.5, 0.0), vec3(0.72, 0.7, 0.72), 6, tinted(1.06));

@@ -1,7 +1,7 @@
 //! The low-poly stand-ins that show where scattered objects stand.
 
 mod ground_cover;
-mod sculpt;
+pub(crate) mod sculpt;
 mod sea_life;
 mod trees;
 

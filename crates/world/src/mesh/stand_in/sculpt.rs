@@ -7,6 +7,8 @@ use seamkit_contract::{Colour, Seed, math, rgb};
 
 use super::Facet;
 
+/// The share of a turn between one shoot and the next: the golden angle, which never lines two up.
+pub(crate) const SPIRAL: f32 = 0.382;
 /// How much lighter or darker than its part a facet may be.
 const MOTTLE: f32 = 0.045;
 
@@ -32,13 +34,25 @@ pub(super) const fn own(hex: u32) -> Coat {
 }
 
 /// The level unit vector at a share of a whole turn.
-pub(super) fn heading(turns: f32) -> Vec3 {
+pub(crate) fn heading(turns: f32) -> Vec3 {
     vec3(math::cos(turns * TAU), 0.0, -math::sin(turns * TAU))
 }
 
 /// The point at a height on the up axis.
-pub(super) fn up(height: f32) -> Vec3 {
+pub(crate) fn up(height: f32) -> Vec3 {
     Vec3::Y * height
+}
+
+/// A ring round each point of a path, of the radius there. Each is counter-clockwise as seen from the next.
+pub(crate) fn rings(path: &[(Vec3, f32)], sides: usize) -> Vec<Vec<Vec3>> {
+    let mut across = (path[1].0 - path[0].0).normalize().any_orthonormal_vector();
+    let ring = |(n, &(centre, radius)): (usize, &(Vec3, f32))| {
+        let along = (path[(n + 1).min(path.len() - 1)].0 - path[n.saturating_sub(1)].0).normalize();
+        across = across.reject_from_normalized(along).normalize();
+        let spokes = (0..sides).map(|side| heading(side as f32 / sides as f32));
+        spokes.map(|spoke| centre + (across * spoke.x - along.cross(across) * spoke.z) * radius).collect()
+    };
+    path.iter().enumerate().map(ring).collect()
 }
 
 impl Sculpt {
@@ -82,15 +96,7 @@ impl Sculpt {
 
     /// A limb through points, with a radius at each. A radius of 0 closes an end.
     pub(super) fn tube(&mut self, path: &[(Vec3, f32)], sides: usize, coat: Coat) {
-        let mut across = (path[1].0 - path[0].0).normalize().any_orthonormal_vector();
-        let ring = |(n, &(centre, radius)): (usize, &(Vec3, f32))| {
-            let along = (path[(n + 1).min(path.len() - 1)].0 - path[n.saturating_sub(1)].0).normalize();
-            across = across.reject_from_normalized(along).normalize();
-            let spokes = (0..sides).map(|side| heading(side as f32 / sides as f32));
-            spokes.map(|spoke| centre + (across * spoke.x - along.cross(across) * spoke.z) * radius).collect()
-        };
-        let rings: Vec<_> = path.iter().enumerate().map(ring).collect();
-        self.skin(&rings, coat);
+        self.skin(&rings(path, sides), coat);
     }
 
     /// A rough ball of `6 * sides` faces, lighter on top than below.
