@@ -2,7 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country, SHADE};
+use crate::country::{self, Country};
+use crate::materials;
 
 /// High mountains: gullied slopes, crags, scree, meadows above the tree line, and snow and ice above those.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,25 +11,35 @@ pub struct Alpine;
 
 impl Kit for Alpine {
     fn describe(&self) -> Description {
-        Description::new("alpine", "Gullied mountain sides with crags, scree, high meadows, snow and ice")
-            .contract(Contract::Two)
-            .land(300.0..=4000.0)
-            .climate(0.0..=0.5)
-            .climb(32.0)
-            .biome(Biome::new().elevation(0.0..=16_000.0).temperature(-100.0..=TREE_LINE + 2.5))
-            .landform(Landform::Range)
-            .transition(240.0)
-            .reach(28.0, 20.0)
-            .knob(Knob::number("gully_depth", 0.0..=8.0, 3.5, "Depth of the gullies down the slopes").unit("m"))
-            .knob(Knob::number("gully_spacing", 28.0..=90.0, 52.0, "Distance between the largest gullies").unit("m"))
-            .knob(Knob::number("crags", 0.0..=1.0, 0.5, "How much of the ground breaks out in crags"))
-            .knob(Knob::number("crag_height", 2.0..=12.0, 6.5, "Height of the tallest crags").unit("m"))
-            .knob(Knob::number("scree", 0.0..=1.0, 0.55, "How far fans of scree spread below the gullies"))
-            .knob(Knob::number("glaciers", 0.0..=1.0, 0.6, "How much of the high valleys is ice"))
-            .knob(Knob::number("roughness", 0.0..=1.0, 0.5, "Hummocks of old moraine in the meadows"))
-            .knob(Knob::choice("rock", &["granite", "limestone", "slate"], "What the mountains are made of").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.8, "How thickly trees stand below the tree line").cosmetic())
-            .knob(Knob::number("flowers", 0.0..=1.0, 0.4, "Drifts of flowers in the meadows").cosmetic())
+        let description =
+            Description::new("alpine", "Gullied mountain sides with crags, scree, high meadows, snow and ice")
+                .contract(Contract::Two)
+                .land(300.0..=4000.0)
+                .climate(0.0..=0.5)
+                .climb(32.0)
+                .biome(Biome::new().elevation(0.0..=16_000.0).temperature(-100.0..=TREE_LINE + 2.5))
+                .landform(Landform::Range)
+                .transition(240.0)
+                .reach(28.0, 20.0)
+                .knob(Knob::number("gully_depth", 0.0..=8.0, 3.5, "Depth of the gullies down the slopes").unit("m"))
+                .knob(
+                    Knob::number("gully_spacing", 28.0..=90.0, 52.0, "Distance between the largest gullies").unit("m"),
+                )
+                .knob(Knob::number("crags", 0.0..=1.0, 0.5, "How much of the ground breaks out in crags"))
+                .knob(Knob::number("crag_height", 2.0..=12.0, 6.5, "Height of the tallest crags").unit("m"))
+                .knob(Knob::number("scree", 0.0..=1.0, 0.55, "How far fans of scree spread below the gullies"))
+                .knob(Knob::number("glaciers", 0.0..=1.0, 0.6, "How much of the high valleys is ice"))
+                .knob(Knob::number("roughness", 0.0..=1.0, 0.5, "Hummocks of old moraine in the meadows"))
+                .knob(
+                    Knob::choice("rock", &["granite", "limestone", "slate"], "What the mountains are made of")
+                        .cosmetic(),
+                )
+                .knob(Knob::number("trees", 0.0..=1.0, 0.8, "How thickly trees stand below the tree line").cosmetic())
+                .knob(Knob::number("flowers", 0.0..=1.0, 0.4, "Drifts of flowers in the meadows").cosmetic());
+        materials::declared(
+            description,
+            &[materials::steppe, materials::scree, materials::meadow, materials::woodland, materials::ice],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -106,12 +117,11 @@ impl Kit for Alpine {
         let blooms = ground
             .smooth(|it| it.temperature().ramp(SNOW_LINE + 1.5, TREE_LINE) * (0.3 * knobs.number("flowers")))
             .times(|| patches.ramp(0.2, 0.7));
-        let paint = country
-            .turf(0.06)
-            .tint(rgb(0xb4b258), blooms)
-            .tint(SHADE, country::woods(ground, WOODED) * (0.9 * ramp(knobs.number("trees"), 0.0, 0.8)));
+        let paint = country.meadows(country.turf(0.06).tint(rgb(0xb4b258), blooms), knobs.number("flowers"));
+        let paint =
+            country::wood_floor(paint, country::woods(ground, WOODED) * (0.9 * ramp(knobs.number("trees"), 0.0, 0.8)));
         let fans = ground.feature("fans").zip(patches, |fan, patch| ramp(fan + 0.4 * patch, 0.7, 1.3));
-        let paint = country.scree(paint, scree, knobs.number("scree")).over(Surface::Gravel, light, fans);
+        let paint = country.scree(paint, scree, knobs.number("scree")).over("scree", light, fans);
         let rock = country.cliffs().zip(ground.feature("crags"), |cliff, crag| math::max(cliff, ramp(crag, 0.7, 1.3)));
         let clefts = rock.zip3(ground.feature("gullies"), ground.slope(), |rock, cut, slope| {
             rock * (0.35 * ramp(cut, 0.3, -2.5) + 0.4 * ramp(slope, 1.2, 3.2))
@@ -129,7 +139,7 @@ impl Kit for Alpine {
         let bare = ice.zip3(&country::warmth(ground), patches, |ice, warmth, patch| {
             ramp(ice, 0.2, 0.7) * (0.3 + 0.7 * ramp(warmth + patch, SNOW_LINE - 4.0, SNOW_LINE))
         });
-        paint.over(Surface::Snow, rgb(0xd2e2ea), bare).tint(rgb(0x6f9cb6), crevasses)
+        paint.over("ice", rgb(0xd2e2ea), bare).tint(rgb(0x6f9cb6), crevasses)
     }
 
     fn scatter(&self, knobs: &Knobs) -> Vec<Layer> {

@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country::{self, Country};
+use crate::materials;
 
 /// A dry plateau and its canyons: banded cliffs in ledges, fluted talus, hoodoos, and a green ribbon by the river.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,31 +11,43 @@ pub struct Canyon;
 
 impl Kit for Canyon {
     fn describe(&self) -> Description {
-        Description::new("canyon", "Banded cliffs in ledges, with talus, hoodoos and a green ribbon by the river")
-            .contract(Contract::Two)
-            .land(20.0..=2000.0)
-            .climate(0.55..=1.0)
-            .climb(16.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(TREE_LINE + 2.0..=100.0)
-                    .moisture(0.0..=0.42)
-                    .slope(0.1..=100.0),
-            )
-            .landform(Landform::Plateau)
-            .transition(300.0)
-            .reach(40.0, 22.0)
-            .knob(Knob::number("ledges", 0.0..=1.0, 0.75, "How sharply the walls are cut into ledges"))
-            .knob(Knob::number("ledge_height", 6.0..=24.0, 14.0, "Height from one ledge to the next").unit("m"))
-            .knob(Knob::number("gully_depth", 0.0..=6.0, 3.0, "Depth of the gullies in the walls and talus").unit("m"))
-            .knob(Knob::number("slickrock", 0.0..=1.0, 0.4, "How much of the level ground is bare, stepped rock"))
-            .knob(Knob::number("hoodoos", 0.0..=1.0, 0.4, "How many pillars of rock there are"))
-            .knob(Knob::number("hoodoo_height", 4.0..=16.0, 10.0, "Height of the tallest pillars").unit("m"))
-            .knob(Knob::number("strata", 0.0..=1.0, 0.7, "Contrast of the bands in the rock").cosmetic())
-            .knob(Knob::number("redness", 0.0..=1.0, 0.65, "From pale sandstone to red").cosmetic())
-            .knob(Knob::number("plants", 0.0..=1.0, 0.5, "How much juniper and scrub grows").cosmetic())
-            .knob(Knob::number("ribbon_width", 4.0..=28.0, 18.0, "Width of the green by a river").unit("m").cosmetic())
+        let description =
+            Description::new("canyon", "Banded cliffs in ledges, with talus, hoodoos and a green ribbon by the river")
+                .contract(Contract::Two)
+                .land(20.0..=2000.0)
+                .climate(0.55..=1.0)
+                .climb(16.0)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(TREE_LINE + 2.0..=100.0)
+                        .moisture(0.0..=0.42)
+                        .slope(0.1..=100.0),
+                )
+                .landform(Landform::Plateau)
+                .transition(300.0)
+                .reach(40.0, 22.0)
+                .knob(Knob::number("ledges", 0.0..=1.0, 0.75, "How sharply the walls are cut into ledges"))
+                .knob(Knob::number("ledge_height", 6.0..=24.0, 14.0, "Height from one ledge to the next").unit("m"))
+                .knob(
+                    Knob::number("gully_depth", 0.0..=6.0, 3.0, "Depth of the gullies in the walls and talus")
+                        .unit("m"),
+                )
+                .knob(Knob::number("slickrock", 0.0..=1.0, 0.4, "How much of the level ground is bare, stepped rock"))
+                .knob(Knob::number("hoodoos", 0.0..=1.0, 0.4, "How many pillars of rock there are"))
+                .knob(Knob::number("hoodoo_height", 4.0..=16.0, 10.0, "Height of the tallest pillars").unit("m"))
+                .knob(Knob::number("strata", 0.0..=1.0, 0.7, "Contrast of the bands in the rock").cosmetic())
+                .knob(Knob::number("redness", 0.0..=1.0, 0.65, "From pale sandstone to red").cosmetic())
+                .knob(Knob::number("plants", 0.0..=1.0, 0.5, "How much juniper and scrub grows").cosmetic())
+                .knob(
+                    Knob::number("ribbon_width", 4.0..=28.0, 18.0, "Width of the green by a river")
+                        .unit("m")
+                        .cosmetic(),
+                );
+        materials::declared(
+            description,
+            &[materials::steppe, materials::scree, materials::scrubland, materials::sandstone],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -108,11 +121,11 @@ impl Kit for Canyon {
         let green = ribbon(ground, knobs.number("ribbon_width"), patches);
         let paint = country
             .turf(0.0)
-            .over(Surface::Dirt, stone(0xc0a67c, 0xb98c62), soil)
+            .over("scrubland", stone(0xc0a67c, 0xb98c62), soil)
             .tint(rgb(0x858054), sage)
-            .over(Surface::Rock, stone(0xd2bc94, 0xcc9c70), slickrock)
-            .over(Surface::Gravel, stone(0xb09874, 0xa47452), talus)
-            .over(Surface::Rock, stone(0xb89a70, 0xa65e40), cliff)
+            .over("sandstone", stone(0xd2bc94, 0xcc9c70), slickrock)
+            .over("scree", stone(0xb09874, 0xa47452), talus)
+            .over("sandstone", stone(0xb89a70, 0xa65e40), cliff)
             .tint(stone(0xe6d8b8, 0xdeb88e), &beds * 0.9)
             .tint(stone(0x7c6448, 0x6e3a2c), beds * -0.8)
             .tint(rgb(0x54382c), varnish)

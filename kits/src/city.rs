@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country::{self, Country};
+use crate::materials;
 
 /// The edges of the lots lie on the world's grid of this many metres.
 const MODULE: f32 = 4.0;
@@ -18,35 +19,37 @@ pub struct City;
 
 impl Kit for City {
     fn describe(&self) -> Description {
-        Description::new("city", "Level lots on a 4 m grid, graded embankments, and parks with knolls")
-            .land(5.0..=120.0)
-            .climate(0.2..=0.85)
-            .climb(4.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(7.0..=30.0)
-                    .moisture(0.3..=0.75)
-                    .slope(0.0..=0.06)
-                    .wetness(0.0..=0.6),
-            )
-            .landform(Landform::Plain)
-            .transition(24.0)
-            .reach(24.0, 18.0)
-            .knob(Knob::number("lot_size", 28.0..=56.0, 32.0, "Usual width of a lot with its embankment").unit("m"))
-            .knob(Knob::whole("embankment", 1..=3, 1, "Width of the bank between two lots, in modules of 4 m"))
-            .knob(Knob::whole("steps", 1..=4, 1, "Levels to each 4 m of height; 1 keeps lots on the module"))
-            .knob(Knob::number("district_height", 0.0..=10.0, 5.0, "How far districts are built up").unit("m"))
-            .knob(Knob::number("stagger", 0.0..=1.0, 0.35, "How much neighbouring lots differ in level"))
-            .knob(Knob::number("earthwork_depth", 4.0..=14.0, 8.0, "The most cut or fill for a lot").unit("m"))
-            .knob(Knob::number("parks", 0.0..=1.0, 0.17, "The share of the plots that are parks"))
-            .knob(Knob::number("knoll_height", 0.0..=9.0, 5.5, "Height of the knolls in the parks").unit("m"))
-            .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Hummocks in the ground that is not graded"))
-            .knob(Knob::number("lawns", 0.0..=1.0, 0.3, "The share of the lots that are grassed").cosmetic())
-            .knob(Knob::number("weeds", 0.0..=1.0, 0.3, "How far weeds have taken the bare lots").cosmetic())
-            .knob(Knob::number("dryness", 0.0..=1.0, 0.1, "From watered green to parched").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.6, "How many trees the parks and embankments have").cosmetic())
-            .knob(Knob::number("flowers", 0.0..=1.0, 0.4, "Beds of flowers in the parks").cosmetic())
+        let description =
+            Description::new("city", "Level lots on a 4 m grid, graded embankments, and parks with knolls")
+                .land(5.0..=120.0)
+                .climate(0.2..=0.85)
+                .climb(4.0)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(7.0..=30.0)
+                        .moisture(0.3..=0.75)
+                        .slope(0.0..=0.06)
+                        .wetness(0.0..=0.6),
+                )
+                .landform(Landform::Plain)
+                .transition(24.0)
+                .reach(24.0, 18.0)
+                .knob(Knob::number("lot_size", 28.0..=56.0, 32.0, "Usual width of a lot with its embankment").unit("m"))
+                .knob(Knob::whole("embankment", 1..=3, 1, "Width of the bank between two lots, in modules of 4 m"))
+                .knob(Knob::whole("steps", 1..=4, 1, "Levels to each 4 m of height; 1 keeps lots on the module"))
+                .knob(Knob::number("district_height", 0.0..=10.0, 5.0, "How far districts are built up").unit("m"))
+                .knob(Knob::number("stagger", 0.0..=1.0, 0.35, "How much neighbouring lots differ in level"))
+                .knob(Knob::number("earthwork_depth", 4.0..=14.0, 8.0, "The most cut or fill for a lot").unit("m"))
+                .knob(Knob::number("parks", 0.0..=1.0, 0.17, "The share of the plots that are parks"))
+                .knob(Knob::number("knoll_height", 0.0..=9.0, 5.5, "Height of the knolls in the parks").unit("m"))
+                .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Hummocks in the ground that is not graded"))
+                .knob(Knob::number("lawns", 0.0..=1.0, 0.3, "The share of the lots that are grassed").cosmetic())
+                .knob(Knob::number("weeds", 0.0..=1.0, 0.3, "How far weeds have taken the bare lots").cosmetic())
+                .knob(Knob::number("dryness", 0.0..=1.0, 0.1, "From watered green to parched").cosmetic())
+                .knob(Knob::number("trees", 0.0..=1.0, 0.6, "How many trees the parks and embankments have").cosmetic())
+                .knob(Knob::number("flowers", 0.0..=1.0, 0.4, "Beds of flowers in the parks").cosmetic());
+        materials::declared(description, &[materials::steppe, materials::meadow, materials::lawn, materials::cobbles])
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -99,14 +102,16 @@ impl Kit for City {
         };
         let paint = paint
             .tint(green(0x80ac4c, 0xb0b058), ground.feature("knolls").ramp(0.3, 4.0) * 0.8)
+            .swap("meadow", beds.clone())
             .tint(rgb(0xf0d868), beds * 0.3)
             .tint(green(0x4f8239, 0x8c8446), cover.ramp(0.0, 0.3) * 0.85)
             .over(Surface::Rock, rgb(0x8f8c80), (slope + &grain * 0.1).ramp(1.25, 1.6) * cover.ramp(0.0, 0.1))
-            .over(Surface::Grass, green(0x84ab54, 0xbfb66a), level.clone())
+            .over("lawn", green(0x84ab54, 0xbfb66a), level.clone())
             .tint(green(0xa0c464, 0xd2c880), level * (mown * 0.35 + &shade * 0.5))
             .over(Surface::Dirt, rgb(0xb59a70), bare.clone())
             .over(Surface::Sand, rgb(0xd2c298), from(0.3))
             .over(Surface::Gravel, rgb(0xb4b0a2), from(0.62))
+            .swap("cobbles", from(0.75))
             .tint(rgb(0x8a7c64), bare * (shade * 0.3 - &patches * 0.2))
             .over(Surface::Grass, green(0x8aa054, 0xb0a464), weeds * 0.6)
             .banks(ground, rgb(0x857a58), 2.0)

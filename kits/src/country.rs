@@ -1,6 +1,7 @@
 //! What the climate of contract 2 puts on wild land: turf, woods, bare rock and snow.
 //!
 //! All kits paint from this one palette and these patterns, so that a wood or a snowfield runs on from one into the next.
+//! A kit declares the materials of what it uses: steppe for turf, scree for heights, and ripples too for the sea floor.
 
 use seamkit_contract::prelude::*;
 
@@ -55,6 +56,12 @@ impl<'a, 'b> Country<'a, 'b> {
             .tint(rgb(0xb89c5e), parched)
             .over(Surface::Dirt, rgb(0xb89e76), damp.ramp(0.24, 0.02))
             .tint(rgb(0x83855a), tundra)
+            .swap("steppe", damp.ramp(0.46, 0.3))
+    }
+
+    /// Makes meadows of about `flowers` (0 to 1) of the grass.
+    pub(crate) fn meadows(&self, paint: Paint, flowers: f32) -> Paint {
+        paint.swap("meadow", self.patches.map(|patch| ramp(1.8 * flowers - patch, 0.5, 0.9) * ramp(flowers, 0.0, 0.1)))
     }
 
     /// From 0 to 1, where the ground is too steep for soil. Ridges are barer than hollows, and so is cold or dry land.
@@ -104,7 +111,7 @@ impl<'a, 'b> Country<'a, 'b> {
                 })
             })
         });
-        paint.over(Surface::Gravel, colour, self.frayed(stony))
+        paint.over("scree", colour, self.frayed(stony))
     }
 
     /// A soft mask, with its edge made crisp and ragged.
@@ -119,6 +126,11 @@ impl<'a, 'b> Country<'a, 'b> {
     pub(crate) fn heights(&self, paint: Paint) -> Paint {
         snowed(self.ground, self.rock(self.scree(paint, rgb(0x8f8a7e), 0.5), GRANITE, self.cliffs()))
     }
+}
+
+/// Lays the floor of a wood through a mask.
+pub(crate) fn wood_floor(paint: Paint, woods: Field) -> Paint {
+    paint.swap("woodland", woods.ramp(0.2, 0.7)).tint(SHADE, woods)
 }
 
 /// Lays snow, last of all, where there is a climate to say where. It lies lower in gullies and slides off the steepest
@@ -269,7 +281,7 @@ pub(crate) fn sea_floor(ground: &Ground) -> Paint {
         let country = Country::new(ground);
         country.heights(country.turf(0.0).beach(ground))
     };
-    paint.over(Surface::Sand, sand, 1.0 - dry).tint(rgb(0xa8a47e), beyond(3.0, 40.0)).over(
+    paint.over("ripples", sand, 1.0 - dry).tint(rgb(0xa8a47e), beyond(3.0, 40.0)).over(
         Surface::Dirt,
         rgb(0x6c726c),
         beyond(30.0, 200.0),

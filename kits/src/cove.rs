@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country::{self, Country};
+use crate::materials;
 
 /// A coast of sandy coves between cliffed headlands, with sea stacks and sand bars off the shore.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,24 +11,28 @@ pub struct Cove;
 
 impl Kit for Cove {
     fn describe(&self) -> Description {
-        Description::new("cove", "Sandy coves between cliffed headlands, with sea stacks and sand bars")
-            .shore(-6.0..=9.0)
-            .climb(4.0)
-            .biome(Biome::new().elevation(-10.0..=150.0).coast_distance(-120.0..=160.0))
-            .landform(Landform::Plateau)
-            .transition(100.0)
-            .reach(48.0, 6.0)
-            .knob(Knob::number("cliffs", 0.0..=1.0, 0.5, "How much of the coast is cliff, and not beach"))
-            .knob(Knob::number("cliff_height", 3.0..=20.0, 11.0, "Height of the cliffs and the stacks").unit("m"))
-            .knob(Knob::number("cove_size", 50.0..=200.0, 95.0, "Width of a cove or a headland").unit("m"))
-            .knob(Knob::number("ruggedness", 0.0..=1.0, 0.55, "How deeply the sea has bitten into the cliffs"))
-            .knob(Knob::number("stacks", 0.0..=1.0, 0.4, "How many sea stacks there are"))
-            .knob(Knob::number("skerries", 0.0..=1.0, 0.5, "How many low rocks lie in the surf"))
-            .knob(Knob::number("sand_bars", 0.0..=1.0, 0.55, "How much of the shallows has sand bars"))
-            .knob(Knob::number("dune_height", 0.0..=4.0, 1.8, "Height of the dunes behind the beaches").unit("m"))
-            .knob(Knob::choice("rock", &["granite", "chalk", "sandstone"], "What the cliffs are made of").cosmetic())
-            .knob(Knob::number("heather", 0.0..=1.0, 0.3, "How much of the turf is heather and gorse").cosmetic())
-            .knob(Knob::number("palms", 0.0..=1.0, 0.0, "How many palms stand behind the beaches").cosmetic())
+        let description =
+            Description::new("cove", "Sandy coves between cliffed headlands, with sea stacks and sand bars")
+                .shore(-6.0..=9.0)
+                .climb(4.0)
+                .biome(Biome::new().elevation(-10.0..=150.0).coast_distance(-120.0..=160.0))
+                .landform(Landform::Plateau)
+                .transition(100.0)
+                .reach(48.0, 6.0)
+                .knob(Knob::number("cliffs", 0.0..=1.0, 0.5, "How much of the coast is cliff, and not beach"))
+                .knob(Knob::number("cliff_height", 3.0..=20.0, 11.0, "Height of the cliffs and the stacks").unit("m"))
+                .knob(Knob::number("cove_size", 50.0..=200.0, 95.0, "Width of a cove or a headland").unit("m"))
+                .knob(Knob::number("ruggedness", 0.0..=1.0, 0.55, "How deeply the sea has bitten into the cliffs"))
+                .knob(Knob::number("stacks", 0.0..=1.0, 0.4, "How many sea stacks there are"))
+                .knob(Knob::number("skerries", 0.0..=1.0, 0.5, "How many low rocks lie in the surf"))
+                .knob(Knob::number("sand_bars", 0.0..=1.0, 0.55, "How much of the shallows has sand bars"))
+                .knob(Knob::number("dune_height", 0.0..=4.0, 1.8, "Height of the dunes behind the beaches").unit("m"))
+                .knob(
+                    Knob::choice("rock", &["granite", "chalk", "sandstone"], "What the cliffs are made of").cosmetic(),
+                )
+                .knob(Knob::number("heather", 0.0..=1.0, 0.3, "How much of the turf is heather and gorse").cosmetic())
+                .knob(Knob::number("palms", 0.0..=1.0, 0.0, "How many palms stand behind the beaches").cosmetic());
+        materials::declared(description, &[materials::steppe, materials::heath, materials::dune])
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -140,10 +145,11 @@ impl Kit for Cove {
             ),
         };
         let paint = paint
+            .swap("heath", heath.ramp(0.1, 0.5))
             .tint(rgb(0x4c7038), heath.ramp(0.0, 0.6) * 0.8)
             .tint(rgb(0xa87c94), &heath * grain.ramp(0.1, -0.5) * 0.6)
             .tint(rgb(0xd8c040), heath * grain.ramp(0.3, 0.8) * 0.6)
-            .over(Surface::Sand, rgb(0xe2d4a4), dunes)
+            .over("dune", rgb(0xe2d4a4), dunes)
             .banks(ground, rgb(0xa89c74), 2.0)
             .beach(ground)
             .over(Surface::Rock, light, rock.clone())

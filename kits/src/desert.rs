@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country;
+use crate::materials;
 
 /// A mesa's top is level where the base under it varies by less than this many metres.
 const LEVELLING: f32 = 7.0;
@@ -21,28 +22,37 @@ pub struct Desert;
 
 impl Kit for Desert {
     fn describe(&self) -> Description {
-        Description::new("desert", "Layered mesas and buttes, dunes with slip faces, and flat dry lakes")
-            .land(3.0..=90.0)
-            .climate(0.65..=1.0)
-            .climb(3.5)
-            .biome(
-                Biome::new().elevation(0.0..=16_000.0).temperature(10.0..=100.0).moisture(0.0..=0.25).slope(0.0..=0.25),
-            )
-            .landform(Landform::Plain)
-            .transition(400.0)
-            .reach(54.0, 20.0)
-            .knob(Knob::number("mesas", 0.0..=1.0, 0.7, "How many mesas there are"))
-            .knob(Knob::number("mesa_radius", 36.0..=88.0, 72.0, "Radius of the largest mesas").unit("m"))
-            .knob(Knob::number("mesa_height", 8.0..=34.0, 21.0, "Height of the tallest mesas and buttes").unit("m"))
-            .knob(Knob::whole("tiers", 1..=3, 2, "Cliffs one above another on a mesa"))
-            .knob(Knob::number("buttes", 0.0..=1.0, 0.3, "How many lone buttes there are"))
-            .knob(Knob::number("dunes", 0.0..=1.0, 0.5, "How much of the open ground is dunes"))
-            .knob(Knob::number("dune_height", 1.0..=7.0, 4.5, "Height of a dune; their spacing follows").unit("m"))
-            .knob(Knob::number("bearing", 0.0..=360.0, 115.0, "The way that the slip faces look towards").unit("°"))
-            .knob(Knob::number("dry_lakes", 0.0..=1.0, 0.55, "How many dry lakes there are"))
-            .knob(Knob::number("strata", 0.0..=1.0, 0.7, "Contrast of the bands in the rock").cosmetic())
-            .knob(Knob::number("redness", 0.0..=1.0, 0.7, "From pale sandstone to red").cosmetic())
-            .knob(Knob::number("plants", 0.0..=1.0, 0.4, "How much cactus and scrub grows").cosmetic())
+        let description =
+            Description::new("desert", "Layered mesas and buttes, dunes with slip faces, and flat dry lakes")
+                .land(3.0..=90.0)
+                .climate(0.65..=1.0)
+                .climb(3.5)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(10.0..=100.0)
+                        .moisture(0.0..=0.25)
+                        .slope(0.0..=0.25),
+                )
+                .landform(Landform::Plain)
+                .transition(400.0)
+                .reach(54.0, 20.0)
+                .knob(Knob::number("mesas", 0.0..=1.0, 0.7, "How many mesas there are"))
+                .knob(Knob::number("mesa_radius", 36.0..=88.0, 72.0, "Radius of the largest mesas").unit("m"))
+                .knob(Knob::number("mesa_height", 8.0..=34.0, 21.0, "Height of the tallest mesas and buttes").unit("m"))
+                .knob(Knob::whole("tiers", 1..=3, 2, "Cliffs one above another on a mesa"))
+                .knob(Knob::number("buttes", 0.0..=1.0, 0.3, "How many lone buttes there are"))
+                .knob(Knob::number("dunes", 0.0..=1.0, 0.5, "How much of the open ground is dunes"))
+                .knob(Knob::number("dune_height", 1.0..=7.0, 4.5, "Height of a dune; their spacing follows").unit("m"))
+                .knob(Knob::number("bearing", 0.0..=360.0, 115.0, "The way that the slip faces look towards").unit("°"))
+                .knob(Knob::number("dry_lakes", 0.0..=1.0, 0.55, "How many dry lakes there are"))
+                .knob(Knob::number("strata", 0.0..=1.0, 0.7, "Contrast of the bands in the rock").cosmetic())
+                .knob(Knob::number("redness", 0.0..=1.0, 0.7, "From pale sandstone to red").cosmetic())
+                .knob(Knob::number("plants", 0.0..=1.0, 0.4, "How much cactus and scrub grows").cosmetic());
+        materials::declared(
+            description,
+            &[materials::desert_floor, materials::ripples, materials::scree, materials::sandstone, materials::clay],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -168,28 +178,28 @@ impl Kit for Desert {
         let paint = if has_climate {
             // Rises are paved with dark stones, and the washes between them are pale and have some scrub.
             let stony = ground.smooth(|it| (it.moisture() - country::damp(it)).ramp(-0.06, 0.14) * 0.8);
-            Paint::new(Surface::Sand, stone(0xc8b088, 0xc89e70))
+            Paint::new("desert_floor", stone(0xc8b088, 0xc89e70))
                 .over(
                     Surface::Gravel,
                     stone(0xa08a6c, 0x9c7050),
                     stony.zip(&patches, |stony, patch| stony * (1.0 + 0.3 * patch)),
                 )
                 .tint(rgb(0x9c9864), ground.smooth(|it| country::damp_if_arid(it).ramp(0.2, 0.55) * 0.6))
-                .over(Surface::Sand, stone(0xe0c694, 0xe0b078), sand_seas(ground, knobs.number("dunes")).ramp(0.1, 0.7))
+                .over("ripples", stone(0xe0c694, 0xe0b078), sand_seas(ground, knobs.number("dunes")).ramp(0.1, 0.7))
         } else {
-            Paint::new(Surface::Sand, stone(0xdfc08c, 0xdca066))
+            Paint::new("desert_floor", stone(0xdfc08c, 0xdca066))
                 .over(Surface::Gravel, stone(0xbfa27a, 0xbd7c50), patches.ramp(0.0, 0.6) * 0.7)
-                .over(Surface::Sand, stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6))
+                .over("ripples", stone(0xf0d49a, 0xf0b872), sandy.ramp(0.1, 0.6))
         };
         let paint = paint
             .tint(stone(0xd0a468, 0xcf8346), sandy * slope.ramp(0.3, 0.6) * 0.8)
-            .over(Surface::Gravel, stone(0xbb966a, 0xb8643e), rock.ramp(0.2, 2.5))
-            .over(Surface::Rock, stone(0xd6b888, 0xd58f5c), rock.ramp(5.0, 8.0) * slope.ramp(0.5, 0.15))
+            .over("scree", stone(0xbb966a, 0xb8643e), rock.ramp(0.2, 2.5))
+            .over("sandstone", stone(0xd6b888, 0xd58f5c), rock.ramp(5.0, 8.0) * slope.ramp(0.5, 0.15))
             .tint(rgb(0x8c7c58), scrub)
-            .over(Surface::Rock, stone(0xb99262, 0xb04f30), cliff.clone())
+            .over("sandstone", stone(0xb99262, 0xb04f30), cliff.clone())
             .tint(stone(0xf0e0bc, 0xecb98a), &beds * 0.65)
             .tint(stone(0x84603e, 0x7a3122), beds * -0.65)
-            .over(Surface::Dirt, rgb(0xecdabb), pan)
+            .over("clay", rgb(0xecdabb), pan)
             .tint(rgb(0xc2ac8c), cracks)
             .over(
                 Surface::Grass,

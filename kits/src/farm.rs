@@ -2,7 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country, SHADE};
+use crate::country::{self, Country};
+use crate::materials;
 
 /// Metres from one furrow to the next: wide enough to show at a pitch of 2 m.
 const FURROW: f32 = 5.0;
@@ -20,35 +21,50 @@ pub struct Farm;
 
 impl Kit for Farm {
     fn describe(&self) -> Description {
-        Description::new("farm", "A patchwork of fields, with hedge banks, ditches and level yards on a 1 m grid")
-            .land(3.0..=110.0)
-            .climate(0.2..=0.75)
-            .climb(3.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(8.0..=26.0)
-                    .moisture(0.38..=0.72)
-                    .slope(0.0..=0.1)
-                    .wetness(0.0..=0.8),
-            )
-            .landform(Landform::Plain)
-            .transition(40.0)
-            .reach(11.0, 11.0)
-            .knob(Knob::number("field_size", 30.0..=100.0, 42.0, "Usual width of a field").unit("m"))
-            .knob(Knob::number("crookedness", 0.0..=1.0, 0.6, "From surveyed rectangles to old, crooked fields"))
-            .knob(Knob::number("bearing", 0.0..=90.0, 24.0, "How far the fields are turned from the axes").unit("°"))
-            .knob(Knob::number("hill_height", 0.0..=6.0, 3.0, "Height of the swells under the fields").unit("m"))
-            .knob(Knob::number("hedges", 0.0..=1.0, 0.85, "The share of the borders that have a hedge"))
-            .knob(Knob::number("bank_height", 0.0..=2.0, 1.0, "Height of the banks under the hedges").unit("m"))
-            .knob(Knob::number("ditches", 0.0..=1.0, 0.3, "The share of the fields that have a ditch round them"))
-            .knob(Knob::number("ditch_depth", 0.3..=2.0, 0.8, "Depth of the ditches").unit("m"))
-            .knob(Knob::number("arable", 0.0..=1.0, 0.66, "The share of the fields that are tilled"))
-            .knob(Knob::number("furrow_depth", 0.0..=0.5, 0.2, "Depth of the furrows").unit("m"))
-            .knob(Knob::number("yards", 0.0..=1.0, 0.5, "How many of the pastures have a level yard"))
-            .knob(Knob::number("ripeness", 0.0..=1.0, 0.75, "From spring green to harvest gold").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.5, "Trees in the hedges and the copses").cosmetic())
-            .knob(Knob::number("flowers", 0.0..=1.0, 0.35, "Flowers in the pastures").cosmetic())
+        let description =
+            Description::new("farm", "A patchwork of fields, with hedge banks, ditches and level yards on a 1 m grid")
+                .land(3.0..=110.0)
+                .climate(0.2..=0.75)
+                .climb(3.0)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(8.0..=26.0)
+                        .moisture(0.38..=0.72)
+                        .slope(0.0..=0.1)
+                        .wetness(0.0..=0.8),
+                )
+                .landform(Landform::Plain)
+                .transition(40.0)
+                .reach(11.0, 11.0)
+                .knob(Knob::number("field_size", 30.0..=100.0, 42.0, "Usual width of a field").unit("m"))
+                .knob(Knob::number("crookedness", 0.0..=1.0, 0.6, "From surveyed rectangles to old, crooked fields"))
+                .knob(
+                    Knob::number("bearing", 0.0..=90.0, 24.0, "How far the fields are turned from the axes").unit("°"),
+                )
+                .knob(Knob::number("hill_height", 0.0..=6.0, 3.0, "Height of the swells under the fields").unit("m"))
+                .knob(Knob::number("hedges", 0.0..=1.0, 0.85, "The share of the borders that have a hedge"))
+                .knob(Knob::number("bank_height", 0.0..=2.0, 1.0, "Height of the banks under the hedges").unit("m"))
+                .knob(Knob::number("ditches", 0.0..=1.0, 0.3, "The share of the fields that have a ditch round them"))
+                .knob(Knob::number("ditch_depth", 0.3..=2.0, 0.8, "Depth of the ditches").unit("m"))
+                .knob(Knob::number("arable", 0.0..=1.0, 0.66, "The share of the fields that are tilled"))
+                .knob(Knob::number("furrow_depth", 0.0..=0.5, 0.2, "Depth of the furrows").unit("m"))
+                .knob(Knob::number("yards", 0.0..=1.0, 0.5, "How many of the pastures have a level yard"))
+                .knob(Knob::number("ripeness", 0.0..=1.0, 0.75, "From spring green to harvest gold").cosmetic())
+                .knob(Knob::number("trees", 0.0..=1.0, 0.5, "Trees in the hedges and the copses").cosmetic())
+                .knob(Knob::number("flowers", 0.0..=1.0, 0.35, "Flowers in the pastures").cosmetic());
+        materials::declared(
+            description,
+            &[
+                materials::steppe,
+                materials::scree,
+                materials::meadow,
+                materials::woodland,
+                materials::ploughland,
+                materials::greens,
+                materials::wheat,
+            ],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -118,26 +134,28 @@ impl Kit for Farm {
         });
         let dust = tilled.zip3(&shade, &patches, |tilled, shade, patch| tilled * (0.5 * shade + 0.12 * patch));
         let paint = match &country {
-            Some(country) => country
-                .turf(0.04)
-                .tint(SHADE, woods(ground) * 0.85)
-                .tint(rgb(0x96a45a), &shade * 1.2)
-                .tint(rgb(0x4c743c), shade * -1.2)
-                .over(Surface::Dirt, rgb(0x866c4c), tilled.clone())
-                .over(Surface::Grass, ripe(0x6c9848, 0x5e8440), crop(0.18))
-                .tint(ripe(0x88a854, 0xbea85e), crop(0.45))
-                .tint(ripe(0x9cb46c, 0xc8bc88), crop(0.75))
-                .tint(ripe(0xa0b44c, 0xbcb44c), crop(0.95))
-                .tint(rgb(0x58432a), troughs)
-                .tint(rgb(0x8c7c48), dust)
-                // Whole districts are under grass, or ripe together.
-                .tint(rgb(0x6c8c44), district(ground, -1.0) * &tilled)
-                .tint(ripe(0x8ca458, 0xb4a462), district(ground, 1.0) * &tilled),
+            Some(country) => {
+                country::wood_floor(country.meadows(country.turf(0.04), knobs.number("flowers")), woods(ground) * 0.85)
+                    .tint(rgb(0x96a45a), &shade * 1.2)
+                    .tint(rgb(0x4c743c), shade * -1.2)
+                    .over("ploughland", rgb(0x866c4c), tilled.clone())
+                    .over("greens", ripe(0x6c9848, 0x5e8440), crop(0.18))
+                    .swap("wheat", crop(0.45))
+                    .tint(ripe(0x88a854, 0xbea85e), crop(0.45))
+                    .tint(ripe(0x9cb46c, 0xc8bc88), crop(0.75))
+                    .tint(ripe(0xa0b44c, 0xbcb44c), crop(0.95))
+                    .tint(rgb(0x58432a), troughs)
+                    .tint(rgb(0x8c7c48), dust)
+                    // Whole districts are under grass, or ripe together.
+                    .tint(rgb(0x6c8c44), district(ground, -1.0) * &tilled)
+                    .tint(ripe(0x8ca458, 0xb4a462), district(ground, 1.0) * &tilled)
+            }
             None => Paint::new(Surface::Grass, rgb(0x6c9c44))
                 .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
                 .tint(rgb(0x478040), shade * -1.3)
-                .over(Surface::Dirt, rgb(0x8d6844), tilled.clone())
-                .over(Surface::Grass, ripe(0x74b048, 0x5f9a3c), crop(0.22))
+                .over("ploughland", rgb(0x8d6844), tilled.clone())
+                .over("greens", ripe(0x74b048, 0x5f9a3c), crop(0.22))
+                .swap("wheat", crop(0.4))
                 .tint(ripe(0x94bc58, 0xe6bc54), crop(0.4))
                 .tint(ripe(0xaccb74, 0xe8d698), crop(0.72))
                 .tint(ripe(0xb4cc48, 0xe0cc48), crop(0.92))

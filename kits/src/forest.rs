@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country::{self, Country, GRANITE, SHADE};
+use crate::materials;
 
 /// Wooded hills: hillocks, fields of boulders, rock outcrops and grassy glades.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,46 +11,59 @@ pub struct Forest;
 
 impl Kit for Forest {
     fn describe(&self) -> Description {
-        Description::new("forest", "Wooded hills with boulder fields, rock outcrops and grassy glades")
-            .land(3.0..=400.0)
-            .climate(0.0..=0.6)
-            .climb(12.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(TREE_LINE..=40.0)
-                    .moisture(0.45..=1.0)
-                    .wetness(0.0..=0.85),
-            )
-            .transition(160.0)
-            .reach(28.0, 10.0)
-            .knob(Knob::number("hillock_height", 0.0..=8.0, 5.0, "Height of the hillocks").unit("m"))
-            .knob(Knob::number("hillock_size", 18.0..=80.0, 36.0, "Width of a hillock").unit("m"))
-            .knob(Knob::number("boulders", 0.0..=1.0, 0.35, "How much of the ground is boulder field"))
-            .knob(Knob::number("boulder_radius", 1.2..=4.0, 2.4, "Radius of the largest boulders").unit("m"))
-            .knob(Knob::number("outcrops", 0.0..=1.0, 0.45, "How many rock outcrops there are"))
-            .knob(Knob::number("outcrop_height", 2.0..=12.0, 7.0, "Height of the tallest outcrops").unit("m"))
-            .knob(Knob::number("glades", 0.0..=1.0, 0.3, "How much of the ground is calm, grassy glade"))
-            .knob(Knob::number("glade_size", 25.0..=120.0, 60.0, "Width of a glade").unit("m"))
-            .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Hummocks and hollows in the forest floor"))
-            .knob(
-                Knob::number("bank_height", 0.0..=2.5, 1.0, "Height of the cut banks along rivers and lakes").unit("m"),
-            )
-            .knob(
-                Knob::number("tree_line", 60.0..=6000.0, 190.0, "Altitude at which the trees end, in contract 1")
-                    .unit("m"),
-            )
-            .knob(
-                Knob::number("snow_line", 0.0..=9000.0, 250.0, "Altitude from which snow lies, in contract 1")
-                    .unit("m")
-                    .cosmetic(),
-            )
-            .knob(Knob::number("trees", 0.0..=1.0, 0.8, "How thickly the trees stand").cosmetic())
-            .knob(Knob::number("conifers", 0.0..=1.0, 0.6, "The share of the woods that is conifers").cosmetic())
-            .knob(Knob::number("moss", 0.0..=1.0, 0.45, "How far moss covers the rock").cosmetic())
-            .knob(Knob::number("litter", 0.0..=1.0, 0.35, "How much of the floor is fallen leaves").cosmetic())
-            .knob(Knob::number("autumn", 0.0..=1.0, 0.0, "From summer green to autumn gold").cosmetic())
-            .knob(Knob::number("flowers", 0.0..=1.0, 0.3, "Drifts of flowers in the glades").cosmetic())
+        let description =
+            Description::new("forest", "Wooded hills with boulder fields, rock outcrops and grassy glades")
+                .land(3.0..=400.0)
+                .climate(0.0..=0.6)
+                .climb(12.0)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(TREE_LINE..=40.0)
+                        .moisture(0.45..=1.0)
+                        .wetness(0.0..=0.85),
+                )
+                .transition(160.0)
+                .reach(28.0, 10.0)
+                .knob(Knob::number("hillock_height", 0.0..=8.0, 5.0, "Height of the hillocks").unit("m"))
+                .knob(Knob::number("hillock_size", 18.0..=80.0, 36.0, "Width of a hillock").unit("m"))
+                .knob(Knob::number("boulders", 0.0..=1.0, 0.35, "How much of the ground is boulder field"))
+                .knob(Knob::number("boulder_radius", 1.2..=4.0, 2.4, "Radius of the largest boulders").unit("m"))
+                .knob(Knob::number("outcrops", 0.0..=1.0, 0.45, "How many rock outcrops there are"))
+                .knob(Knob::number("outcrop_height", 2.0..=12.0, 7.0, "Height of the tallest outcrops").unit("m"))
+                .knob(Knob::number("glades", 0.0..=1.0, 0.3, "How much of the ground is calm, grassy glade"))
+                .knob(Knob::number("glade_size", 25.0..=120.0, 60.0, "Width of a glade").unit("m"))
+                .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Hummocks and hollows in the forest floor"))
+                .knob(
+                    Knob::number("bank_height", 0.0..=2.5, 1.0, "Height of the cut banks along rivers and lakes")
+                        .unit("m"),
+                )
+                .knob(
+                    Knob::number("tree_line", 60.0..=6000.0, 190.0, "Altitude at which the trees end, in contract 1")
+                        .unit("m"),
+                )
+                .knob(
+                    Knob::number("snow_line", 0.0..=9000.0, 250.0, "Altitude from which snow lies, in contract 1")
+                        .unit("m")
+                        .cosmetic(),
+                )
+                .knob(Knob::number("trees", 0.0..=1.0, 0.8, "How thickly the trees stand").cosmetic())
+                .knob(Knob::number("conifers", 0.0..=1.0, 0.6, "The share of the woods that is conifers").cosmetic())
+                .knob(Knob::number("moss", 0.0..=1.0, 0.45, "How far moss covers the rock").cosmetic())
+                .knob(Knob::number("litter", 0.0..=1.0, 0.35, "How much of the floor is fallen leaves").cosmetic())
+                .knob(Knob::number("autumn", 0.0..=1.0, 0.0, "From summer green to autumn gold").cosmetic())
+                .knob(Knob::number("flowers", 0.0..=1.0, 0.3, "Drifts of flowers in the glades").cosmetic());
+        materials::declared(
+            description,
+            &[
+                materials::steppe,
+                materials::scree,
+                materials::meadow,
+                materials::woodland,
+                materials::litter,
+                materials::moss,
+            ],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -114,10 +128,10 @@ impl Kit for Forest {
         let knolls = hillocks.zip(&patches, |hill, patch| 0.8 * ramp(hill + 2.0 * patch, 0.0, 4.5));
         // Leaves gather in the hollows.
         let leaves = patches.zip3(&grain, hillocks, |patch, grain, hill| 0.7 * patch + 0.3 * grain - 0.1 * hill);
-        let mut paint = Paint::new(Surface::Grass, season(0x437434, 0x857a2c))
+        let mut paint = Paint::new("woodland", season(0x437434, 0x857a2c))
             .tint(season(0x2a552f, 0x6b5526), hillocks.map(|hill| 0.8 * ramp(hill, 0.5, -2.5)))
             .tint(season(0x6f9640, 0xb89a3a), knolls)
-            .over(Surface::Dirt, season(0x5e5a31, 0xa5562a), leaves.cover(0.8 * litter, 0.8) * 0.7);
+            .over("litter", season(0x5e5a31, 0xa5562a), leaves.cover(0.8 * litter, 0.8) * 0.7);
 
         // The feature is 0 outside the block, and a glade should carry on into the blend.
         let glade = Glades::of(knobs).mask(ground);
@@ -126,8 +140,12 @@ impl Kit for Forest {
                 0.7 * bloom * ramp(patch, 0.0, -0.4) * ramp(glade, 0.6, 1.0)
             });
             let grass = glade.zip(&patches, |glade, patch| glade * (0.75 + 0.3 * patch));
-            paint =
-                paint.over(Surface::Grass, season(0x7ea64b, 0xc0ab52), grass).tint(season(0xf2e270, 0xe8763a), blooms);
+            let drifts = glade
+                .zip(&patches, |glade, patch| glade * ramp(1.8 * flowers - patch, 0.5, 0.9) * ramp(flowers, 0.0, 0.1));
+            paint = paint
+                .over(Surface::Grass, season(0x7ea64b, 0xc0ab52), grass)
+                .swap("meadow", drifts)
+                .tint(season(0xf2e270, 0xe8763a), blooms);
         }
         let waterside = ground.water_distance().ramp(15.0, 3.0);
         if !waterside.is_zero() {
@@ -146,7 +164,7 @@ impl Kit for Forest {
             .beach(ground)
             .over(Surface::Rock, rgb(0x9c9a90), rock)
             .tint(rgb(0x6a6965), shade)
-            .over(Surface::Grass, season(0x5d8539, 0x8d8a38), moss);
+            .over("moss", season(0x5d8539, 0x8d8a38), moss);
         paint_heights(paint, knobs, ground, &patches).mottled(ground, 0.16)
     }
 
@@ -218,16 +236,17 @@ fn paint_country(knobs: &Knobs, ground: &Ground, country: &Country) -> Paint {
     });
     let cut = ground.feature("banks").ramp(0.05, 0.3).times(|| ground.slope().ramp(0.35, 0.7));
     let paint = country
-        .turf(0.05)
+        .meadows(country.turf(0.05), flowers)
+        .swap("woodland", glade.ramp(0.8, 0.3))
         .tint(rgb(0xb09c48), ground.constant(0.55 * autumn))
         .tint(rgb(0xc4bc58), blooms)
         .tint(SHADE.mix(rgb(0x76602a), autumn), glade.map(|glade| 0.9 * (1.0 - glade)))
-        .over(Surface::Dirt, rgb(0x4e4c2c).mix(rgb(0xa5562a), autumn), leaves)
+        .over("litter", rgb(0x4e4c2c).mix(rgb(0xa5562a), autumn), leaves)
         .over(Surface::Dirt, rgb(0x6e5638), cut)
         .banks(ground, rgb(0x77704c), 2.6)
         .beach(ground);
     let paint = country.rock(country.scree(paint, rgb(0x8f8a7e), 0.5), GRANITE, country.cliffs().max(&outcrops));
-    country::snowed(ground, paint.over(Surface::Grass, rgb(0x557638), mossy).mottled(ground, 0.14))
+    country::snowed(ground, paint.over("moss", rgb(0x557638), mossy).mottled(ground, 0.14))
 }
 
 /// Scree above the trees in contract 1, and snow above that. Steep faces stay bare, and the wind strips patches.
@@ -246,7 +265,7 @@ fn paint_heights(paint: Paint, knobs: &Knobs, ground: &Ground, patches: &Field) 
         let steepest = 0.85 * ramp(up, snow_line - 30.0, snow_line + 90.0);
         ramp(steepest - slope + 0.3 * patch * steepest, 0.05, 0.25)
     });
-    paint.over(Surface::Gravel, rgb(0x8b8676), scree).over(Surface::Snow, rgb(0xe9eef4), snow)
+    paint.over("scree", rgb(0x8b8676), scree).over(Surface::Snow, rgb(0xe9eef4), snow)
 }
 
 /// Where the glades are. Features and paint share the noise by its name.

@@ -2,7 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country, GRANITE, SHADE};
+use crate::country::{self, Country, GRANITE};
+use crate::materials;
 
 /// Open plains that are steppe, prairie or savanna as the climate has it, with woods along the valleys.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,31 +11,35 @@ pub struct Grassland;
 
 impl Kit for Grassland {
     fn describe(&self) -> Description {
-        Description::new("grassland", "Steppe, prairie or savanna by the climate, with draws, kopjes and valley woods")
-            .contract(Contract::Two)
-            .land(3.0..=900.0)
-            .climate(0.3..=0.85)
-            .climb(2.5)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(TREE_LINE..=100.0)
-                    .moisture(0.2..=0.55)
-                    .slope(0.0..=0.4)
-                    .wetness(0.0..=0.85),
-            )
-            .landform(Landform::Plain)
-            .transition(300.0)
-            .reach(26.0, 14.0)
-            .knob(Knob::number("swell_height", 0.0..=6.0, 3.4, "Height of the long swells").unit("m"))
-            .knob(Knob::number("swell_size", 50.0..=200.0, 72.0, "Width of a swell").unit("m"))
-            .knob(Knob::number("draw_depth", 0.0..=4.0, 2.0, "Depth of the draws down the slopes").unit("m"))
-            .knob(Knob::number("kopjes", 0.0..=1.0, 0.5, "How many heaps of bare rock there are"))
-            .knob(Knob::number("kopje_height", 3.0..=12.0, 7.0, "Height of the tallest heaps").unit("m"))
-            .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Tussocks and low mounds"))
-            .knob(Knob::number("dryness", 0.0..=1.0, 0.5, "From the rains to the end of the dry season").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.5, "Lone trees, and woods in the valleys").cosmetic())
-            .knob(Knob::number("flowers", 0.0..=1.0, 0.35, "Drifts of flowers in the damper grass").cosmetic())
+        let description = Description::new(
+            "grassland",
+            "Steppe, prairie or savanna by the climate, with draws, kopjes and valley woods",
+        )
+        .contract(Contract::Two)
+        .land(3.0..=900.0)
+        .climate(0.3..=0.85)
+        .climb(2.5)
+        .biome(
+            Biome::new()
+                .elevation(0.0..=16_000.0)
+                .temperature(TREE_LINE..=100.0)
+                .moisture(0.2..=0.55)
+                .slope(0.0..=0.4)
+                .wetness(0.0..=0.85),
+        )
+        .landform(Landform::Plain)
+        .transition(300.0)
+        .reach(26.0, 14.0)
+        .knob(Knob::number("swell_height", 0.0..=6.0, 3.4, "Height of the long swells").unit("m"))
+        .knob(Knob::number("swell_size", 50.0..=200.0, 72.0, "Width of a swell").unit("m"))
+        .knob(Knob::number("draw_depth", 0.0..=4.0, 2.0, "Depth of the draws down the slopes").unit("m"))
+        .knob(Knob::number("kopjes", 0.0..=1.0, 0.5, "How many heaps of bare rock there are"))
+        .knob(Knob::number("kopje_height", 3.0..=12.0, 7.0, "Height of the tallest heaps").unit("m"))
+        .knob(Knob::number("roughness", 0.0..=1.0, 0.4, "Tussocks and low mounds"))
+        .knob(Knob::number("dryness", 0.0..=1.0, 0.5, "From the rains to the end of the dry season").cosmetic())
+        .knob(Knob::number("trees", 0.0..=1.0, 0.5, "Lone trees, and woods in the valleys").cosmetic())
+        .knob(Knob::number("flowers", 0.0..=1.0, 0.35, "Drifts of flowers in the damper grass").cosmetic());
+        materials::declared(description, &[materials::steppe, materials::scree, materials::meadow, materials::woodland])
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -87,8 +92,9 @@ impl Kit for Grassland {
             .turf(0.24 * (0.5 - dryness))
             .tint(rgb(0xb6ac70), lie.map(|lie| 0.55 * ramp(lie, -0.1, 0.8)))
             .tint(rgb(0x5c7a3e), lie.map(|lie| 0.65 * ramp(lie, 0.1, -0.8)))
-            .tint(rgb(0xc4b850), blooms)
-            .tint(SHADE, country::woods(ground, wooded(trees)) * (0.85 * ramp(trees, 0.0, 0.4)))
+            .swap("meadow", blooms.ramp(0.02, 0.1))
+            .tint(rgb(0xc4b850), blooms);
+        let paint = country::wood_floor(paint, country::woods(ground, wooded(trees)) * (0.85 * ramp(trees, 0.0, 0.4)))
             .banks(ground, rgb(0x86784e), 2.2)
             .beach(ground);
         let rock = country.cliffs().zip(ground.feature("kopjes"), |cliff, heap| math::max(cliff, ramp(heap, 0.7, 1.5)));

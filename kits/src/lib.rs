@@ -9,6 +9,7 @@ mod desert;
 mod farm;
 mod forest;
 mod grassland;
+mod materials;
 mod medieval;
 mod moon;
 mod reef;

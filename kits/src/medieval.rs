@@ -3,7 +3,8 @@
 use seamkit_contract::CellFields;
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country, SHADE};
+use crate::country::{self, Country};
+use crate::materials;
 
 /// A motte's top and its bailey lie on this grid, in metres.
 const MODULE: f32 = 2.0;
@@ -22,36 +23,47 @@ pub struct Medieval;
 
 impl Kit for Medieval {
     fn describe(&self) -> Description {
-        Description::new("medieval", "Moor and downs with granite tors, ridge and furrow, and mottes in their ditches")
-            .land(8.0..=160.0)
-            .climate(0.0..=0.55)
-            .climb(5.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(TREE_LINE..=13.0)
-                    .moisture(0.42..=1.0)
-                    .slope(0.0..=0.25),
-            )
-            .transition(140.0)
-            .reach(REACH[0], REACH[1])
-            .knob(Knob::number("hill_height", 0.0..=8.0, 4.0, "Height of the rolling downs").unit("m"))
-            .knob(Knob::number("moor", 0.0..=1.0, 0.45, "How much of the ground is rough moor"))
-            .knob(Knob::number("tors", 0.0..=1.0, 0.6, "How many tors there are"))
-            .knob(Knob::number("tor_height", 3.0..=10.0, 6.0, "Height of the tallest stacks of rock").unit("m"))
-            .knob(Knob::number("mottes", 0.0..=1.0, 0.5, "How many mottes there are"))
-            .knob(Knob::whole("motte_steps", 2..=6, 5, "Height of the largest mottes, in steps of 2 m"))
-            .knob(Knob::whole("motte_top", 2..=4, 3, "Half the width of the largest top, in modules of 2 m"))
-            .knob(Knob::number("rampart_height", 0.0..=2.5, 1.5, "Height of the bank round a bailey").unit("m"))
-            .knob(Knob::number("moat_depth", 0.0..=2.0, 1.0, "Depth of the water in a ditch; 0 is dry").unit("m"))
-            .knob(Knob::number("arable", 0.0..=1.0, 0.7, "How much of the downs is ploughed"))
-            .knob(Knob::number("strip_width", 4.0..=10.0, 6.0, "From one furrow to the next").unit("m"))
-            .knob(Knob::number("ridge_height", 0.0..=1.2, 0.6, "Height of a ridge above its furrows").unit("m"))
-            .knob(Knob::number("bearing", 0.0..=90.0, 25.0, "The way that the strips run").unit("°"))
-            .knob(Knob::number("heather", 0.0..=1.0, 0.55, "How much of the moor is heather").cosmetic())
-            .knob(Knob::number("bracken", 0.0..=1.0, 0.45, "How far bracken spreads").cosmetic())
-            .knob(Knob::number("crops", 0.0..=1.0, 0.7, "From strips under grass to corn and ploughland").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.5, "How many copses and hedges there are").cosmetic())
+        let description = Description::new(
+            "medieval",
+            "Moor and downs with granite tors, ridge and furrow, and mottes in their ditches",
+        )
+        .land(8.0..=160.0)
+        .climate(0.0..=0.55)
+        .climb(5.0)
+        .biome(
+            Biome::new().elevation(0.0..=16_000.0).temperature(TREE_LINE..=13.0).moisture(0.42..=1.0).slope(0.0..=0.25),
+        )
+        .transition(140.0)
+        .reach(REACH[0], REACH[1])
+        .knob(Knob::number("hill_height", 0.0..=8.0, 4.0, "Height of the rolling downs").unit("m"))
+        .knob(Knob::number("moor", 0.0..=1.0, 0.45, "How much of the ground is rough moor"))
+        .knob(Knob::number("tors", 0.0..=1.0, 0.6, "How many tors there are"))
+        .knob(Knob::number("tor_height", 3.0..=10.0, 6.0, "Height of the tallest stacks of rock").unit("m"))
+        .knob(Knob::number("mottes", 0.0..=1.0, 0.5, "How many mottes there are"))
+        .knob(Knob::whole("motte_steps", 2..=6, 5, "Height of the largest mottes, in steps of 2 m"))
+        .knob(Knob::whole("motte_top", 2..=4, 3, "Half the width of the largest top, in modules of 2 m"))
+        .knob(Knob::number("rampart_height", 0.0..=2.5, 1.5, "Height of the bank round a bailey").unit("m"))
+        .knob(Knob::number("moat_depth", 0.0..=2.0, 1.0, "Depth of the water in a ditch; 0 is dry").unit("m"))
+        .knob(Knob::number("arable", 0.0..=1.0, 0.7, "How much of the downs is ploughed"))
+        .knob(Knob::number("strip_width", 4.0..=10.0, 6.0, "From one furrow to the next").unit("m"))
+        .knob(Knob::number("ridge_height", 0.0..=1.2, 0.6, "Height of a ridge above its furrows").unit("m"))
+        .knob(Knob::number("bearing", 0.0..=90.0, 25.0, "The way that the strips run").unit("°"))
+        .knob(Knob::number("heather", 0.0..=1.0, 0.55, "How much of the moor is heather").cosmetic())
+        .knob(Knob::number("bracken", 0.0..=1.0, 0.45, "How far bracken spreads").cosmetic())
+        .knob(Knob::number("crops", 0.0..=1.0, 0.7, "From strips under grass to corn and ploughland").cosmetic())
+        .knob(Knob::number("trees", 0.0..=1.0, 0.5, "How many copses and hedges there are").cosmetic());
+        materials::declared(
+            description,
+            &[
+                materials::steppe,
+                materials::scree,
+                materials::woodland,
+                materials::ploughland,
+                materials::wheat,
+                materials::heath,
+                materials::bracken,
+            ],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -159,7 +171,7 @@ impl Kit for Medieval {
         let (paint, moor) = match &country {
             Some(country) => {
                 let woods = country::woods(ground, WOODED) * (1.0 - &moor);
-                (country.turf(0.02).tint(rgb(0x99a05c), dry * 0.35).tint(SHADE, woods * 0.85), moor * 0.7)
+                (country::wood_floor(country.turf(0.02).tint(rgb(0x99a05c), dry * 0.35), woods * 0.85), moor * 0.7)
             }
             None => (Paint::new(Surface::Grass, rgb(0x6c9048)).tint(rgb(0x99a85c), dry), moor),
         };
@@ -225,9 +237,11 @@ fn paint_fields(paint: Paint, knobs: &Knobs, ground: &Ground) -> Paint {
     let sown = |from, to| {
         crop.zip3(&ploughed, &furrow, |crop, ploughed, furrow| ramp(crop, from, to) * ploughed * (1.0 - furrow) * crops)
     };
+    let corn = sown(0.45, 0.66);
     paint
-        .over(Surface::Dirt, rgb(0x86643f), sown(0.34, 0.28))
-        .tint(rgb(0xd8bb5e), sown(0.45, 0.66))
+        .over("ploughland", rgb(0x86643f), sown(0.34, 0.28))
+        .swap("wheat", corn.ramp(0.2, 0.5))
+        .tint(rgb(0xd8bb5e), corn)
         .tint(rgb(0x4f7335), ploughed * furrow * 0.6)
 }
 
@@ -242,10 +256,13 @@ fn paint_moor(paint: Paint, knobs: &Knobs, ground: &Ground, moor: &Field, patche
         // Whole hillsides are of one or the other.
         drifts = drifts * 0.45 + ground.smooth(|it| it.noise(Noise::new(380.0).octaves(3).gain(0.6)) * 0.8);
     }
+    let (ferns, ling) = ((-&drifts).cover(0.6 * bracken, 0.6) * &thick, drifts.cover(0.8 * heather, 0.55) * &thick);
     paint
+        .swap("bracken", ferns.ramp(0.1, 0.45))
+        .swap("heath", ling.ramp(0.1, 0.45))
         .tint(rgb(0x8f8c58), moor.clone())
-        .tint(rgb(0x8e6c40), (-&drifts).cover(0.6 * bracken, 0.6) * &thick)
-        .tint(rgb(0x5e4c46), drifts.cover(0.8 * heather, 0.55) * &thick)
+        .tint(rgb(0x8e6c40), ferns)
+        .tint(rgb(0x5e4c46), ling)
         .tint(rgb(0x836278), drifts.cover(0.65 * heather, 0.5) * thick * grain.ramp(-1.2, 0.8))
 }
 

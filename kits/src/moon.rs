@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country;
+use crate::materials;
 
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [26.0, 36.0];
@@ -17,37 +18,41 @@ pub struct Moon;
 
 impl Kit for Moon {
     fn describe(&self) -> Description {
-        Description::new("moon", "Craters of many sizes with rims and rays, winding rilles, and level landing flats")
-            .land(12.0..=600.0)
-            .waterless()
-            .climb(4.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(TREE_LINE..=100.0)
-                    .moisture(0.0..=0.15)
-                    .slope(0.0..=0.4)
-                    .wetness(0.0..=0.3),
-            )
-            .landform(Landform::Plain)
-            .transition(200.0)
-            .reach(REACH[0], REACH[1])
-            .knob(Knob::number("basins", 0.0..=1.0, 0.9, "How many large craters there are"))
-            .knob(Knob::number("basin_radius", 25.0..=52.0, 48.0, "Radius of the largest crater's rim").unit("m"))
-            .knob(Knob::number("craters", 0.0..=1.0, 0.55, "How many middling craters there are"))
-            .knob(Knob::number("pits", 0.0..=1.0, 0.5, "How many small craters there are"))
-            .knob(Knob::number("depth_scale", 0.4..=1.4, 1.0, "Scales the depth of the craters"))
-            .knob(Knob::number("rims", 0.0..=1.0, 0.55, "How high the rims stand"))
-            .knob(Knob::number("peaks", 0.0..=1.0, 0.6, "Height of the peaks in large craters"))
-            .knob(Knob::number("age", 0.0..=1.0, 0.45, "From crisp craters to worn ones"))
-            .knob(Knob::number("young_craters", 0.0..=1.0, 0.55, "How many young craters with rays there are"))
-            .knob(Knob::number("rilles", 0.0..=1.0, 0.55, "How much of the ground rilles wind through"))
-            .knob(Knob::number("flats", 0.0..=1.0, 0.5, "How many level landing flats there are"))
-            .knob(Knob::number("maria", 0.0..=1.0, 0.4, "How much of the ground is dark, calm plain"))
-            .knob(Knob::number("hill_height", 0.0..=8.0, 4.0, "Height of the hills in the highlands").unit("m"))
-            .knob(Knob::number("rays", 0.0..=1.0, 0.75, "Brightness of the rays").cosmetic())
-            .knob(Knob::number("redness", 0.0..=1.0, 0.0, "From grey dust to red").cosmetic())
-            .knob(Knob::number("boulders", 0.0..=1.0, 0.5, "How many boulders lie about").cosmetic())
+        let description = Description::new(
+            "moon",
+            "Craters of many sizes with rims and rays, winding rilles, and level landing flats",
+        )
+        .land(12.0..=600.0)
+        .waterless()
+        .climb(4.0)
+        .biome(
+            Biome::new()
+                .elevation(0.0..=16_000.0)
+                .temperature(TREE_LINE..=100.0)
+                .moisture(0.0..=0.15)
+                .slope(0.0..=0.4)
+                .wetness(0.0..=0.3),
+        )
+        .landform(Landform::Plain)
+        .transition(200.0)
+        .reach(REACH[0], REACH[1])
+        .knob(Knob::number("basins", 0.0..=1.0, 0.9, "How many large craters there are"))
+        .knob(Knob::number("basin_radius", 25.0..=52.0, 48.0, "Radius of the largest crater's rim").unit("m"))
+        .knob(Knob::number("craters", 0.0..=1.0, 0.55, "How many middling craters there are"))
+        .knob(Knob::number("pits", 0.0..=1.0, 0.5, "How many small craters there are"))
+        .knob(Knob::number("depth_scale", 0.4..=1.4, 1.0, "Scales the depth of the craters"))
+        .knob(Knob::number("rims", 0.0..=1.0, 0.55, "How high the rims stand"))
+        .knob(Knob::number("peaks", 0.0..=1.0, 0.6, "Height of the peaks in large craters"))
+        .knob(Knob::number("age", 0.0..=1.0, 0.45, "From crisp craters to worn ones"))
+        .knob(Knob::number("young_craters", 0.0..=1.0, 0.55, "How many young craters with rays there are"))
+        .knob(Knob::number("rilles", 0.0..=1.0, 0.55, "How much of the ground rilles wind through"))
+        .knob(Knob::number("flats", 0.0..=1.0, 0.5, "How many level landing flats there are"))
+        .knob(Knob::number("maria", 0.0..=1.0, 0.4, "How much of the ground is dark, calm plain"))
+        .knob(Knob::number("hill_height", 0.0..=8.0, 4.0, "Height of the hills in the highlands").unit("m"))
+        .knob(Knob::number("rays", 0.0..=1.0, 0.75, "Brightness of the rays").cosmetic())
+        .knob(Knob::number("redness", 0.0..=1.0, 0.0, "From grey dust to red").cosmetic())
+        .knob(Knob::number("boulders", 0.0..=1.0, 0.5, "How many boulders lie about").cosmetic());
+        materials::declared(description, &[materials::dust, materials::scree, materials::basalt])
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -150,14 +155,14 @@ impl Kit for Moon {
         let flat = ground
             .feature("flat")
             .zip(&patches, |flat, patch| 0.8 * ramp(flat + 0.3 * patch, 0.25, 1.25) * ramp(flat, 0.0, 0.3));
-        let paint = Paint::new(Surface::Sand, dust(0x929294, 0xbd7d52))
+        let paint = Paint::new("dust", dust(0x929294, 0xbd7d52))
             .tint(dust(0xa8a6a2, 0xd29a68), patches.ramp(-0.1, 0.8) * 0.7)
             .tint(dust(0x5c5f68, 0x7d4a36), plains)
             .tint(dust(0x55565e, 0x6c3e2e), sunk)
-            .over(Surface::Gravel, dust(0xbcb9b2, 0xd9a87c), dug.ramp(0.1, 2.2) * 0.55)
-            .over(Surface::Rock, dust(0xb0aea9, 0xb06a44), bedrock)
+            .over("scree", dust(0xbcb9b2, 0xd9a87c), dug.ramp(0.1, 2.2) * 0.55)
+            .over("basalt", dust(0xb0aea9, 0xb06a44), bedrock)
             .tint(dust(0xeeeeec, 0xf2d6b4), rays)
-            .over(Surface::Sand, dust(0x4a4d57, 0x66392c), flat)
+            .over("dust", dust(0x4a4d57, 0x66392c), flat)
             .banks(ground, dust(0x66645f, 0x7a4c36), 2.0)
             .beach(ground)
             .mottled(ground, 0.07);

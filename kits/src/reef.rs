@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country;
+use crate::materials;
 
 /// The height of one step of a reef wall, in metres.
 const STEP: f32 = 2.0;
@@ -13,24 +14,29 @@ pub struct Reef;
 
 impl Kit for Reef {
     fn describe(&self) -> Description {
-        Description::new("reef", "Coral shelves behind stepped walls, with fissures, rocks and sandy gullies")
-            .sea(-16.0..=-4.0)
-            .biome(Biome::new().elevation(-22.0..=-2.0).temperature(18.0..=100.0))
-            .transition(120.0)
-            .reach(26.0, 16.0)
-            .knob(Knob::number("shelves", 0.0..=1.0, 0.5, "How much of the sea floor is reef shelf"))
-            .knob(Knob::whole("wall_steps", 0..=4, 2, "Height of the shelves' walls, in steps of 2 m"))
-            .knob(Knob::number("coral", 0.0..=1.0, 0.6, "How thickly coral heads grow"))
-            .knob(Knob::number("coral_radius", 1.5..=4.5, 3.0, "Radius of the largest coral heads").unit("m"))
-            .knob(Knob::number("fissure_depth", 0.0..=4.0, 1.6, "Depth of the cracks in the shelves").unit("m"))
-            .knob(Knob::number("fissure_spacing", 12.0..=48.0, 24.0, "Distance between the cracks").unit("m"))
-            .knob(Knob::number("outcrops", 0.0..=1.0, 0.4, "How many rock outcrops there are"))
-            .knob(Knob::number("outcrop_height", 1.5..=8.0, 4.5, "Height of the tallest outcrops").unit("m"))
-            .knob(Knob::number("gully_depth", 0.0..=3.0, 1.2, "Depth of the sandy gullies").unit("m"))
-            .knob(Knob::number("gully_width", 3.0..=16.0, 8.0, "Width of the sandy gullies").unit("m"))
-            .knob(Knob::choice("palette", &["tropical", "ember", "lagoon"], "The colours of the coral").cosmetic())
-            .knob(Knob::number("bleaching", 0.0..=1.0, 0.0, "How much of the coral is bleached white").cosmetic())
-            .knob(Knob::number("seagrass", 0.0..=1.0, 0.3, "How much of the sand is seagrass meadow").cosmetic())
+        let description =
+            Description::new("reef", "Coral shelves behind stepped walls, with fissures, rocks and sandy gullies")
+                .sea(-16.0..=-4.0)
+                .biome(Biome::new().elevation(-22.0..=-2.0).temperature(18.0..=100.0))
+                .transition(120.0)
+                .reach(26.0, 16.0)
+                .knob(Knob::number("shelves", 0.0..=1.0, 0.5, "How much of the sea floor is reef shelf"))
+                .knob(Knob::whole("wall_steps", 0..=4, 2, "Height of the shelves' walls, in steps of 2 m"))
+                .knob(Knob::number("coral", 0.0..=1.0, 0.6, "How thickly coral heads grow"))
+                .knob(Knob::number("coral_radius", 1.5..=4.5, 3.0, "Radius of the largest coral heads").unit("m"))
+                .knob(Knob::number("fissure_depth", 0.0..=4.0, 1.6, "Depth of the cracks in the shelves").unit("m"))
+                .knob(Knob::number("fissure_spacing", 12.0..=48.0, 24.0, "Distance between the cracks").unit("m"))
+                .knob(Knob::number("outcrops", 0.0..=1.0, 0.4, "How many rock outcrops there are"))
+                .knob(Knob::number("outcrop_height", 1.5..=8.0, 4.5, "Height of the tallest outcrops").unit("m"))
+                .knob(Knob::number("gully_depth", 0.0..=3.0, 1.2, "Depth of the sandy gullies").unit("m"))
+                .knob(Knob::number("gully_width", 3.0..=16.0, 8.0, "Width of the sandy gullies").unit("m"))
+                .knob(Knob::choice("palette", &["tropical", "ember", "lagoon"], "The colours of the coral").cosmetic())
+                .knob(Knob::number("bleaching", 0.0..=1.0, 0.0, "How much of the coral is bleached white").cosmetic())
+                .knob(Knob::number("seagrass", 0.0..=1.0, 0.3, "How much of the sand is seagrass meadow").cosmetic());
+        materials::declared(
+            description,
+            &[materials::steppe, materials::scree, materials::ripples, materials::seagrass, materials::basalt],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -118,21 +124,17 @@ impl Kit for Reef {
         let floor = if country::has_climate(ground) {
             country::sea_floor(ground)
         } else {
-            Paint::new(Surface::Sand, rgb(0xd9cb9c))
+            Paint::new("ripples", rgb(0xd9cb9c))
                 .over(Surface::Grass, rgb(0x7fa04c), altitude.ramp(0.0, 1.0))
                 .over(Surface::Rock, rgb(0x8a8578), ground.slope().ramp(0.4, 0.7))
                 .beach(ground)
         };
         floor
-            .over(Surface::Grass, rgb(0x4f7a45), meadow * 0.8)
-            .over(Surface::Rock, rgb(0xb0916c), shelf.clone())
+            .over("seagrass", rgb(0x4f7a45), meadow * 0.8)
+            .over("basalt", rgb(0xb0916c), shelf.clone())
             .tint(rgb(0x86924e), &shelf * (&patches + &grain * 0.5).ramp(-0.1, 0.6) * 0.7)
             .tint(rgb(0x6e5060), shelf * ground.slope().ramp(0.4, 1.3) * 0.8)
-            .over(
-                Surface::Sand,
-                rgb(0xf4ead0),
-                ground.feature("channels").ramp(0.4, 1.0) * altitude.ramp(0.0, -2.0) * 0.7,
-            )
+            .over("ripples", rgb(0xf4ead0), ground.feature("channels").ramp(0.4, 1.0) * altitude.ramp(0.0, -2.0) * 0.7)
             .over(Surface::Coral, first, coral.clone())
             .tint(second, &coral * hue.ramp(0.05, 0.3))
             .tint(third, &coral * hue.ramp(-0.15, -0.4))

@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country;
+use crate::materials;
 
 /// The sea's floor from the shore to the deep: rippled sand, weedy rock, meadows of seagrass, gullied slopes and ooze.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,21 +11,28 @@ pub struct Seabed;
 
 impl Kit for Seabed {
     fn describe(&self) -> Description {
-        Description::new("seabed", "Rippled sand, weedy rock and seagrass on the shelf, and gullies down to the deep")
-            .contract(Contract::Two)
-            .sea(-400.0..=-3.0)
-            .biome(Biome::new().elevation(-16_000.0..=-1.0))
-            .transition(200.0)
-            .reach(18.0, 12.0)
-            .knob(Knob::number("ripple_height", 0.0..=1.5, 0.6, "Height of the waves in the sand").unit("m"))
-            .knob(Knob::number("ripple_spacing", 6.0..=30.0, 12.0, "Distance between their crests").unit("m"))
-            .knob(Knob::number("bearing", 0.0..=360.0, 70.0, "The way that the current runs").unit("°"))
-            .knob(Knob::number("bank_height", 0.0..=4.0, 1.6, "Height of the banks of sand and silt").unit("m"))
-            .knob(Knob::number("rocks", 0.0..=1.0, 0.4, "How much of the floor is rock"))
-            .knob(Knob::number("rock_height", 1.0..=7.0, 3.5, "Height of the tallest rocks").unit("m"))
-            .knob(Knob::number("gully_depth", 0.0..=5.0, 2.5, "Depth of the gullies down the slopes").unit("m"))
-            .knob(Knob::number("kelp", 0.0..=1.0, 0.6, "How much of the shallow rock has weed").cosmetic())
-            .knob(Knob::number("seagrass", 0.0..=1.0, 0.35, "How much of the shallow sand is meadow").cosmetic())
+        let description = Description::new(
+            "seabed",
+            "Rippled sand, weedy rock and seagrass on the shelf, and gullies down to the deep",
+        )
+        .contract(Contract::Two)
+        .sea(-400.0..=-3.0)
+        .biome(Biome::new().elevation(-16_000.0..=-1.0))
+        .transition(200.0)
+        .reach(18.0, 12.0)
+        .knob(Knob::number("ripple_height", 0.0..=1.5, 0.6, "Height of the waves in the sand").unit("m"))
+        .knob(Knob::number("ripple_spacing", 6.0..=30.0, 12.0, "Distance between their crests").unit("m"))
+        .knob(Knob::number("bearing", 0.0..=360.0, 70.0, "The way that the current runs").unit("°"))
+        .knob(Knob::number("bank_height", 0.0..=4.0, 1.6, "Height of the banks of sand and silt").unit("m"))
+        .knob(Knob::number("rocks", 0.0..=1.0, 0.4, "How much of the floor is rock"))
+        .knob(Knob::number("rock_height", 1.0..=7.0, 3.5, "Height of the tallest rocks").unit("m"))
+        .knob(Knob::number("gully_depth", 0.0..=5.0, 2.5, "Depth of the gullies down the slopes").unit("m"))
+        .knob(Knob::number("kelp", 0.0..=1.0, 0.6, "How much of the shallow rock has weed").cosmetic())
+        .knob(Knob::number("seagrass", 0.0..=1.0, 0.35, "How much of the shallow sand is meadow").cosmetic());
+        materials::declared(
+            description,
+            &[materials::steppe, materials::scree, materials::ripples, materials::seagrass],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -83,7 +91,7 @@ impl Kit for Seabed {
         country::sea_floor(ground)
             .tint(rgb(0xeadfb8), &lie * 0.6)
             .tint(rgb(0x7c7858), lie * -0.6)
-            .over(Surface::Grass, rgb(0x4a6c42), meadow)
+            .over("seagrass", rgb(0x4a6c42), meadow)
             .over(Surface::Rock, rgb(0x858072), rock)
             .tint(rgb(0x5c5420), weed * 0.8)
             .mottled(ground, 0.12)

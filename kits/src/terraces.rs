@@ -2,7 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country, SHADE};
+use crate::country::{self, Country};
+use crate::materials;
 
 /// Treads and platforms are at multiples of this many metres, and a platform's edges lie on the world's grid of it.
 const MODULE: f32 = 4.0;
@@ -19,30 +20,41 @@ pub struct Terraces;
 
 impl Kit for Terraces {
     fn describe(&self) -> Description {
-        Description::new("terraces", "Hills cut into level paddies of water and rice, and shrine knolls")
-            .land(6.0..=220.0)
-            .climate(0.25..=0.7)
-            .climb(12.0)
-            .biome(
-                Biome::new().elevation(0.0..=16_000.0).temperature(16.0..=40.0).moisture(0.6..=1.0).slope(0.03..=0.3),
-            )
-            .transition(50.0)
-            .reach(64.0, 24.0)
-            .knob(Knob::number("hill_height", 0.0..=40.0, 28.0, "Height of the tallest hills").unit("m"))
-            .knob(Knob::number("hill_radius", 56.0..=88.0, 80.0, "Radius of the largest hills").unit("m"))
-            .knob(Knob::number("spurs", 0.0..=1.0, 0.5, "How much the contours wind round spurs and gullies"))
-            .knob(Knob::whole("steps", 1..=4, 1, "Terraces to each 4 m of height; 1 keeps them on the module"))
-            .knob(Knob::number("riser_width", 2.0..=6.0, 4.0, "Width of the bank below a 4 m terrace").unit("m"))
-            .knob(Knob::number("bund_height", 0.1..=0.8, 0.35, "Height of the bunds round the paddies").unit("m"))
-            .knob(Knob::number("paddy_size", 16.0..=60.0, 22.0, "Length of a paddy between cross bunds").unit("m"))
-            .knob(Knob::number("flooded", 0.0..=1.0, 0.3, "The share of the paddies that hold water"))
-            .knob(Knob::number("woods", 0.0..=1.0, 0.2, "How much of the ground is left as wooded slope"))
-            .knob(Knob::number("shrines", 0.0..=1.0, 0.9, "How many shrine knolls there are"))
-            .knob(Knob::number("shrine_height", 0.0..=12.0, 6.0, "How far a shrine stands over the hills").unit("m"))
-            .knob(Knob::whole("platform", 1..=3, 2, "Half the width of a shrine's platform, in modules of 4 m"))
-            .knob(Knob::number("ripeness", 0.0..=1.0, 0.35, "The share of the rice that is gold").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.6, "How thickly the trees stand").cosmetic())
-            .knob(Knob::number("blossom", 0.0..=1.0, 0.6, "Trees in blossom round the shrines").cosmetic())
+        let description =
+            Description::new("terraces", "Hills cut into level paddies of water and rice, and shrine knolls")
+                .land(6.0..=220.0)
+                .climate(0.25..=0.7)
+                .climb(12.0)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(16.0..=40.0)
+                        .moisture(0.6..=1.0)
+                        .slope(0.03..=0.3),
+                )
+                .transition(50.0)
+                .reach(64.0, 24.0)
+                .knob(Knob::number("hill_height", 0.0..=40.0, 28.0, "Height of the tallest hills").unit("m"))
+                .knob(Knob::number("hill_radius", 56.0..=88.0, 80.0, "Radius of the largest hills").unit("m"))
+                .knob(Knob::number("spurs", 0.0..=1.0, 0.5, "How much the contours wind round spurs and gullies"))
+                .knob(Knob::whole("steps", 1..=4, 1, "Terraces to each 4 m of height; 1 keeps them on the module"))
+                .knob(Knob::number("riser_width", 2.0..=6.0, 4.0, "Width of the bank below a 4 m terrace").unit("m"))
+                .knob(Knob::number("bund_height", 0.1..=0.8, 0.35, "Height of the bunds round the paddies").unit("m"))
+                .knob(Knob::number("paddy_size", 16.0..=60.0, 22.0, "Length of a paddy between cross bunds").unit("m"))
+                .knob(Knob::number("flooded", 0.0..=1.0, 0.3, "The share of the paddies that hold water"))
+                .knob(Knob::number("woods", 0.0..=1.0, 0.2, "How much of the ground is left as wooded slope"))
+                .knob(Knob::number("shrines", 0.0..=1.0, 0.9, "How many shrine knolls there are"))
+                .knob(
+                    Knob::number("shrine_height", 0.0..=12.0, 6.0, "How far a shrine stands over the hills").unit("m"),
+                )
+                .knob(Knob::whole("platform", 1..=3, 2, "Half the width of a shrine's platform, in modules of 4 m"))
+                .knob(Knob::number("ripeness", 0.0..=1.0, 0.35, "The share of the rice that is gold").cosmetic())
+                .knob(Knob::number("trees", 0.0..=1.0, 0.6, "How thickly the trees stand").cosmetic())
+                .knob(Knob::number("blossom", 0.0..=1.0, 0.6, "Trees in blossom round the shrines").cosmetic());
+        materials::declared(
+            description,
+            &[materials::steppe, materials::woodland, materials::rice, materials::paddy, materials::cobbles],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -152,9 +164,10 @@ impl Kit for Terraces {
         let soil = slope.zip(&patches, |slope, patch| 0.5 * ramp(slope, 0.7, 1.7) * ramp(patch, -0.3, 0.6));
         let country = Country::of(ground);
         let paint = match &country {
-            Some(country) => country
-                .turf(0.08)
-                .tint(SHADE, unfarmed(ground, knobs.number("woods")) * country::below_tree_line(ground) * 0.85),
+            Some(country) => country::wood_floor(
+                country.turf(0.08),
+                unfarmed(ground, knobs.number("woods")) * country::below_tree_line(ground) * 0.85,
+            ),
             None => Paint::new(Surface::Grass, rgb(0x55883e)).tint(rgb(0x6c9a44), patches.ramp(-0.3, 0.8) * 0.7),
         };
         // Beside the wild country of contract 2, the same rice would glare.
@@ -164,14 +177,15 @@ impl Kit for Terraces {
             .tint(rgb(0x6f9444), farmed * 0.8)
             .tint(rgb(0x466f32), farmed * slope.ramp(-0.1, 1.5))
             .over(Surface::Dirt, rgb(0x77683f), soil)
+            .swap("rice", floor.ramp(0.3, 0.8))
             .tint(young, floor.clone())
             .tint(pale, crop.zip(&floor, |crop, floor| floor * (47.0 * crop).fract()))
             .tint(gold, ripe)
-            .over(Surface::Dirt, rgb(0x768c52), crop.zip(&floor, |crop, floor| f32::from(crop < flooded) * floor));
+            .over("paddy", rgb(0x768c52), crop.zip(&floor, |crop, floor| f32::from(crop < flooded) * floor));
         let platform = ground.feature("platform");
         if !platform.is_zero() {
             paint = paint.over(Surface::Rock, rgb(0x85847a), platform.ramp(0.05, 0.3));
-            paint = paint.over(Surface::Gravel, rgb(0xd4ccb6), platform.ramp(0.9, 1.0));
+            paint = paint.over("cobbles", rgb(0xd4ccb6), platform.ramp(0.9, 1.0));
         }
         let paint = paint.banks(ground, rgb(0x77704c), 2.0).beach(ground);
         let paint = match &country {

@@ -3,6 +3,7 @@
 use seamkit_contract::prelude::*;
 
 use crate::country;
+use crate::materials;
 
 /// The most metres that the kit lifts and lowers the base.
 const REACH: [f32; 2] = [54.0, 16.0];
@@ -17,36 +18,41 @@ pub struct Volcanic;
 
 impl Kit for Volcanic {
     fn describe(&self) -> Description {
-        Description::new("volcanic", "Cinder cones, lava flows and pools, glowing fissures and basalt columns")
-            .land(5.0..=300.0)
-            .climate(0.4..=1.0)
-            .climb(7.0)
-            .biome(
-                Biome::new()
-                    .elevation(0.0..=16_000.0)
-                    .temperature(TREE_LINE..=100.0)
-                    .moisture(0.0..=0.4)
-                    .slope(0.0..=0.3)
-                    .wetness(0.0..=0.4),
-            )
-            .transition(200.0)
-            .reach(REACH[0], REACH[1])
-            .knob(Knob::number("cones", 0.0..=1.0, 0.92, "How many cinder cones there are"))
-            .knob(Knob::number("cone_radius", 35.0..=80.0, 68.0, "Radius of the largest cones").unit("m"))
-            .knob(Knob::number("steepness", 0.25..=0.55, 0.46, "A cone's height, as a share of its radius"))
-            .knob(Knob::number("gullies", 0.0..=1.0, 0.6, "How deeply the flanks are gullied"))
-            .knob(Knob::number("vents", 0.0..=1.0, 0.4, "How many small spatter cones there are"))
-            .knob(Knob::number("active", 0.0..=1.0, 0.6, "The share of the cones with lava in their craters"))
-            .knob(Knob::number("flows", 0.0..=1.0, 0.58, "How much of the ground lava flows cover"))
-            .knob(Knob::number("flow_height", 1.0..=4.0, 2.4, "Height of a flow's front").unit("m"))
-            .knob(Knob::number("roughness", 0.0..=1.0, 0.55, "From smooth flows to clinker"))
-            .knob(Knob::number("fissures", 0.0..=1.0, 0.5, "How much of the young flows is split and glowing"))
-            .knob(Knob::number("lava_pools", 0.0..=1.0, 0.4, "How many pools of lava there are"))
-            .knob(Knob::number("columns", 0.0..=1.0, 0.5, "How many outcrops of basalt columns there are"))
-            .knob(Knob::number("column_width", 3.5..=8.0, 5.0, "Width of a column").unit("m"))
-            .knob(Knob::number("redness", 0.0..=1.0, 0.7, "How red the cinders are").cosmetic())
-            .knob(Knob::number("sulphur", 0.0..=1.0, 0.5, "Yellow crusts round craters and pools").cosmetic())
-            .knob(Knob::number("plants", 0.0..=1.0, 0.35, "Moss, scrub and dead trees on the older ground").cosmetic())
+        let description =
+            Description::new("volcanic", "Cinder cones, lava flows and pools, glowing fissures and basalt columns")
+                .land(5.0..=300.0)
+                .climate(0.4..=1.0)
+                .climb(7.0)
+                .biome(
+                    Biome::new()
+                        .elevation(0.0..=16_000.0)
+                        .temperature(TREE_LINE..=100.0)
+                        .moisture(0.0..=0.4)
+                        .slope(0.0..=0.3)
+                        .wetness(0.0..=0.4),
+                )
+                .transition(200.0)
+                .reach(REACH[0], REACH[1])
+                .knob(Knob::number("cones", 0.0..=1.0, 0.92, "How many cinder cones there are"))
+                .knob(Knob::number("cone_radius", 35.0..=80.0, 68.0, "Radius of the largest cones").unit("m"))
+                .knob(Knob::number("steepness", 0.25..=0.55, 0.46, "A cone's height, as a share of its radius"))
+                .knob(Knob::number("gullies", 0.0..=1.0, 0.6, "How deeply the flanks are gullied"))
+                .knob(Knob::number("vents", 0.0..=1.0, 0.4, "How many small spatter cones there are"))
+                .knob(Knob::number("active", 0.0..=1.0, 0.6, "The share of the cones with lava in their craters"))
+                .knob(Knob::number("flows", 0.0..=1.0, 0.58, "How much of the ground lava flows cover"))
+                .knob(Knob::number("flow_height", 1.0..=4.0, 2.4, "Height of a flow's front").unit("m"))
+                .knob(Knob::number("roughness", 0.0..=1.0, 0.55, "From smooth flows to clinker"))
+                .knob(Knob::number("fissures", 0.0..=1.0, 0.5, "How much of the young flows is split and glowing"))
+                .knob(Knob::number("lava_pools", 0.0..=1.0, 0.4, "How many pools of lava there are"))
+                .knob(Knob::number("columns", 0.0..=1.0, 0.5, "How many outcrops of basalt columns there are"))
+                .knob(Knob::number("column_width", 3.5..=8.0, 5.0, "Width of a column").unit("m"))
+                .knob(Knob::number("redness", 0.0..=1.0, 0.7, "How red the cinders are").cosmetic())
+                .knob(Knob::number("sulphur", 0.0..=1.0, 0.5, "Yellow crusts round craters and pools").cosmetic())
+                .knob(
+                    Knob::number("plants", 0.0..=1.0, 0.35, "Moss, scrub and dead trees on the older ground")
+                        .cosmetic(),
+                );
+        materials::declared(description, &[materials::dust, materials::basalt, materials::moss, materials::scree])
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -182,7 +188,7 @@ impl Kit for Volcanic {
         });
         let ribs = cinders.zip(ground.feature("gullies"), |cinder, cut| 0.35 * cinder * ramp(cut, -1.5, 0.0));
         let crests = young.zip(ground.feature("clinker"), |young, lump| 0.7 * young * ramp(lump, 0.0, 0.5));
-        let mut paint = Paint::new(Surface::Sand, rgb(0x7b736d)).tint(rgb(0xa29587), ash);
+        let mut paint = Paint::new("dust", rgb(0x7b736d)).tint(rgb(0xa29587), ash);
         if country::has_climate(ground) {
             // Dry grass has taken the older ash, and the rises are swept down to dark rock.
             paint = paint
@@ -190,16 +196,16 @@ impl Kit for Volcanic {
                 .tint(rgb(0x8c8858), ground.smooth(|it| country::damp(it).ramp(0.25, 0.55) * 0.7));
         }
         let mut paint = paint
-            .over(Surface::Rock, rgb(0x5a4e4a), old.zip(&patches, |old, patch| old * (0.9 + 0.3 * patch)))
-            .over(Surface::Grass, rgb(0x6e7a45), moss.zip(slope, |moss, slope| 0.85 * moss * ramp(slope, 0.7, 0.3)))
-            .over(Surface::Gravel, rgb(0x4a4142), cinders)
+            .over("basalt", rgb(0x5a4e4a), old.zip(&patches, |old, patch| old * (0.9 + 0.3 * patch)))
+            .over("moss", rgb(0x6e7a45), moss.zip(slope, |moss, slope| 0.85 * moss * ramp(slope, 0.7, 0.3)))
+            .over("scree", rgb(0x4a4142), cinders)
             .tint(rgb(0x7d7169), ribs)
             .tint(rgb(0x944a34), rust)
-            .over(Surface::Rock, rgb(0x2b292f), young)
+            .over("basalt", rgb(0x2b292f), young)
             .tint(rgb(0x4c484e), crests);
         if !ground.feature("columns").is_zero() {
             let columns = ground.feature("columns").ramp(0.2, 0.8);
-            paint = paint.over(Surface::Rock, rgb(0x7d828c), columns.clone());
+            paint = paint.over("basalt", rgb(0x7d828c), columns.clone());
             paint = paint.tint(rgb(0x3c3e46), columns * slope.ramp(0.2, 1.8));
         }
         let basin = ground.feature("pool").max(ground.feature("crater"));
@@ -249,7 +255,7 @@ fn paint_lava(mut paint: Paint, ground: &Ground, basin: &Field) -> Paint {
     }
     let (molten, crust) = (basin.ramp(0.9, 1.0), ground.cells_under(Cells::new(4.5), basin).border);
     paint
-        .over(Surface::Rock, rgb(0x35231f), basin.ramp(0.55, 0.85))
+        .over("basalt", rgb(0x35231f), basin.ramp(0.55, 0.85))
         .over(Surface::Lava, rgb(0xff8a1a), molten.clone())
         .tint(rgb(0xffd84e), &molten * crust.ramp(0.5, -0.1) * 0.8)
         .tint(rgb(0xa8220c), molten * crust.ramp(0.2, 1.2) * 0.9)

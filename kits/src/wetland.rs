@@ -2,7 +2,8 @@
 
 use seamkit_contract::prelude::*;
 
-use crate::country::{self, Country, SHADE};
+use crate::country::{self, Country};
+use crate::materials;
 
 /// A marsh lies in level sheets, so many metres one above another, so that its pools are level.
 const STEP: f32 = 1.0;
@@ -15,30 +16,35 @@ pub struct Wetland;
 
 impl Kit for Wetland {
     fn describe(&self) -> Description {
-        Description::new("wetland", "Shallow pools among reed beds, sedge hummocks and islands of wet woodland")
-            .contract(Contract::Two)
-            .land(4.0..=400.0)
-            .climate(0.0..=0.6)
-            .climb(0.5)
-            .biome(
-                Biome::new()
-                    .elevation(3.5..=16_000.0)
-                    .temperature(SNOW_LINE + 2.0..=100.0)
-                    .moisture(0.42..=1.0)
-                    .slope(0.0..=0.05)
-                    .wetness(0.6..=1.0),
-            )
-            .landform(Landform::Marsh)
-            .transition(120.0)
-            .reach(8.0, 8.0)
-            .knob(Knob::number("pools", 0.0..=1.0, 0.55, "How much of the level ground is open water"))
-            .knob(Knob::number("pool_size", 16.0..=70.0, 34.0, "Width of a pool").unit("m"))
-            .knob(Knob::number("pool_depth", 0.3..=1.5, 0.7, "Depth of the pools").unit("m"))
-            .knob(Knob::number("hummock_height", 0.0..=1.0, 0.45, "Height of the hummocks of sedge").unit("m"))
-            .knob(Knob::number("islands", 0.0..=1.0, 0.35, "How much of the ground is drier, wooded island"))
-            .knob(Knob::number("reeds", 0.0..=1.0, 0.6, "How far the reed beds spread").cosmetic())
-            .knob(Knob::number("peat", 0.0..=1.0, 0.35, "From green fen to rusty bog").cosmetic())
-            .knob(Knob::number("trees", 0.0..=1.0, 0.6, "How thickly trees stand on the islands").cosmetic())
+        let description =
+            Description::new("wetland", "Shallow pools among reed beds, sedge hummocks and islands of wet woodland")
+                .contract(Contract::Two)
+                .land(4.0..=400.0)
+                .climate(0.0..=0.6)
+                .climb(0.5)
+                .biome(
+                    Biome::new()
+                        .elevation(3.5..=16_000.0)
+                        .temperature(SNOW_LINE + 2.0..=100.0)
+                        .moisture(0.42..=1.0)
+                        .slope(0.0..=0.05)
+                        .wetness(0.6..=1.0),
+                )
+                .landform(Landform::Marsh)
+                .transition(120.0)
+                .reach(8.0, 8.0)
+                .knob(Knob::number("pools", 0.0..=1.0, 0.55, "How much of the level ground is open water"))
+                .knob(Knob::number("pool_size", 16.0..=70.0, 34.0, "Width of a pool").unit("m"))
+                .knob(Knob::number("pool_depth", 0.3..=1.5, 0.7, "Depth of the pools").unit("m"))
+                .knob(Knob::number("hummock_height", 0.0..=1.0, 0.45, "Height of the hummocks of sedge").unit("m"))
+                .knob(Knob::number("islands", 0.0..=1.0, 0.35, "How much of the ground is drier, wooded island"))
+                .knob(Knob::number("reeds", 0.0..=1.0, 0.6, "How far the reed beds spread").cosmetic())
+                .knob(Knob::number("peat", 0.0..=1.0, 0.35, "From green fen to rusty bog").cosmetic())
+                .knob(Knob::number("trees", 0.0..=1.0, 0.6, "How thickly trees stand on the islands").cosmetic());
+        materials::declared(
+            description,
+            &[materials::steppe, materials::scree, materials::woodland, materials::reed_bed, materials::mud],
+        )
     }
 
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
@@ -115,19 +121,21 @@ impl Kit for Wetland {
         let (patches, bog) = (&country.patches, |fen, bog| rgb(fen).mix(rgb(bog), peat));
         let sodden = marsh.pools(ground).zip(&level, |pool, level| 0.55 * level * ramp(pool, -7.0, 3.0));
         let moss = country.damp.zip3(patches, &level, |damp, patch, level| 0.6 * level * ramp(patch - damp, -0.7, 0.1));
+        let beds = reed_beds(ground, reeds) * &level;
         let paint = country
             .turf(0.08)
             .tint(bog(0x5c7a40, 0x726c3e), &level * 0.75)
             .tint(bog(0x8a9a4c, 0x96683c), moss)
-            .tint(rgb(0x9c9a58), reed_beds(ground, reeds) * level * 0.45)
+            .swap("reed_bed", beds.clone())
+            .tint(rgb(0x9c9a58), beds * 0.45)
             .tint(bog(0x3c5a40, 0x484a38), sodden)
-            .tint(bog(0x8ca04e, 0xa09454), ground.feature("hummocks").map(|up| 0.4 * ramp(up, 0.05, 0.35)))
-            .tint(SHADE, marsh.islands(ground) * (0.85 * ramp(trees, 0.0, 0.6)))
-            .over(Surface::Dirt, rgb(0x3e3c2a), ground.pool_depth().ramp(0.0, 0.25))
+            .tint(bog(0x8ca04e, 0xa09454), ground.feature("hummocks").map(|up| 0.4 * ramp(up, 0.05, 0.35)));
+        let paint = country::wood_floor(paint, marsh.islands(ground) * (0.85 * ramp(trees, 0.0, 0.6)))
+            .over("mud", rgb(0x3e3c2a), ground.pool_depth().ramp(0.0, 0.25))
             .banks(ground, rgb(0x565034), 3.0)
             // A marsh meets the sea in mud, and has no beach.
             .over(
-                Surface::Dirt,
+                "mud",
                 rgb(0x7c7454),
                 ground.base_altitude().zip(patches, |up, patch| ramp(up + 0.15 * patch, 0.55, 0.3)),
             );
