@@ -127,12 +127,12 @@ pub use seamkit_contract::{
 pub use seamkit_kits as kits;
 #[cfg(not(seamkit_slim))]
 pub use seamkit_world::{
-    AssetError, Atlas, AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError,
-    Files, Folder, Footing, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh,
-    Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart, RayHit, River,
-    RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
-    Streamed, Streamer, TableList, Terrain, TextTable, TextValue, Textures, TooManyChunks, Warning, World, WorldError,
-    WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
+    AssetError, Atlas, AutoError, Candidate, ChunkError, Clump, CoverRange, Edited, ElevationError, Entry, EntryId,
+    Extent, FileError, Files, Folder, Footing, GroundCover, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels,
+    Map, MapError, Mend, Mesh, Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart,
+    RayHit, River, RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent,
+    StreamSettings, Streamed, Streamer, TableList, Terrain, TextTable, TextValue, Textures, TooManyChunks, Warning,
+    World, WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place, water_flow,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

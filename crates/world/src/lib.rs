@@ -7,6 +7,7 @@ pub mod colliders;
 
 mod atlas;
 mod bare;
+mod cover;
 mod error;
 mod file;
 mod height_limit;
@@ -24,6 +25,7 @@ mod world;
 
 pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, SquareWater, atlas_by};
 pub use bare::bare_block;
+pub use cover::{Clump, CoverRange, GroundCover};
 pub use error::{AssetError, ChunkError, TooManyChunks, WorldError};
 pub use file::{
     Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
@@ -37,12 +39,14 @@ pub use layout::{
     AutoError, Candidate, ElevationError, Extent, LayoutKind, Legend, MOST_CHUNKS, Map, MapError, Placement,
     SEARCH_RADIUS, Zone, ZoneError, elevation_under, suitability, suitable_place, suitable_places,
 };
-pub use mesh::{EdgeWatch, Facet, Levels, Mesh, OpenEdge, Piece, Shading, Solid, SolidError, StandIn, TRIANGLE_BUDGET};
+pub use mesh::{
+    EdgeWatch, Facet, Levels, Mesh, OpenEdge, Piece, Shading, Solid, SolidError, StandIn, TRIANGLE_BUDGET, water_flow,
+};
 pub use prop::{Prop, PropImage, PropLevel, PropPart};
 pub use runtime::{
     ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer,
     Terrain,
 };
-pub use texture::Textures;
+pub use texture::{GroundLook, GroundPoint, GroundShader, Textures};
 pub use warning::{Mend, Warning};
 pub use world::World;

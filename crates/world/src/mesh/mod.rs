@@ -3,6 +3,7 @@
 mod bridge;
 mod edges;
 mod flat_rim;
+mod flow;
 mod levels;
 mod solid;
 mod stand_in;
@@ -14,6 +15,7 @@ use seamkit_contract::{CHUNK_SIZE, Chunk, Colour, Height, Lod, Pitch, Side};
 
 pub(crate) use self::edges::Edge;
 pub use self::edges::{EdgeWatch, OpenEdge};
+pub use self::flow::water_flow;
 pub use self::levels::Levels;
 pub use self::solid::{Piece, Solid, SolidError, TRIANGLE_BUDGET};
 pub(crate) use self::stand_in::sculpt;

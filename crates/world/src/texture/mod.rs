@@ -4,6 +4,7 @@
 mod images;
 mod made;
 mod resample;
+mod shade;
 mod texel;
 
 use std::sync::{Arc, OnceLock};
@@ -13,6 +14,7 @@ use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{Material, Texture};
 
 use self::resample::resample;
+pub use self::shade::{GroundLook, GroundPoint, GroundShader};
 use self::texel::{byte, lights, normal_bytes, normal_of, srgb_code};
 use crate::error::AssetError;
 
