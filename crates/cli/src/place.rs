@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use seamkit_contract::{Base, CHUNK_SIZE, ChunkPos, Contract, Habitat, Landform, Pitch};
-use seamkit_world::{Extent, Placement, SEARCH_RADIUS, Warning, World, WorldError, elevation_under, suitable_places};
+use seamkit_world::{
+    Candidate, Extent, Placement, SEARCH_RADIUS, Warning, World, WorldError, elevation_under, suitable_places,
+};
 
 use crate::lone::Lone;
 use crate::{Error, terminal};
@@ -22,6 +24,13 @@ pub(crate) fn show(lone: &Lone, largest: u32) -> Result<World, Error> {
     };
     let size = lone.size.unwrap_or(largest.min(usual));
     settle(lone, size, lone.pitch.unwrap_or(if size > 5 { Pitch::One } else { Pitch::Half }))
+}
+
+/// An endless world of the kit alone.
+pub(crate) fn everywhere(lone: Lone) -> Result<World, Error> {
+    let (kits, pitch) = (vec![Candidate::new(lone.recipe)], lone.pitch.unwrap_or(Pitch::Half));
+    World::from_candidates(lone.base, Extent::ENDLESS, kits, pitch)
+        .map_err(|why| Error::new(format!("{why}; or give --size")))
 }
 
 /// The world of one block, at the place that was asked for or else the nearest that suits. It prints any warnings.

@@ -34,6 +34,14 @@ pub(crate) struct Args {
     /// The kind of picture [default: oblique, or map with --labels, or landscape for an endless world with no --region]
     #[arg(long, value_enum, ignore_case = true)]
     view: Option<ViewArg>,
+    /// Stand at this point, in world metres, and look from 1.7 m up out to the horizon. A kit then fills the world
+    /// unless it is given --at or --size
+    #[arg(long, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    #[arg(conflicts_with_all = ["view", "labels", "region"])]
+    eye: Option<[f64; 2]>,
+    /// With --eye, the sun's bearing and its height (2 to 90), in degrees [default: 24 high, on the left]
+    #[arg(long, value_name = "BEARING,HEIGHT", allow_hyphen_values = true, value_parser = parse_sun, requires = "eye")]
+    sun: Option<[f32; 2]>,
     /// Write coordinates, a scale bar and the names of sites, ranges, rivers and lakes on a map
     #[arg(long)]
     labels: bool,
@@ -52,7 +60,7 @@ pub(crate) struct Args {
     /// The bearing that the camera faces: 0 is north (-z), 90 is east (+x) [default: 330]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
     azimuth: Option<f32>,
-    /// How far the camera looks down, from 5 to 90 [default: 33, or 15 for a landscape]
+    /// How far the camera looks down, from 5 to 90, or from -90 with --eye [default: 33; 15 for a landscape; 2 with --eye]
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
     tilt: Option<f32>,
     /// The magnification, from 0.25 to 1000; at 1 the whole world fits
@@ -101,7 +109,11 @@ impl Args {
         if self.labels && self.view.is_some_and(|view| view != ViewArg::Map) {
             return Err(Error::new("only a map has labels; give --view map, or leave out --labels"));
         }
+        if self.eye.and(self.look_at).is_some() && self.azimuth.or(self.tilt).is_some() {
+            return Err(Error::new("--look-at aims the eye; leave it out, or leave out --azimuth and --tilt"));
+        }
         let mut preview = Preview::new(match self.view.unwrap_or(if self.labels { ViewArg::Map } else { usual }) {
+            _ if self.eye.is_some() => View::Eye,
             ViewArg::Oblique => View::Oblique,
             ViewArg::Landscape => View::Landscape,
             ViewArg::Map if self.azimuth.or(self.tilt).is_none() => View::Map,
@@ -110,6 +122,7 @@ impl Args {
             }
         });
         (preview.width, preview.height, preview.shading) = (self.width, self.height, self.shading.into());
+        (preview.eye, preview.sun) = (self.eye.unwrap_or_default(), self.sun);
         (preview.zoom, preview.look_at) = (self.zoom, self.look_at);
         (preview.scatter, preview.labels) = (!self.no_scatter, self.labels);
         preview.azimuth = self.azimuth.unwrap_or(preview.azimuth);
@@ -123,15 +136,24 @@ impl Args {
                 return Err(Error::new("--region is for a world file; place a kit with --at and --size"));
             }
             let lone = self.lone.resolve_to_show(Kits::new(registry).add_one(&self.subject)?)?;
-            return place::show(&lone, u32::MAX);
+            let is_everywhere = self.eye.is_some() && lone.at.is_none() && lone.size.is_none();
+            return if is_everywhere { place::everywhere(lone) } else { place::show(&lone, u32::MAX) };
         }
         let world = match self.lone.seed_for(&self.subject)? {
             Some(seed) => World::load_with_seed(&self.subject, registry, seed)?,
             None => World::load(&self.subject, registry)?,
         };
         terminal::warn(&world.warnings());
+        if self.eye.is_some() {
+            return Ok(world);
+        }
         let scaled = (USUAL_REGION[1] * f64::from(world.base().settings().land.scale)).round();
         let usual = if world.base().contract() == Contract::One { USUAL_REGION[0] } else { scaled };
         self.region.of(world, usual, self.look_at)
     }
+}
+
+fn parse_sun(text: &str) -> Result<[f32; 2], &'static str> {
+    let degrees = parse_point(text).map_err(|_| "give the sun's bearing and its height in degrees, such as 250,15")?;
+    Ok(degrees.map(|degrees| degrees as f32))
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use seamkit_contract::{CHUNK_SIZE, Point};
-use seamkit_world::{ChunkError, World};
+use seamkit_world::{AssetError, ChunkError, World};
 
 use crate::{Preview, View};
 
@@ -27,7 +27,7 @@ pub enum PreviewError {
     },
     /// No block holds the point to look at.
     #[error(
-        "there is no block to look at at {},{}; choose a point on one, in metres (what is pictured lies within x {} to {} and z {} to {})",
+        "there is no block at {},{}; choose a point on one, in metres (what is pictured lies within x {} to {} and z {} to {})",
         .point[0], .point[1], .from[0], .to[0], .from[1], .to[1]
     )]
     #[non_exhaustive]
@@ -39,8 +39,18 @@ pub enum PreviewError {
         /// The world's highest x and z.
         to: [f64; 2],
     },
-    /// A landscape was asked of chunks that are built elsewhere, as those of a build are.
-    #[error("a landscape shows more than the world's chunks, so only `Preview::render` draws one; choose another view")]
+    /// The ground has a hole where the eye is, or where it looks.
+    #[error("the ground has a hole at {},{}; choose a point beside it", .point[0], .point[1])]
+    #[non_exhaustive]
+    Hole {
+        /// The `[x, z]` that was asked for, in metres.
+        point: [f64; 2],
+    },
+    /// An image or a model cannot be used.
+    #[error(transparent)]
+    Asset(#[from] AssetError),
+    /// A landscape or a view from eye level was asked of chunks that are built elsewhere, as those of a build are.
+    #[error("this view shows more than the world's chunks, so only `Preview::render` draws one; choose another view")]
     Landscape,
     /// A chunk cannot be built.
     #[error(transparent)]
@@ -49,22 +59,31 @@ pub enum PreviewError {
 
 /// Refuses a preview that cannot be drawn from a world's chunks, before any work is spent on it.
 pub fn validate(preview: &Preview, world: &World) -> Result<(), PreviewError> {
-    if preview.view == View::Landscape { Err(PreviewError::Landscape) } else { check_options(preview, world) }
+    if matches!(preview.view, View::Landscape | View::Eye) {
+        Err(PreviewError::Landscape)
+    } else {
+        check_options(preview, world)
+    }
 }
 
 pub(crate) fn check_options(preview: &Preview, world: &World) -> Result<(), PreviewError> {
     preview.width.map_or(Ok(()), |width| within("width", width, Preview::PIXELS))?;
     preview.height.map_or(Ok(()), |height| within("height", height, Preview::PIXELS))?;
     within("azimuth", preview.azimuth, Preview::AZIMUTH)?;
-    within("tilt", preview.tilt, Preview::TILT)?;
+    let is_eye = preview.view == View::Eye;
+    within("tilt", preview.tilt, if is_eye { -90.0..=90.0 } else { Preview::TILT })?;
+    if let Some([bearing, height]) = preview.sun {
+        within("sun's bearing", bearing, Preview::AZIMUTH)?;
+        within("sun's height", height, Preview::SUN_HEIGHT)?;
+    }
     within("zoom", preview.zoom, Preview::ZOOM)?;
-    match preview.look_at {
-        Some(point) if !holds(world, point) => {
+    match is_eye.then_some(preview.eye).into_iter().chain(preview.look_at).find(|&point| !holds(world, point)) {
+        Some(point) => {
             let extent = world.extent();
             let to = extent.last().origin().metres().map(|metres| metres + f64::from(CHUNK_SIZE));
             Err(PreviewError::NothingThere { point, from: extent.at.origin().metres(), to })
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 

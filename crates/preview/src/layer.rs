@@ -32,9 +32,15 @@ impl Layer {
     #[inline]
     pub(crate) fn fill(&self, corners: [Vec4; 3]) {
         let nearness = vec3(corners[0].z, corners[1].z, corners[2].z);
-        triangle::cover(corners, self.lens.size, |index, shares| {
-            self.ranks[index].fetch_max(rank(nearness.dot(shares)), Relaxed);
-        });
+        triangle::cover(corners, self.lens.size, |index, shares| self.raise(index, nearness.dot(shares)));
+    }
+
+    /// Draws one sample.
+    #[inline]
+    pub(crate) fn raise(&self, index: usize, nearness: f32) {
+        if rank(nearness) > self.ranks[index].load(Relaxed) {
+            self.ranks[index].fetch_max(rank(nearness), Relaxed);
+        }
     }
 
     /// The nearness at a sample, or minus infinity where nothing was drawn.

@@ -3,11 +3,13 @@
 //! Each chunk's triangles are drawn three times: from the camera, from the sun (for shadows) and from overhead (for
 //! ambient occlusion). The chunk is then dropped, and light is worked out once, when all have been drawn.
 //! Land that is too far for its chunks to show is drawn in the same way from [`seamkit_contract::FarTile`]s.
+//! A picture from eye level has a renderer of its own, in `eye/`.
 
 mod base_heights;
 mod canvas;
 mod cut;
 mod error;
+mod eye;
 mod far;
 mod far_roads;
 mod framing;
@@ -60,7 +62,7 @@ pub struct Preview {
     pub scatter: bool,
     /// The compass bearing that an oblique camera faces, in degrees: 0 is north (-z) and 90 is east (+x).
     pub azimuth: f32,
-    /// How far an oblique camera looks down, in degrees within [`Preview::TILT`]. 90 is straight down.
+    /// How far the camera looks down, in degrees within [`Preview::TILT`], or from -90 at eye level. 90 is straight down.
     pub tilt: f32,
     /// The magnification, within [`Preview::ZOOM`]. At 1 the whole world just fits.
     pub zoom: f32,
@@ -68,6 +70,11 @@ pub struct Preview {
     pub look_at: Option<[f64; 2]>,
     /// Whether a map has a grid in metres, a scale bar, and the names of its sites, ranges, rivers and lakes.
     pub labels: bool,
+    /// The `[x, z]` in world metres where the walker of [`View::Eye`] stands. It must lie on a block.
+    pub eye: [f64; 2],
+    /// For that view, the sun's compass bearing, and its height within [`Preview::SUN_HEIGHT`], in degrees. Without
+    /// them it is low on the left.
+    pub sun: Option<[f32; 2]>,
 }
 
 /// The kinds of picture.
@@ -83,6 +90,9 @@ pub enum View {
     /// In perspective from nearer by, with the land going on beyond the world to the horizon. The world about fills the
     /// width of the picture, which is 1600 by 900 pixels unless told otherwise. Only [`Preview::render`] draws one.
     Landscape,
+    /// From 1.7 m above [`Preview::eye`] out to the horizon, with textures and ground cover. It is 1600 by 900 pixels
+    /// unless told otherwise, and spans 70 degrees at a zoom of 1. Only [`Preview::render`] draws one.
+    Eye,
 }
 
 impl Preview {
@@ -92,6 +102,8 @@ impl Preview {
     pub const AZIMUTH: RangeInclusive<f32> = -360.0..=360.0;
     /// The tilts that can be asked for.
     pub const TILT: RangeInclusive<f32> = 5.0..=90.0;
+    /// The heights of the sun that can be asked for.
+    pub const SUN_HEIGHT: RangeInclusive<f32> = 2.0..=90.0;
     /// The zooms that can be asked for.
     pub const ZOOM: RangeInclusive<f32> = 0.25..=1000.0;
 
@@ -105,10 +117,16 @@ impl Preview {
             shading,
             scatter,
             azimuth: 330.0,
-            tilt: if view == View::Landscape { 15.0 } else { 33.0 },
+            tilt: match view {
+                View::Landscape => 15.0,
+                View::Eye => 2.0,
+                _ => 33.0,
+            },
             zoom: 1.0,
             look_at: None,
             labels: false,
+            eye: [0.0; 2],
+            sun: None,
         }
     }
 
@@ -126,7 +144,7 @@ impl Preview {
     /// Frames the world, and gives an empty canvas for chunks that are built elsewhere.
     ///
     /// # Errors
-    /// If an option is out of range, or the view is a landscape.
+    /// If an option is out of range, or the view is a landscape or from eye level.
     pub fn begin<'a>(&self, world: &'a World) -> Result<Canvas<'a>, PreviewError> {
         validate(self, world)?;
         Ok(Canvas::new(self, Framing::new(self, world, &[])))
@@ -135,10 +153,13 @@ impl Preview {
 
 impl Fingerprint for Preview {
     fn feed(&self, sink: Sink) {
-        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at, labels } = self;
+        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at, labels, eye, sun } = self;
         ((*view as u8, shading.name(), scatter), [width, height], [azimuth, tilt, zoom], look_at).feed(sink);
         if *labels {
             labels.feed(sink);
+        }
+        if *view == View::Eye {
+            (eye, sun).feed(sink);
         }
     }
 }

@@ -8,7 +8,7 @@ use seamkit_world::{ChunkError, World, bare_block};
 use crate::canvas::Canvas;
 use crate::error::{PreviewError, check_options};
 use crate::framing::Framing;
-use crate::{Preview, View, landscape};
+use crate::{Preview, View, eye, landscape};
 
 /// What the frame round a world holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,7 @@ pub fn render(
 ) -> Result<Picture, PreviewError> {
     check_options(preview, world)?;
     let framing = match (preview.view, fit) {
+        (View::Eye, _) => return eye::render(preview, world, progress),
         (View::Landscape, _) => landscape::framing(preview, world),
         (_, Fit::Reach) => Framing::new(preview, world, &[]).sparing(),
         (_, Fit::Ground) => Framing::new(preview, world, &ground(world)?),

@@ -1,0 +1,78 @@
+//! What a solid is like where a ray meets it.
+
+use glam::{DVec3, Vec3, vec3};
+use seamkit_contract::Colour;
+use seamkit_world::{GroundPoint, GroundShader};
+
+use super::scene::{self, Ground};
+use super::visibility::Draw;
+
+pub(super) struct Surface {
+    /// Metres from the eye.
+    pub point: Vec3,
+    /// In linear light.
+    pub albedo: Vec3,
+    /// The unit normal to light it by.
+    pub normal: Vec3,
+    /// That of the mesh, along which shadows are looked up.
+    pub smooth: Vec3,
+    pub roughness: f32,
+    pub glow: f32,
+    pub is_foliage: bool,
+}
+
+impl Surface {
+    /// The surface of a triangle at a point on it. `pixel` is the radians that a pixel spans, and `eye` is in the world.
+    pub(super) fn of(draw: Draw, triangle: usize, point: Vec3, pixel: f32, eye: DVec3) -> Surface {
+        let ((positions, indices), pose) = (draw.mesh(), draw.pose());
+        let corners = scene::corners(indices, triangle);
+        let shares = shares(corners.map(|index| pose.transform_point3(positions[index].into())), point);
+        let mix =
+            |value: &dyn Fn(usize) -> [f32; 3]| (0..3).map(|n| Vec3::from(value(corners[n])) * shares[n]).sum::<Vec3>();
+        let plain = |albedo: Vec3, normal: Vec3| {
+            let normal = normal.normalize_or(Vec3::Y);
+            Surface { point, albedo, normal, smooth: normal, roughness: 1.0, glow: 0.0, is_foliage: false }
+        };
+        match draw {
+            Draw::Part(object, part) => {
+                let image = scene::pixel(part, corners, shares).map(|[r, g, b, _]| Colour { r, g, b }.linear().into());
+                let tint = if part.is_tinted { object.tint } else { Vec3::ONE };
+                let albedo = mix(&|index| part.colours[index]) * tint * image.unwrap_or(Vec3::ONE);
+                let normal = object.rotation * mix(&|index| part.normals[index]);
+                Surface { is_foliage: part.is_foliage, ..plain(albedo, normal) }
+            }
+            Draw::Ground(ground) => {
+                let mesh = &ground.placed.mesh;
+                let painted = plain(mix(&|index| mesh.colours[index].linear()), mix(&|index| mesh.normals[index]));
+                painted.textured(ground, corners, shares, pixel, eye)
+            }
+            Draw::Water(_) => plain(Vec3::ZERO, Vec3::Y),
+        }
+    }
+
+    fn textured(self, ground: &Ground, corners: [usize; 3], shares: Vec3, pixel: f32, eye: DVec3) -> Surface {
+        let Some((first, _)) = ground.materials.first() else { return self };
+        let mut heaviest: [(&GroundShader, f32); 4] = [(first, 0.0); 4];
+        for (shader, weights) in &ground.materials {
+            let weight = (0..3).map(|n| f32::from(weights[corners[n]]) * shares[n]).sum();
+            if let Some(place) = heaviest.iter().position(|it| it.1 < weight) {
+                heaviest[place..].rotate_right(1);
+                heaviest[place] = (shader, weight);
+            }
+        }
+        // A pixel is a long oval on ground that is seen at a slant. This lies between its two widths.
+        let (distance, slant) = (self.point.length(), self.normal.dot(self.point).abs() / self.point.length());
+        let footprint = 0.7 * distance * pixel / slant.max(0.03).sqrt();
+        let point =
+            GroundPoint { position: eye + self.point.as_dvec3(), normal: self.normal, paint: self.albedo, footprint };
+        let look = GroundShader::shade(&point, &heaviest);
+        Surface { albedo: look.albedo, normal: look.normal, roughness: look.roughness, glow: look.glow, ..self }
+    }
+}
+
+/// The three corners' shares of the point of a triangle that is about nearest to `point`.
+fn shares([a, b, c]: [Vec3; 3], point: Vec3) -> Vec3 {
+    let (normal, [a, b, c]) = ((b - a).cross(c - a), [a - point, b - point, c - point]);
+    let areas = vec3(b.cross(c).dot(normal), c.cross(a).dot(normal), a.cross(b).dot(normal)).max(Vec3::splat(1e-20));
+    areas / areas.element_sum()
+}
