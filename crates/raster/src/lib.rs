@@ -8,5 +8,5 @@ mod read;
 pub use picture::Picture;
 pub use read::{
     ByteOrder, Colours, Depth, HeightFormat, HeightImage, HeightUnit, MAX_SAMPLES, Metres, ReadError, ReadOptions,
-    Source, names_in, read_elevation, read_heights,
+    Source, names_in, read_elevation, read_heights, read_rgba,
 };

@@ -18,6 +18,20 @@ pub(super) fn read(
     options: &ReadOptions,
     sidecars: Sidecars,
 ) -> Result<HeightImage, ReadError> {
+    let (size, count, all) = channels(format, bytes, options)?;
+    let mut pixels = Pixels::new(format, size, Depth::U8, sidecars.georef()?, options);
+    for (at, pixel) in all.chunks_exact(count).enumerate() {
+        pixels.channels(at, &[0, 1, 2, 3].map(|n| pixel.get(n).map_or(0.0, |&byte| byte.into()))[..count])?;
+    }
+    pixels.finish(sidecars)
+}
+
+/// The size, the channels of a pixel, and those of all pixels.
+pub(super) fn channels(
+    format: HeightFormat,
+    bytes: &[u8],
+    options: &ReadOptions,
+) -> Result<([u32; 2], usize, Vec<u8>), ReadError> {
     let failed = |error| match error {
         ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => ReadError::truncated(format, bytes),
         ImageError::Unsupported(what) => ReadError::unsupported(format, what),
@@ -34,11 +48,7 @@ pub(super) fn read(
     let size = options.admit(format, width.into(), height.into())?;
     let mut all = vec![0; decoder.total_bytes() as usize];
     decoder.read_image_boxed(&mut all).map_err(failed)?;
-    let mut pixels = Pixels::new(format, size, Depth::U8, sidecars.georef()?, options);
-    for (at, pixel) in all.chunks_exact(count).enumerate() {
-        pixels.channels(at, &[0, 1, 2, 3].map(|n| pixel.get(n).map_or(0.0, |&byte| byte.into()))[..count])?;
-    }
-    pixels.finish(sidecars)
+    Ok((size, count, all))
 }
 
 fn decoder(format: HeightFormat, file: Cursor<&[u8]>) -> ImageResult<Box<dyn ImageDecoder + '_>> {

@@ -11,6 +11,7 @@ mod mosaic;
 mod pixels;
 mod png;
 mod raw;
+mod rgba;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ pub use self::error::ReadError;
 pub use self::geo::HeightUnit;
 use self::geo::Sidecars;
 pub use self::image::{Depth, HeightImage, Metres};
+pub use self::rgba::read_rgba;
 pub use self::source::{Source, names_in, read_elevation};
 
 /// The most samples that are read by default: 16,385 a side, which is 1 GiB in memory.

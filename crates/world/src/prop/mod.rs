@@ -1,5 +1,7 @@
 //! The models that stand on the ground, in one form for every renderer.
 
+#[cfg_attr(not(feature = "models"), path = "glb/off.rs")]
+mod glb;
 mod shapes;
 
 use std::sync::Arc;
@@ -68,7 +70,7 @@ impl Prop {
     /// # Errors
     /// If a file of its own model is damaged, or passes a limit.
     pub fn of(layer: &Layer) -> Result<Arc<Prop>, AssetError> {
-        Ok(Prop::stand_in(layer.model))
+        layer.own_model.as_ref().map_or_else(|| Ok(Prop::stand_in(layer.model)), glb::prop)
     }
 
     /// The stand-in of a model, in full detail. It is made on first use, and is the same on every machine.

@@ -6,6 +6,7 @@ mod drawing;
 mod edits;
 mod imported;
 mod layouts;
+mod models;
 mod painted;
 mod promises;
 mod regions;
