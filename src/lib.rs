@@ -128,11 +128,12 @@ pub use seamkit_kits as kits;
 #[cfg(not(seamkit_slim))]
 pub use seamkit_world::{
     AssetError, Atlas, AutoError, Candidate, ChunkError, Clump, CoverRange, Edited, ElevationError, Entry, EntryId,
-    Extent, FileError, Files, Folder, Footing, GroundCover, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels,
-    Map, MapError, Mend, Mesh, Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart,
-    RayHit, River, RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent,
-    StreamSettings, Streamed, Streamer, TableList, Terrain, TextTable, TextValue, Textures, TooManyChunks, Warning,
-    World, WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place, water_flow,
+    Extent, FarError, FarImage, FarMesh, FarPlace, FarSelection, FarSettings, FarTexel, FarTile, FileError, Files,
+    Folder, Footing, GroundCover, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend,
+    Mesh, Morph, Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart, RayHit, River,
+    RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
+    Streamed, Streamer, TableList, Terrain, TextTable, TextValue, Textures, TooManyChunks, Warning, World, WorldError,
+    WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place, water_flow,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

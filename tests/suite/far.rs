@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use seamkit::{Base, BaseSettings, Candidate, ChunkPos, Contract, Extent, Pitch, World, kits, suitable_place};
-use seamkit_contract::FarTile;
+use seamkit::{
+    Base, BaseSettings, Candidate, ChunkPos, Contract, Extent, FarPlace, Pitch, World, kits, suitable_place,
+};
+use seamkit_world::{FarGround, FarLook};
 
-const SIDE: usize = FarTile::SIDE;
+const SIDE: usize = FarPlace::CELLS + 3;
 
 fn base() -> Arc<Base> {
     let mut settings = BaseSettings::new(1);
@@ -13,8 +15,9 @@ fn base() -> Arc<Base> {
     Base::new(settings).unwrap().into()
 }
 
-fn tile(world: &World, corner: ChunkPos, pitch: u32) -> FarTile {
-    FarTile::build(world.base(), corner, pitch, &|pos| world.block_at(pos)).unwrap()
+fn tile(world: &World, corner: ChunkPos, pitch: u32) -> FarGround {
+    let look = FarLook { woods: 0.0, has_canopy: false, has_roads: false, outside: None };
+    FarGround::build(world, FarPlace::holding(corner, pitch.ilog2() as u8), look).unwrap()
 }
 
 #[test]
@@ -24,9 +27,11 @@ fn every_kit_has_about_its_own_height_and_colour_from_afar() {
         let candidates = vec![Candidate::new(kit.clone())];
         let world = World::from_candidates(base.clone(), Extent::ENDLESS, candidates, Pitch::Four).unwrap();
         let corner = suitable_place(&base, kit.description(), 2).unwrap();
-        let (far, mut apart, mut tints) = (tile(&world, corner, 8), 0.0, [0.0_f32; 3]);
+        let (mut apart, mut tints) = (0.0, [0.0_f32; 3]);
         for [x, z] in [[0, 0], [1, 0], [0, 1], [1, 1]] {
-            let chunk = world.chunk(corner.offset(x as i32, z as i32)).unwrap();
+            let chunk = world.chunk(corner.offset(x, z)).unwrap();
+            let far = tile(&world, chunk.pos, 8);
+            let [x, z] = [chunk.pos.x, chunk.pos.z].map(|index| index.rem_euclid(8) as usize);
             for (i, j) in (0..64).map(|n| (n % 8, n / 8)) {
                 let (near, at) = (2 * (j * chunk.side() + i), (8 * z + j + 1) * SIDE + 8 * x + i + 1);
                 apart += (far.heights[at] - chunk.heights[near].to_num::<f32>()).abs() / 256.0;
@@ -48,7 +53,7 @@ fn tiles_meet_within_a_fiftieth_of_a_cell() {
     let candidates =
         ["seabed", "grassland", "forest", "alpine"].map(|name| Candidate::new(kits::bundled().get(name).unwrap()));
     let world = World::from_candidates(base(), Extent::ENDLESS, candidates.into(), Pitch::Four).unwrap();
-    let [west, east] = [-28, 0].map(|x| tile(&world, ChunkPos::new(x, 0), 32));
+    let [west, east] = [-32, 0].map(|x| tile(&world, ChunkPos::new(x, 0), 32));
     for row in (0..SIDE).map(|j| j * SIDE) {
         assert!((west.heights[row + SIDE - 2] - east.heights[row + 1]).abs() < 32.0 / 50.0, "row {}", row / SIDE);
     }

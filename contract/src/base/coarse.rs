@@ -1,4 +1,4 @@
-//! The base from afar, at a small part of the cost of its tiles.
+//! The base on a coarse grid, at a small part of the cost of its tiles.
 
 use super::batch::Batch;
 use super::water::RiverPoint;
@@ -24,42 +24,33 @@ pub(crate) struct Coarse {
     pub lake_distance: Field,
     /// The level of the nearest water.
     pub water_level: Field,
-    /// About what share of the ground round each sample is river. It shows rivers that are narrower than the grid.
-    pub river_cover: Field,
-    /// As a chunk's window has it. It is 0 in contract 1.
-    pub relief: Field,
 }
 
 impl Base {
-    /// The base on a grid of 8 m or more. Contract 1 has no rivers there.
+    /// The base on a grid of 8 m or more. Contract 1 has no water there.
     pub(crate) fn coarse(&self, grid: Grid) -> Coarse {
         let far = math::max(WATER_FAR, 2.0 * grid.pitch());
-        let [heights, relief, water_distance, water_level, river_cover, lake_distance] =
-            in_parts(grid, &mut |part, batch| {
-                let mut water = [far, 0.0, 0.0].map(|value| Field::constant(part.len(), value));
-                let mut lakes = water[0].clone();
-                let [heights, relief] = match &self.terrain {
-                    Terrain::Valleys(terrain, _) => [terrain.broad_height(batch), Field::constant(part.len(), 0.0)],
-                    Terrain::Eroded(terrain) => {
-                        let view = terrain.view(batch, part.pitch(), far);
-                        for pair in view.waters.lines.iter().flat_map(|(_, line)| line.windows(2)) {
-                            offer(&mut water, part, [pair[0], pair[1]], far);
-                        }
-                        for (away, level) in &view.waters.lakes {
-                            water[1] = away.zip3(
-                                &water[0],
-                                &water[1],
-                                |away, least, old| if away < least { *level } else { old },
-                            );
-                            (water[0], lakes) = (water[0].min(away), lakes.min(away));
-                        }
-                        [view.ground, view.relief]
+        let [heights, water_distance, water_level, lake_distance] = in_parts(grid, &mut |part, batch| {
+            let mut water = [far, 0.0].map(|value| Field::constant(part.len(), value));
+            let mut lakes = water[0].clone();
+            let heights = match &self.terrain {
+                Terrain::Valleys(terrain, _) => terrain.broad_height(batch),
+                Terrain::Eroded(terrain) => {
+                    let view = terrain.view(batch, part.pitch(), far, 0.0);
+                    for pair in view.waters.lines.iter().flat_map(|(_, line)| line.windows(2)) {
+                        offer(&mut water, part, [pair[0], pair[1]], far);
                     }
-                };
-                let [distance, level, cover] = water;
-                [heights, relief, distance, level, cover, lakes]
-            });
-        Coarse { heights, water_distance, lake_distance, water_level, river_cover, relief }
+                    for (away, level) in &view.waters.lakes {
+                        offer_lake(&mut water, away, *level);
+                        lakes = lakes.min(away);
+                    }
+                    view.ground
+                }
+            };
+            let [distance, level] = water;
+            [heights, distance, level, lakes]
+        });
+        Coarse { heights, water_distance, lake_distance, water_level }
     }
 }
 
@@ -86,17 +77,20 @@ pub(super) fn in_parts<const N: usize>(grid: Grid, fill: &mut dyn FnMut(Grid, &B
 }
 
 /// Takes a piece of river wherever it is the nearest water so far.
-fn offer([distances, levels, covers]: &mut [Field; 3], grid: Grid, [from, to]: [RiverPoint; 2], far: f32) {
+pub(super) fn offer([distances, levels]: &mut [Field; 2], grid: Grid, [from, to]: [RiverPoint; 2], far: f32) {
     let segment = Segment::new(from.point.relative_to(grid.point(0)), to.point.relative_to(grid.point(0)));
     let (columns, rows) = grid.near(from.point, far + 3.0 * from.half_width);
-    let (distances, levels, covers) = (&mut distances[..], &mut levels[..], &mut covers[..]);
-    let fullest = math::min(2.0 * from.half_width / grid.pitch(), 1.0);
+    let (distances, levels) = (&mut distances[..], &mut levels[..]);
     for (i, j) in rows.flat_map(|j| columns.clone().map(move |i| (i, j))) {
         let away = segment.nearest(i as f32 * grid.pitch(), j as f32 * grid.pitch()).0.sqrt() - from.half_width;
-        let cover = fullest * math::clamp(1.0 - (away + 0.5 * from.half_width) / grid.pitch(), 0.0, 1.0);
-        covers[j * grid.width + i] = math::max(covers[j * grid.width + i], cover);
         if away < distances[j * grid.width + i] {
             (distances[j * grid.width + i], levels[j * grid.width + i]) = (away, from.level);
         }
     }
+}
+
+/// The same for a lake that lies so far `away` from each sample.
+pub(super) fn offer_lake([distances, levels]: &mut [Field; 2], away: &Field, level: f32) {
+    *levels = away.zip3(distances, levels, |away, least, old| if away < least { level } else { old });
+    *distances = distances.min(away);
 }

@@ -42,9 +42,28 @@ impl Base {
             let local = Grid { x: 0, z: 0, step: CHUNK_TICKS, width: SIDE as usize, depth: SIDE as usize };
             let first = ChunkPos::new(square[0] * SIDE, square[1] * SIDE).centre();
             let batch = Batch::new(first, Field::of_places(local, 0), Field::of_places(local, 1));
-            terrain.geography(&batch, self.settings.sea_level.unwrap_or(0.0))
+            terrain.geography(&batch, self.settings.sea_level.unwrap_or(0.0), 0)
         });
         Some(all[(pos.z.rem_euclid(SIDE) * SIDE + pos.x.rem_euclid(SIDE)) as usize])
+    }
+
+    /// About the same at each sample of a grid whose samples are two chunks or more apart.
+    pub(crate) fn rough_geography(&self, grid: Grid) -> Option<Vec<Geography>> {
+        let (terrain, datum) = (self.eroded()?, self.settings.sea_level.unwrap_or(0.0));
+        let doublings = (grid.step / (2 * CHUNK_TICKS)).max(1).ilog2();
+        let parts = |it: &Geography| {
+            [it.altitude, it.slope, it.temperature, it.moisture, it.wetness, it.coast_distance, it.plateau]
+        };
+        let fields: [Field; 7] = in_parts(grid, &mut |_, batch| {
+            let lands = terrain.geography(batch, datum, doublings);
+            std::array::from_fn(|part| Field::of(&lands, |land| parts(&land)[part]))
+        });
+        let land = |at: usize| {
+            let [altitude, slope, temperature, moisture, wetness, coast_distance, plateau] =
+                fields.each_ref().map(|field| field[at]);
+            Geography { altitude, slope, temperature, moisture, wetness, coast_distance, plateau }
+        };
+        Some((0..grid.len()).map(land).collect())
     }
 
     /// A quantity at each sample of a grid. Contract 1 has none. On a [coarse](Base::coarse) grid it is as rough as that.

@@ -3,6 +3,7 @@
 //! A costly function of position ([`elevation`]) is evaluated on a 4 m lattice, a [`tile`] at a time, and becomes
 //! fixed-point coefficients on a 2 m lattice. From there on it is integer adds and shifts ([`pyramid`]).
 
+mod afar;
 mod batch;
 mod bounds;
 mod cache;
@@ -25,6 +26,7 @@ mod water;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use afar::Afar;
 pub(crate) use coarse::Coarse;
 pub use drawing::{Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Figure, drawing_limits};
 pub use geography::Geography;

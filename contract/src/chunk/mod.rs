@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use blend::Blend;
 pub use chunk_settings::ChunkSettings;
 pub use density::DensityMap;
-pub use far::FarTile;
+pub use far::{FarLayer, FarNodes, FarOwner, FarRequest, FarSamples};
 pub(crate) use heights::kit_heights;
 use materials::Materials;
 pub use materials::{MaterialWeights, material_bytes};

@@ -9,13 +9,14 @@ use super::transition;
 use crate::block::Block;
 use crate::field::Field;
 use crate::kit::Habitat;
+use crate::seed::Seed;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp, round};
 use crate::units::{CHUNK_SIZE, metres};
 use crate::version::Contract;
 
 /// The furthest push, in metres. Under half a chunk, so that a pushed share reads only the 3x3 chunks.
-const PUSH: f32 = 31.0;
+pub(super) const PUSH: f32 = 31.0;
 /// A push is a whole number of these steps a metre. Every share is then exact, whichever chunk works it out.
 const PUSH_STEPS: f32 = 64.0;
 /// A block's landforms keep its paint: its share doubles where it has moved the ground this many metres.
@@ -46,15 +47,10 @@ pub(super) fn weights(inputs: &BlendInputs, painters: &[&Block]) -> Vec<Field> {
             row(0) + row(1) + row(2)
         });
         let description = block.recipe().description();
-        // Two blocks of one kit fray apart only if their knobs count too.
-        let knobs = block.recipe().knobs().changed().filter(|(knob, _)| knob.name != "clearing");
-        let own_seed = knobs
-            .fold(seed.named(&description.name), |seed, (knob, value)| seed.named(&format!("{}={value}", knob.name)));
-        let mut fray = Noise::new(60.0).octaves(5).gain(0.72);
         if has_transitions {
             share = transition::share(inputs, block, share);
-            fray = Noise::new(math::max(0.6 * transition::width(block), 60.0)).octaves(6).gain(0.75);
         }
+        let (fray, own_seed) = fray(block, seed, has_transitions);
         let fray = fray.fill(own_seed, grid);
         share = share.zip(&fray, |share, fray| share * (1.0 + 0.8 * fray));
         if block.is_kin(inputs.own, window.base.contract()) {
@@ -78,6 +74,19 @@ pub(super) fn weights(inputs: &BlendInputs, painters: &[&Block]) -> Vec<Field> {
         claim.zip(&leader, |claim, leader| round(most * ramp(claim / leader, least, 1.0)) as f32)
     };
     claims.iter().zip(painters).map(weigh).collect()
+}
+
+/// The noise that frays a block's share, and its seed.
+pub(super) fn fray(block: &Block, seed: Seed, has_transitions: bool) -> (Noise, Seed) {
+    // Two blocks of one kit fray apart only if their knobs count too.
+    let knobs = block.recipe().knobs().changed().filter(|(knob, _)| knob.name != "clearing");
+    let own_seed = knobs.fold(seed.named(&block.recipe().description().name), |seed, (knob, value)| {
+        seed.named(&format!("{}={value}", knob.name))
+    });
+    match has_transitions {
+        true => (Noise::new(math::max(0.6 * transition::width(block), 60.0)).octaves(6).gain(0.75), own_seed),
+        false => (Noise::new(60.0).octaves(5).gain(0.72), own_seed),
+    }
 }
 
 /// The shares of the chunk before, this chunk and the one after, so many metres into a chunk.

@@ -18,9 +18,9 @@ use crate::units::{CHUNK_SIZE, TICKS_PER_METRE};
 use crate::version::Contract;
 
 /// The share of the candidates that have no stronger one within the spacing.
-const SURVIVAL: f32 = 0.39;
+pub(super) const SURVIVAL: f32 = 0.39;
 /// Candidates lie on this many steps a metre, so that their places are exact in a chunk's `f32` coordinates.
-const STEPS: i64 = 256;
+pub(super) const STEPS: i64 = 256;
 /// Dry ground stands at least this many metres above any water beside it.
 const DRY: f32 = 0.1;
 
@@ -71,9 +71,7 @@ pub(super) struct Placing<'a> {
 impl Placing<'_> {
     /// Places a layer of the block with the `painter`th weights. `mask` scales its density at each sample.
     pub(super) fn place(&self, recipe: &Recipe, layer: &Arc<Layer>, painter: usize, mask: Option<&[f32]>) -> Scatter {
-        let (kit, own_name) = (recipe.name(), if layer.is_seeded_by_world { "" } else { &recipe.description().name });
-        let seed = self.seed.named("scatter").named(own_name).named(&layer.name);
-        let lattice = Candidates { seed, cell: (layer.spacing * STEPS as f32).ceil() as i64 };
+        let (kit, lattice) = (recipe.name(), Candidates::of(self.seed, recipe, layer, self.settings));
         let share = layer.density * layer.spacing * layer.spacing / (10_000.0 * SURVIVAL);
         let corner = [self.chunk.pos.x, self.chunk.pos.z].map(|index| i64::from(index) * i64::from(CHUNK_SIZE) * STEPS);
         let span = i64::from(CHUNK_SIZE) * STEPS;
@@ -108,10 +106,7 @@ impl Placing<'_> {
             }
         }
         ranked.sort_unstable_by_key(|&(rank, _)| rank);
-        if self.settings.namesakes.iter().any(|[kit, name]| kit == own_name && *name == layer.name) {
-            let salt = seed.nth(lattice.cell as u64).bits();
-            ranked.iter_mut().for_each(|(_, instance)| instance.id ^= salt);
-        }
+        ranked.iter_mut().for_each(|(_, instance)| instance.id ^= lattice.salt);
         Scatter { kit: kit.into(), layer: layer.clone(), instances: ranked.into_iter().map(|(_, it)| it).collect() }
     }
 
@@ -136,7 +131,7 @@ impl Placing<'_> {
             (triangle_point.metres(&self.chunk.heights) as f32, self.chunk.gradient(triangle_point.corners));
         let depth = self.chunk.water_level(&triangle_point).map_or(f32::NEG_INFINITY, |level| level as f32 - height);
         let point = self.chunk.pos.origin().offset(x, z);
-        let [size, turn, hue, luck] = seed.nth(1).units();
+        let [.., luck] = seed.nth(1).units();
         let suits = layer.slope.contains(&math::length(dx, dz))
             && layer.altitude.contains(&(height - self.datum))
             && (self.contract > Contract::One || height - self.datum <= layer.ceiling)
@@ -145,13 +140,19 @@ impl Placing<'_> {
             // None stand on a clearing, and they thin out over the outer half of its rim.
             && self.own.clearing().is_none_or(|clearing| 2.0 * clearing.weight_at(point) <= luck)
             && !self.edits.is_built_on(point);
-        suits.then(|| Instance {
-            id: seed.bits(),
-            position: [x, height, z],
-            rotation: rotation([-dx * layer.lean, -dz * layer.lean], (2.0 * turn - 1.0) * layer.yaw),
-            scale: math::mix(*layer.scale.start(), *layer.scale.end(), size),
-            tint: layer.tint[0].mix(layer.tint[1], hue),
-        })
+        suits.then(|| instance(layer, seed, [x, height, z], [dx, dz]))
+    }
+}
+
+/// The instance of the candidate with this seed, on ground that rises by `[dx, dz]`.
+pub(super) fn instance(layer: &Layer, seed: Seed, position: [f32; 3], [dx, dz]: [f32; 2]) -> Instance {
+    let [size, turn, hue, _] = seed.nth(1).units();
+    Instance {
+        id: seed.bits(),
+        position,
+        rotation: rotation([-dx * layer.lean, -dz * layer.lean], (2.0 * turn - 1.0) * layer.yaw),
+        scale: math::mix(*layer.scale.start(), *layer.scale.end(), size),
+        tint: layer.tint[0].mix(layer.tint[1], hue),
     }
 }
 
@@ -163,28 +164,41 @@ fn nearest(grid: Grid, x: i64, z: i64) -> usize {
 }
 
 /// One layer's candidates, in cells as wide as its spacing.
-struct Candidates {
+#[derive(Debug)]
+pub(super) struct Candidates {
     seed: Seed,
     /// In [`STEPS`].
-    cell: i64,
+    pub cell: i64,
+    /// What tells its ids from those of a layer with the same name and another spacing.
+    pub salt: u64,
 }
 
-struct Candidate {
-    seed: Seed,
+pub(super) struct Candidate {
+    pub seed: Seed,
     /// In [`STEPS`] from the world's origin.
-    place: [i64; 2],
+    pub place: [i64; 2],
     /// It is kept where the density's share of the most is above this, so more density only ever adds instances.
-    roll: f32,
+    pub roll: f32,
 }
 
 impl Candidates {
-    fn at(&self, [i, j]: [i64; 2]) -> Candidate {
+    pub(super) fn of(world: Seed, recipe: &Recipe, layer: &Layer, settings: &ChunkSettings) -> Candidates {
+        let own_name = if layer.is_seeded_by_world { "" } else { &recipe.description().name };
+        let seed = world.named("scatter").named(own_name).named(&layer.name);
+        let cell = (layer.spacing * STEPS as f32).ceil() as i64;
+        let has_namesake = settings.namesakes.iter().any(|[kit, name]| kit == own_name && *name == layer.name);
+        Candidates { seed, cell, salt: if has_namesake { seed.nth(cell as u64).bits() } else { 0 } }
+    }
+
+    #[inline]
+    pub(super) fn at(&self, [i, j]: [i64; 2]) -> Candidate {
         let seed = self.seed.at(i as i32, j as i32);
         let within = |shift: u32| (i64::from((seed.bits() >> shift) as u16) * self.cell) >> 16;
         Candidate { seed, place: [i * self.cell + within(0), j * self.cell + within(16)], roll: seed.units()[2] }
     }
 
-    fn survives(&self, [i, j]: [i64; 2], candidate: &Candidate) -> bool {
+    #[inline]
+    pub(super) fn survives(&self, [i, j]: [i64; 2], candidate: &Candidate) -> bool {
         (0..9).filter(|&n| n != 4).all(|n| {
             let other = self.at([i + n % 3 - 1, j + n / 3 - 1]);
             let [dx, dz] = [0, 1].map(|axis| other.place[axis] - candidate.place[axis]);

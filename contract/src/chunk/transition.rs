@@ -8,7 +8,7 @@ use crate::toolbox::math;
 use crate::units::{CHUNK_SIZE, CHUNK_TICKS, TICKS_PER_METRE};
 
 /// How far a block's share reaches beyond it, for each metre of its transition. The thin end of the share does not show.
-const SPREAD: f32 = 0.64;
+pub(super) const SPREAD: f32 = 0.64;
 /// The chunks along the side of the largest square that a share is taken from.
 const SIDE: usize = 2 * MOST_PAINT_REACH as usize + 1;
 

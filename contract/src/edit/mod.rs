@@ -2,6 +2,7 @@
 //!
 //! Each is a function of position and height alone. Two blocks that agree on a height still agree after it.
 
+mod afar;
 mod banks;
 mod bounds;
 mod brush;

@@ -110,7 +110,7 @@ fn rough(unedited: &Unedited, grid: Grid, corners: [Point; 2]) -> [Vec<f32>; 4] 
     let mut fields = [(); 4].map(|()| Vec::with_capacity(grid.len()));
     for ticks in (0..grid.len()).map(|index| grid.point(index).ticks()) {
         let [x, z] = ticks.map(|ticks| ticks.div_euclid(step * TILE));
-        let (part, Coarse { heights, water_distance, lake_distance, water_level, .. }) =
+        let (part, Coarse { heights, water_distance, lake_distance, water_level }) =
             &*tiles.entry([step, x, z]).or_insert_with(|| {
                 let [(x, width), (z, depth)] = [(0, x), (1, z)].map(|(axis, tile)| {
                     let (first, end) = (least[axis].max(tile * TILE), (most[axis] + 2).min((tile + 1) * TILE));

@@ -3,10 +3,10 @@
 use glam::{Vec3, vec2, vec3};
 use rayon::prelude::*;
 use seamkit_contract::{ChunkPos, Contract, Point, Side};
-use seamkit_world::{Extent, World};
+use seamkit_world::{Extent, FarPlace, World};
 
 use crate::base_heights::{BaseHeights, CHUNK, is_border};
-use crate::far::FarPlace;
+use crate::far;
 use crate::lens::Lens;
 use crate::{Preview, View};
 
@@ -104,8 +104,8 @@ impl<'a> Framing<'a> {
         if !is_many || pixel < FAR_PIXELS.1 {
             return self;
         }
-        let pitch = 1 << ((FAR_PIXELS.0 * pixel) as u32).clamp(FarPlace::FINEST, CHUNK as u32).ilog2();
-        Framing { far: FarPlace::under(&self.chunks, pitch), chunks: Vec::new(), ..self }
+        let pitch = 1 << ((FAR_PIXELS.0 * pixel) as u32).clamp(FarPlace::FINEST_PITCH, CHUNK as u32).ilog2();
+        Framing { far: far::under(&self.chunks, pitch), chunks: Vec::new(), ..self }
     }
 
     pub(crate) fn is_landscape(&self) -> bool {

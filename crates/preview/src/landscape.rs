@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use seamkit_contract::{ChunkPos, Point};
-use seamkit_world::{Extent, World};
+use seamkit_world::{Extent, FarPlace, World};
 
 use crate::Preview;
 use crate::base_heights::{BaseHeights, CHUNK};
-use crate::far::FarPlace;
+use crate::far;
 use crate::framing::{self, Framing, SUN_ASIDE, SUPERSAMPLING, Surround};
 use crate::lens::Lens;
 
@@ -46,11 +46,11 @@ pub(crate) fn framing<'a>(preview: &Preview, world: &'a World) -> Framing<'a> {
 
     let (mut far, mut chunks) = (Vec::new(), Vec::new());
     let eye = camera.eye();
-    let first = FarPlace::holding(base.origin.offset(eye.x - reach, eye.z - reach).chunk(), COARSEST);
-    let count = (2.0 * reach / CHUNK) as i32 / first.chunks() + 2;
+    let first = far::holding(base.origin.offset(eye.x - reach, eye.z - reach).chunk(), COARSEST);
+    let (count, stride) = ((2.0 * reach) as i32 / first.size() as i32 + 2, 1 << first.level());
     for n in 0..count * count {
-        let corner = first.corner.offset(n % count * first.chunks(), n / count * first.chunks());
-        sight.divide(FarPlace { corner, ..first }, &mut far, &mut chunks);
+        let corner = first.corner().offset(n % count * stride, n / count * stride);
+        sight.divide(FarPlace::holding(corner, first.level()), &mut far, &mut chunks);
     }
     chunks.sort_unstable();
 
@@ -111,17 +111,13 @@ struct Sight<'a> {
 impl Sight<'_> {
     /// Adds a tile if it shows, or else the finer tiles or the chunks that it needs in its place.
     fn divide(&self, place: FarPlace, far: &mut Vec<FarPlace>, chunks: &mut Vec<ChunkPos>) {
-        let (corner, side) = (place.corner, place.chunks());
-        let Some(away) = self.distance(corner, side) else { return };
+        let Some(away) = self.distance(place.corner(), 1 << place.level()) else { return };
+        let is_finest = place.pitch() == FarPlace::FINEST_PITCH;
         let pixel = away * SUPERSAMPLING as f32 * self.camera.convergence / self.camera.scale;
-        if place.pitch == FarPlace::FINEST && away < self.near {
-            let all = Extent::new(corner, [side as u32; 2]).chunks();
-            chunks.extend(all.filter(|&pos| pos.in_range() && self.distance(pos, 1).is_some()));
-        } else if place.pitch > FarPlace::FINEST && (away < self.near || place.pitch as f32 > CELL_PIXELS * pixel) {
-            for n in 0..4 {
-                let corner = corner.offset(n % 2 * side / 2, n / 2 * side / 2);
-                self.divide(FarPlace { corner, pitch: place.pitch / 2 }, far, chunks);
-            }
+        if is_finest && away < self.near {
+            chunks.extend(place.extent().chunks().filter(|&pos| pos.in_range() && self.distance(pos, 1).is_some()));
+        } else if !is_finest && (away < self.near || place.pitch() as f32 > CELL_PIXELS * pixel) {
+            place.children().for_each(|child| self.divide(child, far, chunks));
         } else {
             far.push(place);
         }

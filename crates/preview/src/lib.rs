@@ -2,7 +2,7 @@
 //!
 //! Each chunk's triangles are drawn three times: from the camera, from the sun (for shadows) and from overhead (for
 //! ambient occlusion). The chunk is then dropped, and light is worked out once, when all have been drawn.
-//! Land that is too far for its chunks to show is drawn in the same way from [`seamkit_contract::FarTile`]s.
+//! Land that is too far for its chunks to show is drawn in the same way from [`seamkit_world::FarGround`]s.
 //! A picture from eye level has a renderer of its own, in `eye/`.
 
 mod base_heights;
@@ -11,7 +11,6 @@ mod cut;
 mod error;
 mod eye;
 mod far;
-mod far_roads;
 mod framing;
 mod instances;
 mod labels;
@@ -35,7 +34,6 @@ use std::ops::RangeInclusive;
 pub use canvas::Canvas;
 pub use cut::cut_side;
 pub use error::{PreviewError, validate};
-pub use far::far_ground;
 pub use layer_place::LayerPlace;
 pub use render::{Fit, render};
 use seamkit_contract::fingerprint::{Fingerprint, Sink};

@@ -8,7 +8,7 @@ import { CHUNK } from "./tile.js";
 /** `pitch` is the metres of a far tile's pixel, or 0 for a chunk. @typedef {{ corner: Point, metres: number, pitch: number, version: string }} Square */
 
 /** Pixels along a far tile, and the finest and the coarsest pitch of one. */
-const FAR = { pixels: 56, finest: 8, coarsest: 512 };
+const FAR = { pixels: 64, finest: 8, coarsest: 512 };
 /** The most chunks that are built for the map. Far tiles lack the rivers of contract 1, so it gets more. */
 const MOST_CHUNKS = [2500, 400];
 /** The most chunks along a side that the server lists. */

@@ -1,9 +1,9 @@
 //! The squares of the page's map: shaded pictures from above, of one chunk or of a far tile.
 
 use seamkit_contract::math::{self, ramp};
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, FarTile, rgb};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, rgb};
 use seamkit_wire::Packet;
-use seamkit_world::StandIn;
+use seamkit_world::{FarGround, FarLook, FarPlace, StandIn};
 use serde_json::{Value as Json, json};
 
 use crate::scene::Scene;
@@ -43,21 +43,18 @@ pub(crate) fn of_chunk(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
     packet(head, PIXELS, &pixels)
 }
 
-/// The packet of the picture of the far tile at a corner, which is clear outside the world.
+/// The packet of the picture of the far tile that holds a chunk, which is clear outside the world.
 pub(crate) fn from_afar(scene: &Scene, corner: ChunkPos, pitch: u32) -> Vec<u8> {
-    const CELLS: usize = FarTile::CELLS;
-    const SIDE: usize = FarTile::SIDE;
-    let Ok((tile, levels)) = seamkit_preview::far_ground(&scene.world, corner, pitch) else {
-        return packet(json!({}), 0, &[]);
-    };
-    let (heights, sea) = (&tile.heights, scene.world.base().settings().sea_level);
+    const CELLS: usize = FarPlace::CELLS;
+    let place = FarPlace::holding(corner, (pitch * CELLS as u32 / CHUNK_SIZE as u32).ilog2() as u8);
+    let look = FarLook { woods: 1.0, has_canopy: true, has_roads: false, outside: None };
+    let Ok(tile) = FarGround::build(&scene.world, place, look) else { return packet(json!({}), 0, &[]) };
+    let sea = scene.world.base().settings().sea_level;
     let pixel = |n: usize| {
-        let [x, z] = [n % CELLS, n / CELLS].map(|cell| (cell as u32 * pitch) as i32 / CHUNK_SIZE);
-        let at = (n / CELLS + 1) * SIDE + n % CELLS + 1;
-        let normal = [heights[at - 1] - heights[at + 1], 2.0 * pitch as f32, heights[at - SIDE] - heights[at + SIDE]];
-        let length = normal.iter().map(|part| part * part).sum::<f32>().sqrt();
-        let colour = seen(tile.colours[at], normal.map(|part| part / length), heights[at], levels[at], sea);
-        scene.terrain.contains(corner.offset(x, z)).then_some(colour)
+        let cell = [n % CELLS, n / CELLS];
+        let ([x, z], at) = (cell.map(|cell| (cell as u32 * pitch) as i32 / CHUNK_SIZE), tile.index(cell));
+        let colour = seen(tile.colours[at], tile.normal(at), tile.heights[at], tile.levels[at], sea);
+        scene.terrain.contains(place.corner().offset(x, z)).then_some(colour)
     };
     packet(json!({}), CELLS, &Vec::from_iter((0..CELLS * CELLS).map(pixel)))
 }

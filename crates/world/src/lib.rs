@@ -9,6 +9,7 @@ mod atlas;
 mod bare;
 mod cover;
 mod error;
+mod far;
 mod file;
 mod height_limit;
 mod height_range;
@@ -27,6 +28,9 @@ pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, Squ
 pub use bare::bare_block;
 pub use cover::{Clump, CoverRange, GroundCover};
 pub use error::{AssetError, ChunkError, TooManyChunks, WorldError};
+pub use far::{
+    FarError, FarGround, FarImage, FarLook, FarMesh, FarPlace, FarSelection, FarSettings, FarTexel, FarTile, Morph,
+};
 pub use file::{
     Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
     OpenKit, Pinning, SavedEdits, Setting, TableList, TextTable, TextValue, WorldText, all_tables, elevation_table,

@@ -16,7 +16,7 @@ use super::view::View;
 impl ErodedLand {
     /// The land on a lattice. The distances to its lakes are coefficients already.
     pub(in crate::base) fn view_of(&self, lattice: &Lattice) -> View {
-        let mut view = self.view(&lattice.batch(), LATTICE_PITCH, WATER_FAR);
+        let mut view = self.view(&lattice.batch(), LATTICE_PITCH, WATER_FAR, 0.0);
         for (distance, _) in &mut view.waters.lakes {
             *distance = in_metres(&lattice.halve(&distance.clamp(-2.0 * WATER_FAR, 2.0 * WATER_FAR)));
         }

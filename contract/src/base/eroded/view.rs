@@ -29,11 +29,12 @@ pub(in crate::base) struct View {
 
 impl ErodedLand {
     /// The land at points that lie `pitch` metres apart, with the water that comes within `margin` metres of them.
-    pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32) -> View {
+    /// It may leave out rivers whose half widths are under `narrowest`.
+    pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32, narrowest: f32) -> View {
         let (warped, level, reading) = self.read(batch, pitch);
         let [mut ground, relief] = self.surface(&reading, batch, self.natural.levels[level].spacing);
         let gain = self.insets.as_ref().map_or(0.0, |insets| insets.gain);
-        let mut near = self.natural.waters_near(batch, &warped, margin + gain);
+        let mut near = self.natural.waters_near(batch, &warped, margin + gain, narrowest);
         if let Some(insets) = &self.insets {
             in_the_decoders(|| insets.rework(&mut near, batch, margin));
         }
@@ -69,13 +70,18 @@ impl ErodedLand {
         }
     }
 
-    /// The geography at the middles of some chunks. Its altitude counts from `datum`.
-    pub(in crate::base) fn geography(&self, batch: &Batch, datum: f32) -> Vec<Geography> {
-        let (warped, level, near) = self.read(batch, math::clamp(64.0 * self.natural.proportions.scale, 32.0, 64.0));
+    /// The geography at the middles of some chunks. Its altitude counts from `datum`. It is rougher, and costs less,
+    /// each time that `doublings` rises by one.
+    pub(in crate::base) fn geography(&self, batch: &Batch, datum: f32, doublings: u32) -> Vec<Geography> {
+        /// What makes up for the slopes that are lost with each doubling.
+        const STEEPENING: f32 = 0.18;
+        let pitch = math::clamp(64.0 * self.natural.proportions.scale, 32.0, 64.0) * (1 << doublings) as f32;
+        let (warped, level, near) = self.read(batch, pitch);
         let climate = self.climate(level, &warped);
         let (ground, plain, coast) = (near.ground(batch), near.plane(Plane::Plain), near.plane(Plane::Coast));
         let (moisture, plateau, slope) =
             (climate.plane(Plane::Moisture), near.plane(Plane::Plateau), near.of(&Sampler::usual_slope));
+        let slope = slope * (1.0 + STEEPENING * doublings as f32);
         let temperature = self.temperature(&climate.plane(Plane::Warmth), &ground);
         let geography = |n: usize| {
             let flat = ramp(slope[n], 0.016, 0.003);

@@ -129,7 +129,7 @@ pub(super) fn channel(distance: f32, level: f32) -> f32 {
 
 /// The ground at `distance` metres from water of this level.
 #[inline(always)]
-pub(super) fn section(ground: f32, distance: f32, level: f32, sea: f32) -> f32 {
+pub(in crate::base) fn section(ground: f32, distance: f32, level: f32, sea: f32) -> f32 {
     let (out, shaped) = (math::max(distance, 0.0), channel(distance, level));
     let cut = math::mix(shaped, ground, ramp(out, 0.5, 19.0));
     // Lower ground is filled further out, so that the bank holds. Not so the sea floor, nor the depths of a lake.

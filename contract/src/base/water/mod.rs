@@ -15,7 +15,7 @@ mod profile;
 mod repair;
 mod shore;
 
-pub(super) use carve::{Carved, Waters, carve};
+pub(super) use carve::{Carved, Waters, carve, section};
 pub use course::RiverPoint;
 pub(super) use course::{between, curve};
 pub(super) use drainage::Watershed;

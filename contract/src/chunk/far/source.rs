@@ -1,6 +1,6 @@
 //! The base from afar, as a window reads it.
 
-use crate::base::{Base, Coarse};
+use crate::base::{Afar, Base};
 use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -11,17 +11,17 @@ use crate::units::{Height, quantise};
 use crate::version::Contract;
 use crate::window::{BaseSource, Inland, WATER_FAR};
 
-/// The [coarse](Base::coarse) base on one grid. It answers for points between the samples and beyond them too, so that
+/// The base [from afar](Base::afar) on one grid. It answers for points between the samples and beyond them too, so that
 /// no kit makes the base build its exact tiles.
 pub(super) struct FarSource<'a> {
     base: &'a Base,
     pub grid: Grid,
-    pub coarse: Coarse,
+    pub afar: Afar,
 }
 
 impl<'a> FarSource<'a> {
     pub(super) fn new(base: &'a Base, grid: Grid) -> FarSource<'a> {
-        FarSource { base, grid, coarse: base.coarse(grid) }
+        FarSource { base, grid, afar: base.afar(grid) }
     }
 
     fn at(&self, values: &[f32], point: Point) -> f32 {
@@ -38,6 +38,7 @@ impl<'a> FarSource<'a> {
 }
 
 /// The value at a column and a row, which need not be whole. Beyond the samples it is that of the nearest edge.
+#[inline(always)]
 pub(super) fn bilinear(values: &[f32], size: [usize; 2], place: [f32; 2]) -> f32 {
     let [(i, x), (j, z)] = [0, 1].map(|axis| {
         let place = math::clamp(place[axis], 0.0, (size[axis] - 1) as f32);
@@ -74,29 +75,29 @@ impl BaseSource for FarSource<'_> {
     }
 
     fn height_at(&self, point: Point) -> Height {
-        quantise(self.at(&self.coarse.heights, point))
+        quantise(self.at(&self.afar.heights, point))
     }
 
     fn water_distance_at(&self, point: Point) -> f32 {
-        math::clamp(self.at(&self.coarse.water_distance, point), -WATER_FAR, WATER_FAR)
+        math::clamp(self.at(&self.afar.water[0], point), -WATER_FAR, WATER_FAR)
     }
 
     fn heights_on(&self, grid: Grid) -> Vec<Height> {
-        self.on(&self.coarse.heights, grid).iter().copied().map(quantise).collect()
+        self.on(&self.afar.heights, grid).iter().copied().map(quantise).collect()
     }
 
     fn inland_on(&self, grid: Grid) -> Option<Inland> {
-        let distance = self.on(&self.coarse.water_distance, grid).clamp(-WATER_FAR, WATER_FAR);
-        let levels = || self.on(&self.coarse.water_level, grid).iter().copied().map(quantise).collect();
+        let distance = self.on(&self.afar.water[0], grid).clamp(-WATER_FAR, WATER_FAR);
+        let levels = || self.on(&self.afar.water[1], grid).iter().copied().map(quantise).collect();
         distance.iter().any(|&away| away < WATER_FAR).then(|| Inland { distance, levels: levels() })
     }
 
     fn slope_on(&self, grid: Grid) -> Field {
-        self.on(&slope(&self.coarse.heights, self.grid), grid)
+        self.on(&slope(&self.afar.heights, self.grid), grid)
     }
 
     fn relief_on(&self, grid: Grid) -> Field {
-        self.on(&self.coarse.relief, grid)
+        self.on(&self.afar.relief, grid)
     }
 
     fn quantity_on(&self, quantity: Quantity, grid: Grid) -> Option<Field> {

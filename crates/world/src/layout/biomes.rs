@@ -7,7 +7,8 @@ use std::ops::RangeInclusive;
 
 use seamkit_contract::math::{self, ramp};
 use seamkit_contract::{
-    Base, BaseSettings, Biome, ChunkPos, Description, Elevation, Geography, Habitat, Landform, Noise, Seed, Side,
+    Base, BaseSettings, Biome, ChunkPos, Description, Elevation, FarNodes, Field, Geography, Habitat, Landform, Noise,
+    Seed, Side,
 };
 
 use super::picker::{claim_seed, evened};
@@ -30,19 +31,28 @@ const SHORE_WIDTH: f32 = 200.0;
 
 /// The index of each chunk's candidate, row by row. No pick depends on the extent.
 pub(super) fn picks(candidates: &[Candidate], base: &Base, extent: Extent) -> Vec<u8> {
-    let smoothing = (SMOOTHING * base.settings().land.scale).clamp(2.0, SMOOTHING) as u32;
-    let bidden = extent.grown(VOTES + 2);
+    let (smoothing, bidden) = (smoothing(base), extent.grown(VOTES + 2));
     let surveyed = bidden.grown(smoothing);
     let lands = Vec::from_iter(surveyed.chunks().map(|pos| base.geography(pos).expect("contract 2 has a geography")));
-    let has_sea = base.sea_level().is_some();
-    let bidder =
-        |it: &Candidate| Bidder::new(it.recipe.description(), it.effective_biome(), it.landform, base.settings());
-    let square = Square { extent: surveyed, lands, has_sea, bidders: candidates.iter().map(bidder).collect() };
-    let mut picks = square.highest_bids(candidates, base, bidden, smoothing);
+    let square = Square::new(candidates, base, surveyed, lands);
+    let mut picks = square.highest_bids(candidates, base, smoothing, &|noise, seed| bidden.noise(noise, seed));
     for ring in (2..VOTES + 2).rev() {
         picks = square.voted(&picks, extent.grown(ring));
     }
     square.without_specks(&picks, extent)
+}
+
+/// The highest bid at each of some nodes that lie several chunks apart.
+pub(super) fn rough_picks(candidates: &[Candidate], base: &Base, nodes: FarNodes) -> Vec<u8> {
+    let smoothing = smoothing(base) / nodes.stride as u32;
+    let surveyed = nodes.grown(smoothing as usize);
+    let lands = surveyed.geography(base).expect("contract 2 has a geography");
+    let square = Square::new(candidates, base, Extent::new(nodes.first, surveyed.size.map(|it| it as u32)), lands);
+    square.highest_bids(candidates, base, smoothing, &|noise, seed| nodes.noise(noise, seed))
+}
+
+fn smoothing(base: &Base) -> u32 {
+    (SMOOTHING * base.settings().land.scale).clamp(2.0, SMOOTHING) as u32
 }
 
 /// How well the land round a chunk suits a kit in contract 2. Higher is better. Within its biome and on its landform it is
@@ -91,6 +101,12 @@ struct Bidder {
 }
 
 impl Square {
+    fn new(candidates: &[Candidate], base: &Base, extent: Extent, lands: Vec<Geography>) -> Square {
+        let bidder =
+            |it: &Candidate| Bidder::new(it.recipe.description(), it.effective_biome(), it.landform, base.settings());
+        Square { extent, lands, has_sea: base.sea_level().is_some(), bidders: candidates.iter().map(bidder).collect() }
+    }
+
     /// The land of each chunk of a part.
     fn within(&self, part: Extent) -> impl Iterator<Item = &Geography> {
         part.chunks().map(|pos| &self.lands[self.extent.index_of(pos).expect("the part was surveyed")])
@@ -100,14 +116,21 @@ impl Square {
         self.bidders[usize::from(pick)].strays(land, self.has_sea)
     }
 
-    fn highest_bids(&self, candidates: &[Candidate], base: &Base, part: Extent, smoothing: u32) -> Vec<u8> {
+    /// For each chunk at least `smoothing` inside the square. `fill` gives a noise at those.
+    fn highest_bids(
+        &self,
+        candidates: &[Candidate],
+        base: &Base,
+        smoothing: u32,
+        fill: &dyn Fn(Noise, Seed) -> Field,
+    ) -> Vec<u8> {
         let (seed, scale) = (Seed::new(base.settings().seed).named("layout"), base.settings().land.scale);
         let size = math::max(CLAIM_SIZE * scale, 400.0);
         let noise = Noise::new(size).octaves(6).gain(0.45).warp(0.2 * size);
-        let (lands, smooth) = (Vec::from_iter(self.within(part)), self.smoothed(smoothing));
+        let (lands, smooth) = (Vec::from_iter(self.within(self.extent.shrunk(smoothing))), self.smoothed(smoothing));
         let mut best = vec![(u8::MAX, 0.0, 0); lands.len()];
         for (index, (bidder, candidate)) in self.bidders.iter().zip(candidates).enumerate() {
-            let (claims, weight) = (part.noise(noise, claim_seed(seed, candidates, index)), math::ln(candidate.weight));
+            let (claims, weight) = (fill(noise, claim_seed(seed, candidates, index)), math::ln(candidate.weight));
             for (((best, land), smooth), &claim) in best.iter_mut().zip(&lands).zip(&smooth).zip(&*claims) {
                 let strays = self.strays(index as u8, land);
                 if strays > best.0 {

@@ -1,5 +1,6 @@
 //! Which block holds each chunk.
 
+mod afar;
 mod auto;
 mod biomes;
 mod candidate;
@@ -20,7 +21,7 @@ mod winding;
 mod zone;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{Base, Block, ChunkPos, Fault, Middle, Pitch};
 
@@ -56,6 +57,8 @@ pub(crate) struct Layout {
     zones: Arc<Zones>,
     /// Those of its chunks that are gone through, if not all are.
     region: Option<Owners>,
+    /// How listed blocks go on beyond the edge, once the far view has asked.
+    beyond: Arc<OnceLock<afar::Beyond>>,
 }
 
 /// The ways to say which block holds each chunk.
@@ -91,8 +94,8 @@ enum Owners {
 impl Layout {
     fn new(kind: LayoutKind, blocks: Vec<(Block, Extent)>, middles: Vec<Middle>, owners: Owners) -> Layout {
         let extent = blocks.iter().map(|&(_, extent)| extent).reduce(Extent::union).expect("a layout has a block");
-        let zones = Arc::default();
-        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners, zones, region: None }
+        let (zones, beyond) = Default::default();
+        Layout { kind, blocks: blocks.into(), extent, middles: middles.into(), owners, zones, region: None, beyond }
     }
 
     pub(crate) fn owner(&self, base: &Base, pos: ChunkPos) -> Option<usize> {
@@ -156,6 +159,7 @@ impl Layout {
 
     /// Drops what was worked out from a base, before the layout is put on another.
     pub(crate) fn forget_base(&mut self) {
+        self.beyond = Arc::default();
         if let Owners::Picked(_, picker) = &mut self.owners {
             *picker = Picker::new(picker.candidates().to_vec()).into();
         }

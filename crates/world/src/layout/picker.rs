@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use seamkit_contract::{Base, ChunkPos, Contract, Habitat, Noise, Seed, Side, math};
+use seamkit_contract::{Base, ChunkPos, Contract, FarNodes, Habitat, Noise, Seed, Side, math};
 
 use super::Candidate;
 use super::biomes::{self, gap};
@@ -13,8 +13,9 @@ use crate::layout::Extent;
 pub(crate) const MOST_CANDIDATES: usize = 256;
 /// Chunks along the side of a tile of picks, in contract 1 and in contract 2, where a pick reads further round it.
 const TILES: [i32; 2] = [8, 16];
-/// Tiles kept along x and along z: a band across the widest square world that is gone through row by row.
-const KEPT: [i32; 2] = [256, 4];
+/// Tiles kept along x and along z: a band across the widest square world that is gone through row by row, and
+/// as deep as the part of a far view that has exact picks.
+const KEPT: [i32; 2] = [256, 16];
 /// The fine octaves here and below keep a border from running along one chunk line for long.
 const CLIMATE: Noise = Noise::new(1100.0).octaves(4).gain(0.42).warp(250.0);
 /// How strongly a candidate claims ground that others suit too. Tuned for regions of 4 to 12 chunks.
@@ -55,6 +56,17 @@ impl Picker {
             picks: if by_biome { biomes::picks(&self.candidates, base, extent) } else { self.tile(base, extent) },
         });
         tile.picks[extent.index_of(pos).expect("a tile holds its chunks")].into()
+    }
+
+    /// About the picks at some nodes, at a cost that goes by their number. They are exact where the nodes are neighbours.
+    pub(super) fn picks_afar(&self, base: &Base, nodes: FarNodes) -> Vec<usize> {
+        if nodes.stride == 1 {
+            nodes.chunks().map(|pos| self.pick(base, pos)).collect()
+        } else if base.contract() == Contract::One {
+            nodes.chunks().map(|pos| self.fittest(base, pos)).collect()
+        } else {
+            biomes::rough_picks(&self.candidates, base, nodes).into_iter().map(usize::from).collect()
+        }
     }
 
     /// The picks of contract 1: the fittest, except that a lone chunk joins its neighbours on its side of the sea.

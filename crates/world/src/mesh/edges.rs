@@ -90,6 +90,11 @@ impl Edge {
         Edge(chunk.edge(side).map(|index| Vertex::of(chunk, index)).collect())
     }
 
+    /// Its vertices, by rising x or z.
+    pub(crate) fn vertices(&self) -> &[Vertex] {
+        &self.0
+    }
+
     /// Refuses a chunk that does not join this edge of the neighbour across its `side`.
     pub(crate) fn admit(&self, chunk: &Chunk, side: Side, blend: Blend) -> Result<(), Fault> {
         let Some((at, quantity, values)) = self.difference(chunk, side, blend) else { return Ok(()) };
@@ -109,12 +114,12 @@ impl Edge {
 }
 
 #[derive(Debug)]
-struct Vertex {
-    height: Height,
-    normal: [f32; 3],
-    colour: Colour,
-    surface: SurfaceWeights,
-    water: Height,
+pub(crate) struct Vertex {
+    pub height: Height,
+    pub normal: [f32; 3],
+    pub colour: Colour,
+    pub surface: SurfaceWeights,
+    pub water: Height,
 }
 
 impl Vertex {

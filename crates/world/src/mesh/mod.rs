@@ -20,6 +20,7 @@ pub use self::levels::Levels;
 pub use self::solid::{Piece, Solid, SolidError, TRIANGLE_BUDGET};
 pub(crate) use self::stand_in::sculpt;
 pub use self::stand_in::{Facet, StandIn};
+pub(crate) use self::water::COLOUR as WATER_COLOUR;
 
 /// How a mesh is lit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

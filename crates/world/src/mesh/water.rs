@@ -6,7 +6,7 @@ use seamkit_contract::{Chunk, Colour, Height, Side, rgb};
 
 use crate::mesh::{Mesh, metres};
 
-const COLOUR: Colour = rgb(0x2f86b5);
+pub(crate) const COLOUR: Colour = rgb(0x2f86b5);
 /// A level square up to this many metres wide is kept whole where it runs under the shore.
 const SHORE_SQUARE: f32 = 4.0;
 

@@ -126,7 +126,7 @@ impl Insets {
             };
             let drawn = inset.stretches.iter().filter(|it| is_near(&it.1));
             own.lines.extend(drawn.map(|(pos, line)| ([pos.x, pos.z], line.clone())));
-            own.lines.extend(erosion.into_iter().flat_map(|it| it.waters_near(batch, batch, margin).lines));
+            own.lines.extend(erosion.into_iter().flat_map(|it| it.waters_near(batch, batch, margin, 0.0).lines));
             for form in inset.forms.iter().filter(|form| form.is_still()) {
                 own.lakes.extend(form.measure(batch).map(|it| (it.edge, form.stations[0].level, 1.0)));
             }

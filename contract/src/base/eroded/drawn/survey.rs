@@ -162,7 +162,7 @@ impl Survey {
 
     fn cells(&self, batch: &Batch) -> Vec<Cell> {
         let Shaped { mut ground, clear, dry, .. } = self.shaped(batch, CELL);
-        let mut near = self.natural.waters_near(batch, &self.natural.warp.apply(batch), SIGHT);
+        let mut near = self.natural.waters_near(batch, &self.natural.warp.apply(batch), SIGHT, 0.0);
         near.lines.retain(|(_, line)| line[0].half_width >= self.least_half && !self.setting.buries(&self.forms, line));
         near.lines.retain_mut(|(_, line)| self.remnants.keeps(line));
         near.lakes.iter_mut().for_each(|(distance, ..)| *distance = distance.max(&-&clear));
