@@ -12,6 +12,7 @@ mod promises;
 mod regions;
 mod runtime;
 mod scatter;
+mod stand_ins;
 mod stitching;
 mod strategies;
 mod textures;

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use seamkit_contract::math::{mix, ramp};
 
 use super::dice::{Dice, on_ball};
-use super::draft::{Draft, Stuff, Vertex, beside, leaf_colour, linear};
+use super::draft::{Draft, Stuff, Vertex, ball, beside, leaf_colour, linear};
 use super::wood::{Bark, bough, gnarled};
 use crate::mesh::sculpt::{heading, up};
 
@@ -35,13 +35,13 @@ struct Clump {
 pub(super) fn broadleaf(it: &mut Draft, dice: &mut Dice) {
     // An oak, a tall lime, a spreading tree and a birch.
     let (middle, radii, fork, girth, colour, furrows) = [
-        (4.55, vec3(3.1, 2.45, 3.1), 2.1, 0.32, 0x6e5942, 1.0),
-        (4.35, vec3(2.35, 2.7, 2.35), 2.0, 0.29, 0x6a5c4a, 0.8),
-        (5.0, vec3(3.6, 2.0, 3.1), 2.3, 0.33, 0x75593e, 1.0),
-        (4.7, vec3(2.3, 2.4, 2.6), 2.6, 0.25, 0x9c9482, 0.6),
+        (4.4, vec3(2.95, 2.55, 2.95), 2.1, 0.32, 0x6e5942, 1.0),
+        (4.1, vec3(2.2, 3.05, 2.2), 1.8, 0.29, 0x6a5c4a, 0.8),
+        (5.0, vec3(3.25, 2.0, 3.0), 2.3, 0.33, 0x75593e, 1.0),
+        (4.6, vec3(2.3, 2.5, 2.6), 2.6, 0.25, 0xa09888, 0.6),
     ][it.variant];
     let centre = up(middle) + heading(dice.unit()) * 0.25;
-    let crown = Crown { centre, radii, lobes: 7, lowest: -0.72, clumps: 5, lobe_radius: 1.4, sprays: 16, leaf: 0.29 };
+    let crown = Crown { centre, radii, lobes: 7, lowest: -0.85, clumps: 5, lobe_radius: 1.45, sprays: 14, leaf: 0.33 };
     let (bark, start) = (Bark { stuff: Stuff::Bark, colour: linear(colour), furrows, moss: 0.7 }, dice.unit());
     let line = |height: f32| {
         let t = height.max(0.0) / middle;
@@ -57,14 +57,18 @@ pub(super) fn broadleaf(it: &mut Draft, dice: &mut Dice) {
 
 pub(super) fn bush(it: &mut Draft, dice: &mut Dice) {
     let (radii, leaf, sprays) =
-        [(vec3(1.05, 0.9, 1.0), 0.125, 12), (vec3(1.15, 0.85, 0.9), 0.105, 15), (vec3(0.95, 0.9, 1.0), 0.15, 9)]
+        [(vec3(1.05, 0.9, 1.0), 0.14, 13), (vec3(1.15, 0.85, 0.9), 0.12, 15), (vec3(0.95, 0.9, 1.0), 0.17, 11)]
             [it.variant];
-    let crown = Crown { centre: up(0.32), radii, lobes: 5, lowest: -0.25, clumps: 4, lobe_radius: 0.52, sprays, leaf };
+    let crown = Crown { centre: up(0.3), radii, lobes: 6, lowest: -0.2, clumps: 4, lobe_radius: 0.55, sprays, leaf };
     let bark = Bark { stuff: Stuff::Bark, colour: linear(0x5c4a36), furrows: 0.5, moss: 0.0 };
     crown.grow(it, dice, bark, |lobe| (lobe.with_y(0.0) * 0.15 - up(0.15), 0.03));
 }
 
 impl Crown {
+    fn is_on_ground(&self) -> bool {
+        self.centre.y < self.radii.y
+    }
+
     /// `root` gives the place where the limb to a lobe begins, and its radius there.
     fn grow(&self, it: &mut Draft, dice: &mut Dice, bark: Bark, root: impl Fn(Vec3) -> (Vec3, f32)) {
         let (start, mut all) = (dice.unit(), Vec::new());
@@ -74,7 +78,7 @@ impl Crown {
             let centre = self.centre + out * (self.radii - size * SQUASH * 0.85);
             let (from, radius) = root(centre);
             let limb = [from, from.lerp(centre, 0.55).with_y(mix(from.y, centre.y, 0.3)), centre];
-            if let Some([sides, segments]) = it.pick([Some([7, 5]), Some([3, 2]), None, None]) {
+            if let Some([sides, segments]) = it.pick([Some([10, 5]), Some([3, 2]), None, None]) {
                 bark.limb(it, &bough(limb, [radius, radius * 0.25], 0.12 * size, segments), sides);
             }
             let turn = dice.unit();
@@ -92,23 +96,24 @@ impl Crown {
                         let branch =
                             [from, from.midpoint(clump.centre) - up(0.1 * size), clump.centre + up(0.2 * size)];
                         bark.limb(it, &bough(branch, [radius * 0.3, 0.0], 0.06 * size, 2), 3);
+
                         self.leaves(it, &mut dice, clump);
                     }
                     1 => {
-                        self.hull(it, &mut dice, std::slice::from_ref(clump), [3, 1], 0.92);
-                        self.flakes(it, &mut dice, clump, self.sprays.min(15), 0.46);
+                        self.hull(it, &mut dice, std::slice::from_ref(clump), [3, 1], 0.85);
+                        self.flakes(it, &mut dice, clump, self.sprays, 0.44);
                     }
-                    2 => self.flakes(it, &mut dice, clump, 1, 0.85),
+                    2 => self.flakes(it, &mut dice, clump, 1, 0.95),
                     _ => {}
                 }
             }
             if it.level == 2 {
-                self.hull(it, &mut dice, &clumps, [if self.lobes > 5 { 7 } else { 5 }, 1], 0.98);
+                self.hull(it, &mut dice, &clumps, [if self.is_on_ground() { 4 } else { 5 }, 2], 0.92);
             }
             all.extend(clumps);
         }
         if it.level == 3 {
-            self.hull(it, dice, &all, [3, 2], 1.0);
+            self.hull(it, dice, &all, [if self.is_on_ground() { 5 } else { 3 }, 2], 1.0);
         }
     }
 
@@ -120,28 +125,28 @@ impl Crown {
         Vertex { at, normal, colour: leaf_colour(light.max(0.12)) * clump.tone }
     }
 
-    /// Sprays of leaves, which lie over the clump like shingles, round a few large dark ones that fill it.
+    /// Sprays of leaves, which lie over the clump like shingles, round two large dark ones that fill it.
     fn leaves(&self, it: &mut Draft, dice: &mut Dice, clump: &Clump) {
         let turn = dice.unit();
         for n in 0..self.sprays {
             let out = (on_ball(n, self.sprays, turn, -0.75) + dice.nudge(0.25)).normalize();
-            let is_filler = n % 6 == 3;
-            let (depth, size) = if is_filler { (0.25, 1.45) } else { (dice.within(0.65, 1.0), 1.0) };
+            let (depth, size, shade) =
+                if n == 2 || n == 7 { (0.15, 1.55, 0.15) } else { (dice.within(0.55, 0.95), 1.0, 0.0) };
             let stalk = clump.centre + out * SQUASH * clump.radius * depth;
             let facing = (out + up(0.35) + dice.nudge(0.4)).normalize();
-            let (across, start, gleam) = (beside(facing), dice.unit(), dice.jitter(0.08));
+            let (across, start, gleam) = (beside(facing), dice.unit(), dice.jitter(0.08) - shade);
             for leaf in 0..4 {
                 let spoke = heading(start + 0.21 * leaf as f32 + dice.jitter(0.04));
                 let along = across * spoke.x + facing.cross(across) * spoke.z + dice.nudge(0.3) - up(0.2);
                 let along = along.normalize() * self.leaf * size * dice.within(0.8, 1.15);
                 let facing = (facing + dice.nudge(0.45)).normalize();
-                let (edge, fold) = (along.cross(facing) * 0.33, facing * 0.08 * self.leaf);
+                let (edge, fold) = (along.cross(facing) * 0.3, facing * 0.08 * self.leaf);
                 let (base, gleam) = (stalk + along * 0.12, gleam + dice.jitter(0.07));
                 let corners = [
                     (Vec3::ZERO, -0.1),
-                    (along * 0.42 + edge + fold, 0.04),
+                    (along * 0.36 + edge + fold, 0.04),
                     (along, 0.1),
-                    (along * 0.42 - edge + fold, -0.02),
+                    (along * 0.44 - edge + fold, -0.02),
                 ];
                 it.fan(Stuff::Leaf, &corners.map(|(step, tip)| self.vertex(clump, base + step, facing, gleam + tip)));
             }
@@ -152,7 +157,11 @@ impl Crown {
     fn flakes(&self, it: &mut Draft, dice: &mut Dice, clump: &Clump, count: usize, size: f32) {
         let (turn, outwards) = (dice.unit(), (clump.centre - self.centre).normalize());
         for n in 0..count {
-            let out = if count == 1 { outwards * 0.4 } else { on_ball(n, count, turn, -0.8) + dice.nudge(0.2) };
+            let out = if count == 1 {
+                outwards * 0.5 + dice.nudge(0.4)
+            } else {
+                on_ball(n, count, turn, -0.8) + dice.nudge(0.2)
+            };
             let middle = clump.centre + out * SQUASH * clump.radius * 0.88;
             let facing = (out + dice.nudge(0.8)).normalize();
             let (across, start, gleam) = (beside(facing), dice.unit(), dice.jitter(0.1));
@@ -164,15 +173,20 @@ impl Crown {
         }
     }
 
-    /// One closed shape round some clumps.
+    /// One shape round some clumps. It is left open where it faces the ground that it rests on, or the crown's inside.
     fn hull(&self, it: &mut Draft, dice: &mut Dice, clumps: &[Clump], facets: [usize; 2], swell: f32) {
         let centre = clumps.iter().map(|clump| clump.centre).sum::<Vec3>() / clumps.len() as f32;
-        it.ball(Stuff::Leaf, facets, dice.unit(), |out| {
+        let (is_lobe, turn) = (it.level == 2, dice.unit());
+        let axis = if is_lobe { (centre - self.centre).normalize() } else { Vec3::Y };
+        let (across, lift) = (beside(axis), if it.level == 3 && self.is_on_ground() { 0.2 } else { 0.0 });
+        let rings = ball(facets, turn, |out| {
+            let out = (across * out.x + axis * (out.y + lift) + across.cross(axis) * out.z).normalize();
             let reach = |clump: &Clump| (clump.centre - centre).dot(out) + clump.radius * (out * SQUASH).length();
             let outermost = clumps.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or(&clumps[0]);
-            let at = centre + out * reach(outermost) * swell;
+            let at = centre + out * reach(outermost) * (swell + dice.jitter(if is_lobe { 0.14 } else { 0.0 }));
             let whole = Clump { centre, radius: reach(outermost) * 1.3, ..*outermost };
-            self.vertex(&whole, at, out, dice.jitter(0.06) - 0.08)
+            self.vertex(&whole, at, out + dice.nudge(0.9), dice.jitter(0.14) - 0.8 * (1.0 - swell))
         });
+        it.skin(Stuff::Leaf, &rings[usize::from(is_lobe || lift > 0.0)..], true);
     }
 }

@@ -25,10 +25,10 @@ struct Form {
 }
 
 const FORMS: [Form; 4] = [
-    Form { hem: 2.2, radius: 2.35, tiers: 12, droop: 0.5, ragged: 0.12 },
-    Form { hem: 1.7, radius: 1.65, tiers: 13, droop: 0.7, ragged: 0.12 },
-    Form { hem: 3.7, radius: 2.05, tiers: 10, droop: 0.42, ragged: 0.24 },
-    Form { hem: 2.7, radius: 2.6, tiers: 10, droop: 0.36, ragged: 0.26 },
+    Form { hem: 2.3, radius: 2.3, tiers: 12, droop: 0.55, ragged: 0.14 },
+    Form { hem: 1.8, radius: 1.65, tiers: 13, droop: 0.75, ragged: 0.14 },
+    Form { hem: 3.7, radius: 2.0, tiers: 11, droop: 0.5, ragged: 0.24 },
+    Form { hem: 2.8, radius: 2.5, tiers: 11, droop: 0.42, ragged: 0.26 },
 ];
 
 struct Bough {
@@ -43,11 +43,11 @@ struct Bough {
 
 impl Form {
     fn reach(self, rank: f32) -> f32 {
-        mix(0.36, self.radius, math::pow(1.0 - rank, 0.9))
+        mix(0.34, self.radius, math::pow(1.0 - rank, 0.82))
     }
 
     fn slope(self, rank: f32) -> f32 {
-        mix(-self.droop, 0.4, rank * rank * rank)
+        mix(-self.droop, 0.2, rank * rank * rank * rank)
     }
 }
 
@@ -59,8 +59,9 @@ impl Bough {
 
     /// From the spine to the tip of the spray that hangs from it on one side.
     fn spray(&self, t: f32, side: f32) -> Vec3 {
-        let width = (0.1 + 0.27 * self.length) * mix(0.5, 1.0, ramp(t, 0.1, 0.45)) * mix(1.0, 0.42, ramp(t, 0.5, 1.05));
-        (beside(self.out) * side * 0.85 + self.out * (0.3 + 0.55 * t) - up(0.75 - 0.3 * t)) * width
+        let width =
+            (0.2 + 0.25 * self.length) * mix(0.65, 1.0, ramp(t, 0.1, 0.45)) * mix(1.0, 0.42, ramp(t, 0.5, 1.05));
+        (beside(self.out) * side * 0.75 + self.out * (0.25 + 0.55 * t) - up(0.95 - 0.45 * t)) * width
     }
 
     /// `tip` is 1 on new growth, which is lighter.
@@ -73,26 +74,35 @@ impl Bough {
     }
 
     fn near(&self, it: &mut Draft, dice: &mut Dice) {
-        let pairs = (2.2 + 2.1 * self.length) as usize;
-        self.feather(it, dice, 3, 0.55, -0.6);
-        for (n, side) in (0..pairs).flat_map(|n| [(n, -1.0), (n, 1.0)]) {
-            let t = mix(0.2, 0.9, (n as f32 + dice.within(0.2, 0.8)) / pairs as f32);
-            let reach = self.spray(t, side) * dice.within(0.9, 1.25);
-            self.sprig(it, dice, self.spine(t), reach);
+        // The boughs that a walker can touch get the finest twigs, and those above a dark backing that hides their gaps.
+        let is_low = self.root.y < 3.7;
+        let pairs = (1.6 + self.length * if is_low { 2.9 } else { 2.0 }) as usize;
+        if is_low {
+            let wood =
+                |t: f32| Vertex { at: self.spine(0.8 * t) + up(0.01), normal: Vec3::Y, colour: linear(0x4a3a28) };
+            it.ribbon(Stuff::Stem, 4, |t| (wood(t), (beside(self.out) + up(0.5)) * mix(0.025, 0.008, t)));
+        } else {
+            self.feather(it, dice, 2, 0.6, -0.4);
         }
-        self.sprig(it, dice, self.spine(0.72), self.spine(1.04) - self.spine(0.72));
+        for (n, side) in (0..pairs).flat_map(|n| [(n, -1.0), (n, 1.0)]) {
+            let t = mix(0.15, 0.9, (n as f32 + dice.within(0.2, 0.8)) / pairs as f32);
+            let reach = self.spray(t, side) * dice.within(0.9, 1.25) + up(dice.jitter(0.06 * self.length));
+            self.sprig(it, dice, self.spine(t), reach, is_low);
+        }
+        self.sprig(it, dice, self.spine(0.72), self.spine(1.04) - self.spine(0.72), is_low);
     }
 
     /// A twig with needles: a small feather with a point.
-    fn sprig(&self, it: &mut Draft, dice: &mut Dice, root: Vec3, reach: Vec3) {
-        let (length, tone) = (reach.length(), dice.jitter(0.25));
-        let across = (beside(reach) + up(dice.jitter(0.5))) * (0.05 + 0.14 * length);
-        let line = |t: f32| root + reach * t + up(0.45 * length * t * (1.0 - t));
-        it.feather(Stuff::Leaf, if length > 0.5 { 3 } else { 2 }, 1.9, |t, side| {
-            let barb = (across * side + (reach * 0.27 - up(0.05 * length)) * side.abs()) * (1.3 - 0.75 * t);
-            self.vertex(line(0.85 * t) + barb, tone + 0.75 * side.abs())
+    fn sprig(&self, it: &mut Draft, dice: &mut Dice, root: Vec3, reach: Vec3, is_fine: bool) {
+        let (length, tone) = (reach.length(), dice.jitter(0.3));
+        let across = (beside(reach) + up(dice.jitter(0.5))) * (0.045 + length * if is_fine { 0.085 } else { 0.125 });
+        let line = |t: f32| root + reach * t + up(0.4 * length * t * (1.0 - t));
+        let teeth = if is_fine { 6 } else { 2 + usize::from(length > 0.6) };
+        it.feather(Stuff::Leaf, teeth, 1.6, |t, side| {
+            let barb = (across * side + (reach * 0.24 - up(0.03 * length)) * side.abs()) * (1.25 - 0.7 * t);
+            self.vertex(line(0.85 * t) + barb, tone - 0.3 + 1.2 * side.abs())
         });
-        let corners = [(line(0.6) - across * 0.35, 0.1), (line(0.6) + across * 0.35, 0.1), (line(1.1), 1.1)];
+        let corners = [(line(0.72) - across * 0.25, 0.0), (line(0.72) + across * 0.25, 0.0), (line(1.08), 1.1)];
         it.fan(Stuff::Leaf, &corners.map(|(at, tip)| self.vertex(at, tone + tip)));
     }
 
@@ -106,7 +116,7 @@ impl Bough {
     }
 
     fn kite(&self, it: &mut Draft) {
-        let edge = |side| self.spine(0.5) + self.spray(0.5, side) * 1.1;
+        let edge = |side| self.spine(0.5) + self.spray(0.5, side) * 1.05;
         let corners = [(self.root + up(0.15), 0.0), (edge(-1.0), 0.2), (self.spine(1.04), 0.6), (edge(1.0), 0.2)];
         it.fan(Stuff::Leaf, &corners.map(|(at, tip)| self.vertex(at, tip)));
     }
@@ -125,11 +135,11 @@ pub(super) fn conifer(it: &mut Draft, dice: &mut Dice) {
     }
     for tier in 0..form.tiers {
         let t = tier as f32 / (form.tiers - 1) as f32;
-        let (rank, count) = (t * (1.25 - 0.25 * t), mix(7.4, 4.2, t) as usize);
+        let (rank, count) = (t * (1.35 - 0.35 * t), mix(6.9, 4.2, t) as usize);
         for n in 0..count {
             let mut dice = dice.fork();
             let bough = Bough {
-                root: line(mix(form.hem, CROWN, rank) + dice.jitter(0.16 - 0.1 * t)).0,
+                root: line(mix(form.hem, CROWN, rank) + dice.jitter(0.24 - 0.14 * t)).0,
                 out: heading(start + tier as f32 * SPIRAL + (n as f32 + dice.jitter(0.22)) / count as f32),
                 length: form.reach(rank) * (1.0 + dice.jitter(form.ragged)),
                 slope: form.slope(rank) + dice.jitter(0.08),
@@ -138,13 +148,14 @@ pub(super) fn conifer(it: &mut Draft, dice: &mut Dice) {
             };
             match it.level {
                 0 => bough.near(it, &mut dice),
-                1 => bough.feather(it, &mut dice, (3.2 + 2.0 * bough.length) as usize, 1.12, 0.7),
+                1 => bough.feather(it, &mut dice, (3.3 + 2.2 * bough.length) as usize, 1.15, 0.7),
                 _ => bough.kite(it),
             }
         }
     }
-    let leader = [(line(CROWN - 0.5).0, 0.16), (line(HEIGHT).0, 0.0)];
-    it.tube(Stuff::Leaf, &leader, 3, |spoke| (1.0, leaf_colour(0.5 + 0.45 * spoke.ring as f32)));
+    // A dark core stands for the inner twigs, and ends in the leading shoot.
+    let core = [(line(mix(form.hem, CROWN, 0.3)).0, 0.34), (line(HEIGHT).0, 0.0)];
+    it.tube(Stuff::Leaf, &core, it.pick([5, 4, 3, 0]), |spoke| (1.0, leaf_colour(0.6 * spoke.ring as f32)));
     // The boughs that the tree has shed leave stubs.
     for n in 0..it.pick([(3.0 * form.hem) as usize, 0, 0, 0]) {
         let root = line(dice.within(0.55, 1.0) * form.hem).0;
@@ -156,7 +167,7 @@ pub(super) fn conifer(it: &mut Draft, dice: &mut Dice) {
 
 /// The crown as three cones.
 fn cones(it: &mut Draft, form: Form, start: f32) {
-    for (rank, top, sides) in [(0.04, 0.62, 5), (0.36, 0.88, 4), (0.66, 1.08, 4)] {
+    for (rank, top, sides) in [(0.04, 0.55, 5), (0.36, 0.84, 4), (0.66, 1.08, 4)] {
         let (reach, height) = (form.reach(rank), |rank| mix(form.hem, CROWN, rank));
         let hem = height(rank) + form.slope(rank) * reach - 0.15;
         let ring = |radius: f32, height: f32, light: f32| {
@@ -171,6 +182,6 @@ fn cones(it: &mut Draft, form: Form, start: f32) {
             (0..sides).map(vertex).collect()
         };
         let apex = if top > 1.0 { (HEIGHT, 0.6) } else { (height(top), 0.25) };
-        it.skin(Stuff::Leaf, &[ring(reach * 1.05, hem, 0.65), ring(0.0, apex.0, apex.1)], true);
+        it.skin(Stuff::Leaf, &[ring(reach * 0.88, hem, 0.65), ring(0.0, apex.0, apex.1)], true);
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn linear(hex: u32) -> Vec3 {
 /// The colour of foliage, from dark and cool where `light` is 0 to bright and yellower where it is 1.
 pub(super) fn leaf_colour(light: f32) -> Vec3 {
     let light = light.clamp(0.0, 1.2);
-    vec3(0.2, 0.27, 0.3).lerp(vec3(1.6, 1.45, 1.1), light * (0.45 + 0.55 * light))
+    vec3(0.22, 0.27, 0.3).lerp(vec3(1.7, 1.45, 1.05), light * (0.45 + 0.55 * light))
 }
 
 /// A unit vector that is level, and square to `along`.
@@ -71,6 +71,19 @@ pub(super) fn arc([from, pull, to]: [Vec3; 3], t: f32) -> Vec3 {
 /// The values of `at` from 0 to 1, in so many steps.
 pub(super) fn steps<T>(count: usize, at: impl FnMut(f32) -> T) -> Vec<T> {
     (0..=count).map(|n| n as f32 / count as f32).map(at).collect()
+}
+
+/// The rings of a closed shape of `2 * sides * bands` triangles, from its bottom up, with the vertex that `surface` gives
+/// in each direction.
+pub(super) fn ball([sides, bands]: [usize; 2], turn: f32, mut surface: impl FnMut(Vec3) -> Vertex) -> Vec<Vec<Vertex>> {
+    let mut rows = vec![vec![surface(Vec3::NEG_Y); sides]];
+    for band in 1..=bands {
+        let tilt = heading(0.5 * band as f32 / (bands + 1) as f32);
+        let spoke = |side: usize| heading(turn + (side as f32 + 0.5 * band as f32) / sides as f32);
+        rows.push((0..sides).map(|side| surface(spoke(side) * -tilt.z - up(tilt.x))).collect());
+    }
+    rows.push(vec![surface(Vec3::Y); sides]);
+    rows
 }
 
 impl Draft {
@@ -160,24 +173,6 @@ impl Draft {
         };
         let rows = rings(path, sides).into_iter().enumerate().map(row).collect();
         self.smooth_skin(stuff, rows, true);
-    }
-
-    /// A closed shape of `2 * sides * bands` triangles, with the vertex that `surface` gives in each direction.
-    pub(super) fn ball(
-        &mut self,
-        stuff: Stuff,
-        [sides, bands]: [usize; 2],
-        turn: f32,
-        mut surface: impl FnMut(Vec3) -> Vertex,
-    ) {
-        let mut rows = vec![vec![surface(Vec3::NEG_Y); sides]];
-        for band in 1..=bands {
-            let tilt = heading(0.5 * band as f32 / (bands + 1) as f32);
-            let spoke = |side: usize| heading(turn + (side as f32 + 0.5 * band as f32) / sides as f32);
-            rows.push((0..sides).map(|side| surface(spoke(side) * -tilt.z - up(tilt.x))).collect());
-        }
-        rows.push(vec![surface(Vec3::Y); sides]);
-        self.skin(stuff, &rows, true);
     }
 
     /// A thin strip that ends in a point. From 0 to 1, `spine` gives its middle and the step from there to its edge.

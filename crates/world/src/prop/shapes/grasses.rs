@@ -1,7 +1,7 @@
 //! What grows in blades: grass, tussocks, reeds and wheat.
 
 use glam::{Vec3, vec3};
-use seamkit_contract::math::{self, mix, ramp};
+use seamkit_contract::math::mix;
 
 use super::dice::{Dice, on_disc};
 use super::draft::{Draft, Stuff, Vertex, arc, beside, linear};
@@ -32,7 +32,7 @@ impl Blade {
 
     /// Normals lean mostly up, so that it is lit like the ground.
     pub(super) fn vertex(&self, at: Vec3) -> Vertex {
-        let colour = vec3(0.5, 0.56, 0.52).lerp(vec3(1.5, 1.4, 1.15), (at.y / self.top).clamp(0.0, 1.0));
+        let colour = vec3(0.52, 0.58, 0.52).lerp(vec3(1.5, 1.4, 1.15), (at.y / self.top).clamp(0.0, 1.0));
         let normal = (self.line[2] - self.line[0]).with_y(0.0).normalize_or_zero() * 0.28 + Vec3::Y;
         Vertex { at, normal, colour: colour * self.tone }
     }
@@ -41,29 +41,31 @@ impl Blade {
         it.ribbon(stuff, segments, |t| (self.vertex(arc(self.line, t)), self.edge * (1.0 - 0.55 * t * t)));
     }
 
-    /// An ear or a plume that carries on from its tip: a spindle of so many sides, or a flat kite if it has 2.
-    fn ear(&self, it: &mut Draft, stuff: Stuff, [length, radius]: [f32; 2], sides: usize, colour: Vec3) {
-        let (root, along) = (self.line[2], (self.line[2] - self.line[1]).normalize());
-        let middle = root + along * 0.35 * length;
-        let tip = middle + (along + along.with_y(-0.25) * 0.6).normalize() * 0.65 * length;
-        let across = self.edge.reject_from(along).normalize() * radius;
-        let vertex = |at: Vec3, shade: f32| Vertex {
-            at,
-            normal: (at - middle).reject_from(along) / radius * 0.35 + Vec3::Y,
+    /// An ear or a plume that nods from its tip: a herringbone of so many pairs of grains, or a kite if it has none.
+    fn ear(&self, it: &mut Draft, stuff: Stuff, [length, radius]: [f32; 2], grains: usize, colour: Vec3) {
+        let along = (self.line[2] - self.line[1]).normalize();
+        let (root, across) = (self.line[2] - along * 0.2 * length, self.edge.reject_from(along).normalize());
+        let middle = root + along * 0.5 * length;
+        let line = [root, middle, middle + (along + along.with_y(-0.25) * 0.6).normalize() * 0.5 * length];
+        let place = |t: f32, side: f32, shade: f32| Vertex {
+            at: arc(line, t) + across * side * radius,
+            normal: Vec3::Y + across * side * 0.35,
             colour: colour * self.tone * shade,
         };
-        let [root, tip] = [vertex(root - along * 0.1 * length, 0.75), vertex(tip, 1.15)];
-        if sides == 2 {
-            return it.fan(stuff, &[root, vertex(middle - across, 1.0), tip, vertex(middle + across, 1.0)]);
+        if grains == 0 {
+            return it.fan(
+                stuff,
+                &[place(0.0, 0.0, 0.75), place(0.45, -1.0, 1.0), place(1.0, 0.0, 1.15), place(0.45, 1.0, 1.0)],
+            );
         }
-        let spokes = (0..sides).map(|side| heading(side as f32 / sides as f32));
-        let waist = spokes.map(|spoke| vertex(middle + across * spoke.x - along.cross(across) * spoke.z, 1.0));
-        it.skin(stuff, &[vec![root; sides], waist.collect(), vec![tip; sides]], true);
+        it.feather(stuff, grains, 2.0, |t, side| {
+            place(t + 0.3 * side.abs(), side * (1.25 - 0.7 * t), 0.72 + 0.2 * t + 0.5 * side.abs())
+        });
     }
 }
 
 pub(super) fn grass(it: &mut Draft, dice: &mut Dice) {
-    let (count, width) = it.pick([(32, 0.019), (24, 0.036), (6, 0.135)]);
+    let (count, width) = it.pick([(32, 0.022), (24, 0.04), (6, 0.135)]);
     let (turn, wind) = (dice.unit(), heading(dice.unit()) * 0.03);
     for n in 0..count {
         let (root, is_tall) = (on_disc(n, count, turn) * 0.26 + dice.nudge(0.025).with_y(0.0), n % 4 == 0);
@@ -98,7 +100,7 @@ pub(super) fn tussock(it: &mut Draft, dice: &mut Dice) {
         let (spot, height) = (on_disc(n, it.pick([6, 3, 0]), turn), 0.6 - 0.025 * n as f32);
         let stalk = Blade::new(dice, spot * 0.04, spot * 0.17, height, it.pick([0.007, 0.014, 0.0]), 0.6);
         stalk.grow(it, Stuff::Leaf, it.pick([2, 1, 1]));
-        stalk.ear(it, Stuff::Leaf, [0.14, it.pick([0.012, 0.018, 0.0])], 2, vec3(2.1, 1.6, 1.5));
+        stalk.ear(it, Stuff::Leaf, [0.14, it.pick([0.014, 0.018, 0.0])], it.pick([3, 0, 0]), vec3(1.8, 1.45, 1.3));
     }
 }
 
@@ -133,23 +135,23 @@ pub(super) fn reeds(it: &mut Draft, dice: &mut Dice) {
             let path = head.map(|(step, radius)| (stalk.line[2] + along * step, radius));
             it.tube(Stuff::Stem, &path, 4, |_| (1.0, linear(0x60401f)));
         } else {
-            stalk.ear(it, Stuff::Stem, [0.22, 0.025], 2, linear(0x60401f));
+            stalk.ear(it, Stuff::Stem, [0.22, 0.025], 0, linear(0x60401f));
         }
     }
 }
 
 pub(super) fn wheat(it: &mut Draft, dice: &mut Dice) {
-    let (count, width, ear) = it.pick([(20, 0.011, 0.015), (14, 0.035, 0.022), (5, 0.17, 0.06)]);
+    let (count, width, ear) = it.pick([(20, 0.011, 0.02), (14, 0.035, 0.022), (5, 0.17, 0.06)]);
     let turn = dice.unit();
     for n in 0..count {
         let root = on_disc(n, count, turn) * 0.25 + dice.nudge(0.02).with_y(0.0);
         let (out, nod) = (heading(dice.unit()), dice.unit());
-        let height = dice.within(0.68, 0.8) + 0.02 * math::wave(nod);
+        let height = dice.within(0.66, 0.8);
         let mut stalk = Blade::new(dice, root, out * mix(0.02, 0.08, nod), height, width, 0.9);
-        stalk.line[1].y = height * mix(0.75, 0.95, ramp(nod, 0.0, 0.8));
+        stalk.line[1].y = height * mix(0.7, 0.92, nod);
         stalk.grow(it, Stuff::Leaf, it.pick([2, 1, 1]));
-        stalk.ear(it, Stuff::Leaf, [it.pick([0.14, 0.15, 0.24]), ear], it.pick([3, 2, 2]), vec3(1.65, 1.5, 1.2));
-        if it.level == 0 {
+        stalk.ear(it, Stuff::Leaf, [it.pick([0.15, 0.17, 0.26]), ear], it.pick([4, 0, 0]), vec3(1.55, 1.4, 1.1));
+        if it.level == 0 && n % 2 == 0 {
             let (lean, height) = (heading(dice.unit()) * 0.13, dice.within(0.35, 0.62));
             Blade::new(dice, root, lean, height, 0.02, 0.9).grow(it, Stuff::Leaf, 2);
         }

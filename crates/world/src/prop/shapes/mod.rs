@@ -45,7 +45,7 @@ pub(super) fn stand_in(model: Model) -> Arc<Prop> {
         Model::Shell => (sea_life::shell, 3, None, &[5.0, 15.0]),
         _ => (rock::boulder, 5, Some(1.0), &[22.0, 90.0]),
     };
-    MADE[model as usize].get_or_init(|| make(model.name(), shape, variants, height, reaches)).clone()
+    MADE[model as usize].get_or_init(|| make(model.name(), shape, variants, height, reaches, None)).clone()
 }
 
 pub(super) fn cover(kind: CoverKind) -> Arc<Prop> {
@@ -63,16 +63,25 @@ pub(super) fn cover(kind: CoverKind) -> Arc<Prop> {
         CoverKind::Seaweed => herbs::seaweed,
         _ => grasses::grass,
     };
-    MADE[kind as usize].get_or_init(|| make(kind.name(), shape, 3, Some(kind.height()), &[9.0, 24.0])).clone()
+    // These two grow about 10 to a square metre.
+    let spacing = matches!(kind, CoverKind::Grass | CoverKind::Wheat).then_some(0.32);
+    MADE[kind as usize].get_or_init(|| make(kind.name(), shape, 3, Some(kind.height()), &[9.0, 24.0], spacing)).clone()
 }
 
 /// `reaches` has the metres up to which each level but the last is drawn, at a scale of 1.
-fn make(name: &str, shape: Shape, variants: usize, height: Option<f32>, reaches: &[f32]) -> Arc<Prop> {
+fn make(
+    name: &str,
+    shape: Shape,
+    variants: usize,
+    height: Option<f32>,
+    reaches: &[f32],
+    spacing: Option<f32>,
+) -> Arc<Prop> {
     let level = |variant: usize, level: usize| {
         let mut draft = Draft::new(variant, level);
         shape(&mut draft, &mut Dice::new(Seed::new(0).named(name).nth(variant as u64)));
         let mut parts = draft.finish(height);
-        look::balance(&mut parts);
+        look::balance(&mut parts, spacing);
         PropLevel { parts, coverage: 0.0 }
     };
     let levels = |variant| (0..=reaches.len()).map(|n| level(variant, n)).collect();

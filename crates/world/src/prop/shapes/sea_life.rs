@@ -114,11 +114,11 @@ fn scallop(it: &mut Draft, height: f32, spread: f32) {
     };
     it.smooth_skin(Stuff::Body, steps(bands, band), false);
     let ears = [
-        vec3(0.0, 0.03, 0.115),
-        vec3(-0.065, 0.0, 0.075),
-        vec3(-0.055, 0.0, 0.135),
-        vec3(0.055, 0.0, 0.135),
-        vec3(0.065, 0.0, 0.075),
+        vec3(0.0, 0.02, 0.115),
+        vec3(-0.052, 0.0, 0.09),
+        vec3(-0.04, 0.0, 0.13),
+        vec3(0.04, 0.0, 0.13),
+        vec3(0.052, 0.0, 0.09),
     ];
     it.fan(Stuff::Body, &ears.map(|at| Vertex { at, normal: at.with_y(0.3), colour: vec3(0.85, 0.72, 0.65) }));
 }
