@@ -184,6 +184,7 @@ impl Crown {
             let reach = |clump: &Clump| (clump.centre - centre).dot(out) + clump.radius * (out * SQUASH).length();
             let outermost = clumps.iter().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or(&clumps[0]);
             let at = centre + out * reach(outermost) * (swell + dice.jitter(if is_lobe { 0.14 } else { 0.0 }));
+            let at = if self.is_on_ground() && it.level > 1 && at.y < 0.25 { at.with_y(-0.06) } else { at };
             let whole = Clump { centre, radius: reach(outermost) * 1.3, ..*outermost };
             self.vertex(&whole, at, out + dice.nudge(0.9), dice.jitter(0.14) - 0.8 * (1.0 - swell))
         });

@@ -95,14 +95,14 @@ impl Bough {
     /// A twig with needles: a small feather with a point.
     fn sprig(&self, it: &mut Draft, dice: &mut Dice, root: Vec3, reach: Vec3, is_fine: bool) {
         let (length, tone) = (reach.length(), dice.jitter(0.3));
-        let across = (beside(reach) + up(dice.jitter(0.5))) * (0.045 + length * if is_fine { 0.085 } else { 0.125 });
+        let across = (beside(reach) + up(dice.jitter(0.5))) * (0.045 + 0.13 * length);
         let line = |t: f32| root + reach * t + up(0.4 * length * t * (1.0 - t));
         let teeth = if is_fine { 6 } else { 2 + usize::from(length > 0.6) };
-        it.feather(Stuff::Leaf, teeth, 1.6, |t, side| {
+        it.feather(Stuff::Leaf, teeth, 1.8, |t, side| {
             let barb = (across * side + (reach * 0.24 - up(0.03 * length)) * side.abs()) * (1.25 - 0.7 * t);
             self.vertex(line(0.85 * t) + barb, tone - 0.3 + 1.2 * side.abs())
         });
-        let corners = [(line(0.72) - across * 0.25, 0.0), (line(0.72) + across * 0.25, 0.0), (line(1.08), 1.1)];
+        let corners = [(line(0.72) - across * 0.25, 0.0), (line(0.72) + across * 0.25, 0.0), (line(1.02), 1.1)];
         it.fan(Stuff::Leaf, &corners.map(|(at, tip)| self.vertex(at, tone + tip)));
     }
 

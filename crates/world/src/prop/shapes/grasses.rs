@@ -141,7 +141,7 @@ pub(super) fn reeds(it: &mut Draft, dice: &mut Dice) {
 }
 
 pub(super) fn wheat(it: &mut Draft, dice: &mut Dice) {
-    let (count, width, ear) = it.pick([(20, 0.011, 0.02), (14, 0.035, 0.022), (5, 0.17, 0.06)]);
+    let (count, width, ear) = it.pick([(20, 0.011, 0.02), (14, 0.038, 0.024), (5, 0.14, 0.055)]);
     let turn = dice.unit();
     for n in 0..count {
         let root = on_disc(n, count, turn) * 0.25 + dice.nudge(0.02).with_y(0.0);

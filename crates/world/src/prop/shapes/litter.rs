@@ -8,14 +8,15 @@ use super::draft::{Draft, Stuff, Vertex, ball, beside};
 use crate::mesh::sculpt::{heading, up};
 
 pub(super) fn pebbles(it: &mut Draft, dice: &mut Dice) {
-    let turn = dice.unit();
+    // Fewer stones with fewer faces must be wider, to hide as much ground.
+    let (turn, stout) = (dice.unit(), it.pick([1.0, 1.4, 2.0]));
     for (n, size) in [0.07, 0.052, 0.044, 0.036, 0.03, 0.024, 0.02].into_iter().enumerate().take(it.pick([7, 4, 2])) {
         let mut dice = dice.fork();
         let centre = on_disc((3 * n + 2) % 7, 7, turn) * 0.23 + dice.nudge(0.03).with_y(0.25 * size);
         let (long, tone) = (heading(dice.unit()), dice.tone(0.07) * dice.within(0.75, 1.25));
         let facets = it.pick([if n < 2 { [6, 3] } else { [5, 2] }, [5, 1], [3, 1]]);
         let stone = ball(facets, dice.unit(), |out| {
-            let step = (out + long * out.dot(long) * 0.35 + dice.nudge(0.13)) * size;
+            let step = (out + long * out.dot(long) * 0.35 + dice.nudge(0.13)) * size * stout;
             let at = centre + step.with_y(size * out.y.clamp(-0.6, 0.8) * 0.92);
             Vertex { at, normal: out + up(0.3) + dice.nudge(0.2), colour: tone * (0.8 + 0.35 * out.y) }
         });

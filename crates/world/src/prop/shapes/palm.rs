@@ -47,7 +47,7 @@ pub(super) fn palm(it: &mut Draft, dice: &mut Dice) {
 
 fn trunk(it: &mut Draft, line: impl Fn(f32) -> (Vec3, f32)) {
     const RINGS: usize = 30;
-    let (is_near, stout) = (it.level == 0, it.pick([1.0, 1.0, 1.0, 1.1]));
+    let (is_near, stout) = (it.level == 0, it.pick([1.0, 1.0, 1.0, 1.3]));
     let mut path = match it.level {
         0 => {
             let uneven = |t: f32| line(t + 0.012 * math::sin(19.0 * t));
@@ -96,12 +96,12 @@ impl Frond {
                 }
             }
             _ => {
-                let hem = self.vertex(0.5, up(-0.75), 0.5);
+                let hem = self.vertex(0.5, self.leaflet(0.5, -1.0).with_y(-0.95), 0.5);
                 it.fan(
                     Stuff::Leaf,
                     &[
                         place(0.0, 0.0),
-                        self.vertex(0.5, self.leaflet(0.5, 1.0).with_y(0.15), 0.5),
+                        self.vertex(0.5, (self.leaflet(0.5, 1.0) * 1.7).with_y(0.1), 0.5),
                         place(1.0, 0.0),
                         hem,
                     ],
