@@ -10,7 +10,7 @@ use crate::mesh::sculpt::{SPIRAL, heading, up};
 
 const HEIGHT: f32 = 9.0;
 /// The height of the top tier.
-const CROWN: f32 = 8.45;
+const CROWN: f32 = 8.6;
 
 #[derive(Clone, Copy)]
 struct Form {
@@ -26,8 +26,8 @@ struct Form {
 
 const FORMS: [Form; 4] = [
     Form { hem: 2.3, radius: 2.3, tiers: 12, droop: 0.55, ragged: 0.14 },
-    Form { hem: 1.8, radius: 1.65, tiers: 13, droop: 0.75, ragged: 0.14 },
-    Form { hem: 3.7, radius: 2.0, tiers: 11, droop: 0.5, ragged: 0.24 },
+    Form { hem: 1.8, radius: 1.85, tiers: 13, droop: 0.75, ragged: 0.14 },
+    Form { hem: 3.7, radius: 2.2, tiers: 11, droop: 0.5, ragged: 0.24 },
     Form { hem: 2.8, radius: 2.5, tiers: 11, droop: 0.42, ragged: 0.26 },
 ];
 
@@ -43,11 +43,11 @@ struct Bough {
 
 impl Form {
     fn reach(self, rank: f32) -> f32 {
-        mix(0.34, self.radius, math::pow(1.0 - rank, 0.82))
+        mix(0.2, self.radius, math::pow(1.0 - rank, 0.86))
     }
 
     fn slope(self, rank: f32) -> f32 {
-        mix(-self.droop, 0.2, rank * rank * rank * rank)
+        mix(-self.droop, 0.55, rank * rank * rank * rank)
     }
 }
 
@@ -59,8 +59,9 @@ impl Bough {
 
     /// From the spine to the tip of the spray that hangs from it on one side.
     fn spray(&self, t: f32, side: f32) -> Vec3 {
-        let width =
-            (0.2 + 0.25 * self.length) * mix(0.65, 1.0, ramp(t, 0.1, 0.45)) * mix(1.0, 0.42, ramp(t, 0.5, 1.05));
+        let width = (0.2 + 0.25 * self.length).min(0.85 * self.length)
+            * mix(0.65, 1.0, ramp(t, 0.1, 0.45))
+            * mix(1.0, 0.42, ramp(t, 0.5, 1.05));
         (beside(self.out) * side * 0.75 + self.out * (0.25 + 0.55 * t) - up(0.95 - 0.45 * t)) * width
     }
 
@@ -75,7 +76,7 @@ impl Bough {
 
     fn near(&self, it: &mut Draft, dice: &mut Dice) {
         // The boughs that a walker can touch get the finest twigs, and those above a dark backing that hides their gaps.
-        let is_low = self.root.y < 3.7;
+        let is_low = self.root.y < 3.5;
         let pairs = (1.6 + self.length * if is_low { 2.9 } else { 2.0 }) as usize;
         if is_low {
             let wood =

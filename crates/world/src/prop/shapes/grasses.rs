@@ -149,7 +149,8 @@ pub(super) fn wheat(it: &mut Draft, dice: &mut Dice) {
         let height = dice.within(0.66, 0.8);
         let mut stalk = Blade::new(dice, root, out * mix(0.02, 0.08, nod), height, width, 0.9);
         stalk.line[1].y = height * mix(0.7, 0.92, nod);
-        stalk.grow(it, Stuff::Leaf, it.pick([2, 1, 1]));
+        // Straw in the shade is browner than its ears.
+        Blade { tone: stalk.tone * vec3(1.08, 0.88, 0.85), ..stalk }.grow(it, Stuff::Leaf, it.pick([2, 1, 1]));
         stalk.ear(it, Stuff::Leaf, [it.pick([0.15, 0.17, 0.26]), ear], it.pick([4, 0, 0]), vec3(1.55, 1.4, 1.1));
         if it.level == 0 && n % 2 == 0 {
             let (lean, height) = (heading(dice.unit()) * 0.13, dice.within(0.35, 0.62));
