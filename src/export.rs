@@ -14,5 +14,5 @@ pub use seamkit_output::{Objection, OutputError, ProtectedFile};
 
 /// Pictures of a world, drawn on the CPU.
 pub mod preview {
-    pub use seamkit_preview::{Canvas, Picture, Preview, PreviewError, View};
+    pub use seamkit_preview::{Canvas, Picture, Preview, PreviewError, Sky, View};
 }

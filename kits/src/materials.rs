@@ -45,10 +45,11 @@ pub(crate) fn lawn() -> Material {
 /// The green floor of a wood.
 pub(crate) fn woodland() -> Material {
     plain("woodland", Surface::Grass, Texture::Moss)
-        .cover(grass(6.0, 0.36).drifts(6.0, 0.6))
+        .cover(grass(9.0, 0.4).drifts(6.0, 0.85))
         .cover(Cover::new(CoverKind::Fern, 1.1).height(0.4..=0.95).tint(rgb(0x3f7a2e), rgb(0x76a63c)).drifts(11.0, 0.4))
         .cover(Cover::new(CoverKind::Greens, 0.8).height(0.1..=0.25).drifts(4.0, 0.25))
-        .cover(twigs(0.5))
+        .cover(twigs(0.2))
+        .cover(flowers(0.8, [0xf4f2e8, 0xb8b4f0], 8.0, 0.15).height(0.2..=0.35))
 }
 
 fn twigs(density: f32) -> Cover {
@@ -64,7 +65,7 @@ pub(crate) fn moss() -> Material {
 }
 
 pub(crate) fn heath() -> Material {
-    let heather = Cover::new(CoverKind::Heather, 4.0).tint(rgb(0x7c4e78), rgb(0xb47ca8));
+    let heather = Cover::new(CoverKind::Heather, 4.0).tint(rgb(0x704c68), rgb(0xa07498));
     plain("heath", Surface::Grass, Texture::Moss).cover(heather.drifts(4.0, 0.6)).cover(grass(5.0, 0.3))
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use seamkit_contract::{Contract, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
-use seamkit_preview::{Fit, Preview, View};
+use seamkit_preview::{Fit, Preview, Sky, View};
 use seamkit_world::World;
 
 use crate::lone::{self, LoneArgs};
@@ -42,6 +42,9 @@ pub(crate) struct Args {
     /// With --eye, the sun's bearing and its height (2 to 90), in degrees [default: 24 high, on the left]
     #[arg(long, value_name = "BEARING,HEIGHT", allow_hyphen_values = true, value_parser = parse_sun, requires = "eye")]
     sun: Option<[f32; 2]>,
+    /// With --eye, the sky [default: clouds]
+    #[arg(long, value_enum, ignore_case = true, requires = "eye")]
+    sky: Option<SkyArg>,
     /// Write coordinates, a scale bar and the names of sites, ranges, rivers and lakes on a map
     #[arg(long)]
     labels: bool,
@@ -85,6 +88,16 @@ enum ViewArg {
     Landscape,
 }
 
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum SkyArg {
+    /// Fair-weather clouds
+    Clouds,
+    /// No clouds
+    Clear,
+    /// No air: stars, and no haze
+    Space,
+}
+
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let world = args.world(registry)?;
     let is_endless = world.is_region() && !args.region.is_given();
@@ -123,6 +136,11 @@ impl Args {
         });
         (preview.width, preview.height, preview.shading) = (self.width, self.height, self.shading.into());
         (preview.eye, preview.sun) = (self.eye.unwrap_or_default(), self.sun);
+        preview.sky = match self.sky {
+            Some(SkyArg::Clouds) | None => Sky::Clouds,
+            Some(SkyArg::Clear) => Sky::Clear,
+            Some(SkyArg::Space) => Sky::Space,
+        };
         (preview.zoom, preview.look_at) = (self.zoom, self.look_at);
         (preview.scatter, preview.labels) = (!self.no_scatter, self.labels);
         preview.azimuth = self.azimuth.unwrap_or(preview.azimuth);

@@ -73,6 +73,21 @@ pub struct Preview {
     /// For that view, the sun's compass bearing, and its height within [`Preview::SUN_HEIGHT`], in degrees. Without
     /// them it is low on the left.
     pub sun: Option<[f32; 2]>,
+    /// The sky of that view.
+    pub sky: Sky,
+}
+
+/// The skies of a picture from eye level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Sky {
+    /// Fair-weather clouds, which shade the land.
+    #[default]
+    Clouds,
+    /// No clouds.
+    Clear,
+    /// No air: stars, black shadows and no haze.
+    Space,
 }
 
 /// The kinds of picture.
@@ -125,6 +140,7 @@ impl Preview {
             labels: false,
             eye: [0.0; 2],
             sun: None,
+            sky: Sky::default(),
         }
     }
 
@@ -151,13 +167,14 @@ impl Preview {
 
 impl Fingerprint for Preview {
     fn feed(&self, sink: Sink) {
-        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at, labels, eye, sun } = self;
+        let Preview { view, width, height, shading, scatter, azimuth, tilt, zoom, look_at, labels, eye, sun, sky } =
+            self;
         ((*view as u8, shading.name(), scatter), [width, height], [azimuth, tilt, zoom], look_at).feed(sink);
         if *labels {
             labels.feed(sink);
         }
         if *view == View::Eye {
-            (eye, sun).feed(sink);
+            (eye, sun, *sky as u8).feed(sink);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The sun, the sky, and the air or the water that the eye looks through. The colours are chosen, not measured.
 
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
+use seamkit_contract::Seed;
 use seamkit_contract::math::{self, ramp};
 
 use super::clouds::Clouds;
+use crate::Sky;
 
 /// The metres to the horizon. The air hides all that is further.
 pub(super) const HORIZON: f32 = 36_000.0;
@@ -20,7 +22,8 @@ pub(super) struct Atmosphere {
     pub sun: Vec3,
     pub sunlight: Vec3,
     pub skylight: Vec3,
-    pub clouds: Clouds,
+    clouds: Option<Clouds>,
+    pub has_air: bool,
     /// The metres of water over the eye, if it is under any.
     pub depth: Option<f32>,
     /// The eye's metres above the sea, and above the valleys' floors.
@@ -30,30 +33,45 @@ pub(super) struct Atmosphere {
 }
 
 impl Atmosphere {
-    pub(super) fn new(sun: Vec3, clouds: Clouds, altitude: [f32; 2], depth: Option<f32>) -> Atmosphere {
-        let day = ramp(sun.y, -0.1, 0.6);
-        let sunlight = vec3(3.7, 1.75, 0.62).lerp(vec3(2.5, 2.25, 1.8), day);
-        let skylight = vec3(0.32, 0.36, 0.56).lerp(vec3(0.36, 0.48, 0.70), day);
-        Atmosphere { sun, sunlight, skylight, clouds, depth, altitude, day }
+    /// Each `variety` has other clouds.
+    pub(super) fn new(sky: Sky, variety: Vec2, sun: Vec3, altitude: [f32; 2], depth: Option<f32>) -> Atmosphere {
+        if sky == Sky::Space {
+            let (sunlight, skylight) = (vec3(3.0, 2.9, 2.75), vec3(0.03, 0.045, 0.08));
+            return Atmosphere { sun, sunlight, skylight, clouds: None, has_air: false, depth, altitude, day: 1.0 };
+        }
+        let (day, clouds) = (ramp(sun.y, -0.05, 0.5), (sky == Sky::Clouds).then(|| Clouds::new(variety, sun)));
+        let sunlight = vec3(3.9, 1.9, 0.7).lerp(vec3(2.7, 2.25, 1.6), day);
+        let skylight = vec3(0.36, 0.42, 0.62).lerp(vec3(0.40, 0.54, 0.76), day);
+        Atmosphere { sun, sunlight, skylight, clouds, has_air: true, depth, altitude, day }
+    }
+
+    /// The share of the sun that the clouds leave a point.
+    pub(super) fn sunshine(&self, point: Vec3) -> f32 {
+        self.clouds.as_ref().map_or(1.0, |clouds| clouds.sunshine(point))
     }
 
     /// The light of the clear sky along a unit vector.
-    pub(super) fn clear_sky(&self, ray: Vec3) -> Vec3 {
+    fn clear_sky(&self, ray: Vec3) -> Vec3 {
+        if !self.has_air {
+            return vec3(0.002, 0.003, 0.008);
+        }
         let (towards, up) = (0.5 + 0.5 * ray.dot(self.sun), math::max(ray.y, 0.0));
-        let (wide, narrow) = (towards * towards * towards, 0.012 / (1.012 - towards));
-        let away = vec3(0.66, 0.56, 0.66).lerp(vec3(0.52, 0.70, 0.92), self.day);
-        let horizon = away.lerp(vec3(1.6, 0.86, 0.42).lerp(vec3(1.0, 0.98, 0.88), self.day), wide);
-        let middle = vec3(0.26, 0.38, 0.66).lerp(vec3(0.20, 0.44, 0.88), self.day) + horizon * (0.14 * wide);
-        let zenith = vec3(0.06, 0.14, 0.42).lerp(vec3(0.06, 0.21, 0.66), self.day);
+        let (wide, narrow) = (towards * towards * towards, 0.006 / (1.006 - towards));
+        let away = vec3(0.46, 0.52, 0.62).lerp(vec3(0.46, 0.74, 1.0), self.day);
+        let horizon = away.lerp(vec3(1.6, 0.80, 0.22).lerp(vec3(0.98, 1.06, 0.92), self.day), wide);
+        let middle = vec3(0.10, 0.30, 0.50).lerp(vec3(0.09, 0.38, 0.86), self.day) + horizon * (0.1 * wide);
+        let zenith = vec3(0.02, 0.11, 0.32).lerp(vec3(0.02, 0.17, 0.62), self.day);
         let low = 1.0 / (1.0 + up * (5.0 + 30.0 * up));
-        middle.lerp(zenith, ramp(up, 0.0, 0.8)).lerp(horizon, low) + self.sunlight * (0.24 * narrow)
+        middle.lerp(zenith, ramp(up, 0.0, 0.8)).lerp(horizon, low) + self.sunlight * vec3(0.22, 0.24, 0.16) * narrow
     }
 
     /// The light of the sky with its clouds, which are sampled so many times. `jitter` is from 0 to 1.
     pub(super) fn sky(&self, ray: Vec3, steps: usize, jitter: f32) -> Vec3 {
         let clear = self.clear_sky(ray);
-        let Some((hidden, lit, distance)) = self.clouds.along(ray, steps, jitter) else { return clear };
-        let shaded = vec3(0.42, 0.40, 0.54).lerp(vec3(0.46, 0.55, 0.72), self.day);
+        let Some((hidden, lit, distance)) = self.clouds.as_ref().and_then(|it| it.along(ray, steps, jitter)) else {
+            return clear;
+        };
+        let shaded = vec3(0.26, 0.27, 0.42).lerp(vec3(0.29, 0.41, 0.60), self.day);
         let cloud = shaded + self.sunlight * lit * (0.5 + 0.4 * ramp(ray.dot(self.sun), 0.5, 1.0));
         clear.lerp(cloud, hidden * math::exp(-distance / 42_000.0))
     }
@@ -63,7 +81,8 @@ impl Atmosphere {
         if self.depth.is_some() {
             return self.deep(ray);
         }
-        self.sky(ray, 40, jitter) + self.sunlight * (12.0 * ramp(ray.dot(self.sun), 0.999_84, 0.999_9))
+        let stars = if self.has_air { 0.0 } else { stars(ray) };
+        self.sky(ray, 32, jitter) + stars + self.sunlight * (12.0 * ramp(ray.dot(self.sun), 0.999_84, 0.999_9))
     }
 
     /// The share of each colour that reaches the eye from a point, and the light that is added on the way.
@@ -72,6 +91,9 @@ impl Atmosphere {
         if self.depth.is_some() {
             let clear = decay(MURK * distance);
             return (clear, self.deep(ray) * (1.0 - clear));
+        }
+        if !self.has_air {
+            return (Vec3::splat(ramp(distance, HORIZON, 0.62 * HORIZON)), Vec3::ZERO);
         }
         // The mean of a density that falls off with height, along a straight line.
         let mean = |from: f32, scale: f32| {
@@ -96,6 +118,13 @@ impl Atmosphere {
         let dim = 1.0 / (1.0 + 0.025 * self.depth.unwrap_or(0.0));
         vec3(0.004, 0.13, 0.26).lerp(vec3(0.05, 0.56, 0.72), ramp(ray.y + 0.2 * ray.dot(self.sun), -0.4, 0.8)) * dim
     }
+}
+
+/// The light of the stars along a unit vector.
+fn stars(ray: Vec3) -> f32 {
+    let cell = (ray * 700.0).floor().as_ivec3();
+    let rarity = ramp(Seed::new(cell.y as u64).at(cell.x, cell.z).unit(), 0.997, 1.0);
+    1.5 * rarity * rarity * rarity * rarity
 }
 
 /// What is left of each colour behind so much thickness.

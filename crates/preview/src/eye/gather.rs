@@ -5,13 +5,22 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use rayon::prelude::*;
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, Layer, Material, Point};
-use seamkit_world::{AssetError, CoverRange, Extent, GroundCover, GroundShader, Mesh, Prop, Shading, World};
+use seamkit_contract::math::ramp;
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, Lod, Material, Point, Scatter, Surface};
+use seamkit_world::{
+    AssetError, ChunkError, CoverRange, FarMesh, FarPlace, FarSelection, FarSettings, FarTile, GroundCover,
+    GroundShader, Mesh, Prop, Shading, World,
+};
 
+use super::atmosphere::HORIZON;
 use super::camera::Camera;
-use super::scene::{Ground, Object, Placed, Scene, Water};
+use super::scene::{Ground, Object, Placed, Scene, Source, Water};
 use crate::{Preview, PreviewError};
 
+/// The pixels that the far view's error may fill.
+const ERROR_PIXELS: f32 = 2.2;
+/// The most metres to which chunks are built.
+const FURTHEST_CHUNK: f64 = 1000.0;
 const COVER: CoverRange = CoverRange { full: 26.0, end: 260.0 };
 /// A prop's levels are made for pictures with about so many pixels to a radian.
 const USUAL_FOCAL: f32 = 950.0;
@@ -41,17 +50,29 @@ impl<'a> Gathering<'a> {
     }
 
     pub(super) fn scene(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Scene, PreviewError> {
-        let around = Extent::new(Point::new(self.eye.x, self.eye.z).chunk(), [1; 2]).grown(8);
-        let chunks = Vec::from_iter(
-            around
-                .chunks()
-                .filter(|&pos| self.world.contains(pos) && self.matters(self.offset(pos), CHUNK_SIZE as f32)),
-        );
-        let parts: Vec<_> = chunks.par_iter().map(|&pos| self.chunk(pos).inspect(|_| progress(chunks.len()))).collect();
-        let mut scene = Scene::default();
-        for part in parts {
-            scene.extend(part?);
-        }
+        let error = f64::from(ERROR_PIXELS / self.camera.focal).clamp(0.001, 0.05);
+        let trees = if self.preview.scatter { (4.0 * f64::from(self.camera.focal)).min(5000.0) } else { 0.0 };
+        let settings = FarSettings::new(HORIZON.into()).with_screen_error(error).with_trees(trees);
+        let matters = |place: FarPlace| self.matters(self.offset(place.corner()), place.size() as f32);
+        let eye = FarPlace::holding(Point::new(self.eye.x, self.eye.z).chunk(), 0).extent();
+        let reach = settings.chunk_distance().min(FURTHEST_CHUNK);
+        let near = eye.grown(reach as u32 / CHUNK_SIZE as u32 + 1).chunks().filter(|&pos| {
+            self.world.contains(pos) && FarPlace::holding(pos, 0).distance([self.eye.x, self.eye.z]) <= reach
+        });
+        let mut selection = FarSelection::with_chunks(near, self.eye.into(), &settings).expect("each is in range");
+        selection.chunks.retain(|&pos| matters(FarPlace::holding(pos, 0)));
+        selection.tiles.retain(|&place| matters(place));
+
+        let step = || progress(selection.chunks.len() + selection.tiles.len());
+        let chunks = in_order(&selection.chunks, |&pos| Ok(Arc::new(self.world.chunk(pos).inspect(|_| step())?)))?;
+        let tiles = in_order(&selection.tiles, |&place| {
+            Ok(Arc::new(FarTile::build(self.world, place, &settings).inspect(|_| step()).map_err(ChunkError::Kit)?))
+        })?;
+        let far = |tile: &Arc<FarTile>| {
+            self.tile(tile, tile.mesh(tiles.iter().map(Arc::as_ref), chunks.iter().map(Arc::as_ref)), &settings)
+        };
+        let (mut scene, far) = (Scene::default(), in_order(&tiles, far)?);
+        in_order(&chunks, |chunk| self.chunk(chunk))?.into_iter().chain(far).for_each(|part| scene.extend(part));
         Ok(scene)
     }
 
@@ -69,42 +90,70 @@ impl<'a> Gathering<'a> {
         (dvec3(x, 0.0, z) - self.eye).as_vec3()
     }
 
-    fn chunk(&self, pos: ChunkPos) -> Result<Scene, PreviewError> {
-        let (chunk, offset, mut scene) = (Arc::new(self.world.chunk(pos)?), self.offset(pos), Scene::default());
-        let mut materials = Vec::new();
-        for weights in chunk.materials().filter(|_| self.preview.shading == Shading::Smooth) {
-            let each = (0..chunk.heights.len()).map(|index| weights.at(index));
-            materials.push((self.shader(weights.id(), weights.material())?, each.collect()));
-        }
-        scene
-            .grounds
-            .push(Ground { placed: Placed::new(Mesh::ground(&chunk, self.preview.shading), offset), materials });
-        scene
-            .grounds
-            .extend(Mesh::bridges(&chunk).map(|it| Ground { placed: Placed::new(it, offset), materials: Vec::new() }));
-        scene.waters.extend(
-            Mesh::water(&chunk).map(|it| Water { placed: Placed::new(it, offset), chunk: Some(chunk.clone()) }),
-        );
-        if self.preview.scatter {
-            for scatter in &chunk.scatter {
-                let prop = Prop::of(&scatter.layer)?;
-                let objects = scatter.instances.iter().map(|it| {
-                    self.object(
-                        &prop,
-                        it.id,
-                        offset + Vec3::from(it.position),
-                        it.rotation,
-                        Vec3::splat(it.scale),
-                        it.tint,
-                    )
-                });
-                scene.objects.extend(objects.filter_map(|object| self.of_layer(&scatter.layer, object)));
+    fn chunk(&self, chunk: &Arc<Chunk>) -> Result<Scene, PreviewError> {
+        let (offset, shading, mut scene) = (self.offset(chunk.pos), self.preview.shading, Scene::default());
+        let cell = chunk.pitch.metres() * self.camera.focal / (offset.with_y(0.0).length() - 91.0).max(1.0);
+        let lod = Lod::ALL.into_iter().rfind(|lod| lod.step() as f32 * cell < ERROR_PIXELS).unwrap_or_default();
+        let ground = if shading == Shading::Smooth {
+            let mut mesh = Mesh::ground(chunk, shading);
+            if lod != Lod::Full {
+                mesh.indices = chunk.triangles(lod).as_flattened().iter().map(|&index| index as u32).collect();
             }
+            let shaders = chunk.materials().map(|it| self.shader(it.id(), it.material())).collect::<Result<_, _>>()?;
+            Ground { placed: Placed::new(mesh, offset), source: Source::Chunk(chunk.clone()), shaders }
+        } else {
+            Ground::plain(Mesh::lod(chunk, lod, shading), offset)
+        };
+        scene.grounds.extend([ground].into_iter().chain(Mesh::bridges(chunk).map(|it| Ground::plain(it, offset))));
+        let water = Mesh::water(chunk).map(|it| Placed::new(it, offset));
+        scene.waters.extend(water.map(|placed| Water { placed, chunk: Some(chunk.clone()) }));
+        if self.preview.scatter {
+            self.scatter(&chunk.scatter, offset, &|_, _| 1.0, &mut scene.objects)?;
         }
-        if self.preview.scatter && self.preview.shading == Shading::Smooth {
-            self.cover(&chunk, offset, &mut scene.objects);
+        if self.preview.scatter && shading == Shading::Smooth {
+            self.cover(chunk, offset, &mut scene.objects);
         }
         Ok(scene)
+    }
+
+    fn tile(&self, tile: &Arc<FarTile>, mut mesh: FarMesh, settings: &FarSettings) -> Result<Scene, PreviewError> {
+        let (offset, mut scene) = (self.offset(tile.place.corner()), Scene::default());
+        for (position, morph) in mesh.ground.positions.iter_mut().zip(&mesh.morphs) {
+            position[1] = morph.apply(position[1], (Vec3::from(*position) + offset).with_y(0.0).length());
+        }
+        let plain = Surface::ALL.iter().filter(|_| self.preview.shading == Shading::Smooth).map(|&it| Material::of(it));
+        let shaders = plain.map(|it| self.shader(it.id(), &it)).collect::<Result<_, _>>()?;
+        scene.grounds.push(Ground {
+            placed: Placed::new(mesh.ground, offset),
+            source: Source::Tile(tile.clone()),
+            shaders,
+        });
+        scene.waters.extend(mesh.water.map(|it| Water { placed: Placed::new(it, offset), chunk: None }));
+        let shrunk = |id: u64, distance: f32| ramp(distance / settings.tree_distance(id) as f32, 1.0, 0.9);
+        self.scatter(&tile.scatter, offset, &shrunk, &mut scene.objects)?;
+        Ok(scene)
+    }
+
+    /// Adds the instances that are over a pixel across. `factor` scales each by its id and its metres on the map.
+    fn scatter(
+        &self,
+        layers: &[Scatter],
+        offset: Vec3,
+        factor: &dyn Fn(u64, f32) -> f32,
+        objects: &mut Vec<Object>,
+    ) -> Result<(), AssetError> {
+        for Scatter { layer, instances, .. } in layers {
+            let prop = Prop::of(layer)?;
+            for it in instances {
+                let foot = offset + Vec3::from(it.position);
+                let scale = it.scale * factor(it.id, foot.with_y(0.0).length());
+                if prop.size() * scale * self.camera.focal > foot.length() {
+                    let object = self.object(&prop, it.id, foot, it.rotation, Vec3::splat(scale), it.tint);
+                    objects.push(Object { is_low: !layer.shadow, ..object });
+                }
+            }
+        }
+        Ok(())
     }
 
     fn cover(&self, chunk: &Chunk, offset: Vec3, objects: &mut Vec<Object>) {
@@ -145,14 +194,16 @@ impl<'a> Gathering<'a> {
         Object { prop: prop.clone(), variant, foot, rotation, scale, tint, level, is_low: false }
     }
 
-    /// An instance of a layer, unless it is under a pixel across.
-    fn of_layer(&self, layer: &Layer, object: Object) -> Option<Object> {
-        (object.radius() * self.camera.focal > object.foot.length())
-            .then_some(Object { is_low: !layer.shadow, ..object })
-    }
-
     fn shader(&self, id: u64, material: &Material) -> Shader {
         let slot = self.shaders.lock().unwrap_or_else(PoisonError::into_inner).entry(id).or_default().clone();
         slot.get_or_init(|| GroundShader::new(material).map(Arc::new)).clone()
     }
+}
+
+/// Does some work in parallel. Its error is that of the first item in order, whatever the threads.
+fn in_order<T: Sync, U: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U, PreviewError> + Sync,
+) -> Result<Vec<U>, PreviewError> {
+    items.par_iter().map(&work).collect::<Vec<_>>().into_iter().collect()
 }

@@ -6,6 +6,7 @@ use seamkit_contract::math::{self, ramp};
 
 use super::atmosphere::{Atmosphere, decay};
 use super::camera::{Camera, SAMPLES};
+use super::film::blurred;
 use super::shadows::Shadows;
 use super::surface::Surface;
 use super::visibility::{Draw, Seen, Visibility};
@@ -13,7 +14,7 @@ use super::water::{self, WaterPoint};
 
 /// Light that the ground throws back, and what is left of the sky's under leaves.
 const BOUNCE: Vec3 = vec3(0.115, 0.10, 0.07);
-const UNDER_LEAVES: Vec3 = vec3(0.50, 0.56, 0.40);
+const UNDER_LEAVES: Vec3 = vec3(0.70, 0.74, 0.52);
 /// Shafts of light are looked for out to so many metres, in so many steps.
 const SHAFTS: (f32, usize) = (110.0, 14);
 
@@ -51,11 +52,13 @@ struct Dither {
 }
 
 impl Lighting<'_> {
-    /// The light of each pixel, and apart from it that of the shafts, which is grainy.
-    pub(super) fn pixels(&self) -> (Vec<Vec3>, Vec<Vec3>) {
+    pub(super) fn pixels(&self) -> Vec<Vec3> {
         let [width, height] = self.camera.size;
         let each = || (0..width * height).into_par_iter().map(|index| Dither::new(index % width, index / width));
-        let (first, shafts): (Vec<Pixel>, _) = each().map(|at| (self.pixel(at), self.shafts(at))).unzip();
+        let (sky, shafts) =
+            each().map(|at| (self.atmosphere.background(self.ray(at).normalize(), at.jitter), self.shafts(at))).unzip();
+        let [sky, shafts] = [sky, shafts].map(|grainy| blurred(grainy, self.camera.size, 1));
+        let first: Vec<Pixel> = each().zip(sky).map(|(at, sky)| self.pixel(at, sky)).collect();
         let mirrored = |(at, it): (Dither, &Pixel)| {
             if it.mirrors == Vec3::ZERO {
                 it.light
@@ -63,11 +66,20 @@ impl Lighting<'_> {
                 it.light + it.mirrors * self.mirrored(it.mirror, at, &first)
             }
         };
-        (each().zip(&first).map(mirrored).collect(), shafts)
+        each()
+            .zip(&first)
+            .map(mirrored)
+            .zip(blurred(shafts, self.camera.size, 1))
+            .map(|(light, shaft)| light + shaft)
+            .collect()
+    }
+
+    fn ray(&self, at: Dither) -> Vec3 {
+        self.camera.ray(vec2(at.x as f32, at.y as f32) + 0.5)
     }
 
     /// Samples that see the same triangles are lit once.
-    fn pixel(&self, at: Dither) -> Pixel {
+    fn pixel(&self, at: Dither, sky: Vec3) -> Pixel {
         let mut groups = [([Seen::default(); 2], Vec2::ZERO, 0); SAMPLES * SAMPLES];
         let mut count = 0;
         // The middle sample comes first, and so stands for its group.
@@ -90,7 +102,7 @@ impl Lighting<'_> {
         let (mut pixel, mut total) = (Pixel::default(), 0.0);
         for (n, &(seen, place, samples)) in groups[..count].iter().enumerate() {
             let at = Dither { turn: vec2(-0.737, 0.675).rotate(at.turn).lerp(at.turn, f32::from(n % 2 == 0)), ..at };
-            let own = self.sample(seen, self.camera.ray(place), at);
+            let own = self.sample(seen, self.camera.ray(place), at).unwrap_or(Pixel { light: sky, ..Pixel::default() });
             // A bright sample would otherwise swamp the others, and leave the edge jagged.
             let weight = samples as f32 / (1.0 + own.light.max_element());
             let mirror = if pixel.mirrors == Vec3::ZERO { own.mirror } else { pixel.mirror };
@@ -104,15 +116,14 @@ impl Lighting<'_> {
         Pixel { light: pixel.light / total, mirrors: pixel.mirrors / total, ..pixel }
     }
 
-    fn sample(&self, [solid, water]: [Seen; 2], ray: Vec3, at: Dither) -> Pixel {
+    /// What one sample sees, unless that is the sky.
+    fn sample(&self, [solid, water]: [Seen; 2], ray: Vec3, at: Dither) -> Option<Pixel> {
         let surface = (!solid.is_sky()).then(|| {
             let (draw, triangle) = self.solids.triangle(solid);
             Surface::of(draw, triangle, ray * solid.depth(), 1.0 / self.camera.focal, self.eye)
         });
         let (point, own) = match (water.is_sky(), surface) {
-            (true, None) => {
-                return Pixel { light: self.atmosphere.background(ray.normalize(), at.jitter), ..Pixel::default() };
-            }
+            (true, None) => return None,
             (true, Some(surface)) => {
                 let depth = self.atmosphere.depth.map(|depth| depth - surface.point.y);
                 (surface.point, Pixel { light: self.lit(&surface, depth, at), ..Pixel::default() })
@@ -120,7 +131,7 @@ impl Lighting<'_> {
             (false, bed) => (ray * water.depth(), self.water(water, ray * water.depth(), bed, at)),
         };
         let (clear, air) = self.atmosphere.between(point);
-        Pixel { light: own.light * clear + air, mirrors: own.mirrors * clear, ..own }
+        Some(Pixel { light: own.light * clear + air, mirrors: own.mirrors * clear, ..own })
     }
 
     /// The light that leaves a surface, which may lie under so many metres of water.
@@ -130,15 +141,12 @@ impl Lighting<'_> {
         let (diffuse, lookup) = if surface.is_foliage {
             // Leaves are lit from behind too, most of all against the sun.
             let through = ramp(ray.dot(air.sun), 0.1, 1.0);
-            (math::max(0.34 + 0.6 * facing, 0.08) + 0.55 * through * through, air.sun)
+            (math::max(0.2 + 0.5 * facing, 0.06) + 0.36 * through * through, air.sun)
         } else {
             (math::max(facing, 0.0) * ramp(smooth.dot(air.sun), -0.08, 0.06), smooth)
         };
-        let mut sun = if diffuse > 0.0 {
-            self.shadows.sunshine(point, lookup, at.turn) * air.clouds.sunshine(point)
-        } else {
-            0.0
-        };
+        let mut sun =
+            if diffuse > 0.0 { self.shadows.sunshine(point, lookup, at.turn) * air.sunshine(point) } else { 0.0 };
         if let Some(depth) = depth.filter(|_| sun > 0.0) {
             sun *= water::caustics(point.xz(), depth, point.length() / self.camera.focal);
         }
@@ -195,7 +203,7 @@ impl Lighting<'_> {
             let window = ramp(ray.dot(normal) + 2.0 * (normal.x + normal.z), 0.1, 0.75);
             return Pixel { light: vec3(0.03, 0.42, 0.58).lerp(vec3(0.9, 1.5, 1.7), window), ..Pixel::default() };
         }
-        let sun = self.shadows.sunshine(point, Vec3::Y, at.turn) * air.clouds.sunshine(point);
+        let sun = self.shadows.sunshine(point, Vec3::Y, at.turn) * air.sunshine(point);
         let light = air.sunlight * (air.sun.y * (0.3 + 0.7 * sun)) + air.skylight;
         let body = surface.body(bed.map(|bed| (self.lit(&bed, Some(depth), at) * 0.8, depth)), light);
         // Far water is rough with ripples that are too small to draw, so it mirrors less, and more of the high sky.
@@ -232,7 +240,7 @@ impl Lighting<'_> {
     /// The sunlight that dust in the near air scatters towards the eye. Shadows cut it into shafts.
     fn shafts(&self, at: Dither) -> Vec3 {
         let (air, [x, y]) = (&self.atmosphere, [at.x, at.y].map(|pixel| pixel * SAMPLES + SAMPLES / 2));
-        let ray = self.camera.ray(vec2(at.x as f32, at.y as f32) + 0.5);
+        let ray = self.ray(at);
         let distance = math::min(self.solids.at(x, y).max(self.waters.at(x, y)).depth() * ray.length(), SHAFTS.0);
         let (ray, steps) = (ray.normalize(), SHAFTS.1);
         let (mut lit, mut covered) = (0.0, 0.0);
@@ -241,7 +249,7 @@ impl Lighting<'_> {
         }
         // Only broken light shows, so that open air stays clear.
         let broken = lit / steps as f32 * (0.25 + 0.75 * ramp(covered / steps as f32, 0.0, 0.5));
-        air.sunlight * (broken * distance / SHAFTS.0 * 0.034 / (1.18 - ray.dot(air.sun)))
+        air.sunlight * (f32::from(air.has_air) * broken * distance / SHAFTS.0 * 0.034 / (1.18 - ray.dot(air.sun)))
     }
 }
 

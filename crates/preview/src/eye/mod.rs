@@ -21,7 +21,6 @@ use seamkit_world::{ChunkError, Terrain, World};
 
 use self::atmosphere::Atmosphere;
 use self::camera::Camera;
-use self::clouds::Clouds;
 use self::gather::Gathering;
 use self::lighting::Lighting;
 use self::shadows::Shadows;
@@ -60,17 +59,11 @@ pub(crate) fn render(
         solids: Visibility::of_solids(&camera, &scene),
         waters: Visibility::of_water(&camera, &scene),
         shadows: Shadows::new(&scene, &camera, sun),
-        atmosphere: Atmosphere::new(
-            sun.back,
-            Clouds::new(variety, sun.back),
-            [-sea.unwrap_or(valleys), -valleys],
-            depth,
-        ),
+        atmosphere: Atmosphere::new(preview.sky, variety, sun.back, [-sea.unwrap_or(valleys), -valleys], depth),
         eye,
         sea,
     };
-    let (light, shafts) = lighting.pixels();
-    Ok(film::develop(&light, shafts, camera.size))
+    Ok(film::develop(&lighting.pixels(), camera.size))
 }
 
 /// The eye of a walker on the ground or on a bridge, and the metres of water over it if it is under any.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use seamkit_contract::Chunk;
-use seamkit_world::{GroundShader, Mesh, Prop, PropPart};
+use seamkit_world::{FarTile, GroundShader, Mesh, Prop, PropPart};
 
 #[derive(Default)]
 pub(super) struct Scene {
@@ -25,8 +25,17 @@ pub(super) struct Placed {
 /// A piece of the ground, or a bridge.
 pub(super) struct Ground {
     pub placed: Placed,
-    /// Each with its weight at every vertex. Without any, it has its colours alone.
-    pub materials: Vec<(Arc<GroundShader>, Vec<u8>)>,
+    pub source: Source,
+    /// For each material of its chunk, or each surface of its tile. Without any, it has its colours alone.
+    pub shaders: Vec<Arc<GroundShader>>,
+}
+
+pub(super) enum Source {
+    /// The mesh has all that there is to know.
+    Mesh,
+    /// The mesh has this chunk's vertices.
+    Chunk(Arc<Chunk>),
+    Tile(Arc<FarTile>),
 }
 
 pub(super) struct Water {
@@ -55,6 +64,12 @@ impl Scene {
         self.grounds.extend(other.grounds);
         self.waters.extend(other.waters);
         self.objects.extend(other.objects);
+    }
+}
+
+impl Ground {
+    pub(super) fn plain(mesh: Mesh, offset: Vec3) -> Ground {
+        Ground { placed: Placed::new(mesh, offset), source: Source::Mesh, shaders: Vec::new() }
     }
 }
 

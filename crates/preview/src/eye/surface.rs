@@ -1,10 +1,12 @@
 //! What a solid is like where a ray meets it.
 
-use glam::{DVec3, Vec3, vec3};
-use seamkit_contract::Colour;
+use std::sync::Arc;
+
+use glam::{DVec3, USizeVec2, Vec2, Vec3, Vec3Swizzles, vec3};
+use seamkit_contract::{Colour, math};
 use seamkit_world::{GroundPoint, GroundShader};
 
-use super::scene::{self, Ground};
+use super::scene::{self, Ground, Placed, Source};
 use super::visibility::Draw;
 
 pub(super) struct Surface {
@@ -41,20 +43,40 @@ impl Surface {
                 let normal = object.rotation * mix(&|index| part.normals[index]);
                 Surface { is_foliage: part.is_foliage, ..plain(albedo, normal) }
             }
-            Draw::Ground(ground) => {
-                let mesh = &ground.placed.mesh;
+            Draw::Ground(Ground { source: Source::Tile(tile), placed, shaders }) => {
+                let place = (point - placed.offset).xz();
+                let texel = tile.texel(place.into(), point.xz().length());
+                let (side, cells) = (tile.image.side, place.max(Vec2::ZERO) / tile.place.pitch() as f32);
+                let first = cells.as_usizevec2().min(USizeVec2::splat(side - 2));
+                let (at, within) = (first.y * side + first.x, cells - first.as_vec2());
+                let weights = seamkit_contract::Surface::ALL.iter().map(|&surface| {
+                    let weight = |index: usize| f32::from(tile.image.surfaces[index].get(surface));
+                    let row = |at: usize| math::mix(weight(at), weight(at + 1), within.x);
+                    math::mix(row(at), row(at + side), within.y)
+                });
+                plain(texel.colour.into(), texel.normal.into()).textured(shaders, weights, pixel, eye)
+            }
+            Draw::Ground(Ground { source, placed: Placed { mesh, .. }, shaders }) => {
                 let painted = plain(mix(&|index| mesh.colours[index].linear()), mix(&|index| mesh.normals[index]));
-                painted.textured(ground, corners, shares, pixel, eye)
+                let Source::Chunk(chunk) = source else { return painted };
+                let weights =
+                    chunk.materials().map(|it| (0..3).map(|n| f32::from(it.at(corners[n])) * shares[n]).sum());
+                painted.textured(shaders, weights, pixel, eye)
             }
             Draw::Water(_) => plain(Vec3::ZERO, Vec3::Y),
         }
     }
 
-    fn textured(self, ground: &Ground, corners: [usize; 3], shares: Vec3, pixel: f32, eye: DVec3) -> Surface {
-        let Some((first, _)) = ground.materials.first() else { return self };
+    fn textured(
+        self,
+        shaders: &[Arc<GroundShader>],
+        weights: impl Iterator<Item = f32>,
+        pixel: f32,
+        eye: DVec3,
+    ) -> Surface {
+        let Some(first) = shaders.first() else { return self };
         let mut heaviest: [(&GroundShader, f32); 4] = [(first, 0.0); 4];
-        for (shader, weights) in &ground.materials {
-            let weight = (0..3).map(|n| f32::from(weights[corners[n]]) * shares[n]).sum();
+        for (shader, weight) in shaders.iter().zip(weights) {
             if let Some(place) = heaviest.iter().position(|it| it.1 < weight) {
                 heaviest[place..].rotate_right(1);
                 heaviest[place] = (shader, weight);
