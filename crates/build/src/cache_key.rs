@@ -125,13 +125,27 @@ impl CacheKeys {
         Digest::of_all(parts.chain(clearings.map(|it| Digest::of_value(&it)))).0
     }
 
+    /// A hash of each site, route and edit, by the ids of [`Edits::touching`](seamkit_contract::Edits::touching).
+    pub fn each_edit(&self) -> impl Iterator<Item = (EditId, Digest)> {
+        self.edits.iter().map(|(&id, &digest)| (id, digest))
+    }
+
+    /// A hash of all of a world but those.
+    pub fn unedited(&self, world: &World) -> u128 {
+        self.world_with(world, [].into_iter()).0
+    }
+
     /// One cache key for all of a world.
     pub(crate) fn world(&self, world: &World) -> Digest {
+        self.world_with(world, self.edits.values().copied())
+    }
+
+    fn world_with(&self, world: &World, edits: impl Iterator<Item = Digest>) -> Digest {
         let candidates = Vec::from_iter(world.candidates());
         let rules = (world.layout().name(), world.extent(), world.given_height_range(), candidates);
         let listed = (world.layout() != LayoutKind::Auto).then(|| world.chunks()).into_iter().flatten();
         let owners = Digest::of_all(listed.map(|pos| Digest::of_value(&(pos, world.block_index(pos)))));
-        let (blocks, edits) = (self.blocks.iter().copied(), self.edits.values().copied());
+        let blocks = self.blocks.iter().copied();
         // A region's edge has no skirt, unlike that of a world with the same extent.
         let parts =
             [self.common, Digest::of_value(&rules), owners].into_iter().chain(world.is_region().then_some(Digest(1)));

@@ -9,7 +9,7 @@ export function showHit(hit) {
   const parts = [
     hit?.kit,
     `height ${height} m`,
-    hit?.surface,
+    hit?.material === hit?.surface ? hit?.surface : `${hit?.material} (${hit?.surface})`,
     water,
     `x ${east}, z ${south}`,
     `chunk [${hit?.chunk.join(", ")}]`,
@@ -23,7 +23,8 @@ export function showEye(eye) {
   Object.assign(byId("eye"), { textContent: `eye ${height} m`, title: `The camera is at x ${east}, z ${south}` });
 }
 
-/** @param {import("./stream.js").Stream} stream */
-export function showProgress({ shown, behind, built }) {
-  byId("progress").textContent = `${behind ? `${behind} to build · ` : ""}${shown} shown · ${built} built`;
+/** @param {import("./land.js").Land} land */
+export function showProgress({ stream: { shown, behind, built }, far }) {
+  const tiles = far.shown ? ` · ${far.shown.tiles.length} far${far.settled ? "" : ", refining"}` : "";
+  byId("progress").textContent = `${behind ? `${behind} to build · ` : ""}${shown} shown · ${built} built${tiles}`;
 }

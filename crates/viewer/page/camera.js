@@ -6,7 +6,10 @@ import { add, axes, clamp, dot, matrix, scale } from "./vector.js";
 
 /** The tangent of half the vertical field of view. */
 const SPREAD = 0.36;
-const FAR = 40_000;
+/** The same for a walker. */
+const WALKING_SPREAD = 0.52;
+/** The metres beyond which nothing is drawn. */
+export const FURTHEST = 60_000;
 /** The least metres between the eye and the ground. */
 const HEADROOM = 2;
 /** Worlds end at 10,000 km. */
@@ -21,6 +24,8 @@ export class Camera {
   distance = 100;
   /** Whether it turns about the eye, and not the target. */
   flying = false;
+  /** Whether a walker has it. */
+  walking = false;
   /** Width over height. */
   aspect = 1;
 
@@ -34,24 +39,24 @@ export class Camera {
 
   /** The point that chunks are loaded round. */
   get focus() {
-    return this.flying ? this.eye : this.target;
+    return this.flying || this.walking ? this.eye : this.target;
   }
 
   /** The tangents of half the field of view, across and down. */
   get spread() {
-    return [SPREAD * this.aspect, SPREAD];
+    const down = this.walking ? WALKING_SPREAD : SPREAD;
+    return [down * this.aspect, down];
   }
 
   /** The metres ahead of the eye within which nothing is drawn. */
   get near() {
-    return clamp(this.distance / 60, 0.3, 20);
+    return this.walking ? 0.1 : clamp(this.distance / 60, 0.3, 20);
   }
 
-  /** From offsets from the eye to clip space. */
-  get matrix() {
+  /** From offsets from the eye to clip space, for what lies between so many metres ahead. @param {number} near @param {number} far */
+  matrix(near, far) {
     const [{ right, up, ahead }, [across, down]] = [this.axes, this.spread];
-    const { near } = this;
-    const depth = (FAR + near) / (FAR - near);
+    const depth = (far + near) / (far - near);
     return matrix([
       [...scale(right, 1 / across), 0],
       [...scale(up, 1 / down), 0],
@@ -60,9 +65,9 @@ export class Camera {
     ]);
   }
 
-  /** Shows all of a disc of ground. @param {Vec3} middle @param {number} radius */
-  frame(middle, radius) {
-    [this.target, this.bearing, this.tilt] = [[...middle], -0.52, 0.6];
+  /** Shows all of a disc of ground. @param {Vec3} middle @param {number} radius @param {number} tilt */
+  frame(middle, radius, tilt) {
+    [this.target, this.bearing, this.tilt] = [[...middle], -0.52, tilt];
     this.distance = radius / (SPREAD * clamp(this.aspect, 1, 1.6));
   }
 
@@ -136,11 +141,17 @@ export class Camera {
     return [dot(offset, right) / (depth * across), dot(offset, up) / (depth * down), depth];
   }
 
-  /** Whether any of a ball can show. @param {Vec3} middle @param {number} radius */
-  sees(middle, radius) {
-    const [[x, y, depth], [across, down]] = [this.project(middle), this.spread];
-    const within = (/** @type {number} */ place, /** @type {number} */ spread) =>
-      (Math.abs(place) - 1) * depth * spread < radius * Math.hypot(1, 1.5 * spread);
-    return depth > -radius && (depth < radius || (within(x, across) && within(y, down)));
+  /** A test of whether any of a ball can show, by its offset from the eye. */
+  get sees() {
+    const [{ right, up, ahead }, [across, down]] = [this.axes, this.spread];
+    const [wider, taller] = [Math.hypot(1, across), Math.hypot(1, down)];
+    /** @param {number} x @param {number} y @param {number} z @param {number} radius */
+    return (x, y, z, radius) => {
+      const depth = x * ahead[0] + y * ahead[1] + z * ahead[2];
+      return (
+        Math.abs(x * right[0] + y * right[1] + z * right[2]) < depth * across + radius * wider &&
+        Math.abs(x * up[0] + y * up[1] + z * up[2]) < depth * down + radius * taller
+      );
+    };
   }
 }

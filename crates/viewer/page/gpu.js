@@ -1,5 +1,7 @@
 // Thin handles on WebGL's programs and buffers.
 
+import { SAMPLERS } from "./texture.js";
+
 /** @typedef {WebGL2RenderingContext} GL */
 /** @typedef {Record<string, number | boolean | ArrayLike<number>>} Uniforms */
 
@@ -23,12 +25,14 @@ export class Program {
     if (!gl.getProgramParameter(this.program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(this.program)}`);
     /** @type {Map<string, WebGLUniformLocation | null>} */
     this.places = new Map();
+    gl.useProgram(this.program);
+    SAMPLERS.forEach((name, unit) => gl.uniform1i(gl.getUniformLocation(this.program, name), unit));
   }
 
   /** Makes it the current program. @param {Uniforms} uniforms */
   use(uniforms) {
     this.gl.useProgram(this.program);
-    this.set(uniforms);
+    return this.set(uniforms);
   }
 
   /** Sets floats, vectors and 4x4 matrices. Those that it does not read are passed over. @param {Uniforms} uniforms */
@@ -45,6 +49,7 @@ export class Program {
       else if (value.length === 4) gl.uniform4fv(place, floats);
       else gl.uniformMatrix4fv(place, false, floats);
     }
+    return this;
   }
 }
 
@@ -67,21 +72,14 @@ export class Geometry {
    * Adds attributes of these sizes, which alternate in `data`. Bytes are read as shares of their range.
    * @param {Float32Array | Int8Array | Uint8Array} data
    * @param {number[]} sizes
-   * @param {{ perInstance?: boolean, shared?: WebGLBuffer }} [how] `shared` is a buffer that holds `data` already.
    */
-  attributes(data, sizes, { perInstance = false, shared } = {}) {
+  attributes(data, sizes) {
     const { gl } = this;
     gl.bindVertexArray(this.array);
-    gl.bindBuffer(gl.ARRAY_BUFFER, shared ?? this.#own(gl.ARRAY_BUFFER, data));
+    this.#own(gl.ARRAY_BUFFER, data);
     const type = data instanceof Float32Array ? gl.FLOAT : data instanceof Int8Array ? gl.BYTE : gl.UNSIGNED_BYTE;
-    const stride = sizes.reduce((sum, size) => sum + size) * data.BYTES_PER_ELEMENT;
-    let offset = 0;
-    for (const size of sizes) {
-      gl.enableVertexAttribArray(this.#locations);
-      gl.vertexAttribPointer(this.#locations, size, type, type !== gl.FLOAT, stride, offset);
-      gl.vertexAttribDivisor(this.#locations++, Number(perInstance));
-      offset += size * data.BYTES_PER_ELEMENT;
-    }
+    this.#point(sizes, type, 0, 0);
+    this.#locations += sizes.length;
     return this;
   }
 
@@ -107,10 +105,15 @@ export class Geometry {
     this.gl.drawElements(this.gl.TRIANGLES, count, this.#indexType, offset);
   }
 
-  /** Draws its vertices as they come. @param {number} vertices */
-  drawCopies(vertices, copies = 1) {
-    this.gl.bindVertexArray(this.array);
-    this.gl.drawArraysInstanced(this.gl.TRIANGLES, 0, vertices, copies);
+  /**
+   * Draws instances, whose floats lie in the buffer that is bound.
+   * @param {number[]} sizes Of their attributes. @param {number} offset In bytes. @param {number} count
+   */
+  drawInstances(sizes, offset, count) {
+    const { gl } = this;
+    gl.bindVertexArray(this.array);
+    this.#point(sizes, gl.FLOAT, offset, 1);
+    gl.drawElementsInstanced(gl.TRIANGLES, this.#lists[0][0], this.#indexType, 0, count);
   }
 
   release() {
@@ -118,18 +121,25 @@ export class Geometry {
     for (const buffer of this.#owned) this.gl.deleteBuffer(buffer);
   }
 
-  /** @param {number} target @param {ArrayBufferView} data */
-  #own(target, data) {
-    const buffer = upload(this.gl, data, target);
-    this.#owned.push(buffer);
-    return buffer;
+  /** @param {number[]} sizes @param {number} type @param {number} offset @param {number} divisor */
+  #point(sizes, type, offset, divisor) {
+    const { gl } = this;
+    const bytes = type === gl.FLOAT ? 4 : 1;
+    const stride = sizes.reduce((sum, size) => sum + size) * bytes;
+    for (const [n, size] of sizes.entries()) {
+      gl.enableVertexAttribArray(this.#locations + n);
+      gl.vertexAttribPointer(this.#locations + n, size, type, type !== gl.FLOAT, stride, offset);
+      gl.vertexAttribDivisor(this.#locations + n, divisor);
+      offset += size * bytes;
+    }
   }
-}
 
-/** A new buffer with this data, left bound. @param {GL} gl @param {ArrayBufferView} data @param {number} target */
-export function upload(gl, data, target = gl.ARRAY_BUFFER) {
-  const buffer = gl.createBuffer();
-  gl.bindBuffer(target, buffer);
-  gl.bufferData(target, data, gl.STATIC_DRAW);
-  return buffer;
+  /** Makes a buffer with this data, and leaves it bound. @param {number} target @param {ArrayBufferView} data */
+  #own(target, data) {
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(target, buffer);
+    gl.bufferData(target, data, gl.STATIC_DRAW);
+    this.#owned.push(buffer);
+  }
 }

@@ -6,7 +6,7 @@ import { add } from "./vector.js";
 /** @typedef {import("./vector.js").Vec3} Vec3 */
 
 /** The metres that a ray is followed, and the share of its length so far by which it steps on. */
-const FURTHEST = 16_000;
+const FURTHEST = 36_000;
 const STEP = 0.01;
 
 export class GroundPane {
@@ -16,10 +16,10 @@ export class GroundPane {
   /** The height at which to draw where no ground is loaded. */
   level = 0;
 
-  /** @param {import("./camera.js").Camera} camera @param {import("./stream.js").Stream} stream */
-  constructor(camera, stream) {
+  /** @param {import("./camera.js").Camera} camera @param {import("./land.js").Land} land */
+  constructor(camera, land) {
     this.camera = camera;
-    this.stream = stream;
+    this.land = land;
   }
 
   /** The way from the eye through a pixel. @param {Point} pixel */
@@ -52,20 +52,20 @@ export class GroundPane {
     const way = add(add(this.#lifted(at), [0, 5, 0]), eye, -1);
     const far = Math.hypot(...way);
     return (
-      this.stream.height(...at) === undefined || this.#cast(eye, add([0, 0, 0], way, 1 / far), 0.95 * far) !== null
+      this.land.height(...at) === undefined || this.#cast(eye, add([0, 0, 0], way, 1 / far), 0.95 * far) !== null
     );
   }
 
   /** @param {Point} at @returns {Vec3} */
   #lifted([x, z]) {
-    return [x, this.stream.height(x, z) ?? this.level, z];
+    return [x, this.land.height(x, z) ?? this.level, z];
   }
 
   /** How many times a ray's length it goes before it meets loaded ground. @param {Vec3} from @param {Vec3} ray @param {number} most */
   #cast(from, ray, most) {
     const isUnder = (/** @type {number} */ far) => {
       const [x, y, z] = add(from, ray, far);
-      return y <= (this.stream.height(x, z) ?? -Infinity);
+      return y <= (this.land.height(x, z) ?? -Infinity);
     };
     for (let [near, far] = [0, 0.5]; far < most; [near, far] = [far, far + Math.max(STEP * far, 0.5)]) {
       if (!isUnder(far)) continue;

@@ -16,10 +16,10 @@ if (gl) {
     refuse("The browser took the GPU away. Reload this page; your changes are kept."),
   );
   try {
-    const asked = Promise.all([server.kits(), server.forms(), server.models(), server.state({ seen: 0 })]);
-    const [kits, forms, models, state] = await asked;
+    const asked = Promise.all([server.kits(), server.forms(), server.state({ seen: 0 })]);
+    const [kits, forms, state] = await asked;
     new Viewer(
-      await Renderer.load(gl, models),
+      await Renderer.load(gl),
       kits,
       forms,
       /** @type {import("./server.js").State} */ (state),

@@ -66,8 +66,8 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {Kit[]} kitFiles The kits of the world's `[kits]` that are files.
  * @property {number | null} sea
  * @property {boolean} openSea Whether the sea goes on beyond the world.
- * @property {number} reach The metres round the viewpoint within which chunks are shown.
- * @property {boolean} whole Whether that takes in all of the world, wherever the viewpoint is.
+ * @property {boolean} whole Whether all of its chunks are shown, as a cut-away model.
+ * @property {{ full: number, end: number }} cover The usual `CoverRange`.
  * @property {{ middle: Vec3, radius: number }} frame
  */
 
@@ -85,8 +85,12 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {Solid} ground
  * @property {Solid | null} walls
  * @property {Solid | null} bridges
- * @property {{ positions: Float32Array, indices: Uint32Array } | null} water
- * @property {{ model: string, shadow: boolean, distance: number, instances: Float32Array }[]} scatter
+ * @property {Water | null} water
+ * @property {Scatter[]} scatter
+ * @property {string[]} materials Their ids.
+ * @property {Uint8Array} weights As `materials.glsl` reads them, but for the materials' layers.
+ * @property {boolean} hasCover
+ * @property {Float32Array | null} decks The heights of bridges' decks on a square grid, or NaN.
  * @property {number[]} distances From how far each level may be drawn.
  * @property {number} side
  * @property {[number, number]} heights The lowest and the highest.
@@ -101,8 +105,29 @@ import { unpack } from "../../wire/js/packet.js";
  * @property {boolean} [kept] Whether the one that the page has is still good, and so none was built.
  */
 
-/** @typedef {{ name: string, positions: Float32Array, normals: Float32Array, dark: Uint8Array, light: Uint8Array }} Model */
-/** @typedef {{ point: Vec3, chunk: [number, number], entry: number | null, kit: string, surface: string, water: number | null }} Hit */
+/** @typedef {{ positions: Float32Array, depths: Float32Array, indices: Uint32Array, image: Uint8Array | null }} Water */
+
+/**
+ * The instances of one prop.
+ * @typedef {object} Scatter
+ * @property {string} prop Its id.
+ * @property {"near" | "far" | "cover"} kind The limit of a far tree is its distance, and that of a clump its rank.
+ * @property {boolean} shadow
+ * @property {number} distance The layer's draw distance.
+ * @property {number} largest The greatest scale among them.
+ * @property {Float32Array} instances
+ */
+
+/** @typedef {{ size: number, mips: Uint8Array[][], mean: number[], scale: number, tint: number, isRock: boolean }} Material */
+/** @typedef {{ vertices: Float32Array, indices: Uint32Array, image: number | null, cutout: number, tinted: boolean, foliage: boolean }} Part */
+/** @typedef {{ size: number, variants: { coverage: number, parts: Part[] }[][], images: { size: number[], pixels: Uint8Array }[] }} Prop */
+
+/** A far tile's corner in chunks, its level, and the keys of its two parts. @typedef {{ x: number, z: number, level: number, look: string, mesh: string }} FarPlace */
+/** The tiles are nearest first. @typedef {{ tiles: FarPlace[], chunks: [number, number][] }} FarPlan */
+/** @typedef {{ side: number, image: Uint8Array, morphDistance: number, materials: string[], weights: Uint8Array, scatter: Scatter[] }} FarLook */
+/** @typedef {{ positions: Float32Array, morphs: Float32Array, indices: Uint32Array, water: Water | null, heights: number[], tops: Float32Array }} FarMesh */
+
+/** @typedef {{ point: Vec3, chunk: [number, number], entry: number | null, kit: string, surface: string, material: string, water: number | null }} Hit */
 /** @typedef {{ check: string, message: string, command: string, point: Vec3 }} Finding */
 
 /** The process that this page was loaded from does not answer. */
@@ -133,8 +158,27 @@ export const forms = () => json("forms");
 /** The images beside the world file. @returns {Promise<string[]>} */
 export const stamps = () => json("stamps");
 
-/** @returns {Promise<Model[]>} */
-export const models = async () => unpack((await ask("models")).body);
+/** @param {string} route @param {Record<string, number | string>} query */
+const packet = async (route, query) => unpack((await ask(`${route}?${written(query)}`)).body);
+
+/** With an error, it has its built-in textures. @param {string} id @returns {Promise<{ material?: Material, error?: string }>} */
+export const material = (id) => packet("material", { id });
+
+/** With an error, it is the stand-in. @param {string} id @returns {Promise<{ prop?: Prop, error?: string }>} */
+export const prop = (id) => packet("prop", { id });
+
+/** The cover of a patch of a chunk. @param {Query} patch @returns {Promise<Scatter[]>} */
+export const cover = (patch) => packet("cover", patch);
+
+/** @param {Record<string, number | string>} view @returns {Promise<FarPlan>} */
+export const farPlan = (view) => json(`far?${written(view)}`);
+
+/**
+ * A tile of a plan, with the key that its mesh has now. It has no look if the page says that it holds that.
+ * @param {Record<string, number | string>} query
+ * @returns {Promise<{ key?: string, look?: FarLook, mesh?: FarMesh, error?: string }>}
+ */
+export const farTile = (query) => packet("tile", query);
 
 /** The state, unless it is still the one that the query has `seen`. @param {Query} query @returns {Promise<State | null>} */
 export const state = (query) => json(`state?${written(query)}`);
@@ -162,7 +206,7 @@ export const within = (rectangle) => json(`within?${written(rectangle)}`);
  * @returns {Promise<Keys & { picture: ImageBitmap | null }>}
  */
 export async function picture(square, held) {
-  const { side, pixels, ...keys } = unpack((await ask(`map?${written({ ...square, foundation: held ?? "" })}`)).body);
+  const { side, pixels, ...keys } = await packet("map", { ...square, foundation: held ?? "" });
   const picture = side > 0 ? await createImageBitmap(new ImageData(new Uint8ClampedArray(pixels), side)) : null;
   return { ...keys, picture };
 }
@@ -171,8 +215,7 @@ export async function picture(square, held) {
  * @param {number} x @param {number} z @param {string | null} [held] The foundation of the one that the page has.
  * @returns {Promise<Keys & { chunk?: ChunkData, error?: string }>}
  */
-export const chunk = async (x, z, held) =>
-  unpack((await ask(`chunk?${written({ x, z, foundation: held ?? "" })}`)).body);
+export const chunk = (x, z, held) => packet("chunk", { x, z, foundation: held ?? "" });
 
 /** @param {Vec3} from @param {Vec3} along @returns {Promise<Hit | null>} */
 export const pick = ([x, y, z], [dx, dy, dz]) => json(`pick?${written({ x, y, z, dx, dy, dz })}`);

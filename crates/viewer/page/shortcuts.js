@@ -8,7 +8,7 @@ const WIDER = 1.25;
 
 /**
  * @param {import("./editor.js").Editor} editor
- * @param {{ choose: (tool: import("./tools.js").Tool) => void, finish: () => void, dismiss: () => void, nextView: () => void, frame: (selection: boolean) => void }} page
+ * @param {{ choose: (tool: import("./tools.js").Tool) => void, finish: () => void, dismiss: () => void, nextView: () => void, walk: () => void, frame: (selection: boolean) => void }} page
  */
 export function listenForShortcuts(editor, page) {
   const resize = (/** @type {number} */ times) => {
@@ -24,6 +24,7 @@ export function listenForShortcuts(editor, page) {
     "[": () => resize(1 / WIDER),
     "]": () => resize(WIDER),
     M: page.nextView,
+    P: page.walk,
     F: () => page.frame(true),
     HOME: () => page.frame(false),
     ENTER: page.finish,

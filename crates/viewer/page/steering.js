@@ -3,7 +3,7 @@
 /** @typedef {import("./plane.js").Point} Point */
 
 /** Each key's share of right, up and ahead. @type {Record<string, import("./vector.js").Vec3>} */
-const KEYS = {
+export const KEYS = {
   KeyW: [0, 0, 1],
   KeyS: [0, 0, -1],
   KeyA: [-1, 0, 0],

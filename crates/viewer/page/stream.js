@@ -26,11 +26,13 @@ export class Stream {
   #asked = "";
   #listed = "";
   #listing = false;
+  /** Chunks that stay though they are not wanted, since the far view that shows has room for just these. */
+  #retained = /** @type {Set<string>} */ (new Set());
   /** How many chunks have been built since the page was opened. */
   built = 0;
 
   /**
-   * @param {(x: number, z: number, data: import("./server.js").ChunkData) => Tile} makeTile
+   * @param {(x: number, z: number, data: import("./server.js").ChunkData) => Promise<Tile>} makeTile
    * @param {(kept?: boolean) => void} changed `kept` says that there is nothing new to draw.
    * @param {(error: unknown) => void} failed
    */
@@ -42,6 +44,16 @@ export class Stream {
 
   get tiles() {
     return [...this.#held.values()].flatMap(({ tile }) => tile ?? []);
+  }
+
+  /** The tiles of these chunks. @param {Iterable<string>} keys */
+  among(keys) {
+    return [...keys].flatMap((key) => this.#held.get(key)?.tile ?? []);
+  }
+
+  /** The tile that holds a point. @param {number} x @param {number} z */
+  at(x, z) {
+    return this.#held.get(`${Math.floor(x / CHUNK)},${Math.floor(z / CHUNK)}`)?.tile;
   }
 
   /** How many chunks are missing or out of date. */
@@ -79,14 +91,21 @@ export class Stream {
 
   /** The same, but from whatever is drawn there now. @param {number} x @param {number} z */
   height(x, z) {
-    return this.#held.get(`${Math.floor(x / CHUNK)},${Math.floor(z / CHUNK)}`)?.tile?.height(x, z);
+    return this.at(x, z)?.height(x, z);
   }
 
-  /** @param {Vec3} focus @param {number} revision The world's. @param {[number, number] | null} first Where the user is at work. */
-  follow(focus, revision, first) {
+  /** @param {[number, number]} centre A chunk. @param {number} revision The world's. @param {[number, number] | null} first Where the user is at work. */
+  follow(centre, revision, first) {
     this.#first = first;
-    this.#asked = `${chunkOf(focus)},${revision}`;
+    this.#asked = `${centre},${revision}`;
     if (!this.#listing && this.#asked !== this.#listed) this.#list().catch(this.failed);
+  }
+
+  /** Drops the chunks that are neither wanted nor among these. @param {Set<string>} [keys] */
+  retain(keys = new Set()) {
+    const before = this.#retained;
+    this.#retained = keys;
+    for (const key of before) if (!this.#wanted.has(key) && !keys.has(key)) this.#drop(key);
   }
 
   /** Asks for nothing more until it next follows. */
@@ -113,7 +132,7 @@ export class Stream {
         due.sort((a, b) => Math.hypot(a[0] - east, a[1] - south) - Math.hypot(b[0] - east, b[1] - south));
         this.#due = new Set(due.map(([x, z]) => `${x},${z}`));
         this.#listed = asked;
-        for (const key of this.#held.keys()) if (!this.#wanted.has(key)) this.#drop(key);
+        for (const key of this.#held.keys()) if (!this.#wanted.has(key) && !this.#retained.has(key)) this.#drop(key);
         this.#load();
         this.changed();
       }
@@ -133,19 +152,27 @@ export class Stream {
   async #fetch(key, wanted) {
     const [x, z] = key.split(",").map(Number);
     this.#loading.add(key);
-    const asked = server.chunk(x, z, this.#held.get(key)?.foundation);
-    const { cacheKey = "", foundation, kept, chunk, error } = await asked.finally(() => this.#loading.delete(key));
+    let answer, tile;
+    try {
+      answer = await server.chunk(x, z, this.#held.get(key)?.foundation);
+      tile = answer.chunk && (await this.makeTile(x, z, answer.chunk));
+    } finally {
+      this.#loading.delete(key);
+    }
+    const { cacheKey = "", foundation, kept, error } = answer;
     // The world may have changed since it was listed. The next list will agree with this answer.
     if (this.#wanted.get(key) === wanted) this.#wanted.set(key, cacheKey);
     const held = this.#held.get(key);
     // One that was dropped meanwhile cannot be kept, and stays due.
     if (this.#wanted.has(key) && (held || !kept)) {
       if (!kept) this.#drop(key);
-      this.#held.set(key, { cacheKey, foundation, tile: kept ? held?.tile : chunk && this.makeTile(x, z, chunk) });
+      this.#held.set(key, { cacheKey, foundation, tile: kept ? held?.tile : tile });
       if (error) this.#errors.set(key, error);
       if (this.#wanted.get(key) === cacheKey) this.#due.delete(key);
       else if (this.#asked) this.#due.add(key);
       if (!kept) this.built += 1;
+    } else {
+      tile?.release();
     }
     this.#load();
     this.changed(kept);

@@ -14,6 +14,12 @@ export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** A smooth step from 0 to 1, which may run downwards. @param {number} value @param {number} from @param {number} to */
+export function ramp(value, from, to) {
+  const share = clamp((value - from) / (to - from), 0, 1);
+  return share * share * (3 - 2 * share);
+}
+
 /** @typedef {{ right: Vec3, up: Vec3, ahead: Vec3 }} Axes */
 
 /**

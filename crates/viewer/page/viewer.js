@@ -32,6 +32,8 @@ export class Viewer {
   #connected = true;
   /** Where the pointer is. @type {{ pane: Pane, pixel: Point } | null} */
   #pointer = null;
+  /** The place that the bar tells a walker of. */
+  #underfoot = "";
 
   /**
    * @param {import("./renderer.js").Renderer} renderer @param {import("./server.js").Kit[]} kits
@@ -55,7 +57,10 @@ export class Viewer {
     /** @type {Stage} */
     this.stage = new Stage(renderer, this.editor, {
       looks: () => ({ ...looksOf(this.looks), picked: this.panel.tab === "kit" ? this.panel.picked : null }),
-      drawn: () => this.findings.place(this.stage.camera),
+      drawn: () => {
+        this.findings.place(this.stage.camera);
+        this.#showUnderfoot();
+      },
       progressed: () => this.#report(),
       loaded: ended("stream"),
     });
@@ -71,6 +76,7 @@ export class Viewer {
     });
     this.saving = new Saving((route, query = {}) => this.#act(route, query));
     this.findings = new Findings((point) => {
+      this.stage.stopWalking();
       Object.assign(this.stage.camera, { target: [...point], distance: 60 });
       this.stage.show(this.stage.view === "map" ? "both" : this.stage.view);
     });
@@ -80,7 +86,7 @@ export class Viewer {
       if (name === "findings") this.#check();
       this.#showEditor();
       this.#moved(false);
-    }, this.before?.looks);
+    }, renderer.isSoftware, this.before?.looks);
   }
 
   start() {
@@ -97,6 +103,7 @@ export class Viewer {
       showNotice(await made.finally(() => showNotice(null)));
     });
     byId("reframe").onclick = () => stage.fit();
+    byId("walk").onclick = () => (stage.walk.walker ? stage.stopWalking() : stage.startWalking());
     for (const view of VIEWS) byId(`show-${view}`).onclick = () => stage.show(view);
     addEventListener("resize", () => this.#moved(false));
 
@@ -151,6 +158,7 @@ export class Viewer {
       finish: () => gestures.finish(),
       dismiss: () => this.#dismiss(),
       nextView: () => stage.show(VIEWS[(VIEWS.indexOf(stage.view) + 1) % VIEWS.length]),
+      walk: () => stage.startWalking(),
       frame: (selection) => (selection && editor.held ? this.#visit(editor.held.shown) : stage.fit()),
     });
   }
@@ -166,6 +174,7 @@ export class Viewer {
   /** @param {import("./tools.js").Tool} tool */
   #choose(tool) {
     const { editor } = this;
+    this.stage.stopWalking();
     if (tool.name === "stamp") {
       this.chores.add("stamps", async () => {
         editor.stamps = await server.stamps();
@@ -186,8 +195,10 @@ export class Viewer {
 
   /** What the server finds at a pixel. The ground that the page has spares it a ray through every chunk on the way. @param {Pane} pane @param {Point} pixel */
   #pick(pane, pixel) {
-    const [{ ground, stream, camera }, at] = [this.stage, pane.groundAt(pixel)];
-    const isKnown = at && (pane.flat || (stream.height(...at) !== undefined && this.editor.tool.gesture !== "select"));
+    const [{ ground, land, camera }, at] = [this.stage, pane.groundAt(pixel)];
+    const isNear = at && land.stream.height(...at) !== undefined;
+    const isKnown = at && (pane.flat || (isNear ? this.editor.tool.gesture !== "select" : land.far.shown));
+    if (!isKnown && land.far.shown && !at) return Promise.resolve(null);
     return isKnown ? server.below(at) : server.pick(camera.eye, ground.ray(pixel));
   }
 
@@ -223,6 +234,7 @@ export class Viewer {
   }
 
   #reload() {
+    this.stage.stopWalking();
     const [{ camera, map }, { picked, entry, tab }] = [this.stage, this.panel];
     const { target, bearing, tilt, distance, flying } = camera;
     reload(this.state, {
@@ -252,7 +264,7 @@ export class Viewer {
   #take(state, done) {
     if (state.revision < this.state.revision) return;
     const { middle } = this.state.frame;
-    if (!this.#connected) this.stage.stream.resume();
+    if (!this.#connected) this.stage.land.stream.resume();
     [this.state, this.#connected] = [state, true];
     for (const past of ["connection", "downloads"]) showError(past);
     showNotice(state.notice);
@@ -296,8 +308,21 @@ export class Viewer {
     });
   }
 
+  /** Tells what a walker stands on, each time that it has gone a metre. */
+  #showUnderfoot() {
+    const eye = this.#connected ? this.stage.walk.walker?.eye : undefined;
+    const place = eye ? `${Math.round(eye[0])},${Math.round(eye[2])},${this.state.revision}` : "";
+    if (this.#underfoot === (this.#underfoot = place)) return;
+    if (!eye) return this.#hover();
+    this.picks.add("hover", async () => {
+      const hit = await server.below([eye[0], eye[2]]);
+      if (this.stage.walk.walker) showHit(hit);
+    });
+  }
+
   /** Tells what is under the pointer now. */
   #hover() {
+    if (this.stage.walk.walker) return;
     const { pane = this.stage.map, pixel = null } = this.#pointer ?? {};
     byId("stage").style.setProperty("--cursor", this.gestures.hover(pane, pixel));
     this.stage.remark();
@@ -328,9 +353,9 @@ export class Viewer {
   }
 
   #report() {
-    const { stream, busy } = this.stage;
-    showError("chunks", stream.faults);
-    showProgress(stream);
+    const { land, busy } = this.stage;
+    showError("chunks", land.faults);
+    showProgress(land);
     document.body.ariaBusy = `${busy || [this.changes, this.picks, this.chores, this.downloads].some((queue) => queue.busy)}`;
   }
 }

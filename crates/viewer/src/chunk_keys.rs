@@ -5,10 +5,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use seamkit_build::{CacheKeys, Foundation};
-use seamkit_contract::{Chunk, ChunkPos, Contract};
+use seamkit_contract::{Chunk, ChunkPos, Contract, EditId};
+use seamkit_output::Digest;
 use seamkit_world::{Extent, World};
 use serde_json::{Value as Json, json};
 
@@ -25,6 +26,8 @@ pub(crate) struct ChunkKeys {
     keys: CacheKeys,
     /// Scenes share these while only routes and edits change. Working them out again would hold up a brush.
     known: Arc<Mutex<HashMap<ChunkPos, Unedited>>>,
+    /// They share the key of all the rest too.
+    unedited_world: Arc<OnceLock<u128>>,
     /// The chunks that have read the base beyond [`SIGHT`], in any scene.
     far_sighted: Arc<Mutex<HashSet<ChunkPos>>>,
 }
@@ -48,6 +51,7 @@ impl ChunkKeys {
         ChunkKeys {
             keys: CacheKeys::new(&world, last.map(|last| (&*last.world, &last.keys))),
             known: last.filter(|_| same_land).map_or_else(Arc::default, |last| last.known.clone()),
+            unedited_world: last.filter(|_| same_land).map_or_else(Arc::default, |last| last.unedited_world.clone()),
             far_sighted: last.map_or_else(Arc::default, |last| last.far_sighted.clone()),
             world,
             surroundings,
@@ -59,6 +63,16 @@ impl ChunkKeys {
         let Unedited { looks, land_near } = self.unedited(pos);
         let land = if lock(&self.far_sighted).contains(&pos) { self.keys.land() } else { land_near };
         format!("{:x}", hash((looks, land, self.keys.edits(&self.world, pos))))
+    }
+
+    /// A hash of all of the world but its routes and edits.
+    pub(crate) fn unedited_world(&self) -> u128 {
+        *self.unedited_world.get_or_init(|| self.keys.unedited(&self.world))
+    }
+
+    /// A hash of each site, route and edit, in order.
+    pub(crate) fn edit_digests(&self) -> impl Iterator<Item = (EditId, Digest)> {
+        self.keys.each_edit()
     }
 
     /// The head of the packet of a chunk that was built, or that failed.
@@ -95,19 +109,20 @@ impl ChunkKeys {
         }
         *known.entry(pos).or_insert_with(|| {
             let ends_here = Extent::new(pos.offset(-1, -1), [3; 2]).chunks().any(|near| world.block_at(near).is_none());
-            let rim = [surroundings.open_sea.map(|_| surroundings.fade), ends_here.then_some(surroundings.floor)];
+            let floor = (ends_here && surroundings.whole).then_some(surroundings.floor);
+            let rim = [surroundings.open_sea.map(|_| surroundings.fade), floor];
             let looks = keys.kits(world, pos) ^ u128::from(hash(rim.map(|it| it.map(f32::to_bits))));
             Unedited { looks, land_near: keys.land_near(world, pos, SIGHT) }
         })
     }
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(crate) fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

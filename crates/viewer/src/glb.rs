@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use seamkit_contract::ChunkPos;
 use seamkit_formats::{MeshOptions, Origin, to_glb};
-use seamkit_world::{Piece, Shading};
+use seamkit_world::{Extent, Piece, Shading};
 use serde_json::json;
 
 use crate::http::Response;
@@ -20,8 +20,11 @@ const FAR: i32 = 256;
 pub(crate) fn download(scene: &Scene, middle: ChunkPos, shading: Shading) -> Result<Response, Response> {
     let world = &scene.world;
     let all = world.chunks().len();
-    let mut chunks: Vec<ChunkPos> = if all <= MOST_CHUNKS { world.chunks().collect() } else { scene.near(middle) };
+    let round = Extent::new(middle, [1; 2]).grown(MOST_CHUNKS.isqrt() as u32 / 2 + 4).chunks();
+    let near = round.filter(|&pos| scene.terrain.contains(pos));
+    let mut chunks: Vec<ChunkPos> = if all <= MOST_CHUNKS { world.chunks().collect() } else { near.collect() };
     chunks.sort_by_key(|pos| i64::from(pos.x - middle.x).pow(2) + i64::from(pos.z - middle.z).pow(2));
+    chunks.truncate(MOST_CHUNKS);
     let mut vertices = 0;
     chunks.retain(|&pos| {
         let cells = world.block_at(pos).map_or(0, |block| block.pitch().cells());

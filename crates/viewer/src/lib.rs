@@ -1,14 +1,18 @@
 //! The viewer: one page on loopback, whose chunks come from this program.
 
+mod assets;
 mod change;
 mod chunk_keys;
 mod disk;
 mod draft;
+mod far;
+mod far_tile;
 mod files;
 mod findings;
 mod glb;
 mod history;
 mod http;
+mod instances;
 mod lone;
 mod map;
 mod routes;

@@ -3,13 +3,13 @@
 use seamkit_build::Foundation;
 use seamkit_contract::{ChunkPos, Point};
 use seamkit_wire::{Packet, kit_json};
-use seamkit_world::{Extent, Shading};
+use seamkit_world::{Extent, FarPlace, GroundCover, Shading};
 use serde_json::{Value as Json, json};
 
 use crate::http::{Request, Response};
 use crate::scene::Scene;
 use crate::session::{Action, Asker, Session};
-use crate::{files, findings, glb, map, tables, tile};
+use crate::{assets, far, files, findings, glb, instances, map, tables, tile};
 
 const BYTES: &str = "application/octet-stream";
 /// The metres that a ray is followed.
@@ -29,11 +29,18 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
         let kept = held.filter(|it| it.pos() == pos && scene.terrain.contains(pos)).and_then(|it| scene.keys.kept(&it));
         Response::new(BYTES, kept.map_or_else(|| encode(&scene, pos), |head| Packet::default().finish(&head)))
     };
+    let id = request.value("id").unwrap_or_default();
+    let view = || {
+        let settings = request.value("detail").and_then(far::settings);
+        let settings = settings.ok_or_else(|| Response::refusal(400, "`detail` must be high, low or coarse"))?;
+        Ok::<_, Response>(far::View::new(&scene, chunk()?, settings, request.number("chunks")? != 0.0))
+    };
     Ok(match (request.method.as_str(), request.path.as_str()) {
         ("GET", "/kits") => reply(session.registry.iter().map(kit_json).collect()),
         ("GET", "/forms") => reply(tables::forms()),
         ("GET", "/stamps") => reply(json!(session.images())),
-        ("GET", "/models") => Response::new(BYTES, tile::models()),
+        ("GET", "/material") => Response::new(BYTES, assets::material(&scene.world, id)),
+        ("GET", "/prop") => Response::new(BYTES, assets::prop(&scene.world, id)),
         ("GET", "/state") => reply(session.state_unless(request.number("seen")? as u64, &asker).unwrap_or_default()),
         ("POST", "/change") => {
             let change = serde_json::from_slice(&request.body).map_err(|why| Response::refusal(400, why))?;
@@ -59,6 +66,17 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
             }
         }
         ("GET", "/chunk") => unless_kept(chunk()?, tile::encode),
+        ("GET", "/cover") => {
+            let along = |name| request.number(name).map(|it| (it as usize).min(GroundCover::PATCHES - 1));
+            let share = request.number("share")?.clamp(0.0, 1.0) as f32;
+            Response::new(BYTES, instances::cover(&scene, chunk()?, [along("column")?, along("row")?], share))
+        }
+        ("GET", "/far") => reply(view()?.plan()),
+        ("GET", "/tile") => {
+            let corner = ChunkPos::new(request.number("tile_x")? as i32, request.number("tile_z")? as i32);
+            let place = FarPlace::holding(corner, request.number("level")? as u8);
+            Response::new(BYTES, view()?.tile(place, optional("held") != Some(1)))
+        }
         ("GET", "/pick") => reply(pick(&scene, request)?.unwrap_or_default()),
         ("GET", "/findings") => {
             reply(session.one_at_a_time(|| chunk().map(|at| findings::near(&scene, at, session.path().as_deref())))?)
@@ -101,6 +119,7 @@ fn pick(scene: &Scene, request: &Request) -> Result<Option<Json>, Response> {
             "entry": scene.entry_at(pos),
             "kit": ground.kit(),
             "surface": ground.surface().name(),
+            "material": ground.surface().name(),
             "water": ground.water_level(),
         })
     }))

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Recipe};
+use seamkit_contract::{Chunk, ChunkPos, Recipe};
 use seamkit_wire::{kit_json, value_json};
-use seamkit_world::{EntryId, Extent, LayoutKind, Terrain, World, WorldText};
+use seamkit_world::{ChunkError, CoverRange, EntryId, LayoutKind, Terrain, World, WorldText};
 use serde_json::{Map, Value as Json, json};
 
 use crate::chunk_keys::ChunkKeys;
+use crate::far::{self, FarCache};
 use crate::surroundings::Surroundings;
 use crate::{change, lone, tables};
 
@@ -23,6 +24,7 @@ pub(crate) struct Scene {
     /// The entries of the file that name a kit.
     pub entries: Vec<(EntryId, Recipe)>,
     pub keys: ChunkKeys,
+    pub far: Arc<FarCache>,
     /// It stays the same while only routes and edits change.
     land: u64,
 }
@@ -35,21 +37,29 @@ impl Scene {
         let surroundings = last.filter(|_| same_land).map_or_else(|| Surroundings::new(&world), |it| it.surroundings);
         let terrain = Terrain::new(world);
         let keys = ChunkKeys::new(terrain.world(), surroundings, last.map(|last| &last.keys), same_land);
-        Scene { text, world: terrain.world(), terrain, surroundings, entries, keys, land }
+        let far = last.map_or_else(Arc::default, |last| last.far.clone());
+        Scene { text, world: terrain.world(), terrain, surroundings, entries, keys, far, land }
     }
 
     /// The chunks to show round a chunk, nearest first.
     pub(crate) fn near(&self, middle: ChunkPos) -> Vec<ChunkPos> {
         let away = |pos: &ChunkPos| i64::from(pos.x - middle.x).pow(2) + i64::from(pos.z - middle.z).pow(2);
-        let reach = self.surroundings.reach;
-        let mut chunks: Vec<ChunkPos> = if self.surroundings.whole {
+        let mut chunks = if self.surroundings.whole {
             self.world.chunks().collect()
         } else {
-            let square = Extent::new(middle.offset(-reach, -reach), [2 * reach as u32 + 1; 2]).chunks();
-            square.filter(|pos| away(pos) <= i64::from(reach * reach) && self.terrain.contains(*pos)).collect()
+            far::chunks_round(&self.world, middle)
         };
         chunks.sort_by_cached_key(away);
         chunks
+    }
+
+    /// A chunk as it is drawn, and what is wrong with it. A broken edge is what the user has come to see, so such a
+    /// chunk is still drawn.
+    pub(crate) fn drawn_chunk(&self, pos: ChunkPos) -> (Option<Arc<Chunk>>, Option<ChunkError>) {
+        match self.terrain.chunk(pos) {
+            Ok(chunk) => (Some(chunk), None),
+            Err(error) => (self.world.unverified_chunk(pos).ok().map(Arc::new), Some(error)),
+        }
     }
 
     /// The place among the entries of the one that a chunk belongs to.
@@ -99,7 +109,7 @@ impl Scene {
             "layout": world.layout().name(),
             "sea": world.base().settings().sea_level,
             "openSea": surroundings.open_sea.is_some(),
-            "reach": surroundings.reach * CHUNK_SIZE,
+            "cover": { "full": CoverRange::default().full, "end": CoverRange::default().end },
             "whole": surroundings.whole,
             "frame": { "middle": surroundings.middle, "radius": surroundings.radius },
         })

@@ -11,12 +11,13 @@ const BUDGET: (usize, usize) = (5_000_000, 2500);
 const SEA_BORDER: f32 = 0.8;
 /// The rings of chunks that the fade into the open sea reads. A chunk's cache key covers no more.
 const RINGS: i32 = 3;
+/// The metres of ground that the camera starts on, where it cannot take in the world.
+const FIRST_RADIUS: f32 = 250.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Surroundings {
-    /// Whether all of the world is shown at once. If not, the chunks within `reach` of the viewpoint are.
+    /// Whether all of the world is shown at once, as a cut-away model. If not, the far view carries it on.
     pub whole: bool,
-    pub reach: i32,
     /// The level of the sea, if it goes on beyond the world.
     pub open_sea: Option<f32>,
     /// The height at which the world's cut sides end.
@@ -46,17 +47,16 @@ impl Surroundings {
         let [x, z] = [0, 1].map(|axis| shown.at.origin().metres()[axis] + f64::from(shown.size[axis]) * 32.0);
         let altitude = base.rough_altitude(shown.at.offset(shown.size[0] as i32 / 2, shown.size[1] as i32 / 2));
         let y = sea.map_or(altitude, |sea| sea + altitude.max(0.0));
-        let open_sea = sea.filter(|_| sunken && extent != Extent::ENDLESS);
+        let open_sea = sea.filter(|_| sunken && whole);
         let [across, down] = extent.size.map(|chunks| chunks as f32 * CHUNK);
         let radius = (across * across + down * down).sqrt() * if open_sea.is_some() { 0.39 } else { 0.62 };
         Surroundings {
             whole,
-            reach,
             open_sea,
             floor: ((lowest - 14.0 - 0.03 * width) / 4.0).floor() * 4.0,
             fade: (0.2 * width).min(RINGS as f32 * CHUNK),
             middle: [x, y.into(), z],
-            radius: if fits { radius } else { 0.25 * reach as f32 * CHUNK },
+            radius: if fits { radius } else { FIRST_RADIUS },
         }
     }
 

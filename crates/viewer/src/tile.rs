@@ -1,32 +1,29 @@
-//! Chunks and stand-in models, laid out as the page hands them to the GPU.
+//! Chunks, laid out as the page hands them to the GPU.
 
-use seamkit_contract::{Chunk, ChunkPos, Lod, Model, Scatter, Side, rgb};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, CrossingKind, Lod, Side};
 use seamkit_preview::cut_side;
 use seamkit_wire::Packet;
-use seamkit_world::{Levels, Mesh, Shading, StandIn};
+use seamkit_world::{Levels, Mesh, Shading, water_flow};
 use serde_json::{Value as Json, json};
 
 use crate::scene::Scene;
+use crate::{assets, instances};
 
 /// What a dry place has for its depth of water, at the least. A dry vertex's level can lie any way down.
-const DRY: f32 = -2.0;
+pub(crate) const DRY: f32 = -2.0;
 
 /// A chunk's packet: its cache key and its foundation, and the chunk or else why it cannot be built. Outside the
 /// world it has none.
 pub(crate) fn encode(scene: &Scene, pos: ChunkPos) -> Vec<u8> {
     let (mut packet, mut head) = (Packet::default(), json!({}));
     if scene.terrain.contains(pos) {
-        let built = scene.terrain.chunk(pos);
-        head = scene.keys.head(pos, built.as_deref().ok());
-        // A broken edge is what the user has come to see, so such a chunk is still drawn.
-        match built {
-            Ok(chunk) => head["chunk"] = tile(&mut packet, scene, &chunk),
-            Err(error) => {
-                head["error"] = json!(error.to_string());
-                if let Ok(chunk) = scene.world.unverified_chunk(pos) {
-                    head["chunk"] = tile(&mut packet, scene, &chunk);
-                }
-            }
+        let (chunk, error) = scene.drawn_chunk(pos);
+        head = scene.keys.head(pos, chunk.as_deref().filter(|_| error.is_none()));
+        if let Some(chunk) = chunk {
+            head["chunk"] = tile(&mut packet, scene, &chunk);
+        }
+        if let Some(error) = error {
+            head["error"] = json!(error.to_string());
         }
     }
     packet.finish(&head)
@@ -51,16 +48,18 @@ fn tile(packet: &mut Packet, scene: &Scene, chunk: &Chunk) -> Json {
         bridges["levels"] = json!([packet.slice(&mesh.indices)]);
         bridges
     });
-    let water = Mesh::water(chunk).map(|Mesh { positions, indices, .. }| {
-        json!({ "positions": packet.slice(positions.as_flattened()), "indices": packet.slice(&indices) })
-    });
+    let water = Mesh::water(chunk).map(|mesh| water(packet, chunk, &mesh, depth));
     let tops = chunk.heights.iter().zip(&chunk.water).map(|(ground, water)| ground.max(water));
     json!({
         "ground": ground,
         "walls": walls,
         "bridges": bridges,
         "water": water,
-        "scatter": Json::from_iter(chunk.scatter.iter().map(|scatter| layer(packet, chunk, scatter, &inside))),
+        "scatter": Json::from_iter(chunk.scatter.iter().map(|it| instances::near(packet, chunk, it, &inside))),
+        "materials": Json::from_iter(chunk.materials().map(|it| assets::material_id(it.id()))),
+        "weights": assets::weights(packet, chunk.side(), chunk.materials().map(|it| move |index| it.at(index))),
+        "hasCover": chunk.materials().any(|it| !it.material().cover.is_empty()),
+        "decks": decks(chunk).map(|it| packet.slice(&it)),
         "distances": Lod::ALL.map(|lod| levels.distance(lod)),
         "side": chunk.side(),
         "heights": ([chunk.heights.iter().min(), tops.max()].map(|height| height.map(|it| it.to_num::<f32>()))),
@@ -81,11 +80,12 @@ fn solid(packet: &mut Packet, mesh: &Mesh, depth: impl Fn(usize) -> f32, inside:
     })
 }
 
-/// The cut sides of a chunk on the world's border, as one mesh that faces outwards.
+/// The cut sides of a chunk on the border of a world that is shown whole, as one mesh that faces outwards.
 fn walls(scene: &Scene, chunk: &Chunk) -> Option<Mesh> {
     let (mut all, mut indices) = (Mesh::default(), Vec::new());
     let sea = scene.surroundings.open_sea.map_or(f32::NEG_INFINITY, |sea| sea + 0.01);
-    for side in Side::ALL.into_iter().filter(|side| !scene.terrain.contains(side.neighbour(chunk.pos))) {
+    let is_cut = |side: &Side| scene.surroundings.whole && !scene.terrain.contains(side.neighbour(chunk.pos));
+    for side in Side::ALL.into_iter().filter(is_cut) {
         for wall in cut_side(chunk, side, scene.surroundings.floor, sea) {
             let (first, turned) = (all.positions.len(), matches!(side, Side::North | Side::East));
             let corners = wall.triangles().flat_map(|[a, b, c]| if turned { [a, c, b] } else { [a, b, c] });
@@ -99,50 +99,28 @@ fn walls(scene: &Scene, chunk: &Chunk) -> Option<Mesh> {
     (!all.positions.is_empty()).then_some(all)
 }
 
-/// Every 4th instance comes first, so that the first quarter is an even thinning.
-fn layer(packet: &mut Packet, chunk: &Chunk, scatter: &Scatter, inside: impl Fn([f32; 2]) -> f32) -> Json {
-    let Scatter { layer, instances, .. } = scatter;
-    let floats = (0..4).flat_map(|skipped| instances.iter().skip(skipped).step_by(4)).flat_map(|instance| {
-        let ([x, y, z], [qx, qy, qz, qw]) = (instance.position, instance.rotation);
-        let [r, g, b] = instance.tint.channels().map(|code| f32::from(code) / 255.0);
-        let level = chunk.triangle_point(x, z).and_then(|triangle_point| chunk.water_level(&triangle_point));
-        [
-            x,
-            y,
-            z,
-            instance.scale,
-            qx,
-            qy,
-            qz,
-            qw,
-            r,
-            g,
-            b,
-            level.map_or(10.0 * DRY, |level| level as f32 - y),
-            inside([x, z]),
-        ]
-    });
+/// The water's mesh has few vertices, so its depth and its flow are an image. Deep, still water needs none.
+fn water(packet: &mut Packet, chunk: &Chunk, mesh: &Mesh, depth: impl Fn(usize) -> f32) -> Json {
+    let texel = |index: usize| {
+        let [x, z] = water_flow(chunk, index).map(|speed| (128.5 + 40.0 * speed) as u8);
+        [((depth(index) + 1.0) * (255.0 / 4.0) + 0.5) as u8, x, z, 0]
+    };
+    let image = Vec::from_iter((0..chunk.side() * chunk.side()).map(texel));
     json!({
-        "model": layer.model.name(),
-        "shadow": layer.shadow,
-        "distance": layer.draw_distance,
-        "instances": packet.array(floats),
+        "positions": packet.slice(mesh.positions.as_flattened()),
+        "depths": packet.array(mesh.positions.iter().map(|_| 3.0_f32)),
+        "indices": packet.slice(&mesh.indices),
+        "image": image.iter().any(|&it| it != [255, 128, 128, 0]).then(|| packet.slice(image.as_flattened())),
     })
 }
 
-/// The packet of every stand-in, with its colours under a black tint and under a white one.
-pub(crate) fn models() -> Vec<u8> {
-    let mut packet = Packet::default();
-    let model = |&model: &Model| {
-        let [dark, light] = [0x000000, 0xffffff].map(|tint| StandIn::of(model).mesh(rgb(tint)));
-        json!({
-            "name": model.name(),
-            "dark": packet.array(dark.colours.iter().flat_map(|colour| colour.channels())),
-            "light": packet.array(light.colours.iter().flat_map(|colour| colour.channels())),
-            "positions": packet.slice(dark.positions.as_flattened()),
-            "normals": packet.slice(dark.normals.as_flattened()),
-        })
+/// The height of the bridges' decks every half metre, or NaN where there is none, for a walker.
+fn decks(chunk: &Chunk) -> Option<Vec<f32>> {
+    const SIDE: usize = 2 * CHUNK_SIZE as usize + 1;
+    let bridges = Vec::from_iter(chunk.crossings.iter().filter(|it| it.kind == CrossingKind::Bridge));
+    let deck = |n: usize| {
+        let point = chunk.pos.origin().offset((n % SIDE) as f32 / 2.0, (n / SIDE) as f32 / 2.0);
+        bridges.iter().filter_map(|it| it.height_at(point)).fold(f32::NAN, f32::max)
     };
-    let models = Model::ALL.iter().map(model).collect();
-    packet.finish(&models)
+    (!bridges.is_empty()).then(|| (0..SIDE * SIDE).map(deck).collect())
 }

@@ -1,126 +1,75 @@
-// What every program shares. Points are offsets from the eye, in metres, and colours are linear light.
-precision highp float;
-precision highp int;
-precision highp sampler2DShadow;
-
-uniform mat4 toClip;
-uniform vec3 offset;
-
+// The light that leaves a surface, in the open or under water.
 #ifndef VERTEX
-uniform mat4 toShadow;
-uniform sampler2DShadow shadowMap;
-// Metres across a texel of the shadow map, or 0 for no shadows.
-uniform float shadowTexel;
-// The eye's height, and its place within one repeat of the ripples.
-uniform vec3 eye;
-uniform vec3 sun;
-uniform float sea;
-uniform float openSea;
-// The radians that a pixel spans.
-uniform float pixel;
-// The metres at which haze starts, and over which it thickens.
-uniform vec2 haze;
-// The middle and the radius of the disc in which chunks are loaded.
-uniform vec3 loaded;
-out vec4 fragment;
+const int MOST_CASCADES = 4;
+uniform sampler2DArrayShadow shadowMap;
+uniform float cascades;
+// From a point to each cascade's cube, the nearest first, and the metres across a texel of each.
+uniform mat4 toShadow[MOST_CASCADES];
+uniform vec4 shadowTexels;
+// Whether a cut-away model lies in a sea that goes on beyond it.
+#ifdef OPEN_SEA
+const float openSea = 1.0;
+#else
+const float openSea = 0.0;
+#endif
 
-const vec3 SKY_LIGHT = vec3(0.29, 0.37, 0.5);
-const vec3 BOUNCE = vec3(0.36, 0.3, 0.22);
-const vec3 HORIZON = vec3(0.62, 0.73, 0.84);
-const vec3 ZENITH = vec3(0.16, 0.36, 0.72);
-const vec3 SHALLOW = vec3(0.03, 0.52, 0.56);
-const vec3 SHELF = vec3(0.008, 0.24, 0.44);
-const vec3 DEEP = vec3(0.008, 0.105, 0.29);
-// The depth in metres at which the floor is lost to sight.
+// Light that the ground throws back, as a share of the sun's.
+const vec3 BOUNCE = vec3(0.115, 0.10, 0.07);
+// The depth at which the floor is lost to sight.
 const float ABYSS = 34.0;
 
-float ramp(float value, float from, float to) {
-    float t = clamp((value - from) / (to - from), 0.0, 1.0);
-    return t * t * (3.0 - 2.0 * t);
-}
+struct Surface {
+    vec3 point;
+    vec3 albedo;
+    // The unit normal to light it by, and that of the mesh.
+    vec3 normal;
+    vec3 meshNormal;
+    float roughness;
+    float glow;
+    bool isFoliage;
+    // The metres of water over it, and how far inside the world it lies: 1/2 on the border.
+    vec2 wet;
+};
 
-// 0 at no depth, a half at `halfway`, and on towards 1.
-float rise(float depth, float halfway) {
-    float x = depth / halfway;
-    return 1.0 - 1.0 / (1.0 + x * (0.7 + 0.3 * x));
-}
-
-// Smooth noise between -1 and 1, with bumps of this many metres: a power of two.
-float swell(vec3 point, float metres) {
-    vec2 place = (point.xz + eye.xz) / metres, within = smoothstep(0.0, 1.0, fract(place));
-    uvec4 cells = uvec4(ivec4(floor(place).xyxy) + ivec4(0, 0, 1, 1)) & uint(4096.0 / metres - 1.0);
-    uvec4 hash = cells.xzxz * 0x9e3779b1u ^ cells.yyww * 0x85ebca77u;
-    vec4 values = vec4((hash ^ hash >> 15) * 0x2c1b3c6du >> 16) / 32768.0 - 1.0;
-    vec2 rows = mix(values.xz, values.yw, within.x);
-    return mix(rows.x, rows.y, within.y);
-}
-
-vec3 sunlight() {
-    return mix(vec3(1.9, 1.05, 0.5), vec3(1.52, 1.34, 1.0), ramp(sun.y, 0.0, 0.55));
-}
-
-// The share of the sun that reaches a surface.
-float sunshine(vec3 point, vec3 normal) {
-    vec3 seen = (toShadow * vec4(point + normal * (1.8 * shadowTexel), 1.0)).xyz;
-    float inside = ramp(max(abs(seen.x), abs(seen.y)), 0.99, 0.85);
-    if (shadowTexel == 0.0 || inside == 0.0) return 1.0;
-    vec2 spread = vec2(1.1, 0.4) / float(textureSize(shadowMap, 0).x);
-    float lit = 0.0;
-    for (int tap = 0; tap < 4; tap++) {
-        lit += textureLod(shadowMap, 0.5 + 0.5 * seen + vec3(spread, 0.0), 0.0);
-        spread = vec2(-spread.y, spread.x);
+// The share of the sun that reaches a point, which is looked up a little way along `away`.
+float sunshine(vec3 point, vec3 away) {
+    float lit = 0.0, left = 1.0;
+    for (int n = 0; n < int(cascades) && left > 0.0; n++) {
+        vec3 seen = (toShadow[n] * vec4(point + away * (1.8 * shadowTexels[n]), 1.0)).xyz;
+        float share = left * ramp(most(abs(seen)), 0.99, 0.85);
+        if (share == 0.0) continue;
+        vec2 spread = vec2(1.1, 0.4) / float(textureSize(shadowMap, 0).x);
+        for (int tap = 0; tap < 4; tap++) {
+            vec4 place = vec4(0.5 + 0.5 * seen.xy + spread, n, 0.5 + 0.5 * seen.z);
+            lit += 0.25 * share * textureGrad(shadowMap, place, vec2(0.0), vec2(0.0));
+            spread = vec2(-spread.y, spread.x);
+        }
+        left -= share;
     }
-    return mix(1.0, lit / 4.0, inside);
+    if (outdoors == 0.0) return lit + left;
+    // The clouds' shadows keep off the ground near the viewpoint, as the clouds keep off the sun.
+    vec2 place = (point.xz + eyeInWideRepeat) / 1024.0;
+    float cloud = ramp(swell(place) + 0.4 * swell(TURN * place), 0.25, 0.6);
+    return (lit + left) * (1.0 - 0.6 * cloud * ramp(distance(point.xz, viewpoint), 600.0, 2000.0));
 }
 
-vec3 lightOn(vec3 normal, float sunny) {
-    return sunlight() * max(dot(normal, sun), 0.0) * sunny + mix(BOUNCE, SKY_LIGHT, 0.5 + 0.5 * normal.y);
+// The share of the sun that a surface mirrors along a ray: GGX, with a dielectric's Fresnel term.
+float highlight(vec3 normal, vec3 ray, float roughness) {
+    vec3 between = normalize(sun - ray);
+    float spread = max(roughness * roughness, 0.01), aligned = dot(normal, between), square = max(dot(between, sun), 0.1);
+    float lobe = spread / (aligned * aligned * (spread * spread - 1.0) + 1.0);
+    float fresnel = 0.03 + 0.97 * pow(max(1.0 - square, 0.0), 5.0);
+    return clamp(lobe * lobe * fresnel * dot(normal, sun) / (4.0 * square * square), 0.0, 6.0) * ramp(roughness, 0.85, 0.5);
 }
 
-vec3 sky(vec3 ray) {
-    vec3 air = ray.y > 0.0 ? mix(HORIZON, ZENITH, sqrt(ray.y)) : mix(HORIZON, vec3(0.4, 0.53, 0.68), ramp(ray.y, 0.0, -0.8));
-    return air + sunlight() * 0.2 * pow(max(dot(ray, sun), 0.0), 24.0);
-}
-
-float hazeAt(float metres) {
-    float thickness = max(metres - haze.x, 0.0) / haze.y;
-    return 1.0 - exp(-thickness * (0.3 + 0.35 * thickness));
-}
-
-// What lies beyond the world.
-vec3 backdrop(vec3 ray) {
-    if (openSea == 0.0 || ray.y > -1e-4 || eye.y < sea) return sky(ray);
-    return mix(DEEP, HORIZON, hazeAt((eye.y - sea) / -ray.y));
-}
-
-// 0 among the loaded chunks, rising to 1 where they end.
-float beyondLoaded(vec3 point) {
-    return ramp(distance(point.xz, loaded.xy), 0.7 * loaded.z, loaded.z);
-}
-
-// The light that leaves the water over a floor. Warm, vivid colours pass nearly whole, so that coral stays coral.
-vec3 underWater(vec3 light, float depth, float inland, float sunny) {
-    float shade = 0.68 + 0.32 * sunny;
-    vec3 own = mix(mix(SHALLOW, SHELF, rise(depth, 4.0)), DEEP, ramp(depth, 6.0, ABYSS)) * shade;
-    float vivid = 1.0 - min(light.r, min(light.g, light.b)) / (max(light.r, max(light.g, light.b)) + 0.01);
-    float warm = ramp(vivid, 0.67, 0.86) * ramp(light.r / (light.g + 0.01), 0.8, 1.6);
-    vec3 tint = mix(mix(vec3(1.0), vec3(0.17, 1.0, 1.5), rise(depth, 0.45)), vec3(0.02, 0.42, 1.15), rise(depth, 11.0));
-    float clear = (1.0 - (0.13 - 0.08 * warm) * rise(depth, 0.4)) * ramp(depth, ABYSS, 0.0);
-    vec3 salt = mix(own, light * mix(tint, vec3(1.0), 0.85 * warm), clear);
-    vec3 fresh = mix(vec3(0.05, 0.3, 0.58), vec3(0.02, 0.17, 0.44), rise(depth, 3.0)) * shade;
-    return mix(salt, mix(light, fresh, rise(depth, 0.14)), inland);
-}
-
-// How much of the sea floor shows, given how far inside the world it lies: 1/2 on the border.
-float shownAt(vec3 point, float inside) {
-    if (openSea == 0.0) return 1.0;
-    float wander = 0.05 * swell(point, 128.0) + 0.02 * swell(point, 32.0);
-    return ramp(inside + wander * ramp(inside, 1.0, 0.9), 0.58, 0.99);
-}
-
-// The depth that water seems to have where only so much of the floor shows.
-float seeming(float depth, float shown) {
-    return mix(depth, max(depth, ABYSS), (1.0 - shown) * (1.0 - 0.75 * shown));
+// The net of light that ripples throw on a floor, as a factor near 1.
+float caustics(vec3 point, float depth) {
+    float strength = ramp(length(point) * pixel, 0.25, 0.02) * ramp(depth, 0.0, 0.5) * ramp(depth, 30.0, 4.0);
+    if (outdoors == 0.0 || strength == 0.0) return 1.0;
+    vec2 place = point.xz + eyeInRepeat;
+    float one = ramp(abs(swell(place + 0.2 * time) + 0.5 * swell(TURN * place - 0.3 * time)), 0.25, 0.0);
+    float other = ramp(abs(swell(place * TURN / 2.0 - 0.2 * time) + 0.5 * swell(2.0 * place + 0.3 * time)), 0.25, 0.0);
+    return 1.0 + strength * (0.7 * (one + other) + one * other - 0.3);
 }
 
 // 0 for water at this level that is the sea, and 1 for a river or a lake.
@@ -128,21 +77,53 @@ float inlandAt(float level) {
     return ramp(level - sea, 0.02, 0.6);
 }
 
-// The colour of a pixel. Bright light rolls off with all channels alike, so that it keeps its hue.
-vec3 encode(vec3 light) {
-    float peak = max(light.r, max(light.g, light.b));
-    if (peak > 0.7) light *= (1.0 - 0.09 / (peak - 0.4)) / peak;
-    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
-    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light)) + dither / 255.0;
+// The light that falls on water.
+vec3 lightOnWater(float sunny) {
+    return sunlight() * (sun.y * (0.3 + 0.7 * sunny)) + skylight();
 }
 
-// The pixel for the light that leaves a point.
-vec4 seenAt(vec3 point, vec3 light) {
-    light = mix(light, HORIZON, hazeAt(length(point)));
-    return vec4(encode(mix(light, backdrop(normalize(point)), beyondLoaded(point))), 1.0);
+// The light that comes up through water from a bed. Warm, vivid colours pass better, so that coral stays coral.
+vec3 throughWater(vec3 bed, float depth, float inland, float sunny) {
+    float vivid = 1.0 + most(-bed) / (most(bed) + 0.01);
+    float warm = ramp(vivid, 0.67, 0.86) * ramp(bed.r / (bed.g + 0.01), 0.8, 1.6) * (1.0 - inland);
+    vec3 absorbed = mix(mix(vec3(0.30, 0.055, 0.04), vec3(0.55, 0.26, 0.30), inland), vec3(0.03), warm);
+    vec3 clear = exp(-2.3 * depth * absorbed) * ramp(depth, ABYSS, 0.4 * ABYSS);
+    vec3 own = mix(vec3(0.004, 0.075, 0.16), vec3(0.012, 0.075, 0.095), inland) * (1.0 - clear);
+    vec3 shallows = vec3(0.0, 0.10, 0.09) * ((1.0 - inland) * clear.y * (1.0 - clear.x));
+    return bed * mix(1.0, 0.8, ramp(depth, 0.0, 0.2)) * clear + (own + shallows) * lightOnWater(sunny);
+}
+
+// How much of the sea floor shows, which fades towards the border of a cut-away model.
+float floorShown(vec3 point, float inside) {
+    if (openSea == 0.0) return 1.0;
+    vec2 place = point.xz + eyeInWideRepeat;
+    float wander = 0.05 * swell(place / 128.0) + 0.02 * swell(place / 32.0);
+    return ramp(inside + wander * ramp(inside, 1.0, 0.9), 0.58, 0.99);
+}
+
+vec3 lit(Surface it) {
+    vec3 ray = normalize(it.point);
+    float facing = dot(it.normal, sun), depth = it.wet.x;
+    // Leaves are lit from behind too, most of all against the sun.
+    float through = ramp(dot(ray, sun), 0.1, 1.0);
+    vec3 diffuse = it.isFoliage
+        ? vec3(1.04, 1.04, 0.8) * (max(0.2 + 0.5 * facing, 0.06) + 0.36 * through * through)
+        : vec3(max(facing, 0.0) * ramp(dot(it.meshNormal, sun), -0.08, 0.06));
+    float sunny = sunshine(it.point, it.isFoliage ? sun : it.meshNormal);
+    vec3 direct = sunlight() * sunny * caustics(it.point, depth);
+    vec3 ambient = mix(sunlight() * BOUNCE, skylight(), 0.55 + 0.45 * it.normal.y);
+    // What hides the sun hides some of the sky too.
+    ambient *= mix(vec3(0.8, 0.82, 0.76), vec3(0.92), sunny);
+    vec3 light = it.albedo * (direct * diffuse + ambient + 4.0 * it.glow) + direct * highlight(it.normal, ray, it.roughness);
+    if (depth <= 0.0) return light;
+    if (submerged > 0.0) return light * exp(-vec3(0.03, 0.012, 0.008) * min(depth, 60.0));
+    float shown = floorShown(it.point, it.wet.y);
+    float seeming = mix(depth, max(depth, ABYSS), (1.0 - shown) * (1.0 - 0.75 * shown));
+    float level = it.point.y + eye.y + depth - 0.05 * pixel * length(it.point);
+    return throughWater(light, seeming, inlandAt(level), mix(1.0, sunny, shown * ramp(depth, ABYSS, 0.0)));
+}
+
+vec4 pixelOf(Surface it) {
+    return vec4(film(throughAir(it.point, lit(it))), 1.0);
 }
 #endif
-
-vec3 linear(vec3 colour) {
-    return mix(colour / 12.92, pow((colour + 0.055) / 1.055, vec3(2.4)), step(0.04045, colour));
-}

@@ -13,8 +13,17 @@ void main() {
     gl_Position = vec4(corner, 1.0, 1.0);
 }
 #else
+vec3 background(vec3 ray) {
+    if (submerged > 0.0) return deep(ray);
+    if (openSea > 0.0 && ray.y < -1e-4 && eye.y > sea) {
+        return throughAir(ray * (eye.y - sea) / -ray.y, throughWater(vec3(0.0), ABYSS, 0.0, 1.0));
+    }
+    // A cut-away model stands before a backdrop that darkens downwards.
+    vec3 air = mix(sky(ray), vec3(0.3, 0.42, 0.58), (1.0 - outdoors) * ramp(ray.y, 0.0, -0.8));
+    return air + sunlight() * (12.0 * ramp(dot(ray, sun), 0.99984, 0.9999));
+}
+
 void main() {
-    vec3 ray = normalize(way);
-    fragment = vec4(encode(backdrop(ray) + sunlight() * 4.0 * ramp(dot(ray, sun), 0.9997, 0.99985)), 1.0);
+    fragment = vec4(film(background(normalize(way))), 1.0);
 }
 #endif

@@ -1,0 +1,80 @@
+//! A tile of the far view, laid out as the page hands it to the GPU.
+
+use std::collections::HashMap;
+
+use seamkit_contract::{Material, Surface, math};
+use seamkit_wire::Packet;
+use seamkit_world::{FarImage, FarMesh, FarSettings, FarTile};
+use serde_json::{Value as Json, json};
+
+use crate::tile::DRY;
+use crate::{assets, instances};
+
+/// What does not depend on its neighbours: its images as `far.glsl` reads them, the plain
+/// materials of its surfaces, and its trees.
+pub(crate) fn look(packet: &mut Packet, tile: &FarTile, settings: &FarSettings) -> Json {
+    let side = tile.image.side;
+    let layers = |image: &FarImage| {
+        let shares = |n: usize| [n % side, n / side].map(|it| it as f32 / (side - 1) as f32);
+        let texels = Vec::from_iter((0..side * side).map(|n| image.at(shares(n))));
+        let colours = texels.iter().map(|it| (it.colour.map(f32::sqrt), it.water));
+        let normals = texels.iter().map(|it| (it.normal.map(|part| 0.5 + 0.5 * part), 0.0));
+        Vec::from_iter(colours.chain(normals).map(|([r, g, b], a)| [r, g, b, a].map(|it| (255.0 * it + 0.5) as u8)))
+    };
+    let surfaces = &tile.image.surfaces;
+    let shown = Vec::from_iter(Surface::ALL.iter().filter(|&&surface| surfaces.iter().any(|it| it.get(surface) > 0)));
+    json!({
+        "side": side,
+        "materials": Json::from_iter(shown.iter().map(|&&it| assets::material_id(Material::of(it).id()))),
+        "weights": assets::weights(packet, side, shown.iter().map(|&&it| move |index: usize| surfaces[index].get(it))),
+        "image": packet.slice([&tile.image, &tile.morph_image].map(layers).concat().as_flattened()),
+        "morphDistance": tile.morph_distance,
+        "scatter": Json::from_iter(tile.scatter.iter().map(|scatter| instances::far(packet, scatter, settings))),
+    })
+}
+
+pub(crate) fn mesh(packet: &mut Packet, tile: &FarTile, mesh: &FarMesh) -> Json {
+    let (ground, place) = (&mesh.ground, |[x, _, z]: [f32; 3]| [x, z].map(f32::to_bits));
+    let levels: HashMap<_, _> = mesh.water.iter().flat_map(|it| &it.positions).map(|&at| (place(at), at[1])).collect();
+    let morphs = Vec::from_iter(ground.positions.iter().zip(&mesh.morphs).map(|(&at, morph)| {
+        [morph.height, morph.distance, levels.get(&place(at)).map_or(math::min(at[1], morph.height) + DRY, |&it| it)]
+    }));
+    let tops = Vec::from_iter(ground.positions.iter().zip(&morphs).map(|(&[x, y, z], it)| [x, math::max(y, it[2]), z]));
+    // The rim is its neighbours', and can lie outside its own span.
+    let heights = tops.iter().fold(tile.span, |[low, high], at| [math::min(low, at[1]), math::max(high, at[1])]);
+    let water = mesh.water.as_ref().map(|water| {
+        json!({
+            "positions": packet.slice(water.positions.as_flattened()),
+            "depths": packet.slice(&mesh.depths),
+            "indices": packet.slice(&water.indices),
+            "image": null,
+        })
+    });
+    json!({
+        "positions": packet.slice(ground.positions.as_flattened()),
+        "morphs": packet.slice(morphs.as_flattened()),
+        "indices": packet.slice(&ground.indices),
+        "water": water,
+        "heights": heights,
+        "tops": packet.slice(&grid(tile, &tops, &ground.indices)),
+    })
+}
+
+/// The height of some triangles at each of a tile's samples, by which the page finds the ground under the pointer.
+fn grid(tile: &FarTile, positions: &[[f32; 3]], indices: &[u32]) -> Vec<f32> {
+    let (side, pitch) = (tile.image.side, tile.place.pitch() as f32);
+    let mut heights = vec![tile.span[0]; side * side];
+    for corners in indices.as_chunks::<3>().0 {
+        let [a, b, c] = corners.map(|n| positions[n as usize]).map(|[x, y, z]| [x / pitch, y, z / pitch]);
+        let span = |n: usize| a[n].min(b[n]).min(c[n]).ceil() as usize..=a[n].max(b[n]).max(c[n]) as usize;
+        for (i, j) in span(2).flat_map(|j| span(0).map(move |i| (i, j))) {
+            let (x, z) = (i as f32, j as f32);
+            let areas = [[b, c], [c, a], [a, b]].map(|[p, q]| (q[2] - p[2]) * (x - p[0]) - (q[0] - p[0]) * (z - p[2]));
+            let whole: f32 = areas.iter().sum();
+            if whole > 0.0 && areas.iter().all(|&area| area >= 0.0) {
+                heights[j * side + i] = (areas[0] * a[1] + areas[1] * b[1] + areas[2] * c[1]) / whole;
+            }
+        }
+    }
+    heights
+}
