@@ -3,6 +3,7 @@
 //! An error here is a sentence that reads on from the file's name, and ends with the way out.
 
 mod accessor;
+mod crown;
 mod document;
 mod levels;
 mod look;

@@ -5,13 +5,17 @@ use std::collections::{HashMap, HashSet};
 use glam::{Vec2, Vec3};
 use seamkit_contract::Colour;
 
-use super::{append, bounds, like};
+use super::{append, bounds, crown, like};
 use crate::prop::PropPart;
 
 /// The cells along a part's longest side that are tried.
 const GRIDS: [f32; 14] = [2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 16.0, 20.0, 26.0, 34.0, 46.0, 62.0];
 /// A part may keep so many triangles, however small it is.
 const LEAST_TRIANGLES: usize = 12;
+/// With fewer triangles than this, foliage is one shape.
+const LEAFY: usize = 300;
+/// Any more would give a trunk the width of its limbs, and a ball the corners of its box.
+const MOST_WIDENING: f32 = 1.3;
 /// Where a triangle's image is sampled, as the weights of its second and third corner.
 const SAMPLES: [[f32; 2]; 7] =
     [[0.33, 0.33], [0.1, 0.1], [0.8, 0.1], [0.1, 0.8], [0.45, 0.1], [0.1, 0.45], [0.45, 0.45]];
@@ -25,6 +29,9 @@ pub(super) fn each(parts: &[PropPart], most: usize) -> Vec<PropPart> {
         if part.indices.len() <= 3 * most {
             return part.clone();
         }
+        if part.is_foliage && part.image.is_none() && most < LEAFY {
+            return crown::round(part, most);
+        }
         let fitting = GRIDS.partition_point(|&cells| Clusters::of(part, cells).triangles.len() <= most);
         Clusters::of(part, GRIDS[fitting.max(1) - 1]).part(part)
     });
@@ -35,8 +42,16 @@ pub(super) fn each(parts: &[PropPart], most: usize) -> Vec<PropPart> {
 pub(super) fn baked(parts: &[PropPart]) -> Vec<PropPart> {
     let mut merged: Vec<PropPart> = Vec::new();
     for part in parts {
+        // A few large cards are nothing without their holes.
+        if part.cutout.is_some() && part.indices.len() <= 3 * LEAST_TRIANGLES {
+            merged.push(part.clone());
+            continue;
+        }
         let plain = PropPart { image: None, cutout: None, uvs: Vec::new(), colours: colours(part), ..part.clone() };
-        match merged.iter_mut().find(|it| (it.is_tinted, it.is_foliage) == (part.is_tinted, part.is_foliage)) {
+        match merged
+            .iter_mut()
+            .find(|it| (it.is_tinted, it.is_foliage, it.cutout) == (part.is_tinted, part.is_foliage, None))
+        {
             Some(all) => append(all, plain),
             None => merged.push(plain),
         }
@@ -116,12 +131,15 @@ impl Clusters {
 
     fn part(&self, whole: &PropPart) -> PropPart {
         let mut sums: HashMap<u32, ([Vec3; 3], f32)> = HashMap::new();
-        for (vertex, cell) in self.cells.iter().enumerate() {
-            let ([position, normal, colour], count) = sums.entry(*cell).or_default();
-            *position += Vec3::from(whole.positions[vertex]);
-            *normal += Vec3::from(whole.normals[vertex]);
-            *colour += Vec3::from(whole.colours[vertex]);
-            *count += 1.0;
+        // By area, so that twigs with many vertices do not outweigh a trunk.
+        let weights = triangles(whole).flat_map(|it| it.map(|vertex| (vertex, area(whole, it).length().max(1e-12))));
+        let weights = Vec::from_iter(weights);
+        for &(vertex, weight) in &weights {
+            let ([position, normal, colour], count) = sums.entry(self.cells[vertex]).or_default();
+            *position += Vec3::from(whole.positions[vertex]) * weight;
+            *normal += Vec3::from(whole.normals[vertex]) * weight;
+            *colour += Vec3::from(whole.colours[vertex]) * weight;
+            *count += weight;
         }
         let (mut part, mut known) = (like(whole), HashMap::new());
         for &vertex in self.triangles.as_flattened() {
@@ -142,14 +160,14 @@ impl Clusters {
     }
 }
 
-/// Means lie inside a shape, so it is stretched back to the box that it had. Where that would take much more than
-/// double, the box was that of limbs which are now gone.
+/// Means lie inside a shape, so it is stretched back to the height that it had, and widened a little within its box.
 fn swell(part: &mut PropPart, whole: &PropPart) {
     let [[least, most], [whole_least, whole_most]] = [&*part, whole].map(|it| bounds(std::slice::from_ref(it)));
     let factor = (whole_most - whole_least) / (most - least).max(Vec3::splat(1e-6));
-    let fits = factor.cmple(Vec3::new(2.2, 4.0, 2.2));
+    let (middle, wider) = ((least + most) / 2.0, factor.min(Vec3::splat(MOST_WIDENING)));
     for at in &mut part.positions {
-        let swollen = (whole_least + (Vec3::from(*at) - least) * factor).min(whole_most);
-        *at = Vec3::select(fits, swollen, Vec3::from(*at)).into();
+        let swollen =
+            (middle + (Vec3::from(*at) - middle) * wider).with_y(whole_least.y + (at[1] - least.y) * factor.y);
+        *at = swollen.max(whole_least).min(whole_most).into();
     }
 }

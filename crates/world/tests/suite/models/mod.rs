@@ -158,9 +158,14 @@ fn levels_are_made_down_to_a_few_dozen_triangles_that_keep_the_shape_and_the_col
     for level in &levels {
         let [trunk, crown] = [0, 1].map(|n| level.parts[n].positions.iter().map(|&at| Vec3::from(at)));
         let (foot, top) = (trunk.fold(Vec3::INFINITY, Vec3::min), crown.fold(Vec3::NEG_INFINITY, Vec3::max));
-        assert!(foot.abs_diff_eq(Vec3::new(-0.2, 0.0, -0.2), 0.05) && top.abs_diff_eq(Vec3::new(3.0, 9.0, 3.0), 0.05));
+        assert!(
+            foot.abs_diff_eq(Vec3::new(-0.2, 0.0, -0.2), 0.07) && top.abs_diff_eq(Vec3::new(3.0, 9.0, 3.0), 0.5),
+            "{foot} {top}"
+        );
     }
     let crown = &levels[4].parts[1];
+    let outwards = |(face, corners): (Vec3, &[u32])| face.dot(crown.normals[corners[0] as usize].into()) > 0.0;
+    assert!(faces(crown).into_iter().zip(crown.indices.chunks(3)).all(outwards));
     assert!(crown.is_tinted && crown.image.is_none() && crown.colours.iter().all(|&colour| colour == [0.0, 1.0, 0.0]));
 }
 
