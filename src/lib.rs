@@ -14,8 +14,9 @@
 //! | `noise` | `noise` (default) | the `noise` crate, in the version that `Feature::noise_fn` takes |
 //! | `cli` | `cli` (default), which turns on `export`, `check` and `kit-files` | the `seamkit` command, for any registry of kits |
 //!
-//! Two more default features add no module. With `images`, a world file can name images; `export` and `check` turn it on
-//! too. With `diagnostics`, a [`FileError`] underlines the place at fault, and suggests the name that was meant.
+//! Three more default features add no module. With `images`, a world file can name images, and with `models`, [`Prop::of`]
+//! reads GLB files; `export` and `check` turn both on too. With `diagnostics`, a [`FileError`]
+//! underlines the place at fault, and suggests the name that was meant.
 //!
 //! # Write a kit
 //!
@@ -114,7 +115,7 @@ pub use seamkit_contract::{
     HEIGHT_LIMIT, Habitat, Height, Heights, Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform,
     LastPass, Layer, Lot, LotFields, Material, MaterialName, Model, Noise, OwnModel, Paint, Patch, Pitch, Plot,
     PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE, Sample, Seed, Shape, Site, Sites, Spot,
-    Surface, SurfaceWeights, TREE_LINE, Texture, fixed, math, prelude, profile, rgb,
+    Surface, SurfaceWeights, TREE_LINE, Texture, asset, fixed, math, prelude, profile, rgb,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{

@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn tally_of_case(&self, registry: &Registry, id: &str, struck: &Struck) -> Result<Tally, CheckError> {
         let case = Case::parse(id, registry, &self.twins)?;
-        if let Case::Knob(kit, _) | Case::Portable(kit, _) = &case {
+        if let Case::Knob(kit, _) | Case::Portable(kit, _) | Case::Assets(kit) = &case {
             self.refuse_unfit([kit])?;
         }
         let may_vary = matches!(&case, Case::Scene(scene) if scene.has_compiled_kit());

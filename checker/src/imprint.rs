@@ -12,7 +12,9 @@ use crate::sweep::{Atlas, Scene};
 use crate::tally::Context;
 
 /// What a chunk has besides heights.
-const LOOKS: [&str; 3] = ["water", "paint", "scatter"];
+const LOOKS: [&str; 4] = ["water", "paint", "scatter", "material"];
+/// So many of them are in a snapshot.
+const STORED: usize = 3;
 
 /// The bits of some chunks. Authors' snapshots store its [digest](Imprint::digest), so that may never change.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +27,7 @@ struct ChunkImprint {
     /// Of its square grid.
     heights: Vec<i32>,
     /// A digest for each of [`LOOKS`].
-    looks: [u64; 3],
+    looks: [u64; LOOKS.len()],
 }
 
 impl Imprint {
@@ -47,7 +49,7 @@ impl Imprint {
 
     pub(crate) fn digest(&self) -> u64 {
         let heights = self.0.iter().flat_map(|chunk| &chunk.heights).map(|&bits| bits as u32);
-        digest(heights.chain(self.0.iter().flat_map(|chunk| chunk.looks).flat_map(halves)))
+        digest(heights.chain(self.0.iter().flat_map(|chunk| &chunk.looks[..STORED]).copied().flat_map(halves)))
     }
 
     /// The first difference between two imprints of the same chunks, each of which was made in its own `way`.
@@ -90,11 +92,14 @@ impl ChunkImprint {
             });
             instances.chain(list.layer.model.name().bytes().map(u32::from))
         });
+        let materials = chunk.materials().flat_map(|it| {
+            halves(it.id()).into_iter().chain((0..chunk.surfaces.len()).map(move |index| it.at(index).into()))
+        });
         ChunkImprint {
             kit: chunk.kit().into(),
             pos: [chunk.pos.x, chunk.pos.z],
             heights: chunk.heights[..chunk.side().pow(2)].iter().map(|height| height.to_bits()).collect(),
-            looks: [digest(water), digest(paint), digest(scatter)],
+            looks: [digest(water), digest(paint), digest(scatter), digest(materials)],
         }
     }
 }

@@ -86,7 +86,7 @@ pub use fixed;
 pub use kit::{
     Amendment, Area, Biome, Collider, Description, Feature, Ground, Habitat, Heights, Kit, KitError, Knob, KnobError,
     KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Model, OwnModel, Paint, Patch, Pools, Recipe, Registry,
-    Sample, Shape, amended, replaceable, seeded_by_world, watch, with_every_site,
+    Sample, Shape, amended, name_flaw, replaceable, seeded_by_world, thinned, watch, with_every_site,
 };
 pub use material::{Asset, Cover, CoverKind, Material, MaterialName, Texture};
 pub use outline::REACH as OUTLINE_REACH;
@@ -108,6 +108,6 @@ pub mod prelude {
         Area, Biome, CellFields, Cells, Collider, Colour, Contract, Cover, CoverKind, Description, Feature, Field,
         Ground, Gullies, Height, Heights, Kit, Knob, Knobs, Landform, LastPass, Layer, Lot, LotFields, Material, Model,
         Noise, OwnModel, Paint, Patch, Plot, PlotFields, Plots, Point, Pools, SNOW_LINE, Sample, Seed, Shape, Site,
-        Sites, Spot, Surface, TREE_LINE, Texture, profile, rgb,
+        Sites, Spot, Surface, TREE_LINE, Texture, asset, profile, rgb,
     };
 }

@@ -74,7 +74,7 @@ fn cases(kits: &Registry) -> (Vec<Json>, Vec<Json>) {
         let world = world.expect("each world is sound");
         let chunks: Vec<Chunk> = world.chunks().map(|pos| world.chunk(pos).expect("each chunk builds")).collect();
         let mut found = case.clone();
-        found["digests"] = digests(&chunks);
+        found["digests"] = digests(&chunks, case["materials"].as_array());
         found
     };
     let found = pinned.iter().map(built).collect();
@@ -93,7 +93,8 @@ fn differences(pinned: &[Json], found: &[Json]) -> Vec<String> {
 }
 
 /// For each quantity, its length in bytes and the start of its SHA-256, over all the chunks in little-endian order.
-fn digests(chunks: &[Chunk]) -> Json {
+/// Of the materials, only those that a case names are pinned.
+fn digests(chunks: &[Chunk], materials: Option<&Vec<Json>>) -> Json {
     let digest = |bytes: &dyn Fn(&Chunk) -> Vec<u8>| {
         let bytes = Vec::from_iter(chunks.iter().map(bytes)).concat();
         let hex: String = Sha256::digest(&bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
@@ -104,7 +105,7 @@ fn digests(chunks: &[Chunk]) -> Json {
         |mesh: Mesh| [floats(&mesh.positions, |&it| it), each(&mesh.indices, |it| it.to_le_bytes())].concat();
     let weights =
         |all: &SurfaceWeights| std::array::from_fn::<_, { Surface::ALL.len() }, _>(|n| all.get(Surface::ALL[n]));
-    json!({
+    let mut all = json!({
         "base": digest(&|chunk| metres(&chunk.base)),
         "heights": digest(&|chunk| metres(&chunk.heights)),
         "normals": digest(&|chunk| floats(&chunk.normals, |&normal| normal)),
@@ -114,7 +115,14 @@ fn digests(chunks: &[Chunk]) -> Json {
         "water levels": digest(&|chunk| metres(&chunk.water)),
         "water mesh": digest(&|chunk| Mesh::water(chunk).map(geometry).unwrap_or_default()),
         "scatter": digest(&|chunk| Vec::from_iter(chunk.scatter.iter().map(scatter)).concat()),
-    })
+    });
+    if let Some(names) = materials {
+        all["materials"] = json!(digest(&|chunk| {
+            let named = chunk.materials().filter(|it| names.iter().any(|name| *name == it.material().name));
+            named.flat_map(|it| (0..chunk.heights.len()).map(move |index| it.at(index))).collect()
+        }));
+    }
+    all
 }
 
 fn scatter(Scatter { instances, .. }: &Scatter) -> Vec<u8> {

@@ -52,6 +52,22 @@ fn sha256(kit: WatKit) -> String {
 }
 
 #[test]
+fn a_kit_files_assets_are_listed_as_text_and_a_bad_one_stops_its_world() {
+    let project = Project::new(&format!("kits.ridges.file = 'kits/a.kit'\n{BLOCKS}"));
+    let image = seamkit::Asset::new("moss\u{1b}[2J.png", b"version https://git-lfs".into());
+    let kit = SOUND.description().model(OwnModel::new("stone", [asset!("digests/worlds/stone.glb")]));
+    let kit = kit.material(Material::new("moss", Surface::Grass).colour_image(image));
+    project.put("kits/a.kit", seamkit_kit_file::seal(&SOUND.module(), &kit));
+    let page = project.run("kits kits/a.kit", 0);
+    assert!(page.contains("moss\\u{1b}[2J.png") && page.contains("stone  digests/worlds/stone.glb"), "{page}");
+    let json: Json = serde_json::from_str(&project.run("kits kits/a.kit --json", 0)).unwrap();
+    assert_eq!([&json[0]["materials"][0]["surface"], &json[0]["models"][0]["name"]], ["grass", "stone"]);
+    let refusal = project.run("query w.toml 9 9", 2);
+    assert!(refusal.contains("w.toml:6:") && refusal.contains("kit `ridges` cannot use its file `moss"), "{refusal}");
+    assert!(!refusal.contains('\u{1b}') && !page.contains('\u{1b}'));
+}
+
+#[test]
 fn a_kit_is_pinned_refused_once_it_changes_accepted_and_the_rebuild_says_so() {
     let project = Project::new(&BLOCKS.replace('\n', "\r\n"));
     assert!(project.run("add kits/a.kit w.toml", 0).contains("added `ridges` to w.toml"));

@@ -26,11 +26,14 @@ fn a_query_gives_the_librarys_answer_or_nulls() {
     let answer: Value = serde_json::from_str(&line).unwrap();
     assert_eq!([0, 1, 2].map(|axis| answer["normal"][axis].as_f64().unwrap() as f32), probe.normal());
     assert_eq!((&answer["kit"], &answer["surface"]), (&json!(probe.kit()), &json!(probe.surface().name())));
+    assert_eq!(answer["material"], probe.material().name);
     assert!(stdout(&["query", WORLD, "-.25", "-7e+1"]).starts_with(&format!("height {:.4}  ", probe.height())));
 
     let off: Value = serde_json::from_str(&stdout(&["query", "--json", WORLD, "1e30", "0"])).unwrap();
     assert!(
-        ["height", "normal", "kit", "surface", "water", "deck"].iter().all(|key| off.get(key) == Some(&Value::Null))
+        ["height", "normal", "kit", "surface", "material", "water", "deck"]
+            .iter()
+            .all(|key| off.get(key) == Some(&Value::Null))
     );
     assert_eq!(stdout(&["query", WORLD, "1e30", "0"]), "none\n");
     for point in [&["1"][..], &["nan", "0"], &["1", "2", "3"]] {

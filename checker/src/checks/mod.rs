@@ -1,5 +1,6 @@
 //! The checks, a file each, named by their ids. What each tells its reader is in [`seam_checks`].
 
+pub(crate) mod asset;
 pub(crate) mod chunk_line;
 pub(crate) mod corner;
 pub(crate) mod cosmetic_knob;

@@ -44,6 +44,14 @@ impl Attribute {
         same: |a, b| a.surfaces == b.surfaces,
         show: show_surfaces,
     };
+    pub(crate) const MATERIALS: Attribute = Attribute {
+        name: "material weights",
+        painted: true,
+        same: |a, b| a.materials.iter().map(|it| (it.0, it.1)).eq(b.materials.iter().map(|it| (it.0, it.1))),
+        show: |vertex| {
+            Vec::from_iter(vertex.materials.iter().map(|(_, weight, it)| format!("{} {weight}", it.name))).join(", ")
+        },
+    };
     pub(crate) const WATER: Attribute = Attribute {
         name: "water level",
         painted: false,
@@ -51,8 +59,8 @@ impl Attribute {
         show: |vertex| format!("{} m", vertex.water.to_num::<f64>()),
     };
     /// Causes come before their effects: a wrong height makes a wrong normal, and that a wrong colour.
-    pub(crate) const ALL: [Attribute; 6] =
-        [Self::HEIGHT, Self::POSITION, Self::NORMAL, Self::COLOUR, Self::SURFACES, Self::WATER];
+    pub(crate) const ALL: [Attribute; 7] =
+        [Self::HEIGHT, Self::POSITION, Self::NORMAL, Self::COLOUR, Self::SURFACES, Self::MATERIALS, Self::WATER];
 
     /// The name, vertex and values of the first difference between two builds of one chunk at one pitch.
     pub(crate) fn first_unequal_in(first: &Chunk, second: &Chunk) -> Option<(&'static str, usize, [String; 2])> {

@@ -1,8 +1,9 @@
 //! The four sides of a chunk: all that its neighbours must agree with.
 
 use std::fmt;
+use std::sync::Arc;
 
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, Height, Point, Side, SurfaceWeights};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, Height, Material, Point, Side, SurfaceWeights};
 use seamkit_world::Mesh;
 
 use super::build::Meshed;
@@ -31,6 +32,8 @@ pub(crate) struct Vertex {
     pub normal: [f32; 3],
     pub colour: Colour,
     pub surfaces: SurfaceWeights,
+    /// Each that has any weight, with its id and that weight.
+    pub materials: Vec<(u64, u8, Arc<Material>)>,
     pub water: Height,
 }
 
@@ -68,6 +71,7 @@ impl Vertex {
     pub(super) fn of(chunk: &Chunk, index: usize) -> Vertex {
         let (at, height) = (chunk.point(index), chunk.heights[index]);
         let [x, z] = at.metres();
+        let shown = chunk.materials().filter(|it| it.at(index) > 0);
         Vertex {
             at,
             on_outline: false,
@@ -77,6 +81,7 @@ impl Vertex {
             normal: chunk.normals[index],
             colour: chunk.colours[index],
             surfaces: chunk.surfaces[index],
+            materials: shown.map(|it| (it.id(), it.at(index), it.material().clone())).collect(),
             water: chunk.water[index],
         }
     }

@@ -10,7 +10,7 @@ use super::scene::{Kind, Scene, Slot};
 use super::setting::Setting;
 use super::sides::Sides;
 use super::trial;
-use crate::checks::portable;
+use crate::checks::{asset, portable};
 use crate::error::CheckError;
 use crate::struck::Struck;
 use crate::tally::Tally;
@@ -33,6 +33,8 @@ pub(crate) enum Case {
     Knob(Recipe, Knob),
     /// A kit file, and any kit that is the same one compiled in.
     Portable(Recipe, Option<Recipe>),
+    /// The images and models of a kit.
+    Assets(Recipe),
     /// It has no id of its own, since each of its pairs has one.
     Sides(Sides),
 }
@@ -53,6 +55,7 @@ impl Case {
             Case::Scene(scene) => return tally.merge(scene.run(&id, atlas, struck)),
             Case::Sides(sides) => return tally.merge(sides.run(atlas, struck)),
             Case::Knob(kit, knob) => trial::run(kit, knob, &id, only, atlas, struck, &mut tally),
+            Case::Assets(kit) => asset::run(kit, &id, only, atlas, &mut tally),
             Case::Portable(kit, twin) => portable::run(kit, twin.as_ref(), &id, only, atlas, struck, &mut tally),
         };
         tally
@@ -63,7 +66,7 @@ impl Case {
         match self {
             Case::Scene(scene) => Some(scene.place),
             Case::Sides(sides) => Some(sides.place),
-            Case::Knob(..) | Case::Portable(..) => None,
+            Case::Knob(..) | Case::Portable(..) | Case::Assets(_) => None,
         }
     }
 
@@ -80,6 +83,7 @@ impl Case {
                 let found = Case::portable(&find_kit(registry, kit)?, twins);
                 reader.part(kit, "a kit that comes from a kit file", |_| found)
             }
+            ["assets", kit] => Ok(Case::Assets(find_kit(registry, kit)?)),
             ["rerun", _] => {
                 Err(reader.refuse("it starts other processes, which only `seamkit check` and `assert_kit` do".into()))
             }
@@ -198,6 +202,7 @@ impl fmt::Display for Case {
         match self {
             Case::Knob(kit, knob) => write!(f, "knob/{}/{}", kit.name(), knob.name),
             Case::Portable(kit, _) => write!(f, "portable/{}", kit.name()),
+            Case::Assets(kit) => write!(f, "assets/{}", kit.name()),
             Case::Sides(_) => Ok(()),
             Case::Scene(Scene { kind, pitches: [first, second], place, blend, slots, forces_sites }) => {
                 let Place { contract, seed, sea, at, land } = place;

@@ -29,6 +29,7 @@ use self::atlas::{Land, Place, REGIONS};
 use self::scene::{Kind, Slot};
 use self::setting::Setting;
 use self::sides::Sides;
+use crate::checks::asset;
 
 /// The seeds of the first round. Each later round has as many of its own.
 const SEEDS: [u64; 4] = [0, 1, 1234, u64::MAX];
@@ -76,6 +77,7 @@ pub(crate) fn trials(
     for kit in registry.iter().filter(|kit| chosen(kit.name()) && contracts(kit, only).next().is_some()) {
         cases.extend(trial::own_knobs(kit).map(|knob| Case::Knob(kit.clone(), knob.clone())));
         cases.extend(Case::portable(kit, twins));
+        cases.extend(asset::applies_to(kit).then(|| Case::Assets(kit.clone())));
     }
     cases
 }

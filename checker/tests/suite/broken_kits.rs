@@ -20,6 +20,8 @@ struct Odd {
     describe: fn(Description) -> Description,
     feature: Make,
     paint: fn(&Knobs, &Ground) -> Field,
+    /// Where a material named `moss` takes the place of the grass.
+    moss: Option<fn(&Ground) -> Field>,
     last_pass: Option<fn(&mut Heights)>,
 }
 
@@ -27,6 +29,7 @@ const SOUND: Odd = Odd {
     describe: |kit| kit,
     feature: |_| Feature::new("hills", hills),
     paint: |_, ground| ground.slope().clone(),
+    moss: None,
     last_pass: None,
 };
 
@@ -40,7 +43,9 @@ impl Kit for Odd {
     }
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
-        Paint::new(Surface::Grass, rgb(0x208020)).over(Surface::Rock, rgb(0xe0e0e0), (self.paint)(knobs, ground))
+        let grass = Paint::new(Surface::Grass, rgb(0x208020));
+        let paint = grass.over(Surface::Rock, rgb(0xe0e0e0), (self.paint)(knobs, ground));
+        self.moss.into_iter().fold(paint, |paint, mask| paint.swap("moss", mask(ground)))
     }
 
     fn last_pass(&self, _: &Knobs) -> Option<LastPass> {
@@ -99,8 +104,8 @@ fn ids(report: &Report) -> Vec<&str> {
 fn the_bundled_kits_pass_every_check_in_silence() {
     let report = CHECKER.kits(&seamkit_kits::bundled(), &[]).unwrap();
     assert!(report.passed() && report.findings.is_empty(), "{report}");
-    // One needs other processes, and the other a kit file.
-    let all = Check::ALL.iter().copied().filter(|check| !["rerun", "portable"].contains(&check.id));
+    // These need other processes, a kit file, and a kit with images or models.
+    let all = Check::ALL.iter().copied().filter(|check| !["rerun", "portable", "asset"].contains(&check.id));
     assert_eq!(report.checks.iter().map(|(check, _)| *check).collect::<Vec<_>>(), Vec::from_iter(all));
     assert_eq!(report.matrix.len(), seamkit_kits::bundled().iter().len().pow(2));
     assert!(report.matrix.iter().all(|pair| pair.vertices > 0 && pair.largest_difference == 0.0));
@@ -247,6 +252,31 @@ fn rescaled_paint_is_one_finding_a_check_whatever_the_partner() {
     assert_eq!(ids(&report), ["seam-colour", "seam-faces", "corner", "chunk-line"], "{report}");
     assert!(report.findings.iter().all(|finding| finding.kits.iter().any(|kit| kit.name() == "odd")));
     assert!([["odd", "reef"], ["reef", "odd"]].iter().all(|kits| report.matrix.iter().any(|pair| pair.kits == *kits)));
+}
+
+#[test]
+fn materials_that_differ_under_the_same_colours_are_found() {
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    let mossy = |moss| Odd { describe: |kit| kit.material(Material::new("moss", Surface::Grass)), moss, ..SOUND };
+    let run = |moss: fn(&Ground) -> Field, case| Checker::new().case(&registry(mossy(Some(moss))), case).unwrap();
+    let pair = "x/4m/seed1/at0_0/dry/odd:default:2x2/odd:default:2x2";
+    assert_eq!(ids(&run(|ground| ground.noise(Noise::new(20.0)), pair)), [""; 0]);
+    let rescaled = run(|ground| rescaled(ground.height()), pair);
+    assert!(["seam-colour", "chunk-line"].iter().all(|id| ids(&rescaled).contains(id)), "{rescaled}");
+    let counting = |ground: &Ground| ground.constant((CALLS.fetch_add(1, Ordering::Relaxed) % 7) as f32 / 7.0);
+    let impure = run(counting, "purity/4m/seed1/at0_0/dry/odd:default:1x1");
+    assert_eq!(ids(&impure), ["purity"]);
+    assert!(rescaled.findings.iter().chain(&impure.findings).all(|it| it.message.contains("material weights")));
+}
+
+#[test]
+fn a_bad_image_or_model_is_found() {
+    let image =
+        |kit: Description| kit.material(Material::new("moss", Surface::Grass).normal_image(asset!("Cargo.toml")));
+    let bad = Checker::new().case(&registry(Odd { describe: image, ..SOUND }), "assets/odd").unwrap();
+    assert_eq!(ids(&bad), ["asset"]);
+    let bad = sweep(Odd { describe: |kit| kit.model(OwnModel::new("oak", [asset!("Cargo.toml")])), ..SOUND });
+    assert!(ids(&bad) == ["asset"] && bad.to_string().contains("not a GLB file"), "{bad}");
 }
 
 #[test]

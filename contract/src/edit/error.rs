@@ -24,6 +24,12 @@ impl EditError {
         EditError { name, value: value.to_string(), expected: expected.to_string() }
     }
 
+    /// That of a road whose material is not among those of a kit of its world.
+    pub fn unknown_material(material: &str, kit: &str) -> EditError {
+        let expected = format!("one that every kit of the world has, and `{kit}` has none of that name");
+        EditError::new("material", format_args!("`{}`", crate::message::excerpt(material)), expected)
+    }
+
     /// That of an edit whose `height` takes the ground at a point to so many metres, past the limit.
     pub fn past_limit(height: f32, at: Point, ground: f32) -> EditError {
         let expected =

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ground, Layer, Paint, Recipe};
+use crate::field::Field;
 use crate::material::Material;
 
 /// Changes to a kit's materials, paint and layers. They move no ground.
@@ -23,6 +24,14 @@ pub trait Amendment: Send + Sync {
 /// The recipe with an amendment, in the place of any that it had.
 pub fn amended(recipe: Recipe, amendment: Option<Arc<dyn Amendment>>) -> Recipe {
     Recipe { amendment, ..recipe }
+}
+
+/// The layer, with its density scaled by this mask as well as by its own.
+pub fn thinned(layer: Layer, mask: impl Fn(&Ground) -> Field + Send + Sync + 'static) -> Layer {
+    match layer.mask.clone() {
+        Some(own) => layer.mask(move |ground| (own.0)(ground).clamp(0.0, 1.0).times(|| mask(ground))),
+        None => layer.mask(mask),
+    }
 }
 
 /// The layer, seeded by the world alone. All kits that have it then share its candidates, so its spacing holds between

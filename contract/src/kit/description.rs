@@ -250,8 +250,8 @@ fn first_flaw(what: &str, all: &mut dyn Iterator<Item = (&str, Option<String>)>)
     None
 }
 
-/// Names go into command lines, TOML keys and file names unquoted.
-pub(crate) fn name_flaw(name: &str) -> Option<String> {
+/// What is wrong with a name, if anything. Names go into command lines, TOML keys and file names unquoted.
+pub fn name_flaw(name: &str) -> Option<String> {
     let plain = name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'));
     let fine = plain && name.starts_with(|c: char| c.is_ascii_lowercase());
     (!fine)

@@ -19,12 +19,11 @@ mod recipe;
 mod registry;
 pub mod watch;
 
-pub use amendment::{Amendment, amended, seeded_by_world};
+pub use amendment::{Amendment, amended, seeded_by_world, thinned};
 pub use area::{Area, Sample};
 pub use biome::{Biome, Landform};
 pub(crate) use coat::Coat;
-pub(crate) use description::name_flaw;
-pub use description::{Description, Habitat};
+pub use description::{Description, Habitat, name_flaw};
 pub use feature::{Feature, Pools, Shape};
 pub(crate) use feature::{Role, Taper};
 pub use knob::{Knob, KnobKind, KnobValue};

@@ -69,7 +69,7 @@ impl Model {
     };
 
     /// The name in lower case, with `_` between words.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         self.row().0
     }
 
@@ -80,9 +80,13 @@ impl Model {
     }
 
     /// The name, tints, lean, draw distance and collider.
-    fn row(self) -> (&'static str, [u32; 2], f32, f32, Option<Collider>) {
-        let trunk = |radius, height| Some(Collider::Cylinder { radius, height });
-        let block = |size| Some(Collider::Box { size });
+    const fn row(self) -> (&'static str, [u32; 2], f32, f32, Option<Collider>) {
+        const fn trunk(radius: f32, height: f32) -> Option<Collider> {
+            Some(Collider::Cylinder { radius, height })
+        }
+        const fn block(size: [f32; 3]) -> Option<Collider> {
+            Some(Collider::Box { size })
+        }
         match self {
             Model::Conifer => ("conifer", [0x24582f, 0x467d38], 0.05, 1500.0, trunk(0.3, 7.0)),
             Model::Broadleaf => ("broadleaf", [0x4c8a36, 0x84ad42], 0.05, 1500.0, trunk(0.35, 4.0)),

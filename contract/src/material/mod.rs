@@ -8,7 +8,7 @@ mod texture;
 
 use std::ops::RangeInclusive;
 
-pub use asset::Asset;
+pub use asset::{Asset, absent_asset, home_of};
 pub use cover::{Cover, CoverKind};
 #[cfg(not(seamkit_slim))]
 pub(crate) use palette::{Palette, Resolved, Swatch};

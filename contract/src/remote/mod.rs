@@ -16,6 +16,7 @@ mod encoding;
 mod guest;
 mod host;
 mod messages;
+mod stored;
 mod values;
 
 use std::sync::Arc;
@@ -23,8 +24,10 @@ use std::sync::Arc;
 pub use self::guest::{Guest, Host, tell_panic};
 pub use self::host::describe;
 pub(crate) use self::host::{Session, parts};
+pub use self::stored::{assets_of, read_description, write_description};
 use crate::fault::FaultKind;
 use crate::kit::{Code, Description, KitError, Recipe};
+pub use crate::material::{absent_asset, home_of};
 
 /// The version of the interface. A host runs every guest of this version or an earlier one.
 pub const INTERFACE: u32 = 1;
@@ -63,16 +66,6 @@ pub type Answer<'a> = dyn FnMut(&[u8], &mut [u8]) -> Result<(), FaultKind> + 'a;
 /// If the description is flawed.
 pub fn recipe(description: Description, program: Arc<dyn Program>, sha256: &str) -> Result<Recipe, KitError> {
     Recipe::of(description, Code::Packed { program, sha256: sha256.into() })
-}
-
-/// The bytes of a description.
-pub fn write_description(description: &Description) -> Vec<u8> {
-    encoding::bytes(description)
-}
-
-/// The description in such bytes, unless they are damaged or pass a limit.
-pub fn read_description(bytes: &[u8]) -> Option<Description> {
-    encoding::whole(bytes)
 }
 
 /// A kit file's recipe on [`Program::with_other_nans`].

@@ -10,7 +10,7 @@ use crate::kit::{
     Biome, Coat, Collider, Description, Ground, Habitat, Knob, KnobKind, KnobValue, Landform, Layer, Mask, Model,
     OwnModel, Paint, Role, Taper,
 };
-use crate::material::{Asset, Cover, CoverKind, Material, MaterialName, Name, Texture};
+use crate::material::{Asset, Cover, CoverKind, Material, MaterialName, Name, Texture, absent_asset, home_of};
 use crate::outline::Outline;
 use crate::position::{ChunkPos, Point};
 use crate::seed::Seed;
@@ -67,15 +67,22 @@ passed_as! {
     Taper: (f32, Option<f32>) = |it| (it.fade, it.corridor), |(fade, corridor)| Some(Taper::new(fade, corridor));
 }
 
-/// Its name, and its bytes after their length.
+/// Its name, and then where it is, or else its bytes after their length.
 impl Encode for Asset {
     fn put(&self, out: &mut Vec<u8>) {
-        (self.name().to_owned(), self.bytes().len()).put(out);
-        out.extend_from_slice(self.bytes());
+        (self.name().to_owned(), home_of(self).map(String::from)).put(out);
+        if home_of(self).is_none() {
+            self.bytes().len().put(out);
+            out.extend_from_slice(self.bytes());
+        }
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Asset> {
-        let (name, length): (String, usize) = Encode::take(bytes)?;
+        let (name, home): (String, Option<String>) = Encode::take(bytes)?;
+        if let Some(home) = home {
+            return Some(absent_asset(&home, &name));
+        }
+        let length = usize::take(bytes)?;
         Some(Asset::new(&name, bytes.split_off(..length)?.into()))
     }
 }

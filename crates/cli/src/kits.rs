@@ -1,7 +1,7 @@
 //! `seamkit kits`: what kits there are, and their knobs.
 
 use seamkit_contract::message::printable;
-use seamkit_contract::{Biome, Contract, Description, Knob, KnobKind, Recipe, Registry};
+use seamkit_contract::{Asset, Biome, Contract, Description, Knob, KnobKind, Material, OwnModel, Recipe, Registry};
 use seamkit_pack::{Kits, Subject};
 use seamkit_wire::kit_json;
 use seamkit_world::kits_of_world;
@@ -70,7 +70,7 @@ fn kit_page(recipe: &Recipe) -> String {
     let Description { name, version, rise, drop, .. } = kit;
     format!(
         "{name}, version {version}: {}\nA {} kit for {} above the sea. It lifts the base by up to {rise} m and lowers \
-         it by up to {drop} m.\nContracts: {}. In contract 2, its landform is {}, and it suits {}.{file}\n\n{}",
+         it by up to {drop} m.\nContracts: {}. In contract 2, its landform is {}, and it suits {}.{file}\n\n{}{}",
         printable(&kit.summary),
         habitat(kit),
         elevation(kit),
@@ -78,7 +78,24 @@ fn kit_page(recipe: &Recipe) -> String {
         kit.landform.name(),
         biome(kit),
         table(["KNOB", "DEFAULT", "VALUES", "UNIT", "CHANGES", "HELP"], kit.knobs.iter().map(row)),
+        looks(kit),
     )
+}
+
+/// A table of its materials and one of its models, each after a blank line, as far as it has any.
+fn looks(kit: &Description) -> String {
+    let names = |files: Vec<&Asset>| Vec::from_iter(files.iter().map(|file| printable(file.name()))).join(", ");
+    let material = |it: &Material| {
+        let images = Vec::from_iter(it.images().into_iter().flatten());
+        let textures = if images.is_empty() { it.texture.name().into() } else { names(images) };
+        let cover = Vec::from_iter(it.cover.iter().map(|cover| cover.kind.name())).join(", ");
+        [it.name.clone(), it.surface.name().into(), textures, cover]
+    };
+    let model = |it: &OwnModel| [it.name.clone(), names(it.variants.iter().collect())];
+    let materials = table(["MATERIAL", "SURFACE", "TEXTURES", "COVER"], kit.materials.iter().map(material));
+    let tables =
+        [(materials, kit.materials.len()), (table(["MODEL", "FILES"], kit.models.iter().map(model)), kit.models.len())];
+    tables.into_iter().filter(|&(_, rows)| rows > 0).map(|(table, _)| format!("\n\n{table}")).collect()
 }
 
 /// Left-aligned columns, two spaces apart.

@@ -129,6 +129,7 @@ fn object(x: f64, z: f64, probe: Option<&Probe>) -> Value {
         "normal": probe.map(|probe| probe.normal().map(short)),
         "kit": probe.map(Probe::kit),
         "surface": probe.map(|probe| probe.surface().name()),
+        "material": probe.map(|probe| &probe.material().name),
         "water": probe.and_then(Probe::water_level),
         "deck": probe.and_then(Probe::deck_height),
     })
@@ -139,5 +140,9 @@ fn sentence(probe: Option<&Probe>) -> String {
     let ([x, y, z], height, kit, surface) = (probe.normal(), probe.height(), probe.kit(), probe.surface().name());
     let water = probe.water_level().map_or("none".into(), |level| format!("{level:.4}"));
     let deck = probe.deck_height().map_or(String::new(), |height| format!("  deck {height:.4}"));
-    format!("height {height:.4}  normal {x:.4} {y:.4} {z:.4}  kit {kit}  surface {surface}  water {water}{deck}")
+    let material = Some(&probe.material().name).filter(|&name| name != surface);
+    let material = material.map_or(String::new(), |name| format!("  material {name}"));
+    format!(
+        "height {height:.4}  normal {x:.4} {y:.4} {z:.4}  kit {kit}  surface {surface}  water {water}{deck}{material}"
+    )
 }

@@ -1,7 +1,7 @@
 //! `seamkit view`: a kit or a world, live in the browser.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -49,8 +49,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
             let (file, saved) = (source.scratch_file(), source.source_times());
             pack::into_scratch(&source, &file)?;
             let viewer = of_kit(&args, seamkit_kit_file::load(&file)?, Some(&file), registry)?;
-            let (folder, tell) = (PathBuf::from(&args.subject), viewer.troubles());
-            thread::spawn(move || pack_when_saved(&folder, &source, saved, &tell));
+            let tell = viewer.troubles();
+            thread::spawn(move || pack_when_saved(&source, saved, &tell));
             viewer
         }
         Subject::KitFile | Subject::Folder => {
@@ -82,15 +82,14 @@ fn of_kit(args: &Args, kit: Recipe, file: Option<&Path>, registry: &Registry) ->
 }
 
 /// The viewer watches the kit file, so writing that is all it takes. What goes wrong is shown on the page too.
-fn pack_when_saved(folder: &Path, source: &KitCrate, mut saved: SourceTimes, tell: &dyn Fn(Option<String>)) {
+fn pack_when_saved(source: &KitCrate, mut saved: SourceTimes, tell: &dyn Fn(Option<String>)) {
     loop {
         thread::sleep(POLL);
         let now = source.source_times();
-        if std::mem::replace(&mut saved, now) != saved {
+        if (std::mem::replace(&mut saved, now) != saved) | source.has_changed_asset() {
             // Its manifest may have changed too.
-            let packed = KitCrate::open(folder)
-                .map_err(Error::from)
-                .and_then(|it| pack::into_scratch(&it, &source.scratch_file()));
+            let packed =
+                source.reopened().map_err(Error::from).and_then(|it| pack::into_scratch(&it, &source.scratch_file()));
             let trouble = packed.err().map(|error| error.text());
             terminal::note(trouble.as_deref().unwrap_or("Packed the kit again."));
             tell(trouble);

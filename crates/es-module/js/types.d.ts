@@ -89,6 +89,10 @@ export interface Kit {
     [low: number, high: number]
   >;
   knobs: Knob[];
+  /** Those that it declares, besides the surfaces. `images` are the names of files, and `cover` those of its kinds. */
+  materials: { name: string; surface: string; texture: string; images: string[]; cover: string[] }[];
+  /** Its own models, each with the name of a GLB file for each variant. */
+  models: { name: string; files: string[] }[];
   /** That of its kit file, unless it is compiled in. */
   sha256?: string;
 }
@@ -183,13 +187,18 @@ export interface Samples {
   water: Float64Array;
   /** A weight for each of `Seamkit.surfaces` a vertex. They sum to 255. */
   surfaces: Uint8Array;
+  /** Each material that shows, with a weight a vertex. Those of one surface sum to that surface's weight. */
+  materials: { name: string; surface: string; weights: Uint8Array }[];
 }
 
 /** The instances of one layer. Every 4th, or every 16th, is an even thinning. */
 export interface Scatter {
   kit: string;
   layer: string;
+  /** The name of its stand-in. */
   model: string;
+  /** The name of the model that a kit or the world shows in the stand-in's place, or null. */
+  ownModel: string | null;
   /** The metres beyond which it need not be drawn. */
   drawDistance: number;
   shadow: boolean;
@@ -214,6 +223,8 @@ export interface Probe {
   kit: string;
   /** The one of `Seamkit.surfaces` that has the most weight. */
   surface: string;
+  /** The name of the material that has the most weight among those of that surface. */
+  material: string;
   /** The water's level, or null on dry ground. */
   water: number | null;
   /** The height of the deck of a bridge over it, or null. The other values are those of the ground below. */

@@ -27,6 +27,13 @@ pub(crate) fn chunk(packet: &mut Packet, chunk: &Chunk, meshes: &Piece) -> Json 
     for (row, weights) in surfaces.chunks_exact_mut(Surface::ALL.len()).zip(&chunk.surfaces) {
         row.iter_mut().zip(Surface::ALL).for_each(|(weight, &surface)| *weight = weights.get(surface));
     }
+    let materials = Json::from_iter(chunk.materials().map(|it| {
+        object!({
+            "name": it.material().name,
+            "surface": it.material().surface.name(),
+            "weights": packet.array((0..chunk.surfaces.len()).map(|index| it.at(index))),
+        })
+    }));
     set(&mut object, "kit", &chunk.kit());
     object["samples"] = object!({
         "pitch": chunk.pitch.metres(),
@@ -35,6 +42,7 @@ pub(crate) fn chunk(packet: &mut Packet, chunk: &Chunk, meshes: &Piece) -> Json 
         "base": base,
         "water": water,
         "surfaces": packet.slice(&surfaces),
+        "materials": materials,
     });
     object
 }
@@ -53,6 +61,7 @@ fn layer(packet: &mut Packet, Scatter { kit, layer, instances, .. }: &Scatter) -
         "kit": kit,
         "layer": layer.name,
         "model": layer.model.name(),
+        "ownModel": layer.own_model.as_ref().map(|model| &model.name),
         "drawDistance": layer.draw_distance,
         "shadow": layer.shadow,
         "ids": packet.array(instances.iter().map(|it| it.id)),

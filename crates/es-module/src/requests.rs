@@ -217,6 +217,7 @@ fn ground(probe: &Probe) -> Json {
         "normal": probe.normal(),
         "kit": probe.kit(),
         "surface": probe.surface().name(),
+        "material": probe.material().name,
         "water": probe.water_level(),
         "deck": probe.deck_height(),
     })

@@ -25,7 +25,7 @@ const STAMPED = `${WORLD}\n[[edit]]\nkind = 'stamp'\nfile = 'a.r8'\nat = [0, 32]
 const WHITE = new Uint8Array(64).fill(255);
 
 /** As `digests` in digests/src/main.rs. */
-function digests(chunks) {
+function digests(chunks, materials) {
   const digest = (arrays) => {
     const bytes = Buffer.concat(
       chunks.flatMap(arrays).map((it) => new Uint8Array(it.buffer, it.byteOffset, it.byteLength)),
@@ -45,6 +45,11 @@ function digests(chunks) {
     scatter: digest(({ scatter }) =>
       scatter.flatMap((it) => [it.ids, it.positions, it.rotations, it.scales, it.tints]),
     ),
+    ...(materials && {
+      materials: digest(({ samples }) =>
+        samples.materials.filter(({ name }) => materials.includes(name)).map(({ weights }) => weights),
+      ),
+    }),
   };
 }
 
@@ -56,11 +61,12 @@ describe("the module in Node", () => {
     const pinned = require("../../../digests/pinned.json");
     assert.ok(pinned.length > 2 * seamkit.kits.length);
     const read = (file) => fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file));
-    const names = ["hill.r16", "coast.asc", "painted.png", "ridges.kit"];
+    const names = ["hill.r16", "coast.asc", "painted.png", "ridges.kit", "stone.glb", "level.png"];
     const files = Object.fromEntries(names.map((name) => [name, read(name)]));
-    for (const { name, world: lines, file, digests: expected } of pinned) {
+    for (const { name, world: lines, file, materials, digests: expected } of pinned) {
       const world = seamkit.world(file ? `${read(file)}` : lines.join("\n"), { files });
-      assert.deepEqual(digests(world.chunks().map(([x, z]) => world.chunk(x, z))), expected, name);
+      const chunks = world.chunks().map(([x, z]) => world.chunk(x, z));
+      assert.deepEqual(digests(chunks, materials), expected, name);
     }
   });
 

@@ -1,4 +1,5 @@
-//! The file: a WebAssembly module, and after it custom sections with its interface, its description and a checksum.
+//! The file: a WebAssembly module, and after it custom sections with its interface, its description with its
+//! assets, and a checksum.
 
 use seamkit_contract::Description;
 use seamkit_contract::remote::{INTERFACE, read_description, write_description};

@@ -36,6 +36,9 @@ pub enum PackError {
     /// What was built cannot be a kit file.
     #[error("the kit cannot be packed: {0}")]
     Kit(#[from] KitFileError),
+    /// An image or a model of the kit cannot be used.
+    #[error("the kit cannot be packed: {0}")]
+    Asset(#[from] seamkit_world::AssetError),
     /// There is no kit of a name.
     #[error(transparent)]
     Name(#[from] seamkit_world::NameError),

@@ -3,14 +3,16 @@
 //! Cargo builds the crate's library as it is, with its own lock file. rustc then links that with a few lines that export
 //! the kit, so the crate needs no macro and no second target.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use seamkit_contract::message::excerpt;
 use seamkit_kit_file::SERVE;
-use seamkit_kit_file::limits::MEMORY_BYTES;
+use seamkit_kit_file::limits::{FILE_BYTES, MEMORY_BYTES};
+use seamkit_world::{Files, Folder, check_assets};
 use serde_json::Value as Json;
 
 use crate::cargo::{Build, Cargo, run};
@@ -39,6 +41,8 @@ pub struct KitCrate {
     folder: PathBuf,
     cargo: Cargo,
     package: Json,
+    /// Each asset that packing has asked for, and when it had last been written then.
+    assets: Arc<Mutex<BTreeMap<PathBuf, Option<SystemTime>>>>,
 }
 
 /// The name that `seamkit new` gives a crate's kit: `SaltFlatsKit` for `salt-flats`. It ends in `Kit`, so that a kit named
@@ -64,7 +68,22 @@ impl KitCrate {
         let is_it = |package: &&Json| path(&package["manifest_path"]).canonicalize().is_ok_and(|it| it == manifest);
         let package = items(&cargo.metadata["packages"]).find(is_it).cloned();
         let package = package.ok_or_else(|| refuse("it is a workspace; give the folder of the kit's own crate"))?;
-        Ok(KitCrate { folder: folder.into(), cargo, package })
+        Ok(KitCrate { folder: folder.into(), cargo, package, assets: Arc::default() })
+    }
+
+    /// The same crate as its manifest now has it. The assets that it packs are watched by this one.
+    ///
+    /// # Errors
+    /// As [`KitCrate::open`].
+    pub fn reopened(&self) -> Result<KitCrate, PackError> {
+        Ok(KitCrate { assets: self.assets.clone(), ..KitCrate::open(&self.folder)? })
+    }
+
+    /// Whether an asset has been saved, made or removed since it was last packed, or since this last said so.
+    pub fn has_changed_asset(&self) -> bool {
+        let mut assets = self.assets.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = BTreeMap::from_iter(assets.keys().map(|file| (file.clone(), last_written(file))));
+        std::mem::replace(&mut *assets, now) != *assets
     }
 
     /// Where to keep a kit file that was packed only to be used at once. It is in cargo's target folder, and is this
@@ -100,7 +119,7 @@ impl KitCrate {
     /// The bytes of the kit file. `kit` is a Rust expression for the kit, in place of the one that the crate names.
     ///
     /// # Errors
-    /// If the crate does not compile, has no such kit, or makes a module that cannot be a kit file.
+    /// If the crate does not compile, has no such kit, has a bad asset, or makes a module that cannot be a kit file.
     pub fn pack(&self, kit: Option<&str>) -> Result<Vec<u8>, PackError> {
         let artifacts = match self.cargo.build(SLIM) {
             Err(PackError::Compiler(said)) if said.contains("configured out") => self.cargo.build(WHOLE),
@@ -108,7 +127,25 @@ impl KitCrate {
         }?;
         let usual = type_name(self.package["name"].as_str().unwrap_or_default());
         let kit = kit.or(self.package["metadata"]["seamkit"]["kit"].as_str()).unwrap_or(&usual);
-        Ok(seamkit_kit_file::of_module(&self.link(&artifacts, kit)?)?)
+        let file = seamkit_kit_file::of_module(&self.link(&artifacts, kit)?, &|home, name| self.asset(home, name))?;
+        check_assets(seamkit_kit_file::from_bytes(&file)?.description())?;
+        Ok(file)
+    }
+
+    /// The bytes of a file of this package, or of one that it depends on.
+    fn asset(&self, package: &str, name: &str) -> Result<Vec<u8>, String> {
+        let mut packages = [&self.package].into_iter().chain(items(&self.cargo.metadata["packages"]));
+        let package = packages.find(|it| it["name"] == package).ok_or("cargo does not know the crate that names it")?;
+        let folder = Folder::of(path(&package["manifest_path"]));
+        let file = folder.path_of(name);
+        self.assets.lock().unwrap_or_else(PoisonError::into_inner).insert(file.clone(), last_written(&file));
+        if let Some(bytes) = folder.size(name).filter(|&bytes| bytes > FILE_BYTES) {
+            return Err(format!(
+                "it has {bytes} bytes, and a kit file may have {} MiB; make it smaller",
+                FILE_BYTES >> 20
+            ));
+        }
+        folder.read(name).map_err(|error| format!("{error}; the path of an `asset!` counts from its crate's folder"))
     }
 
     fn link(&self, artifacts: &[Json], kit: &str) -> Result<Vec<u8>, PackError> {
@@ -164,6 +201,10 @@ impl KitCrate {
     fn refuse(&self, why: &str) -> PackError {
         PackError::Crate { folder: self.folder.clone(), why: why.into() }
     }
+}
+
+fn last_written(file: &Path) -> Option<SystemTime> {
+    fs::metadata(file).ok()?.modified().ok()
 }
 
 fn items(list: &Json) -> impl Iterator<Item = &Json> {

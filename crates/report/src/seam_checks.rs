@@ -40,6 +40,7 @@ impl Check {
         &PORTABLE,
         &REACH,
         &TRIANGLE_CEILING,
+        &ASSET,
         &COSMETIC_KNOB,
         &IDLE_KNOB,
     ];
@@ -84,8 +85,8 @@ pub static SEAM_NORMAL: Check =
     error("seam-normal", "With smooth shading, both meshes must give each vertex of a seam the same normal.");
 pub static SEAM_COLOUR: Check = error(
     "seam-colour",
-    "Both sides must give each vertex of a seam the same colour and surface weights. Paint each sample from its own \
-     values alone, never from its index or from the rest of the patch.",
+    "Both sides must give each vertex of a seam the same colour, and the same weights of surfaces and materials. Paint \
+     each sample from its own values alone, never from its index or from the rest of the patch.",
 );
 pub static SEAM_FACES: Check = error(
     "seam-faces",
@@ -96,7 +97,7 @@ pub static SEAM_WATER: Check = error("seam-water", "Both sides must give each ve
 pub static CORNER: Check = error(
     "corner",
     "Where blocks meet at a corner, those that face each other across it must agree on its height, normal, colour, \
-     surface weights and water level.",
+     weights of surfaces and materials, and water level.",
 );
 pub static CHUNK_LINE: Check = error(
     "chunk-line",
@@ -195,6 +196,11 @@ pub static TRIANGLE_CEILING: Check = error(
     "triangle-ceiling",
     "At every knob's extremes, a lone block of any size at the finest pitch allowed must stay within the budget of \
      ground triangles, its sides and underside included.",
+);
+pub static ASSET: Check = error(
+    "asset",
+    "Each image of a kit's materials, and each file of its models, must be readable and within the limits. No world \
+     with the kit loads until it is.",
 );
 pub static COSMETIC_KNOB: Check = error(
     "cosmetic-knob",

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use seamkit_contract::{Knob, KnobKind, KnobValue, Pitch, Recipe, decimal};
+use seamkit_contract::{Asset, Knob, KnobKind, KnobValue, Material, OwnModel, Pitch, Recipe, decimal};
 use serde_json::{Value as Json, json};
 
 use crate::{object, set};
@@ -30,11 +30,31 @@ pub fn kit_json(recipe: &Recipe) -> Json {
             "coast_distance": range(&biome.coast_distance),
         }),
         "knobs": Json::from_iter(kit.knobs.iter().map(knob_json)),
+        "materials": Json::from_iter(kit.materials.iter().map(material_json)),
+        "models": Json::from_iter(kit.models.iter().map(model_json)),
     });
     if let Some(sha256) = recipe.sha256() {
         set(&mut object, "sha256", &sha256);
     }
     object
+}
+
+fn material_json(material: &Material) -> Json {
+    object!({
+        "name": material.name,
+        "surface": material.surface.name(),
+        "texture": material.texture.name(),
+        "images": names(&mut material.images().into_iter().flatten()),
+        "cover": Json::from_iter(material.cover.iter().map(|cover| cover.kind.name())),
+    })
+}
+
+fn model_json(model: &OwnModel) -> Json {
+    object!({ "name": model.name, "files": names(&mut model.variants.iter()) })
+}
+
+fn names(files: &mut dyn Iterator<Item = &Asset>) -> Json {
+    files.map(Asset::name).collect()
 }
 
 fn range(range: &RangeInclusive<f32>) -> Json {

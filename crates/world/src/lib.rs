@@ -5,6 +5,7 @@
 
 pub mod colliders;
 
+mod assets;
 mod atlas;
 mod bare;
 mod cover;
@@ -24,6 +25,7 @@ mod texture;
 mod warning;
 mod world;
 
+pub use assets::check_assets;
 pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, SquareWater, atlas_by};
 pub use bare::bare_block;
 pub use cover::{Clump, CoverRange, GroundCover};

@@ -11,7 +11,7 @@ use seamkit_contract::{
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
-use crate::file::Provenance;
+use crate::file::{Looks, Provenance};
 use crate::layout::{AutoError, Candidate, Extent, Layout, LayoutKind, MOST_CHUNKS, Map, Placement};
 
 /// Everything that decides a world's ground. Chunks are built on demand, in any order and from any thread.
@@ -26,6 +26,8 @@ pub struct World {
     pub(crate) height_range: Option<RangeInclusive<f32>>,
     /// Loose bounds in metres on its ground without the edits, once they are needed.
     pub(crate) unedited_bounds: OnceLock<[f32; 2]>,
+    /// What it changes about the materials and the layers of its kits. Its blocks have these changes already.
+    pub(crate) looks: Option<Arc<Looks>>,
     /// Where it came from, which only [`crate::file`] knows about.
     pub(crate) provenance: Arc<Provenance>,
 }
@@ -81,6 +83,7 @@ impl World {
             chunk_settings,
             height_range: None,
             unedited_bounds: OnceLock::new(),
+            looks: None,
             provenance: Arc::default(),
         }
     }
@@ -135,6 +138,9 @@ impl World {
     /// If one of its values is out of range, or it takes the ground past the [height limit](seamkit_contract::HEIGHT_LIMIT),
     /// or, from contract 2 on, a road cannot keep its grade. The world is then as it was.
     pub fn add_edit(&mut self, edit: Edit) -> Result<EditId, EditError> {
+        if let Edit::Road(road) = &edit {
+            self.check_road_material(road.material.as_deref())?;
+        }
         let (place, added) = (self.edits().iter().len(), added_height(&edit));
         let id = self.with_edits(|edits, ground| add_edit(edits, edit, ground))?;
         let excess = added.and_then(|added| Some((added, self.excess(Some(id)).filter(|it| it.edit == place)?)));
@@ -179,7 +185,15 @@ impl World {
     /// # Errors
     /// If one of its values is out of range, a stop is unknown, or there is no way. The world is then as it was.
     pub fn add_route(&mut self, route: &Route) -> Result<(), EditError> {
+        self.check_road_material(route.material.as_deref())?;
         self.with_edits(|edits, ground| add_route(edits, route, ground))
+    }
+
+    /// Any kit may have to paint a road, so each must have its material.
+    pub(crate) fn check_road_material(&self, name: Option<&str>) -> Result<(), EditError> {
+        let Some(name) = name else { return Ok(()) };
+        let lacking = self.blocks().find(|(block, _)| block.materials().all(|material| material.name != name));
+        lacking.map_or(Ok(()), |(block, _)| Err(EditError::unknown_material(name, block.recipe().name())))
     }
 
     /// Fits its sites, routes and edits to its ground again, after the base or the layout has changed.

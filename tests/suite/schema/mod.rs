@@ -101,8 +101,9 @@ fn the_parser_takes_each_choice_and_refuses_another() {
         let nonsense = complaint(&json!(NONSENSE));
         assert!(nonsense.is_some(), "{name}");
         let mut taken = shape["enum"].as_array().unwrap().iter().map(|value| complaint(value) != nonsense);
-        // A density map names only a kit that its world has.
-        assert!(if name == "world.density_map.kit" { taken.any(|it| it) } else { taken.all(|it| it) }, "{name}");
+        // These name only a kit that their world has.
+        let is_of_world = ["world.density_map.kit", "world.material.kits", "world.layer.kits"].contains(&&*name);
+        assert!(if is_of_world { taken.any(|it| it) } else { taken.all(|it| it) }, "{name}");
     }
 }
 

@@ -9,9 +9,11 @@ use scoped_tls_hkt::scoped_thread_local;
 use seamkit_contract::prelude::*;
 use seamkit_contract::remote::{self, Answer, Guest, Host, Instance, Program};
 use seamkit_contract::{Base, BaseSettings, ChunkPos, FaultKind, Habitat, Pitch, Recipe, with_every_site};
+use seamkit_kit_file::{from_bytes, seal};
 
 use crate::block::chunk;
 use crate::format::{config, damage};
+use crate::wat_kit::SOUND;
 
 scoped_thread_local!(static mut ANSWER: for<'a> &'a mut Answer<'a>);
 
@@ -79,7 +81,13 @@ struct Everything;
 
 impl Kit for Everything {
     fn describe(&self) -> Description {
-        Description::new("everything", "").knob(Knob::switch("broken", false, ""))
+        // Only a renderer reads what is in a file.
+        let moss = Material::new("moss", Surface::Grass).cover(Cover::new(CoverKind::Fern, 2.0).in_water(0.0..=1.0));
+        Description::new("everything", "")
+            .knob(Knob::switch("broken", false, ""))
+            .material(moss.colour_image(asset!("Cargo.toml")).height_image(asset!("src/limits.rs")))
+            .material(Material::new("ice", Surface::Snow).texture(Texture::Ice).scale(3.0).tint(0.5))
+            .model(OwnModel::new("palm", [asset!("src/limits.rs"), asset!("src/error.rs")]))
     }
 
     fn features(&self, _: &Knobs) -> Vec<Feature> {
@@ -118,15 +126,22 @@ impl Kit for Everything {
     }
 
     fn paint(&self, _: &Knobs, ground: &Ground) -> Paint {
-        Paint::new(Surface::Grass, rgb(0x208020)).over(
-            Surface::Rock,
-            rgb(0xe0e0e0),
-            (ground.feature("steep") + ground.slope() + ground.pool_depth() + ground.water_depth()) * 0.2,
-        )
+        Paint::new(Surface::Grass, rgb(0x208020))
+            .over(
+                Surface::Rock,
+                rgb(0xe0e0e0),
+                (ground.feature("steep") + ground.slope() + ground.pool_depth() + ground.water_depth()) * 0.2,
+            )
+            .swap("moss", ground.noise(Noise::new(20.0)))
+            .over("ice", rgb(0xc0e0f0), ground.noise(Noise::new(30.0)))
     }
 
     fn scatter(&self, _: &Knobs) -> Vec<Layer> {
-        vec![Layer::new("trees", Model::Palm, 200.0, 3.0).mask(|ground| ground.altitude().ramp(0.0, 9.0))]
+        vec![
+            Layer::new("trees", Model::Palm, 200.0, 3.0)
+                .own_model("palm")
+                .mask(|ground| ground.altitude().ramp(0.0, 9.0)),
+        ]
     }
 
     fn pools(&self, _: &Knobs) -> Option<Pools> {
@@ -177,8 +192,24 @@ fn every_kit_gives_the_same_chunks_through_it() {
         }
         assert!(has_moved, "{} in contract {contract}", kit.name());
     }
+    let shown = chunk(&BASE, &through(&everything, |_| {}), Pitch::Two, ChunkPos::new(-2, -2), 4).unwrap();
+    assert!(everything.description().materials.iter().all(|own| shown.materials().any(|it| **it.material() == *own)));
     let broken = |kit: Recipe| chunk(&BASE, &kit.with("broken", true).unwrap(), Pitch::Four, ChunkPos::new(0, 0), 0);
     assert_eq!(broken(through(&everything, |_| {})).unwrap_err(), broken(everything).unwrap_err());
+}
+
+#[test]
+fn a_kit_file_holds_each_asset_once_and_gives_it_back() {
+    let description = Everything.describe();
+    let (file, twice) = (seal(&SOUND.module(), &description), description.models[0].variants[0].bytes());
+    assert_eq!(file.windows(twice.len()).filter(|&it| it == twice).count(), 1);
+    let read = from_bytes(&file).unwrap();
+    assert!(*read.description() == description && read.description().models[0].variants[1].name() == "src/error.rs");
+
+    let stored = remote::write_description(&description);
+    let last = description.models[0].variants[1].bytes().len() + "src/error.rs".len() + 9;
+    assert!([1, last].iter().all(|cut| remote::read_description(&stored[..stored.len() - cut]).is_none()));
+    assert!(remote::read_description(&[&stored, &stored[stored.len() - last..]].concat()).is_none());
 }
 
 proptest! {
@@ -199,7 +230,8 @@ proptest! {
         };
         let kit = through(&Recipe::new(Everything).unwrap(), meddle);
         if let Err(fault) = chunk(if cut % 4 < 2 { &BASE } else { &LAND }, &kit, Pitch::Four, ChunkPos::new(-2, -2), 1) {
-            prop_assert!(!matches!(&fault.kind, FaultKind::Panic(why) if !why.starts_with("layer `")), "{fault}");
+            let is_the_kits = |why: &str| why.starts_with("layer `") || why.starts_with("the paint has a material named");
+            prop_assert!(!matches!(&fault.kind, FaultKind::Panic(why) if !is_the_kits(why)), "{fault}");
         }
     }
 }

@@ -49,6 +49,12 @@ pub(crate) fn refuse_too_low(tree: &Tree<'_>, registry: &Registry) -> Result<(),
     if let Some(canyons) = canyons.filter(|_| has < Contract::Two) {
         return refuse(canyons.span(), "`canyons`", Contract::Two, "remove the key");
     }
+    let tables = ["material", "layer"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
+    for (key, _) in tables.flatten().flat_map(entries).filter(|_| has < Contract::Two) {
+        if ["temperature", "moisture", "coast_distance"].contains(key.get_ref()) {
+            return refuse(key.span(), &format!("`{}`", key.get_ref()), Contract::Two, "remove the key");
+        }
+    }
     for name in kits_named(tree) {
         let kit = name.get_ref().as_str().and_then(|name| registry.get(name.trim()));
         if let Some(kit) = kit.filter(|kit| has < kit.description().contract) {
@@ -60,7 +66,7 @@ pub(crate) fn refuse_too_low(tree: &Tree<'_>, registry: &Registry) -> Result<(),
 }
 
 /// Each value with which the layout names a kit.
-fn kits_named<'a>(tree: &'a Tree<'a>) -> Vec<&'a Tree<'a>> {
+pub(super) fn kits_named<'a>(tree: &'a Tree<'a>) -> Vec<&'a Tree<'a>> {
     let inner = |outer: &str, key: &str| tree.get_ref().get(outer)?.get_ref().get(key);
     let mut named = Vec::from_iter(inner("map", "legend").into_iter().flat_map(entries).map(|(_, entry)| entry));
     for list in [tree.get_ref().get("block"), tree.get_ref().get("zone"), inner("auto", "kits")].into_iter().flatten() {

@@ -47,11 +47,11 @@ impl DensityTable {
 
     fn import(&self, world: &World, images: &mut Images) -> Result<DensityMap, Problem> {
         let kits = world.blocks().map(|(block, _)| block.recipe().name());
-        let kit = find(&self.kit, "this world has no kit", "kits", kits)?;
+        let kit = find(self.kit.as_ref(), "this world has no kit", "kits", kits)?;
         let blocks = world.blocks().filter(|(block, _)| kit.is_none_or(|kit| block.recipe().name() == kit));
         let layers = blocks.flat_map(|(block, _)| block.layers()).map(|layer| layer.name.as_str());
         let owner = kit.map_or("this world".into(), |kit| format!("`{kit}`"));
-        let layer = find(&self.layer, &format!("{owner} has no scatter layer"), "layers", layers)?;
+        let layer = find(self.layer.as_ref(), &format!("{owner} has no scatter layer"), "layers", layers)?;
 
         let keys = ImageKeys { table: "density_map", file: &self.file, how: &self.image };
         let greys = images.greys(&keys)?;
@@ -80,8 +80,8 @@ impl DensityTable {
 }
 
 /// The one of `names` that was written, in any letter case.
-fn find<'a>(
-    written: &Option<Spanned<String>>,
+pub(super) fn find<'a>(
+    written: Option<&Spanned<String>>,
     lack: &str,
     plural: &str,
     known: impl Iterator<Item = &'a str>,

@@ -14,6 +14,7 @@ use super::elevation::{self, ElevationValue};
 use super::grammar::read::{Deferred, Keys, ReadElsewhere, ShortOrTable, table};
 use super::grammar::{Form, Rule};
 use super::images::Images;
+use super::looks::{self, LayerTable, MaterialTable};
 use super::map::MapTable;
 use super::problem::Problem;
 use super::syntax::Tree;
@@ -79,6 +80,10 @@ table! {
         site: ReadElsewhere = edit::SITES;
         /// From contract 2 on: a road that finds its own way between sites or points
         route: ReadElsewhere = edit::ROUTES;
+        /// A kind of ground: its textures, what grows on it, and where it is painted
+        material: Option<Deferred<Vec<Spanned<MaterialTable>>>> = looks::MATERIALS;
+        /// A scatter layer of the world's own, or a change to one that its kits have
+        layer: Option<Deferred<Vec<Spanned<LayerTable>>>> = looks::LAYERS;
         /// A grey image that scales the density of scatter
         density_map: Option<Vec<DensityTable>> = Form::List(&Form::Table(DensityTable::TABLE), 0..=usize::MAX);
         /// A change to the ground, made after the kits and in the file's order
@@ -129,7 +134,7 @@ fn refuse_idle_land(world: &World, tree: &Tree<'_>) -> Result<(), Problem> {
 impl Document {
     /// The world that the file, whose text is `text`, describes. An `earlier` one only saves work.
     pub(crate) fn into_world(
-        self,
+        mut self,
         registry: &Registry,
         tree: &Tree<'_>,
         text: &str,
@@ -140,6 +145,11 @@ impl Document {
         let world = elevation::apply(self.elevation.as_ref(), world, &drawing::ranges(tree, text)?, &mut images)?;
         let mut world = drawing::apply(tree, text, world, earlier)?;
         refuse_idle_land(&world, tree)?;
+        if self.material.is_some() || self.layer.is_some() {
+            world =
+                in_the_decoders(|| looks::apply(self.material.take(), self.layer.take(), world, tree, &mut images))?;
+        }
+        images.vet.map_or(Ok(()), |vet| vet(&world, tree))?;
         for table in self.density_map.iter().flatten() {
             let map = table.map(&world, &mut images)?;
             world = world.with_density(map);

@@ -7,6 +7,7 @@ use toml::Spanned;
 
 use super::grammar::Form;
 use super::grammar::read::{choice, quoted, table};
+use super::looks::{Vet, vet};
 use super::problem::Problem;
 use super::values::Size;
 use super::{Files, Import};
@@ -19,6 +20,8 @@ pub(crate) struct Images<'a> {
     pub importer: Importer,
     pub imports: Vec<Import>,
     pub warnings: Vec<Warning>,
+    /// Refuses a world with a bad image or model. A program that holds no decoder has none.
+    pub vet: Option<Vet>,
 }
 
 /// The keys that say which image, and how to read it.
@@ -61,18 +64,21 @@ choice! {
 
 impl<'a> Images<'a> {
     pub(crate) fn new(files: &'a dyn Files) -> Images<'a> {
-        Images::with(files, Importer::new())
+        Images { vet: Some(vet), ..Images::with(files, Importer::new()) }
     }
 
     pub(crate) fn with(files: &'a dyn Files, importer: Importer) -> Images<'a> {
-        Images { files, importer, imports: Vec::new(), warnings: Vec::new() }
+        Images { files, importer, imports: Vec::new(), warnings: Vec::new(), vet: None }
     }
 }
 
 impl ImageKeys<'_> {
     /// A problem with the file itself.
     pub(crate) fn refuse(&self, why: impl ToString) -> Problem {
-        let name = printable(self.file.get_ref());
-        Problem::at(self.file.span(), format!("cannot use `{name}`: {}", why.to_string()))
+        refuse_file(self.file, why)
     }
+}
+
+pub(crate) fn refuse_file(file: &Spanned<String>, why: impl ToString) -> Problem {
+    Problem::at(file.span(), format!("cannot use `{}`: {}", printable(file.get_ref()), why.to_string()))
 }

@@ -25,6 +25,7 @@ pub(crate) fn refuse(tree: &Tree<'_>, registry: &Registry) -> Result<(), Problem
     refuse_pitch_of_entry(tree)?;
     refuse_elevation_as_value(tree)?;
     refuse_single_brackets(tree)?;
+    refuse_file_as_model(tree)?;
     if let Some((key, _)) = entries(tree).into_iter().find(|(key, _)| *key.get_ref() == "legend") {
         return Err(Problem::at(key.span(), "`legend` belongs to the map").help("write its heading as `[map.legend]`"));
     }
@@ -43,7 +44,7 @@ pub(crate) fn refuse(tree: &Tree<'_>, registry: &Registry) -> Result<(), Problem
 
 /// `[block]`, where `[[block]]` was meant.
 fn refuse_single_brackets(tree: &Tree<'_>) -> Result<(), Problem> {
-    for name in ["block", "density_map", "zone"] {
+    for name in ["block", "density_map", "zone", "material", "layer"] {
         if let Some(table) = tree.get_ref().get(name).filter(|value| value.get_ref().is_table()) {
             let problem = Problem::at(table.span(), format!("`{name}` is one table, and must be a list of them"));
             return Err(problem.help(format!("start each with `[[{name}]]`, in double brackets")));
@@ -52,16 +53,28 @@ fn refuse_single_brackets(tree: &Tree<'_>) -> Result<(), Problem> {
     Ok(())
 }
 
+/// `model = "oak.glb"`, where `file` was meant.
+fn refuse_file_as_model(tree: &Tree<'_>) -> Result<(), Problem> {
+    let layers = tree.get_ref().get("layer").and_then(|layers| layers.get_ref().as_array()).into_iter().flatten();
+    let mut models = layers.filter_map(|layer| layer.get_ref().get("model"));
+    let file = models.find(|model| model.get_ref().as_str().is_some_and(|name| name.contains('.')));
+    file.map_or(Ok(()), |file| {
+        Err(Problem::at(file.span(), "`model` names a stand-in, and not a file").help("write `file` for `model`"))
+    })
+}
+
 /// In TOML, a setting that is written below a table's heading belongs to that table.
 fn refuse_late_settings(tree: &Tree<'_>) -> Result<(), Problem> {
     let tables = ["rivers", "land", "elevation", "map", "auto"].map(|name| tree.get_ref().get(name));
     let legend = tree.get_ref().get("map").and_then(|map| map.get_ref().get("legend"));
-    let lists =
-        ["density_map", "edit", "zone"].into_iter().filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
+    let lists = ["density_map", "edit", "zone", "material", "layer"]
+        .into_iter()
+        .filter_map(|name| tree.get_ref().get(name)?.get_ref().as_array());
     let mut keys =
         tables.into_iter().chain([legend]).flatten().chain(lists.flatten()).flat_map(entries).map(|(key, _)| key);
     // Some tables have keys of their own by these names.
-    keys.find(|key| !["kits", "range"].contains(key.get_ref()) && is_setting(key)).map_or(Ok(()), |key| Err(late(&key)))
+    keys.find(|key| !["kits", "range", "material", "layer"].contains(key.get_ref()) && is_setting(key))
+        .map_or(Ok(()), |key| Err(late(&key)))
 }
 
 /// The same below `[kits]`, where a table is a kit whatever its key.

@@ -51,8 +51,8 @@ impl Provenance {
 }
 
 impl World {
-    /// The files that it was made from: the kit files, a painted map, the elevation's with its tiles and sidecars, the density maps,
-    /// and then the stamps.
+    /// The files that it was made from: the kit files, a painted map, the elevation's with its tiles and sidecars,
+    /// the images of materials, the models, the density maps, and then the stamps.
     pub fn imports(&self) -> &[Import] {
         &self.provenance.imports
     }

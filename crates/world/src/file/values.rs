@@ -39,7 +39,7 @@ macro_rules! names {
         names
     }};
 }
-use names;
+pub(super) use names;
 
 impl Read for Blend {
     fn read(tree: &Tree<'_>) -> Option<Blend> {

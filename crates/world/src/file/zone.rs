@@ -15,10 +15,11 @@ use crate::world::World;
 pub(crate) const ZONES: Form = Form::List(&Form::Table(ZoneTable::TABLE), 0..=usize::MAX);
 
 const ADD_RADIUS: &str = "add a line `radius = ...`, in metres";
-const RULES: &[Rule] = &[
+/// What must hold between the keys of a figure.
+pub(super) const ONE_FIGURE: &[Rule] = &[
     Rule::OneOf {
         keys: &["at", "outline", "points"],
-        help_for_both: "a zone is a circle (`at`), an `outline` or a stroke (`points`); remove one",
+        help_for_both: "it is a circle (`at`), an `outline` or a stroke (`points`); remove one",
         help_for_none: Some("add `at = [x, z]` and a `radius`, or `outline = [[x, z], ...]`, in metres"),
     },
     Rule::Needs { keys: &["at", "points"], needed: "radius", help: ADD_RADIUS },
@@ -30,7 +31,7 @@ const RULES: &[Rule] = &[
 
 table! {
     /// A `[[zone]]` as it was written.
-    pub(crate) struct ZoneTable("this zone", RULES) {
+    pub(crate) struct ZoneTable("this zone", ONE_FIGURE) {
         /// The middle of a circle, as [x, z] in metres
         at: Option<Point> = POINT;
         /// Metres from the middle of a circle or a stroke to its edge
@@ -63,12 +64,20 @@ pub(crate) fn apply(tables: &[Spanned<ZoneTable>], world: World, registry: &Regi
 
 impl ZoneTable {
     fn zone(&self, registry: &Registry) -> Result<Zone, Problem> {
-        let radius = self.radius.unwrap_or_default();
-        let figure = match (self.at, &self.outline) {
-            (Some(at), _) => Figure::Circle(at, radius),
-            (_, Some(outline)) => Figure::Outline(outline.clone()),
-            _ => Figure::Stroke(self.points.clone().unwrap_or_default(), radius),
-        };
-        Ok(Zone::new(self.recipe.resolve(registry)?, figure))
+        Ok(Zone::new(self.recipe.resolve(registry)?, figure(self.at, self.radius, &self.outline, &self.points)))
+    }
+}
+
+/// The figure of keys that obey [`ONE_FIGURE`].
+pub(super) fn figure(
+    at: Option<Point>,
+    radius: Option<f32>,
+    outline: &Option<Vec<Point>>,
+    points: &Option<Vec<Point>>,
+) -> Figure {
+    match (at, outline) {
+        (Some(at), _) => Figure::Circle(at, radius.unwrap_or_default()),
+        (_, Some(outline)) => Figure::Outline(outline.clone()),
+        _ => Figure::Stroke(points.clone().unwrap_or_default(), radius.unwrap_or_default()),
     }
 }

@@ -1,5 +1,6 @@
-//! Ground, maps, density and stamps from image files. This is all that the `images` feature adds.
+//! Ground, maps, density, stamps and assets from the files that a world names. It needs the `images` feature.
 
+mod asset;
 mod elevation;
 mod image;
 mod painting;
@@ -8,7 +9,7 @@ mod repair;
 use std::collections::{BTreeMap, BTreeSet};
 
 use seamkit_contract::deferred::in_the_decoders;
-use seamkit_contract::{Registry, Stamp};
+use seamkit_contract::{Asset, Registry, Stamp};
 use seamkit_raster::encode::exr32;
 use seamkit_raster::{HeightImage, ReadError, ReadOptions, Source, read_elevation};
 use sha2::{Digest, Sha256};
@@ -45,6 +46,8 @@ pub(crate) struct Importer {
     known: BTreeSet<(&'static str, String)>,
     /// The grey images so far. A thousand stamps may name one.
     greys: BTreeMap<Reading, Stamp>,
+    /// The images of materials and the files of models so far, by name.
+    assets: BTreeMap<String, Asset>,
 }
 
 impl Importer {
@@ -53,7 +56,7 @@ impl Importer {
     }
 
     fn with(decode: Decoder) -> Importer {
-        Importer { decode, known: BTreeSet::new(), greys: BTreeMap::new() }
+        Importer { decode, known: BTreeSet::new(), greys: BTreeMap::new(), assets: BTreeMap::new() }
     }
 }
 

@@ -1,10 +1,10 @@
 //! What takes the place of this folder without the `images` feature: each call is an error that names it.
 
-use seamkit_contract::{Colour, ElevationGrid, Stamp};
+use seamkit_contract::{Asset, Colour, ElevationGrid, Stamp};
 use toml::Spanned;
 
 use crate::file::elevation::ElevationTable;
-use crate::file::images::{ImageKeys, Images, PaintedCells};
+use crate::file::images::{ImageKeys, Images, PaintedCells, refuse_file};
 use crate::file::problem::Problem;
 use crate::world::World;
 
@@ -22,6 +22,10 @@ impl Importer {
 impl Images<'_> {
     pub(crate) fn greys(&mut self, keys: &ImageKeys) -> Result<Stamp, Problem> {
         Err(keys.refuse(WHY).help(HELP))
+    }
+
+    pub(crate) fn asset(&mut self, _: &'static str, file: &Spanned<String>) -> Result<Asset, Problem> {
+        Err(refuse_file(file, WHY).help(HELP))
     }
 
     pub(crate) fn painting(

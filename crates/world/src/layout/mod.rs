@@ -23,7 +23,7 @@ mod zone;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
-use seamkit_contract::{Base, Block, ChunkPos, Fault, Middle, Pitch};
+use seamkit_contract::{Base, Block, ChunkPos, Fault, Middle, Pitch, Recipe};
 
 pub use self::auto::AutoError;
 pub use self::biomes::suitability;
@@ -144,13 +144,21 @@ impl Layout {
 
     /// The same layout, with its blocks set up anew at one pitch.
     pub(crate) fn at_pitch(&self, pitch: Pitch) -> Result<Layout, Fault> {
+        self.set_up_anew(&|old| (old.recipe().clone(), pitch))
+    }
+
+    /// The same layout, with another recipe and pitch for each block.
+    pub(crate) fn set_up_anew(&self, change: &dyn Fn(&Block) -> (Recipe, Pitch)) -> Result<Layout, Fault> {
         let (mut blocks, mut firsts) = (Vec::<(Block, Extent)>::with_capacity(self.blocks.len()), HashMap::new());
         for (index, (old, extent)) in self.blocks.iter().enumerate() {
             // Blocks that shared a setup, and so have one recipe in memory, share again.
             let first = *firsts.entry(std::ptr::from_ref(old.recipe())).or_insert(index);
             let block = match (blocks.get(first), self.middles.get(index).copied()) {
                 (Some((first, _)), middle) => first.twin(middle),
-                (None, middle) => Block::new(old.recipe().clone(), pitch, middle)?,
+                (None, middle) => {
+                    let (recipe, pitch) = change(old);
+                    Block::new(recipe, pitch, middle)?
+                }
             };
             blocks.push((block, *extent));
         }

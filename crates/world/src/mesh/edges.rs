@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
-use seamkit_contract::{Blend, Chunk, ChunkPos, Colour, Fault, Height, Point, Side, SurfaceWeights, open_edge};
+use seamkit_contract::{
+    Blend, Chunk, ChunkPos, Colour, Fault, Height, Material, MaterialWeights, Point, Side, SurfaceWeights, open_edge,
+};
 
 use crate::world::World;
 
@@ -56,8 +59,8 @@ impl<'a> EdgeWatch<'a> {
     /// Takes the next chunk.
     ///
     /// # Errors
-    /// If its height, normal, colour, surface or water differs at all from an earlier neighbour's on their shared edge.
-    /// With [`Blend::None`], colour and surface may differ between blocks.
+    /// If its height, normal, colour, surface, material or water differs at all from an earlier neighbour's on their
+    /// shared edge. With [`Blend::None`], colour, surface and material may differ between blocks.
     pub fn admit(&mut self, chunk: &Chunk) -> Result<(), Box<OpenEdge>> {
         for side in Side::ALL {
             let neighbour = side.neighbour(chunk.pos);
@@ -83,16 +86,30 @@ impl<'a> EdgeWatch<'a> {
 
 /// The vertices on one side of a chunk.
 #[derive(Debug)]
-pub(crate) struct Edge(Vec<Vertex>);
+pub(crate) struct Edge {
+    vertices: Vec<Vertex>,
+    materials: Vec<Showing>,
+}
+
+/// A material that shows on an edge, with its weight at each vertex.
+#[derive(Debug)]
+struct Showing {
+    id: u64,
+    material: Arc<Material>,
+    weights: Vec<u8>,
+}
 
 impl Edge {
     pub(crate) fn of(chunk: &Chunk, side: Side) -> Edge {
-        Edge(chunk.edge(side).map(|index| Vertex::of(chunk, index)).collect())
+        Edge {
+            vertices: chunk.edge(side).map(|index| Vertex::of(chunk, index)).collect(),
+            materials: showing(chunk, side),
+        }
     }
 
     /// Its vertices, by rising x or z.
     pub(crate) fn vertices(&self) -> &[Vertex] {
-        &self.0
+        &self.vertices
     }
 
     /// Refuses a chunk that does not join this edge of the neighbour across its `side`.
@@ -108,9 +125,26 @@ impl Edge {
             Some((index, theirs.differs(&Vertex::of(chunk, index), painted_alike)?))
         };
         // A moved vertex tilts the normals beside it, so name the cause first.
-        let first = chunk.edge(side).zip(&self.0).filter_map(differs).min_by_key(|(_, (what, _))| *what != "height");
+        let first =
+            chunk.edge(side).zip(&self.vertices).filter_map(differs).min_by_key(|(_, (what, _))| *what != "height");
+        let first = first.or_else(|| self.unlike_materials(chunk, side).filter(|_| painted_alike));
         first.map(|(index, (quantity, values))| (chunk.point(index), quantity, values))
     }
+
+    fn unlike_materials(&self, chunk: &Chunk, side: Side) -> Option<(usize, (&'static str, [String; 2]))> {
+        let both = [&self.materials, &showing(chunk, side)];
+        let shown = |which: usize, n: usize| both[which].iter().filter(move |it| it.weights.get(n) > Some(&0));
+        let weights = |which, n| shown(which, n).map(move |it| (it.id, it.weights[n]));
+        let (n, index) = chunk.edge(side).enumerate().find(|&(n, _)| weights(0, n).ne(weights(1, n)))?;
+        let text = |which| Vec::from_iter(shown(which, n).map(|it| format!("{} {}", it.material.name, it.weights[n])));
+        Some((index, ("material", [0, 1].map(|which| text(which).join(", ")))))
+    }
+}
+
+fn showing(chunk: &Chunk, side: Side) -> Vec<Showing> {
+    let shown = chunk.materials().filter(|it| chunk.edge(side).any(|index| it.at(index) > 0));
+    let weights = |it: MaterialWeights| chunk.edge(side).map(|index| it.at(index)).collect();
+    shown.map(|it| Showing { id: it.id(), material: it.material().clone(), weights: weights(it) }).collect()
 }
 
 #[derive(Debug)]

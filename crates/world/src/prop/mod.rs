@@ -6,7 +6,7 @@ mod shapes;
 
 use std::sync::Arc;
 
-use seamkit_contract::{CoverKind, Layer, Model};
+use seamkit_contract::{CoverKind, Layer, Model, OwnModel};
 
 use crate::error::AssetError;
 
@@ -70,7 +70,11 @@ impl Prop {
     /// # Errors
     /// If a file of its own model is damaged, or passes a limit.
     pub fn of(layer: &Layer) -> Result<Arc<Prop>, AssetError> {
-        layer.own_model.as_ref().map_or_else(|| Ok(Prop::stand_in(layer.model)), glb::prop)
+        layer.own_model.as_ref().map_or_else(|| Ok(Prop::stand_in(layer.model)), Prop::own)
+    }
+
+    pub(crate) fn own(model: &OwnModel) -> Result<Arc<Prop>, AssetError> {
+        glb::prop(model)
     }
 
     /// The stand-in of a model, in full detail. It is made on first use, and is the same on every machine.

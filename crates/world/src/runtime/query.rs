@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Crossing, CrossingKind, Fault, Surface, TrianglePoint};
+use seamkit_contract::{
+    CHUNK_SIZE, Chunk, ChunkPos, Crossing, CrossingKind, Fault, Material, MaterialWeights, Surface, TrianglePoint,
+};
 
 use super::terrain::Terrain;
 
@@ -46,6 +48,11 @@ impl Terrain {
     /// The surface that has the most weight.
     pub fn surface(&self, x: f64, z: f64) -> Result<Option<Surface>, Fault> {
         self.on_ground(x, z, |chunk, triangle_point| surface(chunk, &triangle_point))
+    }
+
+    /// The material that has the most weight among those of [`Terrain::surface`].
+    pub fn material(&self, x: f64, z: f64) -> Result<Option<Arc<Material>>, Fault> {
+        self.on_ground(x, z, |chunk, triangle_point| material(chunk, &triangle_point).clone())
     }
 
     /// The height in metres of the sea, lake or river. Dry ground has none.
@@ -127,6 +134,17 @@ impl Probe {
         share_of(&self.chunk, &self.triangle_point, surface)
     }
 
+    /// The material that has the most weight among those of [`Probe::surface`].
+    pub fn material(&self) -> &Arc<Material> {
+        material(&self.chunk, &self.triangle_point)
+    }
+
+    /// Each material that shows here with its share, by surface and then by name. The shares sum to 1.
+    pub fn materials(&self) -> impl Iterator<Item = (&Arc<Material>, f32)> {
+        let shares = self.chunk.materials().map(|it| (it.material(), share_of_material(it, &self.triangle_point)));
+        shares.filter(|&(_, share)| share > 0.0)
+    }
+
     /// The height in metres of the sea, lake or river. Dry ground has none.
     pub fn water_level(&self) -> Option<f64> {
         water_level(&self.chunk, &self.triangle_point)
@@ -185,6 +203,18 @@ fn share_of(chunk: &Chunk, triangle_point: &TrianglePoint, surface: Surface) -> 
 fn surface(chunk: &Chunk, triangle_point: &TrianglePoint) -> Surface {
     let shares = Surface::ALL.iter().rev().map(|&surface| (surface, share_of(chunk, triangle_point, surface)));
     shares.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there are surfaces").0
+}
+
+fn share_of_material(weights: MaterialWeights, triangle_point: &TrianglePoint) -> f32 {
+    (0..3).map(|n| f32::from(weights.at(triangle_point.corners[n])) * triangle_point.weights[n]).sum::<f32>() / 255.0
+}
+
+/// Of equals, the first by name.
+fn material<'a>(chunk: &'a Chunk, triangle_point: &TrianglePoint) -> &'a Arc<Material> {
+    let surface = surface(chunk, triangle_point);
+    let rivals = chunk.materials().rev().filter(|it| it.material().surface == surface);
+    let shares = rivals.map(|it| (it.material(), share_of_material(it, triangle_point)));
+    shares.max_by(|a, b| a.1.total_cmp(&b.1)).expect("a surface that shows has a material").0
 }
 
 fn water_level(chunk: &Chunk, triangle_point: &TrianglePoint) -> Option<f64> {

@@ -6,6 +6,8 @@ mod drawing;
 mod edits;
 mod imported;
 mod layouts;
+mod looks;
+mod materials;
 mod models;
 mod painted;
 mod promises;

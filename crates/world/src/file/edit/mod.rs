@@ -32,6 +32,10 @@ pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut
     }
     let (edits, tables) = (read(tree, text, images)?, tables(tree, "edit")?);
     edits.iter().zip(tables).try_for_each(|(edit, table)| refuse_unknown_layer(edit, table, world))?;
+    let roads = tables.iter().chain(self::tables(tree, "route")?);
+    for material in roads.filter_map(|table| table.get_ref().get("material")) {
+        in_the_decoders(|| refuse_unknown_material(material, world))?;
+    }
     let planned = replan(world.edits(), (sites, routes, edits), &world.unedited());
     world.chunk_settings.edits = planned.map_err(|unmet| explain(&unmet, tree))?;
     // Once for them all, since each search goes through the edits that lie under one.
@@ -62,6 +66,19 @@ fn refuse_unknown_layer(edit: &Edit, table: &Tree<'_>, world: &World) -> Result<
     }
     let help = suggest(name, "layers", BTreeSet::from_iter(world.layer_names()).into_iter());
     Err(Problem::at(written.span(), format!("this world has no scatter layer `{}`", excerpt(name))).help(help))
+}
+
+fn refuse_unknown_material(written: &Tree<'_>, world: &World) -> Result<(), Problem> {
+    let name = table::material_name(written.get_ref().as_str()).unwrap_or_default();
+    let Err(error) = world.check_road_material(Some(&name)) else { return Ok(()) };
+    let known = world.materials();
+    Err(if known.iter().any(|material| material.name == name) {
+        Problem::at(written.span(), error)
+            .help(format!("add a `[[material]]` with `name = \"{name}\"`, which lends it to all"))
+    } else {
+        let help = suggest(&name, "materials", BTreeSet::from_iter(known.iter().map(|it| &*it.name)).into_iter());
+        Problem::at(written.span(), format!("this world has no material `{}`", excerpt(&name))).help(help)
+    })
 }
 
 fn explain_excess(&Excess { edit, at, height }: &Excess, table: &Tree<'_>) -> Problem {

@@ -4,7 +4,7 @@ use seamkit_contract::message::excerpt;
 use seamkit_contract::{Colour, CrossingKind, Point, Route, SitePlan, Stop, Surface, is_same_name, limits};
 use toml::Spanned;
 
-use super::table::{CROSSING, GRADE, usual_road};
+use super::table::{CROSSING, GRADE, material_name, usual_road};
 use super::tables;
 use crate::file::grammar::Form;
 use crate::file::grammar::check::Node;
@@ -50,6 +50,8 @@ table! {
         grade: f32 = GRADE, default usual_road().grade;
         /// What the road is made of
         surface: Surface = SURFACE, default quoted(usual_road().surface.name());
+        /// The material that it is painted with, in the place of the plain surface
+        material: Option<String> = Form::Text;
         /// The road's paint, as "#rrggbb"
         colour: Colour = Form::Colour, default quoted(usual_road().colour);
         /// How the road crosses rivers
@@ -109,6 +111,7 @@ pub(super) fn routes(tree: &Tree<'_>, text: &str, sites: &[SitePlan]) -> Result<
         let mut route = Route::new(table.between.into_iter().map(known).collect::<Result<Vec<_>, _>>()?);
         (route.width, route.shoulder, route.grade) = (table.width, table.shoulder, table.grade);
         (route.surface, route.colour, route.crossing) = (table.surface, table.colour, table.crossing);
+        route.material = material_name(table.material.as_deref());
         Ok(route)
     };
     list(tree, text, "route", &ROUTES)?.into_iter().map(route).collect()

@@ -31,7 +31,7 @@ const KINDS: &[TableKind] = &[
     TableKind {
         name: Kind::Road.name(),
         required: &["points"],
-        optional: &["width", "shoulder", "grade", "surface", "colour", "crossing"],
+        optional: &["width", "shoulder", "grade", "surface", "material", "colour", "crossing"],
         rules: &[],
     },
     dragged(Kind::Hole, &[], &["turn"]),
@@ -106,6 +106,8 @@ table! {
         grade: f32 = GRADE, default usual_road().grade;
         /// What the road is made of
         surface: Surface = SURFACE, default quoted(usual_road().surface.name());
+        /// The material that it is painted with, in the place of the plain surface
+        material: Option<String> = Form::Text;
         /// The road's paint, as "#rrggbb"
         colour: Colour = Form::Colour, default quoted(usual_road().colour);
         /// How the road crosses rivers and lakes
@@ -186,8 +188,14 @@ impl EditTable {
         let mut road = Road::new(self.waypoints());
         (road.width, road.shoulder, road.grade) = (self.width, self.shoulder, self.grade);
         (road.surface, road.colour, road.crossing) = (self.surface, self.colour, self.crossing);
+        road.material = material_name(self.material.as_deref());
         road
     }
+}
+
+/// Letter case makes no difference.
+pub(super) fn material_name(written: Option<&str>) -> Option<String> {
+    written.map(|name| name.trim().to_ascii_lowercase())
 }
 
 fn required<T>(value: Option<T>) -> T {

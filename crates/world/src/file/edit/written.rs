@@ -68,6 +68,7 @@ fn road(road: &Road) -> Keys {
         ("shoulder", unusual(road.shoulder, usual.shoulder)),
         ("grade", unusual(road.grade, usual.grade)),
         ("surface", (road.surface != usual.surface).then(|| road.surface.name().into())),
+        ("material", road.material.as_deref().map(Value::from)),
         ("colour", (road.colour != usual.colour).then(|| road.colour.to_string().into())),
         ("crossing", (road.crossing != usual.crossing).then(|| road.crossing.name().into())),
     ]

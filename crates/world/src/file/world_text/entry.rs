@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use seamkit_contract::{ChunkPos, Contract, KnobValue, Recipe, fingerprint};
+use seamkit_contract::{ChunkPos, Contract, KnobValue, Recipe, amended, fingerprint};
 use toml_edit::{Decor, InlineTable, Item};
 
 use super::{WorldText, put, respace};
@@ -60,10 +60,9 @@ impl WorldText {
                 Extent::new(at, field("size", entry).map_or([1; 2], |Size(size)| size)).contains(pos)
             }),
             EntryId::Letter(own) => letter == Some(own),
-            EntryId::Colour(_) => self
-                .recipe(entry)
-                .zip(world.block_at(pos))
-                .is_some_and(|(recipe, block)| fingerprint::bytes(&recipe) == fingerprint::bytes(block.recipe())),
+            EntryId::Colour(_) => self.recipe(entry).zip(world.block_at(pos)).is_some_and(|(recipe, block)| {
+                fingerprint::bytes(&recipe) == fingerprint::bytes(&amended(block.recipe().clone(), None))
+            }),
             EntryId::Auto(_) => picked.is_some_and(|picked| self.describes(entry, picked, world.base().contract())),
         };
         listed(&self.tree()).into_iter().find(holds).map(|(id, _)| id)

@@ -170,6 +170,9 @@ impl World {
             self.layout = Layout { blocks: blocks.into(), ..self.layout.clone() };
         }
         self.layout.zones = zones.into();
+        if let Some(looks) = &self.looks {
+            self.layout = looks.over(&self.layout)?;
+        }
         self.chunk_settings.namesakes = self.layout.namesakes();
         self.unedited_bounds.take();
         self.resurvey();

@@ -66,6 +66,7 @@ width = 4
 shoulder = 9
 grade = 0.2
 surface = "gravel"
+material = "rock"
 colour = "#102030"
 crossing = "ford"
 
@@ -86,7 +87,7 @@ layer = "bushes"
     let mut road = Road::new([Point::default().into(), Waypoint::fixed(Point::new(50.0, 0.0), 3.0)]);
     (road.width, road.shoulder, road.grade, road.surface, road.colour) =
         (4.0, 9.0, 0.2, Surface::Gravel, rgb(0x102030));
-    road.crossing = CrossingKind::Ford;
+    (road.crossing, road.material) = (CrossingKind::Ford, Some("rock".into()));
     let image = Stamp::new(2, [0.0, 1.0]).unwrap().named("hill.png");
     let expected = [
         Edit::Flatten { brush: Brush::rectangle(at, [30.0, 20.0]).with_turn(15.0).with_falloff(4.0), level: Some(7.5) },
