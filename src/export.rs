@@ -8,7 +8,7 @@ pub use seamkit_build::{
     overwrite_pieces, write_pieces,
 };
 pub use seamkit_formats::{
-    Format, HeightfieldError, MeshOptions, Origin, TileSize, TileSizeError, UvRepeat, to_glb, write_atlas,
+    Bake, Format, HeightfieldError, MeshOptions, Origin, TileSize, TileSizeError, UvRepeat, to_glb, write_atlas,
 };
 pub use seamkit_output::{Objection, OutputError, ProtectedFile};
 

@@ -1,11 +1,10 @@
 //! What the manifest counts: in each chunk, and in each block's layers.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use seamkit_contract::{Block, Chunk, ChunkPos, Height, Layer, Lod, Scatter};
-use seamkit_formats::json::{collider, setting};
+use seamkit_contract::{Block, Chunk, ChunkPos, Height, Layer, Lod, OwnModel, Scatter};
+use seamkit_formats::json::{collider, range, setting};
 use seamkit_preview::LayerPlace;
 use seamkit_world::{Piece, World};
 use serde::{Deserialize, Serialize};
@@ -85,11 +84,15 @@ impl InstanceCounts {
 
     /// The data and the count of each layer of the block at `index`.
     pub(crate) fn layers(&self, index: usize, block: &Block) -> Json {
-        let range = |range: &RangeInclusive<f32>| [*range.start(), *range.end()].map(setting);
+        let own = |model: &OwnModel| {
+            let files = model.variants.iter().map(|file| file.name().rsplit(['/', '\\']).next());
+            json!({ "name": model.name, "variants": Vec::from_iter(files) })
+        };
         let layer = |(n, layer): (usize, &Arc<Layer>)| {
             json!({
                 "name": layer.name,
                 "model": layer.model.name(),
+                "own_model": layer.own_model.as_ref().map(own),
                 "instances": self.0.get(&[index, n]).unwrap_or(&0),
                 "density": setting(layer.density),
                 "spacing": setting(layer.spacing),

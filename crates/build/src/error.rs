@@ -7,7 +7,7 @@ use seamkit_contract::ChunkPos;
 use seamkit_formats::HeightfieldError;
 use seamkit_output::OutputError;
 use seamkit_preview::PreviewError;
-use seamkit_world::{ChunkError, OpenEdge, TooManyChunks};
+use seamkit_world::{AssetError, ChunkError, OpenEdge, TooManyChunks};
 
 /// Why a build stopped. The tiles that it had finished stay, for the next build to keep. It wrote nothing else.
 #[derive(Debug, thiserror::Error)]
@@ -16,8 +16,9 @@ pub enum BuildError {
     /// The world does not fit one file of a format.
     #[error(
         "{file} would need {}, and its format holds at most 4 GB; \
-         write a file a chunk with --split, or choose a coarser pitch",
-        least_bytes.map_or("more room".into(), |bytes| format!("at least {:.1} GB", bytes as f64 / f64::from(1 << 30)))
+         write a file a chunk with --split, or choose a coarser pitch{}",
+        least_bytes.map_or("more room".into(), |bytes| format!("at least {:.1} GB", bytes as f64 / f64::from(1 << 30))),
+        if *is_baked { " and a lower --bake" } else { "" }
     )]
     #[non_exhaustive]
     TooLarge {
@@ -25,6 +26,8 @@ pub enum BuildError {
         file: String,
         /// What it needs at the least, if that was known beforehand.
         least_bytes: Option<u64>,
+        /// Whether baked pictures were counted in that.
+        is_baked: bool,
     },
     /// The world has too many chunks to go through.
     #[error(transparent)]
@@ -51,6 +54,9 @@ pub enum BuildError {
     /// The world does not fit a heightfield, or its height range.
     #[error(transparent)]
     Heightfield(#[from] HeightfieldError),
+    /// A material's image or a layer's own model cannot be used.
+    #[error(transparent)]
+    Asset(#[from] AssetError),
     /// The world cannot be pictured.
     #[error(transparent)]
     Preview(#[from] PreviewError),
@@ -72,7 +78,7 @@ pub enum BuildError {
 pub(crate) fn explained(file: &str, error: OutputError) -> BuildError {
     match error {
         OutputError::Io { cause, .. } if cause.kind() == io::ErrorKind::FileTooLarge && cause.get_ref().is_some() => {
-            BuildError::TooLarge { file: file.into(), least_bytes: None }
+            BuildError::TooLarge { file: file.into(), least_bytes: None, is_baked: false }
         }
         other => other.into(),
     }

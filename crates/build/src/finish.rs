@@ -43,6 +43,10 @@ pub(crate) fn finish(
     for (name, text) in plan.companions().filter(|_| is_whole) {
         others.push(state.hold(dir.make(name, text.as_bytes())?));
     }
+    if is_whole && plan.build.materials {
+        let pictures = plan.catalogue.encode_pictures(|name, png| dir.make(name, png).map_err(BuildError::from))?;
+        others.extend(pictures.into_iter().map(|made| state.hold(made)));
+    }
     if is_whole {
         let atlas = atlas_by(plan.world, &|squares, survey| squares.par_iter().map(survey).collect())?;
         others.push(state.hold(dir.make_with(ATLAS, |file| write_atlas(&atlas, file))?));
@@ -144,7 +148,8 @@ fn write_manifest(
     let files = files.chain(others.iter().cloned().map(Ok));
     let files = files.map(|file| file.map(|file| json!(file)));
     let heightfields = plan.heightfields.as_ref();
-    Manifest { world: plan.world, build: &plan.build, summary, counts, heightfields }.write(out, levels, files)
+    Manifest { world: plan.world, build: &plan.build, catalogue: &plan.catalogue, summary, counts, heightfields }
+        .write(out, levels, files)
 }
 
 /// The record anew: one entry for each unit, in an order that the way to it does not change.

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use seamkit_formats::Format;
-use seamkit_formats::files::{self, WORLD};
+use seamkit_formats::files::{self, BAKED, TEXTURES, WORLD};
 use seamkit_output::Digest;
 
 use crate::dir::OutputDir;
@@ -34,8 +34,10 @@ pub(crate) fn clear(
 ) -> Result<(), BuildError> {
     let (plan, folder, shard) = (dir.plan, dir.outputs.folder(), dir.plan.build.shard);
     let takes_over = plan.is_tiled() && shard.is_none();
-    let families =
+    let mut families =
         Vec::from_iter(plan.build.formats.iter().filter_map(|&format| files::tiles(format, plan.build.split)));
+    families.extend(plan.build.materials.then(|| format!("{TEXTURES}/*")));
+    families.extend(plan.split.contains(&Format::Obj).then(|| format!("{BAKED}/*")));
     let is_there = |file: &WrittenFile| folder.join(&file.name).symlink_metadata().is_ok_and(|it| it.is_file());
     let is_left = |file: &WrittenFile| !dir.inventory.is_planned(&file.name) && file.stays_inside() && is_there(file);
     let is_due = |file: &WrittenFile| {

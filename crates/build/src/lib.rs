@@ -38,7 +38,7 @@ mod walk;
 use std::path::Path;
 
 use seamkit_contract::Pitch;
-use seamkit_formats::{Content, Format, MeshOptions, TileSize};
+use seamkit_formats::{Bake, Content, Format, MeshOptions, TileSize};
 use seamkit_preview::Preview;
 use seamkit_world::{Shading, World};
 
@@ -95,6 +95,10 @@ pub struct Build {
     pub scatter: bool,
     /// The origin and the UVs of the meshes. The instance list takes the same origin.
     pub mesh: MeshOptions,
+    /// Whether the materials' textures are written to `textures/`, and their weights to each GLB and heightfield.
+    pub materials: bool,
+    /// How finely the ground's materials are baked into two pictures of each chunk, for the meshes, if at all.
+    pub bake: Option<Bake>,
     /// How to draw `preview.png`, if at all. Its shading gives way to the build's. The default is the oblique view.
     pub preview: Option<Preview>,
     /// The one share of the tiles to write, which implies `split`. A [`Merge`] of all shards writes the other files.
@@ -122,6 +126,8 @@ impl Default for Build {
             lod: false,
             scatter: true,
             mesh: MeshOptions::default(),
+            materials: false,
+            bake: None,
             preview: Some(Preview::default()),
             shard: None,
             program: None,
@@ -139,7 +145,8 @@ impl Build {
     ///
     /// # Errors
     /// If the world is too large for a format, a kit breaks the contract, or a file cannot be written. And before
-    /// anything changes, if an output would replace a file that is not seamkit's own and unaltered: see
+    /// anything changes, if an image or a model that it needs cannot be used, or
+    /// if an output would replace a file that is not seamkit's own and unaltered: see
     /// [`Build::overwrite`].
     pub fn run(
         &self,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos};
+use seamkit_formats::Skin;
 use seamkit_formats::files::{self, WORLD, Writer};
 use seamkit_output::Staged;
 use seamkit_preview::Sketch;
@@ -35,7 +36,7 @@ struct Built {
     entry: Entry,
     staged: Vec<Staged>,
     /// For the writers, if there are any.
-    piece: Option<Piece>,
+    piece: Option<(Piece, Skin)>,
 }
 
 impl UnitBuilder<'_> {
@@ -77,7 +78,10 @@ impl UnitBuilder<'_> {
             self.encode(&chunk)
         };
         let mut waiting: Vec<Result<Built, BuildError>> = Vec::new();
-        for mut next in batches(places).chain([Vec::new()]) {
+        // A chunk's baked pictures can take 20 MB.
+        let most = self.dir.plan.build.bake.map_or(usize::MAX, |_| 2 * rayon::current_num_threads());
+        let cut = |batch: Vec<ChunkPos>| Vec::from_iter(batch.chunks(most).map(<[_]>::to_vec));
+        for mut next in batches(places).flat_map(cut).chain([Vec::new()]) {
             next.retain(|&pos| !state.done.has(pos.into()));
             let take = || waiting.into_iter().try_for_each(|built| self.take(built?, state, writers));
             let (taken, built) = rayon::join(take, || next.par_iter().map(build).collect());
@@ -92,7 +96,8 @@ impl UnitBuilder<'_> {
         let (plan, unit) = (self.dir.plan, Unit::Job(index));
         let (fields, job) = plan.job(index);
         // Only a lone job gives the world's chunks row by row.
-        let serves = plan.even.is_none() && (writers.is_empty() || fields.jobs().len() == 1);
+        let serves =
+            plan.even.is_none() && plan.build.bake.is_none() && (writers.is_empty() || fields.jobs().len() == 1);
         let is_wanted = |&pos: &ChunkPos| serves && plan.holds(pos.into()) && !state.done.has(pos.into());
         let wanted: HashSet<ChunkPos> = job.ringed.chunks().filter(is_wanted).collect();
         let (keys, is_bare) = (plan.keys(unit), |chunk: &Chunk| plan.world.block_at(chunk.pos).is_none());
@@ -125,10 +130,14 @@ impl UnitBuilder<'_> {
     fn encode(&self, chunk: &Chunk) -> Result<Built, BuildError> {
         let OutputDir { plan, outputs, .. } = self.dir;
         let (unit, piece, mut files) = (chunk.pos.into(), plan.build.content().piece(chunk), Vec::new());
-        for (&format, name) in plan.split.iter().zip(plan.names_of(unit)) {
-            let bytes = files::encode(format, std::slice::from_ref(&piece), plan.frame, WORLD);
+        let (skin, mut names) = (plan.skins.of(chunk), plan.names_of(unit).into_iter());
+        for (&format, name) in plan.split.iter().zip(&mut names) {
+            let bytes = files::encode_tile(format, &piece, &skin, plan.frame);
             let bytes = bytes.map_err(|cause| outputs.failure(&name, cause))?;
             files.push(self.dir.make(name, &bytes)?);
+        }
+        for (name, png) in names.zip(skin.pictures()) {
+            files.push(self.dir.make(name, png)?);
         }
         let (files, staged) = unzip(files);
         let (edges, stats) = (Edge::of_chunk(plan.world, chunk), Some(ChunkStats::of(plan.world, chunk, &piece)));
@@ -136,14 +145,14 @@ impl UnitBuilder<'_> {
         let keyed = plan.keys(unit).map(|keys| (keys.cache_key(), Vec::from_iter(keys.foundation(chunk))));
         let (cache_key, foundations) = keyed.unwrap_or_default();
         let entry = Entry { unit, cache_key, files, foundations, edges, stats, sketch };
-        Ok(Built { entry, staged, piece: (!plan.whole.is_empty()).then_some(piece) })
+        Ok(Built { entry, staged, piece: (!plan.whole.is_empty()).then_some((piece, skin)) })
     }
 
     fn take(&self, built: Built, state: &mut BuildState, writers: &mut Writers) -> Result<(), BuildError> {
         state.accept(self.dir, &built.entry, built.staged)?;
-        if let Some(piece) = &built.piece {
+        if let Some((piece, skin)) = &built.piece {
             for (name, writer) in writers {
-                writer.add(piece).map_err(|cause| explained(name, self.dir.outputs.failure(&*name, cause)))?;
+                writer.add(piece, skin).map_err(|cause| explained(name, self.dir.outputs.failure(&*name, cause)))?;
             }
         }
         self.meter.add(1);

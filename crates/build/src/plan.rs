@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use seamkit_contract::{ChunkPos, Pitch};
 use seamkit_formats::files::{self, WORLD};
-use seamkit_formats::{Format, Frame, Heightfields, Job, Origin};
+use seamkit_formats::{Catalogue, Format, Frame, Heightfields, Job, Origin, Skins, check_models};
 use seamkit_output::Digest;
 use seamkit_preview::{Preview, Sketch, validate};
 use seamkit_world::{ChunkError, Extent, World};
@@ -35,6 +35,8 @@ pub(crate) struct Plan<'a> {
     pub sketch_cells: Option<usize>,
     pub heightfields: Option<Heightfields<'a>>,
     pub frame: Frame,
+    pub catalogue: Catalogue,
+    pub skins: Skins,
     /// The formats that get one file for the whole world.
     pub whole: Vec<Format>,
     /// The formats that get a file a chunk.
@@ -82,13 +84,28 @@ impl<'a> Plan<'a> {
         let sketch_cells = Sketch::cells(&build.preview.clone().unwrap_or_default(), &worlds.main);
         let (build, world, even) = (settled(build, worlds.main.extent()), &worlds.main, worlds.even.as_ref());
         build.preview.iter().try_for_each(|preview| validate(preview, world))?;
-        let heightfields =
-            Heightfields::plan(&build.formats, build.content(), build.split, build.tile_size, even.unwrap_or(world))?;
+        let catalogue = Catalogue::of(world);
+        let written = build.materials.then_some(&catalogue);
+        written.map(Catalogue::check).transpose()?;
+        build.scatter.then(|| check_models(world)).transpose()?;
+        let skins = Skins::new(&catalogue, build.materials && build.formats.contains(&Format::Glb), build.bake)?;
+        let heightfields = Heightfields::plan(
+            &build.formats,
+            build.content(),
+            build.split,
+            build.tile_size,
+            written,
+            even.unwrap_or(world),
+        )?;
         let meshes = Vec::from_iter(build.formats.iter().copied().filter(|format| !format.is_heightfield()));
         let (split, whole) = if build.split { (meshes, Vec::new()) } else { (Vec::new(), meshes) };
         for &format in &whole {
-            if let least_bytes @ Some(_) = files::excess(format, world, &build.content()) {
-                return Err(BuildError::TooLarge { file: files::world_file(format), least_bytes });
+            if let least_bytes @ Some(_) = files::excess(format, world, &build.content(), &skins) {
+                return Err(BuildError::TooLarge {
+                    file: files::world_file(format),
+                    least_bytes,
+                    is_baked: build.bake.is_some(),
+                });
             }
         }
         let all_jobs = heightfields.as_ref().map_or(0, |fields| fields.jobs().len());
@@ -102,10 +119,26 @@ impl<'a> Plan<'a> {
         let keying = (build.split || heightfields.is_some() && build.tile_size.is_some()).then(|| {
             let main = CacheKeys::new(world, None);
             let program = (env!("CARGO_PKG_VERSION"), &build.program);
-            let making = Digest::of_value(&(program, Settings::of(&build), build.split, frame, sketch_cells));
+            // A tile names its materials by labels that depend on all the world's.
+            let settings = (Settings::of(&build), written.map(|it| Vec::from_iter(it.labels())));
+            let making = Digest::of_value(&(program, settings, build.split, frame, sketch_cells));
             Keying { even: even.map(|even| CacheKeys::new(even, Some((world, &main)))), main, making }
         });
-        Ok(Plan { build, world, even, sketch_cells, heightfields, frame, whole, split, jobs, chunks, keying })
+        Ok(Plan {
+            build,
+            world,
+            even,
+            sketch_cells,
+            heightfields,
+            frame,
+            catalogue,
+            skins,
+            whole,
+            split,
+            jobs,
+            chunks,
+            keying,
+        })
     }
 
     /// Whether the build has tiles. Those go into place one by one, and it keeps a record of them.
@@ -200,10 +233,25 @@ impl<'a> Plan<'a> {
         Some(Footer { world, key_version: KEY_VERSION, settings: Settings::of(&self.build) })
     }
 
+    /// Whether its baked pictures are files of their own too, as an OBJ needs.
+    pub(crate) fn has_loose_pictures(&self) -> bool {
+        self.build.bake.is_some() && self.build.formats.contains(&Format::Obj)
+    }
+
     /// The names of one of its units' files.
     pub(crate) fn names_of(&self, unit: Unit) -> Vec<String> {
         match unit {
-            Unit::Chunk(x, z) => self.split.iter().map(|it| format!("chunk_{x}_{z}.{}", it.extension())).collect(),
+            Unit::Chunk(x, z) => {
+                let tiles = self.split.iter().map(|it| format!("chunk_{x}_{z}.{}", it.extension()));
+                tiles
+                    .chain(
+                        self.has_loose_pictures()
+                            .then(|| files::baked_files(ChunkPos::new(x, z)))
+                            .into_iter()
+                            .flatten(),
+                    )
+                    .collect()
+            }
             Unit::Job(index) => {
                 let (fields, job) = self.job(index);
                 fields.names(job).collect()
@@ -219,6 +267,7 @@ impl<'a> Plan<'a> {
         if self.build.shard.is_none() {
             others.extend(self.whole.iter().map(|&format| files::world_file(format)));
             others.extend(self.companions().map(|(name, _)| name));
+            others.extend(self.catalogue.picture_names().filter(|_| self.build.materials));
             others.extend(self.build.preview.iter().map(|_| PREVIEW).chain([ATLAS, MANIFEST]).map(String::from));
         }
         self.tiles().flat_map(|unit| self.names_of(unit)).chain(others)
@@ -227,7 +276,11 @@ impl<'a> Plan<'a> {
     /// The name and the text of each file that goes with others.
     pub(crate) fn companions(&self) -> impl Iterator<Item = (String, String)> {
         let libraries = self.build.formats.iter().filter_map(|&format| files::companion(format, WORLD));
-        libraries.chain(self.heightfields.iter().flat_map(Heightfields::notes))
+        let baked =
+            || if self.has_loose_pictures() { files::baked_companion(self.world.chunks()) } else { String::new() };
+        libraries
+            .map(move |(name, text)| (name, text + &baked()))
+            .chain(self.heightfields.iter().flat_map(Heightfields::notes))
     }
 
     /// A unit, for a message.
@@ -253,5 +306,6 @@ fn settled(build: &Build, extent: Extent) -> Build {
     if mesh.origin == Origin::Auto {
         mesh.origin = Origin::Chunk(mesh.origin.chunk(extent));
     }
-    Build { formats, preview, mesh, split: build.split || build.shard.is_some(), ..build.clone() }
+    let bake = build.bake.filter(|_| formats.iter().any(|format| Format::MESHES.contains(format)));
+    Build { formats, bake, preview, mesh, split: build.split || build.shard.is_some(), ..build.clone() }
 }

@@ -2,7 +2,7 @@
 
 use seamkit_contract::message::printable;
 use seamkit_contract::{ChunkPos, Pitch};
-use seamkit_formats::{Format, Origin, TileSize, UvRepeat};
+use seamkit_formats::{Bake, Format, Origin, TileSize, UvRepeat};
 use seamkit_world::Shading;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,10 @@ pub(crate) struct Settings {
     /// A record without this key is of a version that wrote nothing but GPU instances.
     #[serde(default = "on")]
     gpu_instancing: bool,
+    #[serde(default)]
+    materials: bool,
+    #[serde(default)]
+    bake: String,
 }
 
 seamkit_contract::fingerprint_fields!(Settings {
@@ -33,7 +37,9 @@ seamkit_contract::fingerprint_fields!(Settings {
     no_scatter,
     origin,
     uv_repeat,
-    gpu_instancing
+    gpu_instancing,
+    materials,
+    bake
 });
 
 fn on() -> bool {
@@ -57,6 +63,8 @@ impl Settings {
             },
             uv_repeat: build.mesh.uv_repeat.metres().to_string(),
             gpu_instancing: build.mesh.gpu_instancing,
+            materials: build.materials,
+            bake: build.bake.map_or(String::new(), |bake| bake.pixels().to_string()),
         }
     }
 
@@ -71,6 +79,8 @@ impl Settings {
             pitch: self.pitch.parse().ok().and_then(Pitch::from_metres),
             lod: self.lod,
             scatter: !self.no_scatter,
+            materials: self.materials,
+            bake: self.bake.parse().ok().and_then(Bake::new),
             ..Build::default()
         };
         build.mesh.uv_repeat = UvRepeat::new(self.uv_repeat.parse().ok()?)?;

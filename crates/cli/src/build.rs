@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use seamkit_build::{Build, BuildError, Shard};
 use seamkit_contract::{Pitch, Registry};
-use seamkit_formats::{Format, TileSize};
+use seamkit_formats::{Bake, Format, TileSize};
 use seamkit_output::OutputError;
 use seamkit_world::World;
 
@@ -39,6 +39,12 @@ pub(crate) struct Args {
     /// How the ground is lit
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     shading: ShadingArg,
+    /// Write the materials' textures as PNGs, and their weights into GLB files and beside heightfields
+    #[arg(long)]
+    materials: bool,
+    /// Bake the ground's materials into textures of the meshes, with this many pixels a metre: 0.25 to 32
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true, value_parser = bake)]
+    bake: Option<Bake>,
     /// Leave out trees, rocks and other scattered objects
     #[arg(long)]
     no_scatter: bool,
@@ -86,6 +92,11 @@ pub(crate) fn pitch(text: &str) -> Result<Pitch, &'static str> {
     text.trim().parse().ok().and_then(Pitch::from_metres).ok_or("a pitch is 0.5, 1, 2 or 4")
 }
 
+fn bake(text: &str) -> Result<Bake, String> {
+    let bake = text.trim().parse().ok().and_then(Bake::new);
+    bake.ok_or_else(|| format!("give pixels a metre, from {} to {}; 8 suits most worlds", Bake::LEAST, Bake::MOST))
+}
+
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let world = World::load(&args.world, registry)?;
     terminal::warn(&world.warnings());
@@ -97,10 +108,20 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     (build.split, build.tile_size, build.pitch) = (args.split, args.tile_size, args.pitch);
     (build.scatter, build.lod) = (!args.no_scatter, args.lod);
     (build.shard, build.force, build.program) = (args.shard, args.force, this_program());
-    build.overwrite = args.overwrite;
+    (build.overwrite, build.materials, build.bake) = (args.overwrite, args.materials, args.bake);
     build.preview.take_if(|_| args.no_preview);
     if build.lod && !build.formats.iter().any(|format| Format::MESHES.contains(format)) {
         return Err(Error::new("--lod is for meshes; add --format glb, obj, fbx or usdz, or drop it"));
+    }
+    if build.bake.is_some() && !build.formats.iter().any(|format| Format::MESHES.contains(format)) {
+        return Err(Error::new(
+            "--bake is for meshes; add --format glb, obj, fbx or usdz, or give --materials instead",
+        ));
+    }
+    if build.materials && !build.formats.iter().any(|&format| format == Format::Glb || format.is_heightfield()) {
+        return Err(Error::new(
+            "--materials is for GLB files and heightfields, which can hold weights; write one, or give --bake 8 instead",
+        ));
     }
     if !build.scatter && build.formats.contains(&Format::Instances) {
         return Err(Error::new("--format instances lists what --no-scatter leaves out; drop one of them"));

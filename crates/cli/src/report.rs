@@ -6,6 +6,7 @@ use std::time::Duration;
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use seamkit_build::{Output, Progress, Step, Summary};
 use seamkit_contract::message::printable;
+use seamkit_formats::Format;
 use seamkit_world::World;
 
 use crate::{Error, terminal};
@@ -100,7 +101,8 @@ pub(crate) fn print(title: &str, summary: &Summary, folder: &Path) -> Result<(),
     ));
     lines.extend(summary.outputs.iter().map(|Output { name, files, bytes, .. }| {
         let count = if name.contains('*') { format!(", {}", counted(*files, "file")) } else { String::new() };
-        let hint = if name.ends_with("/*") { "; start with import.txt" } else { "" };
+        let is_heightfield = Format::ALL.iter().any(|format| name.strip_suffix("/*") == Some(format.name()));
+        let hint = if is_heightfield { "; start with import.txt" } else { "" };
         format!("  {} ({}){count}{hint}", path(name), HumanBytes(*bytes))
     }));
     terminal::print(lines.join("\n"))

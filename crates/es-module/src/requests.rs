@@ -2,7 +2,7 @@
 
 use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{CONTRACT_VERSION, ChunkPos, Lod, Registry, Surface, sort};
-use seamkit_formats::{MeshOptions, atlas_json, to_glb};
+use seamkit_formats::{MeshOptions, atlas_json, to_plain_glb};
 use seamkit_wire::{Packet, kit_json, object};
 use seamkit_world::{
     Extent, Footing, Levels, Mesh, Piece, Probe, Shading, Solid, Terrain, World, find_kit, suitable_place,
@@ -224,7 +224,7 @@ fn ground(probe: &Probe) -> Json {
 }
 
 fn glb(packet: &mut Packet, pieces: &[Piece]) -> Result<Json, String> {
-    Ok(packet.slice(&to_glb(pieces, MeshOptions::default()).map_err(text)?))
+    Ok(packet.slice(&to_plain_glb(pieces, MeshOptions::default()).map_err(text)?))
 }
 
 fn text(value: impl ToString) -> String {

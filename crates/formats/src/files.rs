@@ -1,8 +1,10 @@
 //! The files of any format: their names, and their writers.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
+use std::io::{self, BufWriter, Cursor, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 
+use seamkit_contract::ChunkPos;
 use seamkit_world::{Piece, World};
 
 use crate::content::Content;
@@ -11,11 +13,16 @@ use crate::format::Format;
 use crate::frame::{Frame, MeshOptions, Origin};
 use crate::glb::{self, Glb};
 use crate::instances::InstanceList;
+use crate::materials::{Skin, Skins};
 use crate::obj::{self, Obj};
 use crate::usdz::{self, Usdz};
 
 /// The name of a build's files for the whole world, without its ending.
 pub const WORLD: &str = "world";
+/// The folder of the materials' textures.
+pub const TEXTURES: &str = "textures";
+/// The folder of the baked pictures of an OBJ, which cannot hold them.
+pub const BAKED: &str = "baked";
 /// What a GLB takes for each vertex of ground, with its triangles, water and objects. So much room saves regrowing.
 const USUAL_VERTEX_BYTES: usize = 64;
 
@@ -24,7 +31,7 @@ const USUAL_VERTEX_BYTES: usize = 64;
 /// Passing its format's limit is an error of the kind [`io::ErrorKind::FileTooLarge`].
 pub trait Writer<Out = BufWriter<File>>: Send {
     /// Takes the next chunk.
-    fn add(&mut self, piece: &Piece) -> io::Result<()>;
+    fn add(&mut self, piece: &Piece, skin: &Skin) -> io::Result<()>;
 
     /// Writes the whole file to `out`, which must be empty.
     fn finish(self: Box<Self>, out: &mut Out) -> io::Result<()>;
@@ -36,6 +43,12 @@ pub trait Spool: Read + Write + Seek + Send + 'static {
     fn pour(&mut self, out: &mut impl Write) -> io::Result<()> {
         self.rewind()?;
         io::copy(self, out).map(drop)
+    }
+
+    /// Copies these of its bytes.
+    fn pour_run(&mut self, run: Range<u64>, out: &mut impl Write) -> io::Result<()> {
+        self.seek(SeekFrom::Start(run.start))?;
+        io::copy(&mut self.take(run.end - run.start), out).map(drop)
     }
 }
 
@@ -65,6 +78,16 @@ pub fn companion(format: Format, stem: &str) -> Option<(String, String)> {
     (format == Format::Obj).then(|| (obj::library_name(stem), obj::library()))
 }
 
+/// The materials that the companion of an OBJ needs for these chunks, if they are baked.
+pub fn baked_companion(chunks: impl Iterator<Item = ChunkPos>) -> String {
+    chunks.map(obj::baked_material).collect()
+}
+
+/// The files of a chunk's [pictures](Skin::pictures), to which those materials refer.
+pub fn baked_files(pos: ChunkPos) -> [String; 2] {
+    ["colour", "normal"].map(|picture| format!("{BAKED}/chunk_{}_{}_{picture}.png", pos.x, pos.z))
+}
+
 /// A writer that keeps its unfinished work in `spool`. `stem` names its companion.
 pub fn writer<Out: Write + Seek>(
     format: Format,
@@ -89,21 +112,34 @@ pub fn writer<Out: Write + Seek>(
 
 /// A whole file for a few chunks, made in memory.
 pub fn encode(format: Format, pieces: &[Piece], frame: Frame, stem: &str) -> io::Result<Vec<u8>> {
-    let vertices: usize = pieces.iter().map(|piece| piece.ground.positions.len()).sum();
-    let buffer = || Cursor::new(Vec::with_capacity(vertices * USUAL_VERTEX_BYTES));
-    let (mut writer, mut file) = (writer(format, buffer(), frame, stem)?, buffer());
-    pieces.iter().try_for_each(|piece| writer.add(piece))?;
+    encode_with(format, pieces, &Skin::default(), frame, stem)
+}
+
+/// The same for the one chunk that has this skin.
+pub fn encode_tile(format: Format, piece: &Piece, skin: &Skin, frame: Frame) -> io::Result<Vec<u8>> {
+    encode_with(format, std::slice::from_ref(piece), skin, frame, WORLD)
+}
+
+fn encode_with(format: Format, pieces: &[Piece], skin: &Skin, frame: Frame, stem: &str) -> io::Result<Vec<u8>> {
+    let (mut writer, mut file) = (writer(format, buffer(pieces), frame, stem)?, buffer(pieces));
+    pieces.iter().try_for_each(|piece| writer.add(piece, skin))?;
     writer.finish(&mut file)?;
     Ok(file.into_inner())
 }
 
+fn buffer(pieces: &[Piece]) -> Cursor<Vec<u8>> {
+    let vertices: usize = pieces.iter().map(|piece| piece.ground.positions.len()).sum();
+    Cursor::new(Vec::with_capacity(vertices * USUAL_VERTEX_BYTES))
+}
+
 /// The least bytes that the world needs, if that is more than one file can hold.
-pub fn excess(format: Format, world: &World, content: &Content) -> Option<u64> {
-    match format {
+pub fn excess(format: Format, world: &World, content: &Content, skins: &Skins) -> Option<u64> {
+    let meshes = match format {
         Format::Glb => glb::excess(world, content),
         Format::Usdz => usdz::excess(world, content),
-        _ => None,
-    }
+        _ => return None,
+    };
+    meshes.or_else(|| skins.excess(world, u32::MAX.into()))
 }
 
 /// Whether a file of these bytes is a companion that this or an earlier release wrote. Those have one text for every
@@ -118,10 +154,23 @@ pub fn is_companion(bytes: &[u8]) -> bool {
 /// GLB count from their chunk, so the file is exact at any distance.
 ///
 /// # Errors
-/// If there are none, or they pass the format's limit of 4 GB.
-pub fn to_glb(pieces: &[Piece], mut options: MeshOptions) -> io::Result<Vec<u8>> {
+/// If there are none, if they pass the format's limit of 4 GB, or if a layer's own model cannot be used.
+pub fn to_glb(pieces: &[Piece], options: MeshOptions) -> io::Result<Vec<u8>> {
+    glb_in_memory::<true>(pieces, options)
+}
+
+/// [`to_glb`] with stand-ins in the place of own models, which spares the ES module the code for those.
+pub fn to_plain_glb(pieces: &[Piece], options: MeshOptions) -> io::Result<Vec<u8>> {
+    glb_in_memory::<false>(pieces, options)
+}
+
+fn glb_in_memory<const FULL: bool>(pieces: &[Piece], mut options: MeshOptions) -> io::Result<Vec<u8>> {
     if options.origin == Origin::Auto {
         options.origin = Origin::World;
     }
-    encode(Format::Glb, pieces, Frame::of_pieces(options, pieces), WORLD)
+    let (mut glb, mut file) = (Glb::new(buffer(pieces), Frame::of_pieces(options, pieces)), buffer(pieces));
+    let skin = Skin::default();
+    pieces.iter().try_for_each(|piece| glb.push::<FULL>(piece, &skin))?;
+    glb.write::<FULL>(&mut file)?;
+    Ok(file.into_inner())
 }

@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use crate::files::{Spool, Writer};
 use crate::frame::Frame;
+use crate::materials::Skin;
+use crate::own_model;
 
 /// One line of the list.
 #[derive(Serialize)]
@@ -16,6 +18,10 @@ struct Line<'a> {
     kit: &'a str,
     layer: &'a str,
     model: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own_model: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<usize>,
     chunk: [i32; 2],
     rank: usize,
     /// Far out, x and z need an `f64`.
@@ -35,6 +41,7 @@ pub(crate) struct InstanceList<S> {
 fn encode(piece: &Piece, frame: &Frame) -> io::Result<Vec<u8>> {
     let ([origin_x, origin_z], mut text) = (frame.corner(piece.pos), Vec::new());
     for scatter in &piece.scatter {
+        let own = own_model::of(&scatter.layer)?;
         for (rank, instance) in scatter.instances.iter().enumerate() {
             let [x, y, z] = instance.position;
             let line = Line {
@@ -42,6 +49,8 @@ fn encode(piece: &Piece, frame: &Frame) -> io::Result<Vec<u8>> {
                 kit: &scatter.kit,
                 layer: &scatter.layer.name,
                 model: scatter.layer.model.name(),
+                own_model: own.as_ref().map(|(name, _)| *name),
+                variant: own.as_ref().map(|(_, prop)| prop.variant(instance.id)),
                 chunk: [piece.pos.x, piece.pos.z],
                 rank,
                 position: (origin_x + f64::from(x), y, origin_z + f64::from(z)),
@@ -57,7 +66,7 @@ fn encode(piece: &Piece, frame: &Frame) -> io::Result<Vec<u8>> {
 }
 
 impl<S: Spool, Out: Write> Writer<Out> for InstanceList<S> {
-    fn add(&mut self, piece: &Piece) -> io::Result<()> {
+    fn add(&mut self, piece: &Piece, _: &Skin) -> io::Result<()> {
         self.spool.write_all(&encode(piece, &self.frame)?)
     }
 

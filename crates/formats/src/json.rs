@@ -1,5 +1,7 @@
 //! Values as every JSON file of a build spells them.
 
+use std::ops::RangeInclusive;
+
 use seamkit_contract::{Collider, Layer, decimal};
 use serde_json::{Value as Json, json};
 
@@ -14,6 +16,11 @@ pub fn number(value: f64) -> Json {
 /// The number as it was written: 0.1, where widening would give 0.10000000149.
 pub fn setting(value: f32) -> Json {
     number(decimal::widened(value))
+}
+
+/// The two ends of a range, with null for an open one.
+pub fn range(range: &RangeInclusive<f32>) -> [Json; 2] {
+    [*range.start(), *range.end()].map(setting)
 }
 
 /// The collider of a mesh that is its own.

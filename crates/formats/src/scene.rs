@@ -1,12 +1,13 @@
 //! The names, materials and colours that all mesh formats share.
 
-use seamkit_contract::{Colour, Layer, Lod, Model, Scatter, rgb};
+use seamkit_contract::{ChunkPos, Colour, Layer, Lod, Model, Scatter, rgb};
 use seamkit_world::{Mesh, Piece, StandIn};
 
 /// How many colours a layer's objects come in, where they share their meshes.
 const SHADES: usize = 5;
 /// The colour of every vertex of water, for the formats whose materials must have it too.
 pub(crate) const WATER: Colour = rgb(0x2f86b5);
+pub(crate) const WHITE: Colour = rgb(0xffffff);
 
 /// What a mesh is, and so its material.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +47,11 @@ impl Kind {
 /// The name of a chunk's ground. No kit's name goes in here: importers act on endings such as `-col` and `_wheel`.
 pub(crate) fn ground_name(piece: &Piece) -> String {
     format!("chunk_{}_{}", piece.pos.x, piece.pos.z)
+}
+
+/// The name of the material of a chunk's baked ground.
+pub(crate) fn baked_name(pos: ChunkPos) -> String {
+    format!("ground_baked_{}_{}", pos.x, pos.z)
 }
 
 /// One level of detail of a chunk's ground.

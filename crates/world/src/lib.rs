@@ -53,6 +53,6 @@ pub use runtime::{
     ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer,
     Terrain,
 };
-pub use texture::{GroundLook, GroundPoint, GroundShader, Textures};
+pub use texture::{GroundLook, GroundPoint, GroundShader, Textures, srgb_code};
 pub use warning::{Mend, Warning};
 pub use world::World;

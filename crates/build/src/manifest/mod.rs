@@ -7,7 +7,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use seamkit_contract::{Block, CHUNK_SIZE, Contract, Elevation, KnobValue};
 use seamkit_formats::json::{LARGEST_SAFE_INTEGER, number, setting};
-use seamkit_formats::{Frame, Heightfields, JsonStream};
+use seamkit_formats::{Catalogue, Frame, Heightfields, JsonStream};
 use seamkit_output::{Digest, Hashing};
 use seamkit_world::{Candidate, Extent, Import, LayoutKind, World};
 use serde_json::{Value as Json, json};
@@ -26,6 +26,7 @@ const MOST_LISTED_HEIGHTS: usize = 257 * 257;
 pub(crate) struct Manifest<'a> {
     pub world: &'a World,
     pub build: &'a Build,
+    pub catalogue: &'a Catalogue,
     pub summary: &'a Summary,
     pub counts: &'a InstanceCounts,
     pub heightfields: Option<&'a Heightfields<'a>>,
@@ -43,6 +44,7 @@ impl Manifest<'_> {
         JsonStream::document(&mut hashing, |json| {
             json.keys(&self.head())?;
             json.indented_list("blocks", blocks(self.world, self.counts))?;
+            json.list("materials", Some(self.catalogue.manifest(self.build.materials).map(Ok)))?;
             json.keys(&self.totals())?;
             json.object("heightfields", |json| self.heightfields.map_or(Ok(()), |fields| fields.manifest(json)))?;
             json.list("owners", (self.world.layout() != LayoutKind::Blocks).then(|| owners(self.world).map(Ok)))?;
@@ -79,6 +81,7 @@ impl Manifest<'_> {
             "scatter": build.scatter,
             "origin": { "chunk": [frame.origin.x, frame.origin.z], "metres": frame.origin.origin().metres().map(number) },
             "uv_repeat": number(frame.uv_repeat),
+            "bake": build.bake.map(|bake| setting(bake.pixels())),
             "chunk_size": CHUNK_SIZE,
             "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
         });

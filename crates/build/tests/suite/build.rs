@@ -132,11 +132,11 @@ fn the_manifest_keeps_its_keys() {
     (build.formats, build.lod, build.preview) = (vec![Format::Unity, Format::Glb], true, None);
     build.run(&dry(Forest, [1, 1], Pitch::Four), &folder, &|_| {}).unwrap();
     let manifest = manifest(&folder);
-    let top = "manifest contract seed base imports layout blend formats shading split scatter origin uv_repeat chunk_size \
-               extent blocks edits chunks triangles instances ground height_range edges_compared heightfields owners lod \
-               files check";
-    let layer = "name model instances density spacing slope altitude surfaces depth scale yaw lean tint draw_distance \
-                 shadow collider";
+    let top = "manifest contract seed base imports layout blend formats shading split scatter origin uv_repeat bake \
+               chunk_size extent blocks materials edits chunks triangles instances ground height_range edges_compared \
+               heightfields owners lod files check";
+    let layer = "name model own_model instances density spacing slope altitude surfaces depth scale yaw lean tint \
+                 draw_distance shadow collider";
     for (pointer, keys) in [
         ("", top),
         ("/base", "sea_level relief rivers elevation"),
@@ -146,6 +146,8 @@ fn the_manifest_keeps_its_keys() {
         ("/blocks/0/layers/0", layer),
         ("/heightfields/unity", "pitch samples grid shared_edges origin kits maps importer tiles"),
         ("/heightfields/unity/tiles/0", "heights corner importer"),
+        ("/materials/0", "name label surface texture scale tint files mean cover"),
+        ("/materials/0/cover/0", "kind density height tint drift_size drift_share depth"),
         ("/lod/0", "chunk triangles error distance"),
         ("/files/0", "name bytes xxh3"),
     ] {

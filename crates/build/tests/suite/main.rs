@@ -7,6 +7,8 @@ mod formats;
 mod heightfields;
 mod levels;
 mod locality;
+mod materials;
+mod own_models;
 mod preview;
 mod protection;
 mod reader;

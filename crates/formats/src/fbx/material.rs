@@ -25,6 +25,8 @@ pub(super) enum Material {
     Sides,
     Water,
     Scatter,
+    /// One that has pictures of its own and is written already, by its index.
+    Pictured(u32),
 }
 
 impl Material {
@@ -32,7 +34,7 @@ impl Material {
         match self {
             Material::Ground(_) | Material::Sides => Kind::Ground,
             Material::Water => Kind::Water,
-            Material::Scatter => Kind::Scatter,
+            Material::Scatter | Material::Pictured(_) => Kind::Scatter,
         }
     }
 
@@ -45,16 +47,16 @@ impl Material {
         }
     }
 
-    pub(super) fn write(self, tree: &mut Tree<impl Write + Seek>, id: i64) -> io::Result<()> {
+    pub(super) fn write(self, tree: &mut Tree<impl Write + Seek>, id: i64, name: &str) -> io::Result<()> {
         const COLOUR: [&str; 3] = ["Color", "", "A"];
         const FACTOR: [&str; 3] = ["Number", "", "A"];
         let kind = self.kind();
         let (opacity, shininess) = (f64::from(kind.opacity()), f64::from(kind.shininess(MOST_SHININESS)));
         let diffuse = match self {
             Material::Sides => EARTH.linear(),
-            Material::Ground(_) | Material::Water | Material::Scatter => [1.0; 3],
+            _ => [1.0; 3],
         };
-        tree.open("Material", &[Id(id), Text(&titled(&self.name(), "Material")), Text("")])?;
+        tree.open("Material", &[Id(id), Text(&titled(name, "Material")), Text("")])?;
         tree.fields(&[("Version", Int(102)), ("ShadingModel", Text("Phong")), ("MultiLayer", Int(0))])?;
         tree.properties(&[
             ("DiffuseColor", COLOUR, &diffuse.map(|light| Real(light.into()))),
@@ -71,19 +73,22 @@ impl Material {
         ])?;
         tree.close()
     }
+}
 
-    /// Writes its texture, and the `Video` that holds the picture's bytes.
-    pub(super) fn write_texture(
-        self,
+impl Texture {
+    /// Writes it, and the `Video` that holds the picture's bytes.
+    pub(super) fn write(
+        &self,
         tree: &mut Tree<impl Write + Seek>,
         [id, video]: [i64; 2],
-        Texture { png, scale }: &Texture,
+        material: &str,
+        is_clamped: bool,
     ) -> io::Result<()> {
         const VECTOR: [&str; 3] = ["Vector", "", "A"];
         const CHOICE: [&str; 3] = ["enum", "", ""];
-        const REPEAT: i32 = 0;
+        let Texture { png, scale } = self;
         // Importers unpack and remember a picture by its name, so unlike pictures need unlike names.
-        let name = format!("{}_{:016x}", self.name(), xxh3_128(png) as u64);
+        let name = format!("{material}_{:016x}", xxh3_128(png) as u64);
         let file = format!("{name}.png");
         tree.open("Video", &[Id(video), Text(&titled(&name, "Video")), Text("Clip")])?;
         tree.fields(&[("Type", Text("Clip")), ("UseMipMap", Int(0)), ("Filename", Text(&file))])?;
@@ -96,8 +101,8 @@ impl Material {
         tree.properties(&[
             ("UVSet", ["KString", "", ""], &[Text(UV_SET)]),
             ("UseMaterial", ["bool", "", ""], &[Int(1)]),
-            ("WrapModeU", CHOICE, &[Int(REPEAT)]),
-            ("WrapModeV", CHOICE, &[Int(REPEAT)]),
+            ("WrapModeU", CHOICE, &[Int(is_clamped.into())]),
+            ("WrapModeV", CHOICE, &[Int(is_clamped.into())]),
             ("Scaling", VECTOR, &[scale[0], scale[1], 1.0].map(Real)),
         ])?;
         tree.fields(&[("Media", Text(&titled(&name, "Video"))), ("FileName", Text(&file))])?;

@@ -3,10 +3,12 @@
 //! Objects go to a spool as they arrive. Their connections follow them in the file, so each node leaves a few numbers
 //! in memory, and so does the ground's colour map. The file's head counts the objects, and is written again at the end.
 
+mod ground;
 mod head;
 mod material;
 mod node;
 mod objects;
+mod pictured;
 mod tail;
 mod texture;
 
@@ -17,13 +19,14 @@ use material::Material;
 use node::Tree;
 use node::Value::{Id, Text};
 use objects::Place;
-use seamkit_contract::ChunkPos;
 use seamkit_world::{Mesh, Piece};
 use tail::Tail;
 use texture::ColourMap;
 
 use crate::files::{Spool, Writer};
 use crate::frame::Frame;
+use crate::materials::Skin;
+use crate::own_model;
 use crate::scene::{self, Kind, Look};
 
 /// An FBX in the making.
@@ -31,25 +34,17 @@ pub(crate) struct Fbx<S: Spool> {
     tree: Tree<Tail<S>>,
     frame: Frame,
     models: Vec<Links>,
-    geometries: u32,
+    /// The materials of each geometry.
+    geometries: Vec<Vec<Material>>,
     /// The geometry of each stand-in.
-    looks: HashMap<Look, Shape>,
+    looks: HashMap<Look, u32>,
+    /// That of each own model, by name.
+    figures: HashMap<String, u32>,
+    /// The materials that are written already, by name.
+    pictured: HashMap<String, Material>,
+    /// The index of each texture that is written, and that of the material whose properties it gives.
+    textures: Vec<(u32, u32, &'static [&'static str])>,
     colour_maps: Vec<ColourMap>,
-}
-
-/// A geometry and its materials.
-#[derive(Clone, Copy, PartialEq)]
-struct Shape {
-    geometry: u32,
-    material: Material,
-    /// Whether it has [`Material::Sides`] too.
-    has_sides: bool,
-}
-
-impl Shape {
-    fn materials(self) -> impl Iterator<Item = Material> {
-        [self.material].into_iter().chain(self.has_sides.then_some(Material::Sides))
-    }
 }
 
 /// What a node is connected to.
@@ -64,7 +59,8 @@ enum Role {
     Group,
     /// Its children are levels of detail, finest first.
     Levels,
-    Mesh(Shape),
+    /// It has the geometry of this index.
+    Mesh(u32),
 }
 
 /// Objects of all classes share one range of ids, in which 0 is the scene's root.
@@ -75,7 +71,7 @@ enum Class {
     Model,
     /// It has the index of its node.
     Attribute,
-    /// It has the index of its material, and so does its picture, which FBX calls a video.
+    /// Its picture, which FBX calls a video, has the same index.
     Texture,
     Video,
 }
@@ -91,23 +87,51 @@ impl<S: Spool> Fbx<S> {
         let mut tree = Tree::new(Tail::new(spool))?;
         head::write(&mut tree, Default::default())?;
         tree.open("Objects", &[])?;
-        Ok(Fbx { tree, frame, models: Vec::new(), geometries: 0, looks: HashMap::new(), colour_maps: Vec::new() })
+        Ok(Fbx {
+            tree,
+            frame,
+            models: Vec::new(),
+            geometries: Vec::new(),
+            looks: HashMap::new(),
+            figures: HashMap::new(),
+            pictured: HashMap::new(),
+            textures: Vec::new(),
+            colour_maps: Vec::new(),
+        })
     }
 
     /// A file of one mesh of water or of bridges, whose positions count from the file's zero.
     pub(crate) fn of_mesh(spool: S, frame: Frame, name: &str, kind: Kind, mesh: Option<&Mesh>) -> io::Result<Fbx<S>> {
         let mut fbx = Fbx::new(spool, frame)?;
-        fbx.surface(name, if kind == Kind::Water { Material::Water } else { Material::Scatter }, frame.origin, mesh)?;
+        fbx.surface(
+            name,
+            if kind == Kind::Water { Material::Water } else { Material::Scatter },
+            frame.origin,
+            mesh,
+            None,
+        )?;
         Ok(fbx)
     }
 
-    fn shape(&mut self, name: &str, material: Material, mesh: &Mesh, uvs: &[[f32; 2]]) -> io::Result<Shape> {
+    fn shape(&mut self, name: &str, material: Material, mesh: &Mesh, uvs: &[[f32; 2]]) -> io::Result<u32> {
         let slots = || mesh.triangles().map(|corners| i32::from(!texture::faces_up(mesh, corners)));
         let has_sides = matches!(material, Material::Ground(_)) && slots().any(|slot| slot == 1);
-        let (geometry, slots) = (self.geometries, if has_sides { slots().collect() } else { vec![0] });
-        objects::geometry(&mut self.tree, Class::Geometry.id(geometry), name, mesh, uvs, &slots)?;
-        self.geometries += 1;
-        Ok(Shape { geometry, material, has_sides })
+        let materials = [material].into_iter().chain(has_sides.then_some(Material::Sides)).collect();
+        self.geometry(name, mesh, uvs, &if has_sides { slots().collect() } else { vec![0] }, materials)
+    }
+
+    fn geometry(
+        &mut self,
+        name: &str,
+        mesh: &Mesh,
+        uvs: &[[f32; 2]],
+        slots: &[i32],
+        materials: Vec<Material>,
+    ) -> io::Result<u32> {
+        let index = self.geometries.len() as u32;
+        objects::geometry(&mut self.tree, Class::Geometry.id(index), name, mesh, uvs, slots)?;
+        self.geometries.push(materials);
+        Ok(index)
     }
 
     fn model(&mut self, name: &str, place: Place, links: Links) -> io::Result<u32> {
@@ -120,46 +144,7 @@ impl<S: Spool> Fbx<S> {
         Ok(index)
     }
 
-    /// A chunk's ground, water or bridges, as a child of the root.
-    fn surface(&mut self, name: &str, material: Material, pos: ChunkPos, mesh: Option<&Mesh>) -> io::Result<u32> {
-        let frame = self.frame;
-        let uvs = |mesh: &Mesh| match material {
-            Material::Scatter => mesh.colours.iter().copied().map(texture::palette_uv).collect(),
-            _ => frame.upward_uvs(pos, mesh),
-        };
-        let shape = mesh.map(|mesh| self.shape(name, material, mesh, &uvs(mesh))).transpose()?;
-        let [x, z] = self.frame.corner(pos);
-        self.model(name, Place::at([x, 0.0, z]), Links { parent: None, role: shape.map_or(Role::Group, Role::Mesh) })
-    }
-
-    /// A chunk's node, which is its ground or has a group of that ground's levels.
-    fn ground(&mut self, piece: &Piece) -> io::Result<u32> {
-        let (name, still, material) = (scene::ground_name(piece), Place::at([0.0; 3]), self.paint(piece));
-        let Some(levels) = scene::levels(piece) else {
-            return self.surface(&name, material, piece.pos, scene::ground(piece));
-        };
-        let chunk = self.surface(&name, material, piece.pos, None)?;
-        let links = Links { parent: Some(chunk), role: Role::Levels };
-        let group = self.model(&name.replace("chunk", "ground"), still, links)?;
-        for level in levels {
-            let shape = self.shape(&level.name, material, level.mesh, &self.frame.upward_uvs(piece.pos, level.mesh))?;
-            self.model(&level.name, still, Links { parent: Some(group), role: Role::Mesh(shape) })?;
-        }
-        Ok(chunk)
-    }
-
-    /// Adds a chunk's ground to its colour map, and gives the material that shows that.
-    fn paint(&mut self, piece: &Piece) -> Material {
-        let (maps, whole) = (&mut self.colour_maps, self.frame.whole_repeats(piece.pos));
-        let index = maps.iter().rposition(|map| map.whole_repeats == whole).unwrap_or_else(|| {
-            maps.push(ColourMap::new(&self.frame, piece.pos));
-            maps.len() - 1
-        });
-        maps[index].add(piece.pos, &piece.ground);
-        Material::Ground(index)
-    }
-
-    fn stand_in(&mut self, look: Look) -> io::Result<Shape> {
+    fn stand_in(&mut self, look: Look) -> io::Result<u32> {
         if let Some(&shape) = self.looks.get(&look) {
             return Ok(shape);
         }
@@ -170,49 +155,56 @@ impl<S: Spool> Fbx<S> {
         Ok(shape)
     }
 
-    /// Writes these materials and their textures, and gives the indices of those that have one.
-    fn materials(&mut self, materials: &[Material]) -> io::Result<Vec<u32>> {
-        let mut textured = Vec::new();
+    /// Writes these materials and their textures.
+    fn materials(&mut self, materials: &[Material]) -> io::Result<()> {
         for (index, &material) in (0..).zip(materials) {
-            material.write(&mut self.tree, Class::Material.id(index))?;
+            material.write(&mut self.tree, Class::Material.id(index), &material.name())?;
             let texture = match material {
                 Material::Ground(map) => self.colour_maps[map].texture(&self.frame),
                 Material::Scatter => texture::palette(),
                 Material::Water => texture::water(),
-                Material::Sides => continue,
+                Material::Sides | Material::Pictured(_) => continue,
             };
-            material.write_texture(&mut self.tree, [Class::Texture.id(index), Class::Video.id(index)], &texture)?;
-            textured.push(index);
+            texture.write(
+                &mut self.tree,
+                [Class::Texture.id(index), Class::Video.id(index)],
+                &material.name(),
+                false,
+            )?;
+            self.textures.push((index, index, &["DiffuseColor"]));
         }
-        Ok(textured)
+        Ok(())
     }
 }
 
 impl<S: Spool, Out: Write> Writer<Out> for Fbx<S> {
-    fn add(&mut self, piece: &Piece) -> io::Result<()> {
-        let chunk = self.ground(piece)?;
+    fn add(&mut self, piece: &Piece, skin: &Skin) -> io::Result<()> {
+        let chunk = self.ground(piece, skin.baked.as_ref())?;
         for (name, scatter) in scene::layers(piece) {
             let layer = self.model(&name, Place::at([0.0; 3]), Links { parent: Some(chunk), role: Role::Group })?;
+            let own = own_model::figures(scatter)?;
             for (rank, instance) in scatter.instances.iter().enumerate() {
-                let role = Role::Mesh(self.stand_in(Look::nearest(&scatter.layer, instance.tint))?);
+                let role = Role::Mesh(match &own {
+                    Some((figures, choices)) => self.figure(&figures[choices[rank]])?,
+                    None => self.stand_in(Look::nearest(&scatter.layer, instance.tint))?,
+                });
                 self.model(&format!("{name}_{rank}"), Place::of(instance), Links { parent: Some(layer), role })?;
             }
         }
         if let Some((name, mesh)) = scene::bridges(piece) {
-            self.surface(&name, Material::Scatter, piece.pos, Some(mesh))?;
+            self.surface(&name, Material::Scatter, piece.pos, Some(mesh), None)?;
         }
         if let Some((name, mesh)) = scene::water(piece) {
-            self.surface(&name, Material::Water, piece.pos, Some(mesh))?;
+            self.surface(&name, Material::Water, piece.pos, Some(mesh), None)?;
         }
         Ok(())
     }
 
     fn finish(mut self: Box<Self>, out: &mut Out) -> io::Result<()> {
-        let shapes =
-            self.models.iter().filter_map(|it| if let Role::Mesh(shape) = it.role { Some(shape) } else { None });
-        let materials = Vec::from_iter(BTreeSet::from_iter(shapes.flat_map(Shape::materials)));
-        let textured = self.materials(&materials)?;
-        let Fbx { mut tree, models, geometries, .. } = *self;
+        let unwritten = self.geometries.iter().flatten().copied().filter(|it| !matches!(it, Material::Pictured(_)));
+        let materials = Vec::from_iter(BTreeSet::from_iter(unwritten));
+        self.materials(&materials)?;
+        let Fbx { mut tree, models, geometries, pictured, textures, .. } = *self;
         tree.close()?;
 
         tree.open("Connections", &[])?;
@@ -223,23 +215,30 @@ impl<S: Spool, Out: Write> Writer<Out> for Fbx<S> {
             if *role == Role::Levels {
                 connect(Class::Attribute.id(index), model)?;
             }
-            if let &Role::Mesh(shape) = role {
-                connect(Class::Geometry.id(shape.geometry), model)?;
-                for material in shape.materials() {
-                    connect(Class::Material.id(materials.partition_point(|&it| it < material) as u32), model)?;
+            if let &Role::Mesh(geometry) = role {
+                connect(Class::Geometry.id(geometry), model)?;
+                for &material in &geometries[geometry as usize] {
+                    let index = match material {
+                        Material::Pictured(index) => index,
+                        _ => materials.partition_point(|&it| it < material) as u32,
+                    };
+                    connect(Class::Material.id(index), model)?;
                 }
             }
         }
-        for &index in &textured {
-            let [material, texture, video] = [Class::Material, Class::Texture, Class::Video].map(|it| Id(it.id(index)));
-            tree.leaf("C", &[Text("OP"), texture, material, Text("DiffuseColor")])?;
+        for &(index, material, properties) in &textures {
+            let [texture, video] = [Class::Texture, Class::Video].map(|it| Id(it.id(index)));
+            for property in properties {
+                tree.leaf("C", &[Text("OP"), texture, Id(Class::Material.id(material)), Text(property)])?;
+            }
             tree.leaf("C", &[Text("OO"), video, texture])?;
         }
         tree.close()?;
 
         let mut tail = tree.finish(&head::FOOTER_ID)?;
         let groups = models.iter().filter(|links| links.role == Role::Levels).count();
-        let counts = [models.len(), geometries as usize, materials.len(), groups, textured.len(), textured.len()];
+        let counts =
+            [models.len(), geometries.len(), materials.len() + pictured.len(), groups, textures.len(), textures.len()];
         head::write(&mut Tree::new(&mut tail)?, counts)?;
         tail.into_spool()?.pour(out)
     }

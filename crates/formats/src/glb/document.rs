@@ -1,7 +1,7 @@
 //! The JSON of a GLB, written an item at a time.
 //!
 //! Each accessor has a buffer view of the same index: first those of the index lists, then four for each mesh, then
-//! four for each group of GPU instances.
+//! four for each group of GPU instances, and then those that are [`textured`](super::textured). Images come last.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -24,7 +24,7 @@ use crate::scene::Kind;
 pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(super) const LEVELS: &str = "MSFT_lod";
 
-pub(super) fn write(out: &mut impl Write, glb: &mut Glb<impl Spool>) -> io::Result<()> {
+pub(super) fn write<const FULL: bool>(out: &mut impl Write, glb: &mut Glb<impl Spool>) -> io::Result<()> {
     out.write_all(br#"{"asset":"#)?;
     serde_json::to_writer(&mut *out, &Asset { generator: Some("seamkit".into()), ..Asset::default() })?;
     let extensions = [(INSTANCING, instances(glb).count()), (LEVELS, glb.levels.len())];
@@ -39,20 +39,58 @@ pub(super) fn write(out: &mut impl Write, glb: &mut Glb<impl Spool>) -> io::Resu
     glb.store.pour_nodes(out)?;
     out.write_all(b"]")?;
 
-    let Glb { parts, lists, store, .. } = &*glb;
-    let kinds = Vec::from_iter(Kind::ALL.into_iter().filter(|&kind| parts.iter().any(|part| part.kind == kind)));
-    let first_accessors = (lists.len()..).step_by(ATTRIBUTE_BYTES.len());
-    array(out, "meshes", parts.iter().zip(first_accessors).map(|(part, first)| mesh(part, first, &kinds)))?;
-    array(out, "materials", kinds.iter().map(|&kind| material(kind)))?;
+    let Glb { parts, lists, store, textured, .. } = &*glb;
+    let is_used = |&kind: &Kind| (0..parts.len()).any(|n| parts[n].kind == kind && !(FULL && textured.has_material(n)));
+    let kinds = Vec::from_iter(Kind::ALL.into_iter().filter(is_used));
+    let first_accessor = |part: usize| lists.len() + ATTRIBUTE_BYTES.len() * part;
+    let plain = first_accessor(parts.len()) + ATTRIBUTES.len() * instances(glb).count();
+    let mut next = 0;
+    let meshes = parts.chunk_by(|a, b| a.mesh == b.mesh).map(|own| {
+        let (name, extras) = (Some(own[0].name.clone()), if FULL { textured.extras(next) } else { None });
+        let mut primitives = Vec::new();
+        for part in own {
+            let mut primitive = primitive(part, first_accessor(next), &kinds);
+            if FULL {
+                textured.amend(next, &mut primitive, [plain, kinds.len()]);
+            }
+            primitives.push(primitive);
+            next += 1;
+        }
+        Mesh { name, primitives, weights: None, extensions: None, extras }
+    });
+    array(out, "meshes", meshes)?;
+    let materials = kinds.iter().map(|&kind| material(kind));
+    if FULL {
+        let own = textured.materials.iter().map(AnyMaterial::Textured);
+        array(out, "materials", materials.map(|it| AnyMaterial::Plain(it.into())).chain(own))?;
+        textured.write(out, plain)?;
+    } else {
+        array(out, "materials", materials)?;
+    }
     let accessors = lists.iter().map(index_accessor).chain(parts.iter().flat_map(vertex_accessors));
     let accessors = accessors.chain(instances(glb).flat_map(instance_accessors));
-    array(out, "accessors", accessors.enumerate().map(|(n, it)| Accessor { buffer_view: Some(index(n)), ..it }))?;
+    let viewed = |(n, it): (usize, Accessor)| Accessor { buffer_view: Some(index(n)), ..it };
     let views = lists.iter().map(index_view).chain(parts.iter().flat_map(vertex_views));
-    array(out, "bufferViews", views.chain(instances(glb).flat_map(instance_views)))?;
+    let views = views.chain(instances(glb).flat_map(instance_views));
+    if FULL {
+        let (attributes, images) = (textured.attributes.iter(), textured.images.iter());
+        array(out, "accessors", accessors.chain(attributes.clone().map(|it| it.0.clone())).enumerate().map(viewed))?;
+        array(out, "bufferViews", views.chain(attributes.map(|it| &it.1).chain(images.map(|it| &it.0)).cloned()))?;
+    } else {
+        array(out, "accessors", accessors.enumerate().map(viewed))?;
+        array(out, "bufferViews", views)?;
+    }
     let length = store.buffer_bytes;
     let buffer = Buffer { byte_length: length.into(), name: None, uri: None, extensions: None, extras: None };
     array(out, "buffers", (length > 0).then_some(buffer))?;
     out.write_all(b"}")
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum AnyMaterial<'a> {
+    Plain(Box<Material>),
+    Textured(&'a Json),
 }
 
 fn instances<S>(glb: &Glb<S>) -> impl Iterator<Item = &Instances> {
@@ -63,7 +101,7 @@ fn instances<S>(glb: &Glb<S>) -> impl Iterator<Item = &Instances> {
 }
 
 /// glTF allows no empty array, so one is left out.
-fn array(out: &mut impl Write, key: &str, items: impl IntoIterator<Item: Serialize>) -> io::Result<()> {
+pub(super) fn array(out: &mut impl Write, key: &str, items: impl IntoIterator<Item: Serialize>) -> io::Result<()> {
     let mut items = items.into_iter().peekable();
     if items.peek().is_none() {
         return Ok(());
@@ -72,15 +110,15 @@ fn array(out: &mut impl Write, key: &str, items: impl IntoIterator<Item: Seriali
     Ok(serde::Serializer::collect_seq(&mut serde_json::Serializer::new(out), items)?)
 }
 
-fn index<T>(n: usize) -> Index<T> {
+pub(super) fn index<T>(n: usize) -> Index<T> {
     Index::new(n as u32)
 }
 
-fn mesh(part: &Part, first_accessor: usize, kinds: &[Kind]) -> Mesh {
+fn primitive(part: &Part, first_accessor: usize, kinds: &[Kind]) -> Primitive {
     let semantics = [Semantic::Positions, Semantic::Normals, Semantic::Colors(0), Semantic::TexCoords(0)].map(Valid);
     let mut attributes = BTreeMap::new();
     attributes.extend(semantics.into_iter().zip((first_accessor..).map(index)));
-    let primitive = Primitive {
+    Primitive {
         attributes,
         indices: Some(index(part.list)),
         material: kinds.iter().position(|&kind| kind == part.kind).map(index),
@@ -88,8 +126,7 @@ fn mesh(part: &Part, first_accessor: usize, kinds: &[Kind]) -> Mesh {
         targets: None,
         extensions: None,
         extras: None,
-    };
-    Mesh { name: Some(part.name.clone()), primitives: vec![primitive], weights: None, extensions: None, extras: None }
+    }
 }
 
 fn material(kind: Kind) -> Material {
@@ -128,7 +165,7 @@ fn instance_accessors(group: &Instances) -> [Accessor; 4] {
     ATTRIBUTES.map(|(_, floats)| accessor(group.count, ComponentType::F32, shape(floats)))
 }
 
-fn accessor(count: u64, component: ComponentType, shape: Type) -> Accessor {
+pub(super) fn accessor(count: u64, component: ComponentType, shape: Type) -> Accessor {
     Accessor {
         buffer_view: None,
         byte_offset: None,
@@ -165,7 +202,7 @@ fn instance_views(group: &Instances) -> [View; 4] {
     })
 }
 
-fn view(offset: u64, length: u64, target: Target) -> View {
+pub(super) fn view(offset: u64, length: u64, target: Target) -> View {
     View {
         buffer: index(0),
         byte_offset: Some(offset.into()),

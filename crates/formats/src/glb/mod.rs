@@ -2,12 +2,15 @@
 //!
 //! A GLB's description comes before its geometry, and depends on it. So geometry and scattered objects go to a
 //! [`store`] as they arrive, and only a few numbers for each mesh stay in memory until [`Glb::write`].
+//!
+//! Where `FULL` is false, none of [`textured`] is compiled in.
 
 mod document;
 mod nodes;
 mod scatter;
 mod size;
 mod store;
+mod textured;
 
 use std::collections::HashMap;
 use std::io::{self, Seek, SeekFrom, Write};
@@ -18,9 +21,11 @@ use seamkit_contract::{ChunkPos, Colour};
 use seamkit_world::{Mesh, Piece};
 pub(crate) use size::excess;
 use store::{Store, length_field};
+use textured::Textured;
 
 use crate::files::{Spool, Writer};
 use crate::frame::Frame;
+use crate::materials::Skin;
 use crate::scene::{self, Kind, Level, Look};
 
 /// The file's header and that of its JSON chunk.
@@ -46,6 +51,7 @@ pub(crate) struct Glb<S> {
     lists: Vec<IndexList>,
     /// Ground indices that later chunks may have too, each with its place in `lists`. The last was used last.
     shared: Vec<(Arc<[u32]>, usize)>,
+    textured: Textured,
 }
 
 /// The node of a chunk's ground or of its water or bridges.
@@ -65,8 +71,10 @@ struct LevelNode {
     distance: f32,
 }
 
-/// One mesh.
+/// One mesh, or one of the primitives of an own model's.
 struct Part {
+    /// The index of that mesh.
+    mesh: usize,
     name: String,
     kind: Kind,
     /// Where its vertices start in the buffer.
@@ -97,6 +105,7 @@ impl<S: Spool> Glb<S> {
             levels: Vec::new(),
             lists: Vec::new(),
             shared: Vec::new(),
+            textured: Textured::default(),
         }
     }
 
@@ -107,16 +116,32 @@ impl<S: Spool> Glb<S> {
         Ok(glb)
     }
 
-    fn push(&mut self, piece: &Piece) -> io::Result<()> {
-        let parent = self.roots.len();
-        let levels = scene::levels(piece);
+    pub(crate) fn push<const FULL: bool>(&mut self, piece: &Piece, skin: &Skin) -> io::Result<()> {
+        let (parent, levels, name) = (self.roots.len(), scene::levels(piece), scene::ground_name(piece));
+        let baked = skin.baked.as_ref().filter(|_| FULL && scene::ground(piece).is_some());
+        let material = match baked {
+            Some(baked) if FULL => Some(self.add_baked(&scene::baked_name(piece.pos), baked)?),
+            _ => None,
+        };
+        let add_ground = |glb: &mut Self, name: String, mesh: &Mesh| -> io::Result<usize> {
+            let uvs = match baked {
+                Some(baked) if FULL => baked.uvs(mesh),
+                _ => glb.frame.uvs(piece.pos, mesh),
+            };
+            let part = glb.add_part(name, Kind::Ground, mesh, &uvs)?;
+            if FULL {
+                glb.add_skin(mesh, skin, material)?;
+            }
+            Ok(part)
+        };
         let ground = scene::ground(piece).filter(|_| levels.is_none());
-        self.add_root(scene::ground_name(piece), piece.pos, Kind::Ground, ground)?;
+        let part = ground.map(|mesh| add_ground(self, name.clone(), mesh)).transpose()?;
+        self.roots.push(Root { name, pos: piece.pos, part });
         for Level { name, mesh, error, distance, .. } in levels.into_iter().flatten() {
-            let part = self.add_part(name, Kind::Ground, mesh, &self.frame.uvs(piece.pos, mesh))?;
+            let part = add_ground(self, name, mesh)?;
             self.levels.push(LevelNode { parent, part, error, distance });
         }
-        scene::layers(piece).try_for_each(|(name, scatter)| self.add_layer(parent, name, scatter))?;
+        scene::layers(piece).try_for_each(|(name, scatter)| self.add_layer::<FULL>(parent, name, scatter))?;
         if let Some((name, mesh)) = scene::bridges(piece) {
             self.add_root(name, piece.pos, Kind::Scatter, Some(mesh))?;
         }
@@ -124,12 +149,12 @@ impl<S: Spool> Glb<S> {
     }
 
     /// Writes the whole file to `out`, which must be empty.
-    fn write(mut self, out: &mut (impl Write + Seek)) -> io::Result<()> {
+    pub(crate) fn write<const FULL: bool>(mut self, out: &mut (impl Write + Seek)) -> io::Result<()> {
         if self.roots.is_empty() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a GLB needs at least one chunk"));
         }
         out.write_all(&[0; HEADER_BYTES as usize])?;
-        document::write(out, &mut self)?;
+        document::write::<FULL>(out, &mut self)?;
         let end = out.stream_position()?;
         out.write_all(&b"   "[..(end.next_multiple_of(4) - end) as usize])?;
         let json = end.next_multiple_of(4) - HEADER_BYTES;
@@ -159,7 +184,8 @@ impl<S: Spool> Glb<S> {
         self.store.append(&linear_colours(&mesh.colours))?;
         self.store.append(&floats(uvs))?;
         let (vertices, bounds) = (mesh.positions.len() as u64, scene::bounds(&mesh.positions));
-        self.parts.push(Part { name, kind, offset, vertices, bounds, list });
+        let mesh = self.parts.last().map_or(0, |last| last.mesh + 1);
+        self.parts.push(Part { mesh, name, kind, offset, vertices, bounds, list });
         Ok(self.parts.len() - 1)
     }
 
@@ -190,12 +216,12 @@ impl<S: Spool> Glb<S> {
 }
 
 impl<S: Spool, Out: Write + Seek> Writer<Out> for Glb<S> {
-    fn add(&mut self, piece: &Piece) -> io::Result<()> {
-        self.push(piece)
+    fn add(&mut self, piece: &Piece, skin: &Skin) -> io::Result<()> {
+        self.push::<true>(piece, skin)
     }
 
     fn finish(self: Box<Self>, out: &mut Out) -> io::Result<()> {
-        self.write(out)
+        self.write::<true>(out)
     }
 }
 
@@ -257,9 +283,12 @@ mod tests {
     fn a_length_past_32_bits_is_an_error_and_never_wraps() {
         let piece = Piece::of(&inland_world().chunk(ChunkPos::new(0, 0)).unwrap(), Shading::Smooth);
         let mut glb = Glb::new(io::Cursor::new(Vec::new()), Frame::of_pieces(MeshOptions::default(), &[]));
-        glb.push(&piece).unwrap();
+        glb.push::<true>(&piece, &Skin::default()).unwrap();
         glb.store.buffer_bytes = MOST_BYTES - 100;
-        assert_eq!(glb.write(&mut io::Cursor::new(Vec::new())).unwrap_err().kind(), io::ErrorKind::FileTooLarge);
+        assert_eq!(
+            glb.write::<true>(&mut io::Cursor::new(Vec::new())).unwrap_err().kind(),
+            io::ErrorKind::FileTooLarge
+        );
         assert_eq!(to_glb(&[]).unwrap_err().kind(), io::ErrorKind::InvalidInput);
     }
 }

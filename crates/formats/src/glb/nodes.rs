@@ -27,7 +27,7 @@ impl<S> Glb<S> {
         let [x, z] = self.frame.corner(*pos);
         let mut node = json!({ "name": name, "translation": [x, 0.0, z] });
         if let Some(part) = part {
-            node["mesh"] = json!(part);
+            node["mesh"] = json!(self.parts[*part].mesh);
             if self.parts[*part].kind == Kind::Scatter {
                 node["extras"]["collider"] = own_collider();
             }
@@ -49,7 +49,7 @@ impl<S> Glb<S> {
     fn level_node(&self, n: usize) -> Json {
         let LevelNode { part, error, distance, .. } = self.levels[n];
         let extras = json!({ "error": setting(error), "distance": setting(distance) });
-        let mut node = json!({ "name": self.parts[part].name, "mesh": part, "extras": extras });
+        let mut node = json!({ "name": self.parts[part].name, "mesh": self.parts[part].mesh, "extras": extras });
         if is_finest(n) {
             node["extensions"] = json!({ LEVELS: { "ids": [self.level_index(n + 1), self.level_index(n + 2)] } });
         }
@@ -73,7 +73,7 @@ impl<S> Glb<S> {
             Objects::Instanced(Instances { part, anchor, .. }) => {
                 let first = self.lists.len() + ATTRIBUTE_BYTES.len() * self.parts.len() + ATTRIBUTES.len() * n;
                 let attributes: Json = ATTRIBUTES.iter().map(|&(name, _)| name).zip(first..).collect();
-                (node["mesh"], node["translation"]) = (json!(part), json!(anchor));
+                (node["mesh"], node["translation"]) = (json!(self.parts[*part].mesh), json!(anchor));
                 node["extensions"] = json!({ INSTANCING: { "attributes": attributes } });
             }
         }
@@ -85,6 +85,9 @@ impl<S> Glb<S> {
             "shadow": layer.shadow,
             "collider": collider(layer),
         });
+        if let Some(model) = &layer.own_model {
+            node["extras"]["own_model"] = json!(model.name);
+        }
         node
     }
 }

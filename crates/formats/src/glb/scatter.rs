@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{Glb, floats};
 use crate::files::Spool;
+use crate::own_model;
 use crate::scene::{Kind, Look};
 
 /// The attributes of a GPU instance, and the `f32`s in each. Each is stored in a run of its own.
@@ -56,35 +57,57 @@ struct Node {
 }
 
 impl<S: Spool> Glb<S> {
-    pub(super) fn add_layer(&mut self, parent: usize, name: String, scatter: &Scatter) -> io::Result<()> {
+    pub(super) fn add_layer<const FULL: bool>(
+        &mut self,
+        parent: usize,
+        name: String,
+        scatter: &Scatter,
+    ) -> io::Result<()> {
         let group =
             |name, objects| Group { name, parent, kit: scatter.kit.clone(), layer: scatter.layer.clone(), objects };
+        let own = if FULL { own_model::figures(scatter)? } else { None };
         if !self.frame.gpu_instancing {
-            let nodes = self.add_nodes(&name, scatter)?;
-            self.groups.push(group(name, Objects::Nodes(nodes)));
+            let text = nodes(&name, scatter, |rank| {
+                let part = match &own {
+                    Some((figures, choices)) if FULL => self.figure(&figures[choices[rank]])?,
+                    _ => self.stand_in(Look::nearest(&scatter.layer, scatter.instances[rank].tint))?,
+                };
+                Ok(self.parts[part].mesh)
+            })?;
+            self.store.add_nodes(&text)?;
+            self.groups.push(group(name, Objects::Nodes(self.objects..self.objects + scatter.instances.len())));
+            self.objects += scatter.instances.len();
             return Ok(());
         }
-        let batches = batches(scatter);
-        for (n, (look, instances)) in batches.iter().enumerate() {
-            let name = if batches.len() == 1 { name.clone() } else { format!("{name}_{n}") };
-            let instances = self.add_instances(*look, instances)?;
+        let mut all = Vec::new();
+        match &own {
+            Some((figures, choices)) if FULL => {
+                for (n, figure) in figures.iter().enumerate() {
+                    let instances = scatter.instances.iter().zip(choices).filter(|it| *it.1 == n).map(|it| it.0);
+                    let part = self.figure(figure)?;
+                    all.push(self.add_instances(part, None, &Vec::from_iter(instances))?);
+                }
+            }
+            _ => {
+                for (look, instances) in batches(scatter) {
+                    let part = self.stand_in(look)?;
+                    all.push(self.add_instances(part, (!has_trunk(look)).then_some(look.tint), &instances)?);
+                }
+            }
+        }
+        let is_alone = all.len() == 1;
+        for (n, instances) in all.into_iter().enumerate() {
+            let name = if is_alone { name.clone() } else { format!("{name}_{n}") };
             self.groups.push(group(name, Objects::Instanced(instances)));
         }
         Ok(())
     }
 
-    fn add_nodes(&mut self, name: &str, scatter: &Scatter) -> io::Result<Range<usize>> {
-        let text = nodes(name, scatter, |look| self.stand_in(look))?;
-        self.store.add_nodes(&text)?;
-        let first = self.objects;
-        self.objects += scatter.instances.len();
-        Ok(first..self.objects)
-    }
-
-    fn add_instances(&mut self, look: Look, instances: &[&Instance]) -> io::Result<Instances> {
-        let (part, anchor, store) = (self.stand_in(look)?, instances[0].position, &mut self.store);
+    /// `colour` is that of the part, if each instance turns it into its own tint.
+    fn add_instances(&mut self, part: usize, colour: Option<Colour>, instances: &[&Instance]) -> io::Result<Instances> {
+        let (anchor, store) = (instances[0].position, &mut self.store);
         let from_anchor = |it: &&Instance| [0, 1, 2].map(|axis| it.position[axis] - anchor[axis]);
-        let tint = |it: &&Instance| if has_trunk(look) { [1.0; 3] } else { factor(look.tint, it.tint) };
+        let tint = |it: &&Instance| colour.map_or([1.0; 3], |colour| factor(colour, it.tint));
         let offset = store.append(&floats(&Vec::from_iter(instances.iter().map(from_anchor))))?;
         store.append(&floats(&Vec::from_iter(instances.iter().map(|it| it.rotation))))?;
         store.append(&floats(&Vec::from_iter(instances.iter().map(|it| [it.scale; 3]))))?;
@@ -105,11 +128,11 @@ impl<S: Spool> Glb<S> {
     }
 }
 
-/// The JSON of the node of each of a layer's objects, with a comma before it.
-fn nodes(name: &str, scatter: &Scatter, mut mesh: impl FnMut(Look) -> io::Result<usize>) -> io::Result<Vec<u8>> {
+/// The JSON of the node of each of a layer's objects, with a comma before it. `mesh` goes by an object's rank.
+fn nodes(name: &str, scatter: &Scatter, mut mesh: impl FnMut(usize) -> io::Result<usize>) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
     for (rank, it) in scatter.instances.iter().enumerate() {
-        let (name, mesh) = (format!("{name}_{rank}"), mesh(Look::nearest(&scatter.layer, it.tint))?);
+        let (name, mesh) = (format!("{name}_{rank}"), mesh(rank)?);
         let node = Node { name, mesh, translation: it.position, rotation: it.rotation, scale: [it.scale; 3] };
         text.push(b',');
         serde_json::to_writer(&mut text, &node)?;

@@ -1,6 +1,6 @@
 //! The two parts of a GLB that grow with the world, kept out of memory until the file is written.
 
-use std::io::{self, Read, SeekFrom, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 use crate::files::Spool;
@@ -38,16 +38,16 @@ impl<S: Spool> Store<S> {
     }
 
     pub(super) fn pour_nodes(&mut self, out: &mut impl Write) -> io::Result<()> {
-        self.nodes.iter().try_for_each(|run| copy(&mut self.spool, run.clone(), out))
+        self.nodes.iter().try_for_each(|run| self.spool.pour_run(run.clone(), out))
     }
 
     pub(super) fn pour_buffer(&mut self, out: &mut impl Write) -> io::Result<()> {
         let (mut start, end) = (0, self.end());
         for run in &self.nodes {
-            copy(&mut self.spool, start..run.start, out)?;
+            self.spool.pour_run(start..run.start, out)?;
             start = run.end;
         }
-        copy(&mut self.spool, start..end, out)
+        self.spool.pour_run(start..end, out)
     }
 
     fn end(&self) -> u64 {
@@ -64,9 +64,4 @@ impl<S: Spool> Store<S> {
 pub(super) fn length_field(bytes: u64) -> io::Result<[u8; 4]> {
     let too_large = |_| io::Error::new(io::ErrorKind::FileTooLarge, "a GLB holds at most 4 GB");
     u32::try_from(bytes).map(u32::to_le_bytes).map_err(too_large)
-}
-
-fn copy(spool: &mut impl Spool, run: Range<u64>, out: &mut impl Write) -> io::Result<()> {
-    spool.seek(SeekFrom::Start(run.start))?;
-    io::copy(&mut spool.take(run.end - run.start), out).map(drop)
 }

@@ -49,6 +49,7 @@ impl Heightfields<'_> {
                 }
                 let kit = if bare { 0 } else { kits.partition_point(|&kit| kit <= chunk.kit()) as u16 };
                 patch.add(&chunk, kit, water);
+                self.contents.materials.iter().for_each(|catalogue| patch.add_materials(&chunk, catalogue));
                 take(&chunk, sight)?;
             }
         }

@@ -9,11 +9,11 @@ use serde_json::{Value as Json, json};
 use super::error::HeightfieldError;
 use super::maps::Map;
 use super::objects::{Axes, Frame};
-use super::patch::Texel;
 use super::target::{Contents, LARGEST_IMAGE, Request, Target};
 use super::tiling::{Rect, Tiling};
 use super::{meshes, water};
 use crate::json::{number, setting};
+use crate::materials::Catalogue;
 
 const REGION_SIZES: [usize; 6] = [64, 128, 256, 512, 1024, 2048];
 /// Terrain3D's own default.
@@ -24,6 +24,8 @@ const GRID: usize = 32;
 const FARTHEST_IMPORT: f64 = 8192.0;
 /// The colour map's alpha changes the roughness, and this one leaves it alone.
 const NEUTRAL_ROUGHNESS: u8 = 128;
+/// The ids of textures that a control map can hold.
+const TEXTURES: usize = 32;
 /// The control bit of a vertex that is left out, with the triangles round it.
 const HOLE: u32 = 1 << 2;
 
@@ -108,7 +110,7 @@ impl Target for Godot {
             }),
             Map::new("control", "exr", textures, |tile| {
                 encode::exr32(tile.rect.size, |x, z| {
-                    f32::from_bits(control(tile.at(x, z)) | if tile.is_inside_hole(x, z) { HOLE } else { 0 })
+                    f32::from_bits(control(&tile.at(x, z).surfaces) | if tile.is_inside_hole(x, z) { HOLE } else { 0 })
                 })
             }),
             Map::new("colour", "png", "the ground's colour, in sRGB; its alpha leaves the roughness alone", |tile| {
@@ -120,6 +122,21 @@ impl Target for Godot {
             water::level_exr(),
             meshes::water_glb(self.frame().origin),
         ]
+    }
+
+    fn material_maps(&self, catalogue: &Catalogue) -> Vec<Map> {
+        let labels = catalogue.labels().take(TEXTURES).enumerate().map(|(id, (label, _))| format!("{id} {label}"));
+        let holds = format!("in place of control.exr, for the textures {}", Vec::from_iter(labels).join(", "));
+        // A material that gets no id counts as its surface, whose own comes among the first.
+        let id = |(place, surface): (usize, Surface)| if place < TEXTURES { place } else { surface as usize };
+        let ids = Vec::from_iter(catalogue.surfaces().enumerate().map(id));
+        vec![Map::new("materials", "exr", holds, move |tile| {
+            encode::exr32(tile.rect.size, |x, z| {
+                let mut weights = [0; TEXTURES];
+                ids.iter().enumerate().for_each(|(place, &id)| weights[id] += tile.material(place, x, z));
+                f32::from_bits(control(&weights) | if tile.is_inside_hole(x, z) { HOLE } else { 0 })
+            })
+        })]
     }
 
     fn settings(&self, _: &Contents) -> Json {
@@ -137,10 +154,10 @@ impl Target for Godot {
     }
 }
 
-/// The heaviest surface as the base texture, and the next as the overlay.
-fn control(sample: &Texel) -> u32 {
-    let weight = |id: usize| u32::from(sample.surfaces[id]);
-    let heaviest = |but| (0..sample.surfaces.len()).rev().filter(|&id| Some(id) != but).max_by_key(|&id| weight(id));
+/// The heaviest as the base texture, and the next as the overlay.
+fn control(weights: &[u8]) -> u32 {
+    let weight = |id: usize| u32::from(weights[id]);
+    let heaviest = |but| (0..weights.len()).rev().filter(|&id| Some(id) != but).max_by_key(|&id| weight(id));
     let base = heaviest(None).unwrap_or(0);
     let Some(overlay) = heaviest(Some(base)).filter(|&id| weight(id) > 0) else {
         return (base as u32) << 27 | (base as u32) << 22;

@@ -8,8 +8,9 @@ use super::maps::{self, Map, Scale};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, LARGEST_IMAGE, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::{density, kit_names, water};
+use super::{density, kit_names, materials, water};
 use crate::json::{number, setting};
+use crate::materials::Catalogue;
 
 pub(super) struct Heightmap(Request);
 
@@ -41,6 +42,10 @@ impl Target for Heightmap {
         all.extend(contents.has_holes().then(maps::holes));
         all.extend(density::maps(contents.world).filter(|_| contents.scatter));
         all
+    }
+
+    fn material_maps(&self, catalogue: &Catalogue) -> Vec<Map> {
+        materials::fours(catalogue, maps::Texels::OnVertices)
     }
 
     fn settings(&self, contents: &Contents) -> Json {

@@ -100,12 +100,12 @@ pub(super) enum Texels {
 }
 
 impl Texels {
-    /// An RGBA map, given the channels for a vertex's weights.
-    fn encode(self, tile: &PatchView, channels: impl Fn(&[u8]) -> [u8; 4]) -> Vec<u8> {
+    /// An RGBA map, given the channels for a vertex's column and row.
+    pub(super) fn encode(self, tile: &PatchView, channels: impl Fn(usize, usize) -> [u8; 4]) -> Vec<u8> {
         let fewer = matches!(self, Texels::OneFewer);
         let size = tile.rect.size.map(|samples| samples - usize::from(fewer));
         let vertex = |pixel: usize, axis: usize| pixel + usize::from(fewer && pixel >= size[axis] / 2);
-        encode::png8(size, |x, z| channels(&tile.at(vertex(x, 0), vertex(z, 1)).surfaces))
+        encode::png8(size, |x, z| channels(vertex(x, 0), vertex(z, 1)))
     }
 }
 
@@ -114,9 +114,9 @@ pub(super) fn splats(texels: Texels) -> impl Iterator<Item = Map> {
     let holds = "for a shader with only four layers, RGBA: grass, dirt with gravel, rock with snow, coral and lava, \
                  and sand, which sum to 255";
     let splat = Map::new("splat", "png", holds, move |tile| {
-        texels.encode(tile, |weights| {
+        texels.encode(tile, |x, z| {
             let mut four = [0; 4];
-            for (&surface, weight) in Surface::ALL.iter().zip(weights) {
+            for (&surface, weight) in Surface::ALL.iter().zip(tile.at(x, z).surfaces) {
                 four[likest(surface) as usize] += weight;
             }
             four
@@ -125,7 +125,9 @@ pub(super) fn splats(texels: Texels) -> impl Iterator<Item = Map> {
     let blends = Surface::ALL.chunks(4).enumerate().map(move |(n, four)| {
         let names = Vec::from_iter(four.iter().map(|surface| surface.name())).join(", ");
         Map::new(format!("blend{n}"), "png", format!("RGBA: {names}; all blend maps sum to 255"), move |tile| {
-            texels.encode(tile, |weights| from_fn(|channel| weights.get(4 * n + channel).copied().unwrap_or(0)))
+            texels.encode(tile, |x, z| {
+                from_fn(|channel| tile.at(x, z).surfaces.get(4 * n + channel).copied().unwrap_or(0))
+            })
         })
     });
     std::iter::once(splat).chain(blends)

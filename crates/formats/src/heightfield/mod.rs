@@ -12,6 +12,7 @@ mod gather;
 mod godot;
 mod heightmap;
 mod maps;
+mod materials;
 mod meshes;
 mod notes;
 mod objects;
@@ -39,6 +40,8 @@ use self::tiling::Rect;
 use crate::content::Content;
 use crate::format::Format;
 use crate::frame::Frame;
+use crate::materials::Catalogue;
+use crate::own_model::own_layers;
 
 /// The most files that are encoded at once, and so are in memory.
 const MOST_ENCODED: usize = 16;
@@ -73,11 +76,13 @@ impl<'a> Heightfields<'a> {
     /// The plan for the heightfields among some formats, if there are any. The world must have one pitch.
     ///
     /// They are cut into tiles if they have a `tile_size`, or are to be `split` at a size that suits the world.
+    /// They get maps of `materials` if those are given.
     pub fn plan(
         formats: &[Format],
         content: Content,
         split: bool,
         tile_size: Option<TileSize>,
+        materials: Option<&Catalogue>,
         world: &'a World,
     ) -> Result<Option<Heightfields<'a>>, HeightfieldError> {
         let (extent, pitch) = (world.extent(), world.finest_pitch());
@@ -102,15 +107,16 @@ impl<'a> Heightfields<'a> {
             return Ok(None);
         };
         let range = world.given_height_range().unwrap_or_else(|| world.height_bounds(ground.chunks(pitch)));
-        let contents = Contents { world, range, scatter: content.scatter };
+        let contents = Contents { world, range, scatter: content.scatter, materials: materials.cloned() };
         let sheets = Vec::from_iter(targets.into_iter().map(|(format, target)| {
             let mut maps = target.maps(&contents);
+            maps.extend(materials.into_iter().flat_map(|catalogue| target.material_maps(catalogue)));
             maps.extend(meshes::bridges(
                 world,
                 format,
                 if format == Format::Godot { target.frame().origin } else { origin },
             ));
-            maps.extend(content.scatter.then(|| objects::table(target.frame())));
+            maps.extend(content.scatter.then(|| objects::table(target.frame(), own_layers(world).next().is_some())));
             Sheet { folder: format.name(), target, maps }
         }));
         Ok(Some(Heightfields { jobs: jobs(&sheets, request), contents, request, sheets }))

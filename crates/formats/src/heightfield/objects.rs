@@ -6,6 +6,7 @@ use seamkit_world::Extent;
 
 use super::maps::Map;
 use super::tiling::Rect;
+use crate::own_model;
 
 /// How an engine's axes and units follow from ours.
 #[derive(Clone, Copy)]
@@ -46,10 +47,13 @@ impl Frame {
 }
 
 /// The names in it are letters, digits, `_` and `-`, and start with a letter, so none needs quotes.
-pub(super) fn table(frame: Frame) -> Map {
-    Map::new("instances", "csv", "a row for each scattered object, in the importer's axes and units", move |tile| {
-        let mut text = String::from("id,kit,layer,model,x,y,z,qx,qy,qz,qw,scale,tint\n");
+pub(super) fn table(frame: Frame, has_own_models: bool) -> Map {
+    let (more, columns) = if has_own_models { (", with its own model", ",own_model,variant") } else { ("", "") };
+    let holds = format!("a row for each scattered object, in the importer's axes and units{more}");
+    Map::new("instances", "csv", holds, move |tile| {
+        let mut text = format!("id,kit,layer,model,x,y,z,qx,qy,qz,qw,scale,tint{columns}\n");
         for stand in tile.stands {
+            let own = own_model::of(&stand.layer).expect("a build reads its models before it starts");
             let corner = Rect::of(Extent::new(stand.pos, [1; 2]), tile.pitch).at;
             let [east, south] = stand.pos.origin().metres();
             let names = format!("{},{},{}", stand.kit, stand.layer.name, stand.layer.model.name());
@@ -60,7 +64,11 @@ pub(super) fn table(frame: Frame) -> Map {
                     let [x, y, z] = frame.position([east + x, y, south + z]);
                     let [qx, qy, qz, qw] = frame.rotation(instance.rotation);
                     let (id, scale, tint) = (instance.id, instance.scale, instance.tint);
-                    writeln!(text, "{id},{names},{x:.4},{y:.4},{z:.4},{qx},{qy},{qz},{qw},{scale},{tint}")
+                    let own = match &own {
+                        Some((name, prop)) => format!(",{name},{}", prop.variant(id)),
+                        None => if has_own_models { ",," } else { "" }.into(),
+                    };
+                    writeln!(text, "{id},{names},{x:.4},{y:.4},{z:.4},{qx},{qy},{qz},{qw},{scale},{tint}{own}")
                         .expect("writing to memory cannot fail");
                 }
             }

@@ -6,6 +6,7 @@ use seamkit_contract::{Chunk, ChunkPos, Height, Instance, Layer, Pitch, Surface}
 use seamkit_world::{Extent, Mesh};
 
 use super::tiling::Rect;
+use crate::materials::Catalogue;
 
 const SURFACES: usize = Surface::ALL.len();
 /// From a cell to each of its corners, in the order of their bits.
@@ -41,6 +42,8 @@ pub struct Patch {
     samples: Vec<Texel>,
     /// For each sample, a bit for each of the four cells round it that is a hole; or nothing, if none is.
     holes: Vec<u8>,
+    /// For each material, its weight at each sample; or nothing, if it shows nowhere.
+    materials: Vec<Vec<u8>>,
     stands: Vec<Stand>,
     water: Vec<(ChunkPos, Mesh)>,
     bridges: Vec<(ChunkPos, Mesh)>,
@@ -61,6 +64,8 @@ pub(super) struct PatchView<'a> {
     pub bridges: &'a [(ChunkPos, Mesh)],
     samples: &'a [Texel],
     holes: &'a [u8],
+    /// The whole patch's, with the place there of its first sample.
+    materials: (&'a [Vec<u8>], usize),
     stride: usize,
     /// Whether its columns run west and its rows north.
     is_turned: bool,
@@ -79,6 +84,7 @@ impl Patch {
             pitch,
             samples: vec![Texel::default(); rect.size[0] * rect.size[1]],
             holes: Vec::new(),
+            materials: Vec::new(),
             stands: Vec::new(),
             water: Vec::new(),
             bridges: Vec::new(),
@@ -116,6 +122,26 @@ impl Patch {
         }));
     }
 
+    /// Takes the weights of a chunk's materials, in the same way.
+    pub(super) fn add_materials(&mut self, chunk: &Chunk, catalogue: &Catalogue) {
+        let own = Rect::of(Extent::new(chunk.pos, [1; 2]), self.pitch);
+        let both = own.overlap(self.rect);
+        self.materials.resize(catalogue.labels().len(), Vec::new());
+        let shown = Vec::from_iter(chunk.materials().map(|shown| (catalogue.place(shown), shown)));
+        for z in (both.at[1]..both.end()[1]).filter(|_| both.size[0] > 0) {
+            let [from, to] = [own, self.rect].map(|rect| rect.index([both.at[0], z]));
+            self.materials
+                .iter_mut()
+                .filter_map(|plane| plane.get_mut(to..to + both.size[0]))
+                .for_each(|row| row.fill(0));
+            for &(place, shown) in &shown {
+                self.materials[place].resize(self.samples.len(), 0);
+                let row = &mut self.materials[place][to..to + both.size[0]];
+                (from..).zip(row).for_each(|(index, weight)| *weight += shown.at(index));
+            }
+        }
+    }
+
     /// `first` is the sample at the chunk's origin.
     fn add_holes(&mut self, chunk: &Chunk, first: [i64; 2]) {
         self.holes.resize(self.samples.len(), 0);
@@ -141,6 +167,7 @@ impl Patch {
             bridges: &self.bridges,
             samples: &self.samples[self.rect.index(rect.at)..],
             holes: self.holes.get(self.rect.index(rect.at)..).unwrap_or_default(),
+            materials: (&self.materials, self.rect.index(rect.at)),
             stride: self.rect.size[0],
             is_turned: false,
         }
@@ -156,6 +183,12 @@ impl PatchView<'_> {
     /// The sample in column `x` of row `z`.
     pub(super) fn at(&self, x: usize, z: usize) -> &Texel {
         &self.samples[self.index(x, z, self.rect.size)]
+    }
+
+    /// The weight there of the material at this place in the catalogue, which is 0 past its end.
+    pub(super) fn material(&self, place: usize, x: usize, z: usize) -> u8 {
+        let (planes, first) = self.materials;
+        planes.get(place).and_then(|plane| plane.get(first + self.index(x, z, self.rect.size))).copied().unwrap_or(0)
     }
 
     /// Whether the cell in column `x` of row `z` is a hole.

@@ -10,6 +10,7 @@ use super::error::HeightfieldError;
 use super::maps::Map;
 use super::objects::Frame;
 use super::tiling::{Rect, Tiling};
+use crate::materials::Catalogue;
 
 /// The most samples along one image. Its ground takes 1.6 GB of memory.
 pub(super) const LARGEST_IMAGE: usize = 8193;
@@ -31,6 +32,8 @@ pub(super) struct Contents<'a> {
     pub world: &'a World,
     pub range: RangeInclusive<f32>,
     pub scatter: bool,
+    /// The materials, if they get maps.
+    pub materials: Option<Catalogue>,
 }
 
 /// One engine's sizes for one world, and all that follows from them.
@@ -41,6 +44,9 @@ pub(super) trait Target: Send + Sync {
 
     /// The files of a tile, the heights first. The table of instances is added to them.
     fn maps(&self, contents: &Contents) -> Vec<Map>;
+
+    /// The maps of the weights of materials.
+    fn material_maps(&self, catalogue: &Catalogue) -> Vec<Map>;
 
     /// The numbers to type into the importer, under its own labels.
     fn settings(&self, contents: &Contents) -> Json;

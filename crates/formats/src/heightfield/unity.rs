@@ -12,8 +12,9 @@ use super::maps::{self, Map, Scale, Texels};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::{meshes, water};
+use super::{materials, meshes, water};
 use crate::json::number;
+use crate::materials::Catalogue;
 
 /// The fewest and most cells along a terrain.
 const CELLS: [usize; 2] = [32, 4096];
@@ -54,6 +55,10 @@ impl Target for Unity {
         let textures = maps::splats(Texels::OneFewer).chain([maps::colour(), water::level_png(scale)]);
         let textures = textures.chain(contents.has_holes().then(maps::holes)).map(Map::turned);
         [height].into_iter().chain(textures).chain([meshes::water_fbx(self.request.origin)]).collect()
+    }
+
+    fn material_maps(&self, catalogue: &Catalogue) -> Vec<Map> {
+        materials::fours(catalogue, Texels::OneFewer).into_iter().map(Map::turned).collect()
     }
 
     fn settings(&self, contents: &Contents) -> Json {

@@ -12,8 +12,9 @@ use super::maps::{self, Map, Scale};
 use super::objects::{Axes, Frame};
 use super::target::{Contents, Request, Target};
 use super::tiling::{Rect, Tiling};
-use super::{meshes, water};
+use super::{materials, meshes, water};
 use crate::json::number;
+use crate::materials::Catalogue;
 
 /// The quads along a section, and the sections along a component, from the smallest component up.
 const COMPONENTS: [[usize; 2]; 5] = [[63, 1], [63, 2], [127, 1], [127, 2], [255, 2]];
@@ -90,6 +91,10 @@ impl Target for Unreal {
             .chain(visibility)
             .chain([meshes::water_fbx(self.request.origin)])
             .collect()
+    }
+
+    fn material_maps(&self, catalogue: &Catalogue) -> Vec<Map> {
+        materials::layers(catalogue)
     }
 
     fn settings(&self, contents: &Contents) -> Json {

@@ -5,10 +5,11 @@
 
 use std::fmt::{self, Display};
 
-use seamkit_contract::Colour;
+use seamkit_contract::{ChunkPos, Colour};
 
 use crate::decimal::Decimal;
-use crate::scene::{Kind, WATER};
+use crate::files::baked_files;
+use crate::scene::{self, Kind, WATER};
 
 /// The greatest value of an MTL's `Ns`.
 const MOST_SHININESS: f32 = 1000.0;
@@ -70,6 +71,12 @@ pub(crate) fn library() -> String {
         }
     }
     text
+}
+
+/// What the MTL of a baked build has for each chunk.
+pub(crate) fn baked_material(pos: ChunkPos) -> String {
+    let (name, [colour, normal]) = (scene::baked_name(pos), baked_files(pos));
+    format!("\nnewmtl {name}\nKd 1 1 1\nKs 0 0 0\nNs 0\nmap_Kd -clamp on {colour}\nmap_Bump -clamp on {normal}\n")
 }
 
 fn diffuse(colour: Colour) -> String {

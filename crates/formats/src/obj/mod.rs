@@ -3,19 +3,23 @@
 //! The format has no nodes. So positions are whole-world numbers, and each scattered object is written out in full.
 
 mod library;
+mod shape;
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 use seamkit_contract::{ChunkPos, Colour, Model, Scatter};
-use seamkit_world::{Facet, Mesh, Piece, StandIn};
+use seamkit_world::{Mesh, Piece, StandIn};
 
 use self::library::Swatch;
-pub(crate) use self::library::{WHITE_LIBRARY, library, library_name};
+pub(crate) use self::library::{WHITE_LIBRARY, baked_material, library, library_name};
+use self::shape::Shape;
 use crate::decimal::Decimal;
 use crate::files::{Spool, Writer};
 use crate::frame::Frame;
+use crate::materials::{Baked, Skin};
+use crate::own_model;
 use crate::scene::{self, Kind};
 
 /// An OBJ in the making.
@@ -27,44 +31,41 @@ pub(crate) struct Obj<S> {
     /// The number of the next position, UV and normal. They count from 1 through the whole file.
     next: [usize; 3],
     shapes: HashMap<Model, Shape>,
+    /// Those of own models, by name.
+    figures: HashMap<String, Shape>,
 }
 
 /// The lines of an object's faces, by their material.
 #[derive(Default)]
 struct Faces(BTreeMap<Swatch, Vec<u8>>);
 
-/// A stand-in whose faces share corners, which halves the file.
-struct Shape {
-    /// Each with a facet that gives it its colour.
-    corners: Vec<([f32; 3], Facet)>,
-    /// The corners of each facet.
-    faces: Vec<[usize; 3]>,
-}
-
 impl<S: Spool> Obj<S> {
     pub(crate) fn new(mut spool: S, frame: Frame, stem: &str) -> io::Result<Obj<S>> {
         writeln!(spool, "# seamkit: metres, Y up, sRGB vertex colours\nmtllib {}", library_name(stem))?;
         let [x, z] = frame.origin.origin().metres();
         writeln!(spool, "# origin: x = {x} m, z = {z} m")?;
-        Ok(Obj { spool, frame, text: Vec::new(), next: [1; 3], shapes: HashMap::new() })
+        Ok(Obj { spool, frame, text: Vec::new(), next: [1; 3], shapes: HashMap::new(), figures: HashMap::new() })
     }
 
-    fn mesh(&mut self, name: &str, kind: Kind, pos: ChunkPos, mesh: &Mesh) -> io::Result<()> {
+    fn mesh(&mut self, name: &str, kind: Kind, pos: ChunkPos, mesh: &Mesh, baked: Option<&Baked>) -> io::Result<()> {
         let (text, [west, north]) = (&mut self.text, self.frame.corner(pos));
         writeln!(text, "o {name}")?;
         for (&[x, y, z], &colour) in mesh.positions.iter().zip(&mesh.colours) {
-            let [r, g, b] = srgb(colour);
+            // Some programs multiply the picture by it.
+            let [r, g, b] = srgb(if baked.is_some() { scene::WHITE } else { colour });
             writeln!(text, "v {} {y} {} {r} {g} {b}", west + f64::from(x), north + f64::from(z))?;
         }
-        self.frame.upward_uvs(pos, mesh).iter().try_for_each(|[u, v]| writeln!(text, "vt {u} {v}"))?;
+        let uvs = baked.map_or_else(|| self.frame.upward_uvs(pos, mesh), |baked| baked.upward_uvs(mesh));
+        uvs.iter().try_for_each(|[u, v]| writeln!(text, "vt {u} {v}"))?;
         mesh.normals.iter().try_for_each(|[x, y, z]| writeln!(text, "vn {x} {y} {z}"))?;
         let mut faces = Faces::default();
         for corners in mesh.triangles() {
-            let lines = faces.of(scene::mean(corners.map(|index| mesh.colours[index])));
+            let lines =
+                faces.of(baked.map_or_else(|| scene::mean(corners.map(|index| mesh.colours[index])), |_| scene::WHITE));
             let [[a, b, c], [d, e, f], [g, h, i]] = corners.map(|index| self.next.map(|first| first + index));
             writeln!(lines, "f {a}/{b}/{c} {d}/{e}/{f} {g}/{h}/{i}")?;
         }
-        faces.write(kind, text)?;
+        faces.write(|swatch| baked.map_or_else(|| swatch.material(kind), |_| scene::baked_name(pos)), text)?;
         self.next = self.next.map(|first| first + mesh.positions.len());
         Ok(())
     }
@@ -72,48 +73,57 @@ impl<S: Spool> Obj<S> {
     /// All of a layer's objects in one chunk, to the millimetre.
     fn layer(&mut self, name: &str, pos: ChunkPos, scatter: &Scatter) -> io::Result<()> {
         let (text, [west, north]) = (&mut self.text, self.frame.corner(pos));
-        let facets = StandIn::of(scatter.layer.model).facets();
-        let shape = self.shapes.entry(scatter.layer.model).or_insert_with(|| Shape::of(facets));
+        let (model, count) = (scatter.layer.model, scatter.instances.len());
+        let shapes = match own_model::figures(scatter)? {
+            None => vec![&*self.shapes.entry(model).or_insert_with(|| Shape::of(StandIn::of(model).facets())); count],
+            Some((figures, choices)) => {
+                for figure in &figures {
+                    self.figures.entry(figure.name.clone()).or_insert_with(|| Shape::of_mesh(&figure.coarsest()));
+                }
+                choices.iter().map(|&choice| &self.figures[&figures[choice].name]).collect()
+            }
+        };
         writeln!(text, "o {name}")?;
-        for instance in &scatter.instances {
+        for (instance, shape) in scatter.instances.iter().zip(&shapes) {
             let foot = DVec3::new(west, 0.0, north) + Vec3::from(instance.position).as_dvec3();
             let turn: DQuat = Quat::from_array(instance.rotation).as_dquat();
-            for (corner, facet) in &shape.corners {
+            for (corner, paint) in &shape.corners {
                 let place = foot + turn * Vec3::from(*corner).as_dvec3() * f64::from(instance.scale);
-                let ([x, y, z], [r, g, b]) = (place.to_array().map(Decimal::<3>), srgb(facet.colour(instance.tint)));
+                let ([x, y, z], [r, g, b]) = (place.to_array().map(Decimal::<3>), srgb(paint.colour(instance.tint)));
                 writeln!(text, "v {x} {y} {z} {r} {g} {b}")?;
             }
-            for facet in facets {
-                let [x, y, z] = (turn * Vec3::from(facet.normal).as_dvec3()).to_array().map(Decimal::<3>);
+            for &(_, normal, _) in &shape.faces {
+                let [x, y, z] = (turn * Vec3::from(normal).as_dvec3()).to_array().map(Decimal::<3>);
                 writeln!(text, "vn {x} {y} {z}")?;
             }
         }
         let ([position, _, normal], mut faces) = (&mut self.next, Faces::default());
-        for instance in &scatter.instances {
-            for (face, facet) in shape.faces.iter().zip(facets) {
+        for (instance, shape) in scatter.instances.iter().zip(&shapes) {
+            for (face, _, paint) in &shape.faces {
                 let [a, b, c] = face.map(|corner| *position + corner);
-                writeln!(faces.of(facet.colour(instance.tint)), "f {a}//{normal} {b}//{normal} {c}//{normal}")?;
+                writeln!(faces.of(paint.colour(instance.tint)), "f {a}//{normal} {b}//{normal} {c}//{normal}")?;
                 *normal += 1;
             }
             *position += shape.corners.len();
         }
-        faces.write(Kind::Scatter, text)
+        faces.write(|swatch| swatch.material(Kind::Scatter), text)
     }
 }
 
 impl<S: Spool, Out: Write> Writer<Out> for Obj<S> {
-    fn add(&mut self, piece: &Piece) -> io::Result<()> {
+    fn add(&mut self, piece: &Piece, skin: &Skin) -> io::Result<()> {
+        let baked = skin.baked.as_ref();
         self.text.clear();
         if let Some(levels) = scene::levels(piece) {
-            levels.iter().try_for_each(|level| self.mesh(&level.name, Kind::Ground, piece.pos, level.mesh))?;
+            levels.iter().try_for_each(|level| self.mesh(&level.name, Kind::Ground, piece.pos, level.mesh, baked))?;
         } else if let Some(mesh) = scene::ground(piece) {
-            self.mesh(&scene::ground_name(piece), Kind::Ground, piece.pos, mesh)?;
+            self.mesh(&scene::ground_name(piece), Kind::Ground, piece.pos, mesh, baked)?;
         }
         if let Some((name, mesh)) = scene::water(piece) {
-            self.mesh(&name, Kind::Water, piece.pos, mesh)?;
+            self.mesh(&name, Kind::Water, piece.pos, mesh, None)?;
         }
         if let Some((name, mesh)) = scene::bridges(piece) {
-            self.mesh(&name, Kind::Scatter, piece.pos, mesh)?;
+            self.mesh(&name, Kind::Scatter, piece.pos, mesh, None)?;
         }
         scene::layers(piece).try_for_each(|(name, scatter)| self.layer(&name, piece.pos, scatter))?;
         self.spool.write_all(&self.text)
@@ -129,38 +139,13 @@ impl Faces {
         self.0.entry(Swatch::nearest(colour)).or_default()
     }
 
-    fn write(self, kind: Kind, text: &mut Vec<u8>) -> io::Result<()> {
+    fn write(self, material: impl Fn(Swatch) -> String, text: &mut Vec<u8>) -> io::Result<()> {
         writeln!(text, "s 1")?;
         for (swatch, lines) in self.0 {
-            writeln!(text, "usemtl {}", swatch.material(kind))?;
+            writeln!(text, "usemtl {}", material(swatch))?;
             text.extend(lines);
         }
         Ok(())
-    }
-}
-
-impl Shape {
-    /// Facets share a corner if their colours are alike. The two sides of a leaf do not: importers would drop one.
-    fn of(facets: &[Facet]) -> Shape {
-        const PROBE: Colour = Colour { r: 200, g: 0, b: 200 };
-        const ALIKE: u8 = 32;
-        let mut shape = Shape { corners: Vec::new(), faces: Vec::new() };
-        for (n, facet) in facets.iter().enumerate() {
-            let back = facets[..n].iter().any(|front| facet.corners.iter().all(|at| front.corners.contains(at)));
-            let alike = |other: &Facet| {
-                let [ours, theirs] = [facet, other].map(|facet| facet.colour(PROBE).channels());
-                ours.into_iter().zip(theirs).all(|(a, b)| a.abs_diff(b) <= ALIKE)
-            };
-            let face = facet.corners.map(|corner| {
-                let shared = shape.corners.iter().position(|(at, other)| !back && *at == corner && alike(other));
-                shared.unwrap_or_else(|| {
-                    shape.corners.push((corner, *facet));
-                    shape.corners.len() - 1
-                })
-            });
-            shape.faces.push(face);
-        }
-        shape
     }
 }
 

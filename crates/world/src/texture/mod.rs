@@ -15,7 +15,8 @@ use seamkit_contract::{Material, Texture};
 
 use self::resample::resample;
 pub use self::shade::{GroundLook, GroundPoint, GroundShader};
-use self::texel::{byte, lights, normal_bytes, normal_of, srgb_code};
+pub use self::texel::srgb_code;
+use self::texel::{byte, lights, normal_bytes, normal_of};
 use crate::error::AssetError;
 
 /// A material's four tiling textures, packed into two square images. Rows run down the image, which on level ground is

@@ -34,7 +34,7 @@ pub(super) fn lights() -> &'static [f32; 256] {
 }
 
 /// The sRGB code nearest to some linear light.
-pub(super) fn srgb_code(light: f32) -> u8 {
+pub fn srgb_code(light: f32) -> u8 {
     const STEPS: usize = 8191;
     static CODES: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let halfway = Vec::from_iter(lights().windows(2).map(|pair| 0.5 * (pair[0] + pair[1]) * STEPS as f32));
