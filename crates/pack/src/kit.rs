@@ -127,7 +127,7 @@ impl KitCrate {
         }?;
         let usual = type_name(self.package["name"].as_str().unwrap_or_default());
         let kit = kit.or(self.package["metadata"]["seamkit"]["kit"].as_str()).unwrap_or(&usual);
-        let file = seamkit_kit_file::of_module(&self.link(&artifacts, kit)?, &|home, name| self.asset(home, name))?;
+        let file = seamkit_kit_file::of_module(&self.link(&artifacts, kit)?, |home, name| self.asset(home, name))?;
         check_assets(seamkit_kit_file::from_bytes(&file)?.description())?;
         Ok(file)
     }

@@ -50,7 +50,7 @@ pub fn from_bytes(file: &[u8]) -> Result<Recipe, KitFileError> {
 ///
 /// # Errors
 /// If the module is no kit's, passes a limit, or fails to describe itself; or an asset cannot be had.
-pub fn of_module(module: &[u8], read: &dyn Fn(&str, &str) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, KitFileError> {
+pub fn of_module(module: &[u8], read: impl Fn(&str, &str) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, KitFileError> {
     refuse_length(module.len() as u64)?;
     validate(module)?;
     let mut description = remote::describe(&*Sandbox::of(module)).map_err(|failure| {

@@ -6,6 +6,7 @@ mod shapes;
 
 use std::sync::Arc;
 
+use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::{CoverKind, Layer, Model, OwnModel};
 
 use crate::error::AssetError;
@@ -74,7 +75,7 @@ impl Prop {
     }
 
     pub(crate) fn own(model: &OwnModel) -> Result<Arc<Prop>, AssetError> {
-        glb::prop(model)
+        in_the_decoders(|| glb::prop(model))
     }
 
     /// The stand-in of a model, in full detail. It is made on first use, and is the same on every machine.

@@ -140,10 +140,11 @@ fn triangles(
     if let Some(index) = corners.iter().find(|&&index| index >= vertices) {
         return Err(damaged(format!("a triangle names vertex {index}, and its mesh has {vertices}")));
     }
-    let threes = corners.windows(3).enumerate();
     Ok(match mode {
-        Mode::TriangleStrip => threes.map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect(),
-        Mode::TriangleFan => threes.map(|(_, it)| [corners[0], it[1], it[2]]).collect(),
+        Mode::TriangleStrip => {
+            corners.windows(3).enumerate().map(|(n, it)| [it[0], it[1 + n % 2], it[2 - n % 2]]).collect()
+        }
+        Mode::TriangleFan => corners.windows(3).map(|it| [corners[0], it[1], it[2]]).collect(),
         _ => corners.as_chunks().0.to_vec(),
     })
 }
