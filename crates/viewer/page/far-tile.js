@@ -11,8 +11,12 @@ import { Water } from "./water.js";
 
 export class FarLook {
   /** @param {WebGL2RenderingContext} gl @param {import("./server.js").FarLook} data @param {import("./assets.js").Lease} lease */
-  constructor(gl, { side, image, morphDistance, weights, scatter }, lease) {
-    this.image = new Texture(gl, "farImage", gl.RGBA8, [side, side, 4]).fill(image);
+  constructor(gl, { side, image, morphImage, morphDistance, weights, scatter }, lease) {
+    const coarser = Math.sqrt(morphImage.length / 8);
+    this.images = [
+      new Texture(gl, "farImage", gl.RGBA8, [side, side, 2]).fill(image),
+      new Texture(gl, "morphImage", gl.RGBA8, [coarser, coarser, 2]).fill(morphImage),
+    ];
     this.weights = weightsOf(gl, weights, side, lease);
     this.morphDistance = morphDistance;
     this.lease = lease;
@@ -20,9 +24,7 @@ export class FarLook {
   }
 
   release() {
-    this.image.release();
-    this.weights?.release();
-    this.lease.release();
+    for (const part of [...this.images, this.weights, this.lease]) part?.release();
   }
 }
 

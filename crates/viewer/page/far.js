@@ -31,7 +31,7 @@ export class FarView {
   #looks = new Map();
   /** By their meshes' keys. One that failed has only its error. @type {Map<string, FarTile | string>} */
   #tiles = new Map();
-  /** The last plan of each detail. Nothing is kept that neither these nor the shown one have. @type {Map<string, Plan>} */
+  /** The last plan that was final, and the last that was not. Only their tiles and the shown ones are kept. @type {Map<number, Plan>} */
   #plans = new Map();
   /** @type {(() => void)[]} */
   #waiting = [];
@@ -102,16 +102,16 @@ export class FarView {
     const holds = (chunks = JUMP) =>
       this.#wish?.revision === wish.revision && this.#wish.detail === wish.detail && away(this.#wish) <= chunks;
     if (!wish.whole && (!this.shown || away(this.shown.plan.wish) > JUMP)) {
-      await this.#show(await this.#plan(wish, "coarse", false), () => holds(Infinity));
+      await this.#show(await this.#plan(wish, "bare"), () => holds(Infinity));
       return;
     }
     this.centre = wish.centre;
     this.land.recentred();
     if (!(await this.#afterChunks(holds))) return;
-    const final = await this.#plan(wish, wish.detail, true);
+    const final = await this.#plan(wish, "final");
     const missing = final.tiles.filter(({ look }) => !this.#looks.has(look)).length;
-    const isRough = missing > (this.shown?.plan.query.detail === "coarse" ? FEW : final.tiles.length / 2);
-    if (isRough && !(await this.#show(await this.#plan(wish, "coarse", true), holds))) return;
+    const isRough = missing > (this.shown?.plan.query.coarse ? FEW : final.tiles.length / 2);
+    if (isRough && !(await this.#show(await this.#plan(wish, "coarse"), holds))) return;
     if (await this.#show(final, () => holds(isRough ? 0 : JUMP))) this.#met = JSON.stringify(wish);
   }
 
@@ -121,11 +121,12 @@ export class FarView {
     return holds();
   }
 
-  /** @param {Wish} wish @param {string} detail @param {boolean} hasChunks @returns {Promise<Plan>} */
-  async #plan(wish, detail, hasChunks) {
-    const query = { x: wish.centre[0], z: wish.centre[1], detail, chunks: Number(hasChunks) };
+  /** @param {Wish} wish @param {"bare" | "coarse" | "final"} stage A bare plan is coarse, and has no chunks. @returns {Promise<Plan>} */
+  async #plan(wish, stage) {
+    const [[x, z], coarse] = [wish.centre, Number(stage !== "final")];
+    const query = { x, z, detail: wish.detail, coarse, chunks: Number(stage !== "bare") };
     const plan = { ...(await server.farPlan(query)), wish, query };
-    if (this.#wish) this.#plans.set(detail, plan);
+    if (this.#wish) this.#plans.set(coarse, plan);
     this.#sweep();
     return plan;
   }

@@ -28,13 +28,13 @@ export const QUALITIES = {
   },
   low: {
     far: "low",
-    cover: 0.4,
+    cover: 0.25,
     textures: 60,
     pixels: [1, 0.5],
     anisotropy: 1,
     shadowSide: 1024,
     nearestShadow: 0.95,
-    shadowReach: 500,
+    shadowReach: 90,
     clouds: [768, 128, 10],
   },
 };

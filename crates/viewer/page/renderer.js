@@ -34,6 +34,8 @@ import { Water } from "./water.js";
 const SLICE = 1500;
 /** Noise repeats over these metres, so that the GPU need only know the eye's place within them. */
 const REPEATS = [4096, 262_144];
+/** The metres of open sea round a cut-away model. */
+const SEA_REACH = 36_000;
 /** The milliseconds in which new cover grows. */
 const GROWING = 500;
 /** Water is seen to move from so many metres. */
@@ -62,7 +64,7 @@ export class Renderer {
     this.slices = [new Batch(gl), new Batch(gl)];
     this.casters = new Batch(gl);
     // A fan, because one triangle of this size would lose too much of its depth's precision near the eye.
-    const positions = new Float32Array([0, 0, 0, -1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1].map((way) => way * 36_000));
+    const positions = new Float32Array([0, 0, 0, -1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1].map((way) => way * SEA_REACH));
     const indices = new Uint32Array([0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1]);
     this.sea = new Water(gl, { positions, indices, depths: new Float32Array(5).fill(100), image: null });
   }
@@ -133,6 +135,7 @@ export class Renderer {
       viewpoint: [focus[0] - eye[0], focus[2] - eye[2]],
       pixel: 1 / pixels,
       sun: scale(sun.ahead, -1),
+      horizon: far?.plan.distance ?? SEA_REACH,
       sea: world.sea ?? -1e6,
       valleys: Math.max(valleys, world.sea ?? -Infinity),
       clearAir: camera.walking ? 0 : camera.distance * 0.8,
@@ -222,7 +225,7 @@ export class Renderer {
       const [{ tile, origin }, textured] = [placed, isTextured(placed)];
       if (tile instanceof Tile) continue;
       use("far", textured).set({ origin, size: tile.size, morphDistance: tile.look.morphDistance });
-      tile.look.image.bind();
+      for (const image of tile.look.images) image.bind();
       if (textured) tile.weights?.bind();
       tile.ground.draw();
     }

@@ -123,8 +123,8 @@ import { unpack } from "../../wire/js/packet.js";
 /** @typedef {{ size: number, variants: { coverage: number, parts: Part[] }[][], images: { size: number[], pixels: Uint8Array }[] }} Prop */
 
 /** A far tile's corner in chunks, its level, and the keys of its two parts. @typedef {{ x: number, z: number, level: number, look: string, mesh: string }} FarPlace */
-/** The tiles are nearest first. @typedef {{ tiles: FarPlace[], chunks: [number, number][] }} FarPlan */
-/** @typedef {{ side: number, image: Uint8Array, morphDistance: number, materials: string[], weights: Uint8Array, scatter: Scatter[] }} FarLook */
+/** The tiles are nearest first, and cover `distance` metres. @typedef {{ distance: number, tiles: FarPlace[], chunks: [number, number][] }} FarPlan */
+/** @typedef {{ side: number, image: Uint8Array, morphImage: Uint8Array, morphDistance: number, materials: string[], weights: Uint8Array, scatter: Scatter[] }} FarLook */
 /** @typedef {{ positions: Float32Array, morphs: Float32Array, indices: Uint32Array, water: Water | null, heights: number[], tops: Float32Array }} FarMesh */
 
 /** @typedef {{ point: Vec3, chunk: [number, number], entry: number | null, kit: string, surface: string, material: string, water: number | null }} Hit */

@@ -9,6 +9,7 @@ export const SAMPLERS = /** @type {const} */ ([
   "materialTable",
   "weights",
   "farImage",
+  "morphImage",
   "image",
 ]);
 

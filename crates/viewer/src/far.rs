@@ -15,7 +15,7 @@ use crate::chunk_keys::{hash, lock};
 use crate::far_tile;
 use crate::scene::Scene;
 
-/// The metres to the horizon, which the page's haze ends at too.
+/// The metres to the horizon.
 const DISTANCE: f64 = 36_000.0;
 /// The most tiles that are kept, for the meshes of their neighbours.
 const MOST_KEPT: usize = 1000;
@@ -43,14 +43,13 @@ pub(crate) struct View<'a> {
 }
 
 /// The settings of a detail that the page can ask for.
-pub(crate) fn settings(detail: &str) -> Option<FarSettings> {
-    let usual = FarSettings::new(DISTANCE);
-    match detail {
-        "high" => Some(usual),
-        "low" => Some(usual.with_screen_error(0.012).with_trees(800.0)),
-        "coarse" => Some(usual.with_screen_error(0.03).with_trees(0.0)),
-        _ => None,
-    }
+pub(crate) fn settings(detail: &str, is_coarse: bool) -> Option<FarSettings> {
+    let settings = match detail {
+        "high" => FarSettings::new(DISTANCE),
+        "low" => FarSettings::new(DISTANCE / 3.0).with_screen_error(0.016).with_trees(700.0),
+        _ => return None,
+    };
+    Some(if is_coarse { settings.with_screen_error(0.04).with_trees(0.0) } else { settings })
 }
 
 /// The chunks of a large world round one of them, at any detail.
@@ -79,7 +78,8 @@ impl<'a> View<'a> {
             json!({ "x": corner.x, "z": corner.z, "level": place.level(), "look": look, "mesh": mesh })
         };
         let chunks = Json::from_iter(self.selection.chunks.iter().map(|pos| json!([pos.x, pos.z])));
-        json!({ "tiles": Json::from_iter(places.into_iter().map(tile)), "chunks": chunks })
+        let tiles = Json::from_iter(places.into_iter().map(tile));
+        json!({ "distance": self.settings.distance, "tiles": tiles, "chunks": chunks })
     }
 
     /// The packet of one of its tiles, which builds that and what touches it. It is empty for any other place.

@@ -14,20 +14,21 @@ use crate::{assets, instances};
 /// materials of its surfaces, and its trees.
 pub(crate) fn look(packet: &mut Packet, tile: &FarTile, settings: &FarSettings) -> Json {
     let side = tile.image.side;
-    let layers = |image: &FarImage| {
-        let shares = |n: usize| [n % side, n / side].map(|it| it as f32 / (side - 1) as f32);
-        let texels = Vec::from_iter((0..side * side).map(|n| image.at(shares(n))));
-        let colours = texels.iter().map(|it| (it.colour.map(f32::sqrt), it.water));
-        let normals = texels.iter().map(|it| (it.normal.map(|part| 0.5 + 0.5 * part), 0.0));
-        Vec::from_iter(colours.chain(normals).map(|([r, g, b], a)| [r, g, b, a].map(|it| (255.0 * it + 0.5) as u8)))
+    let mut layers = |image: &FarImage| {
+        let colours =
+            image.colours.iter().zip(&image.water).map(|(colour, &water)| [colour.r, colour.g, colour.b, water]);
+        let normals = image.normals.iter().map(|&[x, z]| [(x / 258 + 128) as u8, (z / 258 + 128) as u8, 0, 0]);
+        packet.slice(Vec::from_iter(colours.chain(normals)).as_flattened())
     };
+    let [image, morph_image] = [&tile.image, &tile.morph_image].map(&mut layers);
     let surfaces = &tile.image.surfaces;
     let shown = Vec::from_iter(Surface::ALL.iter().filter(|&&surface| surfaces.iter().any(|it| it.get(surface) > 0)));
     json!({
         "side": side,
         "materials": Json::from_iter(shown.iter().map(|&&it| assets::material_id(Material::of(it).id()))),
         "weights": assets::weights(packet, side, shown.iter().map(|&&it| move |index: usize| surfaces[index].get(it))),
-        "image": packet.slice([&tile.image, &tile.morph_image].map(layers).concat().as_flattened()),
+        "image": image,
+        "morphImage": morph_image,
         "morphDistance": tile.morph_distance,
         "scatter": Json::from_iter(tile.scatter.iter().map(|scatter| instances::far(packet, scatter, settings))),
     })
@@ -67,12 +68,14 @@ fn grid(tile: &FarTile, positions: &[[f32; 3]], indices: &[u32]) -> Vec<f32> {
     for corners in indices.as_chunks::<3>().0 {
         let [a, b, c] = corners.map(|n| positions[n as usize]).map(|[x, y, z]| [x / pitch, y, z / pitch]);
         let span = |n: usize| a[n].min(b[n]).min(c[n]).ceil() as usize..=a[n].max(b[n]).max(c[n]) as usize;
-        for (i, j) in span(2).flat_map(|j| span(0).map(move |i| (i, j))) {
-            let (x, z) = (i as f32, j as f32);
-            let areas = [[b, c], [c, a], [a, b]].map(|[p, q]| (q[2] - p[2]) * (x - p[0]) - (q[0] - p[0]) * (z - p[2]));
-            let whole: f32 = areas.iter().sum();
-            if whole > 0.0 && areas.iter().all(|&area| area >= 0.0) {
-                heights[j * side + i] = (areas[0] * a[1] + areas[1] * b[1] + areas[2] * c[1]) / whole;
+        let area = |p: [f32; 3], q: [f32; 3], x: f32, z: f32| (q[2] - p[2]) * (x - p[0]) - (q[0] - p[0]) * (z - p[2]);
+        let whole = area(a, b, c[0], c[2]);
+        for j in span(2) {
+            for i in span(0) {
+                let (u, v) = (area(b, c, i as f32, j as f32) / whole, area(c, a, i as f32, j as f32) / whole);
+                if u >= 0.0 && v >= 0.0 && u + v <= 1.000_1 {
+                    heights[j * side + i] = c[1] + u * (a[1] - c[1]) + v * (b[1] - c[1]);
+                }
             }
         }
     }

@@ -31,8 +31,8 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
     };
     let id = request.value("id").unwrap_or_default();
     let view = || {
-        let settings = request.value("detail").and_then(far::settings);
-        let settings = settings.ok_or_else(|| Response::refusal(400, "`detail` must be high, low or coarse"))?;
+        let settings = request.value("detail").and_then(|it| far::settings(it, optional("coarse") == Some(1)));
+        let settings = settings.ok_or_else(|| Response::refusal(400, "`detail` must be high or low"))?;
         Ok::<_, Response>(far::View::new(&scene, chunk()?, settings, request.number("chunks")? != 0.0))
     };
     Ok(match (request.method.as_str(), request.path.as_str()) {

@@ -2,6 +2,8 @@
 #ifndef VERTEX
 // The unit vector towards the sun.
 uniform vec3 sun;
+// The metres beyond which the air hides everything.
+uniform float horizon;
 // The heights of the sea and of the valleys' floors.
 uniform float sea;
 uniform float valleys;
@@ -18,7 +20,6 @@ const float outdoors = 0.0, submerged = 0.0;
 // For each way above the horizon: how much of the sky the clouds hide, and that times the sun on them.
 uniform sampler2D clouds;
 
-const float HORIZON = 36000.0;
 // How thick the air is to each colour for each kilometre at the sea's level, and the metres over which it thins.
 const vec3 HAZE = vec3(0.026, 0.038, 0.066);
 const float HAZE_HEIGHT = 2600.0;
@@ -47,11 +48,11 @@ vec3 skylight() {
 vec3 clearSky(vec3 ray) {
     float towards = 0.5 + 0.5 * dot(ray, sun), up = max(ray.y, 0.0), wide = towards * towards * towards;
     vec3 away = byDay(vec3(0.46, 0.52, 0.62), vec3(0.46, 0.74, 1.0));
-    vec3 horizon = mix(away, byDay(vec3(1.6, 0.80, 0.22), vec3(0.98, 1.06, 0.92)), wide);
-    vec3 middle = byDay(vec3(0.10, 0.30, 0.50), vec3(0.09, 0.38, 0.86)) + horizon * (0.1 * wide);
+    vec3 low = mix(away, byDay(vec3(1.6, 0.80, 0.22), vec3(0.98, 1.06, 0.92)), wide);
+    vec3 middle = byDay(vec3(0.10, 0.30, 0.50), vec3(0.09, 0.38, 0.86)) + low * (0.1 * wide);
     vec3 high = mix(middle, byDay(vec3(0.02, 0.11, 0.32), vec3(0.02, 0.17, 0.62)), ramp(up, 0.0, 0.8));
     vec3 glow = sunlight() * vec3(0.22, 0.24, 0.16) * (0.006 / (1.006 - towards));
-    return mix(high, horizon, 1.0 / (1.0 + up * (5.0 + 30.0 * up))) + glow;
+    return mix(high, low, 1.0 / (1.0 + up * (5.0 + 30.0 * up))) + glow;
 }
 
 vec3 sky(vec3 ray) {
@@ -83,7 +84,7 @@ vec3 throughAir(vec3 point, vec3 light) {
     float kilometres = max(metres - clearAir, 0.0) / 1000.0;
     float mist = outdoors * MIST * meanDensity(heights - valleys, MIST_HEIGHT) * kilometres;
     vec3 haze = HAZE * (meanDensity(heights - valleys, HAZE_HEIGHT) * kilometres);
-    vec3 clear = exp(-haze - mist / (1.0 + mist / THICKEST_MIST)) * ramp(metres, HORIZON, 0.62 * HORIZON);
+    vec3 clear = exp(-haze - mist / (1.0 + mist / THICKEST_MIST)) * ramp(metres, horizon, 0.62 * horizon);
     // Near air is lit by the whole sky, and so is bluer than the horizon.
     vec3 air = mix(clearSky(ray), 0.86 * clearSky(normalize(vec3(ray.x, 0.14, ray.z))), 0.7 * clear.y);
     return mix(air, light, clear);

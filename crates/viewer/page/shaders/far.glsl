@@ -23,20 +23,27 @@ void main() {
 #elif defined(CASTING)
 void main() {}
 #else
-// Four layers: the root of the colour with the share of water, and the normal; then the same of the coarser tile.
+// Its own `FarImage`, and that of the coarser tile. One layer has the colour and the water, and one the normal's x and z.
 uniform sampler2DArray farImage;
+uniform sampler2DArray morphImage;
 uniform float size;
 uniform float morphDistance;
 uniform float faceted;
 
-void main() {
-    float side = float(textureSize(farImage, 0).x), amount = morphed(point, morphDistance);
+mat2x4 texelOf(sampler2DArray image) {
+    float side = float(textureSize(image, 0).x);
     vec2 place = (0.5 + local / size * (side - 1.0)) / side;
-    vec4 colour = mix(texture(farImage, vec3(place, 0.0)), texture(farImage, vec3(place, 2.0)), amount);
-    vec3 normal = mix(texture(farImage, vec3(place, 1.0)), texture(farImage, vec3(place, 3.0)), amount).xyz * 2.0 - 1.0;
-    vec3 across = dFdx(point), up = dFdy(point), paint = colour.rgb * colour.rgb;
+    return mat2x4(texture(image, vec3(place, 0.0)), texture(image, vec3(place, 1.0)));
+}
+
+void main() {
+    float amount = morphed(point, morphDistance);
+    mat2x4 texel = texelOf(farImage) * (1.0 - amount) + texelOf(morphImage) * amount;
+    vec2 lean = (texel[1].xy * 255.0 - 128.0) / 127.0;
+    vec3 normal = vec3(lean.x, sqrt(max(1.0 - dot(lean, lean), 0.01)), lean.y);
+    vec3 across = dFdx(point), up = dFdy(point), paint = linear(texel[0].rgb);
     normal = normalize(faceted > 0.0 ? cross(across, up) : normal);
-    Surface surface = Surface(point, paint, normal, normal, mix(1.0, 0.35, colour.a), 0.0, false, vec2(depth, 1.0));
+    Surface surface = Surface(point, paint, normal, normal, mix(1.0, 0.35, texel[0].a), 0.0, false, vec2(depth, 1.0));
 #ifdef TEXTURED
     surface = withMaterials(surface, local / size, across, up);
 #endif
