@@ -102,7 +102,10 @@ fn it_serves_its_own_routes_to_its_own_page_and_nothing_else() {
     for route in ["/Cargo.toml", "/../Cargo.toml", "//etc/passwd", "/shaders/../main.js", "/%2e%2e/main.js"] {
         assert_eq!(server.get(route).0, 404, "{route}");
     }
-    for route in ["/near", "/near?x=1e300&z=0", "/chunk?x=NaN&z=0", "/chunk?x=0.5&z=0", "/pick?x=inf", "/state"] {
+    for route in ["/near", "/near?x=1e300&z=0", "/chunk?x=NaN&z=0", "/chunk?x=0.5&z=0", "/pick?x=inf", "/state"]
+        .into_iter()
+        .chain(["/far?x=0&z=0&chunks=1&detail=fine", "/tile?x=0&z=0&detail=low", "/cover?x=0&z=0&share=NaN"])
+    {
         assert_eq!(server.get(route).0, 400, "{route}");
     }
     let port = host.split(':').next_back().unwrap();
@@ -217,6 +220,46 @@ fn an_endless_world_costs_a_request_no_more_than_a_small_one() {
     let path = folder.path().join("endless.toml");
     fs::write(&path, "pitch = 0.5\n[auto]\nsize = 'endless'\nkits = ['forest', 'reef']\n").unwrap();
     assert!((200..=300).contains(&Server::start(path).cache_keys().len()));
+}
+
+#[test]
+fn a_far_tile_keeps_its_keys_unless_a_change_reaches_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("endless.toml");
+    let text = "pitch = 4\nrivers = 0\n[auto]\nsize = 'endless'\nkits = ['moon']\n";
+    fs::write(&path, text).unwrap();
+    let (server, view) = (Server::start(&path), "x=0&z=0&detail=low&chunks=1");
+    let plan = || serde_json::from_str::<Value>(&server.get(&format!("/far?{view}")).1).unwrap();
+    let first = plan();
+    let tiles = first["tiles"].as_array().unwrap();
+    assert_eq!(first["chunks"].as_array().unwrap().len(), server.cache_keys().len());
+    // The tiles whose look has changed, and the number whose mesh has.
+    let changed = |more: &str| {
+        fs::write(&path, format!("{more}{text}")).unwrap();
+        assert_eq!(server.state()["error"], Value::Null);
+        let now = plan();
+        let differ = |key| Vec::from_iter((0..tiles.len()).filter(|&n| tiles[n][key] != now["tiles"][n][key]));
+        (differ("look"), differ("mesh").len())
+    };
+    let raise = |x: i32| format!("edit = [{{ kind = 'raise', at = [{x}, 30], radius = 20, height = 50 }}]\n");
+    assert_eq!(changed("# only a comment\n"), (vec![], 0));
+    assert_eq!(changed(&raise(30)), (vec![], 0));
+    assert_eq!(changed("seed = 77\n").0.len(), tiles.len());
+    let (looks, meshes) = changed(&raise(2100));
+    let holds = |tile: &Value| {
+        let [x, z, level] = ["x", "z", "level"].map(|key| tile[key].as_i64().unwrap());
+        z == 0 && (x..x + (1 << level)).contains(&(2100 / 64))
+    };
+    assert!(looks.iter().any(|&n| holds(&tiles[n])) && looks.len() < meshes && meshes < tiles.len() / 4);
+
+    // A place that the view lacks is never built, and nor is a material or a prop that the world lacks.
+    let tile = |place: &str| server.get(&format!("/tile?{view}&{place}")).1;
+    assert!(
+        tile(&format!("tile_x={}&tile_z={}&level={}", tiles[0]["x"], tiles[0]["z"], tiles[0]["level"]))
+            .contains("morphs")
+    );
+    let lacking = ["/material?id=0", "/prop?id=../a.glb"].map(|route| server.get(route).1);
+    assert!(lacking.iter().chain([&tile("tile_x=1e30&tile_z=0&level=99")]).all(|packet| packet.len() == 8));
 }
 
 #[test]

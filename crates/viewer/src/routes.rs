@@ -119,7 +119,7 @@ fn pick(scene: &Scene, request: &Request) -> Result<Option<Json>, Response> {
             "entry": scene.entry_at(pos),
             "kit": ground.kit(),
             "surface": ground.surface().name(),
-            "material": ground.surface().name(),
+            "material": ground.material().name,
             "water": ground.water_level(),
         })
     }))

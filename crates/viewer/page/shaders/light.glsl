@@ -83,12 +83,14 @@ vec3 lightOnWater(float sunny) {
 }
 
 // The light that comes up through water from a bed. Warm, vivid colours pass better, so that coral stays coral.
-vec3 throughWater(vec3 bed, float depth, float inland, float sunny) {
+// From `afar`, fresh water is as blue as the far view's brooks.
+vec3 throughWater(vec3 bed, float depth, float inland, float afar, float sunny) {
     float vivid = 1.0 + most(-bed) / (most(bed) + 0.01);
     float warm = ramp(vivid, 0.67, 0.86) * ramp(bed.r / (bed.g + 0.01), 0.8, 1.6) * (1.0 - inland);
-    vec3 absorbed = mix(mix(vec3(0.30, 0.055, 0.04), vec3(0.55, 0.26, 0.30), inland), vec3(0.03), warm);
+    vec3 absorbed = mix(mix(vec3(0.30, 0.055, 0.04), mix(vec3(0.55, 0.26, 0.30), vec3(1.6), afar), inland), vec3(0.03), warm);
     vec3 clear = exp(-2.3 * depth * absorbed) * ramp(depth, ABYSS, 0.4 * ABYSS);
-    vec3 own = mix(vec3(0.004, 0.075, 0.16), vec3(0.012, 0.075, 0.095), inland) * (1.0 - clear);
+    vec3 fresh = mix(vec3(0.012, 0.075, 0.095), vec3(0.022, 0.13, 0.29), afar);
+    vec3 own = mix(vec3(0.004, 0.075, 0.16), fresh, inland) * (1.0 - clear);
     vec3 shallows = vec3(0.0, 0.10, 0.09) * ((1.0 - inland) * clear.y * (1.0 - clear.x));
     return bed * mix(1.0, 0.8, ramp(depth, 0.0, 0.2)) * clear + (own + shallows) * lightOnWater(sunny);
 }
@@ -119,8 +121,8 @@ vec3 lit(Surface it) {
     if (submerged > 0.0) return light * exp(-vec3(0.03, 0.012, 0.008) * min(depth, 60.0));
     float shown = floorShown(it.point, it.wet.y);
     float seeming = mix(depth, max(depth, ABYSS), (1.0 - shown) * (1.0 - 0.75 * shown));
-    float level = it.point.y + eye.y + depth - 0.05 * pixel * length(it.point);
-    return throughWater(light, seeming, inlandAt(level), mix(1.0, sunny, shown * ramp(depth, ABYSS, 0.0)));
+    float span = pixel * length(it.point), inland = inlandAt(it.point.y + eye.y + depth - 0.02 * span);
+    return throughWater(light, seeming, inland, ramp(span, 0.03, 0.4), mix(1.0, sunny, shown * ramp(depth, ABYSS, 0.0)));
 }
 
 vec4 pixelOf(Surface it) {

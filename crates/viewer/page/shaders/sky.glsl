@@ -16,7 +16,7 @@ void main() {
 vec3 background(vec3 ray) {
     if (submerged > 0.0) return deep(ray);
     if (openSea > 0.0 && ray.y < -1e-4 && eye.y > sea) {
-        return throughAir(ray * (eye.y - sea) / -ray.y, throughWater(vec3(0.0), ABYSS, 0.0, 1.0));
+        return throughAir(ray * (eye.y - sea) / -ray.y, throughWater(vec3(0.0), ABYSS, 0.0, 1.0, 1.0));
     }
     // A cut-away model stands before a backdrop that darkens downwards.
     vec3 air = mix(sky(ray), vec3(0.3, 0.42, 0.58), (1.0 - outdoors) * ramp(ray.y, 0.0, -0.8));

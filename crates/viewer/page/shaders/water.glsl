@@ -46,7 +46,7 @@ float foamAt(vec2 place, float depth, float speed, float lace, float footprint, 
     float surf = ramp(sin(TAU * depth / 0.42 + 1.3 * time), 0.3, 1.0) * ramp(depth, 1.1, 0.2) * 0.6;
     float amount = max(max(ramp(depth, 0.2, 0.0), surf) * (1.0 - 0.75 * inland), rapids);
     float sharp = ramp(0.75 * amount - lace, -0.05, 0.12) * ramp(amount, 0.0, 0.2);
-    return mix(sharp, 0.75 * amount, ramp(footprint, 0.05, 0.4)) * ramp(footprint, 30.0, 2.0);
+    return mix(sharp, (0.75 - 0.55 * inland) * amount, ramp(footprint, 0.05, 0.4)) * ramp(footprint, 30.0, 2.0);
 }
 
 void main() {
@@ -60,7 +60,7 @@ void main() {
         flow = (texel.yz * 255.0 - 128.0) / 40.0;
     }
     vec3 ray = normalize(point), ripples = vec3(0.0);
-    float footprint = span / sqrt(max(abs(ray.y), 0.01)), inland = inlandAt(level - 0.05 * span), speed = length(flow);
+    float footprint = span / sqrt(max(abs(ray.y), 0.01)), inland = inlandAt(level - 0.02 * span), speed = length(flow);
     int turns = speed > 0.01 ? 2 : 1;
     for (int turn = 0; turn < turns; turn++) {
         float age = fract(time / CYCLE + 0.5 * float(turn)) - 0.5, share = turns == 1 ? 1.0 : 1.0 - 2.0 * abs(age);
@@ -87,7 +87,7 @@ void main() {
     vec3 light = mix(fresnel * sky(normalize(mirrored)) + glitter * sunlight(), 0.85 * lightOnWater(sunny), foam);
     // At a slant the eye looks through far more water than the bed's own depth, which its colour stands for.
     float murk = (1.0 - fresnel) * (1.0 - foam) * ramp(-ray.y, 0.5, 0.0) * ramp(depth, 0.0, 3.0) * 0.5;
-    light += murk * throughWater(vec3(0.0), ABYSS, inland, sunny);
+    light += murk * throughWater(vec3(0.0), ABYSS, inland, ramp(span, 0.03, 0.4), sunny);
     float cover = min(mix(fresnel + glitter, 1.0, foam) + murk, 1.0);
     fragment = vec4(film(throughAir(point, light / cover)), 1.0) * cover * ramp(depth, -0.02, 0.03);
 }

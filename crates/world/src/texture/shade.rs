@@ -1,4 +1,4 @@
-//! The ground's shader, on the CPU. The viewer's `ground.glsl` is the same.
+//! The ground's shader, on the CPU. The viewer's `materials.glsl` is the same, but for its noise.
 
 use std::sync::{Arc, LazyLock};
 
