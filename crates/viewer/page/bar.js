@@ -9,7 +9,7 @@ export function showHit(hit) {
   const parts = [
     hit?.kit,
     `height ${height} m`,
-    hit?.material === hit?.surface ? hit?.surface : `${hit?.material} (${hit?.surface})`,
+    hit?.material,
     water,
     `x ${east}, z ${south}`,
     `chunk [${hit?.chunk.join(", ")}]`,

@@ -7,7 +7,7 @@ import { Assets } from "./assets.js";
 import { FURTHEST } from "./camera.js";
 import { Programs } from "./programs.js";
 import { Batch } from "./prop.js";
-import { isSoftware } from "./quality.js";
+import { QUALITIES, isSoftware } from "./quality.js";
 import { gather } from "./scatter.js";
 import { MOST_CASCADES, Shadows } from "./shadow.js";
 import { Sky } from "./sky.js";
@@ -150,7 +150,8 @@ export class Renderer {
     };
     this.programs.setting = isOutdoors ? ["OUTDOORS"] : world.openSea ? ["OPEN_SEA"] : [];
     this.assets.materials.prepare(anchor, quality.anisotropy);
-    if (isOutdoors) this.sky.paintClouds(scale(sun.ahead, -1), quality);
+    // Fine clouds would take a CPU a minute.
+    if (isOutdoors) this.sky.paintClouds(scale(sun.ahead, -1), this.isSoftware ? QUALITIES.low : quality);
 
     const sight = { eye, anchor, viewpoint: focus, pixels, cover };
     this.shadows.render(cascades, quality.shadowSide, ({ texel, matrix, sees }) => {

@@ -84,7 +84,10 @@ void main() {
     float glitter = sunny * highlight(normal, ray, 0.16 + 0.14 * rough);
     vec3 mirrored = reflect(ray, normal);
     mirrored.y = abs(mirrored.y) + 0.1 * rough;
-    vec3 light = mix(fresnel * sky(normalize(mirrored)) + glitter * sunlight(), 0.85 * lightOnWater(sunny), foam);
+    // The land is not mirrored, so near fresh water takes a dark green for its banks.
+    float banks = 0.75 * inland * ramp(mirrored.y, 0.4, 0.05) * ramp(span, 1.5, 0.3);
+    vec3 mirror = mix(sky(normalize(mirrored)), vec3(0.03, 0.08, 0.08) * lightOnWater(1.0), banks);
+    vec3 light = mix(fresnel * mirror + glitter * sunlight(), 0.85 * lightOnWater(sunny), foam);
     // At a slant the eye looks through far more water than the bed's own depth, which its colour stands for.
     float murk = (1.0 - fresnel) * (1.0 - foam) * ramp(-ray.y, 0.5, 0.0) * ramp(depth, 0.0, 3.0) * 0.5;
     light += murk * throughWater(vec3(0.0), ABYSS, inland, ramp(span, 0.03, 0.4), sunny);
