@@ -13,17 +13,25 @@ fn the_gallery_is_up_to_date() {
     let written = fs::read_to_string(docs().join("kits.md")).unwrap_or_default();
     assert!(written.lines().eq(page().lines()), "docs/kits.md has drifted from the kits; run `{REGENERATE}`");
     for kit in seamkit::kits::bundled().iter() {
-        assert!(docs().join(picture(kit)).is_file(), "`{}` has no picture; run `{REGENERATE}`", kit.name());
+        let has_both = [picture(kit), near_picture(kit)].iter().all(|path| docs().join(path).is_file());
+        assert!(has_both, "`{}` lacks a picture; run `{REGENERATE}`", kit.name());
     }
 }
 
 #[test]
 #[ignore = "rewrites docs/kits.md and its pictures"]
 fn regenerate() {
-    for kit in seamkit::kits::bundled().iter() {
+    let draw = |arguments: String, width: &str, out: &Path| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_seamkit"));
-        command.args(preview(kit).split(' ')).args(["--width", "720", "--out"]).arg(docs().join(picture(kit)));
-        assert!(command.status().unwrap().success(), "cannot draw `{}`", kit.name());
+        command.args(arguments.split(' ')).args(["--width", width, "--out"]).arg(out);
+        assert!(command.status().unwrap().success(), "`seamkit {arguments}` fails");
+    };
+    let scratch = tempfile::tempdir().unwrap();
+    for kit in seamkit::kits::bundled().iter() {
+        draw(preview(kit), "720", &docs().join(picture(kit)));
+        draw(near_preview(kit), "1120", &scratch.path().join("near.png"));
+        let jpeg = JpegEncoder::new_with_quality(fs::File::create(docs().join(near_picture(kit))).unwrap(), 84);
+        image::open(scratch.path().join("near.png")).unwrap().write_with_encoder(jpeg).unwrap();
     }
     fs::write(docs().join("kits.md"), page()).unwrap();
 }

@@ -122,3 +122,38 @@ fn labels_write_names_on_a_map_and_spell_out_other_letters() {
     assert!(picture("a", "--view map") == picture("b", "--view map"));
     preview(folder.path(), "w.toml --out a.png --labels --view oblique").code(2);
 }
+
+#[test]
+fn each_option_changes_a_picture_from_eye_level_and_threads_do_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = |more: &str| {
+        preview(folder.path(), &format!("forest --eye 30,-40 --pitch 4 --out a.png --width 48 {more}")).success();
+        fs::read(folder.path().join("a.png")).unwrap()
+    };
+    let plain = picture("--threads 1");
+    assert_eq!(size(&plain), [48, 27]);
+    assert!(plain == picture("--threads 3"));
+    for option in ["--sun 90,10", "--sky space", "--look-at 90,0", "--tilt -20", "--shading flat", "--no-scatter"] {
+        assert!(plain != picture(option), "{option}");
+    }
+}
+
+#[test]
+fn an_eye_with_nowhere_to_stand_is_told_why() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("w.toml"), format!("{WORLD}\n[[edit]]\nkind = 'hole'\nat = [20, 20]\nradius = 6\n"))
+        .unwrap();
+    for (args, words) in [
+        ("--eye 500,0", "no block at 500,0"),
+        ("--eye 20,20", "hole at 20,20"),
+        ("--eye 9", "x and z in metres"),
+        ("--eye 60,30 --sun 90,0", "from 2 to 90"),
+        ("--eye 60,30 --view map", "cannot be used with"),
+        ("--eye 60,30 --look-at 9,9 --tilt 3", "leave out --azimuth and --tilt"),
+        ("--sun 90,20", "--eye"),
+    ] {
+        let refused = preview(folder.path(), &format!("w.toml --out a.png {args}")).code(2);
+        let said = String::from_utf8_lossy(&refused.get_output().stderr).into_owned();
+        assert!(said.contains(words) && !folder.path().join("a.png").exists(), "{args}: {said}");
+    }
+}

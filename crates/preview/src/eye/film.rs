@@ -16,7 +16,7 @@ pub(super) fn develop(light: &[Vec3], size: [usize; 2]) -> Picture {
     let bright = light.iter().map(|&light| (light - 0.6).clamp(Vec3::ZERO, Vec3::splat(12.0))).collect();
     let bloom = (0..3).fold(bright, |light, _| blurred(light, size, size[0].max(size[1]) / 70 + 1));
     let mean = light.iter().map(|light| f64::from(light.dot(LUMA).min(1.5).sqrt())).sum::<f64>() / light.len() as f64;
-    let exposure = 1.2 * (GREY.sqrt() / mean as f32).clamp(0.6, 1.7);
+    let exposure = 1.2 * (GREY.sqrt() / mean as f32).clamp(0.8, 1.7);
     let pixel = |index: usize| {
         let (x, y) = (index % size[0], index / size[0]);
         let out = (vec2(x as f32 / size[0] as f32, y as f32 / size[1] as f32) - 0.5).length_squared();

@@ -12,7 +12,7 @@ use seamkit_world::{
     GroundShader, Mesh, Prop, Shading, World,
 };
 
-use super::atmosphere::HORIZON;
+use super::atmosphere::horizon;
 use super::camera::Camera;
 use super::scene::{Ground, Object, Placed, Scene, Source, Water};
 use crate::{Preview, PreviewError};
@@ -52,7 +52,7 @@ impl<'a> Gathering<'a> {
     pub(super) fn scene(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Scene, PreviewError> {
         let error = f64::from(ERROR_PIXELS / self.camera.focal).clamp(0.001, 0.05);
         let trees = if self.preview.scatter { (4.0 * f64::from(self.camera.focal)).min(5000.0) } else { 0.0 };
-        let settings = FarSettings::new(HORIZON.into()).with_screen_error(error).with_trees(trees);
+        let settings = FarSettings::new(horizon(self.world).into()).with_screen_error(error).with_trees(trees);
         let matters = |place: FarPlace| self.matters(self.offset(place.corner()), place.size() as f32);
         let eye = FarPlace::holding(Point::new(self.eye.x, self.eye.z).chunk(), 0).extent();
         let reach = settings.chunk_distance().min(FURTHEST_CHUNK);

@@ -154,7 +154,7 @@ impl Lighting<'_> {
             (self.shadows.openness(point, smooth, at.turn), self.unoccluded(point, smooth, at));
         let sky = (air.sunlight * BOUNCE).lerp(air.skylight, 0.55 + 0.45 * normal.y);
         let ambient = sky * UNDER_LEAVES.lerp(Vec3::ONE, trees * trees) * (hills * hills * contact);
-        let warm = if surface.is_foliage { vec3(1.04, 1.04, 0.8) } else { Vec3::ONE };
+        let warm = if surface.is_foliage { vec3(1.0, 0.97, 0.88) } else { Vec3::ONE };
         let direct = air.sunlight * (sun * (0.6 + 0.4 * contact));
         let light = albedo * (direct * warm * diffuse + ambient + 4.0 * surface.glow);
         let light = light + direct * highlight(normal, ray, air.sun, surface.roughness);
@@ -223,7 +223,7 @@ impl Lighting<'_> {
     fn mirrored(&self, [point, way]: [Vec3; 2], at: Dither, pixels: &[Pixel]) -> Vec3 {
         const GROWTH: f32 = 1.16;
         let mut along = (0.1 + 0.003 * point.length()) * (1.0 + (GROWTH - 1.0) * at.jitter);
-        while along < super::atmosphere::HORIZON {
+        while along < self.atmosphere.horizon {
             let view = self.camera.view(point + way * along);
             let Some((place, depth)) = self.solid_at(self.camera.place(view)).filter(|_| view.z > 0.1) else { break };
             if depth < view.z && view.z - depth < 0.3 + 2.0 * (GROWTH - 1.0) * along {
@@ -234,7 +234,9 @@ impl Lighting<'_> {
             }
             along *= GROWTH;
         }
-        self.atmosphere.sky(way, 10, at.jitter)
+        // Far water is too rough to show a cloud's shape.
+        let (air, sharp) = (&self.atmosphere, 0.8 * ramp(point.length(), 1200.0, 100.0));
+        if sharp > 0.0 { air.clear_sky(way).lerp(air.sky(way, 16, 0.5), sharp) } else { air.clear_sky(way) }
     }
 
     /// The sunlight that dust in the near air scatters towards the eye. Shadows cut it into shafts.

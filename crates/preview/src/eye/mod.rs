@@ -59,7 +59,14 @@ pub(crate) fn render(
         solids: Visibility::of_solids(&camera, &scene),
         waters: Visibility::of_water(&camera, &scene),
         shadows: Shadows::new(&scene, &camera, sun),
-        atmosphere: Atmosphere::new(preview.sky, variety, sun.back, [-sea.unwrap_or(valleys), -valleys], depth),
+        atmosphere: Atmosphere::new(
+            preview.sky,
+            variety,
+            sun.back,
+            atmosphere::horizon(world),
+            [-sea.unwrap_or(valleys), -valleys],
+            depth,
+        ),
         eye,
         sea,
     };

@@ -140,7 +140,8 @@ impl Patch<'_> {
         let value =
             0.7 * self.noise(seed, place, cover.drift_size) + 0.3 * self.noise(seed, place, 0.37 * cover.drift_size);
         // That sum crowds round a half, and the ramp spreads it about evenly from 0 to 1.
-        ramp(1.2 * cover.drift_share - ramp(value, 0.1, 0.9), 0.0, 0.2)
+        let soft = 0.4 * cover.drift_share * (1.0 - cover.drift_share);
+        ramp(cover.drift_share - ramp(value, 0.135, 0.865), -soft, soft + 1e-6)
     }
 
     /// Value noise from 0 to 1, on a turned lattice of `size` metres.

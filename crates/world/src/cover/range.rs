@@ -32,7 +32,7 @@ impl CoverRange {
             0.0
         };
         let width = math::clamp(1.0 / share.sqrt(), 1.0, WIDEST);
-        [grown * width, grown * ramp(distance, 1.2 * self.end, 0.5 * self.end)]
+        [grown * width, grown * ramp(distance, self.end, 0.5 * self.end)]
     }
 }
 

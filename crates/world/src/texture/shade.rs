@@ -132,6 +132,11 @@ impl GroundShader {
     /// The texture with larger copies laid over it, which take over as it shrinks to its mean. Both values are in repeats.
     fn layered(&self, mut place: DVec2, mut footprint: f32) -> Texel {
         let mut texel = self.shuffled(place, footprint);
+        // Rock has large forms and so a large scale, which leaves it no grain for a close look.
+        let grain = if self.is_rock { 0.7 * ramp(footprint, 0.002, 0.0005) } else { 0.0 };
+        if grain > 0.0 {
+            texel = self.overlaid(texel, self.shuffled(place * ENLARGED, footprint * ENLARGED as f32), grain);
+        }
         let (copies, most) = if self.is_rock { (2, 0.8) } else { (1, 0.45) };
         for _ in 0..copies {
             let strength = most * ramp(footprint, 0.002, 0.02);
@@ -139,13 +144,21 @@ impl GroundShader {
             if strength > 0.0 {
                 // Giant blades or cobbles must not be known for what they are.
                 let large = self.shuffled(place, if self.is_rock { footprint } else { math::max(footprint, 0.012) });
-                let factor = Vec3::ONE.lerp(large.colour.xyz() / self.mean().max(Vec3::splat(0.002)), strength);
-                texel.colour =
-                    (texel.colour.xyz() * factor).extend(math::mix(texel.colour.w, large.colour.w, 0.6 * strength));
-                texel.finish += (large.finish.xy() * strength).extend(0.0).extend(0.0);
+                let height = math::mix(texel.colour.w, large.colour.w, 0.6 * strength);
+                texel = self.overlaid(texel, large, strength);
+                texel.colour.w = height;
             }
         }
         texel
+    }
+
+    /// A texel with the colours and the normal of another laid over its own.
+    fn overlaid(&self, under: Texel, over: Texel, strength: f32) -> Texel {
+        let factor = Vec3::ONE.lerp(over.colour.xyz() / self.mean().max(Vec3::splat(0.002)), strength);
+        Texel {
+            colour: under.colour * factor.extend(1.0),
+            finish: under.finish + (over.finish.xy() * strength).extend(0.0).extend(0.0),
+        }
     }
 
     /// The texture shifted by another amount in each band of a slow noise, so that it never repeats on a grid.

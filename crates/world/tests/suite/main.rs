@@ -2,6 +2,7 @@
 
 mod atlas;
 mod cost;
+mod cover;
 mod drawing;
 mod edits;
 mod imported;
