@@ -1,10 +1,13 @@
 //! `docs/kits.md`, which is generated from the bundled kits.
 
 use std::fs;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use seamkit::{Biome, Block, Description, Knob, KnobKind, Layer, Pitch, Recipe};
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
+use seamkit::{Biome, Block, Description, Knob, KnobKind, Layer, Material, Pitch, Recipe};
 
 const REGENERATE: &str = "cargo test -p seamkit gallery -- --ignored";
 
@@ -30,10 +33,17 @@ fn regenerate() {
     for kit in seamkit::kits::bundled().iter() {
         draw(preview(kit), "720", &docs().join(picture(kit)));
         draw(near_preview(kit), "1120", &scratch.path().join("near.png"));
-        let jpeg = JpegEncoder::new_with_quality(fs::File::create(docs().join(near_picture(kit))).unwrap(), 84);
-        image::open(scratch.path().join("near.png")).unwrap().write_with_encoder(jpeg).unwrap();
+        to_jpeg(&scratch.path().join("near.png"), &docs().join(near_picture(kit)));
     }
     fs::write(docs().join("kits.md"), page()).unwrap();
+}
+
+fn to_jpeg(from: &Path, to: &Path) {
+    let mut reader = png::Decoder::new(Cursor::new(fs::read(from).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut pixels).unwrap();
+    let mut jpeg = JpegEncoder::new_with_quality(fs::File::create(to).unwrap(), 84);
+    jpeg.encode(&pixels, frame.width, frame.height, ExtendedColorType::Rgb8).unwrap();
 }
 
 fn docs() -> PathBuf {
@@ -60,6 +70,18 @@ fn preview(kit: &Recipe) -> String {
     format!("preview {} {world}", kit.name())
 }
 
+fn near_picture(kit: &Recipe) -> String {
+    format!("pictures/kits/{}-near.jpg", kit.name())
+}
+
+/// The arguments that draw a kit from eye level, at a place with a view.
+fn near_preview(kit: &Recipe) -> String {
+    let place = match kit.name() {
+        _ => "--eye 0,0",
+    };
+    format!("preview {} --contract 2 {place}", kit.name())
+}
+
 fn page() -> String {
     let kits = seamkit::kits::bundled();
     let entry = |kit: &Recipe| [format!("[{0}](#{0})", kit.name()), kit.description().summary.clone()];
@@ -79,7 +101,8 @@ fn page() -> String {
          - *Reach* is the most that it lifts and lowers the base.\n\
          - A knob that changes only *looks* moves no ground.\n\
          - A [scatter layer](scatter.md) is one kind of object on the ground, shown by a built-in *stand-in* model.\n  \
-         Its count a hectare is for the default knobs, where the layer is densest.\n\n\
+         Its count a hectare is for the default knobs, where the layer is densest.\n\
+         - A [material](materials.md) is a kind of ground that it paints with, besides the eight plain surfaces.\n\n\
          A knob whose name ends in `_height`, `_depth`, `_width`, `_radius`, `_size` (a width), `_spacing` or `_line` is in\n\
          metres. A `bearing` is in degrees. Every kit also has these knobs:\n\n{}{}",
         table(["kit", "ground"], kits.iter().map(entry)),
@@ -100,13 +123,17 @@ fn section(kit: &Recipe) -> String {
     ];
     let block = Block::new(kit.clone(), Pitch::One, None).unwrap();
     format!(
-        "\n## {name}\n\n{summary}.\n\n![{summary}]({})\n\n`seamkit {} --out {name}.png`\n\n{}\n{}\n{}\n{}",
+        "\n## {name}\n\n{summary}.\n\n![{name} from eye level]({})\n\n`seamkit {} --out {name}.png`\n\n\
+         ![{name} from afar]({})\n\n`seamkit {} --out {name}.png`\n\n{}\n{}\n{}\n{}\n{}",
+        near_picture(kit),
+        near_preview(kit),
         picture(kit),
         preview(kit),
         table(["version", "contract", "habitat", "elevation", "climate", "reach"], [facts].into_iter()),
         table(["biome", "landform", "transition"], [belonging(kit.description())].into_iter()),
         knob_table(knobs.iter().filter(|knob| !is_shared(knob))),
         layer_table(block.layers().iter().map(|layer| &**layer)),
+        table(["material", "surface", "texture", "ground cover"], kit.description().materials.iter().map(material_row)),
     )
 }
 
@@ -165,6 +192,12 @@ fn layer_table<'a>(layers: impl Iterator<Item = &'a Layer>) -> String {
         ]
     };
     table(["scatter layer", "stand-in", "a hectare", "spacing", "drawn to", "collider"], layers.map(row))
+}
+
+fn material_row(material: &Material) -> [String; 4] {
+    let mut kinds = Vec::from_iter(material.cover.iter().map(|cover| cover.kind.name()));
+    kinds.dedup();
+    [format!("`{}`", material.name), material.surface.name().into(), material.texture.name().into(), kinds.join(", ")]
 }
 
 fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {

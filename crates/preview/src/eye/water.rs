@@ -18,6 +18,8 @@ pub(super) struct WaterPoint {
     place: Vec2,
     /// Metres down to the bed.
     depth: f32,
+    /// The bed's rise over run.
+    slope: f32,
     /// In metres a second.
     flow: Vec2,
     /// The metres that a pixel spans.
@@ -33,10 +35,11 @@ impl WaterPoint {
         let under = water.chunk.as_ref().and_then(|chunk| {
             let on = chunk.triangle_point(local.x, local.z)?;
             let flow = (0..3).map(|n| Vec2::from(water_flow(chunk, on.corners[n])) * on.weights[n]).sum();
-            Some((local.y - on.metres(&chunk.heights) as f32, flow))
+            let slope = Vec2::from(chunk.gradient(on.corners)).length();
+            Some((local.y - on.metres(&chunk.heights) as f32, slope, flow))
         });
-        let (depth, flow) = under.unwrap_or((depth, Vec2::ZERO));
-        WaterPoint { place: point.xz(), depth, flow, footprint, inland }
+        let (depth, slope, flow) = under.unwrap_or((depth, 0.0, Vec2::ZERO));
+        WaterPoint { place: point.xz(), depth, slope, flow, footprint, inland }
     }
 
     /// The unit normal, with each size of ripple left out where it is too small for the pixels.
@@ -71,17 +74,20 @@ impl WaterPoint {
 
     /// From 0 to 1: lace along a shore, lines of surf off the sea's, and white water in rapids.
     pub(super) fn foam(&self) -> f32 {
-        let rapids = 0.5 * ramp(self.flow.length(), 1.4, 3.0);
+        let rapids = 0.42 * ramp(self.flow.length(), 1.6, 3.0);
         if self.depth > 1.2 && rapids == 0.0 {
             return 0.0;
         }
         let place = self.carried(self.place);
-        let depth = self.depth + 0.07 * swell(self.place / 3.1) + 0.03 * swell(self.place / 0.9);
+        // A flat beach would else be white far out.
+        let depth = self.depth * 0.12 / self.slope.clamp(0.02, 0.12)
+            + 0.07 * swell(self.place / 3.1)
+            + 0.03 * swell(self.place / 0.9);
         let surf = ramp(math::wave(depth / 0.42), 0.3, 1.0) * ramp(depth, 1.1, 0.2) * 0.6;
         let amount = (math::max(ramp(depth, 0.2, 0.0), surf) * (1.0 - 0.75 * self.inland)).max(rapids);
         let lace = 0.55 * swell(place / 0.37).abs() + 0.45 * swell(vec2(0.6, 0.8).rotate(place) / 0.13).abs();
         let sharp = ramp(0.75 * amount - lace, -0.05, 0.12) * ramp(amount, 0.0, 0.2);
-        math::mix(sharp, 0.75 * amount, ramp(self.footprint, 0.05, 0.4)) * ramp(self.footprint, 30.0, 2.0)
+        math::mix(sharp, 0.6 * amount, ramp(self.footprint, 0.05, 0.4)) * ramp(self.footprint, 30.0, 2.0)
     }
 
     /// A place, moved so that patterns are drawn out along the flow.
