@@ -77,7 +77,21 @@ fn near_picture(kit: &Recipe) -> String {
 /// The arguments that draw a kit from eye level, at a place with a view.
 fn near_preview(kit: &Recipe) -> String {
     let place = match kit.name() {
-        _ => "--eye 0,0",
+        "alpine" => "--seed 1 --eye -2962,-1238 --azimuth 275",
+        "canyon" => "--seed 2 --eye 2788,3184 --azimuth 165",
+        "city" => "--seed 1 --eye -150,518 --azimuth 320",
+        "cove" => "--seed 2 --eye -482,1031 --azimuth 55 --tilt 8",
+        "desert" => "--seed 1 --eye 559,252 --azimuth 305 --sun 220,12",
+        "farm" => "--seed 2 --eye -702,348 --azimuth 52 --sun 330,17",
+        "forest" => "--seed 1 --eye -2612,-948 --azimuth 230",
+        "grassland" => "--seed 3 --eye 2218,-3425 --azimuth 215",
+        "medieval" => "--seed 4 --eye 596,2965 --azimuth 340",
+        "moon" => "--seed 4 --eye 24,1289 --azimuth 160 --tilt 7 --sky space --sun 75,16",
+        "reef" => "--seed 2 --eye 357,-149 --azimuth 228 --sun 100,60",
+        "seabed" => "--seed 2 --eye 113,-244 --azimuth 10 --sun 330,50",
+        "terraces" => "--seed 2 --eye 1054,-1055 --azimuth 40",
+        "volcanic" => "--seed 2 --eye -867,343 --azimuth 235 --sun 170,9",
+        _ => "--seed 2 --eye 1758,147 --azimuth 12",
     };
     format!("preview {} --contract 2 {place}", kit.name())
 }

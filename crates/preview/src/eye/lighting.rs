@@ -95,7 +95,7 @@ impl Lighting<'_> {
             match groups[..count].iter_mut().find(|group| alike(&group.0)) {
                 Some(group) => group.2 += 1,
                 None => {
-                    (groups[count], count) = ((seen, (vec2(x as f32, y as f32) + 0.5) / SAMPLES as f32, 1), count + 1)
+                    (groups[count], count) = ((seen, (vec2(x as f32, y as f32) + 0.5) / SAMPLES as f32, 1), count + 1);
                 }
             }
         }
