@@ -132,9 +132,10 @@ pub use seamkit_world::{
     Extent, FarError, FarImage, FarMesh, FarPlace, FarSelection, FarSettings, FarTexel, FarTile, FileError, Files,
     Folder, Footing, GroundCover, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend,
     Mesh, Morph, Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart, RayHit, River,
-    RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamSettings,
-    Streamed, Streamer, TableList, Terrain, TextTable, TextValue, Textures, TooManyChunks, Warning, World, WorldError,
-    WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place, water_flow,
+    RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamJob,
+    StreamSettings, Streamed, StreamedTile, Streamer, TableList, Terrain, TextTable, TextValue, Textures,
+    TooManyChunks, Warning, World, WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
+    water_flow,
 };
 
 /// The types that building chunks by hand and merging world files take and give. Most programs need none of them.

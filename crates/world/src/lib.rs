@@ -50,8 +50,8 @@ pub use mesh::{
 };
 pub use prop::{Prop, PropImage, PropLevel, PropPart};
 pub use runtime::{
-    ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamSettings, Streamed, Streamer,
-    Terrain,
+    ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamJob, StreamSettings, Streamed,
+    StreamedTile, Streamer, Terrain,
 };
 pub use texture::{GroundLook, GroundPoint, GroundShader, Textures, srgb_code};
 pub use warning::{Mend, Warning};

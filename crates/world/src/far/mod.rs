@@ -20,5 +20,6 @@ pub use image::{FarImage, FarTexel};
 pub use mesh::{FarMesh, Morph};
 pub use place::FarPlace;
 pub use selection::FarSelection;
+pub(crate) use selection::{ROOT, holders, places_near};
 pub use settings::{FarError, FarSettings};
 pub use tile::FarTile;

@@ -91,13 +91,14 @@ impl FarSelection {
     ) -> Result<FarSelection, FarError> {
         settings.validate()?;
         let chunks = BTreeSet::from_iter(chunks);
-        let (holders, mut tiles) = (holders(chunks.iter().copied()), Vec::new());
+        let (holders, mut tiles) = (holders(chunks.iter().map(|&pos| FarPlace::holding(pos, 0))), Vec::new());
         let mut open = Vec::from_iter(places_near(eyes, settings.distance, ROOT));
         while let Some(place) = open.pop() {
             let away = place.gap(eyes);
             if away > settings.distance {
                 continue;
-            } else if holders.contains(&place) || (place.level() > 1 && away < settings.nearest(place.level())) {
+            }
+            if holders.contains(&place) || (place.level() > 1 && away < settings.nearest(place.level())) {
                 open.extend(place.children());
             } else {
                 tiles.push(place);
@@ -107,11 +108,13 @@ impl FarSelection {
     }
 }
 
-/// Every place up to the roots that holds one of these chunks.
-pub(crate) fn holders(chunks: impl Iterator<Item = ChunkPos>) -> BTreeSet<FarPlace> {
+/// Every place up to the roots that holds one of these, and these too.
+pub(crate) fn holders(places: impl Iterator<Item = FarPlace>) -> BTreeSet<FarPlace> {
     let mut holders = BTreeSet::new();
-    for pos in chunks {
-        (0..=ROOT).take_while(|&level| holders.insert(FarPlace::holding(pos, level))).for_each(drop);
+    for mut place in places {
+        while holders.insert(place) && place.level() < ROOT {
+            place = place.parent();
+        }
     }
     holders
 }

@@ -8,8 +8,6 @@ use super::mesh::Vertex;
 use super::{FarGround, FarImage, FarLook, FarPlace, FarSettings, FarTexel, Morph, ground, image, roads};
 use crate::world::World;
 
-/// The share of the screen error by which triangles may miss the samples.
-const TOLERANCE: f64 = 0.6;
 /// A layer that is drawn this many metres away is one of trees, which go on to [`FarSettings::trees`].
 const TREES: f64 = 600.0;
 /// What is not drawn so many metres away is left out of the canopy too.
@@ -70,7 +68,7 @@ impl FarTile {
         let fine = dressed(own, &samples, level);
         let coarse = dressed(coarser, coarse_samples.as_ref().unwrap_or(&samples), above.level());
 
-        let tolerance = |level: u8| (TOLERANCE * settings.screen_error * settings.nearest(level)) as f32;
+        let tolerance = |level: u8| (settings.screen_error * settings.nearest(level)) as f32;
         let coarse_tree = Bintree::of(&coarse, tolerance(above.level()), None);
         let tree = Bintree::of(&fine, tolerance(level), Some(&coarse_tree));
         let (targets, distance) = (coarse_tree.surface(&coarse, own.cells), settings.nearest(above.level()) as f32);

@@ -11,5 +11,5 @@ mod terrain;
 pub use query::Probe;
 pub use ray::{ENDLESS_RAY_METRES, RayHit};
 pub use spawn::Footing;
-pub use stream::{StreamError, StreamEvent, StreamSettings, Streamed, Streamer};
+pub use stream::{StreamError, StreamEvent, StreamJob, StreamSettings, Streamed, StreamedTile, Streamer};
 pub use terrain::{Edited, Terrain};

@@ -49,7 +49,7 @@ pub struct Terrain {
 /// A terrain between two edits.
 #[derive(Clone)]
 pub(super) struct Version {
-    world: Arc<World>,
+    pub world: Arc<World>,
     /// Those above 0.
     revisions: BTreeMap<ChunkPos, u64>,
 }
@@ -192,6 +192,11 @@ impl Terrain {
 impl Version {
     pub(super) fn revision(&self, pos: ChunkPos) -> u64 {
         self.revisions.get(&pos).copied().unwrap_or(0)
+    }
+
+    /// The chunks that edits have touched since an earlier version.
+    pub(super) fn changed_since<'a>(&'a self, earlier: &'a Version) -> impl Iterator<Item = ChunkPos> {
+        self.revisions.iter().filter(|&(&pos, &revision)| revision != earlier.revision(pos)).map(|(&pos, _)| pos)
     }
 }
 

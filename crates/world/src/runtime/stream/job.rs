@@ -1,4 +1,4 @@
-//! The work on one streamed chunk, and the choice of its level.
+//! The work on one streamed chunk or tile, and the choice of a chunk's level.
 
 use std::sync::Arc;
 
@@ -6,14 +6,32 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault, Lod};
 
 use super::{StreamSettings, Streamed};
+use crate::far::{FarPlace, FarSettings, FarTile};
 use crate::mesh::{Levels, Mesh};
 use crate::runtime::terrain::{Terrain, Version};
 
 /// A chunk turns coarser only at this many times the level's distance, so that it does not flicker between two.
 const HYSTERESIS: f64 = 1.1;
 
+pub(super) enum Job {
+    Chunk(ChunkJob),
+    Tile(FarPlace, Arc<Version>, FarSettings),
+}
+
+pub(super) enum Outcome {
+    Chunk(Done),
+    Tile(FarPlace, Arc<Version>, Result<FarTile, Fault>),
+}
+
+/// What a job makes. No two for the same run at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Chunk(ChunkPos),
+    Tile(FarPlace),
+}
+
 /// A chunk to build and mesh.
-pub(super) struct Job {
+pub(super) struct ChunkJob {
     pub pos: ChunkPos,
     pub version: Arc<Version>,
     pub viewpoint: DVec3,
@@ -39,7 +57,26 @@ pub(super) struct LodMetrics {
 }
 
 impl Job {
-    pub(super) fn run(self, terrain: &Terrain) -> Done {
+    pub(super) fn subject(&self) -> Subject {
+        match self {
+            Job::Chunk(job) => Subject::Chunk(job.pos),
+            Job::Tile(place, ..) => Subject::Tile(*place),
+        }
+    }
+
+    pub(super) fn run(self, terrain: &Terrain) -> Outcome {
+        match self {
+            Job::Chunk(job) => Outcome::Chunk(job.run(terrain)),
+            Job::Tile(place, version, settings) => {
+                let tile = FarTile::build(&version.world, place, &settings);
+                Outcome::Tile(place, version, tile)
+            }
+        }
+    }
+}
+
+impl ChunkJob {
+    fn run(self, terrain: &Terrain) -> Done {
         let (pos, revision) = (self.pos, self.version.revision(self.pos));
         let result = terrain.built_in(&self.version, pos).map(|built| {
             let metrics =

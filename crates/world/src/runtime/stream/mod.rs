@@ -3,26 +3,34 @@
 //! What is shown always comes from one [`Version`] of the terrain, so it has no crack even while edits arrive. The
 //! streamer moves to a newer version in one step, once it has rebuilt every shown chunk that differs.
 
+mod cover;
 mod event;
+mod far;
 mod job;
 mod pool;
 mod settings;
+mod steps;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use glam::DVec3;
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Fault, Lod, Point, Side};
+use seamkit_contract::{ChunkPos, Lod};
 
-pub use self::event::{StreamEvent, Streamed};
-use self::job::{Done, Job, LodMetrics, map_distance};
+pub use self::event::{StreamEvent, Streamed, StreamedTile};
+use self::far::FarStream;
+use self::job::{Done, LodMetrics};
+pub use self::pool::StreamJob;
 use self::pool::WorkerPool;
 pub use self::settings::{StreamError, StreamSettings};
 use super::terrain::{Terrain, Version};
+use crate::far::FarTile;
 use crate::mesh::Edge;
 
 /// Says which chunks to load, switch, reload and drop as a viewpoint moves, and builds their meshes.
+///
+/// With a [far view](StreamSettings::far), it does the same for the tiles beyond them.
 ///
 /// Its memory depends on its radius, and not on how far it has come. Dropping it joins its threads.
 ///
@@ -58,6 +66,7 @@ pub struct Streamer {
     ready: BTreeMap<ChunkPos, Done>,
     /// Whether nothing was left to do for this viewpoint and version.
     idle: bool,
+    far: FarStream,
     pool: WorkerPool,
 }
 
@@ -76,9 +85,20 @@ impl Streamer {
     /// If a setting is out of range, or a thread cannot be started.
     pub fn new(terrain: Arc<Terrain>, settings: StreamSettings) -> Result<Streamer, StreamError> {
         settings.validate()?;
-        let (pool, version) = (WorkerPool::new(&terrain, settings.workers)?, terrain.version());
+        let workers = if settings.own_threads { 0 } else { settings.workers };
+        let (pool, version) = (WorkerPool::new(&terrain, workers)?, terrain.version());
         let (slots, ready) = (BTreeMap::new(), BTreeMap::new());
-        Ok(Streamer { terrain, settings, version, viewpoint: None, slots, ready, idle: false, pool })
+        Ok(Streamer {
+            terrain,
+            settings,
+            version,
+            viewpoint: None,
+            slots,
+            ready,
+            idle: false,
+            far: FarStream::default(),
+            pool,
+        })
     }
 
     /// Moves the viewpoint to `[x, y, z]` in world metres, and gives what has changed: drops, and then the rest nearest
@@ -91,25 +111,37 @@ impl Streamer {
         if self.viewpoint.replace(viewpoint) == Some(viewpoint) && self.is_settled() {
             return Vec::new();
         }
-        let mut events = self.drop_far(viewpoint);
-        self.deliver(viewpoint, &mut events);
-        if self.outdated().next().is_none() {
-            self.version = self.terrain.version();
+        let mut events = Vec::new();
+        let mut tiles = self.advance(viewpoint, &mut events);
+        if self.catch_up() && self.settings.far.is_some() {
+            tiles = self.advance(viewpoint, &mut events);
         }
-        let jobs = self.plan(viewpoint);
+        let jobs = self.plan(viewpoint, &tiles);
         self.idle = jobs.is_empty();
         self.pool.assign(jobs);
-        if self.settings.workers == 0 {
-            self.pool.work(&self.terrain, self.settings.chunks_per_update);
-            self.deliver(viewpoint, &mut events);
+        if self.settings.workers == 0 && !self.settings.own_threads && !self.idle {
+            self.take_jobs(self.settings.chunks_per_update).into_iter().for_each(StreamJob::run);
+            self.advance(viewpoint, &mut events);
         }
         events
     }
 
+    /// Up to so many of the jobs that the last update left waiting, the most needed first. This is for a game with its
+    /// [own threads](StreamSettings::own_threads). Take no more than those can start soon, since only a job that still
+    /// waits can be cancelled.
+    pub fn take_jobs(&mut self, most: usize) -> Vec<StreamJob> {
+        self.pool.take(most)
+    }
+
     /// Updates until all round a viewpoint is loaded, as for a loading screen. This waits for the workers.
+    ///
+    /// With the game's own threads it runs the jobs itself, and waits for any that were taken and are not yet run or dropped.
     pub fn settle(&mut self, viewpoint: [f64; 3]) -> Vec<StreamEvent> {
         let mut events = self.update(viewpoint);
         while !self.is_settled() && self.viewpoint.is_some() {
+            if self.settings.own_threads {
+                self.take_jobs(usize::MAX).into_iter().for_each(StreamJob::run);
+            }
             self.pool.wait();
             events.extend(self.update(viewpoint));
         }
@@ -123,7 +155,13 @@ impl Streamer {
 
     /// The chunks that are loaded, row by row, each with its level.
     pub fn loaded(&self) -> impl Iterator<Item = (ChunkPos, Lod)> {
-        self.slots.iter().filter_map(|(&pos, slot)| Some((pos, slot.shown?.0)))
+        let is_shown = |(pos, _): &(ChunkPos, Lod)| self.settings.far.is_none() || self.far.shown.chunks.contains(pos);
+        self.slots.iter().filter_map(|(&pos, slot)| Some((pos, slot.shown?.0))).filter(is_shown)
+    }
+
+    /// The tiles of the far view that are shown, the finest first.
+    pub fn tiles(&self) -> impl Iterator<Item = &Arc<FarTile>> {
+        self.far.tiles()
     }
 
     /// Changes [`StreamSettings::radius`], from the next update on.
@@ -140,87 +178,6 @@ impl Streamer {
     /// The terrain that it streams.
     pub fn terrain(&self) -> &Arc<Terrain> {
         &self.terrain
-    }
-
-    fn drop_far(&mut self, viewpoint: DVec3) -> Vec<StreamEvent> {
-        let far = self.slots.extract_if(.., |&pos, _| !self.settings.keeps(map_distance(pos, viewpoint)));
-        far.filter(|(_, slot)| slot.shown.is_some()).map(|(pos, _)| StreamEvent::Drop(pos)).collect()
-    }
-
-    /// The slots that an edit has touched, up to the version that is being built.
-    fn outdated(&self) -> impl Iterator<Item = ChunkPos> {
-        self.slots.iter().filter(|&(&pos, slot)| slot.revision != self.version.revision(pos)).map(|(&pos, _)| pos)
-    }
-
-    fn needs_work(&self, pos: ChunkPos, slot: &Slot, viewpoint: DVec3) -> bool {
-        let switches = |(lod, metrics): (Lod, LodMetrics)| metrics.level(viewpoint, Some(lod), &self.settings) != lod;
-        slot.revision != self.version.revision(pos) || slot.shown.is_some_and(switches)
-    }
-
-    /// Turns finished work into events, unless an outdated chunk is still to come.
-    fn deliver(&mut self, viewpoint: DVec3, events: &mut Vec<StreamEvent>) {
-        let current = |done: &Done| done.revision == self.version.revision(done.pos);
-        self.ready.extend(self.pool.finished().into_iter().filter(current).map(|done| (done.pos, done)));
-        self.ready.retain(|&pos, _| self.settings.keeps(map_distance(pos, viewpoint)));
-        if !self.outdated().all(|pos| self.ready.contains_key(&pos)) {
-            return;
-        }
-        let mut ready: Vec<Done> = std::mem::take(&mut self.ready).into_values().collect();
-        ready.sort_by(|a, b| map_distance(a.pos, viewpoint).total_cmp(&map_distance(b.pos, viewpoint)));
-        for Done { pos, revision, result } in ready {
-            // The viewpoint can come back while a switch is being built.
-            if self.slots.get(&pos).is_some_and(|slot| !self.needs_work(pos, slot, viewpoint)) {
-                continue;
-            }
-            let result = result.and_then(|done| self.joins(&done.0.chunk).map(|()| done));
-            let edges = result.as_ref().ok().map(|(streamed, _)| Side::ALL.map(|side| Edge::of(&streamed.chunk, side)));
-            let shown = result.as_ref().ok().map(|(streamed, metrics)| (streamed.lod, *metrics));
-            let before = self.slots.insert(pos, Slot { revision, shown, edges });
-            match (result, before.and_then(|slot| Some((slot.revision, slot.shown?.0)))) {
-                (Ok((new, _)), None) => events.push(StreamEvent::Load(new)),
-                (Ok((new, _)), Some((old, _))) if old != revision => events.push(StreamEvent::Reload(new)),
-                (Ok((new, _)), Some((_, lod))) => events.extend((lod != new.lod).then_some(StreamEvent::Switch(new))),
-                (Err(fault), before) => {
-                    events.extend(before.map(|_| StreamEvent::Drop(pos)));
-                    events.push(StreamEvent::Fault(pos, fault));
-                }
-            }
-        }
-    }
-
-    /// Refuses a chunk that would show a crack beside one that is loaded, and is of the same version.
-    fn joins(&self, chunk: &Chunk) -> Result<(), Fault> {
-        Side::ALL.into_iter().try_for_each(|side| {
-            let pos = side.neighbour(chunk.pos);
-            let slot = self.slots.get(&pos).filter(|slot| slot.revision == self.version.revision(pos));
-            let Some(edges) = slot.and_then(|slot| slot.edges.as_ref()) else { return Ok(()) };
-            edges[side.opposite() as usize].admit(chunk, side, self.terrain.unedited.blend())
-        })
-    }
-
-    /// All that is left to do: outdated chunks, which hold the others back, and then the rest. Each is nearest first.
-    fn plan(&self, viewpoint: DVec3) -> Vec<Job> {
-        let (middle, radius) = (Point::new(viewpoint.x, viewpoint.z).chunk(), self.settings.radius);
-        let rings = (radius / f64::from(CHUNK_SIZE)) as i32 + 1;
-        let missing =
-            (-rings..=rings).flat_map(|dz| (-rings..=rings).map(move |dx| middle.offset(dx, dz))).filter(|&pos| {
-                map_distance(pos, viewpoint) <= radius && !self.slots.contains_key(&pos) && self.terrain.contains(pos)
-            });
-        let mut wanted: Vec<_> = missing.map(|pos| (true, pos, None)).collect();
-        let changing = self.slots.iter().filter(|&(&pos, slot)| self.needs_work(pos, slot, viewpoint));
-        wanted.extend(changing.map(|(&pos, slot)| (slot.revision == self.version.revision(pos), pos, slot.shown)));
-        wanted.retain(|(_, pos, _)| !self.ready.contains_key(pos));
-        // The bits of distances sort as the distances do.
-        wanted.sort_by_cached_key(|&(current, pos, _)| (current, map_distance(pos, viewpoint).to_bits()));
-        let job = |(current, pos, shown): (bool, ChunkPos, Option<(Lod, LodMetrics)>)| Job {
-            pos,
-            version: self.version.clone(),
-            viewpoint,
-            settings: self.settings,
-            lod: shown.map(|(lod, _)| lod),
-            metrics: shown.filter(|_| current).map(|(_, metrics)| metrics),
-        };
-        wanted.into_iter().map(job).collect()
     }
 }
 

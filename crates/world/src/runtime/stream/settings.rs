@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use crate::far::{FarError, FarSettings};
 use crate::mesh::Shading;
 
 /// The most metres of any distance. A circle this wide holds some 50,000 chunks.
@@ -23,8 +24,13 @@ pub struct StreamSettings {
     /// The threads that build chunks, up to 256. With none, each update builds some on the calling thread.
     /// The default is 1, and 0 on WebAssembly.
     pub workers: usize,
-    /// The most chunks that an update builds when there are no workers. The default is 2.
+    /// The most chunks and tiles that an update builds when there are no workers. The default is 2.
     pub chunks_per_update: usize,
+    /// The far view, whose tiles cover all that the chunks do not. By default there is none.
+    pub far: Option<FarSettings>,
+    /// Whether the game [takes the jobs](super::Streamer::take_jobs) and runs them on its own threads. The streamer then
+    /// starts no thread, and an update builds nothing. The default is that it does not.
+    pub own_threads: bool,
 }
 
 /// Why a [`Streamer`](super::Streamer) cannot be made.
@@ -41,6 +47,8 @@ pub enum StreamError {
         /// What it must be.
         expected: String,
     },
+    /// A setting of the far view is out of range.
+    Far(FarError),
     /// A thread could not be started.
     Thread(io::Error),
 }
@@ -49,10 +57,17 @@ impl fmt::Display for StreamError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             StreamError::Setting { name, value, expected } => write!(f, "`{name}` is {value}, and must be {expected}"),
+            StreamError::Far(it) => it.fmt(f),
             StreamError::Thread(it) => {
                 write!(f, "cannot start a thread ({it}); set `workers` to 0 to build chunks on the calling thread")
             }
         }
+    }
+}
+
+impl From<FarError> for StreamError {
+    fn from(cause: FarError) -> StreamError {
+        StreamError::Far(cause)
     }
 }
 
@@ -73,6 +88,8 @@ impl StreamSettings {
             shading: Shading::Smooth,
             workers,
             chunks_per_update: 2,
+            far: None,
+            own_threads: false,
         }
     }
 
@@ -80,6 +97,18 @@ impl StreamSettings {
     #[must_use]
     pub fn with_workers(self, workers: usize) -> StreamSettings {
         StreamSettings { workers, ..self }
+    }
+
+    /// These settings with a [far view](StreamSettings::far).
+    #[must_use]
+    pub fn with_far(self, far: FarSettings) -> StreamSettings {
+        StreamSettings { far: Some(far), ..self }
+    }
+
+    /// These settings for a game that runs the jobs on its [own threads](StreamSettings::own_threads).
+    #[must_use]
+    pub fn with_own_threads(self) -> StreamSettings {
+        StreamSettings { own_threads: true, ..self }
     }
 
     /// Whether a loaded chunk stays at this distance on the map.
@@ -97,9 +126,9 @@ impl StreamSettings {
         if self.workers > MOST_WORKERS {
             return refuse("workers", self.workers as f64, format!("at most {MOST_WORKERS}"));
         }
-        if self.workers == 0 && self.chunks_per_update == 0 {
+        if self.workers == 0 && !self.own_threads && self.chunks_per_update == 0 {
             return refuse("chunks_per_update", 0.0, "at least 1 when there are no workers".into());
         }
-        Ok(())
+        Ok(self.far.as_ref().map_or(Ok(()), FarSettings::validate)?)
     }
 }
