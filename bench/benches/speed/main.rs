@@ -4,6 +4,7 @@
 
 mod chunks;
 mod endless;
+mod far;
 mod fractal;
 mod kit_files;
 mod routes;
@@ -14,8 +15,9 @@ use run::Run;
 
 fn main() {
     let mut run = Run::new();
-    // This comes first, since it measures the memory of the process.
+    // These come first, since they measure the memory of the process. The one that takes less leads.
     endless::flight(&mut run);
+    far::view(&mut run);
     fractal::beside_peers(&mut run);
     chunks::finished(&mut run);
     endless::first_chunk(&mut run);

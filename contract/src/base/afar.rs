@@ -1,17 +1,18 @@
 //! The base as the far view shows it.
 
-use super::coarse::{in_parts, offer, offer_lake};
+use super::batch::Batch;
+use super::coarse::{WIDEST_PART, offer, offer_lake, paste};
 use super::water::{Hydrography, RiverPoint, Waters, section};
 use super::{Base, Terrain};
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::position::Point;
 use crate::toolbox::math::{self, Segment};
+use crate::units::TICKS_PER_METRE;
 use crate::window::WATER_FAR;
 
 /// A river whose half width is this share of the pitch wets an unbroken line of samples.
 const OPEN: f32 = 0.75;
-/// One under this share is left out, since finding where it runs costs more than all the rest.
-const FAINTEST: f32 = 0.06;
 /// Up to this pitch every river has its bed and its banks. Further out, those of a narrow one would be speckle.
 const BANKED: f32 = 16.0;
 /// The coarsest pitch with water in contract 1, whose drainage costs the same at any pitch.
@@ -37,7 +38,7 @@ impl Base {
         let (pitch, sea) = (grid.pitch(), self.settings.sea_level.unwrap_or(f32::NEG_INFINITY));
         let far = math::max(WATER_FAR, 2.0 * pitch);
         let [heights, relief, distance, level, open_distance, open_level, brooks] =
-            in_parts(grid, &mut |part, batch| {
+            in_squares(grid, &mut |part, batch| {
                 let (ground, relief, waters) = match &self.terrain {
                     Terrain::Valleys(terrain, watershed) => {
                         let (ground, relief) = match pitch <= BANKED {
@@ -54,7 +55,7 @@ impl Base {
                         (ground + &relief, relief, waters)
                     }
                     Terrain::Eroded(terrain) => {
-                        let view = terrain.view(batch, pitch, far, FAINTEST * pitch);
+                        let view = terrain.view(batch, pitch, far, pitch);
                         (view.ground, view.relief, view.waters)
                     }
                 };
@@ -65,6 +66,27 @@ impl Base {
             });
         Afar { heights, relief, water: [distance, level], open_water: [open_distance, open_level], brooks }
     }
+}
+
+/// Some fields of a grid, put together from its parts in fixed squares of the world. Noise drifts by up to a metre
+/// from a batch's origin, so only then does a sample have the same value in every grid.
+fn in_squares<const N: usize>(grid: Grid, fill: &mut dyn FnMut(Grid, &Batch) -> [Field; N]) -> [Field; N] {
+    let side = (128 * grid.step).min(2 * WIDEST_PART as i32 * TICKS_PER_METRE);
+    // Each run of samples along an axis, with the middle of its square. No square ends where a tile does.
+    let runs = |first: i32, count: usize| {
+        let middle = move |n: usize| (first + n as i32 * grid.step + side / 4).div_euclid(side) * side + side / 4;
+        let starts = (0..count).filter(move |&n| n == 0 || middle(n) != middle(n - 1));
+        starts.map(move |n| (n, (n..count).take_while(|&next| middle(next) == middle(n)).count(), middle(n)))
+    };
+    let mut fields = [(); N].map(|()| Field::scratch(grid.len()));
+    for (j, depth, z) in runs(grid.z, grid.depth) {
+        for (i, width, x) in runs(grid.x, grid.width) {
+            let part = Grid { width, depth, ..grid.shifted(i as i32 * grid.step, j as i32 * grid.step) };
+            let [xs, zs] = [0, 1].map(|axis| Field::of_places(part.shifted(-x, -z), axis));
+            paste(&mut fields, grid, fill(part, &Batch::new(Point::from_ticks(x, z), xs, zs)), [i, j], width);
+        }
+    }
+    fields
 }
 
 /// The `water`, the `open_water` and the `brooks` of an [`Afar`].

@@ -9,7 +9,7 @@ use crate::toolbox::math::{self, Segment};
 use crate::window::WATER_FAR;
 
 /// The most metres along a side of the points that are worked out together. The finest noise reaches no further.
-const WIDEST_PART: f32 = 2048.0;
+pub(super) const WIDEST_PART: f32 = 2048.0;
 
 /// Samples across a band of parts.
 const BAND: usize = 400;
@@ -67,13 +67,24 @@ pub(super) fn in_parts<const N: usize>(grid: Grid, fill: &mut dyn FnMut(Grid, &B
         let part = Grid { width, depth, ..grid.shifted(i as i32 * grid.step, j as i32 * grid.step) };
         let local = Grid { x: 0, z: 0, ..part };
         let parts = fill(part, &Batch::new(part.point(0), Field::of_places(local, 0), Field::of_places(local, 1)));
-        for (field, values) in fields.iter_mut().zip(parts) {
-            for (row, values) in values.chunks_exact(width).enumerate() {
-                field[(j + row) * grid.width + i..][..width].copy_from_slice(values);
-            }
-        }
+        paste(&mut fields, grid, parts, [i, j], width);
     }
     fields
+}
+
+/// Copies the fields of a part of this width into those of a grid, from a column and a row on.
+pub(super) fn paste<const N: usize>(
+    fields: &mut [Field; N],
+    grid: Grid,
+    parts: [Field; N],
+    [i, j]: [usize; 2],
+    width: usize,
+) {
+    for (field, values) in fields.iter_mut().zip(parts) {
+        for (row, values) in values.chunks_exact(width).enumerate() {
+            field[(j + row) * grid.width + i..][..width].copy_from_slice(values);
+        }
+    }
 }
 
 /// Takes a piece of river wherever it is the nearest water so far.

@@ -7,7 +7,7 @@ use seamkit_contract::ChunkPos;
 use seamkit_formats::HeightfieldError;
 use seamkit_output::OutputError;
 use seamkit_preview::PreviewError;
-use seamkit_world::{AssetError, ChunkError, OpenEdge, TooManyChunks};
+use seamkit_world::{AssetError, ChunkError, FarError, OpenEdge, TooManyChunks};
 
 /// Why a build stopped. The tiles that it had finished stay, for the next build to keep. It wrote nothing else.
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +60,9 @@ pub enum BuildError {
     /// The world cannot be pictured.
     #[error(transparent)]
     Preview(#[from] PreviewError),
+    /// The backdrop's distance is out of range.
+    #[error("the backdrop is {} m wide, and must be from {} to {} m", .0.value, .0.range.start(), .0.range.end())]
+    Backdrop(#[from] FarError),
     /// The record of an earlier build cannot be read.
     #[error("cannot read the build record {}: {cause}; move it away and build again, or give --overwrite", path.display())]
     #[non_exhaustive]

@@ -9,7 +9,7 @@ use seamkit_formats::files::Spool;
 use seamkit_formats::write_atlas;
 use seamkit_output::{Digest, Staged};
 use seamkit_world::atlas_by;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use crate::changed_kit::changed_kits;
 use crate::counts::InstanceCounts;
@@ -23,7 +23,7 @@ use crate::progress::Listener;
 use crate::record::{self, Footer, Record};
 use crate::state::BuildState;
 use crate::summary::Summary;
-use crate::{ATLAS, MANIFEST, PREVIEW, leftovers};
+use crate::{ATLAS, MANIFEST, PREVIEW, backdrop, leftovers};
 
 /// Finishes a build whose state has all of its tiles. `picture` is its preview, if that is begun.
 pub(crate) fn finish(
@@ -51,12 +51,16 @@ pub(crate) fn finish(
         let atlas = atlas_by(plan.world, &|squares, survey| squares.par_iter().map(survey).collect())?;
         others.push(state.hold(dir.make_with(ATLAS, |file| write_atlas(&atlas, file))?));
     }
+    let backdrop = plan.build.backdrop.filter(|_| is_whole).map(|metres| backdrop::make(&dir, metres)).transpose()?;
+    let (made, backdrop) = backdrop.unzip();
+    others.extend(made.map(|made| state.hold(made)));
     others.extend(preview(&dir, &mut state, picture, progress)?);
     let mut carried = BufWriter::new(dir.outputs.spool()?);
     leftovers::clear(&dir, &mut state, &mut summary, &mut carried)?;
     if is_whole {
         // Last, so that a program which waits for the manifest finds every file that it lists.
-        let made = dir.make_with(MANIFEST, |file| write_manifest(file, &dir, &state, &summary, &counts, &others))?;
+        let made =
+            dir.make_with(MANIFEST, |file| write_manifest(file, &dir, &state, &summary, &counts, backdrop, &others))?;
         others.push(state.hold(made));
     }
     others.iter().for_each(|file| summary.list(file));
@@ -137,6 +141,7 @@ fn write_manifest(
     state: &BuildState,
     summary: &Summary,
     counts: &InstanceCounts,
+    backdrop: Option<Json>,
     others: &[WrittenFile],
 ) -> io::Result<()> {
     let plan = dir.plan;
@@ -148,8 +153,16 @@ fn write_manifest(
     let files = files.chain(others.iter().cloned().map(Ok));
     let files = files.map(|file| file.map(|file| json!(file)));
     let heightfields = plan.heightfields.as_ref();
-    Manifest { world: plan.world, build: &plan.build, catalogue: &plan.catalogue, summary, counts, heightfields }
-        .write(out, levels, files)
+    Manifest {
+        world: plan.world,
+        build: &plan.build,
+        catalogue: &plan.catalogue,
+        summary,
+        counts,
+        heightfields,
+        backdrop,
+    }
+    .write(out, levels, files)
 }
 
 /// The record anew: one entry for each unit, in an order that the way to it does not change.

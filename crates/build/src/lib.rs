@@ -7,6 +7,7 @@
 // build's state, and finishing needs nothing but the entries. So they may be made now, come from the record of an
 // earlier build, or come from the records of shards in a merge, and the result has the same bytes.
 
+mod backdrop;
 mod brush_key;
 mod cache_key;
 mod changed_kit;
@@ -61,6 +62,7 @@ pub use self::summary::{Output, Summary};
 
 const PREVIEW: &str = "preview.png";
 const ATLAS: &str = "atlas.json";
+const BACKDROP: &str = "backdrop.glb";
 const MANIFEST: &str = "manifest.json";
 
 /// How to write a world to a folder. Start from the default and change the fields.
@@ -101,6 +103,9 @@ pub struct Build {
     pub bake: Option<Bake>,
     /// How to draw `preview.png`, if at all. Its shading gives way to the build's. The default is the oblique view.
     pub preview: Option<Preview>,
+    /// The metres beyond the world's edge, up to 200,000, to which `backdrop.glb` carries the land on. It joins the
+    /// world's meshes exactly. By default there is none, and a shard never has one: see [`Merge::backdrop`].
+    pub backdrop: Option<f64>,
     /// The one share of the tiles to write, which implies `split`. A [`Merge`] of all shards writes the other files.
     pub shard: Option<Shard>,
     /// Any text that changes whenever a kit's code does, such as a hash of the program.
@@ -129,6 +134,7 @@ impl Default for Build {
             materials: false,
             bake: None,
             preview: Some(Preview::default()),
+            backdrop: None,
             shard: None,
             program: None,
             force: false,

@@ -48,6 +48,8 @@ pub struct Merge {
     pub from: Vec<PathBuf>,
     /// As [`Build::preview`].
     pub preview: Option<Preview>,
+    /// As [`Build::backdrop`].
+    pub backdrop: Option<f64>,
     /// As [`Build::program`]. It lets a merge keep the preview of an earlier one.
     pub program: Option<String>,
     /// As [`Build::overwrite`].
@@ -152,7 +154,7 @@ struct Part {
 
 impl Default for Merge {
     fn default() -> Merge {
-        Merge { from: Vec::new(), preview: Build::default().preview, program: None, overwrite: false }
+        Merge { from: Vec::new(), preview: Build::default().preview, backdrop: None, program: None, overwrite: false }
     }
 }
 
@@ -225,8 +227,13 @@ impl Merge {
             return Err(MergeError::OtherOptions { shards: [first.shard, part.shard], flag, values });
         }
         let build = first.footer.settings.build().ok_or_else(|| first.damaged(first.record.path()))?;
-        let build =
-            Build { preview: self.preview.clone(), program: self.program.clone(), overwrite: self.overwrite, ..build };
+        let build = Build {
+            preview: self.preview.clone(),
+            backdrop: self.backdrop,
+            program: self.program.clone(),
+            overwrite: self.overwrite,
+            ..build
+        };
         let worlds = Worlds::of(&build, world)?;
         let cache_key = worlds.cache_key();
         match parts.iter().find(|part| part.has_current_keys() && part.footer.world != cache_key) {

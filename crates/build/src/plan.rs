@@ -16,7 +16,7 @@ use crate::record::Footer;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::unit_keys::UnitKeys;
-use crate::{ATLAS, Build, MANIFEST, PREVIEW};
+use crate::{ATLAS, BACKDROP, Build, MANIFEST, PREVIEW, backdrop};
 
 /// A world at each pitch that a build needs.
 pub(crate) struct Worlds {
@@ -84,6 +84,7 @@ impl<'a> Plan<'a> {
         let sketch_cells = Sketch::cells(&build.preview.clone().unwrap_or_default(), &worlds.main);
         let (build, world, even) = (settled(build, worlds.main.extent()), &worlds.main, worlds.even.as_ref());
         build.preview.iter().try_for_each(|preview| validate(preview, world))?;
+        build.backdrop.map(backdrop::settings).transpose()?;
         let catalogue = Catalogue::of(world);
         let written = build.materials.then_some(&catalogue);
         written.map(Catalogue::check).transpose()?;
@@ -268,6 +269,7 @@ impl<'a> Plan<'a> {
             others.extend(self.whole.iter().map(|&format| files::world_file(format)));
             others.extend(self.companions().map(|(name, _)| name));
             others.extend(self.catalogue.picture_names().filter(|_| self.build.materials));
+            others.extend(self.build.backdrop.map(|_| BACKDROP.into()));
             others.extend(self.build.preview.iter().map(|_| PREVIEW).chain([ATLAS, MANIFEST]).map(String::from));
         }
         self.tiles().flat_map(|unit| self.names_of(unit)).chain(others)

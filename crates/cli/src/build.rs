@@ -8,7 +8,7 @@ use seamkit_formats::{Bake, Format, TileSize};
 use seamkit_output::OutputError;
 use seamkit_world::World;
 
-use crate::options::{MeshArgs, ShadingArg, Threads};
+use crate::options::{BackdropArg, MeshArgs, ShadingArg, Threads};
 use crate::region::{RegionArg, USUAL_BUILD};
 use crate::{Error, open_seam, report, terminal};
 
@@ -48,6 +48,8 @@ pub(crate) struct Args {
     /// Leave out trees, rocks and other scattered objects
     #[arg(long)]
     no_scatter: bool,
+    #[command(flatten)]
+    backdrop: BackdropArg,
     /// Leave out preview.png
     #[arg(long)]
     no_preview: bool,
@@ -109,6 +111,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     (build.scatter, build.lod) = (!args.no_scatter, args.lod);
     (build.shard, build.force, build.program) = (args.shard, args.force, this_program());
     (build.overwrite, build.materials, build.bake) = (args.overwrite, args.materials, args.bake);
+    build.backdrop = args.backdrop.backdrop;
     build.preview.take_if(|_| args.no_preview);
     if build.lod && !build.formats.iter().any(|format| Format::MESHES.contains(format)) {
         return Err(Error::new("--lod is for meshes; add --format glb, obj, fbx or usdz, or drop it"));
@@ -130,6 +133,9 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
         return Err(Error::new(
             "--tile-size is for heightfields; add --format heightmap, unity, unreal or godot, or drop it",
         ));
+    }
+    if build.backdrop.is_some() && build.shard.is_some() {
+        return Err(Error::new("a shard writes no backdrop; give --backdrop to `seamkit merge` instead"));
     }
     args.mesh.check(&build.formats)?;
 

@@ -8,7 +8,7 @@ use seamkit_contract::{ChunkPos, Registry};
 use seamkit_world::World;
 
 use crate::build::{is_busy, this_program};
-use crate::options::{Threads, origin_in_words};
+use crate::options::{BackdropArg, Threads, origin_in_words};
 use crate::region::{RegionArg, USUAL_BUILD};
 use crate::{Error, open_seam, report, terminal};
 
@@ -24,6 +24,8 @@ pub(crate) struct Args {
     out: PathBuf,
     #[command(flatten)]
     region: RegionArg,
+    #[command(flatten)]
+    backdrop: BackdropArg,
     /// Leave out preview.png
     #[arg(long)]
     no_preview: bool,
@@ -38,6 +40,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<ExitCode, Error> {
     let world = args.region.of(World::load(&args.world, registry)?, USUAL_BUILD, None)?;
     let mut merge = Merge::default();
     (merge.from, merge.program, merge.overwrite) = (args.from, this_program(), args.overwrite);
+    merge.backdrop = args.backdrop.backdrop;
     merge.preview.take_if(|_| args.no_preview);
 
     let must_wait = |error: &MergeError| matches!(error, MergeError::Build(error) if is_busy(error));

@@ -2,7 +2,7 @@
 
 use seamkit_contract::ChunkPos;
 use seamkit_formats::{Format, MeshOptions, Origin, UvRepeat};
-use seamkit_world::Shading;
+use seamkit_world::{FarSettings, Shading};
 
 use crate::values::parse_place;
 use crate::{Error, terminal};
@@ -109,4 +109,17 @@ impl From<ShadingArg> for Shading {
             ShadingArg::Flat => Shading::Flat,
         }
     }
+}
+
+/// `--backdrop`, to flatten into a subcommand's arguments.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(crate) struct BackdropArg {
+    /// Write backdrop.glb too: coarse land that goes on this far beyond the world's edge, such as 20km
+    #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true, value_parser = backdrop)]
+    pub backdrop: Option<f64>,
+}
+
+fn backdrop(text: &str) -> Result<f64, &'static str> {
+    let is_sound = |metres: &f64| *metres > 0.0 && FarSettings::new(*metres).validate().is_ok();
+    crate::region::metres(text).filter(is_sound).ok_or("give a distance above 0 and up to 200km, such as 20km or 800m")
 }

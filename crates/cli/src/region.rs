@@ -139,7 +139,7 @@ fn parse(text: &str) -> Result<Region, String> {
 }
 
 /// A number, which `m` or `km` may follow.
-fn metres(text: &str) -> Option<f64> {
+pub(crate) fn metres(text: &str) -> Option<f64> {
     let text = text.trim().trim_matches(['[', ']', '(', ')']).to_ascii_lowercase();
     let (number, unit) = match text.strip_suffix("km") {
         Some(number) => (number, 1000.0),

@@ -7,6 +7,7 @@ pub mod files;
 pub mod json;
 
 mod atlas;
+mod backdrop;
 mod batch;
 mod content;
 mod decimal;
@@ -26,6 +27,7 @@ mod signature;
 mod usdz;
 
 pub use atlas::{atlas_json, write_atlas};
+pub use backdrop::write_backdrop;
 pub use batch::batch_size;
 pub use content::Content;
 pub use files::{to_glb, to_plain_glb};

@@ -9,7 +9,7 @@ import { CHUNK } from "./tile.js";
 
 /** Pixels along a far tile, and the finest and the coarsest pitch of one. */
 const FAR = { pixels: 64, finest: 8, coarsest: 512 };
-/** The most chunks that are built for the map. Far tiles lack the rivers of contract 1, so it gets more. */
+/** The most chunks that are built for the map. Contract 1 gets more, since its first chunks cost less. */
 const MOST_CHUNKS = [2500, 400];
 /** The most chunks along a side that the server lists. */
 const MOST_LISTED = 64;

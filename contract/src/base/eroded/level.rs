@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::erosion::{Erosion, FINEST};
+use super::erosion::Erosion;
 use super::network::Waterways;
 use super::nodes::Nodes;
 use super::outlets::REACH;
@@ -47,13 +47,13 @@ impl Level {
     /// `finer` is the next level down, if there is one.
     pub(super) fn new(spacing: f32, effort: Effort, finer: Option<&Level>, waterways: Waterways) -> Level {
         if !effort.is_wet {
-            let tiles = Cache::new(if spacing == FINEST { 2 * FINEST_KEPT } else { 48 });
+            let tiles = Cache::new(2 * FINEST_KEPT);
             return Level { spacing, effort, side: DRY_SIDE, first: 0, overlap: 0, breadth: 0.0, tiles };
         }
         // The origin lies a third of the way into a tile on every level, and so near the edge of none.
         let first = -WET_SIDE / 3 * (1 + (spacing as i32).ilog2() as i32 % 2);
         let breadth = waterways.breadth(spacing);
-        let level = Level { spacing, effort, side: WET_SIDE, first, overlap: 0, breadth, tiles: Cache::new(16) };
+        let level = Level { spacing, effort, side: WET_SIDE, first, overlap: 0, breadth, tiles: Cache::new(40) };
         // Tiles of dry levels do not nest in these, so the middle of one can lie at the very edge of a core.
         let beyond_core = |finer: &Level| if finer.effort.is_wet { finer.overlap } else { finer.side as usize / 2 };
         let solved = finer.map_or(0, |finer| beyond_core(finer) + finer.effort.apron());

@@ -16,6 +16,8 @@ use crate::units::CHUNK_SIZE;
 
 /// A stretch of river has about this many metres.
 const STRETCH: f32 = 30.0;
+/// From afar, a river whose half width is under this share of a sample is left out.
+const FAINTEST: f32 = 0.06;
 /// The straight pieces of a lake's centre line.
 const LAKE_PIECES: usize = 16;
 
@@ -57,18 +59,18 @@ pub(super) fn stretches(piece: f32, line: &[RiverPoint]) -> impl Iterator<Item =
 impl Erosion {
     /// Hands over the centre line of each river that may come within `margin` metres of the box round some warped points.
     pub(super) fn each_river(&self, warped: &Batch, margin: f32, visit: &mut dyn FnMut(&Valley, &[RiverPoint])) {
-        self.each_watered(warped, margin, &mut |valley| visit(valley, self.river(valley)));
+        self.each_watered(warped, margin, self.wet_levels, &mut |valley| visit(valley, self.river(valley)));
     }
 
-    /// The same for their valleys alone, whose lines are the costly part.
-    fn each_watered(&self, warped: &Batch, margin: f32, visit: &mut dyn FnMut(&Valley)) {
+    /// The same for their valleys alone, whose lines are the costly part, on so many of the coarsest levels.
+    fn each_watered(&self, warped: &Batch, margin: f32, levels: usize, visit: &mut dyn FnMut(&Valley)) {
         // The warp can stretch a margin, and a larger river's twist can carry a stream.
         let bounds = warped.bounds(2.0 * margin + 0.6 * self.widest_twist());
         if matches!(&self.source, Source::Given(given) if given.is_untouched(warped.origin, bounds)) {
             return;
         }
-        let nodes = Nodes::covering(self.levels[self.wet_levels - 1].spacing, warped.origin, bounds);
-        let tiles = self.tiles_near(0..self.wet_levels, nodes, 0.0);
+        let nodes = Nodes::covering(self.levels[levels - 1].spacing, warped.origin, bounds);
+        let tiles = self.tiles_near(0..levels, nodes, 0.0);
         for valley in valleys_near(&tiles, Kind::Watered, warped.origin, bounds, 0.0) {
             visit(valley);
         }
@@ -83,12 +85,12 @@ impl Erosion {
         own
     }
 
-    /// The water within `margin` metres of some points, but for rivers whose half widths are under `narrowest`.
-    pub(super) fn waters_near(&self, batch: &Batch, warped: &Batch, margin: f32, narrowest: f32) -> NearWaters {
+    /// The water within `margin` metres of some points, but for what samples `grain` metres apart would not show.
+    pub(super) fn waters_near(&self, batch: &Batch, warped: &Batch, margin: f32, grain: f32) -> NearWaters {
         let (mut lines, mut lakes) = (Vec::new(), Vec::<(Field, f32, f32)>::new());
         let (bounds, warped_bounds) = (batch.bounds(margin), warped.bounds(2.0 * margin));
-        self.each_watered(warped, margin, &mut |valley| {
-            let line = if valley.half_widths[1] < narrowest { &[] } else { self.river(valley) };
+        self.each_watered(warped, margin, self.wet_levels.min(self.level_for(grain) + 1), &mut |valley| {
+            let line = if valley.half_widths[1] < FAINTEST * grain { &[] } else { self.river(valley) };
             let is_near = |station: &RiverPoint, metres: f32| {
                 let (place, reach) = (station.point.relative_to(batch.origin), station.half_width + metres);
                 (0..2).all(|axis| place[axis] + reach > bounds[axis][0] && place[axis] - reach < bounds[axis][1])

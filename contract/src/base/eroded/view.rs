@@ -29,12 +29,12 @@ pub(in crate::base) struct View {
 
 impl ErodedLand {
     /// The land at points that lie `pitch` metres apart, with the water that comes within `margin` metres of them.
-    /// It may leave out rivers whose half widths are under `narrowest`.
-    pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32, narrowest: f32) -> View {
+    /// It may leave out water that samples `grain` metres apart would not show.
+    pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32, grain: f32) -> View {
         let (warped, level, reading) = self.read(batch, pitch);
         let [mut ground, relief] = self.surface(&reading, batch, self.natural.levels[level].spacing);
         let gain = self.insets.as_ref().map_or(0.0, |insets| insets.gain);
-        let mut near = self.natural.waters_near(batch, &warped, margin + gain, narrowest);
+        let mut near = self.natural.waters_near(batch, &warped, margin + gain, grain);
         if let Some(insets) = &self.insets {
             in_the_decoders(|| insets.rework(&mut near, batch, margin));
         }

@@ -4,6 +4,7 @@ mod draw;
 
 use super::{Noise, math};
 use crate::field::Field;
+use crate::grid::Grid;
 use crate::kit::Area;
 use crate::position::Point;
 use crate::seed::Seed;
@@ -102,6 +103,16 @@ impl Plots {
         (metres / self.module + 0.5).floor() * self.module
     }
 
+    /// The fields of [`PlotFields`] on a grid so coarse that no two samples share a plot. Each lies at a random place in
+    /// a usual plot, which costs nothing for the plots between them.
+    fn guessed(&self, grid: Grid, seed: Seed) -> [Field; 5] {
+        let draws = Vec::from_iter(grid.zs().flat_map(|z| grid.xs().map(move |x| seed.at(x, z).units())));
+        let [value, u, v] = [0, 1, 2].map(|n| Field::of(&draws, |units| units[n]));
+        let [(u, long), (v, wide)] = [(u, 0.6), (v, 0.5)].map(|(unit, half)| (unit * 2.0 - 1.0, half * self.size));
+        let border = ((1.0 - u.abs()) * long).min(&((1.0 - v.abs()) * wide));
+        [border, value, &u * long, &v * wide, u.zip(&v, math::length)]
+    }
+
     /// Cuts a plot across its length until the parts are small enough, and hands each to `found`.
     fn cut(&self, corners: Corners, seed: Seed, found: &mut impl FnMut(Corners, Seed)) {
         let [a, b, c, d] = corners;
@@ -164,13 +175,16 @@ impl Area<'_> {
         // Snapping the end of a cut can take it off a skewed side, and so leave a narrow gap between plots.
         let overreach = if plots.skew > 0.0 { 1.5 * plots.module } else { 0.25 };
         let near = || self.list_plots(plots, plots.warp + 4.0 * overreach);
-        let fill = || draw::draw(grid, &near(), &["x", "z"].map(push), overreach);
+        let fill = || match self.window.is_far() && grid.pitch() > plots.size {
+            true => plots.guessed(grid, seed),
+            false => draw::draw(grid, &near(), &["x", "z"].map(push), overreach),
+        };
         let [border, value, along, across, r] = self.once(plots.name, Pattern::Plots(seed, plots), fill);
         PlotFields { border, value, along, across, r }
     }
 
     /// Every plot within `margin` metres (up to 256) of the area, and perhaps more, in an order that is the same for
-    /// every area.
+    /// every area. Where the far view's samples lie several plots apart, it gives only some.
     pub fn list_plots(&self, plots: Plots, margin: f32) -> Vec<Plot> {
         let (grid, margin) = (self.window.grid, margin.clamp(0.0, 256.0));
         let seed = self.seed_for(plots.name).named("plots");
@@ -183,9 +197,10 @@ impl Area<'_> {
         let [x, z] = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0 / (cos * cos + sin * sin));
         let reach =
             ((high[0] - low[0]).max(high[1] - low[1]) / 2.0 + f64::from(margin) + 1.0) * (cos.abs() + sin.abs());
+        let stride = if self.window.is_far() { (0.4 * grid.pitch() / plots.size) as usize + 1 } else { 1 };
         let bricks = |middle: f64, side: f32| {
             let [first, last] = [-reach, reach].map(|way| ((middle + way) / f64::from(side)).floor() as i32);
-            first..=last
+            (first..=last).filter(move |index| index % stride as i32 == 0)
         };
         let shift = |seed: Seed, side: f32| f64::from(plots.snapped(seed.unit() * side));
         let (mut list, down) = (Vec::new(), shift(seed, width));

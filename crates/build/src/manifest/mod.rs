@@ -30,6 +30,7 @@ pub(crate) struct Manifest<'a> {
     pub summary: &'a Summary,
     pub counts: &'a InstanceCounts,
     pub heightfields: Option<&'a Heightfields<'a>>,
+    pub backdrop: Option<Json>,
 }
 
 impl Manifest<'_> {
@@ -46,6 +47,7 @@ impl Manifest<'_> {
             json.indented_list("blocks", blocks(self.world, self.counts))?;
             json.list("materials", Some(self.catalogue.manifest(self.build.materials).map(Ok)))?;
             json.keys(&self.totals())?;
+            self.backdrop.iter().try_for_each(|it| json.keys(&json!({ "backdrop": it })))?;
             json.object("heightfields", |json| self.heightfields.map_or(Ok(()), |fields| fields.manifest(json)))?;
             json.list("owners", (self.world.layout() != LayoutKind::Blocks).then(|| owners(self.world).map(Ok)))?;
             json.list("lod", self.build.lod.then_some(levels))?;

@@ -1,5 +1,6 @@
 //! Builds and solids, read back from their files by readers that share no code with the writers.
 
+mod backdrop;
 mod bridges;
 mod build;
 mod failures;

@@ -19,9 +19,9 @@ pub struct FarSettings {
     /// All ground this near is covered. It is at most 200,000.
     pub distance: f64,
     /// The angle in radians that the ground's error may fill, from 0.001 to 0.05. It is also the most that a cell of a
-    /// tile's image fills. The default is 0.004, or four pixels of a 1080p picture. Half of it costs four times as much.
+    /// tile's image fills. The default is 0.005, or five pixels of a 1080p picture. Half of it costs four times as much.
     pub screen_error: f64,
-    /// Tiles list trees out to here, and have a canopy beyond. It is at most 8,000, and the default is 2,000.
+    /// Tiles list trees out to here, and have a canopy beyond. It is at most 8,000, and the default is 1,600.
     pub trees: f64,
 }
 
@@ -49,7 +49,7 @@ impl std::error::Error for FarError {}
 impl FarSettings {
     /// The default settings for a view of so many metres.
     pub fn new(distance: f64) -> FarSettings {
-        FarSettings { distance, screen_error: 0.004, trees: 2000.0 }
+        FarSettings { distance, screen_error: 0.005, trees: 1600.0 }
     }
 
     /// These settings with another [screen error](FarSettings::screen_error).
@@ -64,7 +64,7 @@ impl FarSettings {
         FarSettings { trees, ..self }
     }
 
-    /// The metres out to which the screen error asks for chunks: 500 by default.
+    /// The metres out to which the screen error asks for chunks: 400 by default.
     pub fn chunk_distance(&self) -> f64 {
         FINEST_ERROR / self.screen_error
     }

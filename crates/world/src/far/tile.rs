@@ -45,6 +45,15 @@ impl FarTile {
     /// # Errors
     /// If a kit breaks the contract.
     pub fn build(world: &World, place: FarPlace, settings: &FarSettings) -> Result<FarTile, Fault> {
+        FarTile::at_pitch(world, place, settings, place.pitch())
+    }
+
+    /// The tile as the next coarser one shows its square, with no trees. It stands in while a streamer builds finer ones.
+    pub(crate) fn rough(world: &World, place: FarPlace, settings: &FarSettings) -> Result<FarTile, Fault> {
+        FarTile::at_pitch(world, place, &settings.with_trees(0.0), place.parent().pitch())
+    }
+
+    fn at_pitch(world: &World, place: FarPlace, settings: &FarSettings, pitch: u32) -> Result<FarTile, Fault> {
         let (level, above) = (place.level(), FarPlace::holding(place.corner(), place.level().max(1) + 1));
         let request = |pitch: u32| FarRequest {
             corner: place.corner(),
@@ -62,7 +71,7 @@ impl FarTile {
             };
             FarGround::of(world, request, samples, look)
         };
-        let (own, coarser) = (request(place.pitch()), request(above.pitch()));
+        let (own, coarser) = (request(pitch), request(above.pitch()));
         let samples = ground::samples(world, own, None)?;
         let coarse_samples = (coarser.pitch != own.pitch).then(|| ground::samples(world, coarser, None)).transpose()?;
         let fine = dressed(own, &samples, level);

@@ -5,6 +5,7 @@ mod cost;
 mod cover;
 mod drawing;
 mod edits;
+mod far;
 mod imported;
 mod layouts;
 mod looks;

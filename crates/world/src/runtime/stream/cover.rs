@@ -17,6 +17,9 @@ const LOOKAHEAD: f64 = 1.01;
 /// A tile stands in for finer ones only from this share of its size away.
 const STAND_IN: f64 = 0.3;
 
+/// Tiles up to this level cost too little to be worth making rough.
+const FINEST_ROUGH: u8 = 2;
+
 /// Tiles and chunks that do not overlap.
 #[derive(Default, PartialEq)]
 pub(super) struct Cover {
@@ -32,6 +35,15 @@ pub(super) enum Need {
     /// It is part of the rough view that comes before the chunks.
     Rough,
     Final,
+}
+
+/// A tile that is wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Want {
+    pub need: Need,
+    pub place: FarPlace,
+    /// Whether it only stands in for finer ones, so that a [rough](crate::FarTile::rough) one will do.
+    pub is_rough: bool,
 }
 
 /// All that the next cover follows from.
@@ -54,7 +66,7 @@ pub(super) struct Findings {
     pieces: Vec<(FarPlace, bool)>,
     is_whole: bool,
     /// The tiles that are wanted, built or not.
-    pub wanted: Vec<(Need, FarPlace)>,
+    pub wanted: Vec<Want>,
 }
 
 impl Findings {
@@ -89,29 +101,30 @@ impl Survey<'_> {
         let nearest = self.settings.nearest(level) * if was_split { HYSTERESIS } else { 1.0 };
         if !is_holder && (level <= 1 || away >= nearest) {
             if (self.has_tile)(place) {
-                found.wanted.push((need, place));
+                found.wanted.push(Want { need, place, is_rough: false });
                 found.pieces.push((place, false));
                 return true;
             }
             let is_kept = self.keep(place, found);
-            found.wanted.push((if is_kept && away <= self.settings.distance { Need::Final } else { need }, place));
+            let need = if is_kept && away <= self.settings.distance { Need::Final } else { need };
+            found.wanted.push(Want { need, place, is_rough: false });
             return is_kept;
         } else if level == 0 && (self.has_chunk)(place.corner()) {
             found.pieces.push((place, true));
             return true;
         }
 
-        let is_rough = level <= 1 || away >= STAND_IN * size;
+        let is_fine_enough = level <= 1 || away >= STAND_IN * size;
         let is_small = size <= self.settings.distance.max(128.0);
         let stands_in = match need {
             _ if self.shown.tiles.contains(&place) => true,
             Need::Gap => !was_split && is_small,
-            Need::Rough => !was_split && is_rough,
+            Need::Rough => !was_split && is_fine_enough,
             Need::Final => false,
         };
         if stands_in {
-            found.wanted.push((need, place));
-            need = if is_rough { Need::Final } else { Need::Rough };
+            found.wanted.push(Want { need, place, is_rough: level > FINEST_ROUGH });
+            need = if is_fine_enough { Need::Final } else { Need::Rough };
         }
         let before = found.pieces.len();
         if place.children().fold(level > 0, |is_whole, child| self.visit(child, need, found) & is_whole) {

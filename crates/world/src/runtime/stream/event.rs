@@ -26,7 +26,7 @@ pub enum StreamEvent {
     LoadTile(StreamedTile),
     /// A shown tile has other neighbours. Only its meshes differ.
     JoinTile(StreamedTile),
-    /// An edit has touched a shown tile. Replace its meshes, images and scatter.
+    /// An edit has touched a shown tile, or it only stood in for finer ones and now stays. Replace its meshes, images and scatter.
     ReloadTile(StreamedTile),
     /// A tile is no longer shown.
     DropTile(FarPlace),

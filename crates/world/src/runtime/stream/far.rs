@@ -4,15 +4,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use glam::DVec2;
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault};
 
-use super::cover::{Cover, Need, Survey};
+use super::cover::{Cover, Need, Survey, Want};
 use super::{Slot, StreamEvent, Streamed, StreamedTile};
 use crate::far::{FarPlace, FarSettings, FarTile, ROOT, holders};
 use crate::runtime::terrain::Version;
 
 /// The samples beyond its edge that a tile reads, with those of its morph.
 const APRON: u32 = 6;
+/// The metres that a viewpoint must move before the cover is looked at again, unless something else has changed.
+const STRIDE: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct FarStream {
@@ -27,6 +30,10 @@ pub(super) struct FarStream {
     rebuilt: BTreeSet<FarPlace>,
     /// The places whose rims have changed since then.
     changed: Vec<FarPlace>,
+    /// The viewpoint of the last advance, unless a chunk, a tile or an edit has come since.
+    surveyed: Option<DVec2>,
+    /// The tiles that were then still to build, the most needed first.
+    pub pending: Vec<Want>,
 }
 
 struct Built {
@@ -34,6 +41,7 @@ struct Built {
     tile: Option<Arc<FarTile>>,
     /// Whether an edit has touched it since.
     is_stale: bool,
+    is_rough: bool,
 }
 
 impl FarStream {
@@ -45,6 +53,7 @@ impl FarStream {
     /// Passes on a chunk's event if the chunk is shown, and otherwise keeps what it brings.
     pub(super) fn filter(&mut self, event: StreamEvent) -> Option<StreamEvent> {
         let (pos, is_shown) = (event.pos(), self.shown.chunks.contains(&event.pos()));
+        self.surveyed.take_if(|_| !matches!(event, StreamEvent::Switch(_)));
         match event {
             StreamEvent::Load(it) | StreamEvent::Switch(it) | StreamEvent::Reload(it) if !is_shown => {
                 self.hidden.insert(pos, it);
@@ -67,14 +76,15 @@ impl FarStream {
     /// Takes a tile that was built of the version `from`. One that an edit has overtaken still shows until the next is there.
     pub(super) fn take(
         &mut self,
-        place: FarPlace,
+        Want { place, is_rough, .. }: Want,
         result: Result<FarTile, Fault>,
         [from, now]: [&Version; 2],
         events: &mut Vec<StreamEvent>,
     ) {
+        self.surveyed = None;
         let tile = result.map_err(|fault| events.push(StreamEvent::TileFault(place, fault))).ok().map(Arc::new);
         let is_stale = !std::ptr::eq(from, now) && now.changed_since(from).any(|pos| reads(place, pos));
-        let (is_sound, old) = (tile.is_some(), self.built.insert(place, Built { tile, is_stale }));
+        let (is_sound, old) = (tile.is_some(), self.built.insert(place, Built { tile, is_stale, is_rough }));
         if self.shown.tiles.contains(&place) {
             match (old.is_some_and(|old| old.tile.is_some()), is_sound) {
                 (true, true) => self.rebuilt.extend([place]),
@@ -89,24 +99,35 @@ impl FarStream {
 
     /// Marks the tiles that the edits between two versions have touched.
     pub(super) fn revise(&mut self, from: &Version, now: &Version) {
+        self.surveyed = None;
         let changed = Vec::from_iter(now.changed_since(from));
         for (&place, built) in &mut self.built {
             built.is_stale |= changed.iter().any(|&pos| reads(place, pos));
         }
     }
 
-    /// Shows as much of the target as it can, and gives the tiles that are still to build, the most needed first.
+    /// Whether an advance for this viewpoint could change anything that matters.
+    pub(super) fn is_due(&self, eye: DVec2) -> bool {
+        self.surveyed.is_none_or(|last| last.distance(eye) > STRIDE)
+    }
+
+    /// Makes the next advance due.
+    pub(super) fn unsettle(&mut self) {
+        self.surveyed = None;
+    }
+
+    /// Shows as much of the target as it can, and finds what is still to build.
     pub(super) fn advance(
         &mut self,
         settings: &FarSettings,
-        eye: [f64; 2],
+        eye: DVec2,
         chunks: impl Iterator<Item = ChunkPos>,
         slots: &BTreeMap<ChunkPos, Slot>,
         events: &mut Vec<StreamEvent>,
-    ) -> Vec<(Need, FarPlace)> {
+    ) {
         let found = Survey {
             settings,
-            eye,
+            eye: eye.into(),
             shown: &self.shown,
             split: &self.split,
             holders: &holders(chunks.map(|pos| FarPlace::holding(pos, 0))),
@@ -118,19 +139,19 @@ impl FarStream {
         self.mesh(&loaded.unwrap_or_default(), slots, events);
 
         let mut wanted = found.wanted;
-        wanted.sort_unstable_by_key(|&(_, place)| place);
-        let is_wanted = |place: &FarPlace| wanted.binary_search_by_key(place, |&(_, place)| place).is_ok();
+        wanted.sort_unstable_by_key(|it| it.place);
+        let is_wanted = |place: &FarPlace| wanted.binary_search_by_key(place, |it| it.place).is_ok();
         self.built.retain(|place, _| self.shown.tiles.contains(place) || is_wanted(place));
-        wanted.retain_mut(|(need, place)| match self.built.get(place) {
+        wanted.retain_mut(|want| match self.built.get(&want.place) {
             Some(built) => {
-                *need = Need::Final;
-                built.is_stale
+                want.need = Need::Final;
+                built.is_stale || (built.is_rough && !want.is_rough)
             }
             None => true,
         });
         // The finest lie nearest. Going along a curve keeps the base's coarse levels in their caches.
-        wanted.sort_by_cached_key(|&(need, place)| (need, place.level(), morton(place.corner())));
-        wanted
+        wanted.sort_by_cached_key(|&Want { need, place, .. }| (need, place.level(), morton(place.corner())));
+        (self.pending, self.surveyed) = (wanted, Some(eye));
     }
 
     /// Goes over to another cover, and gives its new tiles.

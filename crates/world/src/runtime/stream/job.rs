@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault, Lod};
 
+use super::cover::Want;
 use super::{StreamSettings, Streamed};
 use crate::far::{FarPlace, FarSettings, FarTile};
 use crate::mesh::{Levels, Mesh};
@@ -15,12 +16,12 @@ const HYSTERESIS: f64 = 1.1;
 
 pub(super) enum Job {
     Chunk(ChunkJob),
-    Tile(FarPlace, Arc<Version>, FarSettings),
+    Tile(Want, Arc<Version>, FarSettings),
 }
 
 pub(super) enum Outcome {
     Chunk(Done),
-    Tile(FarPlace, Arc<Version>, Result<FarTile, Fault>),
+    Tile(Want, Arc<Version>, Result<FarTile, Fault>),
 }
 
 /// What a job makes. No two for the same run at once.
@@ -60,16 +61,17 @@ impl Job {
     pub(super) fn subject(&self) -> Subject {
         match self {
             Job::Chunk(job) => Subject::Chunk(job.pos),
-            Job::Tile(place, ..) => Subject::Tile(*place),
+            Job::Tile(want, ..) => Subject::Tile(want.place),
         }
     }
 
     pub(super) fn run(self, terrain: &Terrain) -> Outcome {
         match self {
             Job::Chunk(job) => Outcome::Chunk(job.run(terrain)),
-            Job::Tile(place, version, settings) => {
-                let tile = FarTile::build(&version.world, place, &settings);
-                Outcome::Tile(place, version, tile)
+            Job::Tile(want, version, settings) => {
+                let build = if want.is_rough { FarTile::rough } else { FarTile::build };
+                let tile = build(&version.world, want.place, &settings);
+                Outcome::Tile(want, version, tile)
             }
         }
     }

@@ -112,11 +112,11 @@ impl Streamer {
             return Vec::new();
         }
         let mut events = Vec::new();
-        let mut tiles = self.advance(viewpoint, &mut events);
+        self.advance(viewpoint, &mut events);
         if self.catch_up() && self.settings.far.is_some() {
-            tiles = self.advance(viewpoint, &mut events);
+            self.advance(viewpoint, &mut events);
         }
-        let jobs = self.plan(viewpoint, &tiles);
+        let jobs = self.plan(viewpoint);
         self.idle = jobs.is_empty();
         self.pool.assign(jobs);
         if self.settings.workers == 0 && !self.settings.own_threads && !self.idle {
@@ -172,6 +172,7 @@ impl Streamer {
         let settings = StreamSettings { radius: metres, ..self.settings };
         settings.validate()?;
         (self.settings, self.idle) = (settings, false);
+        self.far.unsettle();
         Ok(())
     }
 

@@ -5,32 +5,34 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3Swizzles};
 use seamkit_contract::{Chunk, ChunkPos, Fault, Lod, Side};
 
-use super::cover::Need;
+use super::cover::{Need, Want};
 use super::job::{ChunkJob, Done, Job, LodMetrics, Outcome, map_distance};
 use super::{Slot, StreamEvent, Streamer};
 use crate::far::{FarPlace, places_near};
 use crate::mesh::Edge;
 
 impl Streamer {
-    /// Adds the events of all that is finished, and gives the tiles that are still to build.
-    pub(super) fn advance(&mut self, viewpoint: DVec3, events: &mut Vec<StreamEvent>) -> Vec<(Need, FarPlace)> {
+    /// Adds the events of all that is finished.
+    pub(super) fn advance(&mut self, viewpoint: DVec3, events: &mut Vec<StreamEvent>) {
         let mut own = self.drop_distant(viewpoint);
         self.collect(events);
         self.deliver(viewpoint, &mut own);
         let Some(settings) = self.settings.far else {
             events.extend(own);
-            return Vec::new();
+            return;
         };
         events.extend(own.into_iter().filter_map(|event| self.far.filter(event)));
+        if !self.far.is_due(viewpoint.xz()) {
+            return;
+        }
         let is_kept = |pos: ChunkPos| self.settings.keeps(map_distance(pos, viewpoint));
         let loaded = self.slots.iter().filter(|&(&pos, slot)| slot.shown.is_some() && is_kept(pos));
         let chunks = Vec::from_iter(loaded.map(|(&pos, _)| pos).chain(self.missing(viewpoint)));
         let mut reach = settings;
         reach.distance = settings.distance.max(self.settings.radius + self.settings.margin);
-        let tiles = self.far.advance(&reach, viewpoint.xz().into(), chunks.into_iter(), &self.slots, events);
+        self.far.advance(&reach, viewpoint.xz(), chunks.into_iter(), &self.slots, events);
         // The far view has told of those that it replaced.
         self.drop_distant(viewpoint);
-        tiles
     }
 
     /// Goes on to the terrain's latest version, once all that is shown is of the present one.
@@ -55,7 +57,7 @@ impl Streamer {
             match outcome {
                 Outcome::Chunk(done) if done.revision != self.version.revision(done.pos) => {}
                 Outcome::Chunk(done) => self.ready.extend([(done.pos, done)]),
-                Outcome::Tile(place, from, result) => self.far.take(place, result, [&from, &self.version], events),
+                Outcome::Tile(want, from, result) => self.far.take(want, result, [&from, &self.version], events),
             }
         }
     }
@@ -118,7 +120,7 @@ impl Streamer {
 
     /// All that is left to do: outdated chunks, which hold the others back, then a rough far view, the other chunks, and
     /// the other tiles. Each is nearest first.
-    pub(super) fn plan(&self, viewpoint: DVec3, tiles: &[(Need, FarPlace)]) -> Vec<Job> {
+    pub(super) fn plan(&self, viewpoint: DVec3) -> Vec<Job> {
         let mut wanted: Vec<_> = self.missing(viewpoint).map(|pos| (true, pos, None)).collect();
         let changing = self.slots.iter().filter(|&(&pos, slot)| self.needs_work(pos, slot, viewpoint));
         wanted.extend(changing.map(|(&pos, slot)| (slot.revision == self.version.revision(pos), pos, slot.shown)));
@@ -136,8 +138,9 @@ impl Streamer {
         let outdated = wanted.partition_point(|&(current, ..)| !current);
         let mut jobs = Vec::from_iter(wanted.into_iter().map(job).map(Job::Chunk));
         if let Some(far) = self.settings.far {
-            let job = |&(_, place): &(Need, FarPlace)| Job::Tile(place, self.version.clone(), far);
-            let (rough, rest) = tiles.split_at(tiles.partition_point(|&(need, _)| need < Need::Final));
+            let job = |&want: &Want| Job::Tile(want, self.version.clone(), far);
+            let tiles = &self.far.pending;
+            let (rough, rest) = tiles.split_at(tiles.partition_point(|it| it.need < Need::Final));
             jobs.splice(outdated..outdated, rough.iter().map(job));
             jobs.extend(rest.iter().map(job));
         }
