@@ -49,10 +49,14 @@ export class Cover {
         const [x, , z] = add(tile.origin, [column + 0.5, 0, row + 0.5], PATCH);
         const ground = (east = 0, south = 0) => tile.footing(x + (east * PATCH) / 2, z + (south * PATCH) / 2).ground;
         const rise = Math.max(...[-1, 1].flatMap((i) => [-1, 1].map((j) => Math.abs(ground(i, j) - ground()))));
-        const ball = { middle: /** @type {Vec3} */ ([x, ground(), z]), radius: Math.hypot(PATCH / Math.SQRT2, rise) + 1 };
+        const ball = {
+          middle: /** @type {Vec3} */ ([x, ground(), z]),
+          radius: Math.hypot(PATCH / Math.SQRT2, rise) + 1,
+        };
         // Shares go in steps, so that a patch is asked for only a few times as the eye comes nearer.
         const share = coverShare(range, away(ball));
-        if (share > 0) needs.push({ tile, column, row, ...ball, share: 2 ** Math.max(Math.ceil(Math.log2(share)), -4) });
+        if (share > 0)
+          needs.push({ tile, column, row, ...ball, share: 2 ** Math.max(Math.ceil(Math.log2(share)), -4) });
       }
     }
     needs.sort((a, b) => away(a) - away(b));
@@ -78,7 +82,8 @@ export class Cover {
       const lists = await server.cover({ x: tile.origin[0] / CHUNK, z: tile.origin[2] / CHUNK, column, row, share });
       const [lease, old] = [await this.assets.lease([], lists), this.#held.get(key)];
       const [layers, born] = [layersOf(lists, lease), old?.born ?? performance.now()];
-      if (this.#needed.has(key)) this.#held.set(key, { ...need, origin: tile.origin, layers, born, release: lease.release });
+      if (this.#needed.has(key))
+        this.#held.set(key, { ...need, origin: tile.origin, layers, born, release: lease.release });
       else lease.release();
       old?.release();
     } finally {

@@ -62,7 +62,8 @@ export class FarView {
 
   /** The top of the ground or of its water. @param {number} x @param {number} z */
   height(x, z) {
-    if (this.#last?.height(x, z) === undefined) this.#last = this.shown?.tiles.find((it) => it.height(x, z) !== undefined);
+    if (this.#last?.height(x, z) === undefined)
+      this.#last = this.shown?.tiles.find((it) => it.height(x, z) !== undefined);
     return this.#last?.height(x, z);
   }
 

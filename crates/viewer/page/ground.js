@@ -51,9 +51,7 @@ export class GroundPane {
     const { eye } = this.camera;
     const way = add(add(this.#lifted(at), [0, 5, 0]), eye, -1);
     const far = Math.hypot(...way);
-    return (
-      this.land.height(...at) === undefined || this.#cast(eye, add([0, 0, 0], way, 1 / far), 0.95 * far) !== null
-    );
+    return this.land.height(...at) === undefined || this.#cast(eye, add([0, 0, 0], way, 1 / far), 0.95 * far) !== null;
   }
 
   /** @param {Point} at @returns {Vec3} */

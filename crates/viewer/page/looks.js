@@ -11,7 +11,12 @@ const KNOBS = [
   { name: "sun_bearing", type: "whole", default: 245, min: 0, max: 360, unit: "°", help: "0 is north, towards -z" },
   { name: "sun_height", type: "whole", default: 31, min: 4, max: 89, unit: "°" },
   { name: "shadows", type: "switch", default: true },
-  { name: "scatter", type: "switch", default: true, help: "Trees, rocks and other scattered objects, and ground cover" },
+  {
+    name: "scatter",
+    type: "switch",
+    default: true,
+    help: "Trees, rocks and other scattered objects, and ground cover",
+  },
   { name: "motion", type: "switch", default: true, help: "Water flows, and plants sway in the wind" },
   { name: "drawing", type: "switch", default: true, help: "The lines and the names of what the world file has drawn" },
   { name: "chunk_lines", type: "switch", default: false },

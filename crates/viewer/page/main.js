@@ -18,12 +18,7 @@ if (gl) {
   try {
     const asked = Promise.all([server.kits(), server.forms(), server.state({ seen: 0 })]);
     const [kits, forms, state] = await asked;
-    new Viewer(
-      await Renderer.load(gl),
-      kits,
-      forms,
-      /** @type {import("./server.js").State} */ (state),
-    ).start();
+    new Viewer(await Renderer.load(gl), kits, forms, /** @type {import("./server.js").State} */ (state)).start();
   } catch (error) {
     refuse(`The viewer could not start: ${error}`);
   }

@@ -28,7 +28,9 @@ export class Programs {
     const key = `${name},${macros}`;
     let program = this.#made.get(key);
     if (!program) {
-      const shared = own.includes("CASTING") ? [] : ["air", "light", ...(own.includes("TEXTURED") ? ["materials"] : [])];
+      const shared = own.includes("CASTING")
+        ? []
+        : ["air", "light", ...(own.includes("TEXTURED") ? ["materials"] : [])];
       const parts = ["common", ...shared, name].map((part) => this.sources[part]);
       program = new Program(this.gl, [...macros.map((macro) => `#define ${macro}`), ...parts].join("\n"));
       this.#made.set(key, program);

@@ -71,7 +71,11 @@ export class Stage {
 
   get busy() {
     return (
-      !this.land.settled || !this.map.squares.settled || this.#drawing === "change" || this.#due < Infinity || this.#frame !== null
+      !this.land.settled ||
+      !this.map.squares.settled ||
+      this.#drawing === "change" ||
+      this.#due < Infinity ||
+      this.#frame !== null
     );
   }
 

@@ -51,7 +51,10 @@ export class Texture {
   /** Fills a level with texels of four values: of an array, as many layers as they make. @param {Uint8Array | Float32Array} texels */
   fill(texels, level = 0, layer = 0) {
     const [{ gl, target }, [across, down]] = [this, this.size.map((side) => side >> level)];
-    const [type, layers] = [texels instanceof Uint8Array ? gl.UNSIGNED_BYTE : gl.FLOAT, texels.length / 4 / across / down];
+    const [type, layers] = [
+      texels instanceof Uint8Array ? gl.UNSIGNED_BYTE : gl.FLOAT,
+      texels.length / 4 / across / down,
+    ];
     this.bind();
     if (this.size.length > 2) gl.texSubImage3D(target, level, 0, 0, layer, across, down, layers, gl.RGBA, type, texels);
     else gl.texSubImage2D(target, level, 0, 0, across, down, gl.RGBA, type, texels);

@@ -67,7 +67,11 @@ export class Tile {
   footing(x, z) {
     const [ground, depth, { decks }] = [this.#between(this.floors, x, z), this.#between(this.depths, x, z), this];
     let deck = decks ? this.#between(decks, x, z) : NaN;
-    if (decks && Number.isNaN(deck)) deck = this.#cell(decks, x, z).corners.map((at) => decks[at]).find(isFinite) ?? NaN;
+    if (decks && Number.isNaN(deck))
+      deck =
+        this.#cell(decks, x, z)
+          .corners.map((at) => decks[at])
+          .find(isFinite) ?? NaN;
     return { ground, water: depth > 0 ? ground + depth : -Infinity, deck: Number.isNaN(deck) ? -Infinity : deck };
   }
 

@@ -80,13 +80,17 @@ export class Viewer {
       Object.assign(this.stage.camera, { target: [...point], distance: 60 });
       this.stage.show(this.stage.view === "map" ? "both" : this.stage.view);
     });
-    this.looks = lookControls((name) => {
-      this.stage.camera.flying = this.looks.camera === "fly";
-      if (name === "camera") byId("view").focus();
-      if (name === "findings") this.#check();
-      this.#showEditor();
-      this.#moved(false);
-    }, renderer.isSoftware, this.before?.looks);
+    this.looks = lookControls(
+      (name) => {
+        this.stage.camera.flying = this.looks.camera === "fly";
+        if (name === "camera") byId("view").focus();
+        if (name === "findings") this.#check();
+        this.#showEditor();
+        this.#moved(false);
+      },
+      renderer.isSoftware,
+      this.before?.looks,
+    );
   }
 
   start() {

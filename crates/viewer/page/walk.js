@@ -68,7 +68,8 @@ export class Walk {
     });
     // The browser keeps the Escape that frees the pointer to itself. It also frees it when another window comes up.
     document.addEventListener("pointerlockchange", () => {
-      if (this.walker && !document.pointerLockElement && document.hasFocus()) page.left();
+      if (!this.walker) document.exitPointerLock();
+      else if (!document.pointerLockElement && document.hasFocus()) page.left();
     });
   }
 

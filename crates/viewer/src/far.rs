@@ -23,12 +23,14 @@ const MOST_KEPT: usize = 1000;
 const RING: f64 = 8.0;
 
 type Built = Result<Arc<FarTile>, String>;
+/// The turn at which a tile was last used, and the tile.
+type Slot = (u64, Arc<OnceLock<Built>>);
 
 /// What scenes hand on to each other of the far view.
 #[derive(Default)]
 pub(crate) struct FarCache {
-    /// By the key of its look, each tile and the turn at which it was last used; and the turn.
-    tiles: Mutex<(HashMap<u64, (u64, Arc<OnceLock<Built>>)>, u64)>,
+    /// The tiles by the keys of their looks, and the turn.
+    tiles: Mutex<(HashMap<u64, Slot>, u64)>,
     /// By its digest, the corners in metres of a rectangle round each edit of the last scene.
     spans: Mutex<HashMap<u128, [[f64; 2]; 2]>>,
 }

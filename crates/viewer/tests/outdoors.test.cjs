@@ -95,7 +95,10 @@ describe("the viewer outdoors", () => {
     assert.ok((await page.isVisible("#walk-hint")) && share(striped, isMagenta) === 0);
 
     // The model's error names it, and the last good world stays.
-    const wheat = stripes.replace("tint = 0", 'tint = 0\ncover = [{ kind = "wheat", density = 2, tint = ["#ffffff", "#ffffff"] }]');
+    const wheat = stripes.replace(
+      "tint = 0",
+      'tint = 0\ncover = [{ kind = "wheat", density = 2, tint = ["#ffffff", "#ffffff"] }]',
+    );
     const world = PLOT + others + wheat + flags;
     rewrite(file, world.replace("flag.gltf", "stripes.png"));
     await says("#error", "stripes.png");
@@ -109,7 +112,10 @@ describe("the viewer outdoors", () => {
 
     // The editor's keys rest, and the world's edge holds a runner.
     for (const key of ["g", "Shift", "w"]) await page.keyboard.down(key);
-    await page.waitForFunction((edge) => Number(document.querySelector("#eye").title.split("z ")[1]) < edge, CORNER + 1);
+    await page.waitForFunction(
+      (edge) => Number(document.querySelector("#eye").title.split("z ")[1]) < edge,
+      CORNER + 1,
+    );
     for (const key of ["g", "Shift", "w"]) await page.keyboard.up(key);
     await page.keyboard.press("w", { delay: 500 });
     await settle();
@@ -126,7 +132,10 @@ describe("the viewer outdoors", () => {
   });
 
   it("jumps, crosses a bridge, swims, dives, and waits where no ground is loaded", async (test) => {
-    const { page } = await session(test, browser, PLOT, ["world.toml"], process.env.SEAMKIT, { ...SMALL, hash: "#map" });
+    const { page } = await session(test, browser, PLOT, ["world.toml"], process.env.SEAMKIT, {
+      ...SMALL,
+      hash: "#map",
+    });
     const heights = await page.evaluate(async () => {
       const { Walker } = await import("./walker.js");
       // Northwards: a bank, then deep water with a bridge where x is 0, and from 40 m nothing.
@@ -168,6 +177,24 @@ describe("the viewer outdoors", () => {
     });
   });
 
+  it("draws nothing while it rests, and moves near water only if asked", async (test) => {
+    const lagoon = ["reef", "--size", "1", "--pitch", "4"];
+    const { page, picture, noise } = await session(test, browser, "", lagoon, process.env.SEAMKIT, SMALL);
+    await page.evaluate(() => {
+      const gl = document.querySelector("#view").getContext("webgl2");
+      const flush = gl.flush.bind(gl);
+      window.pictures = 0;
+      gl.flush = () => ((window.pictures += 1), flush());
+    });
+    const still = await picture();
+    await page.waitForTimeout(500);
+    assert.equal(await page.evaluate(() => window.pictures), 0);
+    await page.check("#looks-motion");
+    await page.waitForFunction(() => window.pictures > 4);
+    assert.ok(!still.equals(await picture()));
+    assert.deepEqual(noise, []);
+  });
+
   it("shows an endless world to the horizon, draws on far ground, and fetches only the tiles that change", async (test) => {
     const tab = await session(test, browser, PLAIN, ["world.toml"], process.env.SEAMKIT, SMALL);
     const { page, address, noise, picture, counts, settle } = tab;
@@ -182,7 +209,10 @@ describe("the viewer outdoors", () => {
     await page.keyboard.press("1");
     await page.mouse.move(500, 135);
     await settle();
-    const [x, z] = (await page.innerText("#pointer")).match(/x (\S+), z (\S+)/).slice(1).map(Number);
+    const [x, z] = (await page.innerText("#pointer"))
+      .match(/x (\S+), z (\S+)/)
+      .slice(1)
+      .map(Number);
     assert.ok(Math.hypot(x, z) > 800, `${x}, ${z}`);
     await page.mouse.click(500, 135);
     await page.locator("#unsaved").waitFor();
