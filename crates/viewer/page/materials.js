@@ -23,8 +23,8 @@ export class Materials {
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
     this.gl = gl;
-    this.table = new Texture(gl, "materialTable", gl.RGBA32F, [3, MOST]);
-    this.rows = new Float32Array(12 * MOST);
+    this.table = new Texture(gl, "materialTable", gl.RGBA32F, [4, MOST]);
+    this.rows = new Float32Array(16 * MOST);
   }
 
   /** Gives a material a layer, unless all are taken. @param {Material} material */
@@ -55,8 +55,8 @@ export class Materials {
       const { mips, mean, tint, scale, isRock } = material;
       if (this.#fresh.delete(layer))
         mips.forEach((images, level) => images.forEach((texels, n) => this.#arrays[n].fill(texels, level, layer)));
-      const anchors = [0, 1, 2].flatMap((copy) => [x, z].map((metres) => (metres / scale / ENLARGED ** copy) % PERIOD));
-      this.rows.set([...mean, tint, scale, Number(isRock), ...anchors], 12 * layer);
+      const anchors = [0, 1, 2, -1].flatMap((copy) => [x, z].map((metres) => (metres / scale / ENLARGED ** copy) % PERIOD));
+      this.rows.set([...mean, tint, scale, Number(isRock), ...anchors], 16 * layer);
     }
     this.table.fill(this.rows);
   }

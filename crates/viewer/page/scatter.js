@@ -69,7 +69,7 @@ export function gather({ origin, middle, radius, layers }, sight, { texel, batch
         if (limit >= share) continue;
         const risen = Math.max(ramp(limit / share, 1, 0.75), ramp(distance, cover.full, 0.8 * cover.full));
         width = risen * Math.min(1 / Math.sqrt(share), 3);
-        height = risen * ramp(distance, 1.2 * cover.end, 0.5 * cover.end);
+        height = risen * ramp(distance, cover.end, 0.5 * cover.end);
         // A walker treads down what would fill the picture.
         height *= grown * (0.3 + 0.7 * ramp(distance - prop.size * scale, 0.2, 0.9));
       } else {

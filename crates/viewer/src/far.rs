@@ -17,6 +17,8 @@ use crate::scene::Scene;
 
 /// The metres to the horizon.
 const DISTANCE: f64 = 36_000.0;
+/// The metres round the viewpoint that have chunks. Edits show exactly only on those, so it is more than a game needs.
+const CHUNKS: f64 = 500.0;
 /// The most tiles that are kept, for the meshes of their neighbours.
 const MOST_KEPT: usize = 1000;
 /// A tile reads the ground for no more than so many of its samples round it.
@@ -57,7 +59,8 @@ pub(crate) fn settings(detail: &str, is_coarse: bool) -> Option<FarSettings> {
 /// The chunks of a large world round one of them, at any detail.
 pub(crate) fn chunks_round(world: &World, middle: ChunkPos) -> Vec<ChunkPos> {
     let [x, z] = middle.centre().metres();
-    let near = FarSettings::new(FarSettings::new(DISTANCE).chunk_distance());
+    // So fine an error asks for chunks all the way.
+    let near = FarSettings::new(CHUNKS).with_screen_error(0.001);
     FarSelection::new(world, [x, 0.0, z], &near).unwrap_or_default().chunks
 }
 

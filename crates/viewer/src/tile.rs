@@ -99,11 +99,13 @@ fn walls(scene: &Scene, chunk: &Chunk) -> Option<Mesh> {
     (!all.positions.is_empty()).then_some(all)
 }
 
-/// The water's mesh has few vertices, so its depth and its flow are an image. Deep, still water needs none.
+/// The water's mesh has few vertices, so its depth, its flow and its bed's slope are an image. Deep, still water needs none.
 fn water(packet: &mut Packet, chunk: &Chunk, mesh: &Mesh, depth: impl Fn(usize) -> f32) -> Json {
     let texel = |index: usize| {
         let [x, z] = water_flow(chunk, index).map(|speed| (128.5 + 40.0 * speed) as u8);
-        [((depth(index) + 1.0) * (255.0 / 4.0) + 0.5) as u8, x, z, 0]
+        let (depth, [east, up, south]) = (((depth(index) + 1.0) * (255.0 / 4.0) + 0.5) as u8, chunk.normals[index]);
+        let slope = if depth == u8::MAX { 0.0 } else { (east * east + south * south).sqrt() / up };
+        [depth, x, z, (2000.0 * slope) as u8]
     };
     let image = Vec::from_iter((0..chunk.side() * chunk.side()).map(texel));
     json!({

@@ -26,7 +26,7 @@ const float HAZE_HEIGHT = 2600.0;
 // The same for the mist of the valleys, and the most of it that a look passes through.
 const float MIST = 0.42;
 const float MIST_HEIGHT = 240.0;
-const float THICKEST_MIST = 0.34;
+const float THICKEST_MIST = 0.26;
 // What a metre of water takes of each colour, for an eye that is under it.
 const vec3 MURK = vec3(0.085, 0.034, 0.028);
 const float EXPOSURE = 1.0;
@@ -48,7 +48,7 @@ vec3 skylight() {
 vec3 clearSky(vec3 ray) {
     float towards = 0.5 + 0.5 * dot(ray, sun), up = max(ray.y, 0.0), wide = towards * towards * towards;
     vec3 away = byDay(vec3(0.46, 0.52, 0.62), vec3(0.46, 0.74, 1.0));
-    vec3 low = mix(away, byDay(vec3(1.6, 0.80, 0.22), vec3(0.98, 1.06, 0.92)), wide);
+    vec3 low = mix(away, byDay(vec3(1.6, 0.80, 0.22), vec3(1.12, 1.08, 0.98)), wide);
     vec3 middle = byDay(vec3(0.10, 0.30, 0.50), vec3(0.09, 0.38, 0.86)) + low * (0.1 * wide);
     vec3 high = mix(middle, byDay(vec3(0.02, 0.11, 0.32), vec3(0.02, 0.17, 0.62)), ramp(up, 0.0, 0.8));
     vec3 glow = sunlight() * vec3(0.22, 0.24, 0.16) * (0.006 / (1.006 - towards));

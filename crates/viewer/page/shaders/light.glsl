@@ -109,7 +109,7 @@ vec3 lit(Surface it) {
     // Leaves are lit from behind too, most of all against the sun.
     float through = ramp(dot(ray, sun), 0.1, 1.0);
     vec3 diffuse = it.isFoliage
-        ? vec3(1.04, 1.04, 0.8) * (max(0.2 + 0.5 * facing, 0.06) + 0.36 * through * through)
+        ? vec3(1.0, 0.97, 0.88) * (max(0.2 + 0.5 * facing, 0.06) + 0.36 * through * through)
         : vec3(max(facing, 0.0) * ramp(dot(it.meshNormal, sun), -0.08, 0.06));
     float sunny = sunshine(it.point, it.isFoliage ? sun : it.meshNormal);
     vec3 direct = sunlight() * sunny * caustics(it.point, depth);

@@ -3,8 +3,8 @@
 // A layer for each material, as in `Textures`.
 uniform sampler2DArray colourHeight;
 uniform sampler2DArray normalRoughness;
-// A row for each layer, of three texels: the mean colour and the tint; the scale, whether it is rock, and the anchor's
-// x and z in repeats; and those again for each enlarged copy. The anchor's are taken modulo 512, in doubles.
+// A row for each layer, of four texels: the mean colour and the tint; the scale, whether it is rock, and the anchor's
+// x and z in repeats; and those again for each enlarged copy and for the grain. Those are taken modulo 512, in doubles.
 uniform sampler2D materialTable;
 // A layer for every four of a mesh's materials, with their weights on a square grid. One more row starts with their
 // layers in the arrays above.
@@ -43,7 +43,7 @@ struct Material {
     float tint;
     float scale;
     bool isRock;
-    mat3x2 anchors;
+    mat4x2 anchors;
 };
 
 struct Texel {
@@ -55,7 +55,7 @@ struct Texel {
 
 Material materialIn(int layer) {
     vec4 look = texelFetch(materialTable, ivec2(0, layer), 0), size = texelFetch(materialTable, ivec2(1, layer), 0);
-    mat3x2 anchors = mat3x2(size.zw, texelFetch(materialTable, ivec2(2, layer), 0));
+    mat4x2 anchors = mat4x2(size.zw, texelFetch(materialTable, ivec2(2, layer), 0), texelFetch(materialTable, ivec2(3, layer), 0).xy);
     return Material(float(layer), look.rgb, look.a, size.x, size.y > 0.0, anchors);
 }
 
@@ -78,12 +78,14 @@ Texel shuffled(float layer, vec2 place, mat2 steps) {
 }
 
 // The texture on a plane, with larger copies laid over it, which take over as it shrinks to its mean.
+// Rock has large forms and so a large scale, which leaves it no grain: from close by, it gets a smaller copy.
 Texel layered(Material material, GroundPoint point, mat3x2 toPlane) {
     Texel texel = Texel(vec4(material.mean, 0.5), vec4(0.0));
     float scale = material.scale, strength = 1.0;
+    float grain = material.isRock ? 0.7 * ramp(point.footprint / scale, 0.002, 0.0005) : 0.0;
     for (int copy = 0; copy < (material.isRock ? 3 : 2) && strength > 0.0; copy++) {
         float footprint = point.footprint / scale;
-        vec2 anchor = material.anchors[copy];
+        vec2 anchor = material.anchors[copy > 0 && grain > 0.0 ? 3 : copy];
         vec2 place = toPlane * (point.position / scale + vec3(anchor.x, 0.0, anchor.y));
         mat2 steps = mat2(toPlane * point.across, toPlane * point.up) / scale;
         // Giant blades or cobbles must not be known for what they are.
@@ -93,11 +95,16 @@ Texel layered(Material material, GroundPoint point, mat3x2 toPlane) {
             texel = own;
         } else {
             texel.colour.rgb *= mix(vec3(1.0), own.colour.rgb / max(material.mean, 0.002), strength);
-            texel.colour.a = mix(texel.colour.a, own.colour.a, 0.6 * strength);
+            texel.colour.a = mix(texel.colour.a, own.colour.a, grain > 0.0 ? 0.0 : 0.6 * strength);
             texel.finish.xy += own.finish.xy * strength;
         }
-        strength = (material.isRock ? 0.8 : 0.45) * ramp(footprint, 0.002, 0.02);
-        scale *= ENLARGED;
+        if (grain > 0.0) {
+            strength = copy == 0 ? grain : 0.0;
+            scale /= ENLARGED;
+        } else {
+            strength = (material.isRock ? 0.8 : 0.45) * ramp(footprint, 0.002, 0.02);
+            scale *= ENLARGED;
+        }
     }
     return texel;
 }

@@ -14,7 +14,8 @@ void main() {
     gl_Position = toClip * vec4(point, 1.0);
 }
 #else
-// At each vertex of a chunk: the depth from -1 to 3 m, and the flow along x and z, in 40ths of a metre a second from 128.
+// At each vertex of a chunk: the depth from -1 to 3 m; the flow along x and z, in 40ths of a metre a second from 128;
+// and the bed's slope in 2,000ths.
 uniform sampler2D image;
 uniform float hasImage;
 // Whether this is the one surface that an open sea has, in place of each chunk's.
@@ -40,22 +41,23 @@ vec3 pattern(vec2 place, float footprint, float inland) {
 
 // From 0 to 1: lace along a shore, lines of surf that run up the sea's, and white water in rapids.
 float foamAt(vec2 place, float depth, float speed, float lace, float footprint, float inland) {
-    float rapids = 0.5 * ramp(speed, 1.4, 3.0);
+    float rapids = 0.42 * ramp(speed, 1.6, 3.0);
     if (depth > 1.2 && rapids == 0.0) return 0.0;
     depth += 0.07 * swell(place / 4.0) + 0.03 * swell(place);
     float surf = ramp(sin(TAU * depth / 0.42 + 1.3 * time), 0.3, 1.0) * ramp(depth, 1.1, 0.2) * 0.6;
     float amount = max(max(ramp(depth, 0.2, 0.0), surf) * (1.0 - 0.75 * inland), rapids);
     float sharp = ramp(0.75 * amount - lace, -0.05, 0.12) * ramp(amount, 0.0, 0.2);
-    return mix(sharp, (0.75 - 0.55 * inland) * amount, ramp(footprint, 0.05, 0.4)) * ramp(footprint, 30.0, 2.0);
+    return mix(sharp, (0.6 - 0.4 * inland) * amount, ramp(footprint, 0.05, 0.4)) * ramp(footprint, 30.0, 2.0);
 }
 
 void main() {
-    float level = point.y + eye.y, span = length(point) * pixel, depth = meshDepth;
+    float level = point.y + eye.y, span = length(point) * pixel, depth = meshDepth, slope = 0.0;
     if (openSea > boundless && level < sea + 0.02) discard;
     vec2 place = point.xz + eyeInRepeat, flow = vec2(0.0);
     if (hasImage > 0.0) {
         float side = float(textureSize(image, 0).x);
-        vec3 texel = textureLod(image, (0.5 + local / 64.0 * (side - 1.0)) / side, 0.0).xyz;
+        vec4 texel = textureLod(image, (0.5 + local / 64.0 * (side - 1.0)) / side, 0.0);
+        slope = texel.w * (255.0 / 2000.0);
         depth = 4.0 * texel.x - 1.0;
         flow = (texel.yz * 255.0 - 128.0) / 40.0;
     }
@@ -80,7 +82,9 @@ void main() {
     // Far water is rough with ripples that are too small to draw, so it mirrors less, and more of the high sky.
     float rough = ramp(span, 0.05, 6.0) * (1.0 - 0.6 * inland) + 0.25 * (1.0 - inland);
     float fresnel = 0.03 + 0.8 * pow(1.0 - clamp(0.13 * rough - dot(ray, normal), 0.0, 1.0), 5.0);
-    float sunny = sunshine(point, vec3(0.0, 1.0, 0.0)), foam = foamAt(place, depth, speed, ripples.z, footprint, inland);
+    float sunny = sunshine(point, vec3(0.0, 1.0, 0.0));
+    // A flat beach would else be white far out.
+    float foam = foamAt(place, depth * 0.12 / clamp(slope, 0.02, 0.12), speed, ripples.z, footprint, inland);
     float glitter = sunny * highlight(normal, ray, 0.16 + 0.14 * rough);
     vec3 mirrored = reflect(ray, normal);
     mirrored.y = abs(mirrored.y) + 0.1 * rough;
