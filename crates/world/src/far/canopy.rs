@@ -1,5 +1,6 @@
 //! Woods that are too far off to be drawn tree by tree.
 
+use glam::Vec3;
 use seamkit_contract::math::{self, ramp};
 use seamkit_contract::{Colour, FarLayer, FarSamples, Seed, rgb};
 
@@ -14,7 +15,7 @@ struct Crowns {
     /// The hectares that one hides from above and from the side.
     area: f32,
     height: f32,
-    tint: [[f32; 3]; 2],
+    tint: [Vec3; 2],
     densities: Vec<f32>,
 }
 
@@ -24,7 +25,7 @@ impl Crowns {
         let (layer, prop) = (&far.layer, Prop::of(&far.layer).unwrap_or_else(|_| Prop::stand_in(far.layer.model)));
         let ([least, most], scale) = (prop.bounds, layer.scale.start().midpoint(*layer.scale.end()));
         let [x, y, z] = [0, 1, 2].map(|axis| (most[axis] - least[axis]) * scale);
-        let tint = layer.tint.map(|it| it.channels().map(f32::from));
+        let tint = layer.tint.map(|it| Vec3::from(it.channels().map(f32::from)));
         Crowns { area: 0.6 * x * (z + 0.5 * y) / 10_000.0, height: most[1] * scale, tint, densities: far.densities() }
     }
 }
@@ -35,15 +36,12 @@ pub(super) fn add(ground: &mut FarGround, samples: &FarSamples, look: FarLook) {
     let [x, z] = ground.corner.origin().metres().map(|metres| (metres / f64::from(ground.pitch)) as i32);
     let (seed, side, unevenness) = (Seed::new(0), ground.side, math::min(12.0 / ground.pitch, 1.0));
     for at in 0..ground.heights.len() {
-        let (mut hidden, mut height, mut tints) = (0.0, 0.0, [[0.0; 3]; 2]);
+        let (mut hidden, mut height, mut tints) = (0.0, 0.0, [Vec3::ZERO; 2]);
         for crowns in &all {
             let hides = crowns.area * crowns.densities[at];
             if hides > 0.0 {
                 (hidden, height) = (hidden + hides, height + hides * crowns.height);
-                for n in 0..3 {
-                    tints[0][n] += hides * crowns.tint[0][n];
-                    tints[1][n] += hides * crowns.tint[1][n];
-                }
+                tints = [tints[0] + hides * crowns.tint[0], tints[1] + hides * crowns.tint[1]];
             }
         }
         if hidden < 0.002 {
