@@ -276,6 +276,7 @@ export interface Road {
   /** The rise over run that it was held to. */
   grade: number;
   surface: string;
+  material: string;
   /** As `#rrggbb`. */
   colour: string;
   /** Its centre line. */

@@ -56,6 +56,7 @@ fn road(it: &SurveyedRoad) -> Json {
         "width": short(it.width),
         "grade": short(it.grade),
         "surface": it.surface.name(),
+        "material": it.material.as_deref().unwrap_or(it.surface.name()),
         "colour": it.colour.to_string(),
         "points": line(&it.line),
     })

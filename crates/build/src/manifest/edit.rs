@@ -13,16 +13,22 @@ pub(crate) fn record(edit: &Edit) -> Json {
             let file = image.file().and_then(|name| name.rsplit(['/', '\\']).next());
             placed(json!({ "kind": "stamp", "file": file, "height": setting(*height) }), brush)
         }
-        Edit::Road(road) => json!({
-            "kind": "road",
-            "points": Json::from_iter(road.points.iter().map(waypoint)),
-            "width": setting(road.width),
-            "shoulder": setting(road.shoulder),
-            "grade": setting(road.grade),
-            "surface": road.surface.name(),
-            "colour": road.colour.to_string(),
-            "crossing": road.crossing.name(),
-        }),
+        Edit::Road(road) => {
+            let mut record = json!({
+                "kind": "road",
+                "points": Json::from_iter(road.points.iter().map(waypoint)),
+                "width": setting(road.width),
+                "shoulder": setting(road.shoulder),
+                "grade": setting(road.grade),
+                "surface": road.surface.name(),
+                "colour": road.colour.to_string(),
+                "crossing": road.crossing.name(),
+            });
+            if let Some(material) = &road.material {
+                record["material"] = json!(material);
+            }
+            record
+        }
         Edit::Hole(brush) => placed(json!({ "kind": "hole" }), brush),
         Edit::Smooth { brush, strength } => placed(json!({ "kind": "smooth", "strength": setting(*strength) }), brush),
         Edit::Scatter { brush, density, layer } => {
