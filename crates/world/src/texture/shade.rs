@@ -11,8 +11,6 @@ use crate::error::AssetError;
 
 /// From afar, a texture is laid again at so many times its scale, and rock once more at the square of that.
 const ENLARGED: f64 = 6.3;
-/// From close by, rock is laid again so many times as small.
-const GRAIN: f64 = 6.0;
 /// What a texture's height adds to its material's weight, and the lead that takes all of a point.
 const HEIGHT_WEIGHT: f32 = 0.6;
 const BLEND_DEPTH: f32 = 0.08;
@@ -137,7 +135,7 @@ impl GroundShader {
         // Rock has large forms and so a large scale, which leaves it no grain for a close look.
         let grain = if self.is_rock { 0.7 * ramp(footprint, 0.002, 0.0005) } else { 0.0 };
         if grain > 0.0 {
-            texel = self.overlaid(texel, self.shuffled(place * GRAIN, footprint * GRAIN as f32), grain);
+            texel = self.overlaid(texel, self.shuffled(place * ENLARGED, footprint * ENLARGED as f32), grain);
         }
         let (copies, most) = if self.is_rock { (2, 0.8) } else { (1, 0.45) };
         for _ in 0..copies {
