@@ -165,13 +165,16 @@ fn divide(layers: &[(Resolved, &Field)], surfaces: &[SurfaceWeights], rivals: &m
     }
 }
 
-/// What shows of each of some materials in a run of one paint, from the first coat up. A material that has been laid
-/// keeps at least 1, so that a surface with any weight has a material to give it to.
+/// What shows of each of some materials in a run of one paint, from the first coat up.
+///
+/// As with the surfaces, a full coat hides all under it but a trace of the first, and any other leaves at least 1 of
+/// each. So hidden coats change nothing, and a surface with any weight has a material to give it to.
 #[inline(always)]
 fn lay(paint: &Resolved, rivals: &[Shown], start: usize, amounts: &mut [[u16; RUN]]) {
     let place = |swatch: &Swatch| rivals.iter().position(|shown| shown.swatch == *swatch);
     amounts.fill([0; RUN]);
-    if let Some(first) = place(paint.first) {
+    let first = place(paint.first);
+    if let Some(first) = first {
         amounts[first] = [u16::MAX; RUN];
     }
     for (coat, swatch) in paint.paint.coats.iter().zip(&paint.coats) {
@@ -181,9 +184,11 @@ fn lay(paint: &Resolved, rivals: &[Shown], start: usize, amounts: &mut [[u16; RU
             continue;
         }
         let mut taken = [0_u16; RUN];
-        for amounts in &mut *amounts {
+        for (index, amounts) in amounts.iter_mut().enumerate() {
+            let full = if hides && Some(index) != first { u32::from(u16::MAX) } else { u32::MAX };
             for n in 0..RUN {
-                let part = ((u32::from(amounts[n]) * u32::from(mask[n])) >> 16) as u16;
+                let share = u32::from(mask[n]) + u32::from(u32::from(mask[n]) == full);
+                let part = ((u32::from(amounts[n]) * share) >> 16) as u16;
                 (amounts[n], taken[n]) = (amounts[n].wrapping_sub(part), taken[n].saturating_add(part));
             }
         }
@@ -191,5 +196,32 @@ fn lay(paint: &Resolved, rivals: &[Shown], start: usize, amounts: &mut [[u16; RU
         for (amount, &more) in amounts[own].iter_mut().zip(if hides { mask } else { &taken }) {
             *amount = amount.saturating_add(more);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chunk::composite;
+    use crate::colour::rgb;
+    use crate::kit::Paint;
+    use crate::material::Palette;
+
+    #[test]
+    fn a_coat_that_is_wholly_hidden_changes_no_weight() {
+        let palette = Palette::new([Material::new("ripples", Surface::Sand)]);
+        let (all, colour) = (Field::constant(RUN, 1.0), rgb(0));
+        let weights = |under: Paint| {
+            let layers = [under.over("ripples", colour, all.clone()), Paint::new(Surface::Sand, colour)]
+                .map(|paint| (palette.resolve(paint).unwrap(), &all));
+            Materials::of(&layers, &composite::mix(&layers, RUN).1)
+                .0
+                .into_iter()
+                .map(|it| it.weights[0])
+                .collect::<Vec<_>>()
+        };
+        let grass = || Paint::new(Surface::Grass, colour);
+        assert_eq!(weights(grass().over(Surface::Sand, colour, all.clone())), weights(grass()));
+        assert_eq!(weights(grass()), [127, 128]);
     }
 }
