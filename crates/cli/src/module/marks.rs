@@ -6,6 +6,7 @@ use seamkit_contract::Contract;
 
 /// Each function under these paths is marked, its closures too, which a mark on their caller would leave behind.
 const PATHS: &[&str] = &[
+    "seamkit_contract::base::coarse",
     "seamkit_contract::base::eroded",
     "seamkit_contract::base::lakes",
     "seamkit_contract::deferred::in_the_decoders",
@@ -14,7 +15,27 @@ const PATHS: &[&str] = &[
     "seamkit_contract::edit::smooth",
     "seamkit_contract::remote",
     "seamkit_formats::atlas",
+    "seamkit_kits::country::Country::arid",
+    "seamkit_kits::country::Country::cliffs",
+    "seamkit_kits::country::Country::heights",
+    "seamkit_kits::country::Country::meadows",
+    "seamkit_kits::country::Country::new",
+    "seamkit_kits::country::Country::rock",
+    "seamkit_kits::country::Country::scree",
+    "seamkit_kits::country::Country::turf",
+    "seamkit_kits::country::sea_floor",
+    "seamkit_kits::country::smooth_mask",
+    "seamkit_kits::country::snowed::{{closure}}",
+    "seamkit_kits::country::steepness",
+    "seamkit_kits::country::woods",
+    "seamkit_kits::cove::cut_back",
+    "seamkit_kits::cove::rising",
+    "seamkit_kits::desert::sand_seas::{{closure}}",
+    "seamkit_kits::desert::tableland",
+    "seamkit_kits::farm::district",
+    "seamkit_kits::farm::woods",
     "seamkit_kits::forest::paint_country",
+    "seamkit_raster",
     "seamkit_world::atlas",
     "seamkit_world::file::edit::places",
     "seamkit_world::file::painted_map",
@@ -52,7 +73,7 @@ impl Marks {
             let rest = name.trim_start_matches('<').strip_prefix(path);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
         };
-        // Any program may list a kit. Its closures stay too, as the compiler merges them with those of other kits.
+        // Any program may list a kit. Its closures are not named, as the compiler merges them with those of other kits.
         let is_work = [">::features", ">::paint", ">::scatter"].iter().any(|part| name.ends_with(part));
         PATHS.iter().any(|path| is_under(path)) || is_work && self.kits.iter().any(|kit| is_under(kit))
     }

@@ -1,5 +1,6 @@
 //! `seamkit module`: this program's kits as an npm package.
 
+mod closures;
 mod fold;
 mod lifetimes;
 mod locals;

@@ -1,10 +1,10 @@
 //! What rewriting a WebAssembly module needs to know of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wasmparser::{
-    ElementItems, ExternalKind, FuncType, FunctionBody, GlobalType, KnownCustom, Name, Naming, Operator, Parser,
-    Payload, Result, TypeRef, ValType,
+    ConstExpr, DataKind, ElementItems, ElementKind, ExternalKind, FuncType, FunctionBody, GlobalType, KnownCustom,
+    Name, Naming, Operator, Parser, Payload, Result, TypeRef, ValType,
 };
 
 /// A module as Rust's linker writes one: it has one table and one memory.
@@ -19,6 +19,10 @@ pub(super) struct Program<'a> {
     pub entries: Vec<u32>,
     pub names: Vec<Naming<'a>>,
     pub table_size: u64,
+    /// The function at each place in the table.
+    pub table: BTreeMap<u32, u32>,
+    /// The aligned words that its memory starts with, by address.
+    pub words: BTreeMap<u32, u32>,
     pub globals: Vec<GlobalType>,
 }
 
@@ -57,9 +61,21 @@ impl<'a> Program<'a> {
                 }
                 Payload::ElementSection(elements) => {
                     for element in elements {
-                        if let ElementItems::Functions(functions) = element?.items {
-                            program.entries.extend(Result::<Vec<_>>::from_iter(functions)?);
+                        let element = element?;
+                        let ElementItems::Functions(functions) = element.items else { continue };
+                        let functions = Result::<Vec<_>>::from_iter(functions)?;
+                        program.entries.extend(&functions);
+                        if let ElementKind::Active { offset_expr, .. } = element.kind {
+                            program.table.extend((offset(&offset_expr)?..).zip(functions));
                         }
+                    }
+                }
+                Payload::DataSection(segments) => {
+                    for segment in segments {
+                        let segment = segment?;
+                        let DataKind::Active { offset_expr, .. } = segment.kind else { continue };
+                        let words = segment.data.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+                        program.words.extend((offset(&offset_expr)?..).step_by(4).zip(words));
                     }
                 }
                 Payload::CodeSectionEntry(body) => {
@@ -111,4 +127,9 @@ impl Function<'_> {
         }
         Ok(callees)
     }
+}
+
+/// Where a segment starts.
+fn offset(expression: &ConstExpr) -> Result<u32> {
+    Ok(if let Operator::I32Const { value } = expression.get_operators_reader().read()? { value as u32 } else { 0 })
 }

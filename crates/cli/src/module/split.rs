@@ -18,6 +18,7 @@ use wasmparser::{
     TypeSectionReader,
 };
 
+use super::closures;
 use super::fold::folded;
 use super::locals::renumbered;
 use super::marks::Marks;
@@ -29,6 +30,7 @@ pub(super) fn split(whole: &[u8], decoders: &[u8]) -> Result<[Vec<u8>; 2], Error
     let program = Program::read(whole)?;
     let marks = Marks::new();
     let mut marked = Vec::from_iter(program.names.iter().filter(|it| marks.cover(it.name)).map(|it| it.index));
+    marked.extend(closures::only_of(&program, &marked)?);
     let kept = program.reached(&program.entries, &marked)?;
     marked.retain(|function| kept.binary_search(function).is_ok());
     // The two halves fit only each other, and a stale file in a cache must not pass for one.
