@@ -32,7 +32,7 @@ pub fn view(run: &mut Run) {
     for (place, [x, z]) in PLACES {
         let (start, mut game, mut coarse) = (Instant::now(), Game::new(), None);
         let ground = game.streamer.terrain().height(x, z).unwrap().unwrap();
-        let mut eye = [x, f64::from(ground) + 2.0, z];
+        let mut eye = [x, ground + 2.0, z];
         while !game.streamer.is_settled() {
             game.update(eye);
             coarse = coarse.or((!game.tiles.is_empty()).then(|| start.elapsed().as_secs_f64()));
