@@ -157,3 +157,18 @@ fn an_eye_with_nowhere_to_stand_is_told_why() {
         assert!(said.contains(words) && !folder.path().join("a.png").exists(), "{args}: {said}");
     }
 }
+
+#[test]
+fn a_layers_own_model_shows_from_afar_and_from_eye_level() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("stone.glb"), include_bytes!("../../digests/worlds/stone.glb")).unwrap();
+    for view in ["--view oblique", "--eye 60,30"] {
+        let [own, stand_in] = ["file = 'stone.glb'\n", ""].map(|model| {
+            let layer = format!("[[layer]]\nname = 'bushes'\n{model}scale = 5\ntint = ['#808080', '#808080']\n");
+            fs::write(folder.path().join("w.toml"), format!("sea_level = 'none'\n{WORLD}{layer}")).unwrap();
+            preview(folder.path(), &format!("w.toml --out a.png --width 64 {view}")).success();
+            fs::read(folder.path().join("a.png")).unwrap()
+        });
+        assert!(own != stand_in, "{view}");
+    }
+}

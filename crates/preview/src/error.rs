@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use seamkit_contract::{CHUNK_SIZE, Point};
-use seamkit_world::{AssetError, ChunkError, World};
+use seamkit_world::{AssetError, ChunkError, Prop, World};
 
 use crate::{Preview, View};
 
@@ -77,6 +77,10 @@ pub(crate) fn check_options(preview: &Preview, world: &World) -> Result<(), Prev
         within("sun's height", height, Preview::SUN_HEIGHT)?;
     }
     within("zoom", preview.zoom, Preview::ZOOM)?;
+    let layers = world.blocks().flat_map(|(block, _)| block.layers());
+    layers
+        .filter(|layer| preview.scatter && layer.own_model.is_some())
+        .try_for_each(|layer| Prop::of(layer).map(drop))?;
     match is_eye.then_some(preview.eye).into_iter().chain(preview.look_at).find(|&point| !holds(world, point)) {
         Some(point) => {
             let extent = world.extent();

@@ -1,12 +1,15 @@
-//! Drawing a scatter layer's stand-ins.
+//! Drawing a scatter layer's light stand-ins, or its own model.
 
-use glam::{Mat3, Quat, Vec3, Vec4};
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
 use seamkit_contract::{Colour, Instance, Layer, Scatter};
-use seamkit_world::{Facet, StandIn};
+use seamkit_world::{Facet, Prop, StandIn};
 
 use crate::canvas::Canvas;
 use crate::framing::SUPERSAMPLING;
 use crate::lens::Lens;
+use crate::prop_part::USUAL_FOCAL;
 
 /// An instance that spans fewer pixels than this is left out.
 const SMALLEST: f32 = 0.8;
@@ -15,6 +18,7 @@ const LOW: f32 = 1.5;
 
 /// What a picture shows of an [`Instance`].
 pub(crate) struct Object {
+    pub id: u64,
     pub position: [f32; 3],
     pub rotation: [f32; 4],
     pub scale: f32,
@@ -22,8 +26,8 @@ pub(crate) struct Object {
 }
 
 impl From<&Instance> for Object {
-    fn from(&Instance { position, rotation, scale, tint, .. }: &Instance) -> Object {
-        Object { position, rotation, scale, tint }
+    fn from(&Instance { id, position, rotation, scale, tint, .. }: &Instance) -> Object {
+        Object { id, position, rotation, scale, tint }
     }
 }
 
@@ -32,24 +36,46 @@ pub(crate) fn draw(canvas: &Canvas, scatter: &Scatter, offset: Vec3) {
     draw_objects(canvas, &scatter.layer, scatter.instances.iter().map(Object::from), offset);
 }
 
-/// The metres along the longest side of the box round a layer's stand-in.
+/// The metres along the longest side of the box round a layer's model.
 pub(crate) fn size(layer: &Layer) -> f32 {
     let [least, most] = bounds(layer);
     (most - least).max_element()
 }
 
-pub(crate) fn bounds(layer: &Layer) -> [Vec3; 2] {
+/// A bad one has been refused before any drawing.
+fn own_model(layer: &Layer) -> Option<Arc<Prop>> {
+    layer.own_model.as_ref().and_then(|_| Prop::of(layer).ok())
+}
+
+fn bounds(layer: &Layer) -> [Vec3; 2] {
+    if let Some(prop) = own_model(layer) {
+        return prop.bounds.map(Vec3::from);
+    }
     let corners = StandIn::of(layer.model).facets().iter().flat_map(|facet| facet.corners).map(Vec3::from);
     [Vec3::min, Vec3::max].map(|pick| corners.clone().fold(Vec3::ZERO, pick))
 }
 
 pub(crate) fn draw_objects(canvas: &Canvas, layer: &Layer, objects: impl Iterator<Item = Object>, offset: Vec3) {
     let (facets, camera, [least, most]) = (StandIn::of(layer.model).facets(), &canvas.solids.lens, bounds(layer));
+    let (own, mut points) = (own_model(layer), Vec::new());
     for instance in objects {
         let pose = Pose::new(&instance, offset);
         let foot = camera.project(pose.foot);
         let samples = (most - least).max_element() * instance.scale * camera.scale * foot.w;
         if samples < SMALLEST * SUPERSAMPLING as f32 {
+            continue;
+        }
+        let is_tall = layer.shadow && most.y * instance.scale > LOW;
+        if let Some(prop) = &own {
+            let (variant, pose) =
+                (prop.variant(instance.id), Affine3A::from_mat3_translation(pose.turn * pose.scale, pose.foot));
+            let level =
+                prop.level(variant, instance.scale, USUAL_FOCAL * SUPERSAMPLING as f32 / (camera.scale * foot.w));
+            for part in &prop.variants[variant][level].parts {
+                canvas.solids.draw_part(part, pose, instance.tint.linear().into(), &mut points);
+                let maps = [(&canvas.from_sun, layer.shadow), (&canvas.from_above, is_tall)];
+                maps.iter().filter(|it| it.1).for_each(|(map, _)| map.draw_part(part, pose, &mut points));
+            }
             continue;
         }
         pose.each_facing(camera, facets, |facet, corners| {
@@ -58,7 +84,7 @@ pub(crate) fn draw_objects(canvas: &Canvas, layer: &Layer, objects: impl Iterato
         if layer.shadow {
             pose.each_facing(&canvas.from_sun.lens, facets, |_, corners| canvas.from_sun.fill(corners));
         }
-        if layer.shadow && most.y * instance.scale > LOW {
+        if is_tall {
             pose.each_facing(&canvas.from_above.lens, facets, |_, corners| canvas.from_above.fill(corners));
         }
     }

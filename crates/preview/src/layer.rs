@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use glam::{Vec2, Vec3, Vec4, vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4, vec3};
 use seamkit_contract::Colour;
-use seamkit_world::Mesh;
+use seamkit_world::{Mesh, PropPart};
 
 use crate::lens::Lens;
-use crate::triangle;
+use crate::{prop_part, triangle};
 
 /// The nearness of the nearest triangle at each sample of a lens.
 ///
@@ -28,6 +28,11 @@ impl Layer {
         each_triangle(&self.lens, mesh, offset, |_, corners| self.fill(corners));
     }
 
+    /// Draws a part of a prop. `points` is room to work in.
+    pub(crate) fn draw_part(&self, part: &PropPart, pose: Affine3A, points: &mut Vec<Vec4>) {
+        each_solid(&self.lens, part, pose, points, |index, nearness, _, _| self.raise(index, nearness));
+    }
+
     /// Draws a projected triangle.
     #[inline]
     pub(crate) fn fill(&self, corners: [Vec4; 3]) {
@@ -35,9 +40,8 @@ impl Layer {
         triangle::cover(corners, self.lens.size, |index, shares| self.raise(index, nearness.dot(shares)));
     }
 
-    /// Draws one sample.
     #[inline]
-    pub(crate) fn raise(&self, index: usize, nearness: f32) {
+    fn raise(&self, index: usize, nearness: f32) {
         if rank(nearness) > self.ranks[index].load(Relaxed) {
             self.ranks[index].fetch_max(rank(nearness), Relaxed);
         }
@@ -99,6 +103,17 @@ impl Surfaces {
         });
     }
 
+    /// Draws a part of a prop, on an instance whose tint is this linear light. `points` is room to work in.
+    pub(crate) fn draw_part(&self, part: &PropPart, pose: Affine3A, tint: Vec3, points: &mut Vec<Vec4>) {
+        each_solid(&self.lens, part, pose, points, |index, nearness, corners, shares| {
+            let (rank, (colour, normal)) =
+                (u64::from(rank(nearness)) << 32, prop_part::look(part, corners, shares, tint));
+            let normal = pose.transform_vector3(normal).normalize_or(Vec3::Y);
+            self.colours[index].fetch_max(rank | pack(colour.map(f32::sqrt)), Relaxed);
+            self.normals[index].fetch_max(rank | pack(normal * 0.5 + 0.5), Relaxed);
+        });
+    }
+
     /// Draws a projected triangle of one colour and normal, which `look` gives if it covers any sample.
     #[inline]
     pub(crate) fn fill(&self, corners: [Vec4; 3], look: impl Fn() -> (Colour, Vec3)) {
@@ -137,6 +152,26 @@ fn blank<T: Default>(lens: &Lens) -> Vec<T> {
 fn each_triangle(lens: &Lens, mesh: &Mesh, offset: Vec3, mut draw: impl FnMut([usize; 3], [Vec4; 3])) {
     let points: Vec<Vec4> = mesh.positions.iter().map(|&point| lens.project(Vec3::from(point) + offset)).collect();
     mesh.triangles().for_each(|[a, b, c]| draw([a, b, c], [points[a], points[b], points[c]]));
+}
+
+/// Visits each sample that a part covers and is not cut out at, with its nearness, its triangle and its shares of that.
+fn each_solid(
+    lens: &Lens,
+    part: &PropPart,
+    pose: Affine3A,
+    points: &mut Vec<Vec4>,
+    visit: impl Fn(usize, f32, [usize; 3], Vec3),
+) {
+    points.clear();
+    points.extend(part.positions.iter().map(|&point| lens.project(pose.transform_point3(point.into()))));
+    for corners in (0..part.indices.len() / 3).map(|n| prop_part::corners(&part.indices, n)) {
+        let [a, b, c] = [points[corners[0]], points[corners[1]], points[corners[2]]];
+        triangle::cover([a, b, c], lens.size, |index, shares| {
+            if prop_part::is_solid(part, corners, shares) {
+                visit(index, vec3(a.z, b.z, c.z).dot(shares), corners, shares);
+            }
+        });
+    }
 }
 
 /// An integer that orders as the nearness does. 0 is left for an empty sample.

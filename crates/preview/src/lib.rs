@@ -20,6 +20,7 @@ mod layer_place;
 mod lens;
 mod light;
 mod open_sea;
+mod prop_part;
 mod render;
 mod scene;
 mod sheet;

@@ -181,7 +181,7 @@ fn filtered(chunk: &Chunk, index: usize, step: usize, value: impl Fn(usize) -> [
     if step == 1 { value(index).into() } else { 2.0 * mean(step / 2) - mean(step) }
 }
 
-fn pack(Object { position: [x, y, z], rotation, scale, tint }: Object) -> [u8; OBJECT_BYTES] {
+fn pack(Object { position: [x, y, z], rotation, scale, tint, .. }: Object) -> [u8; OBJECT_BYTES] {
     let mut bytes = [0; OBJECT_BYTES];
     bytes[..8].copy_from_slice([y, scale].map(f32::to_le_bytes).as_flattened());
     bytes[8..10].copy_from_slice(&[x, z].map(|metres| (metres * 256.0 / CHUNK) as u8));
@@ -194,6 +194,7 @@ fn unpack(bytes: [u8; OBJECT_BYTES]) -> Object {
     let [y0, y1, y2, y3, s0, s1, s2, s3, x, z, rotation @ .., r, g, b] = bytes;
     let [x, z] = [x, z].map(|steps| (f32::from(steps) + 0.5) * CHUNK / 256.0);
     Object {
+        id: 0,
         position: [x, f32::from_le_bytes([y0, y1, y2, y3]), z],
         rotation: Quat::from_array(rotation.map(widen)).normalize().into(),
         scale: f32::from_le_bytes([s0, s1, s2, s3]),

@@ -15,6 +15,7 @@ use seamkit_world::{
 use super::atmosphere::horizon;
 use super::camera::Camera;
 use super::scene::{Ground, Object, Placed, Scene, Source, Water};
+use crate::prop_part::USUAL_FOCAL;
 use crate::{Preview, PreviewError};
 
 /// The pixels that the far view's error may fill.
@@ -22,8 +23,6 @@ const ERROR_PIXELS: f32 = 2.2;
 /// The most metres to which chunks are built.
 const FURTHEST_CHUNK: f64 = 1000.0;
 const COVER: CoverRange = CoverRange { full: 26.0, end: 260.0 };
-/// A prop's levels are made for pictures with about so many pixels to a radian.
-const USUAL_FOCAL: f32 = 950.0;
 
 type Shader = Result<Arc<GroundShader>, AssetError>;
 

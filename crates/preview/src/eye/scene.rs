@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use seamkit_contract::Chunk;
 use seamkit_world::{FarTile, GroundShader, Mesh, Prop, PropPart};
 
@@ -95,24 +95,4 @@ impl Object {
     pub(super) fn parts(&self, level: usize) -> &[PropPart] {
         &self.prop.variants[self.variant][level].parts
     }
-}
-
-/// The pixel of a part's image at a place on one of its triangles, if it has an image.
-pub(super) fn pixel(part: &PropPart, corners: [usize; 3], shares: Vec3) -> Option<[u8; 4]> {
-    let image = part.image.as_ref()?;
-    let place = (0..3).map(|n| Vec2::from(part.uvs[corners[n]]) * shares[n]).sum::<Vec2>().fract_gl();
-    let [x, y] = [0, 1].map(|axis| ((place[axis] * image.size[axis] as f32) as usize).min(image.size[axis] - 1));
-    Some(image.pixels[y * image.size[0] + x])
-}
-
-/// Whether a place on one of a part's triangles is not cut out.
-#[inline]
-pub(super) fn is_solid(part: &PropPart, corners: [usize; 3], shares: Vec3) -> bool {
-    part.cutout.is_none_or(|least| pixel(part, corners, shares).is_none_or(|it| f32::from(it[3]) >= 255.0 * least))
-}
-
-/// The vertices of the triangle with this number.
-#[inline]
-pub(super) fn corners(indices: &[u32], triangle: usize) -> [usize; 3] {
-    [indices[3 * triangle] as usize, indices[3 * triangle + 1] as usize, indices[3 * triangle + 2] as usize]
 }

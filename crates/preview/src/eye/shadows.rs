@@ -5,10 +5,9 @@ use rayon::prelude::*;
 use seamkit_contract::math::{self, ramp};
 
 use super::camera::Camera;
-use super::scene::{self, Object, Scene};
+use super::scene::{Object, Scene};
 use crate::layer::Layer;
 use crate::lens::Lens;
-use crate::triangle;
 
 /// Half the metres across each map from the sun, the nearest first.
 const CASCADES: [f32; 6] = [12.0, 48.0, 200.0, 900.0, 4500.0, 26_000.0];
@@ -117,18 +116,6 @@ fn draw(layer: &Layer, scene: &Scene, has_objects: bool, has_low: bool) {
     objects.for_each_init(Vec::<Vec4>::new, |points, object| {
         // As far away as a pixel of a usual picture spans half a sample.
         let level = object.prop.level(object.variant, object.scale.y, 600.0 / lens.scale).max(object.level);
-        let pose = object.pose();
-        for part in object.parts(level) {
-            points.clear();
-            points.extend(part.positions.iter().map(|&point| lens.project(pose.transform_point3(point.into()))));
-            for corners in (0..part.indices.len() / 3).map(|n| scene::corners(&part.indices, n)) {
-                let [a, b, c] = [points[corners[0]], points[corners[1]], points[corners[2]]];
-                triangle::cover([a, b, c], lens.size, |index, shares| {
-                    if scene::is_solid(part, corners, shares) {
-                        layer.raise(index, vec3(a.z, b.z, c.z).dot(shares));
-                    }
-                });
-            }
-        }
+        object.parts(level).iter().for_each(|part| layer.draw_part(part, object.pose(), points));
     });
 }

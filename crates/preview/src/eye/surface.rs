@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use glam::{DVec3, USizeVec2, Vec2, Vec3, Vec3Swizzles, vec3};
-use seamkit_contract::{Colour, math};
+use seamkit_contract::math;
 use seamkit_world::{GroundPoint, GroundShader};
 
-use super::scene::{self, Ground, Placed, Source};
+use super::scene::{Ground, Placed, Source};
 use super::visibility::Draw;
+use crate::prop_part;
 
 pub(super) struct Surface {
     /// Metres from the eye.
@@ -27,7 +28,7 @@ impl Surface {
     /// The surface of a triangle at a point on it. `pixel` is the radians that a pixel spans, and `eye` is in the world.
     pub(super) fn of(draw: Draw, triangle: usize, point: Vec3, pixel: f32, eye: DVec3) -> Surface {
         let ((positions, indices), pose) = (draw.mesh(), draw.pose());
-        let corners = scene::corners(indices, triangle);
+        let corners = prop_part::corners(indices, triangle);
         let shares = shares(corners.map(|index| pose.transform_point3(positions[index].into())), point);
         let mix =
             |value: &dyn Fn(usize) -> [f32; 3]| (0..3).map(|n| Vec3::from(value(corners[n])) * shares[n]).sum::<Vec3>();
@@ -37,11 +38,8 @@ impl Surface {
         };
         match draw {
             Draw::Part(object, part) => {
-                let image = scene::pixel(part, corners, shares).map(|[r, g, b, _]| Colour { r, g, b }.linear().into());
-                let tint = if part.is_tinted { object.tint } else { Vec3::ONE };
-                let albedo = mix(&|index| part.colours[index]) * tint * image.unwrap_or(Vec3::ONE);
-                let normal = object.rotation * mix(&|index| part.normals[index]);
-                Surface { is_foliage: part.is_foliage, ..plain(albedo, normal) }
+                let (albedo, normal) = prop_part::look(part, corners, shares, object.tint);
+                Surface { is_foliage: part.is_foliage, ..plain(albedo, object.rotation * normal) }
             }
             Draw::Ground(Ground { source: Source::Tile(tile), placed, shaders }) => {
                 let place = (point - placed.offset).xz();

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use seamkit_world::PropPart;
 
 use super::camera::{Camera, SAMPLES};
-use super::scene::{self, Ground, Object, Placed, Scene, Water};
-use crate::triangle;
+use super::scene::{Ground, Object, Placed, Scene, Water};
+use crate::{prop_part, triangle};
 
 /// Nothing shows that is fewer metres ahead.
 const NEAREST: f32 = 0.1;
@@ -84,7 +84,7 @@ impl<'a> Visibility<'a> {
         let part = if let Draw::Part(_, part) = draw { Some(part) } else { None };
         let (is_closed, is_cut) = (part.is_some_and(|it| !it.is_foliage), part.filter(|it| it.cutout.is_some()));
         for triangle in 0..indices.len() / 3 {
-            let corners = scene::corners(indices, triangle);
+            let corners = prop_part::corners(indices, triangle);
             let [a, b, c] = [points[corners[0]], points[corners[1]], points[corners[2]]];
             if is_closed && (b.0 - a.0).cross(c.0 - a.0).dot(a.0) > 0.0 {
                 continue;
@@ -93,7 +93,8 @@ impl<'a> Visibility<'a> {
             if a.0.z.min(b.0.z).min(c.0.z) >= NEAREST {
                 let nearness = vec3(a.1.z, b.1.z, c.1.z);
                 self.fill([a.1, b.1, c.1], number, |shares| {
-                    is_cut.is_none_or(|part| scene::is_solid(part, corners, shares * nearness / shares.dot(nearness)))
+                    is_cut
+                        .is_none_or(|part| prop_part::is_solid(part, corners, shares * nearness / shares.dot(nearness)))
                 });
             } else if is_cut.is_none() && a.0.z.max(b.0.z).max(c.0.z) > NEAREST {
                 let rim = Vec::from_iter(clipped([a.0, b.0, c.0]).map(|view| camera.project(view)));
