@@ -222,6 +222,6 @@ mod tests {
         };
         let grass = || Paint::new(Surface::Grass, colour);
         assert_eq!(weights(grass().over(Surface::Sand, colour, all.clone())), weights(grass()));
-        assert_eq!(weights(grass()), [127, 128]);
+        assert_eq!(weights(grass()), [128, 127], "half of 255 rounds to the even number");
     }
 }
