@@ -4,9 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4, Vec4Swizzles, dvec2, vec2, vec3};
 use seamkit_contract::math::{self, ramp};
-use seamkit_contract::{Colour, Material, Seed, Surface};
+use seamkit_contract::{Material, Seed, Surface};
 
 use super::Textures;
+use super::texel::lights;
 use crate::error::AssetError;
 
 /// From afar, a texture is laid again at so many times its scale, and rock once more at the square of that.
@@ -196,9 +197,7 @@ impl Texel {
 }
 
 fn bilinear(textures: &Textures, place: Vec2) -> Texel {
-    static LINEAR: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|code| Colour { r: code as u8, g: 0, b: 0 }.linear()[0]));
-    let (size, linear) = (textures.size, &*LINEAR);
+    let (size, linear) = (textures.size, lights());
     let place = (place + 1.0) * size as f32 - 0.5;
     let (i, j) = (place.x as usize, place.y as usize);
     let at = |i: usize, j: usize| {
