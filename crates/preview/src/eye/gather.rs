@@ -52,7 +52,8 @@ impl<'a> Gathering<'a> {
         let error = f64::from(ERROR_PIXELS / self.camera.focal).clamp(0.001, 0.05);
         let trees = if self.preview.scatter { (4.0 * f64::from(self.camera.focal)).min(5000.0) } else { 0.0 };
         let settings = FarSettings::new(horizon(self.world).into()).with_screen_error(error).with_trees(trees);
-        let matters = |place: FarPlace| self.matters(self.offset(place.corner()), place.size() as f32);
+        let matters =
+            |place: FarPlace| matters(self.camera, self.sun, self.offset(place.corner()), place.size() as f32);
         let eye = FarPlace::holding(Point::new(self.eye.x, self.eye.z).chunk(), 0).extent();
         let reach = settings.chunk_distance().min(FURTHEST_CHUNK);
         let near = eye.grown(reach as u32 / CHUNK_SIZE as u32 + 1).chunks().filter(|&pos| {
@@ -73,15 +74,6 @@ impl<'a> Gathering<'a> {
         let (mut scene, far) = (Scene::default(), in_order(&tiles, far)?);
         in_order(&chunks, |chunk| self.chunk(chunk))?.into_iter().chain(far).for_each(|part| scene.extend(part));
         Ok(scene)
-    }
-
-    /// Whether a square of the map can show, or shade what does, whatever its height.
-    fn matters(&self, corner: Vec3, side: f32) -> bool {
-        let (middle, radius) = ((corner + side / 2.0).with_y(0.0), side / std::f32::consts::SQRT_2);
-        let rises = [-1.0, -0.5, -0.2, 0.0, 0.2, 0.5].map(|slope| middle.with_y(slope * middle.length()));
-        let shadow = -self.sun.with_y(0.0).normalize_or_zero() * (70.0 + 0.25 * middle.length());
-        middle.length() < radius + 80.0
-            || rises.iter().any(|&centre| self.camera.sees(centre, radius) || self.camera.sees(centre + shadow, radius))
     }
 
     fn offset(&self, pos: ChunkPos) -> Vec3 {
@@ -199,10 +191,35 @@ impl<'a> Gathering<'a> {
     }
 }
 
+/// Whether a square of the map can show, or shade what does, whatever its height.
+fn matters(camera: &Camera, sun: Vec3, corner: Vec3, side: f32) -> bool {
+    let (middle, radius) = ((corner + side / 2.0).with_y(0.0), side / std::f32::consts::SQRT_2);
+    // A narrow view can pass between the fixed slopes, so the camera's own is tried too.
+    let own = camera.ahead.y / camera.ahead.with_y(0.0).length().max(0.01);
+    let rises = [-1.0, -0.5, -0.2, 0.0, 0.2, 0.5, own].map(|slope| middle.with_y(slope * middle.length()));
+    let shadow = -sun.with_y(0.0).normalize_or_zero() * (70.0 + 0.25 * middle.length());
+    middle.length() < radius + 80.0
+        || rises.iter().any(|&centre| camera.sees(centre, radius) || camera.sees(centre + shadow, radius))
+}
+
 /// Does some work in parallel. Its error is that of the first item in order, whatever the threads.
 fn in_order<T: Sync, U: Send>(
     items: &[T],
     work: impl Fn(&T) -> Result<U, PreviewError> + Sync,
 ) -> Result<Vec<U>, PreviewError> {
     items.par_iter().map(&work).collect::<Vec<_>>().into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ground_ahead_is_gathered_at_any_tilt_and_zoom_and_that_behind_is_not() {
+        for (tilt, zoom) in (-12..=12).flat_map(|n| [1.0, 5.0, 30.0, 1000.0].map(|zoom| (5.7 * n as f32, zoom))) {
+            let camera = Camera::new(0.0, tilt, zoom, [160, 90]);
+            assert!(matters(&camera, Vec3::Y, vec3(-32.0, 0.0, -900.0), 64.0), "{tilt}, {zoom}");
+        }
+        assert!(!matters(&Camera::new(0.0, 5.7, 1.0, [160, 90]), Vec3::Y, vec3(-32.0, 0.0, 900.0), 64.0));
+    }
 }
