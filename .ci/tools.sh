@@ -80,10 +80,11 @@ need_blender() {
     touch "$tools/blender/installed-$version"
 }
 
-# A `godot` of version 4: the one on the PATH, or else that of Debian's unstable suite, unpacked with all its libraries.
+# A `godot` of version 4: the one on the PATH, or else that of Debian's unstable suite, unpacked with all its libraries
+# and with Mesa's software drivers for OpenGL and Vulkan.
 need_godot() {
     [[ $(godot --version 2>/dev/null) != 4.* ]] || return 0
-    [[ -e $tools/godot/installed ]] || unpack_godot "$tools/godot"
+    [[ -e $tools/godot/installed-with-vulkan ]] || unpack_godot "$tools/godot"
     export PATH=$tools/godot/launcher:$PATH
 }
 
@@ -100,7 +101,8 @@ unpack_godot() {
     local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State=$folder/apt" -o "Dir::State::Status=$folder/apt/status" -o "Dir::Cache=$folder/apt")
     "${apt[@]}" update
-    "${apt[@]}" install --yes --download-only --no-install-recommends godot libgl1 libglx-mesa0 libgl1-mesa-dri libegl1
+    "${apt[@]}" install --yes --download-only --no-install-recommends godot libgl1 libglx-mesa0 libgl1-mesa-dri libegl1 \
+        libvulkan1 mesa-vulkan-drivers
     for package in "$folder"/apt/archives/*.deb; do
         dpkg-deb --extract "$package" "$folder"
     done
@@ -109,11 +111,12 @@ unpack_godot() {
 #!/usr/bin/env bash
 folder=$(cd "$(dirname "$0")/.." && pwd)
 libraries=$folder/usr/lib/$(uname -m)-linux-gnu
-export LIBGL_DRIVERS_PATH=$libraries/dri
+lavapipe=("$folder"/usr/share/vulkan/icd.d/lvp_icd*.json)
+export LIBGL_DRIVERS_PATH=$libraries/dri VK_DRIVER_FILES=${lavapipe[0]}
 exec "$libraries"/ld-linux-*.so.? --library-path "$libraries:$libraries/pulseaudio" "$folder/usr/bin/godot" "$@"
 END
     chmod +x "$folder/launcher/godot"
-    touch "$folder/installed"
+    touch "$folder/installed-with-vulkan"
 }
 
 # A linker for aarch64, and qemu to run its programs and those of older x86-64.
