@@ -8,6 +8,7 @@
 //! | [`kits`] | | the bundled kits |
 //! | [`colliders`] | | heightfields, trimeshes and obstacles for any physics engine |
 //! | `rapier` | `rapier` | those colliders in Rapier, kept in step with a terrain |
+//! | `scene` | `scene` | all that an engine's plugin draws and collides with, laid out off its main thread |
 //! | `export` | `export` | output formats and preview pictures |
 //! | `check` | `check` | the seam checker |
 //! | `kit_file` | `kit-files` (default) | kits that are files; a world file can then name them |
@@ -106,6 +107,8 @@ pub mod export;
 pub mod kit_file;
 #[cfg(all(feature = "rapier", not(seamkit_slim)))]
 pub mod rapier;
+#[cfg(all(feature = "scene", not(target_family = "wasm")))]
+pub mod scene;
 
 #[cfg(feature = "noise")]
 pub use noise;

@@ -35,7 +35,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-use seamkit_contract::Registry;
+use seamkit_contract::{Edit, Registry};
 
 pub use self::disk::MOST_FILE_BYTES;
 use self::document::Document;
@@ -100,6 +100,32 @@ impl World {
         files: &dyn Files,
     ) -> Result<World, FileError> {
         parse(text, file_name, registry, Images::new(files), kits::open, None)
+    }
+
+    /// As [`World::from_toml_with`], for the bytes of a world file as an engine's assets hold them. They are read as
+    /// [`World::load`] reads a file's.
+    ///
+    /// # Errors
+    /// As that.
+    pub fn from_bytes(
+        bytes: &[u8],
+        file_name: &str,
+        registry: &Registry,
+        files: &dyn Files,
+    ) -> Result<World, FileError> {
+        let source = Source::new(bytes).map_err(|problem| FileError::new(problem, file_name, ""))?;
+        World::from_toml_with(source.text(), file_name, registry, files)
+    }
+
+    /// Reads an edit for this world from the keys of one `[[edit]]` table, without that heading. Errors call the text
+    /// `name`, and a stamp's image comes from `files`. The edit is not yet added.
+    ///
+    /// # Errors
+    /// If the text does not describe an edit, or names a layer or a material that this world lacks.
+    pub fn read_edit(&self, text: &str, name: &str, files: &dyn Files) -> Result<Edit, FileError> {
+        let text = source::normalise(text);
+        let edit = syntax::parse(&text).and_then(|tree| edit::read_one(&tree, &text, self, &mut Images::new(files)));
+        edit.map_err(|problem| FileError::new(problem, name, &text))
     }
 
     /// As [`World::from_toml_with`], for a later version of this world's file. It is the same world as that gives, but

@@ -45,6 +45,14 @@ pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut
     Ok(())
 }
 
+/// The edit of a table that stands alone.
+pub(crate) fn read_one(table: &Tree<'_>, text: &str, world: &World, images: &mut Images) -> Result<Edit, Problem> {
+    let edit = table::read(table, text, images)?;
+    refuse_unknown_layer(&edit, table, world)?;
+    table.get_ref().get("material").map_or(Ok(()), |material| refuse_unknown_material(material, world))?;
+    Ok(edit)
+}
+
 /// The file's edits, which are yet to be fitted to the ground.
 fn read(tree: &Tree<'_>, text: &str, images: &mut Images) -> Result<Vec<Edit>, Problem> {
     tables(tree, "edit")?.iter().map(|table| table::read(table, text, images)).collect()
