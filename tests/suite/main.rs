@@ -19,6 +19,8 @@ mod physics;
 mod preview;
 mod query;
 mod regions;
+#[cfg(feature = "scene")]
+mod scene;
 mod schema;
 mod tiles;
 mod view;

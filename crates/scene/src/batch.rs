@@ -11,7 +11,7 @@ use seamkit_world::{AssetError, Clump, GroundCover, Prop, PropPart};
 use crate::{Origin, SceneSettings};
 
 /// The depth of water over a dry foot, which leaves all of the prop dry.
-const DRY: f32 = -1000.0;
+pub const DRY_FOOT: f32 = -1000.0;
 /// Beyond its layer's draw distance, a prop shows while it fills this many radians: 3.5 pixels of a 1080p picture.
 /// A quarter of them show twice as far.
 const SPECK: f32 = 3.5 / 950.0;
@@ -105,7 +105,7 @@ impl Batch {
 /// The [`PropInstance::depth`] of a foot in a chunk.
 pub fn depth_over(chunk: &Chunk, [x, y, z]: [f32; 3]) -> f32 {
     let level = chunk.triangle_point(x, z).and_then(|point| chunk.water_level(&point));
-    level.map_or(DRY, |level| level as f32 - y)
+    level.map_or(DRY_FOOT, |level| level as f32 - y)
 }
 
 /// The props of the layers that have been met, by a key of their model.
@@ -169,7 +169,7 @@ impl Gathering<'_> {
             if distance - self.slack < limit {
                 let level = prop.level(variant, scale, chunk.map_or(f32::MAX, |_| distance / detail));
                 let (position, tint, depth) =
-                    (position.into(), tint.linear(), chunk.map_or(DRY, |it| depth_over(it, own)));
+                    (position.into(), tint.linear(), chunk.map_or(DRY_FOOT, |it| depth_over(it, own)));
                 self.add(&source, variant, level, PropInstance { position, scale, rotation, tint, limit, depth });
             }
         }

@@ -76,7 +76,7 @@ pub(crate) fn run<T>(requests: &Receiver<Request>, mut view: View, mut outbox: O
         events.into_iter().for_each(|event| view.apply(event, table, &mut outbox));
         is_settled = view.streamer.is_settled();
         is_held &= !is_settled && !view.has_ground_round(eye);
-        if is_held {
+        if is_held || (view.chunks.is_empty() && view.tiles.is_empty() && !is_settled) {
             outbox.prune();
             continue;
         }

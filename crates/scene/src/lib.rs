@@ -13,7 +13,7 @@ mod palette;
 mod scene;
 mod settings;
 
-pub use batch::{Batch, BatchKind, PropInstance, depth_over};
+pub use batch::{Batch, BatchKind, DRY_FOOT, PropInstance, depth_over};
 pub use colliders::{Body, ColliderEvent, ColliderStream};
 pub use event::{LayerPiece, Piece, PieceId, SceneError, SceneEvent};
 pub use ground::{DRY, FarImages, GroundPiece, WaterPiece, far_morphs};

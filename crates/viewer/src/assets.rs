@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use seamkit_contract::{CoverKind, Layer, Material, Surface};
 use seamkit_output::Digest;
+use seamkit_scene::weights_image;
 use seamkit_wire::Packet;
 use seamkit_world::{Prop, PropImage, PropPart, Textures, World};
 use serde_json::{Value as Json, json};
@@ -38,12 +39,7 @@ pub(crate) fn weights(
     side: usize,
     all: impl ExactSizeIterator<Item = impl Fn(usize) -> u8>,
 ) -> Json {
-    let mut texels = vec![[0; 4]; side * (side + 1) * all.len().div_ceil(4)];
-    for (n, weight) in all.enumerate() {
-        let layer = texels[n / 4 * side * (side + 1)..][..side * side].iter_mut();
-        layer.enumerate().for_each(|(index, texel)| texel[n % 4] = weight(index));
-    }
-    packet.slice(texels.as_flattened())
+    packet.slice(weights_image(side, all.map(|weight| (0, weight))).texels.as_flattened())
 }
 
 /// A material's packet, with all its mip levels. It is empty if the world has no such material.

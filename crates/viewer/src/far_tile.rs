@@ -1,26 +1,19 @@
 //! A tile of the far view, laid out as the page hands it to the GPU.
 
-use std::collections::HashMap;
-
 use seamkit_contract::{Material, Surface, math};
+use seamkit_scene::{far_image, far_morphs};
 use seamkit_wire::Packet;
-use seamkit_world::{FarImage, FarMesh, FarSettings, FarTile};
+use seamkit_world::{FarMesh, FarSettings, FarTile};
 use serde_json::{Value as Json, json};
 
-use crate::tile::DRY;
 use crate::{assets, instances};
 
 /// What does not depend on its neighbours: its images as `far.glsl` reads them, the plain
 /// materials of its surfaces, and its trees.
 pub(crate) fn look(packet: &mut Packet, tile: &FarTile, settings: &FarSettings) -> Json {
     let side = tile.image.side;
-    let mut layers = |image: &FarImage| {
-        let colours =
-            image.colours.iter().zip(&image.water).map(|(colour, &water)| [colour.r, colour.g, colour.b, water]);
-        let normals = image.normals.iter().map(|&[x, z]| [(x / 258 + 128) as u8, (z / 258 + 128) as u8, 0, 0]);
-        packet.slice(Vec::from_iter(colours.chain(normals)).as_flattened())
-    };
-    let [image, morph_image] = [&tile.image, &tile.morph_image].map(&mut layers);
+    let [image, morph_image] =
+        [&tile.image, &tile.morph_image].map(|it| packet.slice(far_image(it).texels.as_flattened()));
     let surfaces = &tile.image.surfaces;
     let shown = Vec::from_iter(Surface::ALL.iter().filter(|&&surface| surfaces.iter().any(|it| it.get(surface) > 0)));
     json!({
@@ -35,11 +28,7 @@ pub(crate) fn look(packet: &mut Packet, tile: &FarTile, settings: &FarSettings) 
 }
 
 pub(crate) fn mesh(packet: &mut Packet, tile: &FarTile, mesh: &FarMesh) -> Json {
-    let (ground, place) = (&mesh.ground, |[x, _, z]: [f32; 3]| [x, z].map(f32::to_bits));
-    let levels: HashMap<_, _> = mesh.water.iter().flat_map(|it| &it.positions).map(|&at| (place(at), at[1])).collect();
-    let morphs = Vec::from_iter(ground.positions.iter().zip(&mesh.morphs).map(|(&at, morph)| {
-        [morph.height, morph.distance, levels.get(&place(at)).map_or(math::min(at[1], morph.height) + DRY, |&it| it)]
-    }));
+    let (ground, morphs) = (&mesh.ground, far_morphs(mesh));
     let tops = Vec::from_iter(ground.positions.iter().zip(&morphs).map(|(&[x, y, z], it)| [x, math::max(y, it[2]), z]));
     // The rim is its neighbours', and can lie outside its own span.
     let heights = tops.iter().fold(tile.span, |[low, high], at| [math::min(low, at[1]), math::max(high, at[1])]);

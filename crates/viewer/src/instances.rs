@@ -1,15 +1,13 @@
 //! The instances of props: a chunk's scatter, a far tile's trees, and ground cover. `prop.js` has their layout.
 
 use seamkit_contract::{Chunk, ChunkPos, Colour, Instance, Scatter, math};
+use seamkit_scene::{DRY_FOOT, depth_over};
 use seamkit_wire::Packet;
 use seamkit_world::{Clump, FarSettings, GroundCover, Prop};
 use serde_json::{Value as Json, json};
 
 use crate::assets::{cover_id, prop_id, prop_of};
 use crate::scene::Scene;
-
-/// The depth of water over a dry foot, which leaves all of the prop dry.
-const DRY: f32 = -1000.0;
 
 struct Placed {
     position: [f32; 3],
@@ -30,7 +28,7 @@ pub(crate) fn near(packet: &mut Packet, chunk: &Chunk, scatter: &Scatter, inside
 
 /// One layer of a far tile.
 pub(crate) fn far(packet: &mut Packet, scatter: &Scatter, settings: &FarSettings) -> Json {
-    layer(packet, scatter, "far", |it| ([DRY, 1.0], settings.tree_distance(it.id) as f32))
+    layer(packet, scatter, "far", |it| ([DRY_FOOT, 1.0], settings.tree_distance(it.id) as f32))
 }
 
 /// The packet of a share of a patch's cover. A chunk that cannot be built has none.
@@ -75,6 +73,5 @@ fn list(packet: &mut Packet, mut head: Json, all: Vec<Placed>) -> Json {
 }
 
 fn wet(chunk: &Chunk, [x, y, z]: [f32; 3], inside: impl Fn([f32; 2]) -> f32) -> [f32; 2] {
-    let level = chunk.triangle_point(x, z).and_then(|triangle_point| chunk.water_level(&triangle_point));
-    [level.map_or(DRY, |level| level as f32 - y), inside([x, z])]
+    [depth_over(chunk, [x, y, z]), inside([x, z])]
 }

@@ -2,15 +2,13 @@
 
 use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, CrossingKind, Lod, Side};
 use seamkit_preview::cut_side;
+use seamkit_scene::{DRY, water_image};
 use seamkit_wire::Packet;
-use seamkit_world::{Levels, Mesh, Shading, water_flow};
+use seamkit_world::{Levels, Mesh, Shading};
 use serde_json::{Value as Json, json};
 
 use crate::scene::Scene;
 use crate::{assets, instances};
-
-/// What a dry place has for its depth of water, at the least. A dry vertex's level can lie any way down.
-pub(crate) const DRY: f32 = -2.0;
 
 /// A chunk's packet: its cache key and its foundation, and the chunk or else why it cannot be built. Outside the
 /// world it has none.
@@ -101,18 +99,11 @@ fn walls(scene: &Scene, chunk: &Chunk) -> Option<Mesh> {
 
 /// The water's mesh has few vertices, so its depth, its flow and its bed's slope are an image. Deep, still water needs none.
 fn water(packet: &mut Packet, chunk: &Chunk, mesh: &Mesh, depth: impl Fn(usize) -> f32) -> Json {
-    let texel = |index: usize| {
-        let [x, z] = water_flow(chunk, index).map(|speed| (128.5 + 40.0 * speed) as u8);
-        let (depth, [east, up, south]) = (((depth(index) + 1.0) * (255.0 / 4.0) + 0.5) as u8, chunk.normals[index]);
-        let slope = if depth == u8::MAX { 0.0 } else { (east * east + south * south).sqrt() / up };
-        [depth, x, z, (2000.0 * slope) as u8]
-    };
-    let image = Vec::from_iter((0..chunk.side() * chunk.side()).map(texel));
     json!({
         "positions": packet.slice(mesh.positions.as_flattened()),
         "depths": packet.array(mesh.positions.iter().map(|_| 3.0_f32)),
         "indices": packet.slice(&mesh.indices),
-        "image": image.iter().any(|&it| it != [255, 128, 128, 0]).then(|| packet.slice(image.as_flattened())),
+        "image": water_image(chunk, depth).map(|image| packet.slice(image.texels.as_flattened())),
     })
 }
 

@@ -117,8 +117,8 @@ impl World {
         World::from_toml_with(source.text(), file_name, registry, files)
     }
 
-    /// Reads an edit for this world from the keys of one `[[edit]]` table, without that heading. Errors call the text
-    /// `name`, and a stamp's image comes from `files`. The edit is not yet added.
+    /// Reads an edit for this world from the keys of one `[[edit]]` table, whose heading may be left out. Errors call
+    /// the text `name`, and a stamp's image comes from `files`. The edit is not yet added.
     ///
     /// # Errors
     /// If the text does not describe an edit, or names a layer or a material that this world lacks.

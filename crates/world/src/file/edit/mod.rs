@@ -45,8 +45,16 @@ pub(crate) fn apply(tree: &Tree<'_>, text: &str, world: &mut World, images: &mut
     Ok(())
 }
 
-/// The edit of a table that stands alone.
-pub(crate) fn read_one(table: &Tree<'_>, text: &str, world: &World, images: &mut Images) -> Result<Edit, Problem> {
+/// The edit of a table that stands alone, with its heading or without.
+pub(crate) fn read_one(tree: &Tree<'_>, text: &str, world: &World, images: &mut Images) -> Result<Edit, Problem> {
+    let table = match (tables(tree, "edit")?, tree.get_ref().as_table().map_or(0, |keys| keys.len())) {
+        ([], _) => tree,
+        ([table], 1) => table,
+        ([.., last], _) => {
+            let problem = Problem::at(last.span(), "this text holds more than one `[[edit]]` and its keys");
+            return Err(problem.help("give one edit at a time"));
+        }
+    };
     let edit = table::read(table, text, images)?;
     refuse_unknown_layer(&edit, table, world)?;
     table.get_ref().get("material").map_or(Ok(()), |material| refuse_unknown_material(material, world))?;
