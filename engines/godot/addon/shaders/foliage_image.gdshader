@@ -1,0 +1,5 @@
+shader_type spatial;
+
+#define FOLIAGE
+#define IMAGE
+#include "prop.gdshaderinc"
