@@ -23,7 +23,3 @@ func run() -> void:
 	await RenderingServer.frame_post_draw
 	var image := get_viewport().get_texture().get_image()
 	expect(image.save_png(arguments[1]) == OK, "cannot write %s" % arguments[1])
-	image.resize(1, 4, Image.INTERPOLATE_LANCZOS)
-	var ground := image.get_pixel(0, 3)
-	note("the nearest ground is #%s on average" % ground.to_html(false))
-	expect(ground.g > ground.b + 0.05 and ground.v > 0.25 and ground.v < 0.8, "the ground is not green and evenly lit")

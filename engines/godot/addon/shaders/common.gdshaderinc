@@ -13,6 +13,11 @@ float most(vec3 values) {
 	return max(values.x, max(values.y, values.z));
 }
 
+// 1 in one place, and 0 in the others. An index that varies is slow, and keeps Godot from optimising a shader.
+vec4 only(int n) {
+	return vec4(equal(ivec4(n), ivec4(0, 1, 2, 3)));
+}
+
 vec3 to_linear(vec3 colour) {
 	return mix(colour / 12.92, pow((colour + 0.055) / 1.055, vec3(2.4)), step(0.04045, colour));
 }

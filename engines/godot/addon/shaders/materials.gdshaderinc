@@ -148,10 +148,11 @@ vec4 heaviest(vec2 shares, out vec4 rows) {
 		vec4 found = textureLod(weights, vec3(place, float(group)), 0.0);
 		vec4 named = texelFetch(weights, ivec3(0, extent.x, group), 0) * 255.0 + 0.5;
 		for (int n = 0; n < 4; n++) {
-			bvec4 moves = lessThan(best, vec4(found[n]));
+			vec4 weight = vec4(dot(found, only(n)));
+			bvec4 moves = lessThan(best, weight);
 			bvec4 follows = bvec4(false, moves.xyz);
-			best = mix(best, mix(vec4(found[n]), best.xxyz, follows), moves);
-			rows = mix(rows, mix(vec4(named[n]), rows.xxyz, follows), moves);
+			best = mix(best, mix(weight, best.xxyz, follows), moves);
+			rows = mix(rows, mix(vec4(dot(named, only(n))), rows.xxyz, follows), moves);
 		}
 	}
 	return best;
@@ -171,16 +172,15 @@ GroundLook shade(GroundPoint at, vec2 shares_across) {
 	vec4 tints = vec4(0.0);
 	vec3 mean = vec3(0.0);
 	for (int n = 0; n < int(dot(sign(portions), vec4(1.0))); n++) {
-		Material material = material_in(int(rows[n]));
-		float weight = portions[n];
+		vec4 own = only(n);
+		Material material = material_in(int(dot(rows, own)));
+		float weight = dot(portions, own);
 		mean += material.mean * weight;
 		if (weight <= 0.01 || weight + HEIGHT_WEIGHT + depth <= portions.x) {
 			continue;
 		}
 		vec3 lean;
 		Texel texel = projected(material, at, lean);
-		// 1 in this material's place, since writing to an index that varies is slow.
-		vec4 own = vec4(equal(ivec4(n), ivec4(0, 1, 2, 3)));
 		colours += outerProduct(texel.colour, own);
 		finishes += outerProduct(texel.finish, own);
 		leans += outerProduct(vec4(lean, 0.0), own);

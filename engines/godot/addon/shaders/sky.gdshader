@@ -49,5 +49,5 @@ void sky() {
 	} else {
 		light += 8.0 * ramp(dot(EYEDIR, sun), 0.9998, 0.99995);
 	}
-	COLOR = encoded(light * 0.62 * mix(0.03, 1.0, ramp(sun.y, -0.25, 0.0)));
+	COLOR = encoded(light * mix(0.03, 1.0, ramp(sun.y, -0.25, 0.0)));
 }

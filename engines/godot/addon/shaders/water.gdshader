@@ -24,7 +24,7 @@ vec3 pattern(vec2 place, float footprint, float inland) {
 	vec2 lean = vec2(0.0);
 	for (int n = 0; n < 4; n++) {
 		float metres = 0.25 * float(1 << (2 * n));
-		float strength = STEEPNESS[n] * ramp(metres / footprint, 2.0, 7.0) * (n > 1 ? 1.0 - 0.7 * inland : 1.0);
+		float strength = dot(STEEPNESS, only(n)) * ramp(metres / footprint, 2.0, 7.0) * (n > 1 ? 1.0 - 0.7 * inland : 1.0);
 		if (strength > 0.0) {
 			vec2 at = place / metres;
 			vec2 drift = vec2(0.3, 0.2) * TIME / sqrt(metres);

@@ -41,7 +41,10 @@ impl SeamkitTerrain {
         let (text, world_file) = (edit_keys::to_toml(keys, self.frame)?, self.world_file.to_string());
         let read =
             |name: &str| -> io::Result<Vec<u8>> { Ok(Reader::open(&files::path_of(&world_file, name))?.finish()) };
-        let edit = terrain.world().read_edit(&text, "the edit", &read).map_err(|error| error.to_string())?;
+        let edit = terrain.world().read_edit(&text, "the edit", &read);
+        // The error's line and column are those of a text that the user never saw.
+        let edit =
+            edit.map_err(|error| Vec::from_iter([error.message()].into_iter().chain(error.help())).join("; "))?;
         self.keeping_bodies_above(|_| terrain.add_edit(edit)).map_err(|error| error.to_string())
     }
 
