@@ -11,7 +11,7 @@ use super::url::cargo_url;
 use crate::Error;
 
 /// The crates that `seamkit` is made of.
-pub(super) const CRATES: [&str; 17] = [
+pub(super) const CRATES: [&str; 18] = [
     "seamkit-build",
     "seamkit-checker",
     "seamkit-cli",
@@ -25,6 +25,7 @@ pub(super) const CRATES: [&str; 17] = [
     "seamkit-preview",
     "seamkit-raster",
     "seamkit-report",
+    "seamkit-scene",
     "seamkit-tile-check",
     "seamkit-viewer",
     "seamkit-wire",
