@@ -5,7 +5,9 @@ using static Seamkit.Raw.Native;
 
 namespace Seamkit
 {
-    /// <summary>Says which chunks' colliders to load, replace and drop as bodies move and the terrain is edited.</summary>
+    /// <summary>
+    /// Says which chunks' colliders to load, replace and drop as bodies move and the terrain is edited.
+    /// </summary>
     public sealed unsafe class ColliderStream : Owner
     {
         public ColliderStream(SeamkitTerrain terrain) : base(New(terrain)) { }
@@ -62,14 +64,18 @@ namespace Seamkit
         }
     }
 
-    /// <summary>All that is solid in one chunk, with x and z from its corner. Those of an event go with the event.</summary>
+    /// <summary>
+    /// All that is solid in one chunk, with x and z from its corner. Those of an event go with the event.
+    /// </summary>
     public sealed unsafe class Colliders : IDisposable
     {
         readonly Handle owner;
         public readonly ChunkPos Pos;
         public readonly Trimesh Ground, Bridges;
         public readonly Buffer<Obstacle> Obstacles;
-        /// <summary>If this is not 0, the ground's vertices are also a heightfield with no hole, of this side.</summary>
+        /// <summary>
+        /// If this is not 0, the ground's vertices are also a heightfield with no hole, of this side.
+        /// </summary>
         public readonly int GridSide;
         public readonly float Friction;
 

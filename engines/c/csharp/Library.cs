@@ -21,7 +21,7 @@ namespace Seamkit
             uint found = Native.seamkit_abi_version();
             if (found == AbiVersion) return;
             throw new NotSupportedException(
-                $"The seamkit_c library has interface {found}, and these C# files {AbiVersion}. Take both from one release.");
+                $"seamkit_c has interface {found}, and these C# files {AbiVersion}. Take both from one release.");
         }
 
         internal static void Check(Error* error)

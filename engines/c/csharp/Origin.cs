@@ -3,8 +3,9 @@ using static Seamkit.Raw.Native;
 namespace Seamkit
 {
     /// <summary>
-    /// The chunk whose corner lies at your engine's zero. A float steps by half a metre at 5,000 km, so keep it near the
-    /// player. Its places are right-handed: mirror them with <see cref="LeftHanded"/> on their way to and from Unity.
+    /// The chunk whose corner lies at your engine's zero. A float steps by half a metre at 5,000 km, so keep it near
+    /// the player. Its places are right-handed: mirror them with <see cref="LeftHanded"/> on their way to and from
+    /// Unity.
     /// </summary>
     public struct Origin
     {

@@ -26,8 +26,8 @@ namespace Seamkit
         public void Update(Double3 viewpoint) => Check(seamkit_scene_update(Handle, viewpoint));
 
         /// <summary>
-        /// The next event, or null if none is ready. A frame may end after any. With <paramref name="wait"/>, it is null
-        /// only once the scene is settled.
+        /// The next event, or null if none is ready. A frame may end after any. With <paramref name="wait"/>, it is
+        /// null only once the scene is settled.
         /// </summary>
         public SceneEvent NextEvent(bool wait = false)
         {
@@ -36,9 +36,14 @@ namespace Seamkit
             return raw == null ? null : new SceneEvent(raw);
         }
 
-        /// <summary>Goes over to another terrain or other settings. The old view stays until the new one is there.</summary>
-        public void Reset(SeamkitTerrain terrain, SceneSettings settings) =>
-            SceneSettings.Lend(settings, raw => Check(seamkit_scene_reset(Handle, SeamkitTerrain.HandleOf(terrain), raw)));
+        /// <summary>
+        /// Goes over to another terrain or other settings. The old view stays until the new one is there.
+        /// </summary>
+        public void Reset(SeamkitTerrain terrain, SceneSettings settings)
+        {
+            Handle next = SeamkitTerrain.HandleOf(terrain);
+            SceneSettings.Lend(settings, raw => Check(seamkit_scene_reset(Handle, next, raw)));
+        }
 
         /// <summary>The table of the palette with this piece id. Ask again whenever the origin moves.</summary>
         public MaterialTable MaterialTable(ulong palette, Origin origin)
@@ -51,7 +56,8 @@ namespace Seamkit
         static void* New(SeamkitTerrain terrain, SceneSettings settings)
         {
             IntPtr scene = IntPtr.Zero;
-            SceneSettings.Lend(settings, raw => Check(seamkit_scene_new(SeamkitTerrain.HandleOf(terrain), raw, out scene)));
+            Handle shown = SeamkitTerrain.HandleOf(terrain);
+            SceneSettings.Lend(settings, raw => Check(seamkit_scene_new(shown, raw, out scene)));
             return (void*)scene;
         }
     }
@@ -114,7 +120,9 @@ namespace Seamkit
         }
     }
 
-    /// <summary>One step of keeping your copy of a scene up to date. What its kind does not name is null or empty.</summary>
+    /// <summary>
+    /// One step of keeping your copy of a scene up to date. What its kind does not name is null or empty.
+    /// </summary>
     public sealed unsafe class SceneEvent : Owner
     {
         public readonly SceneEventKind Kind;

@@ -105,7 +105,9 @@ namespace Seamkit
             }
         }
 
-        /// <summary>The nearest place within reach that is dry, level and clear for a radius round it, or null.</summary>
+        /// <summary>
+        /// The nearest place within reach that is dry, level and clear for a radius round it, or null.
+        /// </summary>
         public Double3? SpawnPoint(double x, double z, float radius = 1, float slope = 0.2f, float reach = 256)
         {
             Double3 place;
@@ -113,7 +115,9 @@ namespace Seamkit
             return found == 0 ? (Double3?)null : place;
         }
 
-        /// <summary>Adds so many metres at a place, fading out over a radius. A negative height digs a crater.</summary>
+        /// <summary>
+        /// Adds so many metres at a place, fading out over a radius. A negative height digs a crater.
+        /// </summary>
         public Edited Raise(double x, double z, float radius, float height)
         {
             Raw.Edited* raw;

@@ -2,7 +2,7 @@
 // It is licensed under MIT or Apache-2.0, as you choose.
 //
 // Errors.    A function that can fail returns null on success, and else a SeamkitError. No panic leaves the library.
-// Owners.    An error that a function returns is yours, and so is whatever it gives through a pointer to a pointer. Free
+// Owners.    The error that a function returns is yours, and so is what it gives through a pointer to a pointer. Free
 //            each once, with seamkit_free. All that it points to is read-only, and lasts until then, even if the handle
 //            that gave it is freed first. After a failure, such a result is null.
 // Arguments. The library copies what it keeps of them. Null is refused unless a function allows it, as is a number that
@@ -155,8 +155,8 @@ typedef struct SeamkitColliderStream SeamkitColliderStream;
 // Takes a callback's answer. It is the library's, and lasts until the callback returns.
 typedef struct SeamkitReply SeamkitReply;
 
-// All that an engine draws of a terrain round a camera: ground, water, bridges, far tiles, scatter and ground cover. Its
-// own threads build the pieces and lay them out for a GPU. Calls on it from several threads take turns.
+// All that an engine draws of a terrain round a camera: ground, water, bridges, far tiles, scatter and ground cover.
+// Its own threads build the pieces and lay them out for a GPU. Calls on it from several threads take turns.
 typedef struct SeamkitScene SeamkitScene;
 
 // A world in a running game. It builds chunks as they are needed, answers queries and takes edits. Any number of
@@ -246,7 +246,8 @@ typedef struct {
     bool has_shadow;
 } SeamkitScatter;
 
-// The samples of one chunk. The grid comes first, at `z * side + x`. Beside a finer neighbour, more vertices follow it.
+// The samples of one chunk. The grid comes first, at `z * side + x`. Beside a finer neighbour, more vertices follow
+// it.
 typedef struct {
     // How many times an edit that touches it has been added or removed.
     uint64_t revision;
@@ -337,8 +338,8 @@ typedef struct {
     size_t obstacle_count;
     // Its trees and rocks. One near a side can reach into the next chunk.
     const SeamkitObstacle *obstacles;
-    // If this is not 0, the ground is also a heightfield with no hole: the vertex at `z * grid_side + x` is that of the
-    // grid, and each cell is cut from (x, z) to (x + 1, z + 1).
+    // If this is not 0, the ground is also a heightfield with no hole: the vertex at `z * grid_side + x` is that of
+    // the grid, and each cell is cut from (x, z) to (x + 1, z + 1).
     uint32_t grid_side;
     // The coefficient of friction of all of them.
     float friction;
@@ -360,7 +361,7 @@ typedef struct {
 
 // An edit that was added or removed. Scenes and collider streams follow it by themselves.
 typedef struct {
-    // Its id, from 1, which this terrain gives to no other edit.
+    // Its id, which is never 0, and which no other edit of any terrain has.
     uint64_t id;
     // How many chunks it touches.
     size_t chunk_count;
@@ -370,12 +371,13 @@ typedef struct {
 
 // Hands over the files that a world or an edit names: kit files, images and models.
 //
-// The callbacks run on the calling thread, and only during the call that was given them. They must not throw or jump out.
+// The callbacks run on the calling thread, and only during the call that was given them. They must not throw or jump
+// out.
 typedef struct {
     // Passed to the callbacks as it is.
     void *context;
-    // Answers with `seamkit_reply_bytes` or `seamkit_reply_error`. With no answer, the file does not exist. The name is
-    // as the world file has it, but with `/` between folders. It may be absolute, or hold `..`.
+    // Answers with `seamkit_reply_bytes` or `seamkit_reply_error`. With no answer, the file does not exist. The name
+    // is as the world file has it, but with `/` between folders. It may be absolute, or hold `..`.
     void (*read)(void *context, const char *name, SeamkitReply *reply);
     // Calls `seamkit_reply_name` for each thing in a folder, whose name is empty or ends in `/`. It may be null: only
     // an elevation that is a folder of tiles, or has sidecar files, needs it.
@@ -543,8 +545,8 @@ typedef struct {
 
 // Layers of RGBA bytes. One that is absent has none.
 //
-// Filter those of a ground linearly, and never as sRGB. Their outer texels lie on the very edges of the square, so at a
-// share `s` of the way across it the texture coordinate is `(0.5 + s * (width - 1)) / (width, height)`.
+// Filter those of a ground linearly, and never as sRGB. Their outer texels lie on the very edges of the square, so at
+// a share `s` of the way across it the texture coordinate is `(0.5 + s * (width - 1)) / (width, height)`.
 typedef struct {
     // Texels along a row.
     uint32_t width;
@@ -556,7 +558,8 @@ typedef struct {
     const uint8_t *bytes;
 } SeamkitImage;
 
-// A square of ground with its water and bridges. The meshes alone, with their colours, are enough for a simple renderer.
+// A square of ground with its water and bridges. The meshes alone, with their colours, are enough for a simple
+// renderer.
 typedef struct {
     // The metres along its side.
     float size;
@@ -572,8 +575,8 @@ typedef struct {
     bool is_far;
     // The ground, with the paint as its colours.
     SeamkitMesh mesh;
-    // For each vertex of `mesh`: the height that it morphs to, the distance at which it is there, and the water's level,
-    // which lies under dry ground. It starts to move at three quarters of that distance, measured on the map.
+    // For each vertex of `mesh`: the height that it morphs to, the distance at which it is there, and the water's
+    // level, which lies under dry ground. It starts to move at three quarters of that distance, measured on the map.
     const SeamkitFloat3 *morphs;
     // A layer for every four of its materials, with their weights on a square grid. Each layer has one more row, whose
     // first texel holds those four materials' rows in the material table.
@@ -582,13 +585,13 @@ typedef struct {
     SeamkitMesh water;
     // The metres of water under each vertex of `water`, for when there is no `water_image`.
     const float *water_depths;
-    // At each of a chunk's vertices: the depth from -1 to 3 m; the flow along x and z, in 40ths of a metre a second from
-    // 128; and the bed's slope in 2,000ths. A far tile has none, and neither has deep, still water.
+    // At each of a chunk's vertices: the depth from -1 to 3 m; the flow along x and z, in 40ths of a metre a second
+    // from 128; and the bed's slope in 2,000ths. A far tile has none, and neither has deep, still water.
     SeamkitImage water_image;
     // The parts of bridges that lie over it.
     SeamkitMesh bridges;
-    // Of a far tile, in the place of the mesh's colours and normals: one layer has the sRGB colour and the share that is
-    // water, and the other the normal's x and z, in 127ths from 128.
+    // Of a far tile, in the place of the mesh's colours and normals: one layer has the sRGB colour and the share that
+    // is water, and the other the normal's x and z, in 127ths from 128.
     SeamkitImage far_image;
     // The same of the next coarser tile.
     SeamkitImage far_morph_image;
@@ -656,7 +659,8 @@ typedef struct {
     SeamkitSceneEventKind kind;
     // Of a piece that is added: the chunk from whose corner its x and z count.
     SeamkitChunkPos corner;
-    // Of a piece that is added: its id, which the scene gives to no other. A piece never changes; another takes its place.
+    // Of a piece that is added: its id, which the scene gives to no other. A piece never changes; another takes its
+    // place.
     uint64_t id;
     // The textures of the world's materials.
     const SeamkitPalette *palette;
@@ -731,13 +735,13 @@ SeamkitError *seamkit_collider_stream_update(const SeamkitColliderStream *stream
                                              size_t body_count,
                                              bool wait);
 
-// Gives the next event of the updates so far, or null if there is none. You may keep it for as long as you need its data.
-SeamkitError *seamkit_collider_stream_next_event(const SeamkitColliderStream *stream,
-                                                 SeamkitColliderEvent **event);
+// Gives the next event of the updates so far, or null if there is none. You may keep it for as long as you need its
+// data.
+SeamkitError *seamkit_collider_stream_next_event(const SeamkitColliderStream *stream, SeamkitColliderEvent **event);
 
-// Goes over to another terrain, as when the world file has been saved. Each collider stays until its successor is there.
-SeamkitError *seamkit_collider_stream_reset(const SeamkitColliderStream *stream,
-                                            const SeamkitTerrain *terrain);
+// Goes over to another terrain, as when the world file has been saved. Each collider stays until its successor is
+// there.
+SeamkitError *seamkit_collider_stream_reset(const SeamkitColliderStream *stream, const SeamkitTerrain *terrain);
 
 // Gives the colliders of one chunk. A `SeamkitColliderStream` keeps them round moving bodies for you.
 SeamkitError *seamkit_terrain_colliders(const SeamkitTerrain *terrain,
@@ -777,23 +781,21 @@ SeamkitError *seamkit_reply_error(SeamkitReply *reply, const char *message);
 // Adds a name to the answer to `list`. That of a folder ends in `/`.
 SeamkitError *seamkit_reply_name(SeamkitReply *reply, const char *name);
 
-// Meshes one chunk. A `lod` of 0 keeps every vertex, 1 every 2nd, and 2 every 4th. With `is_flat`, each triangle of the
-// ground has vertices of its own, for a low-poly look.
+// Meshes one chunk. A `lod` of 0 keeps every vertex, 1 every 2nd, and 2 every 4th. With `is_flat`, each triangle of
+// the ground has vertices of its own, for a low-poly look.
 SeamkitError *seamkit_terrain_meshes(const SeamkitTerrain *terrain,
                                      SeamkitChunkPos pos,
                                      uint32_t lod,
                                      bool is_flat,
                                      SeamkitMeshes **meshes);
 
-// The origin nearest to a place in world metres. An origin is the chunk whose corner lies at your engine's zero. A float
-// steps by half a metre at 5,000 km, so keep the origin near the player. Heights are the same in both.
+// The origin nearest to a place in world metres. An origin is the chunk whose corner lies at your engine's zero. A
+// float steps by half a metre at 5,000 km, so keep the origin near the player. Heights are the same in both.
 SeamkitChunkPos seamkit_origin_near(SeamkitDouble3 world);
 
-// The origin to use next: one near a place in the engine if that is over `reach` metres from zero along x or z, and else
-// the same. When it changes, add `seamkit_origin_place(next, origin)` to every place in the engine.
-SeamkitChunkPos seamkit_origin_following(SeamkitChunkPos origin,
-                                         SeamkitFloat3 local,
-                                         float reach);
+// The origin to use next: one near a place in the engine if that is over `reach` metres from zero along x or z, and
+// else the same. When it changes, add `seamkit_origin_place(next, origin)` to every place in the engine.
+SeamkitChunkPos seamkit_origin_following(SeamkitChunkPos origin, SeamkitFloat3 local, float reach);
 
 // Where a chunk's corner lies in the engine. Put a piece or a chunk's colliders there.
 SeamkitFloat3 seamkit_origin_place(SeamkitChunkPos origin, SeamkitChunkPos corner);
@@ -814,7 +816,8 @@ SeamkitError *seamkit_terrain_places(const SeamkitTerrain *terrain, SeamkitPlace
 
 // Gives the ground's height in metres. `found` is false off the world and in a hole.
 //
-// Like every query, it follows the triangles that are drawn at full detail, and builds the chunk if that is not cached.
+// Like every query, it follows the triangles that are drawn at full detail, and builds the chunk if that is not
+// cached.
 SeamkitError *seamkit_terrain_height(const SeamkitTerrain *terrain, double x, double z, double *height, bool *found);
 
 // Gives all about a place on the ground. `found` is false off the world and in a hole.
@@ -834,8 +837,8 @@ SeamkitError *seamkit_terrain_cast_ray(const SeamkitTerrain *terrain,
                                        bool *found);
 
 // Finds the nearest place to stand, within `reach` metres (up to 2,048). For `radius` metres round it (up to 32) the
-// ground is dry, clear, and no steeper than `slope`, as rise over run. A radius of 1, a slope of 0.2 and a reach of 256
-// suit a player.
+// ground is dry, clear, and no steeper than `slope`, as rise over run. A radius of 1, a slope of 0.2 and a reach of
+// 256 suit a player.
 SeamkitError *seamkit_terrain_spawn_point(const SeamkitTerrain *terrain,
                                           double x,
                                           double z,
@@ -861,8 +864,8 @@ SeamkitError *seamkit_scene_next_event(const SeamkitScene *scene, bool wait, Sea
 // Says whether every event that the last update calls for has been taken.
 SeamkitError *seamkit_scene_is_settled(const SeamkitScene *scene, bool *is_settled);
 
-// Goes over to another terrain or other settings, as when the world file has been saved. What shows now stays until the
-// new ground round the viewpoint is there. After an error, nothing has changed.
+// Goes over to another terrain or other settings, as when the world file has been saved. What shows now stays until
+// the new ground round the viewpoint is there. After an error, nothing has changed.
 SeamkitError *seamkit_scene_reset(const SeamkitScene *scene,
                                   const SeamkitTerrain *terrain,
                                   const SeamkitSceneSettings *settings);

@@ -96,7 +96,7 @@ int main(int count, char **arguments) {
     }
     double end = milliseconds(CLOCK_MONOTONIC), megabytes = (double)(uploaded_bytes - at_first) / 1e6;
     stream_frame(scene, stream, path[frames], true);
-    printf("%d frames with a view of 10 km and %u workers: %.0f MB were copied, and the scene settled %.0f ms later\n",
+    printf("%d frames with a view of 10 km (workers: %u): %.0f MB were copied, and the scene settled %.0f ms later\n",
            frames, settings.workers, megabytes, milliseconds(CLOCK_MONOTONIC) - end);
     report("streamed, by the wall clock:", wall, frames);
     report("streamed, by thread CPU time:", cpu, frames);

@@ -33,7 +33,8 @@ static void loading(const char *folder) {
     SeamkitTerrain *made = terrain;
     SeamkitError *bad = from_text("seed = 1\nblock = [{ kit = 'forrest', at = [0, 0] }]", NULL, &made);
     EXPECT(bad && !made && bad->kind == SEAMKIT_ERROR_KIND_FILE && bad->line == 2 && bad->column == 18);
-    EXPECT(strstr(bad->message, "w\xc3\xb6rld.toml:2:18") && strstr(bad->message, "^^^") && strstr(bad->message, "`forest`"));
+    EXPECT(strstr(bad->message, "w\xc3\xb6rld.toml:2:18") && strstr(bad->message, "^^^") &&
+           strstr(bad->message, "`forest`"));
     seamkit_free(bad);
 
     const char *named = "kits.zigzag.file = 'packs\\ridges.kit'\nblock = [{ kit = 'zigzag', at = [0, 0] }]";
@@ -102,10 +103,12 @@ static void lists(void) {
     SeamkitPlaces *places;
     SeamkitSummary *summary;
     OK(seamkit_terrain_places(terrain, &places));
-    EXPECT(places->site_count == 2 && strcmp(places->sites[1].name, "east") == 0 && places->sites[1].at.x == WEST + 560);
+    EXPECT(places->site_count == 2 && strcmp(places->sites[1].name, "east") == 0 &&
+           places->sites[1].at.x == WEST + 560);
     const SeamkitRoad *road = places->roads;
     EXPECT(places->road_count == 1 && road->points[road->point_count - 1].x == WEST + 560 && road->width == 6);
-    EXPECT(road->crossing_count == 1 && road->crossings->is_bridge && fabs(road->crossings->points->x - WEST - 466) < 4);
+    EXPECT(road->crossing_count == 1 && road->crossings->is_bridge &&
+           fabs(road->crossings->points->x - WEST - 466) < 4);
     OK(seamkit_terrain_summary(terrain, &summary));
     EXPECT(summary->file_count == 3 && strcmp(summary->files[1], "assets/ridges.kit") == 0);
     EXPECT(summary->first_chunk.x == 78125 && summary->last_chunk.z == 1);
@@ -123,7 +126,8 @@ static void chunks(void) {
     OK(seamkit_terrain_meshes(terrain, FIRST, 0, false, &full));
     OK(seamkit_terrain_meshes(terrain, FIRST, 2, false, &coarse));
     OK(seamkit_terrain_meshes(terrain, FIRST, 0, true, &flat));
-    EXPECT(coarse->ground.index_count < full->ground.index_count && flat->ground.vertex_count == full->ground.index_count);
+    EXPECT(coarse->ground.index_count < full->ground.index_count &&
+           flat->ground.vertex_count == full->ground.index_count);
     OK(seamkit_terrain_colliders(terrain, FIRST, &solid));
     OK(seamkit_terrain_chunk(terrain, FIRST, &chunk));
     EXPECT(solid->grid_side == 65 && solid->ground.positions[66].y == (float)chunk->heights[66]);
@@ -197,6 +201,31 @@ static void streams(void) {
     seamkit_free(stream);
 }
 
+// Two mountains are within the height limit only while the pit under them stays, so without it their chunk is at fault.
+static void faults(void) {
+    SeamkitTerrain *broken;
+    SeamkitEdited *pit;
+    OK(from_text("block = [{ kit = 'desert', at = [0, 0] }]", NULL, &broken));
+    OK(seamkit_terrain_raise(broken, 32, 32, 8, -9000, &pit));
+    for (int n = 0; n < 2; n++) OK(seamkit_terrain_raise(broken, 32, 32, 8, 9000, NULL));
+    OK(seamkit_terrain_remove_edit(broken, pit->id, NULL));
+    REFUSED("no such edit", seamkit_terrain_remove_edit(terrain, pit->id + 1, NULL));
+    double height;
+    bool found;
+    FAILS(FAULT, "16000", seamkit_terrain_height(broken, 32, 32, &height, &found));
+
+    SeamkitColliderStream *stream;
+    SeamkitColliderEvent *event;
+    SeamkitBody body = {{32, 0, 32}, 16};
+    OK(seamkit_collider_stream_new(broken, &stream));
+    OK(seamkit_collider_stream_update(stream, &body, 1, false));
+    OK(seamkit_collider_stream_next_event(stream, &event));
+    EXPECT(event->kind == SEAMKIT_COLLIDER_EVENT_KIND_ERROR && !event->colliders);
+    EXPECT(event->error->kind == SEAMKIT_ERROR_KIND_FAULT && strstr(event->error->message, "chunk [0, 0]"));
+    const void *all[] = {broken, pit, stream, event};
+    for (size_t n = 0; n < sizeof all / sizeof *all; n++) seamkit_free(all[n]);
+}
+
 static void *dig_and_ask(void *place) {
     double x = *(const double *)place, before = height_at(terrain, x, 100);
     for (int n = 0; n < 10; n++) {
@@ -229,6 +258,7 @@ int main(int count, char **arguments) {
     chunks();
     edits(arguments[2]);
     streams();
+    faults();
     threads();
     seamkit_free(terrain);
     printf("C: the calls answer as the header says; a panic and %d bad calls came back as errors\n", refusals - 1);

@@ -63,7 +63,8 @@ static void compare(const cJSON *pinned, SeamkitTerrain *terrain) {
     char *bytes[QUANTITIES];
     size_t sizes[QUANTITIES];
     for (int n = 0; n < QUANTITIES; n++) streams[n] = open_memstream(&bytes[n], &sizes[n]);
-    const cJSON *materials = cJSON_GetObjectItem(pinned, "materials"), *digests = cJSON_GetObjectItem(pinned, "digests");
+    const cJSON *materials = cJSON_GetObjectItem(pinned, "materials"),
+                *digests = cJSON_GetObjectItem(pinned, "digests");
     SeamkitSummary *summary;
     OK(seamkit_terrain_summary(terrain, &summary));
     for (SeamkitChunkPos pos = summary->first_chunk; pos.z <= summary->last_chunk.z; pos.z++) {

@@ -160,6 +160,7 @@ double host_cast(const Host *host, SeamkitFloat3 from, SeamkitDouble3 direction)
         SeamkitFloat3 corner = seamkit_origin_place(host->origin, solid->pos);
         SeamkitFloat3 local = {from.x - corner.x, from.y - (has_flaw("lifted") ? 0.002f : 0), from.z - corner.z};
         if (fmaxf(fabsf(local.x - 32), fabsf(local.z - 32)) > 32 + reach) continue;
+        if (has_flaw("gap") && solid->pos.x == 78130 && direction.y == -1) continue;
         nearest = fmin(nearest, cast_at(&solid->ground, local, direction));
         if (!has_flaw("no-bridge")) nearest = fmin(nearest, cast_at(&solid->bridges, local, direction));
     }

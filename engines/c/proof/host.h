@@ -40,7 +40,8 @@ void host_frame(Host *host, SeamkitDouble3 player, bool wait);
 const SeamkitGround *host_ground(const Host *host, SeamkitChunkPos pos);
 const SeamkitColliders *host_solid(const Host *host, SeamkitChunkPos pos);
 
-// The metres along a unit ray, from a place in the engine, to the first triangle of a collider. It is infinite for none.
+// The metres along a unit ray, from a place in the engine, to the first triangle of a collider. It is infinite for
+// none.
 double host_cast(const Host *host, SeamkitFloat3 from, SeamkitDouble3 direction);
 
 #endif

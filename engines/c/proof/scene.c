@@ -47,7 +47,8 @@ static void expect_a_table_that_follows_the_origin(const Host *host) {
 }
 
 static void reload(Host *host, const SeamkitSceneSettings *settings) {
-    const char *text = "elevation.heights = [[90, 90], [90, 90]]\nblock = [{ kit = 'desert', at = [78130, -1], size = 3 }]";
+    const char *text =
+        "elevation.heights = [[90, 90], [90, 90]]\nblock = [{ kit = 'desert', at = [78130, -1], size = 3 }]";
     SeamkitTerrain *next;
     OK(seamkit_terrain_from_bytes((const uint8_t *)text, strlen(text), "saved.toml", NULL, &next));
     uint64_t old_palette = palette_of(host);

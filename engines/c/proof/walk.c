@@ -54,7 +54,8 @@ static void walk(double from_x, double to_x) {
         bool found;
         OK(seamkit_terrain_probe(terrain, at.x, at.z, &probe, &found));
         EXPECT(found);
-        CHECK(!probe.has_water || foot.y > probe.water_level, "the character fell into the river at x = %.2f", at.x - WEST);
+        CHECK(!probe.has_water || foot.y > probe.water_level, "the character fell into the river at x = %.2f",
+              at.x - WEST);
         double top = probe.has_deck ? fmax(probe.deck_height, probe.height) : probe.height;
         agree(foot.y, top, probe.has_deck ? "the deck" : "the ground", at);
         if (n % 8 == 0) compare_slanted_ray(foot, n);
@@ -65,8 +66,8 @@ static void walk(double from_x, double to_x) {
         kit = probe.kit;
     }
     EXPECT(fabs(at.x - WEST - to_x) < 1 && seams == 7 && (float)on_bridge * STRIDE > 20 && shifts >= 4);
-    printf("walked %.0f m over %d seams and %.0f m of bridge, and moved the origin %d times\n", (float)strides * STRIDE, seams,
-           (float)on_bridge * STRIDE, shifts);
+    printf("walked %.0f m over %d seams and %.0f m of bridge, and moved the origin %d times", (float)strides * STRIDE,
+           seams, (float)on_bridge * STRIDE, shifts);
 }
 
 // Stands at a place until all is there, and gives the chunk.
@@ -127,6 +128,21 @@ static double megabytes_at_the_start(void) {
     return megabytes;
 }
 
+// Each of the three threads that build chunks keeps up to 96 spare buffers of 70 kB, and fills them over the first
+// walks.
+static void walk_until_memory_is_flat(void) {
+    enum { MOST_WALKS = 16, FLAT_WALKS = 3 };
+    double heap[MOST_WALKS];
+    for (int n = 0; n < MOST_WALKS; n++) {
+        walk(n % 2 ? 1139.9 : 10.2, n % 2 ? 10 : 1140);
+        heap[n] = megabytes_at_the_start();
+        printf("; the heap has %.2f MB\n", heap[n]);
+        CHECK(heap[n] < heap[0] + 3 * 96 * 0.07, "memory grows");
+        if (n >= FLAT_WALKS && heap[n] < heap[n - FLAT_WALKS] + 1) return;
+    }
+    CHECK(false, "memory grows");
+}
+
 int main(int count, char **arguments) {
     CHECK(count >= 2, "give the folder of the proof's world");
     if (count > 2) flaw = arguments[2];
@@ -140,13 +156,8 @@ int main(int count, char **arguments) {
 
     dig_on_a_seam();
     look_into_the_hole();
-    walk(10.2, 1140);
-    double before = megabytes_at_the_start();
-    walk(1139.9, 10);
-    double after = megabytes_at_the_start();
+    walk_until_memory_is_flat();
     printf("%d rays agree with the queries to %.4f mm\n", rays, 1000 * worst);
-    printf("the heap went from %.2f to %.2f MB over the second walk\n", before, after);
-    CHECK(after < before + 1, "memory grows");
     CHECK(!host->log[0], "%s", host->log);
     seamkit_free(terrain);
     host_free(host);

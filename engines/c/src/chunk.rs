@@ -12,7 +12,8 @@ use crate::query::Surface;
 use crate::terrain::{Terrain, live};
 use crate::vector::{ChunkPos, Float2, Float3, Float4};
 
-/// The samples of one chunk. The grid comes first, at `z * side + x`. Beside a finer neighbour, more vertices follow it.
+/// The samples of one chunk. The grid comes first, at `z * side + x`. Beside a finer neighbour, more vertices follow
+/// it.
 #[repr(C)]
 pub struct Chunk {
     /// How many times an edit that touches it has been added or removed.

@@ -100,7 +100,8 @@ pub unsafe extern "C" fn seamkit_collider_stream_update(
     })
 }
 
-/// Gives the next event of the updates so far, or null if there is none. You may keep it for as long as you need its data.
+/// Gives the next event of the updates so far, or null if there is none. You may keep it for as long as you need its
+/// data.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_collider_stream_next_event(
     stream: Option<&ColliderStream>,
@@ -113,7 +114,8 @@ pub extern "C" fn seamkit_collider_stream_next_event(
     })
 }
 
-/// Goes over to another terrain, as when the world file has been saved. Each collider stays until its successor is there.
+/// Goes over to another terrain, as when the world file has been saved. Each collider stays until its successor is
+/// there.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_collider_stream_reset(
     stream: Option<&ColliderStream>,

@@ -24,8 +24,8 @@ pub struct Colliders {
     pub obstacle_count: usize,
     /// Its trees and rocks. One near a side can reach into the next chunk.
     pub obstacles: *const Obstacle,
-    /// If this is not 0, the ground is also a heightfield with no hole: the vertex at `z * grid_side + x` is that of the
-    /// grid, and each cell is cut from (x, z) to (x + 1, z + 1).
+    /// If this is not 0, the ground is also a heightfield with no hole: the vertex at `z * grid_side + x` is that of
+    /// the grid, and each cell is cut from (x, z) to (x + 1, z + 1).
     pub grid_side: u32,
     /// The coefficient of friction of all of them.
     pub friction: f32,

@@ -1,10 +1,10 @@
 //! Changes to the ground while the game runs.
 
-use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use seamkit::{Brush, Edit, EditId, Point};
+use seamkit::{Brush, Edit, Point};
 
 use crate::argument::{finite, given, locked, refuse, text};
 use crate::error::{Error, Failure, guard};
@@ -16,7 +16,7 @@ use crate::vector::ChunkPos;
 /// An edit that was added or removed. Scenes and collider streams follow it by themselves.
 #[repr(C)]
 pub struct Edited {
-    /// Its id, from 1, which this terrain gives to no other edit.
+    /// Its id, which is never 0, and which no other edit of any terrain has.
     pub id: u64,
     /// How many chunks it touches.
     pub chunk_count: usize,
@@ -24,12 +24,8 @@ pub struct Edited {
     pub chunks: *const ChunkPos,
 }
 
-/// The edits that were added through this interface, by the ids that it gave them.
-#[derive(Default)]
-pub(crate) struct EditIds {
-    last: u64,
-    known: BTreeMap<u64, EditId>,
-}
+/// All terrains count together, so that an id from before a reload cannot name an edit of the new terrain.
+static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
 /// Adds `height` metres at a place, fading out over `radius` metres. A negative height digs a crater.
 ///
@@ -73,17 +69,15 @@ pub extern "C" fn seamkit_terrain_remove_edit(
     edited: Option<&mut MaybeUninit<*mut Edited>>,
 ) -> *mut Error {
     change(terrain, edited, |terrain| {
-        let known = locked(&terrain.edits, "terrain")?.known.remove(&id);
+        let known = locked(&terrain.edits, "terrain")?.remove(&id);
         let removed = known.and_then(|known| terrain.live.remove_edit(known));
         Ok((id, removed.ok_or_else(|| refuse(format!("`id` is {id}, and this terrain has no such edit")))?))
     })
 }
 
 fn add(terrain: &Terrain, edit: Edit) -> Result<(u64, seamkit::Edited), Failure> {
-    let mut ids = locked(&terrain.edits, "terrain")?;
-    let (id, added) = (ids.last + 1, terrain.live.add_edit(edit)?);
-    ids.last = id;
-    ids.known.insert(id, added.id);
+    let (id, added) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), terrain.live.add_edit(edit)?);
+    locked(&terrain.edits, "terrain")?.insert(id, added.id);
     Ok((id, added))
 }
 

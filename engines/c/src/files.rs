@@ -9,14 +9,15 @@ use crate::owned::c_string;
 
 /// Hands over the files that a world or an edit names: kit files, images and models.
 ///
-/// The callbacks run on the calling thread, and only during the call that was given them. They must not throw or jump out.
+/// The callbacks run on the calling thread, and only during the call that was given them. They must not throw or jump
+/// out.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Files {
     /// Passed to the callbacks as it is.
     pub context: *mut c_void,
-    /// Answers with `seamkit_reply_bytes` or `seamkit_reply_error`. With no answer, the file does not exist. The name is
-    /// as the world file has it, but with `/` between folders. It may be absolute, or hold `..`.
+    /// Answers with `seamkit_reply_bytes` or `seamkit_reply_error`. With no answer, the file does not exist. The name
+    /// is as the world file has it, but with `/` between folders. It may be absolute, or hold `..`.
     pub read: Option<unsafe extern "C" fn(context: *mut c_void, name: *const c_char, reply: *mut Reply)>,
     /// Calls `seamkit_reply_name` for each thing in a folder, whose name is empty or ends in `/`. It may be null: only
     /// an elevation that is a folder of tiles, or has sidecar files, needs it.

@@ -6,7 +6,8 @@ use crate::mesh::Mesh;
 use crate::owned::Storage;
 use crate::vector::Float3;
 
-/// A square of ground with its water and bridges. The meshes alone, with their colours, are enough for a simple renderer.
+/// A square of ground with its water and bridges. The meshes alone, with their colours, are enough for a simple
+/// renderer.
 #[repr(C)]
 pub struct Ground {
     /// The metres along its side.
@@ -23,8 +24,8 @@ pub struct Ground {
     pub is_far: bool,
     /// The ground, with the paint as its colours.
     pub mesh: Mesh,
-    /// For each vertex of `mesh`: the height that it morphs to, the distance at which it is there, and the water's level,
-    /// which lies under dry ground. It starts to move at three quarters of that distance, measured on the map.
+    /// For each vertex of `mesh`: the height that it morphs to, the distance at which it is there, and the water's
+    /// level, which lies under dry ground. It starts to move at three quarters of that distance, measured on the map.
     pub morphs: *const Float3,
     /// A layer for every four of its materials, with their weights on a square grid. Each layer has one more row, whose
     /// first texel holds those four materials' rows in the material table.
@@ -33,13 +34,13 @@ pub struct Ground {
     pub water: Mesh,
     /// The metres of water under each vertex of `water`, for when there is no `water_image`.
     pub water_depths: *const f32,
-    /// At each of a chunk's vertices: the depth from -1 to 3 m; the flow along x and z, in 40ths of a metre a second from
-    /// 128; and the bed's slope in 2,000ths. A far tile has none, and neither has deep, still water.
+    /// At each of a chunk's vertices: the depth from -1 to 3 m; the flow along x and z, in 40ths of a metre a second
+    /// from 128; and the bed's slope in 2,000ths. A far tile has none, and neither has deep, still water.
     pub water_image: Image,
     /// The parts of bridges that lie over it.
     pub bridges: Mesh,
-    /// Of a far tile, in the place of the mesh's colours and normals: one layer has the sRGB colour and the share that is
-    /// water, and the other the normal's x and z, in 127ths from 128.
+    /// Of a far tile, in the place of the mesh's colours and normals: one layer has the sRGB colour and the share that
+    /// is water, and the other the normal's x and z, in 127ths from 128.
     pub far_image: Image,
     /// The same of the next coarser tile.
     pub far_morph_image: Image,
@@ -47,8 +48,8 @@ pub struct Ground {
 
 /// Layers of RGBA bytes. One that is absent has none.
 ///
-/// Filter those of a ground linearly, and never as sRGB. Their outer texels lie on the very edges of the square, so at a
-/// share `s` of the way across it the texture coordinate is `(0.5 + s * (width - 1)) / (width, height)`.
+/// Filter those of a ground linearly, and never as sRGB. Their outer texels lie on the very edges of the square, so at
+/// a share `s` of the way across it the texture coordinate is `(0.5 + s * (width - 1)) / (width, height)`.
 #[repr(C)]
 #[derive(Default)]
 pub struct Image {

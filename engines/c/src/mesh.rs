@@ -41,8 +41,8 @@ pub struct Mesh {
     pub indices: *const u32,
 }
 
-/// Meshes one chunk. A `lod` of 0 keeps every vertex, 1 every 2nd, and 2 every 4th. With `is_flat`, each triangle of the
-/// ground has vertices of its own, for a low-poly look.
+/// Meshes one chunk. A `lod` of 0 keeps every vertex, 1 every 2nd, and 2 every 4th. With `is_flat`, each triangle of
+/// the ground has vertices of its own, for a low-poly look.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_terrain_meshes(
     terrain: Option<&Terrain>,

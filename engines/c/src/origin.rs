@@ -4,15 +4,15 @@ use seamkit::scene::Origin;
 
 use crate::vector::{ChunkPos, Double3, Float3};
 
-/// The origin nearest to a place in world metres. An origin is the chunk whose corner lies at your engine's zero. A float
-/// steps by half a metre at 5,000 km, so keep the origin near the player. Heights are the same in both.
+/// The origin nearest to a place in world metres. An origin is the chunk whose corner lies at your engine's zero. A
+/// float steps by half a metre at 5,000 km, so keep the origin near the player. Heights are the same in both.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_origin_near(world: Double3) -> ChunkPos {
     Origin::near(world.into()).0.into()
 }
 
-/// The origin to use next: one near a place in the engine if that is over `reach` metres from zero along x or z, and else
-/// the same. When it changes, add `seamkit_origin_place(next, origin)` to every place in the engine.
+/// The origin to use next: one near a place in the engine if that is over `reach` metres from zero along x or z, and
+/// else the same. When it changes, add `seamkit_origin_place(next, origin)` to every place in the engine.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_origin_following(origin: ChunkPos, local: Float3, reach: f32) -> ChunkPos {
     Origin(origin.into()).following(local.into(), reach).map_or(origin, |next| next.0.into())

@@ -24,7 +24,8 @@ pub unsafe extern "C" fn seamkit_free(owned: *const c_void) {
 /// A value for the caller, with all that it points to.
 pub(crate) struct Owned<T>(Box<Block<T>>);
 
-// SAFETY: what is built on one thread and given out on another points only into its own `Storage`, of plain data and `Arc`s.
+// SAFETY: what is built on one thread and given out on another points only into its own `Storage`, of plain data and
+// `Arc`s.
 unsafe impl<T> Send for Owned<T> {}
 
 #[repr(C)]

@@ -71,7 +71,8 @@ pub struct RayHit {
 
 /// Gives the ground's height in metres. `found` is false off the world and in a hole.
 ///
-/// Like every query, it follows the triangles that are drawn at full detail, and builds the chunk if that is not cached.
+/// Like every query, it follows the triangles that are drawn at full detail, and builds the chunk if that is not
+/// cached.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_terrain_height(
     terrain: Option<&Terrain>,
@@ -126,8 +127,8 @@ pub extern "C" fn seamkit_terrain_cast_ray(
 }
 
 /// Finds the nearest place to stand, within `reach` metres (up to 2,048). For `radius` metres round it (up to 32) the
-/// ground is dry, clear, and no steeper than `slope`, as rise over run. A radius of 1, a slope of 0.2 and a reach of 256
-/// suit a player.
+/// ground is dry, clear, and no steeper than `slope`, as rise over run. A radius of 1, a slope of 0.2 and a reach of
+/// 256 suit a player.
 #[unsafe(no_mangle)]
 pub extern "C" fn seamkit_terrain_spawn_point(
     terrain: Option<&Terrain>,

@@ -16,8 +16,8 @@ use crate::scene_settings::{self, SceneSettings};
 use crate::terrain::{Terrain, live};
 use crate::vector::{ChunkPos, Double3};
 
-/// All that an engine draws of a terrain round a camera: ground, water, bridges, far tiles, scatter and ground cover. Its
-/// own threads build the pieces and lay them out for a GPU. Calls on it from several threads take turns.
+/// All that an engine draws of a terrain round a camera: ground, water, bridges, far tiles, scatter and ground cover.
+/// Its own threads build the pieces and lay them out for a GPU. Calls on it from several threads take turns.
 pub struct Scene(Mutex<State>);
 
 struct State {
@@ -84,8 +84,8 @@ pub extern "C" fn seamkit_scene_is_settled(
     })
 }
 
-/// Goes over to another terrain or other settings, as when the world file has been saved. What shows now stays until the
-/// new ground round the viewpoint is there. After an error, nothing has changed.
+/// Goes over to another terrain or other settings, as when the world file has been saved. What shows now stays until
+/// the new ground round the viewpoint is there. After an error, nothing has changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn seamkit_scene_reset(
     scene: Option<&Scene>,

@@ -18,7 +18,8 @@ pub struct SceneEvent {
     pub kind: SceneEventKind,
     /// Of a piece that is added: the chunk from whose corner its x and z count.
     pub corner: ChunkPos,
-    /// Of a piece that is added: its id, which the scene gives to no other. A piece never changes; another takes its place.
+    /// Of a piece that is added: its id, which the scene gives to no other. A piece never changes; another takes its
+    /// place.
     pub id: u64,
     /// The textures of the world's materials.
     pub palette: *const Palette,

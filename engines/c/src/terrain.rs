@@ -5,10 +5,9 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex};
 
-use seamkit::World;
+use seamkit::{EditId, World};
 
 use crate::argument::{given, list, locked, output, owner, text};
-use crate::edit::EditIds;
 use crate::error::{Error, Failure, guard};
 use crate::files::Files;
 use crate::owned::{Owned, c_string};
@@ -18,7 +17,8 @@ use crate::vector::ChunkPos;
 /// threads can call it at once.
 pub struct Terrain {
     pub(crate) live: Arc<seamkit::Terrain>,
-    pub(crate) edits: Mutex<EditIds>,
+    /// The edits that were added through this interface, by the ids that it gave them.
+    pub(crate) edits: Mutex<BTreeMap<u64, EditId>>,
     /// The names of kits and materials that probes have pointed to.
     names: Mutex<BTreeMap<String, CString>>,
 }
