@@ -1,0 +1,132 @@
+//! Draws with a real Vulkan, Metal or DirectX driver, and saves the pictures in cargo's folder for tests.
+
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use bevy::camera::RenderTarget;
+use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
+use bevy::math::DVec3;
+use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy_seamkit::{DaylightPlugin, SeamkitPlugin, Viewpoint, teleport};
+
+use crate::game::{Game, Host, LOG, WEST};
+
+/// The way to so many degrees clockwise from north, and up from the horizon.
+fn bearing(azimuth: f32, tilt: f32) -> Dir3 {
+    let radians = std::f32::consts::PI / 180.0;
+    Quat::from_euler(EulerRot::YXZ, -azimuth * radians, tilt * radians, 0.0) * Dir3::NEG_Z
+}
+
+struct Studio {
+    game: Game,
+    camera: Entity,
+    target: Handle<Image>,
+}
+
+impl Studio {
+    fn new(world_file: &'static str, sun: Dir3, width: u32) -> Studio {
+        let mut game =
+            Game::new(Host::Drawn, SeamkitPlugin::new(world_file), |app| drop(app.add_plugins(DaylightPlugin { sun })));
+        game.settings().frame_budget = Duration::from_millis(200);
+        // The wind and the water stand still, so that two pictures can be compared.
+        game.world_mut().resource_mut::<Time<Virtual>>().pause();
+        let target = game.world_mut().add_asset(Image::new_target_texture(
+            width,
+            width * 9 / 16,
+            TextureFormat::Rgba8UnormSrgb,
+            None,
+        ));
+        let idle = Camera { is_active: false, ..default() };
+        let camera =
+            game.world_mut().spawn((Camera3d::default(), idle, RenderTarget::Image(target.clone().into()))).id();
+        game.settle();
+        Studio { game, camera, target }
+    }
+
+    /// The middle number of the place is the metres above the ground.
+    fn look(&mut self, [x, above, z]: [f64; 3], way: Dir3) {
+        let y = self.game.ask(|it| it.terrain().height(x, z)).unwrap().unwrap() + above;
+        let mut commands = self.game.world_mut().commands();
+        commands
+            .entity(self.camera)
+            .insert((Viewpoint, Transform::IDENTITY.looking_to(way, Dir3::Y)))
+            .queue(teleport(DVec3::new(x, y, z)));
+        self.game.world_mut().flush();
+        self.game.settle();
+    }
+
+    fn shoot(&mut self, name: &str) -> Vec<u8> {
+        let (game, (sender, receiver)) = (&mut self.game, mpsc::channel());
+        game.world_mut().get_mut::<Camera>(self.camera).unwrap().is_active = true;
+        game.run_for(2);
+        let send = move |shot: On<ScreenshotCaptured>| sender.send(shot.image.clone()).unwrap();
+        game.world_mut().spawn(Screenshot::image(self.target.clone())).observe(send);
+        game.update();
+        game.world_mut().get_mut::<Camera>(self.camera).unwrap().is_active = false;
+        let mut picture = None;
+        game.run_until(Duration::from_secs(900), |_| {
+            picture = receiver.try_recv().ok();
+            picture.is_some()
+        });
+        let picture = picture.unwrap().try_into_dynamic().unwrap().into_rgb8();
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("bevy-{name}.png"));
+        picture.save(&path).unwrap();
+        println!("wrote {}", path.display());
+        assert!(!LOG.lock().unwrap().contains("ERROR"), "Bevy has logged an error");
+        picture.into_raw()
+    }
+}
+
+/// The share of the pixels of two pictures that differ to the eye.
+fn difference(one: &[u8], other: &[u8]) -> f32 {
+    let differs = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 12);
+    one.chunks(3).zip(other.chunks(3)).filter(differs).count() as f32 / (one.len() / 3) as f32
+}
+
+#[test]
+#[ignore = "it needs a GPU, or lavapipe"]
+fn the_bridge_looks_the_same_with_prepasses_and_from_another_origin() {
+    let mut studio = Studio::new("world.toml", bearing(215.0, 35.0), 640);
+    let mut settings = studio.game.settings();
+    (settings.scene.view_distance, settings.scene.chunk_distance, settings.scene.tree_distance) =
+        (2000.0, 150.0, 400.0);
+    (settings.scene.cover_distance, settings.scene.prop_detail, settings.origin_reach) = (40.0, 0.5, f32::INFINITY);
+    let (camera, place) = (studio.camera, [WEST + 474.0, 7.0, 78.0]);
+    let empty = studio.shoot("empty");
+    studio.look(place, bearing(15.0, -10.0));
+    let plain = studio.shoot("bridge");
+
+    let marker = studio.game.spawn_at(Vec3::ZERO, ());
+    studio.game.world_mut().commands().entity(marker).queue(teleport(DVec3::new(WEST + 150.0, 0.0, -130.0)));
+    studio.game.world_mut().flush();
+    let moved = studio.shoot("bridge-moved");
+
+    studio.game.world_mut().entity_mut(camera).insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
+    let prepassed = studio.shoot("bridge-prepasses");
+
+    let suns = Vec::from_iter(
+        studio.game.world_mut().query_filtered::<Entity, With<DirectionalLight>>().iter(studio.game.world()),
+    );
+    studio.game.world_mut().get_mut::<DirectionalLight>(suns[0]).unwrap().shadow_maps_enabled = false;
+    let shadeless = studio.shoot("bridge-shadeless");
+
+    let [land, origin, prepasses, shadows] =
+        [(&empty, &plain), (&plain, &moved), (&moved, &prepassed), (&prepassed, &shadeless)]
+            .map(|(a, b)| 100.0 * difference(a, b));
+    println!(
+        "pixels changed by the land {land:.1}%, by shadows {shadows:.1}%, by the origin {origin:.2}%, by prepasses {prepasses:.2}%"
+    );
+    assert!(land > 60.0 && shadows > 3.0 && origin < 3.0 && prepasses < 0.1);
+}
+
+#[test]
+#[ignore = "it needs a GPU, or lavapipe"]
+fn the_summit_with_the_default_settings() {
+    let mut studio = Studio::new("endless.toml", bearing(290.0, 24.0), 1280);
+    let empty = studio.shoot("empty");
+    studio.look([14.0, 1.7, -56.0], bearing(22.0, -5.0));
+    assert!(difference(&empty, &studio.shoot("summit")) > 0.5);
+}
