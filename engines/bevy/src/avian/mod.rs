@@ -19,7 +19,7 @@ use crate::{SeamkitSystems, TerrainError, WorldOrigin};
 
 /// Keeps the ground, the trees, the rocks and the bridges solid round this entity.
 ///
-/// If it is a rigid body, it is disabled until the first world has loaded, so that it does not fall meanwhile.
+/// If it is a rigid body, it has no gravity until the first world has loaded, so that it does not fall meanwhile.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform)]
 pub struct NeedsGround {
@@ -55,9 +55,9 @@ pub enum ColliderPart {
     Bridges,
 }
 
-/// A body that the plugin has disabled, and so may enable again.
+/// A body that the plugin has made weightless, with the gravity to give back to it.
 #[derive(Component)]
-struct AwaitsWorld;
+struct AwaitsWorld(GravityScale);
 
 #[derive(Resource)]
 struct Solids {
@@ -81,18 +81,19 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(RunFixedMainLoop, easing.before(TransformEasingSystems::UpdateEasingTick));
 }
 
+/// `RigidBodyDisabled` would be plainer, but Avian 0.7 panics when a body that had it first touches many triangles.
 fn hold_bodies(
     mut commands: Commands,
-    bodies: Query<Entity, (With<NeedsGround>, With<RigidBody>, Without<RigidBodyDisabled>)>,
+    bodies: Query<(Entity, Option<&GravityScale>), (With<NeedsGround>, With<RigidBody>, Without<AwaitsWorld>)>,
 ) {
-    for body in &bodies {
-        commands.entity(body).insert((RigidBodyDisabled, AwaitsWorld));
+    for (body, own) in &bodies {
+        commands.entity(body).insert((AwaitsWorld(own.copied().unwrap_or_default()), GravityScale(0.0)));
     }
 }
 
-fn release_bodies(mut commands: Commands, bodies: Query<Entity, With<AwaitsWorld>>) {
-    for body in &bodies {
-        commands.entity(body).remove::<(RigidBodyDisabled, AwaitsWorld)>();
+fn release_bodies(mut commands: Commands, bodies: Query<(Entity, &AwaitsWorld)>) {
+    for (body, &AwaitsWorld(own)) in &bodies {
+        commands.entity(body).insert(own).remove::<AwaitsWorld>();
     }
 }
 

@@ -28,8 +28,9 @@ struct Studio {
 
 impl Studio {
     fn new(world_file: &'static str, sun: Dir3, width: u32) -> Studio {
-        let mut game =
-            Game::new(Host::Drawn, SeamkitPlugin::new(world_file), |app| drop(app.add_plugins(DaylightPlugin { sun })));
+        let mut game = Game::new(Host::Drawn, SeamkitPlugin::new(world_file), |app| {
+            app.add_plugins(DaylightPlugin { sun });
+        });
         game.settings().frame_budget = Duration::from_millis(200);
         // The wind and the water stand still, so that two pictures can be compared.
         game.world_mut().resource_mut::<Time<Virtual>>().pause();

@@ -84,7 +84,9 @@ fn a_file_that_was_missing_is_found_when_it_comes() {
     let text = fs::read_to_string(game.file("world.toml")).unwrap().replace("painted.png", "later #2.png");
     let TerrainError(error) = after(&mut game, place, |game| fs::write(game.file("world.toml"), text).unwrap());
     assert!(error.contains("there is no asset `assets/later #2.png`"), "{error}");
-    let copy = |game: &Game| drop(fs::copy(game.file("assets/painted.png"), game.file("assets/later #2.png")).unwrap());
+    let copy = |game: &Game| {
+        fs::copy(game.file("assets/painted.png"), game.file("assets/later #2.png")).unwrap();
+    };
     after::<WorldLoaded>(&mut game, place, copy);
 }
 

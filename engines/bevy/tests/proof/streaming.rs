@@ -46,7 +46,7 @@ fn a_server_gets_the_instances_of_its_own_layers() {
     );
     assert!(instances.len() > 5 && game.count::<Mesh3d>() == 0);
     assert!(game.ask(|seamkit| instances.iter().all(|&at| (seamkit.height(at).unwrap() - at.y).abs() < 0.5)));
-    game.move_to(eye, game.at(900.0, 50.0, 0.0));
+    game.move_to(eye, game.at(600.0, 50.0, 0.0));
     game.settle();
     assert_eq!(game.count::<ScatterInstance>(), 0);
 }

@@ -11,7 +11,7 @@
 #import seamkit::{frame::{frame, pixel_span}, noise::{TURN, most, ramp, swell}}
 
 // The depth at which the floor is lost to sight.
-const ABYSS = 34.0;
+const ABYSS: f32 = 34.0;
 // What a metre of water takes of each colour, for an eye that is under it.
 const MURK = vec3(0.085, 0.034, 0.028);
 
