@@ -3,7 +3,11 @@ extends Node
 
 
 func _ready() -> void:
-	var check: Check = load("res://%s.gd" % OS.get_cmdline_user_args()[0]).new()
+	var script: GDScript = load("res://%s.gd" % OS.get_cmdline_user_args()[0])
+	if not script or not script.can_instantiate():
+		get_tree().quit(1)
+		return
+	var check: Node = script.new()
 	add_child(check)
 	await check.run()
 	check.expect(check.errors.lines.is_empty(), "Godot logged errors: %s" % [check.errors.lines])

@@ -13,6 +13,9 @@ func _initialize() -> void:
 	key.pressed = true
 	Input.parse_input_event(key)
 	await create_timer(10.0).timeout
+	# It may have stepped off a crag, so it gets time to land.
+	walker.set(&"walk_speed", 0.0)
+	await create_timer(10.0).timeout
 	var terrain: SeamkitTerrain = get_first_node_in_group(&"seamkit_terrains")
 	var metres := walker.position.distance_to(start)
 	var over := walker.position.y - terrain.get_height(walker.position)
