@@ -2,12 +2,15 @@
 
 mod ground;
 mod layer;
+mod multimesh;
 mod piece;
 mod props;
 mod resources;
 mod surface;
+mod swap;
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,13 +19,15 @@ use godot::classes::{Mesh, RenderingServer};
 use godot::prelude::*;
 use ground::{GroundMeshes, PaletteTextures};
 use layer::LayerNodes;
+use multimesh::Spares;
 pub(crate) use piece::Placing;
 use piece::{Drawn, Prepared};
 use props::PropMeshes;
 pub(crate) use resources::SHADERS;
 use resources::{Resources, float_image};
 use seamkit::Terrain;
-use seamkit::scene::{PieceId, Scene, SceneEvent, SceneSettings};
+use seamkit::scene::{BatchKind, PieceId, Scene, SceneEvent, SceneSettings};
+use swap::Pieces;
 
 /// The metres after which the shaders' small noise and their large noise repeat.
 const REPEATS: [f64; 2] = [4096.0, 262_144.0];
@@ -43,11 +48,10 @@ pub(crate) struct View {
     look: Look,
     placing: Placing,
     scenario: Rid,
-    pieces: HashMap<PieceId, Drawn>,
+    pieces: Pieces,
     /// A layer that still lacks some of its nodes.
     unfinished: Option<PieceId>,
-    /// Hidden pieces, which are freed as there is time.
-    removed: Vec<Drawn>,
+    spares: Spares,
     /// The newest is the last. Older ones live while any ground uses them.
     palettes: Vec<Weak<PaletteTextures>>,
     ground: GroundMeshes,
@@ -61,16 +65,18 @@ impl View {
     pub(crate) fn new(terrain: Arc<Terrain>, look: Look, placing: Placing, scenario: Rid) -> Result<View, String> {
         let (mut resources, texels) = (Resources::default(), Default::default());
         let view = resources.texture(&float_image(&[[0.0; 4]; 4]));
+        let met = RefCell::default();
         Ok(View {
             ground: GroundMeshes::new(view)?,
             props: PropMeshes::new(view)?,
-            scene: Scene::new(terrain, look.settings.clone(), Prepared::of).map_err(|error| error.to_string())?,
+            scene: Scene::new(terrain, look.settings.clone(), move |piece| Prepared::of(piece, &met))
+                .map_err(|error| error.to_string())?,
             look,
             placing,
             scenario,
-            pieces: HashMap::new(),
+            pieces: Pieces::default(),
             unfinished: None,
-            removed: Vec::new(),
+            spares: Spares::default(),
             palettes: Vec::new(),
             view: (view, texels),
             _resources: resources,
@@ -81,13 +87,14 @@ impl View {
     pub(crate) fn reset(&mut self, terrain: Arc<Terrain>, look: Look) -> Result<(), String> {
         self.scene.reset(terrain, look.settings.clone()).map_err(|error| error.to_string())?;
         self.look = look;
+        self.spares = Spares::default();
         self.props.prune();
         Ok(())
     }
 
     pub(crate) fn place(&mut self, placing: Placing) {
         if std::mem::replace(&mut self.placing, placing) != placing {
-            self.pieces.values_mut().for_each(|piece| piece.place(placing));
+            self.pieces.iter_mut().for_each(|piece| piece.place(placing));
             self.palettes.iter().filter_map(Weak::upgrade).for_each(|palette| palette.follow(placing.frame));
         }
     }
@@ -96,15 +103,16 @@ impl View {
     pub(crate) fn update(&mut self, node: &mut Gd<Node3D>, viewpoint: Vector3, deadline: Option<Instant>) {
         self.scene.update(self.placing.frame.to_world(viewpoint));
         self.tell_shaders(viewpoint);
+        self.pieces.continue_swap(self.placing);
         while self.step(node, deadline.is_none()) && deadline.is_none_or(|it| Instant::now() < it) {}
     }
 
     pub(crate) fn is_settled(&self) -> bool {
-        self.scene.is_settled() && self.unfinished.is_none()
+        self.scene.is_settled() && self.unfinished.is_none() && self.pieces.is_swap_large().is_none()
     }
 
     pub(crate) fn piece_count(&self) -> usize {
-        self.pieces.len() + self.removed.len()
+        self.pieces.len()
     }
 
     fn tell_shaders(&mut self, viewpoint: Vector3) {
@@ -121,28 +129,29 @@ impl View {
 
     /// Does one small thing, and says whether there was any to do.
     fn step(&mut self, node: &mut Gd<Node3D>, waits: bool) -> bool {
-        let unfinished = self.unfinished.and_then(|id| self.pieces.get_mut(&id)?.nodes.as_mut());
-        if unfinished.is_some_and(LayerNodes::add_next) || self.removed.pop().is_some() {
+        let unfinished = self.unfinished.and_then(|id| self.pieces.get_mut(id)?.nodes.as_mut());
+        if unfinished.is_some_and(LayerNodes::add_next) {
+            return true;
+        }
+        if let Some(is_large) = self.pieces.is_swap_large() {
+            // A large one starts the next frame, which has all its time left.
+            return (waits || !is_large).then(|| self.pieces.continue_swap(self.placing)).is_some();
+        }
+        if let Some(piece) = self.pieces.hidden.pop() {
+            piece.multimesh.into_iter().for_each(|multimesh| self.spares.give_back(multimesh));
             return true;
         }
         self.unfinished = None;
         match if waits { self.scene.wait_for_event() } else { self.scene.next_event() } {
             Some(SceneEvent::Add(id, prepared)) => {
+                let is_cover = matches!(&prepared, Prepared::Props(it) if it.batch.kind == BatchKind::Cover);
                 if let Some(mut piece) = self.make(prepared, node) {
                     piece.place(self.placing);
                     self.unfinished = piece.nodes.is_some().then_some(id);
-                    self.pieces.insert(id, piece);
+                    self.pieces.insert(id, piece, is_cover);
                 }
             }
-            Some(SceneEvent::Swap { shown, removed }) => {
-                for mut piece in removed.iter().filter_map(|id| self.pieces.remove(id)) {
-                    piece.set_shown(false, self.placing);
-                    self.removed.push(piece);
-                }
-                for id in shown {
-                    self.pieces.entry(id).and_modify(|piece| piece.set_shown(true, self.placing));
-                }
-            }
+            Some(SceneEvent::Swap { shown, removed }) => self.pieces.begin_swap(shown, removed),
             Some(SceneEvent::Error(error)) => godot_error!("seamkit: {error}"),
             None => return false,
         }
@@ -157,7 +166,7 @@ impl View {
                 self.palettes.retain(|it| it.strong_count() > 0);
                 self.palettes.push(Rc::downgrade(&palette));
                 piece = Drawn::at(self.placing.frame.0.0);
-                piece.shared = Some(palette);
+                piece.palette = Some(palette);
             }
             Prepared::Ground(ground) => {
                 let palette = self.palettes.last()?.upgrade()?;
@@ -165,20 +174,18 @@ impl View {
                 let [land, water] = self.ground.make(&ground, &palette, &mut piece.resources);
                 land.into_iter().for_each(|mesh| piece.add_instance(mesh, self.scenario, true));
                 water.into_iter().for_each(|mesh| piece.add_instance(mesh, self.scenario, false));
-                piece.shared = Some(palette);
+                piece.palette = Some(palette);
             }
-            Prepared::Props(props) => {
+            Prepared::Props(mut props) => {
                 piece = Drawn::at(props.batch.corner);
                 let own = props.batch.layer.as_ref().and_then(|layer| self.look.meshes.get(&layer.name.to_lowercase()));
-                let multimesh = if let Some(mesh) = own {
-                    piece.shared = Some(Rc::new(mesh.clone()));
-                    props.make_with(mesh, &mut piece.resources)
-                } else {
-                    let mesh = self.props.of(&props.batch);
-                    piece.shared = Some(mesh.clone());
-                    props.make(&mesh, &mut piece.resources)
-                };
-                piece.add_instance(multimesh, self.scenario, props.batch.has_shadow);
+                piece.multimesh = Some(match own {
+                    Some(mesh) => props.make_with(mesh, &mut self.spares, self.scenario),
+                    None => {
+                        let mesh = self.props.of(&props.batch, props.surfaces.take());
+                        props.make(mesh, &mut self.spares, self.scenario)
+                    }
+                });
             }
             Prepared::Layer(layer) => {
                 let scene = self.look.scenes.get(&layer.scatter.layer.name.to_lowercase())?;

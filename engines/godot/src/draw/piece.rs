@@ -1,6 +1,7 @@
 //! One piece of the scene: on its way from the scene's thread, and then in the engine.
 
-use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use godot::classes::RenderingServer;
@@ -9,8 +10,9 @@ use godot::prelude::*;
 use seamkit::ChunkPos;
 use seamkit::scene::{LayerPiece, Palette, Piece};
 
-use super::ground::Ground;
+use super::ground::{Ground, PaletteTextures};
 use super::layer::LayerNodes;
+use super::multimesh::Multimesh;
 use super::props::Props;
 use super::resources::Resources;
 use crate::frame::Frame;
@@ -25,11 +27,15 @@ pub(super) enum Prepared {
 }
 
 impl Prepared {
-    pub(super) fn of(piece: Piece) -> Prepared {
+    /// `met` has the keys of the meshes that earlier batches have shown.
+    pub(super) fn of(piece: Piece, met: &RefCell<HashSet<u64>>) -> Prepared {
         match piece {
             Piece::Palette(it) => Prepared::Palette(it),
             Piece::Ground(it) => Prepared::Ground(Ground::of(*it).into()),
-            Piece::Props(it) => Prepared::Props(Props::of(it)),
+            Piece::Props(it) => {
+                let is_new = met.borrow_mut().insert(it.mesh_key);
+                Prepared::Props(Props::of(it, is_new))
+            }
             Piece::Layer(it) => Prepared::Layer(it),
             _ => Prepared::Unknown,
         }
@@ -40,7 +46,7 @@ impl Prepared {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Placing {
     pub(crate) frame: Frame,
-    pub(crate) is_visible: bool,
+    /// None while the terrain is hidden.
     pub(crate) render_layers: u32,
 }
 
@@ -51,8 +57,9 @@ pub(super) struct Drawn {
     instances: Vec<Rid>,
     pub(super) resources: Resources,
     pub(super) nodes: Option<LayerNodes>,
-    /// A palette or a mesh that it shares with other pieces, and that must outlive its resources.
-    pub(super) shared: Option<Rc<dyn Any>>,
+    pub(super) multimesh: Option<Multimesh>,
+    /// It is shared with other pieces, and must outlive this one's resources.
+    pub(super) palette: Option<Rc<PaletteTextures>>,
 }
 
 impl Drawn {
@@ -63,35 +70,39 @@ impl Drawn {
             instances: Vec::new(),
             resources: Resources::default(),
             nodes: None,
-            shared: None,
+            multimesh: None,
+            palette: None,
         }
     }
 
-    /// Adds a hidden instance of a mesh or a multimesh.
-    pub(super) fn add_instance(&mut self, base: Rid, scenario: Rid, has_shadow: bool) {
-        let mut server = RenderingServer::singleton();
-        let instance = self.resources.keep(server.instance_create2(base, scenario));
-        server.instance_set_visible(instance, false);
+    /// Adds a hidden instance of a mesh.
+    pub(super) fn add_instance(&mut self, mesh: Rid, scenario: Rid, has_shadow: bool) {
+        let instance = self.resources.instance(mesh, scenario);
         if !has_shadow {
-            server.instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
+            RenderingServer::singleton()
+                .instance_geometry_set_cast_shadows_setting(instance, ShadowCastingSetting::OFF);
         }
         self.instances.push(instance);
     }
 
     pub(super) fn place(&mut self, placing: Placing) {
         let (mut server, corner) = (RenderingServer::singleton(), placing.frame.corner(self.corner));
-        for &instance in &self.instances {
-            server.instance_set_transform(instance, corner);
-            server.instance_set_layer_mask(instance, placing.render_layers);
-            server.instance_set_visible(instance, self.is_shown && placing.is_visible);
-        }
+        self.instances().for_each(|instance| server.instance_set_transform(instance, corner));
         self.nodes.iter_mut().for_each(|nodes| nodes.place(corner));
+        if self.is_shown {
+            self.set_shown(true, placing);
+        }
     }
 
+    /// An instance is hidden by being on no layer, which is much quicker to change than whether it is visible.
     pub(super) fn set_shown(&mut self, is_shown: bool, placing: Placing) {
         self.is_shown = is_shown;
-        let mut server = RenderingServer::singleton();
-        self.instances.iter().for_each(|&it| server.instance_set_visible(it, is_shown && placing.is_visible));
+        let (mut server, layers) = (RenderingServer::singleton(), if is_shown { placing.render_layers } else { 0 });
+        self.instances().for_each(|instance| server.instance_set_layer_mask(instance, layers));
         self.nodes.iter_mut().for_each(|nodes| nodes.set_shown(is_shown));
+    }
+
+    fn instances(&self) -> impl Iterator<Item = Rid> {
+        self.instances.iter().copied().chain(self.multimesh.as_ref().map(|it| it.instance))
     }
 }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use godot::classes::rendering_server::MultimeshTransformFormat;
-use godot::classes::{Mesh, RenderingServer, Shader};
+use godot::classes::{Mesh, Shader};
 use godot::prelude::*;
 use seamkit::scene::{Batch, BatchKind, PropInstance};
 use seamkit::{PropImage, PropPart};
 
+use super::multimesh::{Contents, Multimesh, Spares, capacity_for};
 use super::resources::{Resources, byte_image, shader};
 use super::surface::Surface;
 use crate::frame;
@@ -19,46 +19,51 @@ pub(super) struct Props {
     pub(super) batch: Batch,
     /// Each instance's three rows of a transform; its `COLOR`, whose alpha is its depth; and its tint and its limit.
     buffer: Vec<[[f32; 4]; 5]>,
+    count: usize,
+    /// Those of its parts, if it is the first batch of its mesh.
+    pub(super) surfaces: Option<Vec<Option<Surface>>>,
 }
 
 impl Props {
-    pub(super) fn of(mut batch: Batch) -> Props {
+    pub(super) fn of(mut batch: Batch, is_new: bool) -> Props {
         let rows = |PropInstance { position, scale, rotation, tint: [r, g, b], limit, depth }| {
             let basis = frame::transform(position, rotation, scale).basis;
             let [x, y, z] = [0, 1, 2].map(|n| [basis.rows[n].x, basis.rows[n].y, basis.rows[n].z, position[n]]);
             [x, y, z, [1.0, 1.0, 1.0, depth], [r, g, b, limit]]
         };
-        Props { buffer: std::mem::take(&mut batch.instances).into_iter().map(rows).collect(), batch }
+        let count = batch.instances.len();
+        let mut buffer = Vec::from_iter(std::mem::take(&mut batch.instances).into_iter().map(rows));
+        buffer.resize(capacity_for(count), Default::default());
+        Props { surfaces: is_new.then(|| surfaces_of(&batch)), batch, buffer, count }
     }
 
     /// A multimesh of one of seamkit's own meshes.
-    pub(super) fn make(&self, mesh: &PropMesh, resources: &mut Resources) -> Rid {
+    pub(super) fn make(&self, mesh: Rc<PropMesh>, spares: &mut Spares, scenario: Rid) -> Multimesh {
         let [least, most] = self.batch.bounds.map(Vector3::from_array);
-        let bounds = Some(Aabb::new(least, most - least));
-        self.multimesh(mesh.rid, bounds, self.buffer.as_flattened(), resources)
+        let (rows, count, has_shadow) = (self.buffer.as_flattened(), self.count, self.batch.has_shadow);
+        let bounds = Aabb::new(least, most - least);
+        spares.fill(Contents { mesh: mesh.rid, owner: mesh, rows, count, bounds, has_shadow }, scenario)
     }
 
     /// A multimesh of the game's mesh. It has no colours, which the game's material might take for its own.
-    pub(super) fn make_with(&self, mesh: &Gd<Mesh>, resources: &mut Resources) -> Rid {
-        let rows = Vec::from_iter(self.buffer.iter().flat_map(|&[x, y, z, _, custom]| [x, y, z, custom]));
-        self.multimesh(mesh.get_rid(), None, &rows, resources)
+    pub(super) fn make_with(&self, mesh: &Gd<Mesh>, spares: &mut Spares, scenario: Rid) -> Multimesh {
+        let rows = &Vec::from_iter(self.buffer.iter().flat_map(|&[x, y, z, _, custom]| [x, y, z, custom]));
+        let (count, has_shadow, own) = (self.count, self.batch.has_shadow, mesh.get_aabb());
+        let reach = own.position.abs().coord_max(own.end().abs()).length();
+        let around = |&[x, y, z, ..]: &[[f32; 4]; 5]| {
+            Aabb::new(Vector3::new(x[3], y[3], z[3]), Vector3::ZERO)
+                .grow(reach * Vector3::new(x[0], y[0], z[0]).length())
+        };
+        let bounds = self.buffer[..count].iter().map(around).reduce(Aabb::merge).unwrap_or_default();
+        spares.fill(
+            Contents { mesh: mesh.get_rid(), owner: Rc::new(mesh.clone()), rows, count, bounds, has_shadow },
+            scenario,
+        )
     }
+}
 
-    fn multimesh(&self, mesh: Rid, bounds: Option<Aabb>, rows: &[[f32; 4]], resources: &mut Resources) -> Rid {
-        let (mut server, count) = (RenderingServer::singleton(), self.buffer.len());
-        let multimesh = server.multimesh_create();
-        (server.multimesh_allocate_data_ex(multimesh, count as i32, MultimeshTransformFormat::TRANSFORM_3D))
-            .color_format(rows.len() == 5 * count)
-            .custom_data_format(true)
-            .done();
-        // With bounds of its own, the server does not go through the instances.
-        if let Some(bounds) = bounds {
-            server.multimesh_set_custom_aabb(multimesh, bounds);
-        }
-        server.multimesh_set_mesh(multimesh, mesh);
-        server.multimesh_set_buffer(multimesh, &PackedFloat32Array::from(rows.as_flattened()));
-        resources.keep(multimesh)
-    }
+fn surfaces_of(batch: &Batch) -> Vec<Option<Surface>> {
+    batch.parts().iter().map(Surface::of_part).collect()
 }
 
 /// One level of one variant of a prop, with its materials.
@@ -90,16 +95,17 @@ impl PropMeshes {
         Ok(PropMeshes { meshes: HashMap::new(), textures: Vec::new(), view, shaders })
     }
 
-    pub(super) fn of(&mut self, batch: &Batch) -> Rc<PropMesh> {
+    pub(super) fn of(&mut self, batch: &Batch, surfaces: Option<Vec<Option<Surface>>>) -> Rc<PropMesh> {
         let key = (batch.mesh_key, batch.kind == BatchKind::FarTrees);
         if let Some(mesh) = self.meshes.get(&key) {
             return mesh.clone();
         }
         let (mut resources, mut textures) = (Resources::default(), Vec::new());
-        let parts = Vec::from_iter(batch.parts().iter().filter_map(|part| {
+        let surfaces = surfaces.unwrap_or_else(|| surfaces_of(batch));
+        let parts = Vec::from_iter(batch.parts().iter().zip(surfaces).filter_map(|(part, surface)| {
             let texture = part.image.as_ref().map(|image| self.texture(image));
             textures.extend(texture.clone());
-            Some((Surface::of_part(part)?, self.material(batch, part, texture.as_deref(), &mut resources)))
+            Some((surface?, self.material(batch, part, texture.as_deref(), &mut resources)))
         }));
         let rid = resources.mesh(&Vec::from_iter(parts.iter().map(|(surface, material)| (surface, *material))));
         self.meshes.entry(key).or_insert(Rc::new(PropMesh { rid, _resources: resources, _textures: textures })).clone()

@@ -48,6 +48,14 @@ impl Resources {
         self.keep(material)
     }
 
+    /// A hidden instance of a mesh or a multimesh.
+    pub(super) fn instance(&mut self, base: Rid, scenario: Rid) -> Rid {
+        let mut server = RenderingServer::singleton();
+        let instance = server.instance_create2(base, scenario);
+        server.instance_set_layer_mask(instance, 0);
+        self.keep(instance)
+    }
+
     pub(super) fn mesh(&mut self, surfaces: &[(&Surface, Rid)]) -> Rid {
         let mut server = RenderingServer::singleton();
         let mesh = server.mesh_create();

@@ -151,7 +151,10 @@ impl SeamkitTerrain {
     }
 
     pub(super) fn placing(&self) -> Placing {
-        Placing { frame: self.frame, is_visible: self.base().is_visible_in_tree(), render_layers: self.render_layers }
+        Placing {
+            frame: self.frame,
+            render_layers: if self.base().is_visible_in_tree() { self.render_layers } else { 0 },
+        }
     }
 
     fn update_view(&mut self, deadline: Option<Instant>) {
