@@ -132,5 +132,5 @@ impl Seamkit<'_> {
 }
 
 fn answer<T>(result: Result<Option<T>, Fault>) -> Option<T> {
-    result.inspect_err(|fault| error_once!("a query has no answer, as later ones there will not: {fault}")).ok()?
+    result.inspect_err(|fault| error_once!("a query has no answer: {fault}")).ok()?
 }

@@ -11,6 +11,7 @@ pub struct SeamkitSettings {
     /// How far and how finely the terrain shows. The default view is 30 km.
     pub scene: SceneSettings,
     /// The time in each frame after which no more pieces of terrain are spawned or despawned. The default is 0.5 ms.
+    /// Below 30 frames a second, it grows with the frame.
     pub frame_budget: Duration,
     /// The metres that the viewpoint may go along x or z before the origin follows it. The default is 1,024, and
     /// infinity keeps the origin still.

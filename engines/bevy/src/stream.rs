@@ -17,6 +17,8 @@ use crate::{SeamkitSettings, TerrainError, WorldOrigin, chunk};
 
 /// The frames until the GPU has a piece: one for its assets to arrive, and one for a material that came before its images.
 const UPLOAD_FRAMES: u64 = 2;
+/// The seconds of a frame beyond which its budget grows, so that a slow machine does not also stream ever more slowly.
+const SLOW_FRAME: f32 = 1.0 / 30.0;
 
 #[derive(Resource)]
 pub(crate) struct Stream {
@@ -47,7 +49,7 @@ pub(crate) fn reset(world: &mut World) {
     let (settings, draw) = drawing(world, settings.scene.clone());
     let result = match world.get_resource_mut::<Stream>() {
         Some(mut stream) => stream.reset(terrain, settings),
-        None => Scene::new(terrain, settings, move |it| piece::prepare(it, &draw)).map(|scene| {
+        None => Scene::new(terrain, settings, move |it| piece::prepare(it, &draw)).map_err(Box::new).map(|scene| {
             world.insert_resource(Stream { scene, frame: 0, pieces: default(), swaps: default(), spent: default() });
         }),
     };
@@ -68,14 +70,15 @@ fn drawing(world: &World, mut settings: SceneSettings) -> (SceneSettings, Box<dy
 }
 
 pub(crate) fn advance(world: &mut World, eye: &mut SystemState<Eye>) {
-    let (start, budget) = (Instant::now(), world.resource::<SeamkitSettings>().frame_budget);
+    let (start, frame) = (Instant::now(), world.resource::<Time<Real>>().delta_secs());
+    let budget = world.resource::<SeamkitSettings>().frame_budget.as_secs_f32() * (frame / SLOW_FRAME).max(1.0);
     let (origin, place) = (*world.resource::<WorldOrigin>(), eye.get(world).ok().and_then(|eye| eye.place()));
     world.try_resource_scope(|world, mut stream: Mut<Stream>| {
         stream.frame += 1;
         if let Some(place) = place {
             stream.scene.update(origin.to_world(place).into());
         }
-        while stream.step(world, origin) && start.elapsed() < budget {}
+        while stream.step(world, origin) && start.elapsed().as_secs_f32() < budget {}
         let is_settled = stream.scene.is_settled() && stream.swaps.is_empty() && stream.spent.is_empty();
         world.resource_mut::<Progress>().lacks_view = place.is_some() && !is_settled;
     });
@@ -87,13 +90,13 @@ impl Stream {
     }
 
     /// A new terrain shows even if the settings are bad, with the last good ones.
-    fn reset(&mut self, terrain: Arc<seamkit::Terrain>, settings: SceneSettings) -> Result<(), SceneError> {
+    fn reset(&mut self, terrain: Arc<seamkit::Terrain>, settings: SceneSettings) -> Result<(), Box<SceneError>> {
         let verdict = settings.validate();
         let settings = if verdict.is_ok() { settings } else { self.settings().clone() };
         if !Arc::ptr_eq(&terrain, self.scene.terrain()) || settings != *self.settings() {
             self.scene.reset(terrain, settings)?;
         }
-        verdict
+        Ok(verdict?)
     }
 
     /// Does one small thing, if there is any to do. Clearing up comes before spawning, so that entities never pile up.

@@ -13,6 +13,8 @@ use super::images;
 
 /// The candelas per square metre that Bevy's default exposure shows as 1.
 const WHITE: f32 = 998.0;
+/// The share of the viewer's sunlight that looks as bright here, where the tone mapping has a shorter shoulder.
+const SUN_SHARE: f32 = 0.86;
 /// How thick the air is to each colour, for each metre.
 const HAZE: Vec3 = Vec3::new(0.040e-3, 0.052e-3, 0.078e-3);
 /// The light that the ground throws back, as a share of the sun's.
@@ -38,7 +40,6 @@ impl Default for DaylightPlugin {
 
 impl Plugin for DaylightPlugin {
     fn build(&self, app: &mut App) {
-        let daylight = *self;
         let (sunlight, skylight) = (self.sunlight(), self.by_day([0.36, 0.42, 0.62], [0.40, 0.54, 0.76]));
         let mut images = app.world_mut().resource_mut::<Assets<Image>>();
         let [top, middle, bottom] = [1.0, 0.55, 0.1].map(|up| colour((sunlight * BOUNCE).lerp(skylight, up)));
@@ -46,7 +47,7 @@ impl Plugin for DaylightPlugin {
         let falloff = FogFalloff::Atmospheric { extinction: HAZE, inscattering: HAZE };
         let air = (
             Skybox { image: Some(images.add(self.sky_box())), brightness: WHITE, ..default() },
-            EnvironmentMapLight { intensity: 0.86 * WHITE, ..ambient },
+            EnvironmentMapLight { intensity: 0.92 * WHITE, ..ambient },
             AmbientLight { brightness: 0.0, ..default() },
             DistanceFog { color: colour(self.horizon()), falloff, ..default() },
         );
@@ -60,15 +61,18 @@ impl Plugin for DaylightPlugin {
         };
         // Water mirrors the clear colour as the high sky.
         app.insert_resource(ClearColor(colour(self.by_day([0.10, 0.28, 0.48], [0.11, 0.36, 0.80]))))
-            .add_systems(Startup, move |mut commands: Commands| drop(commands.spawn(daylight.sun_entity())))
             .add_systems(PreUpdate, furnish);
+        let daylight = *self;
+        app.add_systems(Startup, move |mut commands: Commands| {
+            commands.spawn(daylight.sun_entity());
+        });
     }
 }
 
 impl DaylightPlugin {
     fn sun_entity(self) -> impl Bundle {
         let (light, strongest) = (self.sunlight(), self.sunlight().max_element());
-        let (color, illuminance) = (colour(light / strongest), strongest * PI * WHITE);
+        let (color, illuminance) = (colour(light / strongest), strongest * PI * WHITE * SUN_SHARE);
         let cascades =
             CascadeShadowConfigBuilder { first_cascade_far_bound: 20.0, maximum_distance: 1500.0, ..default() };
         let light = DirectionalLight { color, illuminance, shadow_maps_enabled: true, ..default() };

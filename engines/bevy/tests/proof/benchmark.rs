@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::app::MainScheduleOrder;
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::asset::{AssetEventSystems, handle_internal_asset_events};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::math::DVec3;
+use bevy::pbr::update_mesh_previous_global_transforms;
 use bevy::prelude::*;
 use bevy_seamkit::{ChunkEvent, DaylightPlugin, NeedsGround, SeamkitPlugin, SeamkitSystems, TerrainChunk};
 use rustix::time::{ClockId, clock_gettime};
@@ -18,12 +19,6 @@ const FRAMES: usize = 3840;
 #[derive(Resource, Default)]
 struct Stopwatch([f64; 2]);
 
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-enum RoundPreUpdate {
-    Before,
-    After,
-}
-
 fn clocks() -> [f64; 2] {
     [ClockId::Monotonic, ClockId::ThreadCPUTime]
         .map(clock_gettime)
@@ -34,24 +29,20 @@ fn add_clocks<const SIGN: i8>(mut watch: ResMut<Stopwatch>) {
     watch.0.iter_mut().zip(clocks()).for_each(|(sum, now)| *sum += f64::from(SIGN) * now);
 }
 
-/// All of `PreUpdate` counts as the plugin's, since Bevy stores and frees the plugin's assets there.
+/// Bevy's storing and freeing of assets counts as the plugin's, and so does any system that it runs in between.
 fn time_the_plugin(app: &mut App) {
-    let round = |set| (add_clocks::<-1>.before(set), add_clocks::<1>.after(set));
-    let (before, after) = round(SeamkitSystems::Origin);
-    let fixed = RunFixedMainLoopSystems::AfterFixedMainLoop;
-    app.add_systems(RunFixedMainLoop, (before, after).in_set(fixed));
-    let (before, after) = round(SeamkitSystems::Shading);
-    app.add_systems(
-        PostUpdate,
-        (before.after(TransformSystems::Propagate), after.before(bevy::asset::AssetEventSystems)),
-    )
-    .add_systems(FixedPreUpdate, round(SeamkitSystems::Colliders))
-    .add_systems(RoundPreUpdate::Before, add_clocks::<-1>)
-    .add_systems(RoundPreUpdate::After, add_clocks::<1>)
-    .init_resource::<Stopwatch>();
-    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
-    order.insert_before(PreUpdate, RoundPreUpdate::Before);
-    order.insert_after(PreUpdate, RoundPreUpdate::After);
+    let (start, stop) = (add_clocks::<-1>, add_clocks::<1>);
+    let round = |set| (start.before(set), stop.after(set));
+    let first = start.after(update_mesh_previous_global_transforms).before(handle_internal_asset_events);
+    let shading = round(SeamkitSystems::Shading).after(TransformSystems::Propagate).before(AssetEventSystems);
+    app.add_systems(PreUpdate, (first, stop.after(SeamkitSystems::Stream)))
+        .add_systems(FixedPreUpdate, round(SeamkitSystems::Colliders))
+        .add_systems(
+            RunFixedMainLoop,
+            round(SeamkitSystems::Origin).in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        )
+        .add_systems(PostUpdate, shading)
+        .init_resource::<Stopwatch>();
     // Every system then runs on the thread that is measured.
     for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
         schedule.set_executor(SingleThreadedExecutor::new());
@@ -85,6 +76,7 @@ fn the_main_threads_share() {
     let camera = game.spawn_at(path[0].as_vec3(), (Camera3d::default(), NeedsGround::default()));
     game.settle();
     game.settings().frame_budget = budget;
+    game.insert_resource(Stopwatch::default());
 
     let fly = |game: &mut Game, path: &[DVec3]| {
         let (mut own, mut whole, mut bare) = (Vec::new(), Vec::new(), 0);
@@ -102,7 +94,7 @@ fn the_main_threads_share() {
         }
         (own, whole, bare)
     };
-    let (_, still, _) = fly(&mut game, &[path[0]; 200]);
+    let (own_still, still, _) = fly(&mut game, &[path[0]; 200]);
     let (known, start) = (game.heard::<ChunkEvent>().len(), Instant::now());
     let (own, whole, bare) = fly(&mut game, &path);
     let loaded = game.heard::<ChunkEvent>()[known..].iter().filter(|it| matches!(it, ChunkEvent::Loaded(..))).count();
@@ -110,8 +102,14 @@ fn the_main_threads_share() {
         "{FRAMES} frames in {:.0} s loaded {loaded} chunks; {bare} had none under the camera",
         start.elapsed().as_secs_f32()
     );
-    println!("there are {} meshes in the view", game.count::<Mesh3d>());
+    let end = [path[FRAMES - 1]];
+    let lag = (1..).find(|_| {
+        fly(&mut game, &end);
+        game.is_settled()
+    });
+    println!("the view was whole {} frames after it stopped, with {} meshes", lag.unwrap(), game.count::<Mesh3d>());
     report("the plugin, at 30 m/s", &own);
+    report("the plugin, at rest", &own_still);
     report("Bevy's whole update, at 30 m/s", &whole);
     report("Bevy's whole update, at rest", &still);
 }

@@ -42,7 +42,13 @@ fn bodies_and_rays_do_not_notice_the_origin_moving() {
 #[test]
 fn a_millimetre_counts_after_a_teleport_of_5000_km() {
     let mut game = Game::new(Host::Server, SeamkitPlugin::new("world.toml"), |_| ());
-    let body = (RigidBody::Kinematic, Collider::sphere(0.5), NeedsGround::default(), LinearVelocity(Vec3::X * 0.064), SleepingDisabled);
+    let body = (
+        RigidBody::Kinematic,
+        Collider::sphere(0.5),
+        NeedsGround::default(),
+        LinearVelocity(Vec3::X * 0.064),
+        SleepingDisabled,
+    );
     let (body, goal) = (game.spawn_at(Vec3::ZERO, body), DVec3::new(WEST + 400.123, 80.0, 50.0));
     game.settle();
     game.world_mut().commands().entity(body).queue(teleport(goal));

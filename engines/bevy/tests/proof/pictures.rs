@@ -90,11 +90,11 @@ fn difference(one: &[u8], other: &[u8]) -> f32 {
 #[test]
 #[ignore = "it needs a GPU, or lavapipe"]
 fn the_bridge_looks_the_same_with_prepasses_and_from_another_origin() {
-    let mut studio = Studio::new("world.toml", bearing(215.0, 35.0), 640);
+    let mut studio = Studio::new("world.toml", bearing(235.0, 32.0), 960);
     let mut settings = studio.game.settings();
     (settings.scene.view_distance, settings.scene.chunk_distance, settings.scene.tree_distance) =
         (2000.0, 150.0, 400.0);
-    (settings.scene.cover_distance, settings.scene.prop_detail, settings.origin_reach) = (40.0, 0.5, f32::INFINITY);
+    (settings.scene.cover_distance, settings.scene.prop_detail, settings.origin_reach) = (50.0, 1.0, f32::INFINITY);
     let (camera, place) = (studio.camera, [WEST + 474.0, 7.0, 78.0]);
     let empty = studio.shoot("empty");
     studio.look(place, bearing(15.0, -10.0));
@@ -121,6 +121,11 @@ fn the_bridge_looks_the_same_with_prepasses_and_from_another_origin() {
         "pixels changed by the land {land:.1}%, by shadows {shadows:.1}%, by the origin {origin:.2}%, by prepasses {prepasses:.2}%"
     );
     assert!(land > 60.0 && shadows > 3.0 && origin < 3.0 && prepasses < 0.1);
+
+    studio.look([WEST + 479.0, 0.4, 30.0], bearing(180.0, 0.0));
+    let under = studio.shoot("under-water");
+    let [red, blue] = [0, 2].map(|channel| under.iter().skip(channel).step_by(3).map(|&it| f64::from(it)).sum::<f64>());
+    assert!(blue > 1.1 * red, "the view from under the river is not blue");
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn rays_agree_with_queries_to_a_millimetre() {
             let is_plain = ray.direction == Dir3::NEG_Y && hit.as_ref().is_none_or(|hit| hit.bridge.is_none());
             match (solid, if is_plain { by_height } else { hit.map(|hit| hit.distance as f32) }) {
                 (Some(solid), Some(asked)) if (solid - asked).abs() <= 0.001 => {
-                    worst = worst.max((solid - asked).abs())
+                    worst = worst.max((solid - asked).abs());
                 }
                 (None, None) => through += usize::from(is_plain),
                 answers => faults.push((ray, answers)),

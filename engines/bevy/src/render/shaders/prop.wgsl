@@ -115,6 +115,10 @@ fn vertex(in: Vertex) -> Varyings {
     out.pixel = clip_of(out.point);
     out.facing = turned(in.normal, rotation);
     out.colour = in.colour_and_copy.rgb * mix(vec3(1.0), vec3(it.r, it.g, it.b), look.tinted);
+    if look.kind == COVER {
+        // Cover casts no shadows, so this stands for those that its blades throw on one another.
+        out.colour *= 1.0 - 0.4 * look.foliage * ramp(from_foot.y, 0.45, 0.0) * ramp(distance(foot, frame.viewpoint), 40.0, 10.0);
+    }
     out.depth = it.depth - from_foot.y;
     out.instance = in.instance;
 #ifdef VERTEX_UVS_A
