@@ -1,16 +1,16 @@
 extends Check
 ## Memory stays flat on a journey over new ground, with everything streamed in at each stop.
 
-const STOPS := 90
-const STRIDE := 128.0
-## The second half may peak so many mebibytes over the first.
+const STOPS := 160
+const STRIDE := 640.0
+## The second half may peak so many mebibytes over the first, in which the land's own caches fill.
 const TOLERANCE := 24.0
 
 
 func run() -> void:
-	terrain.view_distance = 1000.0
+	terrain.view_distance = 500.0
 	terrain.screen_error = 0.02
-	terrain.chunk_distance = 200.0
+	terrain.chunk_distance = 64.0
 	terrain.cover_distance = 30.0
 	terrain.texture_size = 32
 	terrain.cache_size = 4096 if is_broken else 8

@@ -22,7 +22,7 @@ func run() -> void:
 	expect(road.points[0].distance_to(sites[0].position) < 1.0 and road.bridges.size() == 1, "the road is wrong")
 
 	_check_edits()
-	_check_far_places()
+	await _check_far_places()
 
 
 func _check_edits() -> void:
@@ -57,3 +57,7 @@ func _check_far_places() -> void:
 	expect(terrain.teleport(node, WEST + 560.125, 50.0), "the node was not teleported")
 	expect(terrain.get_world_x(node.position) == WEST + 560.125 and node.position.x < 33.0, "it is at %s" % node.position)
 	expect(terrain.get_world_x(left.position) == WEST and fixed.position == Vector3.ZERO, "the wrong nodes moved")
+	terrain.viewer = node
+	node.free()
+	await ticks(2)
+	expect(terrain.viewer == null, "a freed viewer is still there")

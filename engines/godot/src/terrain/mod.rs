@@ -190,6 +190,7 @@ impl INode3D for SeamkitTerrain {
             Node3DNotification::EXIT_WORLD => self.stop(),
             Node3DNotification::INTERNAL_PROCESS => self.timed(Self::on_frame),
             Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.timed(Self::on_tick),
+            Node3DNotification::TRANSFORM_CHANGED => self.base_mut().update_configuration_warnings(),
             _ => {}
         }
     }

@@ -62,6 +62,9 @@ impl SeamkitTerrain {
         base.add_to_group("seamkit_terrains");
         base.set_process_internal(true);
         base.set_physics_process_internal(is_game);
+        if !is_game {
+            base.set_notify_transform(true);
+        }
         if is_game && (base.get_process_priority(), base.get_physics_process_priority()) == (0, 0) {
             base.set_process_priority(PRIORITY);
             base.set_physics_process_priority(-PRIORITY);
@@ -95,6 +98,7 @@ impl SeamkitTerrain {
 
     pub(super) fn on_frame(&mut self) {
         let deadline = Instant::now() + self.budget().saturating_sub(std::mem::take(&mut self.ticks_of_frame));
+        self.viewer.take_if(|it| !it.is_instance_valid());
         self.poll_load(deadline);
         self.terrain.iter().for_each(|it| it.set_cache_limit((self.cache_size as usize) << 20));
         self.update_view(Some(deadline));
