@@ -28,7 +28,7 @@ func run() -> void:
 	for copy in copies:
 		var foot := copy.global_position
 		expect(absf(foot.y - terrain.get_height(foot)) < 0.01 and copy.has_meta(&"seamkit_id"), "a copy is at %s" % foot)
-		expect(copy.get(&"kit") == "grassland", "a copy could not ask the terrain from its _ready")
+		expect(copy.get(&"kit") == terrain.probe(foot).kit, "a copy could not ask the terrain from its _ready")
 		if foot.distance_to(camera.position) < nearest.global_position.distance_to(camera.position):
 			nearest = copy
 	var place := nearest.global_position

@@ -15,6 +15,7 @@ func run() -> void:
 	camera.position = terrain.to_scene(arguments[3].to_float(), arguments[4].to_float())
 	camera.position.y = terrain.get_height(camera.position) + (arguments[7].to_float() if arguments.size() > 7 else 1.7)
 	camera.rotation_degrees = Vector3(-arguments[6].to_float(), -arguments[5].to_float(), 0.0)
+	expect(camera.position.is_finite(), "there is no ground there")
 	# The sky's light takes a few frames, which are cheap while the terrain is hidden.
 	terrain.hide()
 	await ticks(4)

@@ -23,14 +23,16 @@ pub(crate) struct Loaded {
 pub(crate) struct Load {
     world_file: String,
     requests: Receiver<Request>,
-    reading: Option<(Reader, Watched, Sender<io::Result<Vec<u8>>>)>,
+    reading: Option<(Reader, Watched, Sender<Contents>)>,
     files: Vec<Watched>,
     // Last, so that the thread is not left waiting for an answer when it is joined.
     _thread: Joined,
 }
 
+type Contents = io::Result<Vec<u8>>;
+
 enum Request {
-    Read(String, Sender<io::Result<Vec<u8>>>),
+    Read(String, Sender<Contents>),
     List(String, Sender<Vec<String>>),
     Size(String, Sender<Option<u64>>),
     Finish(Box<Result<World, String>>, Vec<String>),

@@ -69,7 +69,7 @@ pub(crate) fn add_geometry(
         ));
     }
     let area = area.abs();
-    if !area.is_finite() || !(0.0 < area.size.x.min(area.size.z) && area.size.x.max(area.size.z) <= WIDEST) {
+    if !(area.is_finite() && 0.0 < area.size.x.min(area.size.z) && area.size.x.max(area.size.z) <= WIDEST) {
         return Err(format!("the area to bake is {area}; its x and z must be over 0 and at most {WIDEST} m in size"));
     }
     let limit = f64::from(ChunkPos::LIMIT) * f64::from(CHUNK_SIZE);

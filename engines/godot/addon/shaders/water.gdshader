@@ -97,6 +97,10 @@ void fragment() {
 		ALBEDO = encoded(vec3(mix(1.0, 0.85, foam)));
 		METALLIC = 1.0 - foam / cover;
 		ROUGHNESS = mix(0.12 + 0.14 * rough, 1.0, foam);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+		// It blends in sRGB, where a bright sky adds less to a dark bed.
+		cover = pow(cover, 0.75);
+#endif
 		ALPHA = cover * ramp(depth, -0.02, 0.03);
 	} else {
 		// From below, the sky shows only through a window overhead.

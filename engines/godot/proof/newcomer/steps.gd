@@ -28,8 +28,8 @@ func _follow_steps() -> String:
 	EditorInterface.save_scene_as(SCENE, false)
 
 	# A software renderer draws this far sooner.
-	terrain.set(&"cover_distance", 15.0)
-	terrain.set(&"screen_error", 0.02)
+	terrain.set(&"cover_distance", 30.0)
+	terrain.set(&"screen_error", 0.01)
 	terrain.set(&"prop_detail", 0.4)
 	terrain.hide()
 	await terrain.world_loaded

@@ -22,9 +22,13 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) fn of(piece: GroundPiece) -> Ground {
-        let GroundPiece { corner, size, span, mesh, morphs, weights, water, bridges, far, .. } = piece;
+        let GroundPiece { corner, size, span, mesh, morphs, weights, water, bridges, far, chunk, .. } = piece;
         let ground = Surface::of_mesh(&mesh, |n| morphs[n]).map(|it| it.spanning(span));
-        let bridges = bridges.and_then(|it| Surface::of_mesh(&it, |n| [0.0, 0.0, it.positions[n][1] - 1.0]));
+        let water_level = |[x, y, z]: [f32; 3]| {
+            let level = chunk.as_ref().and_then(|(chunk, _)| chunk.water_level(&chunk.triangle_point(x, z)?));
+            level.map_or(y - 1.0, |it| it as f32)
+        };
+        let bridges = bridges.and_then(|it| Surface::of_mesh(&it, |n| [0.0, 0.0, water_level(it.positions[n])]));
         let water = water.and_then(|it| Some((Surface::of_mesh(&it.mesh, |n| [it.depths[n], 0.0, 0.0])?, it.image)));
         Ground { corner, size, ground, bridges, water, weights, far }
     }

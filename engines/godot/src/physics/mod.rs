@@ -10,7 +10,7 @@ use std::time::Instant;
 pub(crate) use bodies::Bodies;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use seamkit::scene::{Body, ColliderEvent, ColliderStream, SceneError};
+use seamkit::scene::{Body, ColliderEvent, ColliderStream};
 use seamkit::{ChunkPos, FarPlace, Terrain};
 pub(crate) use shapes::ground_faces;
 use shapes::{Plan, Solid};
@@ -45,8 +45,8 @@ impl Physics {
         owner: InstanceId,
         frame: Frame,
         layers: Layers,
-    ) -> Result<Physics, SceneError> {
-        let stream = ColliderStream::new(terrain, Plan::of)?;
+    ) -> Result<Physics, String> {
+        let stream = ColliderStream::new(terrain, Plan::of).map_err(|error| error.to_string())?;
         Ok(Physics {
             stream,
             space,

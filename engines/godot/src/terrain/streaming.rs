@@ -16,6 +16,8 @@ use crate::physics::{Bodies, Layers, Physics};
 
 /// The node ticks before the bodies, and draws after the camera has moved.
 const PRIORITY: i32 = 1000;
+/// The least milliseconds a frame in the editor, which has few frames while a world file is edited in another window.
+const EDITOR_BUDGET: f64 = 8.0;
 
 #[godot_api(secondary)]
 impl SeamkitTerrain {
@@ -93,7 +95,8 @@ impl SeamkitTerrain {
     }
 
     fn budget(&self) -> Duration {
-        Duration::try_from_secs_f64(self.frame_budget.min(1e6) / 1000.0).unwrap_or_default()
+        let least = if Engine::singleton().is_editor_hint() { EDITOR_BUDGET } else { 0.0 };
+        Duration::from_secs_f64(self.frame_budget.max(least).min(1e6) / 1000.0)
     }
 
     pub(super) fn on_frame(&mut self) {
