@@ -8,6 +8,7 @@ use seamkit::ChunkPos;
 use seamkit::scene::Origin;
 
 use crate::SeamkitSettings;
+use crate::placement::put;
 use crate::viewpoint::Eye;
 
 /// Where Bevy's zero lies in the world. It follows the viewpoint, so that an `f32` is as fine 5,000 km out as at zero.
@@ -53,9 +54,7 @@ pub fn teleport(world_place: DVec3) -> impl EntityCommand<Out = ()> {
         }
         let origin = WorldOrigin(Origin::near(world_place.into()));
         entity.world_scope(|world| move_to(world, origin.0));
-        if let Some(mut transform) = entity.get_mut::<Transform>() {
-            transform.translation = origin.to_local(world_place);
-        }
+        put(entity, origin.to_local(world_place));
     }
 }
 

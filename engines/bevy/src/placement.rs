@@ -14,9 +14,9 @@ pub struct PlaceOnGround(pub f32);
 pub(crate) fn place_on_ground(
     mut commands: Commands,
     seamkit: Seamkit,
-    mut entities: Query<(Entity, &mut Transform, &PlaceOnGround)>,
+    entities: Query<(Entity, &Transform, &PlaceOnGround)>,
 ) {
-    for (entity, mut transform, &PlaceOnGround(above)) in &mut entities {
+    for (entity, transform, &PlaceOnGround(above)) in &entities {
         let (start, footing) = (transform.translation, Footing::default());
         let place = seamkit.spawn_point(start, footing).or_else(|| {
             let [x, z] = seamkit.point(start).metres();
@@ -27,7 +27,16 @@ pub(crate) fn place_on_ground(
             let probe = seamkit.probe(start)?;
             Some(start.with_y(probe.water_level().unwrap_or(probe.height()) as f32))
         });
-        transform.translation = place.map_or(start, |place| place + Vec3::Y * above);
-        commands.entity(entity).remove::<PlaceOnGround>();
+        let place = place.map_or(start, |place| place + Vec3::Y * above);
+        commands.entity(entity).remove::<PlaceOnGround>().queue(move |it: EntityWorldMut| put(it, place));
     }
+}
+
+/// Moves an entity that has no parent to a local place.
+pub(crate) fn put(mut entity: EntityWorldMut, place: Vec3) {
+    if let Some(mut transform) = entity.get_mut::<Transform>() {
+        transform.translation = place;
+    }
+    #[cfg(feature = "avian")]
+    crate::avian::forget_last_place(entity, place);
 }

@@ -66,8 +66,9 @@ fn dig(keys: Res<ButtonInput<KeyCode>>, eyes: Single<&GlobalTransform, With<Came
 }
 
 fn show_place(player: Single<&Transform, With<Character>>, seamkit: Seamkit, mut window: Single<&mut Window>) {
-    let (place, ground) = (seamkit.origin().to_world(player.translation), seamkit.probe(player.translation));
-    let title = format!("{} at {place:.0}", ground.as_ref().map_or("nothing", |ground| ground.kit()));
+    let Some(ground) = seamkit.probe(player.translation) else { return };
+    let feet = seamkit.origin().to_world(player.translation - Vec3::Y * HALF_HEIGHT);
+    let title = format!("{} at {:.0}, {:.1} m above the ground", ground.kit(), feet.xz(), feet.y - ground.height());
     if window.title != title {
         window.title = title;
     }

@@ -9,7 +9,7 @@ use avian3d::prelude::*;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy_transform_interpolation::TransformEasingSystems;
-pub(crate) use origin::{middle_of_bodies, shift};
+pub(crate) use origin::{forget_last_place, middle_of_bodies, shift};
 use seamkit::scene::{Body, ColliderEvent, ColliderStream};
 use seamkit::{ChunkPos, Terrain};
 use shapes::Shape;

@@ -14,6 +14,16 @@ pub(crate) fn middle_of_bodies(askers: Query<Entity, With<NeedsGround>>, transfo
     corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map(|(least, most)| least.midpoint(most))
 }
 
+/// The interpolation would else put a body's `Transform` back to where the last step left it.
+pub(crate) fn forget_last_place(mut entity: EntityWorldMut, place: Vec3) {
+    if let Some(mut position) = entity.get_mut::<Position>() {
+        position.0 = place;
+    }
+    if let Some(mut easing) = entity.get_mut::<TranslationEasingState>() {
+        *easing = default();
+    }
+}
+
 pub(crate) fn shift(world: &mut World, moved: &[Entity], shift: Vec3) {
     let mut ticks = Vec::new();
     for &entity in moved {

@@ -1,16 +1,19 @@
 //! Draws with a real Vulkan, Metal or DirectX driver, and saves the pictures in cargo's folder for tests.
 
+use std::fs;
 use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use bevy::camera::RenderTarget;
+use bevy::core_pipeline::oit::OrderIndependentTransparencySettings;
 use bevy::core_pipeline::prepass::{DepthPrepass, MotionVectorPrepass, NormalPrepass};
 use bevy::math::DVec3;
+use bevy::pbr::ScreenSpaceAmbientOcclusion;
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy_seamkit::{DaylightPlugin, SeamkitPlugin, Viewpoint, teleport};
+use bevy_seamkit::{DaylightPlugin, SeamkitPlugin, Viewpoint, WorldLoaded, teleport};
 
 use crate::game::{Game, Host, LOG, WEST};
 
@@ -135,4 +138,59 @@ fn the_summit_with_the_default_settings() {
     let empty = studio.shoot("empty");
     studio.look([14.0, 1.7, -56.0], bearing(22.0, -5.0));
     assert!(difference(&empty, &studio.shoot("summit")) > 0.5);
+}
+
+/// An upright square of leaves. Its image is magenta, with a hole in it, under which it is red.
+fn flag_model(scratch: &Path) -> Vec<u8> {
+    let pixel = |n: u32| {
+        if (8..24).contains(&(n % 32)) && (8..24).contains(&(n / 32)) { [255, 0, 0, 0] } else { [255, 0, 255, 255] }
+    };
+    let mut image = Image::new_target_texture(32, 32, TextureFormat::Rgba8UnormSrgb, None);
+    image.data = Some((0..32 * 32).flat_map(pixel).collect());
+    image.try_into_dynamic().unwrap().save(scratch).unwrap();
+    let png = fs::read(scratch).unwrap();
+    let corners = [[0.0_f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+    let floats = corners.iter().flat_map(|&[u, v]| [4.0 * u - 2.0, 4.0 * v, 0.0]).chain(corners.into_iter().flatten());
+    let data = Vec::from_iter(floats.flat_map(f32::to_le_bytes).chain(png.iter().copied()));
+    let json = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"material":0}]}],
+        "materials":[{"alphaMode":"MASK","doubleSided":true,"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],
+        "textures":[{"source":0}],"images":[{"bufferView":2,"mimeType":"image/png"}],"buffers":[{"byteLength":ALL}],
+        "accessors":[{"bufferView":0,"componentType":5126,"count":6,"type":"VEC3","min":[-2,0,0],"max":[2,4,0]},
+            {"bufferView":1,"componentType":5126,"count":6,"type":"VEC2"}],
+        "bufferViews":[{"buffer":0,"byteLength":72},{"buffer":0,"byteOffset":72,"byteLength":48},
+            {"buffer":0,"byteOffset":120,"byteLength":PNG}]}"#;
+    let json = json.replace("ALL", &data.len().to_string()).replace("PNG", &png.len().to_string());
+    let chunk = |kind: &[u8], mut bytes: Vec<u8>, padding| {
+        bytes.resize(bytes.len().next_multiple_of(4), padding);
+        [&(bytes.len() as u32).to_le_bytes(), kind, &bytes].concat()
+    };
+    let body = [chunk(b"JSON", json.into(), b' '), chunk(b"BIN\0", data, 0)].concat();
+    [&b"glTF\x02\0\0\0"[..], &(body.len() as u32 + 12).to_le_bytes(), &body].concat()
+}
+
+#[test]
+#[ignore = "it needs a GPU, or lavapipe"]
+fn an_own_model_has_its_image_and_its_holes_under_other_effects() {
+    let mut studio = Studio::new("world.toml", bearing(235.0, 32.0), 320);
+    let (game, camera) = (&mut studio.game, studio.camera);
+    let mut settings = game.settings();
+    (settings.scene.view_distance, settings.scene.chunk_distance, settings.scene.cover_distance) = (0.0, 64.0, 0.0);
+    game.world_mut().resource_mut::<Messages<WorldLoaded>>().clear();
+    game.listen::<WorldLoaded>();
+    let text = fs::read_to_string(game.file("world.toml")).unwrap().replace("stone.glb", "flag.glb");
+    fs::write(game.file("assets/flag.glb"), flag_model(&game.file("flag.png"))).unwrap();
+    fs::write(game.file("world.toml"), text).unwrap();
+    game.run_until(Duration::from_secs(60), |game| !game.heard::<WorldLoaded>().is_empty());
+    let effects = (Msaa::Off, ScreenSpaceAmbientOcclusion::default(), OrderIndependentTransparencySettings::default());
+    game.world_mut().entity_mut(camera).insert(effects).remove::<DistanceFog>();
+
+    studio.look([WEST + 60.0, 3.0, -60.0], bearing(20.0, -5.0));
+    let flags = studio.shoot("flags");
+    let count = |is_blue: bool| {
+        flags.chunks(3).filter(|it| it[0] > 90 && it[1] < it[0] / 3 && (it[2] > it[0] / 3) == is_blue).count()
+    };
+    assert!(count(true) > 200 && count(false) == 0, "{} pixels are magenta, and {} red", count(true), count(false));
+    studio.look([WEST + 474.0, 7.0, 78.0], bearing(15.0, -20.0));
+    studio.shoot("river-with-effects");
 }

@@ -1,6 +1,7 @@
 use avian3d::prelude::*;
+use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_seamkit::{NeedsGround, OriginMoved, TerrainCollider};
+use bevy_seamkit::{NeedsGround, OriginMoved, PlaceOnGround, TerrainCollider, teleport};
 
 use crate::character::{Character, HALF_HEIGHT, move_characters};
 use crate::game::{Game, Host, TICK, WEST};
@@ -72,4 +73,20 @@ fn only_a_body_that_asks_for_ground_has_it_and_that_one_waits_for_the_world() {
     let [above, below] =
         [asking, other].map(|it| game.place_of(it)).map(|at| at.y - game.ask(|it| it.height(at)).unwrap());
     assert!((above - 0.5).abs() < 0.05 && below < -10.0, "they are {above} and {below} m above the ground");
+}
+
+#[test]
+fn a_character_that_is_older_than_the_world_is_placed_on_it_and_can_teleport() {
+    let mut game = Game::proof(Host::Server);
+    game.add_systems(FixedUpdate, move_characters);
+    let walker = game.spawn_at(game.at(400.0, 0.0, 50.0), (Character::default(), PlaceOnGround(HALF_HEIGHT + 0.1)));
+    game.settle();
+    for x in [400.0, 560.0] {
+        game.run_for(128);
+        let place = game.place_of(walker);
+        let gap = place.y - HALF_HEIGHT - game.ask(|it| it.height(place)).unwrap();
+        assert!(gap.abs() < 0.1 && (place.x - game.at(x, 0.0, 0.0).x).abs() < 5.0, "it is at {place}, {gap} m up");
+        game.world_mut().commands().entity(walker).queue(teleport(DVec3::new(WEST + 560.0, 50.0, 50.0)));
+        game.world_mut().flush();
+    }
 }
