@@ -54,6 +54,26 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
+  # Each plugin in its real host, and the exports in Godot and Blender.
+  engines:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [godot, bevy, c, imports]
+    runs-on: ubuntu-latest
+    # Godot is taken from Debian's own packages.
+    container: rust:1-bookworm
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v6
+      - run: apt-get update -qq && apt-get install -qq --yes python3.11-venv
+      - run: rustup component add clippy rustfmt
+      - uses: Swatinem/rust-cache@v2
+        with:
+          key: ${{ matrix.part }}
+          workspaces: ${{ matrix.part == 'imports' && '.' || format('engines/{0}', matrix.part) }}
+      - run: .ci/engines ${{ matrix.part }}
+
   platforms:
     runs-on: ubuntu-latest
     timeout-minutes: 60
