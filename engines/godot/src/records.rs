@@ -75,7 +75,9 @@ impl SeamkitSite {
     }
 }
 
-/// A road, as `SeamkitTerrain.get_roads` lists it. Its points are in the scene, so ask again after the origin has moved.
+/// A road, as `SeamkitTerrain.get_roads` lists it.
+///
+/// Its points are in the scene, so ask again after the origin has moved.
 #[derive(GodotClass)]
 #[class(no_init)]
 pub(crate) struct SeamkitRoad {

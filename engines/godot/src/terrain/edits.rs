@@ -14,8 +14,8 @@ impl SeamkitTerrain {
     /// Changes the ground, and returns the edit's id. If the edit is refused, it logs why and returns 0.
     ///
     /// The keys are those of an edit in a world file, such as
-    /// `{"kind": "lower", "at": position, "radius": 8, "depth": 3}`. A place is a `Vector3` in the scene, or an array of
-    /// the world's x and z. Queries see the edit at once, and the colliders under a body by the next tick.
+    /// `{"kind": "lower", "at": position, "radius": 8, "depth": 3}`. A place is a `Vector3` in the scene, or an array
+    /// of the world's x and z. Queries see the edit at once, and the colliders under a body by the next tick.
     #[func]
     fn add_edit(&mut self, keys: AnyDictionary) -> i64 {
         self.try_edit(&keys).inspect_err(|error| godot_error!("seamkit: add_edit: {error}")).map_or(0, |edited| {

@@ -107,8 +107,8 @@ pub(crate) struct SeamkitTerrain {
     #[init(val = 64.0)]
     collision_radius: f64,
 
-    /// The world's x and z at the scene's zero, in metres, rounded to a multiple of 64. Setting it slides the world under
-    /// the scene's nodes. `shift_origin` takes them along.
+    /// The world's x and z at the scene's zero, in metres, rounded to a multiple of 64. Setting it slides the world
+    /// under the scene's nodes. `shift_origin` takes them along.
     #[export_group(name = "Origin")]
     #[export]
     #[var(set)]
