@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::coarse::in_parts;
 use super::tile::Plane;
-use super::{Base, Terrain};
+use super::{Base, Sight, Terrain};
 use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -42,7 +42,7 @@ impl Base {
             let local = Grid { x: 0, z: 0, step: CHUNK_TICKS, width: SIDE as usize, depth: SIDE as usize };
             let first = ChunkPos::new(square[0] * SIDE, square[1] * SIDE).centre();
             let batch = Batch::new(first, Field::of_places(local, 0), Field::of_places(local, 1));
-            terrain.geography(&batch, self.settings.sea_level.unwrap_or(0.0), 0)
+            terrain.geography(&batch, self.settings.sea_level.unwrap_or(0.0), 0, Sight::Near)
         });
         Some(all[(pos.z.rem_euclid(SIDE) * SIDE + pos.x.rem_euclid(SIDE)) as usize])
     }
@@ -55,7 +55,7 @@ impl Base {
             [it.altitude, it.slope, it.temperature, it.moisture, it.wetness, it.coast_distance, it.plateau]
         };
         let fields: [Field; 7] = in_parts(grid, &mut |_, batch| {
-            let lands = terrain.geography(batch, datum, doublings);
+            let lands = terrain.geography(batch, datum, doublings, Sight::Afar);
             std::array::from_fn(|part| Field::of(&lands, |land| parts(&land)[part]))
         });
         let land = |at: usize| {
@@ -67,11 +67,13 @@ impl Base {
     }
 
     /// A quantity at each sample of a grid. Contract 1 has none. On a [coarse](Base::coarse) grid it is as rough as that.
-    pub(crate) fn quantity(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
+    pub(crate) fn quantity(&self, quantity: Quantity, grid: Grid, sight: Sight) -> Option<Field> {
         let Terrain::Eroded(terrain) = &self.terrain else { return None };
         Some(if grid.step > Pitch::Four.ticks() {
             self.watch().inspect(|watch| watch.lose_track());
-            in_parts(grid, &mut |part, batch| [terrain.quantity(quantity, batch, part.pitch())]).into_iter().next()?
+            in_parts(grid, &mut |part, batch| [terrain.quantity(quantity, batch, part.pitch(), sight)])
+                .into_iter()
+                .next()?
         } else {
             Field::of(&self.values(Plane::Quantity(quantity), grid), metres)
         })

@@ -40,6 +40,7 @@ use self::batch::Batch;
 use self::cache::{Cache, Key};
 use self::elevation::ElevationField;
 use self::eroded::ErodedLand;
+pub(crate) use self::eroded::Sight;
 use self::reads::Watch;
 use self::tile::{BaseTile, Plane};
 use self::water::Watershed;

@@ -51,6 +51,6 @@ impl BaseSource for Base {
     }
 
     fn quantity_on(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
-        self.quantity(quantity, grid)
+        self.quantity(quantity, grid, super::Sight::Near)
     }
 }

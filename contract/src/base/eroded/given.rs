@@ -10,7 +10,9 @@ use super::climate::{self, SNOW_HEIGHT};
 use super::flood::Flood;
 use super::geology::{Geology, runoff};
 use super::nodes::{Nodes, locate};
+use super::outlets::FAR_FROM_PLAIN;
 use super::source::Proportions;
+use super::tile::{self, Plane};
 use super::{sampler, sweeps};
 use crate::base::ElevationGrid;
 use crate::base::batch::Batch;
@@ -114,6 +116,24 @@ impl Given {
         (0..2).any(|axis| other.first[axis] > ends(own)[axis] || own.first[axis] > ends(other)[axis])
     }
 
+    /// About what a level would hold at nodes that are [untouched](Given::is_untouched), with nothing solved.
+    pub(super) fn outlying(&self, plane: Plane, nodes: Nodes) -> Field {
+        match plane {
+            Plane::Ground => self.heights_at(nodes),
+            Plane::Coast => tile::coast(nodes, &self.heights_at(nodes), self.sea, None),
+            Plane::Moisture | Plane::Warmth => {
+                let [moisture, warmth] = self.climate(nodes, &self.heights_at(nodes));
+                if plane == Plane::Moisture { moisture } else { warmth }
+            }
+            Plane::Plain => Field::constant(nodes.len(), -FAR_FROM_PLAIN - nodes.spacing),
+            _ => Field::constant(nodes.len(), 0.0),
+        }
+    }
+
+    fn heights_at(&self, nodes: Nodes) -> Field {
+        Field::of(&Vec::from_iter(0..nodes.len()), |index| self.height(nodes.point(nodes.key(index))))
+    }
+
     pub(super) fn heights(&self, batch: &Batch) -> Field {
         batch.x.zip(&batch.z, |x, z| self.height(batch.origin.offset(x, z)))
     }
@@ -145,7 +165,7 @@ impl Given {
         }
         // The top level's slopes reach a little way into level ground.
         let wide = nodes.grown(3);
-        let given = Field::of(&Vec::from_iter(0..wide.len()), |index| self.height(wide.point(wide.key(index))));
+        let given = self.heights_at(wide);
         let widen = |rings, old: &[f32], new: &mut [f32]| sweeps::widen(wide, rings, old, new);
         let local = sweeps::repeat(sweeps::slopes(wide, &given), 2, &mut 1, &widen);
         let (given, slope) = (wide.pick(&given, nodes), slope.min(&(wide.pick(&local, nodes) * 5.0)));

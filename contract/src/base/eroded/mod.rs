@@ -35,6 +35,7 @@ use std::sync::Arc;
 
 use self::drawn::Insets;
 use self::erosion::Erosion;
+pub(crate) use self::sampler::Sight;
 use super::cache::Cache;
 use super::drawing::DrawingError;
 use super::settings::{BaseSettings, Rivers};

@@ -9,6 +9,7 @@ use super::sweeps;
 use super::tile::Plane;
 use crate::base::batch::Batch;
 use crate::field::Field;
+use crate::toolbox::math;
 
 /// Some points, as places among the nodes of one level.
 pub(super) struct Sampler {
@@ -16,22 +17,49 @@ pub(super) struct Sampler {
     level: usize,
     nodes: Nodes,
     places: Vec<Place>,
+    /// Whether the nodes are of no level, and hold the uneroded land beyond a given grid.
+    is_outlying: bool,
+}
+
+/// What some points are read for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sight {
+    /// Chunks, whose bits follow from it.
+    Near,
+    /// The far view, which need only be close.
+    Afar,
 }
 
 impl Sampler {
     pub(super) fn new(land: &Arc<Erosion>, level: usize, warped: &Batch) -> Sampler {
-        let spacing = land.levels[level].spacing;
+        Sampler::on(land, level, land.levels[level].spacing, warped)
+    }
+
+    /// As that, for points that lie `pitch` metres apart. A small grid has only fine levels, and the far view would
+    /// solve them over thousands of square kilometres in which nothing is eroded.
+    pub(super) fn seen(land: &Arc<Erosion>, level: usize, warped: &Batch, pitch: f32, sight: Sight) -> Sampler {
+        match &land.source {
+            Source::Given(given) if sight == Sight::Afar && given.is_untouched(warped.origin, warped.bounds(1.0)) => {
+                let spacing = math::max(land.levels[level].spacing, (pitch as u32).next_power_of_two() as f32);
+                Sampler { is_outlying: true, ..Sampler::on(land, level, spacing, warped) }
+            }
+            _ => Sampler::new(land, level, warped),
+        }
+    }
+
+    fn on(land: &Arc<Erosion>, level: usize, spacing: f32, warped: &Batch) -> Sampler {
         let nodes = Nodes::covering(spacing, warped.origin, warped.bounds(1.0));
         let [first_x, first_z] = nodes.point(nodes.first).relative_to(warped.origin);
         let place = |(x, z): (&f32, &f32)| {
             let j = (z - first_z) / (ROW * spacing);
             place(nodes, [(x - first_x) / spacing - 0.5 * j, j])
         };
-        Sampler { land: land.clone(), level, nodes, places: warped.x.iter().zip(warped.z.iter()).map(place).collect() }
+        let places = warped.x.iter().zip(warped.z.iter()).map(place).collect();
+        Sampler { land: land.clone(), level, nodes, places, is_outlying: false }
     }
 
     pub(super) fn plane(&self, plane: Plane) -> Field {
-        self.between(&self.land.gather(self.level, plane, self.nodes))
+        self.between(&self.gather(plane, self.nodes))
     }
 
     /// The eroded ground before any detail. `batch` has the points unwarped. Given heights keep all of their own,
@@ -64,7 +92,14 @@ impl Sampler {
     }
 
     fn slopes(&self, wide: Nodes) -> Field {
-        sweeps::slopes(wide, &self.land.gather(self.level, Plane::Ground, wide))
+        sweeps::slopes(wide, &self.gather(Plane::Ground, wide))
+    }
+
+    fn gather(&self, plane: Plane, nodes: Nodes) -> Field {
+        match &self.land.source {
+            Source::Given(given) if self.is_outlying => given.outlying(plane, nodes),
+            _ => self.land.gather(self.level, plane, nodes),
+        }
     }
 
     #[inline(never)]

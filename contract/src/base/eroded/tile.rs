@@ -122,7 +122,7 @@ impl Erosion {
                 sweeps::repeat(drained.heights.clone(), (2.0 * CREEP / nodes.spacing) as usize - 1, &mut 0, &blur);
             drained.heights = drained.heights.mix(&blurred, &geology.soil);
         }
-        let coast = coast(&drained, sea, inherited(Plane::Coast).or(geology.coast.take()));
+        let coast = coast(nodes, &drained.heights, sea, inherited(Plane::Coast).or(geology.coast.take()));
         let flow = flow(&drained, &outlets, inherited(Plane::Flow));
         let worn = match &geology.given {
             Some(given) => drained.heights.zip3(&geology.floor, &uneroded, math::clamp) - given,
@@ -156,11 +156,11 @@ fn lift(outlets: &Outlets, ceiling: &Field, spacing: f32, sea: f32) -> Field {
 }
 
 /// Metres to the sea's edge, negative at sea.
-fn coast(Drained { nodes, heights, .. }: &Drained, sea: f32, inherited: Option<Field>) -> Field {
+pub(super) fn coast(nodes: Nodes, heights: &Field, sea: f32, inherited: Option<Field>) -> Field {
     let mut near = Field::constant(nodes.len(), 1e6);
     if heights.map(|height| f32::from(height < sea)).settled().even().is_none() {
-        sweeps::shore(*nodes, sea, heights, &mut near);
-        near = sweeps::repeat(near, COAST_SWEEPS, &mut 1, &|rings, old, new| sweeps::spread(*nodes, rings, old, new));
+        sweeps::shore(nodes, sea, heights, &mut near);
+        near = sweeps::repeat(near, COAST_SWEEPS, &mut 1, &|rings, old, new| sweeps::spread(nodes, rings, old, new));
     }
     let known = COAST_SWEEPS as f32 * nodes.spacing;
     let inherited = inherited.unwrap_or_else(|| Field::constant(nodes.len(), FAR_FROM_COAST));

@@ -2,7 +2,7 @@
 
 use super::ErodedLand;
 use super::climate::COOLING;
-use super::sampler::{Reading, Sampler};
+use super::sampler::{Reading, Sampler, Sight};
 use super::source::Source;
 use super::surface::MOST_DETAIL;
 use super::tile::Plane;
@@ -31,7 +31,8 @@ impl ErodedLand {
     /// The land at points that lie `pitch` metres apart, with the water that comes within `margin` metres of them.
     /// It may leave out water that samples `grain` metres apart would not show.
     pub(in crate::base) fn view(&self, batch: &Batch, pitch: f32, margin: f32, grain: f32) -> View {
-        let (warped, level, reading) = self.read(batch, pitch);
+        let sight = if grain > 0.0 { Sight::Afar } else { Sight::Near };
+        let (warped, level, reading) = self.read(batch, pitch, sight);
         let [mut ground, relief] = self.surface(&reading, batch, self.natural.levels[level].spacing);
         let gain = self.insets.as_ref().map_or(0.0, |insets| insets.gain);
         let mut near = self.natural.waters_near(batch, &warped, margin + gain, grain);
@@ -53,15 +54,15 @@ impl ErodedLand {
 
     /// Each [`Quantity`], in order, at the points of a view.
     pub(in crate::base) fn quantities(&self, View { ground, warped, level, reading, .. }: &View) -> [Field; 4] {
-        let climate = self.climate(*level, warped);
+        let climate = self.climate(*level, warped, 0.0, Sight::Near);
         let temperature = self.temperature(&climate.plane(Plane::Warmth), ground);
         [temperature, climate.plane(Plane::Moisture), reading.plane(Plane::Flow), reading.plane(Plane::Coast)]
     }
 
     /// One quantity at points that lie `pitch` metres apart, without the cost of a view.
-    pub(in crate::base) fn quantity(&self, quantity: Quantity, batch: &Batch, pitch: f32) -> Field {
-        let (warped, level, near) = self.read(batch, pitch);
-        let climate = self.climate(level, &warped);
+    pub(in crate::base) fn quantity(&self, quantity: Quantity, batch: &Batch, pitch: f32, sight: Sight) -> Field {
+        let (warped, level, near) = self.read(batch, pitch, sight);
+        let climate = self.climate(level, &warped, pitch, sight);
         match quantity {
             Quantity::Temperature => self.temperature(&climate.plane(Plane::Warmth), &near.ground(batch)),
             Quantity::Moisture => climate.plane(Plane::Moisture),
@@ -72,12 +73,12 @@ impl ErodedLand {
 
     /// The geography at the middles of some chunks. Its altitude counts from `datum`. It is rougher, and costs less,
     /// each time that `doublings` rises by one.
-    pub(in crate::base) fn geography(&self, batch: &Batch, datum: f32, doublings: u32) -> Vec<Geography> {
+    pub(in crate::base) fn geography(&self, batch: &Batch, datum: f32, doublings: u32, sight: Sight) -> Vec<Geography> {
         /// What makes up for the slopes that are lost with each doubling.
         const STEEPENING: f32 = 0.18;
         let pitch = math::clamp(64.0 * self.natural.proportions.scale, 32.0, 64.0) * (1 << doublings) as f32;
-        let (warped, level, near) = self.read(batch, pitch);
-        let climate = self.climate(level, &warped);
+        let (warped, level, near) = self.read(batch, pitch, sight);
+        let climate = self.climate(level, &warped, pitch, sight);
         let (ground, plain, coast) = (near.ground(batch), near.plane(Plane::Plain), near.plane(Plane::Coast));
         let (moisture, plateau, slope) =
             (climate.plane(Plane::Moisture), near.plane(Plane::Plateau), near.of(&Sampler::usual_slope));
@@ -124,16 +125,16 @@ impl ErodedLand {
     }
 
     /// Where points that lie `pitch` metres apart are on the natural lattices, the level there, and their reading.
-    fn read(&self, batch: &Batch, pitch: f32) -> (Batch, usize, Reading) {
+    fn read(&self, batch: &Batch, pitch: f32, sight: Sight) -> (Batch, usize, Reading) {
         let (warped, level) = (self.natural.warp.apply(batch), self.natural.level_for(pitch));
         let insets = self.insets.as_ref().map(|insets| in_the_decoders(|| insets.samplers(batch, pitch)));
-        let natural = Sampler::new(&self.natural, level, &warped);
+        let natural = Sampler::seen(&self.natural, level, &warped, pitch, sight);
         (warped, level, Reading { natural, insets: insets.unwrap_or_default() })
     }
 
     /// For the finest level down to this one that has a climate.
-    fn climate(&self, level: usize, warped: &Batch) -> Sampler {
-        Sampler::new(&self.natural, level.min(self.natural.wet_levels - 1), warped)
+    fn climate(&self, level: usize, warped: &Batch, pitch: f32, sight: Sight) -> Sampler {
+        Sampler::seen(&self.natural, level.min(self.natural.wet_levels - 1), warped, pitch, sight)
     }
 
     fn temperature(&self, warmth: &Field, ground: &Field) -> Field {

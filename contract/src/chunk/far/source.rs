@@ -1,6 +1,6 @@
 //! The base from afar, as a window reads it.
 
-use crate::base::{Afar, Base};
+use crate::base::{Afar, Base, Sight};
 use crate::climate::Quantity;
 use crate::field::Field;
 use crate::grid::Grid;
@@ -101,6 +101,6 @@ impl BaseSource for FarSource<'_> {
     }
 
     fn quantity_on(&self, quantity: Quantity, grid: Grid) -> Option<Field> {
-        self.base.quantity(quantity, grid)
+        self.base.quantity(quantity, grid, Sight::Afar)
     }
 }

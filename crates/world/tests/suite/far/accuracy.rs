@@ -30,7 +30,11 @@ fn misses(world: &World, place: FarPlace, chunks: u64) -> (Vec<f32>, [f32; 3]) {
 #[test]
 fn the_ground_is_within_the_screen_error_of_the_chunks() {
     let old = "pitch = 4\nseed = 3\nauto = { size = 'endless', kits = ['reef', 'farm', 'forest', 'desert'] }";
-    for (text, pos) in [(LAND, ChunkPos::new(24, -40)), (LAND, ChunkPos::new(0, 0)), (old, ChunkPos::new(0, 0))] {
+    // Well beyond a given grid, tiles read its edge's heights and solve no erosion.
+    let given = "contract = 2\npitch = 4\nelevation = { heights = [[20, 60], [40, 30]], spacing = 400 }
+        auto = { size = 'endless', kits = ['grassland', 'forest', 'desert'] }";
+    let (zero, beyond) = (ChunkPos::new(0, 0), ChunkPos::new(96, 2));
+    for (text, pos) in [(LAND, ChunkPos::new(24, -40)), (LAND, zero), (old, zero), (given, beyond)] {
         let world = world(text);
         for level in [1, 3, 5] {
             let place = FarPlace::holding(pos, level);
