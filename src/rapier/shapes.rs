@@ -1,19 +1,20 @@
 //! One chunk's colliders as Rapier's shapes.
 
-use rapier3d::parry::shape::{HeightField, HeightFieldCellStatus, HeightFieldFlags, TriMeshFlags};
-use rapier3d::parry::utils::Array2;
+use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::{ColliderBuilder, Pose, Rotation, SharedShape, Vector};
 
-use crate::colliders::{Colliders, GroundShape, Obstacle, RapierField, Trimesh};
+use crate::colliders::{Colliders, GroundShape, Obstacle, Trimesh};
 use crate::{ChunkPos, Collider};
 
 /// A chunk's ground, unless all of it is a hole. The corner of the chunk `origin` is at Rapier's zero.
+///
+/// It is always a trimesh. Rapier's heightfield lets a ray through if rounding puts its entry just outside a side.
 pub fn ground(colliders: &Colliders, origin: ChunkPos) -> Option<ColliderBuilder> {
-    let (shape, within) = match colliders.ground.as_ref()?.for_rapier() {
-        GroundShape::Heightfield(field) => heightfield(field),
-        GroundShape::Trimesh(mesh) => (trimesh(mesh)?, Vector::ZERO),
+    let mesh = match colliders.ground.as_ref()? {
+        GroundShape::Heightfield(field) => field.trimesh(),
+        GroundShape::Trimesh(mesh) => mesh.clone(),
     };
-    Some(ColliderBuilder::new(shape).translation(corner(colliders.pos, origin) + within).friction(colliders.friction))
+    Some(ColliderBuilder::new(trimesh(mesh)?).translation(corner(colliders.pos, origin)).friction(colliders.friction))
 }
 
 /// A chunk's obstacles as one compound shape, in their order, if it has any. `origin` is as for [`ground`].
@@ -33,16 +34,6 @@ pub fn bridges(colliders: &Colliders, origin: ChunkPos) -> Option<ColliderBuilde
 pub(super) fn corner(pos: ChunkPos, origin: ChunkPos) -> Vector {
     let [x, z] = pos.origin().relative_to(origin.origin());
     Vector::new(x, 0.0, z)
-}
-
-fn heightfield(field: RapierField) -> (SharedShape, Vector) {
-    let heights = Array2::new(field.side, field.side, field.heights);
-    let mut shape = HeightField::with_flags(heights, field.scale.into(), HeightFieldFlags::FIX_INTERNAL_EDGES);
-    shape.cells_statuses_mut().data_mut().fill(HeightFieldCellStatus::ZIGZAG_SUBDIVISION);
-    for [row, column] in field.holes {
-        shape.set_cell_status(row, column, HeightFieldCellStatus::all());
-    }
-    (SharedShape::new(shape), field.translation.into())
 }
 
 /// Rapier refuses only a mesh with no triangles.

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use seamkit::colliders::{Colliders, GroundShape};
+use seamkit::rapier::rapier3d::parry::shape::{HeightField, HeightFieldCellStatus};
+use seamkit::rapier::rapier3d::parry::utils::Array2;
 use seamkit::{Brush, Chunk, ChunkPos, Edit, Mesh, Point, Shading, World};
 use serde_json::json;
 
@@ -36,6 +38,24 @@ fn sorted(triangles: impl Iterator<Item = [[f32; 3]; 3]>) -> Vec<[[u32; 3]; 3]> 
     let mut all: Vec<_> = triangles.map(from_least).collect();
     all.sort_unstable();
     all
+}
+
+#[test]
+fn rapiers_heightfield_has_the_meshs_triangles() {
+    for (name, chunk, _) in cases() {
+        let GroundShape::Heightfield(field) = Colliders::of(&chunk).ground.unwrap().for_rapier() else {
+            assert_eq!(name, "stitched");
+            continue;
+        };
+        let mut shape = HeightField::new(Array2::new(field.side, field.side, field.heights), field.scale.into());
+        shape.cells_statuses_mut().data_mut().fill(HeightFieldCellStatus::ZIGZAG_SUBDIVISION);
+        field.holes.iter().for_each(|&[row, column]| shape.set_cell_status(row, column, HeightFieldCellStatus::all()));
+        let placed =
+            shape.triangles().map(|it| [it.a, it.b, it.c].map(|at| [0, 1, 2].map(|n| at[n] + field.translation[n])));
+        let mesh = Mesh::ground(&chunk, Shading::Smooth);
+        let drawn = mesh.triangles().map(|corners| corners.map(|index| mesh.positions[index]));
+        assert!(sorted(placed) == sorted(drawn), "{name}");
+    }
 }
 
 /// The triangles that Godot makes of these shapes are the mesh's, bit for bit.

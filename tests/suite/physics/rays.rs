@@ -70,10 +70,21 @@ fn rays_agree_with_mesh_and_query_on_seams_of_every_pitch_near_and_far() {
 }
 
 #[test]
-fn only_a_stitched_chunk_is_a_trimesh_and_all_have_the_default_friction() {
+fn no_ray_slips_through_the_ground_after_crossing_a_seam() {
+    let scene = Scene::of(blocks(ChunkPos::new(0, 0), &[4.0, 4.0])).without_obstacles();
+    for n in 0..8000 {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|axis| seamkit::Seed::new(n).nth(axis).unit());
+        let at = |x: f32, z: f32, above: f32| Vector::new(x, scene.height(x, z).unwrap() + above, z);
+        let (from, to) = (at(2.0 + 60.0 * a, 2.0 + 60.0 * b, 0.5), at(66.0 + 30.0 * c, 2.0 + 60.0 * d, -0.5));
+        let hit = scene.cast(from, (to - from).normalize());
+        assert!(hit.is_some_and(|(_, hit)| hit.x < to.x), "ray {n} from {from} to {to} gives {hit:?}");
+    }
+}
+
+#[test]
+fn all_colliders_have_the_default_friction() {
     let scene = Scene::of(blocks(ChunkPos::new(0, 0), &[4.0, 2.0]));
-    let [coarse, fine] = [0, 1].map(|x| &scene.physics.colliders[scene.colliders.ground(ChunkPos::new(x, 0)).unwrap()]);
-    assert!(coarse.shape().as_trimesh().is_some() && fine.shape().as_heightfield().is_some());
+    assert!(scene.physics.colliders.len() >= 2);
     assert!(scene.physics.colliders.iter().all(|(_, collider)| collider.friction() == 0.8));
 }
 
