@@ -54,24 +54,27 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
-  # Each plugin in its real host, and the exports in Godot and Blender.
+  # Each plugin in its real host, the exports in Godot and Blender, and the viewer in Chromium.
   engines:
     strategy:
       fail-fast: false
       matrix:
-        part: [godot, bevy, c, imports]
+        part: [c, godot, bevy, imports, viewer]
     runs-on: ubuntu-latest
     # Godot is taken from Debian's own packages.
     container: rust:1-bookworm
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "24"
       - run: apt-get update -qq && apt-get install -qq --yes python3.11-venv
       - run: rustup component add clippy rustfmt
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.part }}
-          workspaces: ${{ matrix.part == 'imports' && '.' || format('engines/{0}', matrix.part) }}
+          workspaces: ${{ contains('imports viewer', matrix.part) && '.' || format('engines/{0}', matrix.part) }}
       - run: .ci/engines ${{ matrix.part }}
 
   platforms:
