@@ -5,19 +5,19 @@ extends CharacterBody3D
 ##
 ## W, A, S and D walk, Shift runs, and Space jumps or swims up. A click lets the mouse look round, and Escape frees it.
 
+const RADIANS_PER_PIXEL := 0.0025
+## It floats with its feet so many metres under the water.
+const DRAUGHT := 1.3
+
 ## The terrain to stand on. If this is empty, it is the first one in the scene.
 @export var terrain: SeamkitTerrain
 @export_range(0.0, 50.0, 0.1, "suffix:m/s") var walk_speed := 5.0
 @export_range(0.0, 50.0, 0.1, "suffix:m/s") var run_speed := 14.0
 @export_range(0.0, 20.0, 0.1, "suffix:m/s") var jump_speed := 5.0
 
-const RADIANS_PER_PIXEL := 0.0025
-## It floats with its feet so many metres under the water.
-const DRAUGHT := 1.3
+var _ground: SeamkitTerrain
 
 @onready var _camera: Camera3D = $Camera
-
-var _ground: SeamkitTerrain
 
 
 func _ready() -> void:

@@ -13,7 +13,13 @@ class Errors:
 	var lines: Array[String] = []
 
 	func _log_error(
-		_function: String, _file: String, _line: int, code: String, reason: String, _notify: bool, type: int,
+		_function: String,
+		_file: String,
+		_line: int,
+		code: String,
+		reason: String,
+		_notify: bool,
+		type: int,
 		_traces: Array[ScriptBacktrace]
 	) -> void:
 		if type != ERROR_TYPE_WARNING:
@@ -24,7 +30,6 @@ var errors := Errors.new()
 var has_failed := false
 var is_broken := "broken" in OS.get_cmdline_user_args()
 var terrain := SeamkitTerrain.new()
-
 
 @abstract func run() -> void
 
@@ -69,7 +74,9 @@ func on_ground(east: float, z: float) -> Vector3:
 
 ## The height at which physics meets something on these layers, or NAN.
 func solid_height(place: Vector3, mask := 1) -> float:
-	var ray := PhysicsRayQueryParameters3D.create(Vector3(place.x, 120.0, place.z), Vector3(place.x, 0.0, place.z), mask)
+	var ray := PhysicsRayQueryParameters3D.create(
+		Vector3(place.x, 120.0, place.z), Vector3(place.x, 0.0, place.z), mask
+	)
 	var hit := get_world_3d().direct_space_state.intersect_ray(ray)
 	return hit.position.y if hit else NAN
 

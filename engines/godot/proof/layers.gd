@@ -27,7 +27,9 @@ func run() -> void:
 	var nearest := copies[0]
 	for copy in copies:
 		var foot := copy.global_position
-		expect(absf(foot.y - terrain.get_height(foot)) < 0.01 and copy.has_meta(&"seamkit_id"), "a copy is at %s" % foot)
+		expect(
+			absf(foot.y - terrain.get_height(foot)) < 0.01 and copy.has_meta(&"seamkit_id"), "a copy is at %s" % foot
+		)
 		expect(copy.get(&"kit") == terrain.probe(foot).kit, "a copy could not ask the terrain from its _ready")
 		if foot.distance_to(camera.position) < nearest.global_position.distance_to(camera.position):
 			nearest = copy

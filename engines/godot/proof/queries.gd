@@ -42,7 +42,7 @@ func _check_edits() -> void:
 	expect_error(["radius", "-3"])
 	terrain.add_edit({"kind": "lower", "at": self})
 	expect_error(["`at`"])
-	terrain.add_edit({"kind": "hole\"\nradius = 3", "at": peak})
+	terrain.add_edit({"kind": 'hole"\nradius = 3', "at": peak})
 	expect_error(["kind"])
 
 
@@ -55,7 +55,9 @@ func _check_far_places() -> void:
 		add_child(it)
 	expect(not terrain.teleport(node, 0.0, 0.0) and terrain.origin.x == WEST, "a node was sent off the world")
 	expect(terrain.teleport(node, WEST + 560.125, 50.0), "the node was not teleported")
-	expect(terrain.get_world_x(node.position) == WEST + 560.125 and node.position.x < 33.0, "it is at %s" % node.position)
+	expect(
+		terrain.get_world_x(node.position) == WEST + 560.125 and node.position.x < 33.0, "it is at %s" % node.position
+	)
 	expect(terrain.get_world_x(left.position) == WEST and fixed.position == Vector3.ZERO, "the wrong nodes moved")
 	terrain.viewer = node
 	node.free()

@@ -32,7 +32,9 @@ func run() -> void:
 	expect(await until(func() -> bool: return not _failures.is_empty(), 20.0), "a bad file was not noticed")
 	expect_error([FILE + ":10", "radios"])
 	await ticks(2)
-	expect(terrain.get_height(Vector3.ZERO) == 20.0 and absf(solid_height(Vector3.ONE) - 20.0) < 0.001, "the world is gone")
+	expect(
+		terrain.get_height(Vector3.ZERO) == 20.0 and absf(solid_height(Vector3.ONE) - 20.0) < 0.001, "the world is gone"
+	)
 
 	_save(("\ufeff" + _level(40).replace("\n", "\r\n")).to_utf8_buffer(), FILE + ".new")
 	DirAccess.rename_absolute(FILE + ".new", FILE)

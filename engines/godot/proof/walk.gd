@@ -45,7 +45,12 @@ func run() -> void:
 			break
 
 	note("walked %.0f m over %s, %.0f m of it on the bridge" % [east - 10.0, ", ".join(kits), metres_on_bridge])
-	note("its feet kept from %.3f to %.3f m over the ground, and the origin moved %d times" % [lowest, highest, shifts.size()])
+	note(
+		(
+			"its feet kept from %.3f to %.3f m over the ground, and the origin moved %d times"
+			% [lowest, highest, shifts.size()]
+		)
+	)
 	expect(east >= END, "the character stuck at x = %.1f" % east)
 	expect(kits.size() == 8 and "zigzag" in kits, "it did not cross all 7 seams")
 	expect(metres_on_bridge > 20.0, "it did not cross the bridge")

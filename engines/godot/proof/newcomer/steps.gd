@@ -24,7 +24,9 @@ func _follow_steps() -> String:
 	var terrain := _add(root, ClassDB.instantiate(&"SeamkitTerrain"))
 	terrain.set(&"world_file", "res://addons/seamkit/continent.toml")
 	_add(root, load("res://addons/seamkit/daylight.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE))
-	var walker: Node3D = _add(root, load("res://addons/seamkit/walker.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE))
+	var walker: Node3D = _add(
+		root, load("res://addons/seamkit/walker.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+	)
 	EditorInterface.save_scene_as(SCENE, false)
 
 	# A software renderer draws this far sooner.
@@ -77,7 +79,9 @@ func _check_help() -> String:
 	var text := ""
 	for page: RichTextLabel in EditorInterface.get_script_editor().find_children("*", "RichTextLabel", true, false):
 		text += page.get_parsed_text()
-	for words: String in ["streamed round the camera", "The metres to which land", "first meets the ground", "The origin has moved"]:
+	for words: String in [
+		"streamed round the camera", "The metres to which land", "first meets the ground", "The origin has moved"
+	]:
 		if words not in text:
 			return "the help lacks '%s'" % words
 	return ""
