@@ -104,10 +104,12 @@ fn a_saddle_is_cut_as_the_mesh_is() {
 }
 
 #[test]
-fn the_heightfield_is_not_transposed() {
+fn the_ground_is_not_transposed() {
     let mut scene = Scene::empty(ramp());
-    assert_eq!(scene.follow(&[Point::new(32.0, 32.0)], 0.0).loaded, [ChunkPos::new(0, 0)]);
-    for [x, z] in [[0.0, 0.0], [64.0, 0.0], [0.0, 64.0], [64.0, 64.0]] {
+    // A vertical ray exactly on a trimesh's east or south side meets only the neighbour there.
+    assert_eq!(scene.follow(&[Point::new(32.0, 32.0)], 46.0).loaded.len(), 9);
+    let corners = |low, high| [[low, low], [high, low], [low, high], [high, high]];
+    for [x, z] in [corners(0.0, 64.0), corners(1.0, 63.0)].concat() {
         let expected = x + 100.0 * z;
         let from = scene.colliders.to_physics(Point::default().offset(x, z), expected + 500.0);
         let (_, hit) = scene.cast(from, Vector::NEG_Y).unwrap();
