@@ -54,12 +54,12 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: .ci/run
 
-  # Each plugin in its real host, the exports in Godot and Blender, and the viewer in Chromium.
+  # Each plugin and the ES module in its real host, the exports in Godot and Blender, and the viewer in Chromium.
   engines:
     strategy:
       fail-fast: false
       matrix:
-        part: [c, godot, bevy, imports, viewer]
+        part: [c, godot, bevy, module, imports, viewer]
     runs-on: ubuntu-latest
     # Godot is taken from Debian's own packages.
     container: rust:1-bookworm
@@ -74,7 +74,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.part }}
-          workspaces: ${{ contains('imports viewer', matrix.part) && '.' || format('engines/{0}', matrix.part) }}
+          workspaces: ${{ contains('module imports viewer', matrix.part) && '.' || format('engines/{0}', matrix.part) }}
       - run: .ci/engines ${{ matrix.part }}
 
   platforms:
