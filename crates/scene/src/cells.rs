@@ -85,17 +85,13 @@ impl Cells {
             let (origin, batches) = (Origin(cell.corner()), BTreeMap::new());
             let local = Vec3::from(origin.to_local(eye.into()));
             let mut gathering = Gathering { settings, props, origin, eye: local, slack: 0.0, batches };
+            let slack = |place: FarPlace| (SLACK * place.distance([eye.x, eye.z]) as f32).max(SCATTER_STEP);
             let has_source = match cell {
                 Cell::Cover(pos, patch) => {
                     chunks.get(&pos).map(|it| gather_cover(&mut gathering, it, patch, &mut gathered.patches)).is_some()
                 }
-                Cell::Scatter(place) | Cell::Trees(place) => {
-                    gathering.slack = (SLACK * place.distance([eye.x, eye.z]) as f32).max(SCATTER_STEP);
-                    match cell {
-                        Cell::Trees(_) => gather_trees(&mut gathering, place, tiles),
-                        _ => gather_scatter(&mut gathering, place, chunks),
-                    }
-                }
+                Cell::Scatter(place) => gather_scatter(&mut gathering, place, slack(place), chunks),
+                Cell::Trees(place) => gather_trees(&mut gathering, place, slack(place), tiles),
             };
             gathered.sight = Some((eye, gathering.slack));
             gathered.replace(gathering, outbox);
@@ -137,17 +133,28 @@ fn trees_cell(tile: FarPlace) -> FarPlace {
 }
 
 /// This and the next say whether the cell holds anything.
-fn gather_trees(gathering: &mut Gathering, cell: FarPlace, tiles: &BTreeMap<FarPlace, Arc<FarTile>>) -> bool {
+fn gather_trees(
+    gathering: &mut Gathering,
+    cell: FarPlace,
+    slack: f32,
+    tiles: &BTreeMap<FarPlace, Arc<FarTile>>,
+) -> bool {
     let within = Vec::from_iter(tiles.values().filter(|tile| trees_cell(tile.place) == cell));
     // Seen from inside so large a cell, the nearest trees still vanish only hundreds of metres away.
-    gathering.slack = gathering.slack.max(SLACK * 0.25 * gathering.settings.tree_distance as f32);
+    gathering.slack = slack.max(SLACK * 0.25 * gathering.settings.tree_distance as f32);
     for tile in &within {
         tile.scatter.iter().for_each(|scatter| gathering.add_scatter(tile.place.corner(), scatter, None));
     }
     !within.is_empty()
 }
 
-fn gather_scatter(gathering: &mut Gathering, cell: FarPlace, chunks: &BTreeMap<ChunkPos, Arc<Chunk>>) -> bool {
+fn gather_scatter(
+    gathering: &mut Gathering,
+    cell: FarPlace,
+    slack: f32,
+    chunks: &BTreeMap<ChunkPos, Arc<Chunk>>,
+) -> bool {
+    gathering.slack = slack;
     let (within, settings) =
         (Vec::from_iter(cell.extent().chunks().filter_map(|pos| chunks.get(&pos))), gathering.settings);
     for chunk in &within {

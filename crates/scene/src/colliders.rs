@@ -6,12 +6,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec3;
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault};
+use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault, Point};
 use seamkit_world::colliders::Colliders;
 use seamkit_world::{ChunkError, FarPlace, Terrain};
 
 use crate::SceneError;
-use crate::director::chunk_of;
 use crate::scene::Joined;
 
 /// A chunk this near to a body cannot wait. It is how far an obstacle reaches out of its chunk, and a body falls in a frame.
@@ -187,7 +186,8 @@ impl<T> ColliderStream<T> {
         for &Body { position, radius } in bodies.iter().filter(|body| DVec3::from(body.position).is_finite()) {
             let radius = if radius.is_nan() { RADII[0] } else { radius.clamp(RADII[0], RADII[1]) };
             let rings = ((radius + MARGIN) / f64::from(CHUNK_SIZE)).ceil() as u32;
-            for pos in FarPlace::holding(chunk_of(position.into()), 0).extent().grown(rings).chunks() {
+            for pos in FarPlace::holding(Point::new(position[0], position[2]).chunk(), 0).extent().grown(rings).chunks()
+            {
                 let distance = FarPlace::holding(pos, 0).distance([position[0], position[2]]);
                 if distance <= radius + MARGIN && self.terrain.contains(pos) {
                     let near = all.entry(pos).or_insert(Near { distance, is_wanted: false });

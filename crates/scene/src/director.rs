@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use glam::DVec3;
-use seamkit_contract::{Chunk, ChunkPos, Instance};
+use seamkit_contract::{Chunk, ChunkPos, Instance, Point};
 use seamkit_world::{FarPlace, StreamEvent, Streamed, StreamedTile, Streamer, World};
 
 use crate::cells::Cells;
@@ -174,7 +174,7 @@ impl View {
 
     /// Whether the chunk under the eye and the eight round it show.
     fn has_ground_round(&self, eye: DVec3) -> bool {
-        let mut near = FarPlace::holding(chunk_of(eye), 0).extent().grown(1).chunks();
+        let mut near = FarPlace::holding(Point::new(eye.x, eye.z).chunk(), 0).extent().grown(1).chunks();
         near.all(|pos| self.chunks.contains_key(&pos))
     }
 
@@ -182,10 +182,4 @@ impl View {
         let (ground, layers) = (self.chunks.values().chain(self.tiles.values()), self.layers.values().flatten());
         ground.copied().chain(layers.map(|it| it.id)).chain(self.cells.pieces()).collect()
     }
-}
-
-/// The chunk that a place lies in, however far out that is.
-pub(crate) fn chunk_of(place: DVec3) -> ChunkPos {
-    let index = |metres: f64| (metres / f64::from(seamkit_contract::CHUNK_SIZE)).floor() as i32;
-    FarPlace::holding(ChunkPos::new(index(place.x), index(place.z)), 0).corner()
 }

@@ -129,7 +129,7 @@ fn vertex_finder(chunk: &Chunk) -> impl Fn([f32; 2]) -> usize + use<> {
     }
 }
 
-fn span(heights: impl Iterator<Item = f32>) -> [f32; 2] {
-    let widen = |[low, high]: [f32; 2], [other, _]: [f32; 2]| [math::min(low, other), math::max(high, other)];
-    heights.map(|it| [it; 2]).reduce(widen).unwrap_or_default()
+fn span(mut heights: impl Iterator<Item = f32>) -> [f32; 2] {
+    let widen = |[low, high]: [f32; 2], height: f32| [math::min(low, height), math::max(high, height)];
+    heights.next().map_or([0.0; 2], |first| heights.fold([first; 2], widen))
 }
