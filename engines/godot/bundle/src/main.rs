@@ -45,6 +45,7 @@ fn build(source: &Path) -> io::Result<PathBuf> {
 }
 
 fn write(source: &Path, library: &Path, addon: &Path) -> io::Result<()> {
+    keep_changed(&source.join("addon"), addon)?;
     copy(&source.join("addon"), addon)?;
     let root = source.join("../..");
     for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
@@ -52,6 +53,23 @@ fn write(source: &Path, library: &Path, addon: &Path) -> io::Result<()> {
     }
     let name = format!("{}seamkit_godot.{}{}", consts::DLL_PREFIX, consts::ARCH, consts::DLL_SUFFIX);
     copy(library, &addon.join("bin").join(name))
+}
+
+/// Keeps a copy of each installed file that differs from the new one, since the user may have changed it.
+fn keep_changed(new: &Path, installed: &Path) -> io::Result<()> {
+    if new.is_dir() {
+        return fs::read_dir(new)?.try_for_each(|entry| {
+            let name = entry?.file_name();
+            keep_changed(&new.join(&name), &installed.join(&name))
+        });
+    }
+    if installed.is_file() && fs::read(installed)? != fs::read(new)? {
+        let mut names = (1..).map(|n: u32| installed.with_added_extension(format!("{n}.bak")));
+        let backup = names.find(|name| !name.exists()).expect("some number is free");
+        copy(installed, &backup)?;
+        println!("{} differed, and is kept as {}", installed.display(), backup.display());
+    }
+    Ok(())
 }
 
 /// Copies a file or a folder. Each file is replaced by rename, since an open editor has the library mapped.
