@@ -6,6 +6,12 @@
 //! | module | cargo feature | holds |
 //! | --- | --- | --- |
 //! | [`kits`] | | the bundled kits |
+//! | [`drawing`] | | ranges, rivers, lakes and zones that are drawn on a world |
+//! | [`roads`] | | sites, routes, and the roads and bridges that come of them |
+//! | [`atlas`] | | a world's sites, roads, rivers and lakes as data for a game |
+//! | [`materials`] | | materials, their textures, and ground cover |
+//! | [`props`] | | the meshes of trees, rocks and ground cover, and your own models |
+//! | [`far`] | | the far view, out to the horizon |
 //! | [`colliders`] | | heightfields, trimeshes and obstacles for any physics engine |
 //! | `rapier` | `rapier` | those colliders in Rapier, kept in step with a terrain |
 //! | `scene` | `scene` | all that an engine's plugin draws and collides with, laid out off its main thread |
@@ -15,8 +21,8 @@
 //! | `noise` | `noise` (default) | the `noise` crate, in the version that `Feature::noise_fn` takes |
 //! | `cli` | `cli` (default), which turns on `export`, `check` and `kit-files` | the `seamkit` command, for any registry of kits |
 //!
-//! Three more default features add no module. With `images`, a world file can name images, and with `models`, [`Prop::of`]
-//! reads GLB files; `export` and `check` turn both on too. With `diagnostics`, a [`FileError`]
+//! Three more default features add no module. With `images`, a world file can name images, and with `models`,
+//! [`props::Prop::of`] reads GLB files; `export` and `check` turn both on too. With `diagnostics`, a [`FileError`]
 //! underlines the place at fault, and suggests the name that was meant.
 //!
 //! # Write a kit
@@ -97,53 +103,59 @@
 //! Three other crates show in it: `fixed` 1 as [`Height`] and [`Coordinate`], and behind their features `noise` 0.9
 //! and `rapier3d` 0.36. The frame is right-handed with Y up, in metres, and grids are stored as `values[z * side + x]`.
 
+#[cfg(not(seamkit_slim))]
+pub mod atlas;
 #[cfg(all(feature = "check", not(target_family = "wasm")))]
 pub mod check;
 #[cfg(all(feature = "cli", not(seamkit_pack)))]
 pub mod cli;
+#[cfg(not(seamkit_slim))]
+pub mod drawing;
 #[cfg(all(feature = "export", not(seamkit_slim)))]
 pub mod export;
+#[cfg(not(seamkit_slim))]
+pub mod far;
 #[cfg(all(feature = "kit-files", not(target_family = "wasm")))]
 pub mod kit_file;
+pub mod materials;
+pub mod props;
 #[cfg(all(feature = "rapier", not(seamkit_slim)))]
 pub mod rapier;
+#[cfg(not(seamkit_slim))]
+pub mod roads;
 #[cfg(all(feature = "scene", not(target_family = "wasm")))]
 pub mod scene;
 
 #[cfg(feature = "noise")]
 pub use noise;
 pub use seamkit_contract::{
-    Area, Asset, BLEND_WIDTH, Biome, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour,
-    Contract, Coordinate, Cover, CoverKind, Description, Fault, FaultKind, Feature, Field, Ground, Gullies,
-    HEIGHT_LIMIT, Habitat, Height, Heights, Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform,
-    LastPass, Layer, Lot, LotFields, Material, MaterialName, Model, Noise, OwnModel, Paint, Patch, Pitch, Plot,
-    PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE, Sample, Seed, Shape, Site, Sites, Spot,
-    Surface, SurfaceWeights, TREE_LINE, Texture, asset, fixed, math, prelude, profile, rgb,
+    Area, BLEND_WIDTH, Biome, CHUNK_SIZE, CONTRACT_VERSION, CellFields, Cells, ChunkPos, Collider, Colour, Contract,
+    Coordinate, Description, Fault, FaultKind, Feature, Field, Ground, Gullies, HEIGHT_LIMIT, Habitat, Height, Heights,
+    Kit, KitError, Knob, KnobError, KnobKind, KnobValue, Knobs, Landform, LastPass, Layer, Lot, LotFields, Model,
+    Noise, Paint, Patch, Pitch, Plot, PlotFields, Plots, Point, Pools, Recipe, Registry, SKIRT_WIDTH, SNOW_LINE,
+    Sample, Seed, Shape, Site, Sites, Spot, Surface, SurfaceWeights, TREE_LINE, asset, fixed, math, prelude, profile,
+    rgb,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{
-    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, Coast, Crossing, CrossingKind,
-    DensityMap, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Edit, EditError, EditId, Edits,
-    Elevation, ElevationGrid, Figure, Geography, Instance, Land, Lod, MaterialWeights, RiverPoint, Rivers, Road,
-    RoadPoint, Route, RowsError, Scatter, Side, SitePlan, Stamp, Stop, Subject, SurveyedRoad, SurveyedSite, Waypoint,
+    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, DensityMap, Edit, EditError,
+    EditId, Edits, Elevation, ElevationGrid, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RowsError,
+    Scatter, Side, Stamp, Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;
 #[cfg(not(seamkit_slim))]
 pub use seamkit_world::{
-    AssetError, Atlas, AutoError, Candidate, ChunkError, Clump, CoverRange, Edited, ElevationError, Entry, EntryId,
-    Extent, FarError, FarImage, FarMesh, FarPlace, FarSelection, FarSettings, FarTexel, FarTile, FileError, Files,
-    Folder, Footing, GroundCover, HeightRangeError, Import, Lake, LayoutKind, Legend, Levels, Map, MapError, Mend,
-    Mesh, Morph, Mouth, OpenEdge, Outlet, Piece, Placement, Probe, Prop, PropImage, PropLevel, PropPart, RayHit, River,
-    RiverStation, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent, StreamJob,
-    StreamSettings, Streamed, StreamedTile, Streamer, TableList, Terrain, TextTable, TextValue, Textures,
-    TooManyChunks, Warning, World, WorldError, WorldText, Zone, ZoneError, colliders, elevation_table, suitable_place,
-    water_flow,
+    AutoError, Candidate, ChunkError, Edited, ElevationError, Entry, EntryId, Extent, FileError, Files, Folder,
+    Footing, HeightRangeError, Import, LayoutKind, Legend, Levels, Map, MapError, Mend, Mesh, OpenEdge, Piece,
+    Placement, Probe, RayHit, SavedEdits, Setting, Shading, Solid, SolidError, StandIn, StreamError, StreamEvent,
+    StreamJob, StreamSettings, Streamed, Streamer, Terrain, TooManyChunks, Warning, World, WorldError, WorldText,
+    colliders, elevation_table, suitable_place,
 };
 
-/// The types that building chunks by hand and merging world files take and give. Most programs need none of them.
+/// The types that building chunks by hand takes and gives. Most programs need none of them.
 #[cfg(not(seamkit_slim))]
 pub mod advanced {
     pub use seamkit_contract::{ChunkSettings, Middle, TrianglePoint};
-    pub use seamkit_world::{Conflict, Facet, Merged};
+    pub use seamkit_world::Facet;
 }

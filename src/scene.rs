@@ -1,18 +1,19 @@
 //! All that an engine's plugin draws and collides with, laid out off its main thread.
 //!
-//! A [`Scene`] says what to draw round a camera, a [`ColliderStream`] what is solid round some bodies, and an [`Origin`]
+//! A [`Scene`] says what to draw round a camera, a [`ColliderStream`] what is solid round some bodies, and a
+//! [`FloatingOrigin`]
 //! where both lie in the engine's `f32` space. `docs/plugins.md` goes on from here.
 //!
 //! ```
 //! use std::collections::HashMap;
 //! use std::sync::Arc;
 //!
-//! use seamkit::scene::{Piece, Scene, SceneEvent, SceneSettings};
+//! use seamkit::scene::{ScenePiece, Scene, SceneEvent, SceneSettings};
 //! use seamkit::{Terrain, World};
 //!
 //! let world = World::from_toml("block = [{ kit = 'desert', at = [0, 0] }]", "world.toml", &seamkit::kits::bundled())?;
 //! // The closure runs on the scene's thread. A plugin makes its engine's meshes there.
-//! let is_ground = |piece: Piece| matches!(piece, Piece::Ground(_));
+//! let is_ground = |piece: ScenePiece| matches!(piece, ScenePiece::Ground(_));
 //! let mut scene = Scene::new(Arc::new(Terrain::new(world)), SceneSettings::new(0.0), is_ground)?;
 //! let mut pieces = HashMap::new();
 //!
@@ -30,6 +31,7 @@
 //! ```
 
 pub use seamkit_scene::{
-    Batch, BatchKind, Body, ColliderEvent, ColliderStream, FarImages, GroundPiece, Image, LayerPiece, MaterialTable,
-    Origin, Palette, Piece, PieceId, PropInstance, Scene, SceneError, SceneEvent, SceneSettings, WaterPiece,
+    Batch, BatchKind, Body, ColliderEvent, ColliderStream, FarImages, FloatingOrigin, GroundPiece, Image, LayerPiece,
+    MaterialTable, Palette, PieceId, PropInstance, Scene, SceneError, SceneEvent, ScenePiece, SceneSettings,
+    WaterPiece,
 };

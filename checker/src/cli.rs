@@ -12,7 +12,7 @@ use seamkit_contract::{Contract, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
 use seamkit_world::shell::path_word;
-use seamkit_world::{Folder, World, load_with_files};
+use seamkit_world::{Folder, World, load_with_files, source_files};
 
 use crate::Checker;
 use crate::job::Job;
@@ -175,7 +175,7 @@ fn check_world(
         Some(folder) => Ok(load_with_files(path.as_ref(), &Folder::of(Path::new(folder).join("world")), registry)),
         None => Ok(World::load(path, registry)),
     })??;
-    Protection::new(args.overwrite).with_sources(world.source_files()).check_named(args.report_file())?;
+    Protection::new(args.overwrite).with_sources(source_files(&world)).check_named(args.report_file())?;
     if args.case.as_ref().is_none_or(|id| id == "rerun") && !is_endless(&world) {
         world.chunk_count()?;
     }

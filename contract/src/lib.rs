@@ -77,7 +77,8 @@ pub use colour::{Colour, rgb};
 pub use edit::{
     Blocks, Brush, BrushShape, Crossing, CrossingKind, Edit, EditError, EditId, Edits, Road, RoadPoint, Route,
     SitePlan, Stamp, Stop, Subject, SurveyedRoad, SurveyedSite, Unedited, Unmet, Waypoint, add_edit, add_route,
-    add_site, chunks_changed_by, is_same_name, refit, replan, resurvey, unmet,
+    add_site, chunks_changed_by, edit_fingerprints, is_same_name, may_pass_limit, past_limit, refit, replan, resurvey,
+    unknown_material, unmet,
 };
 pub use fault::{Fault, FaultKind, open_edge};
 pub use field::Field;

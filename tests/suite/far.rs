@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use seamkit::{
-    Base, BaseSettings, Candidate, ChunkPos, Contract, Extent, FarPlace, Pitch, World, kits, suitable_place,
-};
+use seamkit::far::FarPlace;
+use seamkit::{Base, BaseSettings, Candidate, ChunkPos, Contract, Extent, Pitch, World, kits, suitable_place};
 use seamkit_world::{FarGround, FarLook};
 
 const SIDE: usize = FarPlace::CELLS + 3;

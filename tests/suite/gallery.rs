@@ -7,7 +7,8 @@ use std::process::Command;
 
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
-use seamkit::{Biome, Block, Description, Knob, KnobKind, Layer, Material, Pitch, Recipe};
+use seamkit::materials::Material;
+use seamkit::{Biome, Block, Description, Knob, KnobKind, Layer, Pitch, Recipe};
 
 const REGENERATE: &str = "cargo test -p seamkit gallery -- --ignored";
 

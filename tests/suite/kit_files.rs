@@ -54,7 +54,7 @@ fn sha256(kit: WatKit) -> String {
 #[test]
 fn a_kit_files_assets_are_listed_as_text_and_a_bad_one_stops_its_world() {
     let project = Project::new(&format!("kits.ridges.file = 'kits/a.kit'\n{BLOCKS}"));
-    let image = seamkit::Asset::new("moss\u{1b}[2J.png", b"version https://git-lfs".into());
+    let image = seamkit::materials::Asset::new("moss\u{1b}[2J.png", b"version https://git-lfs".into());
     let kit = SOUND.description().model(OwnModel::new("stone", [asset!("digests/worlds/stone.glb")]));
     let kit = kit.material(Material::new("moss", Surface::Grass).colour_image(image));
     project.put("kits/a.kit", seamkit_kit_file::seal(&SOUND.module(), &kit));

@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-use seamkit::{
-    ChunkPos, FarPlace, FarSettings, StreamEvent, StreamJob, StreamSettings, Streamed, StreamedTile, Streamer, Terrain,
-    World,
-};
+use seamkit::far::{FarPlace, FarSettings, StreamedTile};
+use seamkit::{ChunkPos, StreamEvent, StreamJob, StreamSettings, Streamed, Streamer, Terrain, World};
 
 use crate::run::Run;
 

@@ -23,19 +23,18 @@ impl EditError {
     pub(super) fn new(name: &'static str, value: impl fmt::Display, expected: impl fmt::Display) -> EditError {
         EditError { name, value: value.to_string(), expected: expected.to_string() }
     }
+}
 
-    /// That of a road whose material is not among those of a kit of its world.
-    pub fn unknown_material(material: &str, kit: &str) -> EditError {
-        let expected = format!("one that every kit of the world has, and `{kit}` has none of that name");
-        EditError::new("material", format_args!("`{}`", crate::message::excerpt(material)), expected)
-    }
+/// The error of a road whose material is not among those of a kit of its world.
+pub fn unknown_material(material: &str, kit: &str) -> EditError {
+    let expected = format!("one that every kit of the world has, and `{kit}` has none of that name");
+    EditError::new("material", format_args!("`{}`", crate::message::excerpt(material)), expected)
+}
 
-    /// That of an edit whose `height` takes the ground at a point to so many metres, past the limit.
-    pub fn past_limit(height: f32, at: Point, ground: f32) -> EditError {
-        let expected =
-            format!("nearer 0: it takes the ground at {at} to {ground} m, and heights end at ±{HEIGHT_LIMIT} m");
-        EditError::new("height", height, expected)
-    }
+/// The error of an edit whose `height` takes the ground at a point to so many metres, past the limit.
+pub fn past_limit(height: f32, at: Point, ground: f32) -> EditError {
+    let expected = format!("nearer 0: it takes the ground at {at} to {ground} m, and heights end at ±{HEIGHT_LIMIT} m");
+    EditError::new("height", height, expected)
 }
 
 pub(super) fn within(name: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), EditError> {

@@ -62,12 +62,6 @@ impl Edits {
         self.entries.iter().filter_map(|(_, it)| if let Work::Road(it) = &it.work { Some(&it.surveyed) } else { None })
     }
 
-    /// All that decides what each site, route and edit does to a chunk, as it was surveyed. The ids are those of
-    /// [`Edits::touching`].
-    pub fn fingerprints(&self) -> impl Iterator<Item = (EditId, impl Fingerprint)> {
-        self.entries.iter().map(|(id, prepared)| (*id, &**prepared))
-    }
-
     /// Whether there is no site, no route and no edit.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
@@ -102,25 +96,6 @@ impl Edits {
         }
         let [low, high] = all;
         low..=high
-    }
-
-    /// The chunks in which the edits may take ground that lay within the metres `before` past the height limit, with the
-    /// likeliest first. It looks `under` one edit, or else between two `corners`.
-    pub fn may_pass_limit(&self, under: Option<EditId>, corners: [ChunkPos; 2], before: [f32; 2]) -> Vec<ChunkPos> {
-        if limit::extreme(before) + limit::extreme(self.piled) <= HEIGHT_LIMIT {
-            return Vec::new();
-        }
-        let (area, edits): (_, Vec<&PreparedEdit>) = match under.and_then(|id| self.index_of(id)) {
-            Some(place) => {
-                let area = self.entries[place].1.bounds;
-                (area, self.places_meeting(area).into_iter().map(|place| &*self.entries[place].1).collect())
-            }
-            None => {
-                let area = Bounds::round(corners[0].origin(), [0.0; 2]).with(corners[1].offset(1, 1).origin());
-                (area, self.entries.iter().map(|(_, prepared)| &**prepared).collect())
-            }
-        };
-        limit::suspects(&edits, area, before)
     }
 
     /// The heights of the base at a chunk's grid, with the edits: what a seam has, and the ground outside every block.
@@ -197,4 +172,29 @@ impl Edits {
     pub(super) fn index_of(&self, id: EditId) -> Option<usize> {
         self.entries.binary_search_by_key(&id, |(id, _)| *id).ok()
     }
+}
+
+/// All that decides what each site, route and edit does to a chunk, as it was surveyed. The ids are those of
+/// [`Edits::touching`].
+pub fn edit_fingerprints(list: &Edits) -> impl Iterator<Item = (EditId, impl Fingerprint)> {
+    list.entries.iter().map(|(id, prepared)| (*id, &**prepared))
+}
+
+/// The chunks in which the edits may take ground that lay within the metres `before` past the height limit, with the
+/// likeliest first. It looks `under` one edit, or else between two `corners`.
+pub fn may_pass_limit(list: &Edits, under: Option<EditId>, corners: [ChunkPos; 2], before: [f32; 2]) -> Vec<ChunkPos> {
+    if limit::extreme(before) + limit::extreme(list.piled) <= HEIGHT_LIMIT {
+        return Vec::new();
+    }
+    let (area, edits): (_, Vec<&PreparedEdit>) = match under.and_then(|id| list.index_of(id)) {
+        Some(place) => {
+            let area = list.entries[place].1.bounds;
+            (area, list.places_meeting(area).into_iter().map(|place| &*list.entries[place].1).collect())
+        }
+        None => {
+            let area = Bounds::round(corners[0].origin(), [0.0; 2]).with(corners[1].offset(1, 1).origin());
+            (area, list.entries.iter().map(|(_, prepared)| &**prepared).collect())
+        }
+    };
+    limit::suspects(&edits, area, before)
 }

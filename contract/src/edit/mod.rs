@@ -33,8 +33,8 @@ mod unedited;
 
 pub use brush::{Brush, BrushShape};
 pub use crossing::{Crossing, CrossingKind};
-pub use error::EditError;
-pub use list::{EditId, Edits};
+pub use error::{EditError, past_limit, unknown_material};
+pub use list::{EditId, Edits, edit_fingerprints, may_pass_limit};
 pub(crate) use nearby::Nearby;
 pub use resurvey::{Subject, Unmet, add_edit, add_route, add_site, chunks_changed_by, refit, replan, resurvey, unmet};
 pub use road::{Road, Waypoint};

@@ -15,7 +15,7 @@ const SCREEN_ERROR: f64 = 0.01;
 
 /// Those of a backdrop that reaches so many metres. It has a canopy from the world's edge on.
 pub(crate) fn settings(metres: f64) -> Result<FarSettings, FarError> {
-    let settings = FarSettings::new(metres).with_screen_error(SCREEN_ERROR).with_trees(0.0);
+    let settings = FarSettings::new(metres).with_screen_error(SCREEN_ERROR).with_tree_distance(0.0);
     settings.validate().map(|()| settings)
 }
 

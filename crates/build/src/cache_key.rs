@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::mem::{replace, take};
 
-use seamkit_contract::{Block, ChunkPos, EditId, Elevation, OUTLINE_REACH, Pitch, drawn_near, paint_reach};
+use seamkit_contract::{
+    Block, ChunkPos, EditId, Elevation, OUTLINE_REACH, Pitch, drawn_near, edit_fingerprints, paint_reach,
+};
 use seamkit_output::Digest;
 use seamkit_world::{Extent, LayoutKind, World};
 
@@ -56,7 +58,7 @@ impl CacheKeys {
             densities,
             blocks: world.blocks().map(|(block, _)| of_block(block)).collect(),
             reach: world.blocks().map(|(block, _)| paint_reach(block, base.contract())).fold(1, i32::max),
-            edits: world.edits().fingerprints().map(|(id, edit)| (id, Digest::of_value(&edit))).collect(),
+            edits: edit_fingerprints(world.edits()).map(|(id, edit)| (id, Digest::of_value(&edit))).collect(),
             brushes: world.edits().iter().filter_map(|(id, edit)| Some((id, BrushKey::of(edit, base)?))).collect(),
         }
     }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use seamkit_output::{Digest, OutputError, Outputs, Protection, Role, Staged};
+use seamkit_world::source_files;
 
 use crate::entry::WrittenFile;
 use crate::error::BuildError;
@@ -82,7 +83,7 @@ impl<'a> OutputDir<'a> {
     fn protect(&self, names: impl Iterator<Item = String>) -> Result<(), OutputError> {
         let output =
             |name: String| (self.outputs.folder().join(&name), Role::Unnamed(self.inventory.provenance(&name)));
-        Protection::new(self.plan.build.overwrite).with_sources(self.plan.world.source_files()).check(names.map(output))
+        Protection::new(self.plan.build.overwrite).with_sources(source_files(self.plan.world)).check(names.map(output))
     }
 
     fn may_keep(&self, written_file: &WrittenFile) -> bool {

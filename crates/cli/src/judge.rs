@@ -9,7 +9,7 @@ use seamkit_contract::{ChunkPos, Contract, KnobValue, Recipe, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
 use seamkit_preview::{Picture, Preview, PreviewError, View, contact_sheet};
-use seamkit_world::{DEFAULT_SEED, Extent, World, set_knob};
+use seamkit_world::{DEFAULT_SEED, Extent, World, set_knob, source_files};
 
 use crate::error::exit_code;
 use crate::lone::contract_for;
@@ -99,7 +99,7 @@ impl Args {
             )));
         }
         let world = World::load(&self.subject, registry)?;
-        protection.with_sources(world.source_files()).check_named(sheet)?;
+        protection.with_sources(source_files(&world)).check_named(sheet)?;
         if sheet.is_some() && world.extent() != Extent::ENDLESS {
             world.chunk_count().map_err(|error| Error::new(format!("{error}; or leave out --sheet")))?;
         }

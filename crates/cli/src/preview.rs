@@ -6,7 +6,7 @@ use seamkit_contract::{Contract, Registry};
 use seamkit_output::{FileKind, Protection};
 use seamkit_pack::{Kits, Subject};
 use seamkit_preview::{Fit, Preview, Sky, View};
-use seamkit_world::World;
+use seamkit_world::{World, source_files};
 
 use crate::lone::{self, LoneArgs};
 use crate::options::{ShadingArg, Threads};
@@ -102,7 +102,7 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
     let world = args.world(registry)?;
     let is_endless = world.is_region() && !args.region.is_given();
     let preview = args.preview(if is_endless { ViewArg::Landscape } else { ViewArg::Oblique })?;
-    let protection = Protection::new(args.overwrite).with_sources(world.source_files());
+    let protection = Protection::new(args.overwrite).with_sources(source_files(&world));
     protection.check_named([(&args.out, FileKind::PICTURE)])?;
     let fit = if Subject::of(&args.subject, registry) == Subject::World { Fit::Reach } else { Fit::Ground };
     let picture = args.threads.install(|| {

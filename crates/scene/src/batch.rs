@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 use seamkit_contract::{Chunk, ChunkPos, Instance, Layer, Scatter};
-use seamkit_world::{AssetError, Clump, GroundCover, Prop, PropPart};
+use seamkit_world::{AssetError, Clump, CoverPatch, Prop, PropPart};
 
-use crate::{Origin, SceneSettings};
+use crate::{FloatingOrigin, SceneSettings};
 
 /// The depth of water over a dry foot, which leaves all of the prop dry.
 pub const DRY_FOOT: f32 = -1000.0;
@@ -44,6 +44,8 @@ pub struct Batch {
 
 /// What a [`PropInstance::limit`] means. A batch holds the instances that can show before it is replaced, so its vertex
 /// shader must scale each by the distance from the camera to its foot. Then none pops.
+///
+/// There will be no other kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BatchKind {
     /// A chunk's scatter. Scale it by `1 - smoothstep(0.9 * limit, limit, distance)`.
@@ -131,7 +133,7 @@ impl Props {
 pub(crate) struct Gathering<'a> {
     pub settings: &'a SceneSettings,
     pub props: &'a mut Props,
-    pub origin: Origin,
+    pub origin: FloatingOrigin,
     /// From the origin.
     pub eye: Vec3,
     /// The metres that the eye may move before an instance is missing.
@@ -164,7 +166,7 @@ impl Gathering<'_> {
                 let further = if id % 4 == 0 { 2.0 } else { 1.0 };
                 (position.distance(self.eye), layer.draw_distance.max(seen * scale * further))
             } else {
-                (position.xz().distance(self.eye.xz()), far.tree_distance(id) as f32)
+                (position.xz().distance(self.eye.xz()), far.vanishing_distance(id) as f32)
             };
             if distance - self.slack < limit {
                 let level = prop.level(variant, scale, chunk.map_or(f32::MAX, |_| distance / detail));
@@ -176,7 +178,7 @@ impl Gathering<'_> {
     }
 
     /// Adds a patch's clumps of one kind. The chunk's corner is the origin.
-    pub(crate) fn add_cover(&mut self, cover: &GroundCover, chunk: &Chunk) {
+    pub(crate) fn add_cover(&mut self, cover: &CoverPatch, chunk: &Chunk) {
         let (prop, key) = (Prop::cover(cover.kind), key_of(("cover", cover.kind.name())));
         let source = Source { kind: BatchKind::Cover, layer: None, prop: &prop, prop_key: key, key };
         let (range, detail) = (self.settings.cover_range(), self.settings.prop_detail as f32);

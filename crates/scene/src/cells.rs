@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, vec3};
 use seamkit_contract::{Chunk, ChunkPos};
-use seamkit_world::{FarPlace, FarTile, GroundCover};
+use seamkit_world::{CoverPatch, FarPlace, FarTile};
 
 use crate::batch::{Gathering, Props};
 use crate::outbox::Outbox;
 use crate::settings::FURTHEST_COVER;
-use crate::{Origin, Piece, PieceId, SceneError, SceneSettings};
+use crate::{FloatingOrigin, PieceId, SceneError, ScenePiece, SceneSettings};
 
 /// The levels of the cells of scatter and of far trees: 128 m and 512 m.
 const SCATTER_LEVEL: u8 = 1;
@@ -40,7 +40,7 @@ struct Gathered {
     /// Each batch's digest and piece.
     pieces: BTreeMap<(u64, usize, usize), (u64, PieceId)>,
     /// Each patch's clumps, and the share of them that it has.
-    patches: [(f32, Vec<GroundCover>); PATCHES * PATCHES],
+    patches: [(f32, Vec<CoverPatch>); PATCHES * PATCHES],
 }
 
 #[derive(Default)]
@@ -82,7 +82,7 @@ impl Cells {
             if gathered.sight.is_some_and(|(from, slack)| from.distance(eye) < 0.75 * f64::from(slack)) {
                 return true;
             }
-            let (origin, batches) = (Origin(cell.corner()), BTreeMap::new());
+            let (origin, batches) = (FloatingOrigin(cell.corner()), BTreeMap::new());
             let local = Vec3::from(origin.to_local(eye.into()));
             let mut gathering = Gathering { settings, props, origin, eye: local, slack: 0.0, batches };
             let slack = |place: FarPlace| (SLACK * place.distance([eye.x, eye.z]) as f32).max(SCATTER_STEP);
@@ -122,7 +122,8 @@ impl Gathered {
         for (key, batch) in gathering.finish() {
             let digest = batch.digest();
             let kept = old.extract_if(key..=key, |_, old| old.0 == digest).next();
-            self.pieces.insert(key, kept.map_or_else(|| (digest, outbox.add(Piece::Props(batch))), |(_, kept)| kept));
+            self.pieces
+                .insert(key, kept.map_or_else(|| (digest, outbox.add(ScenePiece::Props(batch))), |(_, kept)| kept));
         }
         outbox.remove(old.into_values().map(|(_, id)| id));
     }
@@ -164,7 +165,7 @@ fn gather_scatter(
     !within.is_empty()
 }
 
-fn gather_cover(gathering: &mut Gathering, chunk: &Chunk, first: [usize; 2], patches: &mut [(f32, Vec<GroundCover>)]) {
+fn gather_cover(gathering: &mut Gathering, chunk: &Chunk, first: [usize; 2], patches: &mut [(f32, Vec<CoverPatch>)]) {
     let places = Vec::from_iter((0..patches.len()).map(|n| [first[0] + n % PATCHES, first[1] + n / PATCHES]));
     let distances = Vec::from_iter(places.iter().map(|&place| patch_distance(chunk, place, gathering.eye)));
     let (range, nearest) = (gathering.settings.cover_range(), distances.iter().copied().fold(f32::MAX, f32::min));
@@ -179,7 +180,7 @@ fn gather_cover(gathering: &mut Gathering, chunk: &Chunk, first: [usize; 2], pat
         let needed = range.share(distance);
         let share = [0.0625, 0.25, 0.5].into_iter().find(|&step| step >= needed).unwrap_or(1.0);
         if share > patch.0 {
-            *patch = (share, GroundCover::of(chunk, place, share));
+            *patch = (share, CoverPatch::of(chunk, place, share));
         }
         patch.1.iter().for_each(|cover| gathering.add_cover(cover, chunk));
     }
@@ -187,16 +188,15 @@ fn gather_cover(gathering: &mut Gathering, chunk: &Chunk, first: [usize; 2], pat
 
 /// The metres from the eye to the box round a patch's ground.
 fn patch_distance(chunk: &Chunk, patch: [usize; 2], eye: Vec3) -> f32 {
-    let [x, z] = patch.map(|n| n as f32 * GroundCover::PATCH);
-    let to_box = |low, high| {
-        eye.distance(eye.clamp(vec3(x, low, z), vec3(x + GroundCover::PATCH, high, z + GroundCover::PATCH)))
-    };
+    let [x, z] = patch.map(|n| n as f32 * CoverPatch::PATCH);
+    let to_box =
+        |low, high| eye.distance(eye.clamp(vec3(x, low, z), vec3(x + CoverPatch::PATCH, high, z + CoverPatch::PATCH)));
     let on_map = to_box(eye.y, eye.y);
     // The heights are not worth reading for a patch that no cover can reach.
     if on_map > FURTHEST_COVER as f32 {
         return on_map;
     }
-    let (side, cells) = (chunk.side(), chunk.pitch.cells() / GroundCover::PATCHES);
+    let (side, cells) = (chunk.side(), chunk.pitch.cells() / CoverPatch::PATCHES);
     let rows = (0..=cells).map(|j| (patch[1] * cells + j) * side + patch[0] * cells);
     let heights = || rows.clone().flat_map(|first| &chunk.heights[first..=first + cells]);
     let [low, high] = [heights().min(), heights().max()].map(|it| it.map_or(0.0, |it| it.to_num()));

@@ -24,11 +24,19 @@ const AHEAD: usize = 2;
 
 /// Something that must not fall through the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Body {
     /// `[x, y, z]` in world metres. A body whose place is not finite gets no colliders.
     pub position: [f64; 3],
     /// The metres on the map within which all is solid. It is held to between 16 and 1,024.
     pub radius: f64,
+}
+
+impl Body {
+    /// A body at a [position](Body::position), round which all is solid to a [radius](Body::radius).
+    pub fn new(position: [f64; 3], radius: f64) -> Body {
+        Body { position, radius }
+    }
 }
 
 /// One change to what is solid.

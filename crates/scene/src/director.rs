@@ -11,7 +11,7 @@ use seamkit_world::{FarPlace, StreamEvent, Streamed, StreamedTile, Streamer, Wor
 
 use crate::cells::Cells;
 use crate::outbox::{Message, Outbox};
-use crate::{GroundPiece, LayerPiece, MaterialTable, Palette, Piece, PieceId, SceneError, SceneSettings};
+use crate::{GroundPiece, LayerPiece, MaterialTable, Palette, PieceId, SceneError, ScenePiece, SceneSettings};
 
 /// How often it looks for the workers' results, when the viewpoint stands still.
 const POLL: Duration = Duration::from_millis(8);
@@ -104,7 +104,7 @@ impl View {
             old => outbox.remove(old.map(|old| old.id)),
         }
         let palette = Palette::new(&materials, size, |error| outbox.report(SceneError::Asset(error)));
-        ShownPalette { size, table: palette.table.clone(), id: outbox.add(Piece::Palette(palette)) }
+        ShownPalette { size, table: palette.table.clone(), id: outbox.add(ScenePiece::Palette(palette)) }
     }
 
     fn report_unknown_layers<T>(&self, world: &World, outbox: &mut Outbox<T>) {
@@ -145,13 +145,13 @@ impl View {
 
     fn draw_chunk<T>(&mut self, streamed: Streamed, table: &MaterialTable, outbox: &mut Outbox<T>) {
         let (pos, piece) = (streamed.chunk.pos, GroundPiece::of_chunk(streamed, table));
-        let old = self.chunks.insert(pos, outbox.add(Piece::Ground(piece.into())));
+        let old = self.chunks.insert(pos, outbox.add(ScenePiece::Ground(piece.into())));
         outbox.remove(old);
     }
 
     fn draw_tile<T>(&mut self, streamed: StreamedTile, outbox: &mut Outbox<T>) {
         let (place, piece) = (streamed.tile.place, GroundPiece::of_tile(streamed));
-        let old = self.tiles.insert(place, outbox.add(Piece::Ground(piece.into())));
+        let old = self.tiles.insert(place, outbox.add(ScenePiece::Ground(piece.into())));
         outbox.remove(old);
     }
 
@@ -164,7 +164,7 @@ impl View {
             let layer = old.extract_if(.., is_same).next().unwrap_or_else(|| OwnLayer {
                 name: scatter.layer.name.clone(),
                 instances: scatter.instances.clone(),
-                id: outbox.add(Piece::Layer(LayerPiece { corner: pos, scatter: scatter.clone() })),
+                id: outbox.add(ScenePiece::Layer(LayerPiece { corner: pos, scatter: scatter.clone() })),
             });
             self.layers.entry(pos).or_default().push(layer);
         }

@@ -33,7 +33,7 @@ pub struct PieceId(pub u64);
 /// Something to draw. It never changes: another piece takes its place.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Piece {
+pub enum ScenePiece {
     /// The textures of the world's materials. Each ground uses the last palette that was added before it.
     Palette(Palette),
     /// The ground of a chunk or of a far tile, with its water and its bridges.

@@ -15,10 +15,10 @@ mod settings;
 
 pub use batch::{Batch, BatchKind, DRY_FOOT, PropInstance, depth_over};
 pub use colliders::{Body, ColliderEvent, ColliderStream};
-pub use event::{LayerPiece, Piece, PieceId, SceneError, SceneEvent};
+pub use event::{LayerPiece, PieceId, SceneError, SceneEvent, ScenePiece};
 pub use ground::{DRY, FarImages, GroundPiece, WaterPiece, far_morphs};
 pub use image::{Image, far_image, water_image, weights_image};
-pub use origin::Origin;
+pub use origin::FloatingOrigin;
 pub use palette::{MaterialTable, Palette};
 pub use scene::Scene;
 pub use settings::SceneSettings;

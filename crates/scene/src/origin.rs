@@ -9,29 +9,29 @@ const CHUNK: f64 = CHUNK_SIZE as f64;
 /// An `f32` steps by half a metre at 5,000 km, so a game moves its origin along with the player. Pieces lie whole chunks
 /// from it, so two of them give a vertex that they share the very same place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Origin(pub ChunkPos);
+pub struct FloatingOrigin(pub ChunkPos);
 
-impl Origin {
+impl FloatingOrigin {
     /// The origin nearest to `[x, y, z]` in world metres. Beyond the range of chunks, it is the last that is in range.
-    pub fn near([x, _, z]: [f64; 3]) -> Origin {
+    pub fn near([x, _, z]: [f64; 3]) -> FloatingOrigin {
         let [x, z] = [x, z].map(|metres| ((metres / CHUNK).round() as i32).clamp(-ChunkPos::LIMIT, ChunkPos::LIMIT));
-        Origin(ChunkPos::new(x, z))
+        FloatingOrigin(ChunkPos::new(x, z))
     }
 
     /// A new origin near a place in the engine, if that is over `reach` metres from zero along x or z.
-    pub fn following(self, local: [f32; 3], reach: f32) -> Option<Origin> {
+    pub fn following(self, local: [f32; 3], reach: f32) -> Option<FloatingOrigin> {
         let is_far = local.iter().all(|it| it.is_finite()) && local[0].abs().max(local[2].abs()) > reach;
-        is_far.then(|| Origin::near(self.to_world(local))).filter(|&next| next != self)
+        is_far.then(|| FloatingOrigin::near(self.to_world(local))).filter(|&next| next != self)
     }
 
     /// What to add to every place in the engine when the origin moves from this one to `next`.
-    pub fn shift_to(self, next: Origin) -> [f32; 3] {
+    pub fn shift_to(self, next: FloatingOrigin) -> [f32; 3] {
         next.place(self.0)
     }
 
     /// Where a chunk's corner lies in the engine.
     pub fn place(self, pos: ChunkPos) -> [f32; 3] {
-        self.to_local(Origin(pos).metres())
+        self.to_local(FloatingOrigin(pos).metres())
     }
 
     /// The world's metres at the engine's zero.

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::SyncSender;
 
-use crate::{Piece, PieceId, SceneError, SceneEvent};
+use crate::{PieceId, SceneError, SceneEvent, ScenePiece};
 
 pub(crate) enum Message<T> {
     Event(SceneEvent<T>),
@@ -13,7 +13,7 @@ pub(crate) enum Message<T> {
 /// Sending waits while the engine is behind, so what is on its way never piles up.
 pub(crate) struct Outbox<T> {
     sender: SyncSender<Message<T>>,
-    prepare: Box<dyn Fn(Piece) -> T + Send>,
+    prepare: Box<dyn Fn(ScenePiece) -> T + Send>,
     next_id: u64,
     /// Since the last swap. The first is in order.
     added: Vec<PieceId>,
@@ -23,11 +23,11 @@ pub(crate) struct Outbox<T> {
 }
 
 impl<T> Outbox<T> {
-    pub(crate) fn new(sender: SyncSender<Message<T>>, prepare: Box<dyn Fn(Piece) -> T + Send>) -> Outbox<T> {
+    pub(crate) fn new(sender: SyncSender<Message<T>>, prepare: Box<dyn Fn(ScenePiece) -> T + Send>) -> Outbox<T> {
         Outbox { sender, prepare, next_id: 0, added: Vec::new(), removed: Vec::new(), is_closed: false }
     }
 
-    pub(crate) fn add(&mut self, piece: Piece) -> PieceId {
+    pub(crate) fn add(&mut self, piece: ScenePiece) -> PieceId {
         self.next_id += 1;
         let id = PieceId(self.next_id);
         self.added.push(id);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use seamkit_contract::{Material, Surface};
-use seamkit_world::{AssetError, Textures, World};
+use seamkit_world::{AssetError, TextureSet, World};
 
-use crate::Origin;
+use crate::FloatingOrigin;
 
 /// A piece of ground names a material in a byte. Any further ones show as their plain surface.
 const MOST_MATERIALS: usize = 256;
@@ -20,9 +20,9 @@ const PERIOD: f64 = 512.0;
 pub struct Palette {
     /// Pixels along a layer: a power of two.
     pub size: usize,
-    /// Each layer's [`Textures::colour_height`], as sRGB with alpha: all of its mip levels, from the largest to one pixel.
+    /// Each layer's [`TextureSet::colour_height`], as sRGB with alpha: all of its mip levels, from the largest to one pixel.
     pub colour_height: Vec<Vec<[u8; 4]>>,
-    /// The same of [`Textures::normal_roughness`], which is not sRGB.
+    /// The same of [`TextureSet::normal_roughness`], which is not sRGB.
     pub normal_roughness: Vec<Vec<[u8; 4]>>,
     /// Keep this, since its texels change with the origin.
     pub table: MaterialTable,
@@ -51,12 +51,12 @@ impl Palette {
     /// Materials that have the same textures share a layer.
     pub(crate) fn new(materials: &[Arc<Material>], size: usize, mut failed: impl FnMut(AssetError)) -> Palette {
         let (mut colour_height, mut normal_roughness) = (Vec::<Vec<_>>::new(), Vec::<Vec<_>>::new());
-        let mut layers = Vec::<Arc<Textures>>::new();
+        let mut layers = Vec::<Arc<TextureSet>>::new();
         let row = |material: &Arc<Material>| {
-            let textures = Textures::of(material).map_err(&mut failed);
-            let textures = textures.unwrap_or_else(|()| Textures::built_in(material.texture));
+            let textures = TextureSet::of(material).map_err(&mut failed);
+            let textures = textures.unwrap_or_else(|()| TextureSet::built_in(material.texture));
             let layer = layers.iter().position(|it| Arc::ptr_eq(it, &textures)).unwrap_or_else(|| {
-                let halved = |it: &Textures| (it.size > 1).then(|| it.halved());
+                let halved = |it: &TextureSet| (it.size > 1).then(|| it.halved());
                 let mips = Vec::from_iter(std::iter::successors(Some(textures.resized(size)), halved));
                 colour_height.push(mips.iter().flat_map(|it| &it.colour_height).copied().collect());
                 normal_roughness.push(mips.iter().flat_map(|it| &it.normal_roughness).copied().collect());
@@ -86,7 +86,7 @@ impl MaterialTable {
     /// | 3 | that x and z for a copy 6.3 times as small, its layer in the palette's arrays, and 0 |
     ///
     /// The repeats are taken modulo 512, so textures are as sharp 5,000 km out as at zero.
-    pub fn texels(&self, origin: Origin) -> Vec<[f32; 4]> {
+    pub fn texels(&self, origin: FloatingOrigin) -> Vec<[f32; 4]> {
         let [x, _, z] = origin.metres();
         let row = |Row { material, layer, mean: [r, g, b], .. }: &Row| {
             let repeats = |times: f64| [x, z].map(|it| (it / (f64::from(material.scale) * times) % PERIOD) as f32);

@@ -10,7 +10,7 @@ use seamkit_world::{StreamError, Streamer, Terrain, World};
 
 use crate::director::{self, Request, View};
 use crate::outbox::{Message, Outbox};
-use crate::{Piece, SceneError, SceneEvent, SceneSettings};
+use crate::{SceneError, SceneEvent, ScenePiece, SceneSettings};
 
 /// The most events that wait for the engine. It is more than a frame takes.
 const WAITING: usize = 256;
@@ -19,7 +19,7 @@ const STRIDE: f64 = 1.0;
 
 /// All that an engine draws of a terrain round a camera: ground, water, bridges, scatter and ground cover.
 ///
-/// Its own threads build the [`Piece`]s, and turn each into a `T` of the engine's. The engine's thread only takes
+/// Its own threads build the [`ScenePiece`]s, and turn each into a `T` of the engine's. The engine's thread only takes
 /// [events](SceneEvent), for as long as a frame can spare. Dropping the scene joins its threads.
 pub struct Scene<T> {
     // These two are dropped before the thread is joined, which ends it.
@@ -47,7 +47,7 @@ impl<T: Send + 'static> Scene<T> {
     pub fn new(
         terrain: Arc<Terrain>,
         settings: SceneSettings,
-        prepare: impl Fn(Piece) -> T + Send + 'static,
+        prepare: impl Fn(ScenePiece) -> T + Send + 'static,
     ) -> Result<Scene<T>, SceneError> {
         let view = view_of(&terrain, &settings)?;
         let ((requests, inbox), (sender, messages)) = (mpsc::channel(), mpsc::sync_channel(WAITING));

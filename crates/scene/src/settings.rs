@@ -1,6 +1,6 @@
 //! How much a scene shows.
 
-use seamkit_world::{CoverRange, FarSettings, StreamSettings, Textures};
+use seamkit_world::{CoverRange, FarSettings, StreamSettings, TextureSet};
 
 use crate::SceneError;
 
@@ -30,7 +30,7 @@ pub struct SceneSettings {
     /// The threads that build chunks and tiles, from 1 to 256. The default is half of the machine's, and at most 4.
     pub workers: usize,
     /// The layers, by name in any letter case, that the game shows itself. In chunks they come as
-    /// [`Piece::Layer`](crate::Piece::Layer), and in no batch.
+    /// [`ScenePiece::Layer`](crate::ScenePiece::Layer), and in no batch.
     pub own_layers: Vec<String>,
 }
 
@@ -42,7 +42,7 @@ impl SceneSettings {
             view_distance,
             chunk_distance: far.chunk_distance(),
             screen_error: far.screen_error,
-            tree_distance: far.trees,
+            tree_distance: far.tree_distance,
             cover_distance: CoverRange::default().end.into(),
             prop_detail: 1.0,
             texture_size: 512,
@@ -69,7 +69,7 @@ impl SceneSettings {
             ("tree_distance", self.tree_distance, 0.0..=8000.0),
             ("cover_distance", self.cover_distance, 0.0..=FURTHEST_COVER),
             ("prop_detail", self.prop_detail, 0.1..=4.0),
-            ("texture_size", self.texture_size as f64, 16.0..=Textures::MOST_SIZE as f64),
+            ("texture_size", self.texture_size as f64, 16.0..=TextureSet::MOST_SIZE as f64),
             ("workers", self.workers as f64, 1.0..=256.0),
         ];
         let flawed = fields.into_iter().find(|(_, value, range)| !range.contains(value));
@@ -77,7 +77,7 @@ impl SceneSettings {
     }
 
     pub(crate) fn far(&self) -> FarSettings {
-        FarSettings::new(self.view_distance).with_screen_error(self.screen_error).with_trees(self.tree_distance)
+        FarSettings::new(self.view_distance).with_screen_error(self.screen_error).with_tree_distance(self.tree_distance)
     }
 
     pub(crate) fn stream(&self) -> StreamSettings {

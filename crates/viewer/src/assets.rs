@@ -6,7 +6,7 @@ use seamkit_contract::{CoverKind, Layer, Material, Surface};
 use seamkit_output::Digest;
 use seamkit_scene::weights_image;
 use seamkit_wire::Packet;
-use seamkit_world::{Prop, PropImage, PropPart, Textures, World};
+use seamkit_world::{Prop, PropImage, PropPart, TextureSet, World};
 use serde_json::{Value as Json, json};
 
 /// Pixels along each layer of the page's texture arrays.
@@ -49,13 +49,13 @@ pub(crate) fn material(world: &World, id: &str) -> Vec<u8> {
     let Some(material) = world.materials().into_iter().chain(plain).find(|it| material_id(it.id()) == id) else {
         return packet.finish(&json!({}));
     };
-    let (textures, error) = match Textures::of(&material) {
+    let (textures, error) = match TextureSet::of(&material) {
         Ok(textures) => (textures, None),
-        Err(error) => (Textures::built_in(material.texture), Some(error.to_string())),
+        Err(error) => (TextureSet::built_in(material.texture), Some(error.to_string())),
     };
     let mips = std::iter::successors(Some(textures.resized(TEXTURE_SIZE)), |it| (it.size > 1).then(|| it.halved()));
     let images =
-        |it: Textures| json!([it.colour_height, it.normal_roughness].map(|it| packet.slice(it.as_flattened())));
+        |it: TextureSet| json!([it.colour_height, it.normal_roughness].map(|it| packet.slice(it.as_flattened())));
     let material = json!({
         "size": TEXTURE_SIZE,
         "mips": Json::from_iter(mips.map(images)),

@@ -2,7 +2,7 @@
 
 use seamkit_contract::{Blend, ChunkPos, Knob, KnobKind, Pitch};
 use seamkit_wire::{json_value, knob_json, metres};
-use seamkit_world::{DEFAULT_SEED, FileError, LayoutKind, Setting, World, WorldText};
+use seamkit_world::{DEFAULT_SEED, FileError, LayoutKind, Setting, World, WorldText, editor};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -41,11 +41,15 @@ impl Change {
                     false => text.set_knob(*id, &name, value),
                 }
             }
-            Change::Kit { entry, kit } => text.return_to_kit(find(entry)?.0, &kit, earlier),
-            Change::Cell { chunk: [x, z], kit } => text.return_cell_to_kit(ChunkPos::new(x, z), &kit, earlier),
-            Change::Paint { chunks, kit } => {
-                text.paint_cells(&Vec::from_iter(chunks.into_iter().map(|[x, z]| ChunkPos::new(x, z))), &kit)
+            Change::Kit { entry, kit } => editor::return_to_kit(&mut text, find(entry)?.0, &kit, earlier),
+            Change::Cell { chunk: [x, z], kit } => {
+                editor::return_cell_to_kit(&mut text, ChunkPos::new(x, z), &kit, earlier)
             }
+            Change::Paint { chunks, kit } => editor::paint_cells(
+                &mut text,
+                &Vec::from_iter(chunks.into_iter().map(|[x, z]| ChunkPos::new(x, z))),
+                &kit,
+            ),
             Change::Table(change) => return change.apply(&mut text).map(|()| text),
             Change::Roll => text.set(Setting::Seed(lone::roll(&scene.world))),
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use seamkit_contract::Registry;
-use seamkit_world::{FileError, Files, Folder, MOST_FILE_BYTES, WorldText};
+use seamkit_world::{FileError, Files, Folder, MOST_FILE_BYTES, WorldText, editor};
 
 /// An editor that saves by rename leaves a file missing for less time than this.
 const SAVING: Duration = Duration::from_secs(2);
@@ -57,7 +57,7 @@ impl WorldFile {
             Err(since) if since.elapsed() < SAVING => {
                 Err("the file has just gone, and an editor may be saving it; try again in a moment".into())
             }
-            _ => text.save_over(&self.path, base).map_err(|error| error.to_string()),
+            _ => editor::save_over(text, &self.path, base).map_err(|error| error.to_string()),
         }?;
         self.seen = Ok(text.bytes().into());
         Ok(())

@@ -50,10 +50,10 @@ pub(crate) struct View<'a> {
 pub(crate) fn settings(detail: &str, is_coarse: bool) -> Option<FarSettings> {
     let settings = match detail {
         "high" => FarSettings::new(DISTANCE),
-        "low" => FarSettings::new(DISTANCE / 3.0).with_screen_error(0.016).with_trees(700.0),
+        "low" => FarSettings::new(DISTANCE / 3.0).with_screen_error(0.016).with_tree_distance(700.0),
         _ => return None,
     };
-    Some(if is_coarse { settings.with_screen_error(0.04).with_trees(0.0) } else { settings })
+    Some(if is_coarse { settings.with_screen_error(0.04).with_tree_distance(0.0) } else { settings })
 }
 
 /// The chunks of a large world round one of them, at any detail.
@@ -84,7 +84,7 @@ impl<'a> View<'a> {
         };
         let chunks = Json::from_iter(self.selection.chunks.iter().map(|pos| json!([pos.x, pos.z])));
         let tiles = Json::from_iter(places.into_iter().map(tile));
-        json!({ "distance": self.settings.distance, "tiles": tiles, "chunks": chunks })
+        json!({ "distance": self.settings.view_distance, "tiles": tiles, "chunks": chunks })
     }
 
     /// The packet of one of its tiles, which builds that and what touches it. It is empty for any other place.

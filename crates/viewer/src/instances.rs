@@ -3,7 +3,7 @@
 use seamkit_contract::{Chunk, ChunkPos, Colour, Instance, Scatter, math};
 use seamkit_scene::{DRY_FOOT, depth_over};
 use seamkit_wire::Packet;
-use seamkit_world::{Clump, FarSettings, GroundCover, Prop};
+use seamkit_world::{Clump, CoverPatch, FarSettings, Prop};
 use serde_json::{Value as Json, json};
 
 use crate::assets::{cover_id, prop_id, prop_of};
@@ -28,7 +28,7 @@ pub(crate) fn near(packet: &mut Packet, chunk: &Chunk, scatter: &Scatter, inside
 
 /// One layer of a far tile.
 pub(crate) fn far(packet: &mut Packet, scatter: &Scatter, settings: &FarSettings) -> Json {
-    layer(packet, scatter, "far", |it| ([DRY_FOOT, 1.0], settings.tree_distance(it.id) as f32))
+    layer(packet, scatter, "far", |it| ([DRY_FOOT, 1.0], settings.vanishing_distance(it.id) as f32))
 }
 
 /// The packet of a share of a patch's cover. A chunk that cannot be built has none.
@@ -36,7 +36,7 @@ pub(crate) fn cover(scene: &Scene, pos: ChunkPos, patch: [usize; 2], share: f32)
     let mut packet = Packet::default();
     let Ok(chunk) = scene.terrain.chunk(pos) else { return packet.finish(&json!([])) };
     let inside = scene.surroundings.inside(&scene.world, &chunk);
-    let lists = GroundCover::of(&chunk, patch, share).into_iter().map(|cover| {
+    let lists = CoverPatch::of(&chunk, patch, share).into_iter().map(|cover| {
         let prop = Prop::cover(cover.kind);
         let place = |&Clump { position, rotation, scale, tint, rank, bits, .. }: &Clump| {
             let (wet, variant) = (wet(&chunk, position, &inside), prop.variant(bits));

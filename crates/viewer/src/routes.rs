@@ -3,7 +3,7 @@
 use seamkit_build::Foundation;
 use seamkit_contract::{ChunkPos, Point};
 use seamkit_wire::{Packet, kit_json};
-use seamkit_world::{Extent, FarPlace, GroundCover, Shading};
+use seamkit_world::{CoverPatch, Extent, FarPlace, Shading};
 use serde_json::{Value as Json, json};
 
 use crate::http::{Request, Response};
@@ -67,7 +67,7 @@ pub(crate) fn answer(session: &Session, request: &Request) -> Result<Response, R
         }
         ("GET", "/chunk") => unless_kept(chunk()?, tile::encode),
         ("GET", "/cover") => {
-            let along = |name| request.number(name).map(|it| (it as usize).min(GroundCover::PATCHES - 1));
+            let along = |name| request.number(name).map(|it| (it as usize).min(CoverPatch::PATCHES - 1));
             let share = request.number("share")?.clamp(0.0, 1.0) as f32;
             Response::new(BYTES, instances::cover(&scene, chunk()?, [along("column")?, along("row")?], share))
         }

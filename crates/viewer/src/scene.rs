@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use seamkit_contract::{Chunk, ChunkPos, Recipe};
 use seamkit_wire::{kit_json, value_json};
-use seamkit_world::{ChunkError, CoverRange, EntryId, LayoutKind, Terrain, World, WorldText};
+use seamkit_world::{ChunkError, CoverRange, EntryId, LayoutKind, Terrain, World, WorldText, editor};
 use serde_json::{Map, Value as Json, json};
 
 use crate::chunk_keys::ChunkKeys;
@@ -103,7 +103,7 @@ impl Scene {
             "survey": tables::survey(world),
             "land": self.land,
             "extent": { "at": [world.extent().at.x, world.extent().at.z], "size": world.extent().size },
-            "cells": self.text.has_cells(),
+            "cells": editor::has_cells(&self.text),
             "kitFiles": Json::from_iter(self.text.registry().iter().filter(|kit| kit.sha256().is_some()).map(kit_json)),
             "contract": world.base().contract().number(),
             "layout": world.layout().name(),

@@ -2,8 +2,9 @@
 
 use seamkit_contract::{Point, is_same_name};
 use seamkit_wire::number;
+use seamkit_world::editor::{self, TableList, TextTable, TextValue};
 use seamkit_world::grammar::{Form, Key, Rule};
-use seamkit_world::{TableList, TextTable, TextValue, World, WorldText, all_tables};
+use seamkit_world::{World, WorldText};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
@@ -30,14 +31,16 @@ impl TableChange {
         let list = list.ok_or_else(|| format!("there is no list `{}`", self.list))?;
         let (from, to) = (self.from.as_ref().map(table), self.to.as_ref().map(table));
         let Some(from) = from else {
-            return to.map_or(Ok(()), |to| text.add_table(list, &to).map(drop)).map_err(|error| refusal(&error));
+            return to
+                .map_or(Ok(()), |to| editor::add_table(text, list, &to).map(drop))
+                .map_err(|error| refusal(&error));
         };
-        let tables = text.tables(list);
+        let tables = editor::tables(text, list);
         let place = [self.place].into_iter().chain((0..tables.len()).rev()).find(|&n| tables.get(n) == Some(&from));
         let place = place.ok_or_else(|| format!("That {list} changed just then. Make the change again."))?;
         match &to {
-            Some(to) => text.set_table(list, place, to),
-            None => text.remove_table(list, place),
+            Some(to) => editor::set_table(text, list, place, to),
+            None => editor::remove_table(text, list, place),
         }
         .map_err(|error| refusal(&error))?;
         let renamed = to.as_ref().and_then(|to| to.get("name"));
@@ -50,7 +53,7 @@ impl TableChange {
 
 /// Gives routes a site's new name. If it is gone they pass it by, and one that is left with no two stops goes too.
 fn follow_site(text: &mut WorldText, old: &TextValue, new: Option<&TextValue>) -> Result<(), String> {
-    for (place, route) in text.tables(TableList::Route).into_iter().enumerate().rev() {
+    for (place, route) in editor::tables(text, TableList::Route).into_iter().enumerate().rev() {
         let Some(TextValue::List(stops)) = route.get("between") else { continue };
         if !stops.iter().any(|stop| is_same_stop(stop, old)) {
             continue;
@@ -59,8 +62,8 @@ fn follow_site(text: &mut WorldText, old: &TextValue, new: Option<&TextValue>) -
         let mut kept = Vec::from_iter(followed.cloned());
         kept.dedup_by(|a, b| is_same_stop(a, b));
         match kept.len() {
-            0 | 1 => text.remove_table(TableList::Route, place),
-            _ => text.set_table(TableList::Route, place, &route.with("between", TextValue::List(kept))),
+            0 | 1 => editor::remove_table(text, TableList::Route, place),
+            _ => editor::set_table(text, TableList::Route, place, &route.with("between", TextValue::List(kept))),
         }
         .map_err(|error| refusal(&error))?;
     }
@@ -74,7 +77,7 @@ fn is_same_stop(a: &TextValue, b: &TextValue) -> bool {
 /// Each list's tables.
 pub(crate) fn describe(text: &WorldText) -> Json {
     let json = |tables: Vec<TextTable>| tables.into_iter().map(|table| value_json(&table.into())).collect::<Json>();
-    all_tables(text).map(|(list, tables)| (list.name(), json(tables))).collect()
+    editor::all_tables(text).map(|(list, tables)| (list.name(), json(tables))).collect()
 }
 
 /// What the tables leave open: where each site came to lie, and the way that each route takes.

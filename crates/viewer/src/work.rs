@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use seamkit_contract::Registry;
-use seamkit_world::{FileError, World, WorldText};
+use seamkit_world::{FileError, World, WorldText, editor};
 use serde_json::{Value as Json, json};
 
 use crate::change::{Change, refusal};
@@ -129,7 +129,7 @@ impl Work {
     /// Shows a version of the file with the page's changes in it. If that version is no world, nothing changes.
     fn merge_with(&mut self, disk: WorldText) -> Result<(), FileError> {
         let [base, ours] = self.versions();
-        let merged = disk.merged(&base.0, &ours.0, true);
+        let merged = editor::merged(&disk, &base.0, &ours.0, true);
         let conflicts = match merged.and_then(|merged| self.show_anew(merged.text).map(|()| merged.conflicts)) {
             Ok(conflicts) => Vec::from_iter(
                 conflicts
@@ -155,7 +155,7 @@ impl Work {
     pub(crate) fn answer(&mut self, keep: bool) -> Result<(), String> {
         let [base, ours] = self.versions();
         if !keep {
-            let theirs = self.saved.merged(&base.0, &ours.0, false).map(|merged| merged.text);
+            let theirs = editor::merged(&self.saved, &base.0, &ours.0, false).map(|merged| merged.text);
             let theirs = theirs.ok().filter(|text| self.load(text).is_ok());
             self.step_to(theirs.unwrap_or_else(|| self.saved.clone()), None)?;
         }
@@ -179,7 +179,7 @@ impl Work {
     pub(crate) fn travel(&mut self, way: Way) -> Result<(), FileError> {
         let now = Version::from(self.scene.text.bytes());
         while let Some(Step { from, to }) = self.history.next(way) {
-            let mut text = self.tidied(self.scene.text.merged(&from.0, &to.0, true)?.text)?;
+            let mut text = self.tidied(editor::merged(&self.scene.text, &from.0, &to.0, true)?.text)?;
             // If nothing has come between, the very bytes return, also of a line that a save has removed.
             if *from == now && text.bytes() != self.saved.bytes() {
                 text = self.text_of(&to.0).unwrap_or(text);
@@ -222,7 +222,7 @@ impl Work {
         let [old, new] = [&*self.scene.world, &world]
             .map(|world| (world.base().settings().seed, world.blocks().next().map(|(block, _)| block.recipe().name())));
         if let Some(at) = (old != new).then(|| find_place(&world)).flatten() {
-            text.set_place(0, at)?;
+            editor::set_place(&mut text, 0, at)?;
         }
         Ok(text)
     }
@@ -230,7 +230,7 @@ impl Work {
     /// The same world, written as the saved text with no more changed than must be. So a value that is put back
     /// leaves no trace.
     fn tidied(&self, text: WorldText) -> Result<WorldText, FileError> {
-        let merged = self.saved.merged(self.saved.bytes(), text.bytes(), true)?;
+        let merged = editor::merged(&self.saved, self.saved.bytes(), text.bytes(), true)?;
         Ok(if merged.conflicts.is_empty() { merged.text } else { text })
     }
 
@@ -246,8 +246,10 @@ impl Work {
     /// Shows a change of the page's, with all that it leaves as it was taken over from the last world.
     fn show(&mut self, text: WorldText) -> Result<(), FileError> {
         let last = &self.scene;
-        let (world, same_land) =
-            (text.world_after(&last.text, &last.world, &self.images)?, text.has_ground_of(&last.text));
+        let (world, same_land) = (
+            editor::world_after(&text, &last.text, &last.world, &self.images)?,
+            editor::has_ground_of(&text, &last.text),
+        );
         self.scene = Scene::new(text, world, Some(last), same_land).into();
         Ok(())
     }

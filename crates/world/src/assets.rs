@@ -4,7 +4,7 @@ use seamkit_contract::{Description, Material, OwnModel};
 
 use crate::error::AssetError;
 use crate::prop::Prop;
-use crate::texture::Textures;
+use crate::texture::TextureSet;
 
 /// Reads every image and every model of a kit.
 ///
@@ -20,6 +20,6 @@ pub(crate) fn check(
     models: &mut dyn Iterator<Item = &OwnModel>,
 ) -> Result<(), AssetError> {
     let has_images = |material: &&Material| cfg!(feature = "images") && material.images().iter().any(Option::is_some);
-    materials.filter(has_images).try_for_each(|material| Textures::of(material).map(drop))?;
+    materials.filter(has_images).try_for_each(|material| TextureSet::of(material).map(drop))?;
     models.filter(|_| cfg!(feature = "models")).try_for_each(|model| Prop::own(model).map(drop))
 }

@@ -1,6 +1,6 @@
 //! Finding the edit that takes a world's ground past the height limit.
 
-use seamkit_contract::{ChunkPos, EditId, Fault, FaultKind, Point};
+use seamkit_contract::{ChunkPos, EditId, Fault, FaultKind, Point, may_pass_limit};
 
 use crate::error::ChunkError;
 use crate::layout::Extent;
@@ -24,7 +24,7 @@ impl World {
             return None;
         }
         let (extent, before) = (self.extent(), *self.unedited_bounds.get_or_init(|| unedited_bounds(self)));
-        let suspects = self.edits().may_pass_limit(under, [extent.at, extent.last()], before);
+        let suspects = may_pass_limit(self.edits(), under, [extent.at, extent.last()], before);
         suspects.into_iter().find_map(|pos: ChunkPos| match self.unverified_chunk(pos) {
             Err(ChunkError::Kit(Fault { at, kind: FaultKind::EditOverflow { edit, height, .. }, .. })) => {
                 Some(Excess { edit, at, height })

@@ -28,15 +28,15 @@ mod world;
 pub use assets::check_assets;
 pub use atlas::{Atlas, EachSquare, Lake, Mouth, Outlet, River, RiverStation, SquareWater, atlas_by};
 pub use bare::bare_block;
-pub use cover::{Clump, CoverRange, GroundCover};
+pub use cover::{Clump, CoverPatch, CoverRange};
 pub use error::{AssetError, ChunkError, TooManyChunks, WorldError};
 pub use far::{
     FarError, FarGround, FarImage, FarLook, FarMesh, FarPlace, FarSelection, FarSettings, FarTexel, FarTile, Morph,
 };
 pub use file::{
-    Conflict, DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, Merged, NameError,
-    OpenKit, Pinning, SavedEdits, Setting, TableList, TextTable, TextValue, WorldText, all_tables, elevation_table,
-    find_kit, grammar, is_world_path, kits_of_world, load_with_files, set_knob,
+    DEFAULT_SEED, Entry, EntryId, FileError, Files, Folder, Import, MOST_FILE_BYTES, NameError, OpenKit, Pinning,
+    SavedEdits, Setting, WorldText, editor, elevation_table, find_kit, grammar, is_world_path, kits_of_world,
+    load_with_files, set_knob, source_files,
 };
 pub use height_range::HeightRangeError;
 #[cfg(feature = "images")]
@@ -53,6 +53,6 @@ pub use runtime::{
     ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamJob, StreamSettings, Streamed,
     StreamedTile, Streamer, Terrain,
 };
-pub use texture::{GroundLook, GroundPoint, GroundShader, Textures, srgb_code};
+pub use texture::{GroundLook, GroundPoint, GroundShader, TextureSet, srgb_code};
 pub use warning::{Mend, Warning};
 pub use world::World;

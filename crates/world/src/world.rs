@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use seamkit_contract::{
     Base, BaseError, Blend, Block, Blocks, Chunk, ChunkPos, ChunkSettings, Contract, Crossing, DensityMap, Edit,
     EditError, EditId, Edits, Elevation, Fault, Material, Pitch, Route, SitePlan, SurveyedRoad, SurveyedSite, Unedited,
-    add_edit, add_route, add_site, chunks_changed_by, refit, resurvey,
+    add_edit, add_route, add_site, chunks_changed_by, past_limit, refit, resurvey, unknown_material,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -146,7 +146,7 @@ impl World {
         let excess = added.and_then(|added| Some((added, self.excess(Some(id)).filter(|it| it.edit == place)?)));
         let Some((added, excess)) = excess else { return Ok(id) };
         self.remove_edit(id);
-        Err(EditError::past_limit(added, excess.at, excess.height))
+        Err(past_limit(added, excess.at, excess.height))
     }
 
     /// Takes an edit away, if the world has it. Every chunk then has the bits that it would have had without it.
@@ -193,7 +193,7 @@ impl World {
     pub(crate) fn check_road_material(&self, name: Option<&str>) -> Result<(), EditError> {
         let Some(name) = name else { return Ok(()) };
         let lacking = self.blocks().find(|(block, _)| block.materials().all(|material| material.name != name));
-        lacking.map_or(Ok(()), |(block, _)| Err(EditError::unknown_material(name, block.recipe().name())))
+        lacking.map_or(Ok(()), |(block, _)| Err(unknown_material(name, block.recipe().name())))
     }
 
     /// Fits its sites, routes and edits to its ground again, after the base or the layout has changed.

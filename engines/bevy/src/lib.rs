@@ -32,8 +32,8 @@ pub use asset::SeamkitWorld;
 #[cfg(feature = "avian")]
 pub use avian::{ColliderPart, NeedsGround, TerrainCollider};
 pub use chunk::{ChunkEvent, TerrainChunk};
-pub use origin::{IgnoresOrigin, OriginMoved, WorldOrigin, teleport};
-pub use piece::{FarTile, ScatterInstance};
+pub use origin::{IgnoresOrigin, OriginShifted, WorldOrigin, teleport};
+pub use piece::{FarTileMesh, ScatterInstance};
 pub use placement::PlaceOnGround;
 pub use plugin::{SeamkitPlugin, SeamkitSystems};
 pub use query::{Road, Seamkit, Site};

@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemState;
 use bevy::math::DVec3;
 use bevy::prelude::*;
 use seamkit::ChunkPos;
-use seamkit::scene::Origin;
+use seamkit::scene::FloatingOrigin;
 
 use crate::SeamkitSettings;
 use crate::placement::put;
@@ -13,7 +13,7 @@ use crate::viewpoint::Eye;
 
 /// Where Bevy's zero lies in the world. It follows the viewpoint, so that an `f32` is as fine 5,000 km out as at zero.
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct WorldOrigin(pub(crate) Origin);
+pub struct WorldOrigin(pub(crate) FloatingOrigin);
 
 impl WorldOrigin {
     /// The world's metres of a local place. Save these, or send them to other players.
@@ -35,7 +35,7 @@ impl WorldOrigin {
 /// The origin has moved, and so has every entity that has a `Transform` and no parent.
 #[derive(Message, Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct OriginMoved {
+pub struct OriginShifted {
     /// Add this to any local place that the game keeps elsewhere.
     pub shift: Vec3,
 }
@@ -52,7 +52,7 @@ pub fn teleport(world_place: DVec3) -> impl EntityCommand<Out = ()> {
         if !world_place.is_finite() {
             return error!("cannot teleport {} to {world_place}, which is not finite", entity.id());
         }
-        let origin = WorldOrigin(Origin::near(world_place.into()));
+        let origin = WorldOrigin(FloatingOrigin::near(world_place.into()));
         entity.world_scope(|world| move_to(world, origin.0));
         put(entity, origin.to_local(world_place));
     }
@@ -62,20 +62,21 @@ pub(crate) fn follow(world: &mut World, eye: &mut SystemState<Eye>) {
     let place = eye.get(world).ok().and_then(|eye| eye.place());
     #[cfg(feature = "avian")]
     let place = place.or_else(|| world.run_system_cached(crate::avian::middle_of_bodies).ok()?);
-    let (origin, reach) = (world.resource::<WorldOrigin>().0, world.resource::<SeamkitSettings>().origin_reach);
+    let (origin, reach) =
+        (world.resource::<WorldOrigin>().0, world.resource::<SeamkitSettings>().origin_shift_distance);
     if let Some(next) = place.and_then(|place| origin.following(place.into(), reach)) {
         move_to(world, next);
     }
 }
 
-fn move_to(world: &mut World, next: Origin) {
+fn move_to(world: &mut World, next: FloatingOrigin) {
     let last = std::mem::replace(&mut world.resource_mut::<WorldOrigin>().0, next);
     let shift = Vec3::from(last.shift_to(next));
     let moved = world.run_system_cached_with(shift_transforms, shift).expect("its queries are always valid");
     #[cfg(feature = "avian")]
     crate::avian::shift(world, &moved, shift);
     debug!("the origin moved to {:?}, with {} entities", next.metres(), moved.len());
-    world.write_message(OriginMoved { shift });
+    world.write_message(OriginShifted { shift });
 }
 
 /// Gives all that have moved, descendants too.

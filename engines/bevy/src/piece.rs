@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use seamkit::scene::{LayerPiece, Piece};
+use seamkit::scene::{LayerPiece, ScenePiece};
 use seamkit::{Chunk, ChunkPos, Instance, Layer};
 
 /// One instance of a layer that is among the settings' `own_layers`. Give its entity a mesh or a scene when it is added.
@@ -23,7 +23,7 @@ pub struct ScatterInstance {
 /// Marks the mesh of a square of the far view. Its entity lies at the square's corner.
 #[derive(Component, Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct FarTile {
+pub struct FarTileMesh {
     /// The metres along its side.
     pub size: f32,
 }
@@ -47,11 +47,11 @@ pub(crate) struct Prepared {
 }
 
 /// This runs on the scene's thread, and so does `draw`.
-pub(crate) fn prepare(piece: Piece, draw: impl Fn(Piece) -> Vec<Spawner>) -> Prepared {
+pub(crate) fn prepare(piece: ScenePiece, draw: impl Fn(ScenePiece) -> Vec<Spawner>) -> Prepared {
     let (corner, chunk) = match &piece {
-        Piece::Ground(ground) => (ground.corner, ground.chunk.as_ref().map(|(chunk, _)| chunk.clone())),
-        Piece::Props(batch) => (batch.corner, None),
-        Piece::Layer(layer) => return Prepared { corner: layer.corner, chunk: None, spawners: instances(layer) },
+        ScenePiece::Ground(ground) => (ground.corner, ground.chunk.as_ref().map(|(chunk, _)| chunk.clone())),
+        ScenePiece::Props(batch) => (batch.corner, None),
+        ScenePiece::Layer(layer) => return Prepared { corner: layer.corner, chunk: None, spawners: instances(layer) },
         _ => default(),
     };
     Prepared { corner, chunk, spawners: draw(piece) }

@@ -3,7 +3,7 @@
 use bevy::asset::{AssetPath, AssetTrackingSystems};
 use bevy::prelude::*;
 use seamkit::Registry;
-use seamkit::scene::Origin;
+use seamkit::scene::FloatingOrigin;
 
 use crate::asset::WorldLoader;
 use crate::terrain::{LiveTerrain, Progress};
@@ -47,13 +47,13 @@ impl SeamkitPlugin {
 
     /// Starts with Bevy's zero at the chunk corner that is nearest to these world metres.
     pub fn with_origin(self, x: f64, z: f64) -> SeamkitPlugin {
-        SeamkitPlugin { origin: Origin::near([x, 0.0, z]), ..self }
+        SeamkitPlugin { origin: FloatingOrigin::near([x, 0.0, z]), ..self }
     }
 }
 
 impl Default for SeamkitPlugin {
     fn default() -> SeamkitPlugin {
-        SeamkitPlugin { path: None, kits: seamkit::kits::bundled(), origin: Origin::default() }
+        SeamkitPlugin { path: None, kits: seamkit::kits::bundled(), origin: FloatingOrigin::default() }
     }
 }
 
@@ -76,7 +76,7 @@ impl Plugin for SeamkitPlugin {
             .add_message::<WorldLoaded>()
             .add_message::<TerrainError>()
             .add_message::<ChunkEvent>()
-            .add_message::<OriginMoved>();
+            .add_message::<OriginShifted>();
         if let Some(path) = &self.path {
             app.insert_resource(ActiveWorld(server.load(path)));
         }

@@ -73,7 +73,7 @@ impl Seamkit<'_> {
 
     /// The world's sites.
     pub fn sites(&self) -> Vec<Site> {
-        let site = |it: &seamkit::SurveyedSite| Site {
+        let site = |it: &seamkit::roads::SurveyedSite| Site {
             name: it.name.clone(),
             place: self.local(it.at, it.level),
             radius: it.radius,
@@ -83,7 +83,7 @@ impl Seamkit<'_> {
 
     /// The world's roads.
     pub fn roads(&self) -> Vec<Road> {
-        let road = |it: &seamkit::SurveyedRoad| Road {
+        let road = |it: &seamkit::roads::SurveyedRoad| Road {
             line: it.line.iter().map(|point| self.local(point.at, point.height)).collect(),
             width: it.width,
             between: it.between.clone(),

@@ -15,7 +15,7 @@ pub struct SeamkitSettings {
     pub frame_budget: Duration,
     /// The metres that the viewpoint may go along x or z before the origin follows it. The default is 1,024, and
     /// infinity keeps the origin still.
-    pub origin_reach: f32,
+    pub origin_shift_distance: f32,
     /// The most bytes of chunks that are kept for queries and for coming back. The default is 256 MiB.
     pub cache_limit: usize,
 }
@@ -25,7 +25,7 @@ impl Default for SeamkitSettings {
         SeamkitSettings {
             scene: SceneSettings::new(30_000.0),
             frame_budget: Duration::from_micros(500),
-            origin_reach: 1024.0,
+            origin_shift_distance: 1024.0,
             cache_limit: 256 << 20,
         }
     }

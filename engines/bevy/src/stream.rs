@@ -8,7 +8,7 @@ use bevy::ecs::system::SystemState;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use seamkit::Chunk;
-use seamkit::scene::{Piece, PieceId, Scene, SceneError, SceneEvent, SceneSettings};
+use seamkit::scene::{PieceId, Scene, SceneError, SceneEvent, ScenePiece, SceneSettings};
 
 use crate::piece::{self, Prepared, Spawner};
 use crate::terrain::{LiveTerrain, Progress};
@@ -60,7 +60,10 @@ pub(crate) fn reset(world: &mut World) {
 
 /// Where nothing is drawn, only the chunks and the game's own layers are wanted.
 #[cfg_attr(not(feature = "render"), expect(unused_variables))]
-fn drawing(world: &World, mut settings: SceneSettings) -> (SceneSettings, Box<dyn Fn(Piece) -> Vec<Spawner> + Send>) {
+fn drawing(
+    world: &World,
+    mut settings: SceneSettings,
+) -> (SceneSettings, Box<dyn Fn(ScenePiece) -> Vec<Spawner> + Send>) {
     #[cfg(feature = "render")]
     if let Some(draw) = crate::render::drawer(world) {
         return (settings, Box::new(draw));

@@ -88,9 +88,7 @@ pub unsafe extern "C" fn seamkit_collider_stream_update(
     wait: bool,
 ) -> *mut Error {
     guard(|| {
-        let body = |it: &Body| {
-            Ok(scene::Body { position: it.position.into(), radius: within(it.radius, 16.0..=1024.0, "radius")? })
-        };
+        let body = |it: &Body| Ok(scene::Body::new(it.position.into(), within(it.radius, 16.0..=1024.0, "radius")?));
         // SAFETY: the header's rules.
         let bodies = unsafe { list(bodies, body_count, "bodies") }?.iter().map(body);
         let (bodies, mut state) = (bodies.collect::<Result<Vec<_>, Failure>>()?, state(stream)?);

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use seamkit::scene::{self, Origin};
+use seamkit::scene::{self, FloatingOrigin};
 
 use crate::owned::{Owned, Storage};
 use crate::vector::Float4;
@@ -51,7 +51,7 @@ impl Palette {
 }
 
 impl MaterialTable {
-    pub(crate) fn of(table: &scene::MaterialTable, origin: Origin) -> Owned<MaterialTable> {
+    pub(crate) fn of(table: &scene::MaterialTable, origin: FloatingOrigin) -> Owned<MaterialTable> {
         Owned::new(|storage| MaterialTable {
             row_count: table.materials().len(),
             names: storage.each(table.materials(), |material, storage| storage.text(&material.name)),

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use seamkit::{CrossingKind, RoadPoint, SurveyedRoad, SurveyedSite};
+use seamkit::roads::{CrossingKind, RoadPoint, SurveyedRoad, SurveyedSite};
 
 use crate::argument::owner;
 use crate::error::{Error, guard};

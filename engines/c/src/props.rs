@@ -104,7 +104,7 @@ impl Props {
 }
 
 impl PropPart {
-    fn of(part: &seamkit::PropPart) -> PropPart {
+    fn of(part: &seamkit::props::PropPart) -> PropPart {
         PropPart {
             mesh: Mesh {
                 vertex_count: part.positions.len(),

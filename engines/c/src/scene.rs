@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::{Mutex, MutexGuard};
 
-use seamkit::scene::{self, Origin, Piece, PieceId};
+use seamkit::scene::{self, FloatingOrigin, PieceId, ScenePiece};
 
 use crate::argument::{finite, given, locked, output, owner, refuse};
 use crate::error::{Error, Failure, guard};
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn seamkit_scene_new(
         // SAFETY: the header's rules.
         let (handle, settings) = (owner(scene, "scene")?, unsafe { scene_settings::read(settings) }?);
         let scene = scene::Scene::new(live(terrain)?.clone(), settings, |piece| {
-            let table = if let Piece::Palette(palette) = &piece { Some(palette.table.clone()) } else { None };
+            let table = if let ScenePiece::Palette(palette) = &piece { Some(palette.table.clone()) } else { None };
             (SceneEvent::add(piece), table)
         })?;
         *handle = Owned::new(|_| Scene(Mutex::new(State { scene, tables: BTreeMap::new() }))).into_raw();
@@ -107,8 +107,9 @@ pub extern "C" fn seamkit_scene_material_table(
     guard(|| {
         let (table, state) = (owner(table, "table")?, state(scene)?);
         let unknown = || refuse(format!("`palette` is {palette}, and this scene has no palette with that id"));
-        *table = MaterialTable::of(state.tables.get(&PieceId(palette)).ok_or_else(unknown)?, Origin(origin.into()))
-            .into_raw();
+        *table =
+            MaterialTable::of(state.tables.get(&PieceId(palette)).ok_or_else(unknown)?, FloatingOrigin(origin.into()))
+                .into_raw();
         Ok(())
     })
 }

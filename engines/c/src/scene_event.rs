@@ -1,6 +1,6 @@
 //! What a scene tells its engine.
 
-use seamkit::scene::{LayerPiece, Piece, PieceId};
+use seamkit::scene::{LayerPiece, PieceId, ScenePiece};
 
 use crate::chunk::Scatter;
 use crate::error::{Error, Failure};
@@ -62,23 +62,23 @@ pub enum SceneEventKind {
 
 impl SceneEvent {
     /// Its id is still to be filled in.
-    pub(crate) fn add(piece: Piece) -> Owned<SceneEvent> {
+    pub(crate) fn add(piece: ScenePiece) -> Owned<SceneEvent> {
         use SceneEventKind::*;
         let at = |kind, corner: seamkit::ChunkPos| SceneEvent { kind, corner: corner.into(), ..Default::default() };
         Owned::new(|storage| match piece {
-            Piece::Palette(it) => {
+            ScenePiece::Palette(it) => {
                 let palette = storage.one(|storage| Palette::of(it, storage));
                 SceneEvent { kind: AddPalette, palette, ..Default::default() }
             }
-            Piece::Ground(it) => {
+            ScenePiece::Ground(it) => {
                 let event = at(AddGround, it.corner);
                 SceneEvent { ground: storage.one(|storage| Ground::of(*it, storage)), ..event }
             }
-            Piece::Props(it) => {
+            ScenePiece::Props(it) => {
                 let event = at(AddProps, it.corner);
                 SceneEvent { props: storage.one(|storage| Props::of(it, storage)), ..event }
             }
-            Piece::Layer(LayerPiece { corner, scatter, .. }) => {
+            ScenePiece::Layer(LayerPiece { corner, scatter, .. }) => {
                 SceneEvent { layer: storage.one(|storage| Scatter::of(&scatter, storage)), ..at(AddLayer, corner) }
             }
             _ => unreachable!("this crate is built with its own release of seamkit, which has no other piece"),

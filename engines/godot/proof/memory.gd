@@ -13,7 +13,7 @@ func run() -> void:
 	terrain.chunk_distance = 64.0
 	terrain.cover_distance = 30.0
 	terrain.texture_size = 32
-	terrain.cache_size = 4096 if is_broken else 8
+	terrain.cache_limit = 4096 if is_broken else 8
 	var file := FileAccess.open("user://plain.toml", FileAccess.WRITE)
 	file.store_string("contract = 2\nsea_level = 'none'\nauto = { size = 'endless', kits = ['grassland', 'forest'] }\n")
 	file.close()

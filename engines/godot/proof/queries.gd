@@ -59,7 +59,7 @@ func _check_far_places() -> void:
 		terrain.get_world_x(node.position) == WEST + 560.125 and node.position.x < 33.0, "it is at %s" % node.position
 	)
 	expect(terrain.get_world_x(left.position) == WEST and fixed.position == Vector3.ZERO, "the wrong nodes moved")
-	terrain.viewer = node
+	terrain.viewpoint = node
 	node.free()
 	await ticks(2)
-	expect(terrain.viewer == null, "a freed viewer is still there")
+	expect(terrain.viewpoint == null, "a freed viewpoint is still there")

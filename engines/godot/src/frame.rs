@@ -2,15 +2,15 @@
 
 use godot::prelude::*;
 use seamkit::ChunkPos;
-use seamkit::scene::Origin;
+use seamkit::scene::FloatingOrigin;
 
 /// Where the scene lies in the world.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Frame(pub(crate) Origin);
+pub(crate) struct Frame(pub(crate) FloatingOrigin);
 
 impl Frame {
     pub(crate) fn near(world: [f64; 3]) -> Frame {
-        Frame(Origin::near(world))
+        Frame(FloatingOrigin::near(world))
     }
 
     pub(crate) fn to_world(self, position: Vector3) -> [f64; 3] {

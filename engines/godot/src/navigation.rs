@@ -5,7 +5,7 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 use seamkit::colliders::{Colliders, Obstacle};
-use seamkit::scene::Origin;
+use seamkit::scene::FloatingOrigin;
 use seamkit::{CHUNK_SIZE, ChunkPos, Collider, Point, Terrain};
 
 use crate::frame::{self, Frame};
@@ -88,7 +88,7 @@ pub(crate) fn add_geometry(
         };
         let is_walkable = |[a, b, c]: &[Vector3; 3]| {
             let middle = (*a + *b + *c) / 3.0;
-            let [x, _, z] = Frame(Origin(pos)).to_world(middle);
+            let [x, _, z] = Frame(FloatingOrigin(pos)).to_world(middle);
             !terrain.water_level(x, z).is_ok_and(|it| it.is_some_and(|level| level as f32 - middle.y > wading_depth))
         };
         let (ground, bridges) = ground_faces(&colliders);

@@ -1,7 +1,8 @@
 //! What queries answer with. Positions are in the scene as it was when they were asked for.
 
 use godot::prelude::*;
-use seamkit::{CrossingKind, Point, Probe, RoadPoint, SurveyedRoad, SurveyedSite};
+use seamkit::roads::{CrossingKind, RoadPoint, SurveyedRoad, SurveyedSite};
+use seamkit::{Point, Probe};
 
 use crate::frame::Frame;
 

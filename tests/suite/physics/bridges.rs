@@ -2,7 +2,8 @@
 
 use seamkit::rapier::rapier3d::control::KinematicCharacterController;
 use seamkit::rapier::rapier3d::prelude::{Capsule, Pose, QueryFilter, Vector};
-use seamkit::{CrossingKind, Mesh, World};
+use seamkit::roads::CrossingKind;
+use seamkit::{Mesh, World};
 
 use crate::physics::scene::Scene;
 

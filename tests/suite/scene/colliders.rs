@@ -52,7 +52,7 @@ impl Physics {
 }
 
 fn body(x: f64, z: f64) -> Body {
-    Body { position: [x, 0.0, z], radius: 40.0 }
+    Body::new([x, 0.0, z], 40.0)
 }
 
 #[test]
@@ -81,13 +81,13 @@ fn the_ground_under_a_body_is_there_at_once_after_a_jump_an_edit_and_a_reload() 
 #[test]
 fn a_walker_finds_its_colliders_built_ahead_and_leaves_none_behind() {
     let mut physics = Physics::new(&terrain(PLAIN));
-    let odd = [body(f64::NAN, 0.0), body(1e300, -1e300), Body { position: [-3000.0; 3], radius: f64::NAN }];
+    let odd = [body(f64::NAN, 0.0), body(1e300, -1e300), Body::new([-3000.0; 3], f64::NAN)];
     for step in 0..100 {
         physics.catch_up(&[&[body(30.0 + 10.0 * f64::from(step), 30.0)], &odd[..]].concat());
         assert!(physics.solid.len() <= 9 + 4);
     }
     assert_eq!(physics.urgent, 2);
-    let far = [Body { position: [32.0; 3], radius: 100.0 }];
+    let far = [Body::new([32.0; 3], 100.0)];
     let loads = physics.stream.settle(&far).into_iter().filter(|it| matches!(it, ColliderEvent::Load { .. }));
     assert!(loads.count() == 13 && physics.stream.is_settled());
 }

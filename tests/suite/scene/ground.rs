@@ -1,4 +1,4 @@
-use seamkit::scene::{Origin, Piece};
+use seamkit::scene::{FloatingOrigin, ScenePiece};
 use seamkit::{Brush, ChunkPos, Edit, Point};
 
 use super::{Engine, FAR, proof, settings, terrain};
@@ -41,7 +41,7 @@ fn a_reload_keeps_its_palette_unless_the_materials_differ() {
     for more in ["", "seed = 2", "material = [{ name = 'sand', surface = 'sand', scale = 9 }]"] {
         engine.scene.reset(terrain(&format!("{BLOCK}\n{more}")), settings(0.0, 50.0, 0.0)).unwrap();
         engine.watch([32.0, 20.0, 32.0], |engine| assert_eq!(engine.layers_at([1.0, 1.0]), 1));
-        palettes.push(engine.ids(|piece| matches!(piece, Piece::Palette(_))));
+        palettes.push(engine.ids(|piece| matches!(piece, ScenePiece::Palette(_))));
     }
     assert!(palettes.iter().all(|ids| ids.len() == 1) && palettes[0] == palettes[1] && palettes[1] != palettes[2]);
 }
@@ -50,7 +50,7 @@ fn a_reload_keeps_its_palette_unless_the_materials_differ() {
 fn a_piece_has_its_chunks_materials_water_and_bridges() {
     let mut engine = Engine::new(&proof(), settings(0.0, 100.0, 0.0));
     engine.settle([FAR + 450.0, 40.0, 50.0]);
-    let Some(Piece::Palette(palette)) = engine.shown.values().next() else { panic!("the palette comes first") };
+    let Some(ScenePiece::Palette(palette)) = engine.shown.values().next() else { panic!("the palette comes first") };
     let rows = Vec::from_iter(palette.table.materials());
     assert!(
         palette.colour_height.iter().chain(&palette.normal_roughness).all(|mips| mips.len() == 256 + 64 + 16 + 4 + 1)
@@ -78,8 +78,10 @@ fn a_piece_has_its_chunks_materials_water_and_bridges() {
     assert!(engine.grounds().any(|it| it.chunk.as_ref().unwrap().0.is_stitched()));
 
     // A place has the same texture coordinate from two origins, but for whole periods.
-    let (place, origins) =
-        ([FAR + 450.25, 0.0, 50.5], [Origin::near([FAR, 0.0, 0.0]), Origin::near([FAR + 900.0, 0.0, 640.0])]);
+    let (place, origins) = (
+        [FAR + 450.25, 0.0, 50.5],
+        [FloatingOrigin::near([FAR, 0.0, 0.0]), FloatingOrigin::near([FAR + 900.0, 0.0, 640.0])],
+    );
     let [one, other] = origins.map(|origin| {
         let (texels, local) = (palette.table.texels(origin), origin.to_local(place));
         Vec::from_iter(
@@ -93,12 +95,12 @@ fn a_piece_has_its_chunks_materials_water_and_bridges() {
 
 #[test]
 fn an_origin_follows_a_player_in_whole_chunks() {
-    let origin = Origin::near([FAR + 10.0, 7.0, -FAR]);
-    assert_eq!(origin, Origin(ChunkPos::new(78_125, -78_125)));
+    let origin = FloatingOrigin::near([FAR + 10.0, 7.0, -FAR]);
+    assert_eq!(origin, FloatingOrigin(ChunkPos::new(78_125, -78_125)));
     assert_eq!(origin.to_world([0.001, 7.0, 1.0]), [FAR + f64::from(0.001_f32), 7.0, 1.0 - FAR]);
     assert_eq!([[500.0, 9000.0, 0.0], [f32::NAN, 0.0, 900.0]].map(|it| origin.following(it, 512.0)), [None; 2]);
     let next = origin.following([10.0, 0.0, -650.0], 512.0).unwrap();
     assert_eq!((origin.shift_to(next), next.place(origin.0.offset(1, 0))), ([0.0, 0.0, 640.0], [64.0, 0.0, 640.0]));
-    assert_eq!(Origin::near([1e30, 0.0, -1e30]).0, ChunkPos::new(ChunkPos::LIMIT, -ChunkPos::LIMIT));
-    assert_eq!(Origin(ChunkPos::new(-1, 65)).within(4096.0), [4032.0, 64.0]);
+    assert_eq!(FloatingOrigin::near([1e30, 0.0, -1e30]).0, ChunkPos::new(ChunkPos::LIMIT, -ChunkPos::LIMIT));
+    assert_eq!(FloatingOrigin(ChunkPos::new(-1, 65)).within(4096.0), [4032.0, 64.0]);
 }

@@ -8,7 +8,7 @@ mod props;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use seamkit::scene::{GroundPiece, Piece, PieceId, Scene, SceneEvent, SceneSettings};
+use seamkit::scene::{GroundPiece, PieceId, Scene, SceneEvent, ScenePiece, SceneSettings};
 use seamkit::{Terrain, World};
 
 /// Unlike kits and pitches, 5,000 km out, with a bridge, a hole, a kit file, an image and a model.
@@ -31,9 +31,9 @@ fn settings(view: f64, chunks: f64, cover: f64) -> SceneSettings {
 
 /// What an engine would hold. It refuses any event that breaks the protocol.
 struct Engine {
-    scene: Scene<Piece>,
-    hidden: BTreeMap<PieceId, Piece>,
-    shown: BTreeMap<PieceId, Piece>,
+    scene: Scene<ScenePiece>,
+    hidden: BTreeMap<PieceId, ScenePiece>,
+    shown: BTreeMap<PieceId, ScenePiece>,
     errors: Vec<String>,
 }
 
@@ -67,10 +67,12 @@ impl Engine {
     }
 
     fn grounds(&self) -> impl Iterator<Item = &GroundPiece> {
-        self.shown.values().filter_map(|piece| if let Piece::Ground(ground) = piece { Some(&**ground) } else { None })
+        self.shown
+            .values()
+            .filter_map(|piece| if let ScenePiece::Ground(ground) = piece { Some(&**ground) } else { None })
     }
 
-    fn ids(&self, of: impl Fn(&Piece) -> bool) -> Vec<PieceId> {
+    fn ids(&self, of: impl Fn(&ScenePiece) -> bool) -> Vec<PieceId> {
         self.shown.iter().filter(|(_, piece)| of(piece)).map(|(&id, _)| id).collect()
     }
 

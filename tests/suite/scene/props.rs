@@ -1,13 +1,14 @@
 use std::collections::BTreeMap;
 
-use seamkit::scene::{BatchKind, Origin, Piece};
-use seamkit::{Brush, ChunkPos, Edit, GroundCover, Point};
+use seamkit::materials::CoverPatch;
+use seamkit::scene::{BatchKind, FloatingOrigin, ScenePiece};
+use seamkit::{Brush, ChunkPos, Edit, Point};
 
 use super::{Engine, FAR, proof, settings, terrain};
 
 /// A foot's place in the world, in centimetres.
 fn key(corner: ChunkPos, position: [f32; 3]) -> [i64; 2] {
-    let [x, _, z] = Origin(corner).to_world(position);
+    let [x, _, z] = FloatingOrigin(corner).to_world(position);
     [x, z].map(|metres| (metres * 100.0).round() as i64)
 }
 
@@ -15,7 +16,7 @@ fn key(corner: ChunkPos, position: [f32; 3]) -> [i64; 2] {
 fn drawn(engine: &Engine, kind: BatchKind) -> BTreeMap<[i64; 2], usize> {
     let mut all = BTreeMap::new();
     for piece in engine.shown.values() {
-        let Piece::Props(batch) = piece else { continue };
+        let ScenePiece::Props(batch) = piece else { continue };
         for it in batch.instances.iter().filter(|_| batch.kind == kind) {
             assert!((0..3).all(|axis| (batch.bounds[0][axis]..batch.bounds[1][axis]).contains(&it.position[axis])));
             assert!(!batch.parts().is_empty());
@@ -41,7 +42,7 @@ fn no_prop_that_can_show_is_missing_as_the_eye_moves() {
         let (scatter, cover, mut counts) =
             (drawn(&engine, BatchKind::Scatter), drawn(&engine, BatchKind::Cover), [0; 3]);
         for (chunk, _) in engine.grounds().filter_map(|ground| ground.chunk.as_ref()) {
-            let local = Origin(chunk.pos).to_local(eye);
+            let local = FloatingOrigin(chunk.pos).to_local(eye);
             let away = |at: [f32; 3]| (0..3).map(|n| (at[n] - local[n]) * (at[n] - local[n])).sum::<f32>().sqrt();
             for layer in &chunk.scatter {
                 counts[2] += layer.instances.len();
@@ -53,7 +54,7 @@ fn no_prop_that_can_show_is_missing_as_the_eye_moves() {
             let patches = (0..16).map(|n| [n % 4, n / 4]);
             let near = patches.filter(|&[i, j]| away([16.0 * i as f32 + 8.0, local[1], 16.0 * j as f32 + 8.0]) < 42.0);
             for clump in
-                near.filter(|_| step % 4 == 3).flat_map(|it| GroundCover::of(chunk, it, 1.0)).flat_map(|it| it.clumps)
+                near.filter(|_| step % 4 == 3).flat_map(|it| CoverPatch::of(chunk, it, 1.0)).flat_map(|it| it.clumps)
             {
                 if range.size(clump.rank, away(clump.position))[0] > 0.0 {
                     assert!(cover.contains_key(&key(chunk.pos, clump.position)), "a clump at step {step}");
@@ -87,13 +88,14 @@ fn an_own_layer_comes_whole_and_stays_until_it_changes() {
     let (mut engine, eye) = (Engine::new(&terrain, settings), [FAR + 32.0, 50.0, -32.0]);
     engine.settle(eye);
     assert!(engine.errors.len() == 1 && engine.errors[0].contains("`dolmens`") && engine.errors[0].contains("menhirs"));
-    let is_batched = |it: &Piece| matches!(it, Piece::Props(it) if it.layer.as_ref().unwrap().name == "menhirs");
-    let own = |engine: &Engine| engine.ids(|it| matches!(it, Piece::Layer(_)));
+    let is_batched =
+        |it: &ScenePiece| matches!(it, ScenePiece::Props(it) if it.layer.as_ref().unwrap().name == "menhirs");
+    let own = |engine: &Engine| engine.ids(|it| matches!(it, ScenePiece::Layer(_)));
     let before = own(&engine);
     assert!(before.len() == 1 && engine.ids(is_batched).is_empty());
 
     let brush = Brush::rectangle(Point::new(FAR + 32.0, -32.0), [90.0; 2]);
-    let Piece::Layer(layer) = &engine.shown[&before[0]] else { unreachable!() };
+    let ScenePiece::Layer(layer) = &engine.shown[&before[0]] else { unreachable!() };
     let chunk = terrain.chunk(layer.corner).unwrap();
     assert!(chunk.scatter.contains(&layer.scatter));
     let other = chunk.scatter.iter().find(|it| it.layer.name != "menhirs").unwrap().layer.name.clone();

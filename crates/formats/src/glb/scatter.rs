@@ -158,7 +158,7 @@ fn batches(scatter: &Scatter) -> Vec<(Look, Vec<&Instance>)> {
 }
 
 fn has_trunk(look: Look) -> bool {
-    StandIn::of(look.model).has_untinted_part()
+    StandIn::of(look.model).facets().iter().any(|facet| !facet.is_tinted())
 }
 
 /// The least bytes that a chunk's layer takes.

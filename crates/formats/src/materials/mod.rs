@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use seamkit_contract::{Cover, Material, MaterialWeights, Surface};
-use seamkit_world::{AssetError, Textures, World};
+use seamkit_world::{AssetError, TextureSet, World};
 use serde_json::{Value as Json, json};
 
 pub use self::bake::Bake;
@@ -64,7 +64,7 @@ impl Catalogue {
 
     /// Reads the images of each material that has any.
     pub fn check(&self) -> Result<(), AssetError> {
-        self.0.iter().filter(|it| it.has_images()).try_for_each(|it| Textures::of(&it.material).map(drop))
+        self.0.iter().filter(|it| it.has_images()).try_for_each(|it| TextureSet::of(&it.material).map(drop))
     }
 
     /// The label and the id of each.
@@ -85,7 +85,7 @@ impl Catalogue {
     pub fn manifest(&self, written: bool) -> impl Iterator<Item = Json> {
         self.0.iter().map(move |listed| {
             let Listed { material, label, .. } = listed;
-            let textures = written.then(|| Textures::of(material).ok()).flatten();
+            let textures = written.then(|| TextureSet::of(material).ok()).flatten();
             json!({
                 "name": material.name,
                 "label": label,

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use seamkit_contract::Texture;
 use seamkit_raster::encode;
-use seamkit_world::{AssetError, Textures};
+use seamkit_world::{AssetError, TextureSet};
 
 use super::{Catalogue, Listed};
 use crate::files::TEXTURES;
@@ -22,7 +22,7 @@ impl Picture {
         ["colour", "normal", "roughness", "height", "glow"][self as usize]
     }
 
-    fn png(self, textures: &Textures) -> Vec<u8> {
+    fn png(self, textures: &TextureSet) -> Vec<u8> {
         let size = [textures.size; 2];
         let first = |x: usize, y: usize| textures.colour_height[y * textures.size + x];
         let second = |x: usize, y: usize| textures.normal_roughness[y * textures.size + x];
@@ -52,7 +52,7 @@ impl Catalogue {
         save: impl Fn(String, &[u8]) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
         let encode = |listed: &Listed| -> Result<Vec<T>, E> {
-            let textures = Textures::of(&listed.material)?;
+            let textures = TextureSet::of(&listed.material)?;
             self.pictures_of(listed).map(|(picture, name)| save(name, &picture.png(&textures))).collect()
         };
         let saved = Vec::from_par_iter(Vec::from_iter(self.distinct()).into_par_iter().map(encode));

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use seamkit_contract::math::ramp;
 use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Colour, Lod, Material, Point, Scatter, Surface};
 use seamkit_world::{
-    AssetError, ChunkError, CoverRange, FarMesh, FarPlace, FarSelection, FarSettings, FarTile, GroundCover,
+    AssetError, ChunkError, CoverPatch, CoverRange, FarMesh, FarPlace, FarSelection, FarSettings, FarTile,
     GroundShader, Mesh, Prop, Shading, World,
 };
 
@@ -51,7 +51,7 @@ impl<'a> Gathering<'a> {
     pub(super) fn scene(&self, progress: &(dyn Fn(usize) + Sync)) -> Result<Scene, PreviewError> {
         let error = f64::from(ERROR_PIXELS / self.camera.focal).clamp(0.001, 0.05);
         let trees = if self.preview.scatter { (4.0 * f64::from(self.camera.focal)).min(5000.0) } else { 0.0 };
-        let settings = FarSettings::new(horizon(self.world).into()).with_screen_error(error).with_trees(trees);
+        let settings = FarSettings::new(horizon(self.world).into()).with_screen_error(error).with_tree_distance(trees);
         let matters =
             |place: FarPlace| matters(self.camera, self.sun, self.offset(place.corner()), place.size() as f32);
         let eye = FarPlace::holding(Point::new(self.eye.x, self.eye.z).chunk(), 0).extent();
@@ -120,7 +120,7 @@ impl<'a> Gathering<'a> {
             shaders,
         });
         scene.waters.extend(mesh.water.map(|it| Water { placed: Placed::new(it, offset), chunk: None }));
-        let shrunk = |id: u64, distance: f32| ramp(distance / settings.tree_distance(id) as f32, 1.0, 0.9);
+        let shrunk = |id: u64, distance: f32| ramp(distance / settings.vanishing_distance(id) as f32, 1.0, 0.9);
         self.scatter(&tile.scatter, offset, &shrunk, &mut scene.objects)?;
         Ok(scene)
     }
@@ -148,7 +148,7 @@ impl<'a> Gathering<'a> {
     }
 
     fn cover(&self, chunk: &Chunk, offset: Vec3, objects: &mut Vec<Object>) {
-        let (half, count) = (GroundCover::PATCH / 2.0, GroundCover::PATCHES);
+        let (half, count) = (CoverPatch::PATCH / 2.0, CoverPatch::PATCHES);
         for patch in (0..count * count).map(|n| [n % count, n / count]) {
             let [x, z] = patch.map(|n| (2 * n + 1) as f32 * half);
             let middle = offset + vec3(x, chunk.height_at(x, z).unwrap_or(-offset.y), z);
@@ -156,7 +156,7 @@ impl<'a> Gathering<'a> {
             if share == 0.0 || !self.camera.sees(middle, 2.5 * half) {
                 continue;
             }
-            for cover in GroundCover::of(chunk, patch, share) {
+            for cover in CoverPatch::of(chunk, patch, share) {
                 let prop = Prop::cover(cover.kind);
                 for it in cover.clumps {
                     let foot = offset + Vec3::from(it.position);

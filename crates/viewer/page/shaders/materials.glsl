@@ -1,6 +1,6 @@
 // The ground's materials, as `GroundShader` in the library shades them.
 #ifndef VERTEX
-// A layer for each material, as in `Textures`.
+// A layer for each material, as in `TextureSet`.
 uniform sampler2DArray colourHeight;
 uniform sampler2DArray normalRoughness;
 // A row for each layer, of four texels: the mean colour and the tint; the scale, whether it is rock, and the anchor's

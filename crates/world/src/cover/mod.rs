@@ -22,11 +22,11 @@ const STEEPEST: [f32; 2] = [1.0, 1.4];
 ///
 /// ```
 /// # use seamkit_contract::ChunkPos;
-/// # use seamkit_world::{CoverRange, GroundCover, Prop, World};
+/// # use seamkit_world::{CoverRange, CoverPatch, Prop, World};
 /// let world = World::from_toml("block = [{ kit = 'farm', at = [0, 0] }]\nsea_level = 'none'", "w.toml", &seamkit_kits::bundled())?;
 /// let chunk = world.chunk(ChunkPos::new(0, 0))?;
 /// let share = CoverRange::default().share(30.0);
-/// for cover in GroundCover::of(&chunk, [1, 2], share) {
+/// for cover in CoverPatch::of(&chunk, [1, 2], share) {
 ///     let shape = Prop::cover(cover.kind);
 ///     assert!(!shape.variants.is_empty() && cover.clumps.iter().all(|clump| clump.rank < share));
 /// }
@@ -34,14 +34,14 @@ const STEEPEST: [f32; 2] = [1.0, 1.4];
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct GroundCover {
+pub struct CoverPatch {
     /// Its shape, which [`Prop::cover`](crate::Prop::cover) gives.
     pub kind: CoverKind,
     /// By rising rank, so any start of the list is an even thinning.
     pub clumps: Vec<Clump>,
 }
 
-/// One clump of [`GroundCover`].
+/// One clump of [`CoverPatch`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Clump {
@@ -59,28 +59,28 @@ pub struct Clump {
     pub bits: u64,
 }
 
-impl GroundCover {
+impl CoverPatch {
     /// The metres along a side of a patch.
     pub const PATCH: f32 = 16.0;
     /// The patches along a side of a chunk.
-    pub const PATCHES: usize = CHUNK_SIZE as usize / GroundCover::PATCH as usize;
+    pub const PATCHES: usize = CHUNK_SIZE as usize / CoverPatch::PATCH as usize;
 
     /// The cover of the patch in a column and a row of a chunk, with a list for each kind that it has.
     ///
     /// It has `share` (0 to 1) of the clumps, and takes time in proportion. A greater share only adds clumps.
     ///
     /// # Panics
-    /// If the column or the row is not under [`GroundCover::PATCHES`].
-    pub fn of(chunk: &Chunk, patch: [usize; 2], share: f32) -> Vec<GroundCover> {
-        assert!(patch.iter().all(|&n| n < GroundCover::PATCHES), "a chunk has no patch {patch:?}");
-        let (patch, mut lists) = (Patch::new(chunk, patch), Vec::<GroundCover>::new());
+    /// If the column or the row is not under [`CoverPatch::PATCHES`].
+    pub fn of(chunk: &Chunk, patch: [usize; 2], share: f32) -> Vec<CoverPatch> {
+        assert!(patch.iter().all(|&n| n < CoverPatch::PATCHES), "a chunk has no patch {patch:?}");
+        let (patch, mut lists) = (Patch::new(chunk, patch), Vec::<CoverPatch>::new());
         for weights in chunk.materials().filter(|&it| !it.material().cover.is_empty() && patch.has(it)) {
             let seed = Seed::new(0).named(&weights.material().name);
             for (n, cover) in weights.material().cover.iter().enumerate() {
                 let clumps = patch.clumps(cover, weights, seed.nth(n as u64), math::min(share, 1.0));
                 match lists.iter_mut().find(|list| list.kind == cover.kind) {
                     Some(list) => list.clumps.extend(clumps),
-                    None => lists.push(GroundCover { kind: cover.kind, clumps }),
+                    None => lists.push(CoverPatch { kind: cover.kind, clumps }),
                 }
             }
         }
@@ -104,15 +104,15 @@ impl Patch<'_> {
     }
 
     fn has(&self, weights: MaterialWeights) -> bool {
-        let (side, cells) = (self.chunk.side(), self.chunk.pitch.cells() / GroundCover::PATCHES);
+        let (side, cells) = (self.chunk.side(), self.chunk.pitch.cells() / CoverPatch::PATCHES);
         let [columns, mut rows] = self.place.map(|n| n * cells..=(n + 1) * cells);
         rows.any(|j| columns.clone().any(|i| weights.at(j * side + i) > 0))
     }
 
     fn clumps(&self, cover: &Cover, weights: MaterialWeights, seed: Seed, share: f32) -> Vec<Clump> {
-        let (pos, count) = (self.chunk.pos, cover.density * GroundCover::PATCH * GroundCover::PATCH);
+        let (pos, count) = (self.chunk.pos, cover.density * CoverPatch::PATCH * CoverPatch::PATCH);
         let own = seed.at(pos.x, pos.z).at(self.place[0] as i32, self.place[1] as i32);
-        let corner = vec2(self.place[0] as f32, self.place[1] as f32) * GroundCover::PATCH;
+        let corner = vec2(self.place[0] as f32, self.place[1] as f32) * CoverPatch::PATCH;
         // The sequence is a lattice, whose rows would show without this.
         let (start, jitter) = ([own.bits() as u32, (own.bits() >> 32) as u32], 0.9 / count.sqrt());
         let clump = |(n, rank): (u32, f32)| {
@@ -120,7 +120,7 @@ impl Patch<'_> {
                 (own.nth(n.into()), |axis: usize| start[axis].wrapping_add(SEQUENCE[axis].wrapping_mul(n)));
             let [dx, dz, luck, _] = units(own);
             let unit = vec2(step(0) as f32, step(1) as f32) / 4_294_967_296.0 + vec2(dx, dz) * jitter;
-            let place = corner + unit.fract() * GroundCover::PATCH;
+            let place = corner + unit.fract() * CoverPatch::PATCH;
             let on = self.chunk.triangle_point(place.x, place.y)?;
             let weight = between(&on, |index| f32::from(weights.at(index))) / 255.0;
             let vigour = ramp(weight, 0.15, 0.7);

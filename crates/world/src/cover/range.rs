@@ -5,7 +5,7 @@ use seamkit_contract::math::{self, ramp};
 /// The most that a clump is widened to make up for those that are left out.
 const WIDEST: f32 = 3.0;
 
-/// How far from the eye [ground cover](super::GroundCover) is drawn. The default is all of it to 16 m, and none past 80 m.
+/// How far from the eye [ground cover](super::CoverPatch) is drawn. The default is all of it to 16 m, and none past 80 m.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CoverRange {
     /// The metres within which every clump is drawn.

@@ -47,7 +47,7 @@ impl FarSelection {
     /// If a setting is out of range.
     pub fn new(world: &World, viewpoint: [f64; 3], settings: &FarSettings) -> Result<FarSelection, FarError> {
         settings.validate()?;
-        let (eye, reach) = ([viewpoint[0], viewpoint[2]], settings.chunk_distance().min(settings.distance));
+        let (eye, reach) = ([viewpoint[0], viewpoint[2]], settings.chunk_distance().min(settings.view_distance));
         let near = places_near([eye, eye], reach, 0).map(FarPlace::corner).filter(|&pos| world.contains(pos));
         FarSelection::with_chunks(near, viewpoint, settings)
     }
@@ -92,10 +92,10 @@ impl FarSelection {
         settings.validate()?;
         let chunks = BTreeSet::from_iter(chunks);
         let (holders, mut tiles) = (holders(chunks.iter().map(|&pos| FarPlace::holding(pos, 0))), Vec::new());
-        let mut open = Vec::from_iter(places_near(eyes, settings.distance, ROOT));
+        let mut open = Vec::from_iter(places_near(eyes, settings.view_distance, ROOT));
         while let Some(place) = open.pop() {
             let away = place.gap(eyes);
-            if away > settings.distance {
+            if away > settings.view_distance {
                 continue;
             }
             if holders.contains(&place) || (place.level() > 1 && away < settings.nearest(place.level())) {

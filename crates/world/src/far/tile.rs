@@ -8,7 +8,7 @@ use super::mesh::Vertex;
 use super::{FarGround, FarImage, FarLook, FarPlace, FarSettings, FarTexel, Morph, ground, image, roads};
 use crate::world::World;
 
-/// A layer that is drawn this many metres away is one of trees, which go on to [`FarSettings::trees`].
+/// A layer that is drawn this many metres away is one of trees, which go on to [`FarSettings::tree_distance`].
 const TREES: f64 = 600.0;
 /// What is not drawn so many metres away is left out of the canopy too.
 const SCRUB: f32 = 300.0;
@@ -50,7 +50,7 @@ impl FarTile {
 
     /// The tile as the next coarser one shows its square, with no trees. It stands in while a streamer builds finer ones.
     pub(crate) fn rough(world: &World, place: FarPlace, settings: &FarSettings) -> Result<FarTile, Fault> {
-        FarTile::at_pitch(world, place, &settings.with_trees(0.0), place.parent().pitch())
+        FarTile::at_pitch(world, place, &settings.with_tree_distance(0.0), place.parent().pitch())
     }
 
     fn at_pitch(world: &World, place: FarPlace, settings: &FarSettings, pitch: u32) -> Result<FarTile, Fault> {
@@ -147,7 +147,7 @@ fn trees(
     let layers = samples.layers.iter().filter(|it| f64::from(it.layer.draw_distance) >= TREES);
     let mut all = Vec::from_iter(layers.map(|layer| layer.scatter(&ground)));
     for Scatter { instances, .. } in &mut all {
-        instances.retain(|it| settings.tree_distance(it.id) > nearest && !is_clear(it.position));
+        instances.retain(|it| settings.vanishing_distance(it.id) > nearest && !is_clear(it.position));
         instances.shrink_to_fit();
     }
     all.retain(|it| !it.instances.is_empty());

@@ -52,11 +52,10 @@ pub(crate) use self::looks::Looks;
 pub use self::names::{NameError, find_kit, is_world_path, set_knob};
 use self::problem::Problem;
 pub(crate) use self::provenance::Provenance;
+pub use self::provenance::source_files;
 use self::source::Source;
 use self::values::SeedValue;
-pub use self::world_text::{
-    Conflict, Entry, EntryId, Merged, Pinning, Setting, TableList, TextTable, TextValue, WorldText, all_tables,
-};
+pub use self::world_text::{Entry, EntryId, Pinning, Setting, WorldText, editor};
 use crate::world::World;
 
 /// The seed of a world that names none.

@@ -57,14 +57,14 @@ impl World {
         &self.provenance.imports
     }
 
-    /// The real paths of the file that it was [loaded](World::load) from, and of its [imports](World::imports).
-    pub fn source_files(&self) -> &[PathBuf] {
-        &self.provenance.paths
-    }
-
-    /// Whether a path leads to the file that it was [loaded](World::load) from, or to any of its
+    /// Whether a path leads to the file that a world was [loaded](World::load) from, or to any of its
     /// [imports](World::imports). Ask this before writing there.
     pub fn is_made_from(&self, path: impl AsRef<Path>) -> bool {
-        path.as_ref().canonicalize().is_ok_and(|path| self.source_files().contains(&path))
+        path.as_ref().canonicalize().is_ok_and(|path| source_files(self).contains(&path))
     }
+}
+
+/// The real paths of the file that a world was [loaded](World::load) from, and of its [imports](World::imports).
+pub fn source_files(world: &World) -> &[PathBuf] {
+    &world.provenance.paths
 }

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use seamkit_contract::{Asset, Material};
 use seamkit_raster::{Colours, Depth, HeightFormat, HeightImage, ReadError, ReadOptions, read_heights};
 
-use super::Textures;
+use super::TextureSet;
 use super::resample::resample;
 use super::texel::{byte, lights, normal_bytes, spread_heights, srgb_code};
 use crate::error::AssetError;
@@ -21,9 +21,9 @@ const MEAN_SLOPE: f32 = 0.25;
 
 type Key = [Option<u64>; 4];
 
-pub(super) fn textures(material: &Material) -> Result<Arc<Textures>, AssetError> {
+pub(super) fn textures(material: &Material) -> Result<Arc<TextureSet>, AssetError> {
     /// The last used comes last.
-    static CACHE: Mutex<Vec<(Key, Arc<Textures>)>> = Mutex::new(Vec::new());
+    static CACHE: Mutex<Vec<(Key, Arc<TextureSet>)>> = Mutex::new(Vec::new());
     let key = material.images().map(|image| image.map(Asset::digest));
     // It is held throughout, so that threads which want the same images decode them once.
     let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -38,13 +38,13 @@ pub(super) fn textures(material: &Material) -> Result<Arc<Textures>, AssetError>
     Ok(textures)
 }
 
-fn decode(material: &Material) -> Result<Textures, AssetError> {
+fn decode(material: &Material) -> Result<TextureSet, AssetError> {
     let [colour, normal, roughness, height] = material.images();
     let [colour, normal] = [colour, normal].map(|asset| asset.map(colours).transpose());
     let (colour, normal) = (colour?, normal?);
     let (roughness, height) = (roughness.map(greys).transpose()?, height.map(greys).transpose()?);
     let sides = [&colour, &normal, &roughness, &height].into_iter().flatten().map(|it| it.width.max(it.height));
-    let size = (sides.max().unwrap_or(1) as usize).next_power_of_two().min(Textures::MOST_SIZE);
+    let size = (sides.max().unwrap_or(1) as usize).next_power_of_two().min(TextureSet::MOST_SIZE);
     let fit = |image: HeightImage, value: &dyn Fn(f32) -> Vec4| {
         resample([image.width as usize, image.height as usize], size, |at| value(image.samples[at]))
     };
@@ -81,7 +81,7 @@ fn decode(material: &Material) -> Result<Textures, AssetError> {
     let pack = |(at, [right, up]): (usize, [u8; 2])| {
         [right, up, roughness.as_ref().map_or(ROUGHNESS, |roughness| byte(roughness[at] * 255.0)), 0]
     };
-    Ok(Textures::new(size, colour_height, normals.into_iter().enumerate().map(pack).collect()))
+    Ok(TextureSet::new(size, colour_height, normals.into_iter().enumerate().map(pack).collect()))
 }
 
 fn normals_of(heights: &[f32], size: usize) -> Vec<[u8; 2]> {
@@ -123,7 +123,7 @@ fn read(asset: &Asset, colours: Colours) -> Result<HeightImage, ReadError> {
     if matches!(HeightFormat::of_name(asset.name()), Some(HeightFormat::Hgt | HeightFormat::Asc | HeightFormat::Raw)) {
         return Err(ReadError::UnknownFormat);
     }
-    let options = ReadOptions { colours, max_samples: Textures::MOST_IMAGE_PIXELS, ..ReadOptions::default() };
+    let options = ReadOptions { colours, max_samples: TextureSet::MOST_IMAGE_PIXELS, ..ReadOptions::default() };
     read_heights(asset.bytes(), asset.name(), &options)
 }
 

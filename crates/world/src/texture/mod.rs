@@ -23,7 +23,7 @@ use crate::error::AssetError;
 /// along +z, and on a cliff downhill.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Textures {
+pub struct TextureSet {
     /// Pixels along a side: a power of two.
     pub size: usize,
     /// The sRGB colour, and then the height from 0 (lowest) to 255.
@@ -34,7 +34,7 @@ pub struct Textures {
     pub mean: [f32; 3],
 }
 
-impl Textures {
+impl TextureSet {
     /// The most pixels along a side. Larger images are scaled down to it.
     pub const MOST_SIZE: usize = 2048;
     /// The most pixels that a material's image may have, which is 4,096 by 4,096.
@@ -47,30 +47,30 @@ impl Textures {
     /// whole range. The last 128 MB of results are kept, so a second call is cheap.
     ///
     /// # Errors
-    /// If one of its images is damaged or has over [`Textures::MOST_IMAGE_PIXELS`], or without the feature `images`.
-    pub fn of(material: &Material) -> Result<Arc<Textures>, AssetError> {
+    /// If one of its images is damaged or has over [`TextureSet::MOST_IMAGE_PIXELS`], or without the feature `images`.
+    pub fn of(material: &Material) -> Result<Arc<TextureSet>, AssetError> {
         if material.images().iter().all(Option::is_none) {
-            return Ok(Textures::built_in(material.texture));
+            return Ok(TextureSet::built_in(material.texture));
         }
         in_the_decoders(|| images::textures(material))
     }
 
     /// Textures of 512 pixels that are made in code on first use. They are the same on every machine.
-    pub fn built_in(texture: Texture) -> Arc<Textures> {
-        static MADE: [OnceLock<Arc<Textures>>; Texture::ALL.len()] = [const { OnceLock::new() }; Texture::ALL.len()];
+    pub fn built_in(texture: Texture) -> Arc<TextureSet> {
+        static MADE: [OnceLock<Arc<TextureSet>>; Texture::ALL.len()] = [const { OnceLock::new() }; Texture::ALL.len()];
         MADE[texture as usize].get_or_init(|| in_the_decoders(|| Arc::new(made::make(texture)))).clone()
     }
 
     /// The next level of a mip chain, which is half as wide. One pixel stays as it is.
-    pub fn halved(&self) -> Textures {
+    pub fn halved(&self) -> TextureSet {
         self.resized(self.size / 2)
     }
 
     /// The same at another size, as the layers of a texture array need. It still tiles, and colours are mixed as light.
     ///
-    /// `size` is rounded up to a power of two, of at most [`Textures::MOST_SIZE`].
-    pub fn resized(&self, size: usize) -> Textures {
-        let size = size.min(Textures::MOST_SIZE).next_power_of_two();
+    /// `size` is rounded up to a power of two, of at most [`TextureSet::MOST_SIZE`].
+    pub fn resized(&self, size: usize) -> TextureSet {
+        let size = size.min(TextureSet::MOST_SIZE).next_power_of_two();
         if size == self.size {
             return self.clone();
         }
@@ -89,16 +89,21 @@ impl Textures {
             let [right, up] = normal_bytes(normal.truncate());
             [right, up, byte(normal.w), byte(glow.x)]
         });
-        Textures { size, colour_height: colour_height.collect(), normal_roughness: normal_roughness.collect(), ..*self }
+        TextureSet {
+            size,
+            colour_height: colour_height.collect(),
+            normal_roughness: normal_roughness.collect(),
+            ..*self
+        }
     }
 
-    fn new(size: usize, colour_height: Vec<[u8; 4]>, normal_roughness: Vec<[u8; 4]>) -> Textures {
+    fn new(size: usize, colour_height: Vec<[u8; 4]>, normal_roughness: Vec<[u8; 4]>) -> TextureSet {
         let lights = lights();
         let mean = [0, 1, 2].map(|channel| {
             let sum: f64 = colour_height.iter().map(|pixel| f64::from(lights[usize::from(pixel[channel])])).sum();
             // Shaders divide by it.
             ((sum / colour_height.len() as f64) as f32).max(lights[1])
         });
-        Textures { size, colour_height, normal_roughness, mean }
+        TextureSet { size, colour_height, normal_roughness, mean }
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec4, Vec4Swizzles, dvec2, vec2, vec3};
 use seamkit_contract::math::{self, ramp};
 use seamkit_contract::{Material, Seed, Surface};
 
-use super::Textures;
+use super::TextureSet;
 use super::texel::lights;
 use crate::error::AssetError;
 
@@ -20,7 +20,7 @@ const BLEND_DEPTH: f32 = 0.08;
 #[derive(Debug)]
 pub struct GroundShader {
     /// Each is half the size of the last.
-    mips: Vec<Arc<Textures>>,
+    mips: Vec<Arc<TextureSet>>,
     scale: f64,
     tint: f32,
     is_rock: bool,
@@ -63,11 +63,11 @@ struct Texel {
 
 impl GroundShader {
     /// # Errors
-    /// As for [`Textures::of`].
+    /// As for [`TextureSet::of`].
     pub fn new(material: &Material) -> Result<GroundShader, AssetError> {
-        let halved = |last: &Arc<Textures>| (last.size > 1).then(|| Arc::new(last.halved()));
+        let halved = |last: &Arc<TextureSet>| (last.size > 1).then(|| Arc::new(last.halved()));
         Ok(GroundShader {
-            mips: std::iter::successors(Some(Textures::of(material)?), halved).collect(),
+            mips: std::iter::successors(Some(TextureSet::of(material)?), halved).collect(),
             scale: material.scale.into(),
             tint: material.tint,
             is_rock: material.surface == Surface::Rock,
@@ -196,7 +196,7 @@ impl Texel {
     }
 }
 
-fn bilinear(textures: &Textures, place: Vec2) -> Texel {
+fn bilinear(textures: &TextureSet, place: Vec2) -> Texel {
     let (size, linear) = (textures.size, lights());
     let place = (place + 1.0) * size as f32 - 0.5;
     let (i, j) = (place.x as usize, place.y as usize);

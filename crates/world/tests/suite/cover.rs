@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, dvec3};
 use seamkit_contract::prelude::*;
 use seamkit_contract::{Base, BaseSettings, Brush, Chunk, ChunkPos, Edit, Pitch, Recipe, Rivers, Road};
-use seamkit_world::{Clump, CoverRange, Extent, GroundCover, GroundPoint, GroundShader, Placement, World, water_flow};
+use seamkit_world::{Clump, CoverPatch, CoverRange, Extent, GroundPoint, GroundShader, Placement, World, water_flow};
 
 /// All one material, which has this cover.
 struct Sward(Cover);
@@ -32,7 +32,7 @@ fn only_chunk(world: &World) -> Chunk {
 }
 
 fn clumps(chunk: &Chunk, kind: CoverKind, share: f32) -> Vec<Clump> {
-    let lists = (0..16).flat_map(|n| GroundCover::of(chunk, [n % 4, n / 4], share));
+    let lists = (0..16).flat_map(|n| CoverPatch::of(chunk, [n % 4, n / 4], share));
     lists.filter(|list| list.kind == kind).flat_map(|list| list.clumps).collect()
 }
 
@@ -53,7 +53,7 @@ fn cover_has_its_density_and_its_heights_and_stands_on_the_mesh() {
 #[test]
 fn a_share_is_an_even_start_of_the_whole() {
     let chunk = only_chunk(&sward(Cover::new(CoverKind::Grass, 8.0), ChunkPos::new(0, 0), None));
-    let [all, some] = [1.0, 0.125].map(|share| GroundCover::of(&chunk, [2, 1], share).remove(0).clumps);
+    let [all, some] = [1.0, 0.125].map(|share| CoverPatch::of(&chunk, [2, 1], share).remove(0).clumps);
     assert!((255..=257).contains(&some.len()) && all.starts_with(&some));
     let mut squares = [0; 16];
     for Clump { position: [x, _, z], .. } in some {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use seamkit_contract::prelude::*;
 use seamkit_contract::{ChunkPos, Edit, Figure, Instance, Registry, Road, fingerprint};
-use seamkit_world::{EdgeWatch, EntryId, FileError, Prop, Terrain, World, WorldText, Zone};
+use seamkit_world::{EdgeWatch, EntryId, FileError, Prop, Terrain, World, WorldText, Zone, editor};
 
 use crate::models::glb::{Glb, png_file};
 
@@ -206,9 +206,15 @@ fn an_editor_sees_through_the_changes_and_notices_new_ones() {
     let world = World::from_toml_with(first.text(), "w.toml", &kits(), &files).unwrap();
     assert_eq!(first.entry_at(&world, world.extent().last()), Some(EntryId::Colour(1)));
     let scale = |world: World| world.materials()[0].scale;
-    assert!(!second.has_ground_of(&first) && scale(second.world_after(&first, &world, &files).unwrap()) == 4.0);
+    assert!(
+        !editor::has_ground_of(&second, &first)
+            && scale(editor::world_after(&second, &first, &world, &files).unwrap()) == 4.0
+    );
     let holed = text("scale = 3\n[[edit]]\nkind = 'hole'\nat = [0, 0]\nradius = 3");
-    assert!(holed.has_ground_of(&first) && scale(holed.world_after(&first, &world, &files).unwrap()) == 3.0);
+    assert!(
+        editor::has_ground_of(&holed, &first)
+            && scale(editor::world_after(&holed, &first, &world, &files).unwrap()) == 3.0
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The textures of materials: built in, from images, and resampled.
 
 use seamkit_contract::{Asset, Material, Surface, Texture};
-use seamkit_world::Textures;
+use seamkit_world::TextureSet;
 
 /// The sum of the steps from each column to the next, or from each row.
 fn steps(pixels: &[[u8; 4]], size: usize, is_down: bool) -> Vec<u32> {
@@ -14,7 +14,7 @@ fn steps(pixels: &[[u8; 4]], size: usize, is_down: bool) -> Vec<u32> {
 fn built_in_textures_tile_and_are_the_same_everywhere() {
     let mut digests = Vec::new();
     for &texture in Texture::ALL {
-        let it = Textures::built_in(texture);
+        let it = TextureSet::built_in(texture);
         assert_eq!((it.size, it.colour_height.len(), it.normal_roughness.len()), (512, 512 * 512, 512 * 512));
         for is_down in [false, true] {
             let mut steps = steps(&it.colour_height, it.size, is_down);
@@ -34,8 +34,8 @@ fn built_in_textures_tile_and_are_the_same_everywhere() {
 
 #[test]
 fn a_mip_chain_ends_in_the_mean_colour() {
-    let lava = Textures::built_in(Texture::Lava);
-    let last = (0..9).fold(Textures::clone(&lava), |level, _| level.halved());
+    let lava = TextureSet::built_in(Texture::Lava);
+    let last = (0..9).fold(TextureSet::clone(&lava), |level, _| level.halved());
     assert_eq!((last.size, last.halved().size), (1, 1));
     let [r, g, b, _] = last.colour_height[0];
     for (light, mean) in (seamkit_contract::Colour { r, g, b }).linear().into_iter().zip(lava.mean) {
@@ -47,7 +47,7 @@ fn a_mip_chain_ends_in_the_mean_colour() {
 #[test]
 fn an_image_without_the_feature_names_it() {
     let material = Material::new("own", Surface::Dirt).height_image(Asset::new("a.png", vec![1]));
-    assert!(Textures::of(&material).unwrap_err().to_string().contains("a.png: this program cannot read images"));
+    assert!(TextureSet::of(&material).unwrap_err().to_string().contains("a.png: this program cannot read images"));
 }
 
 #[cfg(feature = "images")]
@@ -64,8 +64,8 @@ mod images {
         Material::new("own", Surface::Dirt)
     }
 
-    fn coloured(name: &str, bytes: Vec<u8>) -> Arc<Textures> {
-        Textures::of(&own().colour_image(Asset::new(name, bytes))).unwrap()
+    fn coloured(name: &str, bytes: Vec<u8>) -> Arc<TextureSet> {
+        TextureSet::of(&own().colour_image(Asset::new(name, bytes))).unwrap()
     }
 
     fn png(colour: png::ColorType, depth: png::BitDepth, data: &[u8]) -> Vec<u8> {
@@ -122,7 +122,7 @@ mod images {
         let bump = |x: usize, y: usize| u16::from([x, y] == [2, 2]);
         // A 16-bit map of a narrow range would be level in 8 bits.
         for file in [png16([4, 4], |x, y| 30_000 + bump(x, y)), exr32([4, 4], |x, y| bump(x, y).into())] {
-            let textures = Textures::of(&own().height_image(Asset::new("h", file))).unwrap();
+            let textures = TextureSet::of(&own().height_image(Asset::new("h", file))).unwrap();
             let normal = |x: usize, y: usize| [0, 1].map(|n| textures.normal_roughness[4 * y + x][n].cmp(&128) as i8);
             assert_eq!([normal(3, 2), normal(1, 2), normal(2, 1), normal(2, 3)], [[1, 0], [-1, 0], [0, 1], [0, -1]]);
             assert_eq!([10, 0].map(|at| textures.colour_height[at][3]), [255, 0]);
@@ -136,9 +136,9 @@ mod images {
                 .normal_image(Asset::new(name, png8([4, 4], |x, _| [[100, 140, 250], [156, 116, 250]][x % 2])))
                 .roughness_image(Asset::new(name, png8([1, 1], |_, _| [255, 77, 0])))
         };
-        let textures = Textures::of(&material("a.png")).unwrap();
+        let textures = TextureSet::of(&material("a.png")).unwrap();
         assert_eq!(textures.normal_roughness[..2], [[100, 140, 77, 0], [156, 116, 77, 0]]);
-        assert!(Arc::ptr_eq(&textures, &Textures::of(&material("b.png").scale(9.0)).unwrap()));
+        assert!(Arc::ptr_eq(&textures, &TextureSet::of(&material("b.png").scale(9.0)).unwrap()));
     }
 
     #[test]
@@ -157,7 +157,7 @@ mod images {
             (huge, "5000 by 4000 pixels, and a texture may have as many as 4096 by 4096"),
             (good, "not a normal map"),
         ] {
-            let error = Textures::of(&own().normal_image(Asset::new("art/n.png", bytes))).unwrap_err().to_string();
+            let error = TextureSet::of(&own().normal_image(Asset::new("art/n.png", bytes))).unwrap_err().to_string();
             assert!(error.starts_with("art/n.png: ") && error.contains(words), "{error}");
         }
     }

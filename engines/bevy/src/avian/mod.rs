@@ -120,7 +120,7 @@ fn update_colliders(
 ) {
     let bodies = Vec::from_iter(askers.iter().filter_map(|(entity, needs)| {
         let place = transforms.compute_global_transform(entity).ok()?.translation();
-        Some(Body { position: origin.to_world(place).into(), radius: needs.radius.into() })
+        Some(Body::new(origin.to_world(place).into(), needs.radius.into()))
     }));
     for event in solids.stream.update(&bodies) {
         let old = match event {

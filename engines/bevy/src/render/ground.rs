@@ -7,12 +7,12 @@ use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::storage::ShaderBuffer;
-use seamkit::scene::{GroundPiece, MaterialTable, Origin};
+use seamkit::scene::{FloatingOrigin, GroundPiece, MaterialTable};
 
 use super::materials::{DEPTH, GroundMaterial, MORPH, PAINT, WaterMaterial};
 use super::{Uploader, images};
 use crate::piece::{Spawner, spawner};
-use crate::{FarTile, WorldOrigin};
+use crate::{FarTileMesh, WorldOrigin};
 
 /// Marks the mesh of a chunk's ground, which is a child of its [`TerrainChunk`](crate::TerrainChunk).
 #[derive(Component, Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub(super) struct Palette {
 impl Palette {
     pub(super) fn new(palette: seamkit::scene::Palette, Uploader { server, frame, .. }: &Uploader) -> Palette {
         let array = |layers, format| server.add(images::of_palette(palette.size, layers, format));
-        let rows = palette.table.texels(Origin::default());
+        let rows = palette.table.texels(FloatingOrigin::default());
         let plain = GroundMaterial {
             frame: frame.clone(),
             table: server.add(ShaderBuffer::new(bytemuck::cast_slice(&rows), RenderAssetUsages::default())),
@@ -83,7 +83,7 @@ pub(super) fn spawners(
             (Mesh3d(server.add(painted(mesh, morphs))), MeshMaterial3d(server.add(material)), bounds, NoAutoAabb);
         all.push(match chunk {
             Some((_, lod)) => spawner(Transform::IDENTITY, (ground, GroundMesh { lod })),
-            None => spawner(Transform::IDENTITY, (ground, FarTile { size })),
+            None => spawner(Transform::IDENTITY, (ground, FarTileMesh { size })),
         });
     }
     if let Some(water) = water {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
-use seamkit::PropImage;
+use seamkit::props::PropImage;
 
 /// The weights, the water or the far colours of one piece of ground.
 pub(super) fn of_piece(image: seamkit::scene::Image) -> Image {

@@ -21,7 +21,7 @@ use ground::Palette;
 use instances::Instances;
 use materials::{GroundMaterial, PropMaterial, WaterMaterial};
 use props::SharedAssets;
-use seamkit::scene::Piece;
+use seamkit::scene::ScenePiece;
 
 use crate::SeamkitSystems;
 use crate::piece::Spawner;
@@ -55,7 +55,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// The function that turns a piece into entities, unless the app draws nothing.
-pub(crate) fn drawer(world: &World) -> Option<impl Fn(Piece) -> Vec<Spawner> + Send + use<>> {
+pub(crate) fn drawer(world: &World) -> Option<impl Fn(ScenePiece) -> Vec<Spawner> + Send + use<>> {
     let uploader = Uploader {
         frame: world.get_resource::<FrameBuffer>()?.0.clone(),
         server: world.resource::<AssetServer>().clone(),
@@ -63,11 +63,11 @@ pub(crate) fn drawer(world: &World) -> Option<impl Fn(Piece) -> Vec<Spawner> + S
     };
     let (palette, shared) = (RefCell::new(None::<Palette>), RefCell::new(SharedAssets::default()));
     Some(move |piece| match piece {
-        Piece::Palette(textures) => vec![palette.borrow_mut().insert(Palette::new(textures, &uploader)).spawner()],
-        Piece::Ground(piece) => {
+        ScenePiece::Palette(textures) => vec![palette.borrow_mut().insert(Palette::new(textures, &uploader)).spawner()],
+        ScenePiece::Ground(piece) => {
             ground::spawners(*piece, palette.borrow().as_ref().expect("a palette comes before any ground"), &uploader)
         }
-        Piece::Props(batch) => props::spawners(&batch, &mut shared.borrow_mut(), &uploader),
+        ScenePiece::Props(batch) => props::spawners(&batch, &mut shared.borrow_mut(), &uploader),
         _ => Vec::new(),
     })
 }

@@ -14,7 +14,7 @@ use bevy::mesh::MeshTag;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::storage::ShaderBuffer;
-use seamkit::PropPart;
+use seamkit::props::PropPart;
 use seamkit::scene::{Batch, BatchKind};
 
 use super::ground::triangles;
@@ -41,7 +41,7 @@ pub(super) struct SharedAssets {
     meshes: Cache<(u64, usize, usize)>,
     /// By the address of the source, which the `Weak` keeps from being used again.
     images: Cache<usize>,
-    sources: Vec<Weak<seamkit::PropImage>>,
+    sources: Vec<Weak<seamkit::props::PropImage>>,
     materials: Cache<(AssetId<ShaderBuffer>, Option<AssetId<Image>>, [u32; 4])>,
 }
 

@@ -1,14 +1,14 @@
 use avian3d::prelude::*;
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_seamkit::{IgnoresOrigin, NeedsGround, OriginMoved, SeamkitPlugin, Viewpoint, teleport};
+use bevy_seamkit::{IgnoresOrigin, NeedsGround, OriginShifted, SeamkitPlugin, Viewpoint, teleport};
 
 use crate::game::{Game, Host, WEST};
 
 #[test]
 fn bodies_and_rays_do_not_notice_the_origin_moving() {
     let mut game = Game::proof(Host::Server).near_sighted();
-    game.listen::<OriginMoved>();
+    game.listen::<OriginShifted>();
     let eye = game.spawn_at(Vec3::ZERO, Viewpoint);
     let body = (RigidBody::Dynamic, Collider::cuboid(1.0, 1.0, 1.0), NeedsGround::default());
     let resting = game.spawn_at(game.at(400.0, 55.0, 50.0), body);
@@ -23,7 +23,7 @@ fn bodies_and_rays_do_not_notice_the_origin_moving() {
     game.move_to(sent, game.at(700.0, 90.0, 0.0));
     game.move_to(eye, game.at(1100.0, 60.0, 0.0));
     game.update();
-    assert_eq!(Vec::from_iter(game.heard::<OriginMoved>().iter().map(|it| it.shift)), [Vec3::X * -1088.0]);
+    assert_eq!(Vec::from_iter(game.heard::<OriginShifted>().iter().map(|it| it.shift)), [Vec3::X * -1088.0]);
     assert!((game.solid_height(game.at(405.3, 0.0, 50.2)).unwrap() - ground).abs() < 0.001);
 
     game.world_mut().resource_mut::<Time<Virtual>>().unpause();

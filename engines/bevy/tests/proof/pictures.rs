@@ -97,7 +97,8 @@ fn the_bridge_looks_the_same_with_prepasses_and_from_another_origin() {
     let mut settings = studio.game.settings();
     (settings.scene.view_distance, settings.scene.chunk_distance, settings.scene.tree_distance) =
         (2000.0, 150.0, 400.0);
-    (settings.scene.cover_distance, settings.scene.prop_detail, settings.origin_reach) = (50.0, 1.0, f32::INFINITY);
+    (settings.scene.cover_distance, settings.scene.prop_detail, settings.origin_shift_distance) =
+        (50.0, 1.0, f32::INFINITY);
     let (camera, place) = (studio.camera, [WEST + 474.0, 7.0, 78.0]);
     let empty = studio.shoot("empty");
     studio.look(place, bearing(15.0, -10.0));

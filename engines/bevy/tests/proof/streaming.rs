@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use bevy_seamkit::{ChunkEvent, FarTile, GroundMesh, ScatterInstance, TerrainChunk, TerrainError, Viewpoint};
+use bevy_seamkit::{ChunkEvent, FarTileMesh, GroundMesh, ScatterInstance, TerrainChunk, TerrainError, Viewpoint};
 
 use crate::game::{Game, Host};
 
@@ -23,7 +23,7 @@ fn chunks_are_entities_that_follow_the_camera() {
             }
         }
         let (eye, origin) = (game.place_of(camera), game.ask(|it| *it.origin()));
-        assert!(told.len() >= 8 && told.len() == game.count::<TerrainChunk>() && game.count::<FarTile>() > 0);
+        assert!(told.len() >= 8 && told.len() == game.count::<TerrainChunk>() && game.count::<FarTileMesh>() > 0);
         for chunk in told.into_iter().map(|it| game.world().entity(it)) {
             let corner = chunk.get::<GlobalTransform>().unwrap().translation();
             assert!(

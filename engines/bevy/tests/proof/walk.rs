@@ -1,7 +1,7 @@
 use avian3d::prelude::*;
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_seamkit::{NeedsGround, OriginMoved, PlaceOnGround, TerrainCollider, teleport};
+use bevy_seamkit::{NeedsGround, OriginShifted, PlaceOnGround, TerrainCollider, teleport};
 
 use crate::character::{Character, HALF_HEIGHT, move_characters};
 use crate::game::{Game, Host, TICK, WEST};
@@ -12,8 +12,8 @@ const SPEED: f32 = 8.0;
 fn a_character_walks_a_kilometre_over_seams_and_a_bridge() {
     let mut game = Game::proof(Host::Server);
     game.add_systems(FixedUpdate, move_characters);
-    game.listen::<OriginMoved>();
-    game.settings().origin_reach = 200.0;
+    game.listen::<OriginShifted>();
+    game.settings().origin_shift_distance = 200.0;
     game.settle();
     let start = game.at(10.0, 0.0, 50.0);
     let start = start.with_y(game.ask(|it| it.height(start)).unwrap() + HALF_HEIGHT + 0.1);
@@ -44,7 +44,7 @@ fn a_character_walks_a_kilometre_over_seams_and_a_bridge() {
             break;
         }
     }
-    let moves = game.heard::<OriginMoved>().len();
+    let moves = game.heard::<OriginShifted>().len();
     println!(
         "walked 1,120 m over {} seams and {bridged:.0} m of bridge, while the origin moved {moves} times",
         seams.len()

@@ -8,7 +8,7 @@ use godot::classes::RenderingServer;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 use seamkit::ChunkPos;
-use seamkit::scene::{LayerPiece, Palette, Piece};
+use seamkit::scene::{LayerPiece, Palette, ScenePiece};
 
 use super::ground::{Ground, PaletteTextures};
 use super::layer::LayerNodes;
@@ -28,15 +28,15 @@ pub(super) enum Prepared {
 
 impl Prepared {
     /// `met` has the keys of the meshes that earlier batches have shown.
-    pub(super) fn of(piece: Piece, met: &RefCell<HashSet<u64>>) -> Prepared {
+    pub(super) fn of(piece: ScenePiece, met: &RefCell<HashSet<u64>>) -> Prepared {
         match piece {
-            Piece::Palette(it) => Prepared::Palette(it),
-            Piece::Ground(it) => Prepared::Ground(Ground::of(*it).into()),
-            Piece::Props(it) => {
+            ScenePiece::Palette(it) => Prepared::Palette(it),
+            ScenePiece::Ground(it) => Prepared::Ground(Ground::of(*it).into()),
+            ScenePiece::Props(it) => {
                 let is_new = met.borrow_mut().insert(it.mesh_key);
                 Prepared::Props(Props::of(it, is_new))
             }
-            Piece::Layer(it) => Prepared::Layer(it),
+            ScenePiece::Layer(it) => Prepared::Layer(it),
             _ => Prepared::Unknown,
         }
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use godot::classes::{Mesh, Shader};
 use godot::prelude::*;
+use seamkit::props::{PropImage, PropPart};
 use seamkit::scene::{Batch, BatchKind, PropInstance};
-use seamkit::{PropImage, PropPart};
 
 use super::multimesh::{Contents, Multimesh, Spares, capacity_for};
 use super::resources::{Resources, byte_image, shader};

@@ -3,7 +3,8 @@
 use godot::classes::rendering_server::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::obj::{EngineBitfield, EngineEnum};
 use godot::prelude::*;
-use seamkit::{Mesh, PropPart};
+use seamkit::Mesh;
+use seamkit::props::PropPart;
 
 /// One surface of a mesh. Each vertex has `NORMAL`, `COLOR` and three floats in `CUSTOM0`.
 pub(super) struct Surface {

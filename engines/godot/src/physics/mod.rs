@@ -10,8 +10,9 @@ use std::time::Instant;
 pub(crate) use bodies::Bodies;
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
+use seamkit::far::FarPlace;
 use seamkit::scene::{Body, ColliderEvent, ColliderStream};
-use seamkit::{ChunkPos, FarPlace, Terrain};
+use seamkit::{ChunkPos, Terrain};
 pub(crate) use shapes::ground_faces;
 use shapes::{Plan, Solid};
 
@@ -70,8 +71,7 @@ impl Physics {
     /// Builds what the nodes need, nearest first, until the deadline. With none, it builds all.
     pub(crate) fn update(&mut self, nodes: &[Gd<Node3D>], radius: f64, deadline: Option<Instant>) {
         let (frame, layers) = self.placing;
-        let bodies =
-            Vec::from_iter(nodes.iter().map(|it| Body { position: frame.to_world(it.get_global_position()), radius }));
+        let bodies = Vec::from_iter(nodes.iter().map(|it| Body::new(frame.to_world(it.get_global_position()), radius)));
         let events = if deadline.is_some() { self.stream.update(&bodies) } else { self.stream.settle(&bodies) };
         events.into_iter().for_each(|event| self.apply(event));
 

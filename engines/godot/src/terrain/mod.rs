@@ -43,7 +43,7 @@ pub(crate) struct SeamkitTerrain {
     reload_on_save: bool,
     /// The node that the view and the origin follow. If this is empty, it is the current camera.
     #[export]
-    viewer: Option<Gd<Node3D>>,
+    viewpoint: Option<Gd<Node3D>>,
 
     /// The metres to which land is drawn. Set the camera's `far` as high. With 0, only the chunks are drawn.
     #[export_group(name = "View")]
@@ -113,7 +113,7 @@ pub(crate) struct SeamkitTerrain {
     #[export]
     #[var(set)]
     origin: Vector2i,
-    /// When the viewer is so many metres from the scene's zero along x or z, the origin is shifted to it. That never
+    /// When the viewpoint is so many metres from the scene's zero along x or z, the origin is shifted to it. That never
     /// happens with 0, in the editor, or while the scene has a multiplayer peer.
     #[export(range = (0.0, 16_384.0, 1.0, suffix = "m"))]
     #[init(val = 1024.0)]
@@ -127,7 +127,7 @@ pub(crate) struct SeamkitTerrain {
     /// The mebibytes of chunks that are kept for queries and for coming back.
     #[export(range = (8.0, 4096.0, 1.0, or_greater, suffix = "MiB"))]
     #[init(val = 256)]
-    cache_size: u32,
+    cache_limit: u32,
 
     /// The world file that was last asked for, and whether a load of it has ended yet.
     requested: (GString, bool),
@@ -161,13 +161,13 @@ impl SeamkitTerrain {
     #[signal]
     fn load_failed(message: GString);
 
-    /// All that the viewer and the bodies need has been streamed in.
+    /// All that the viewpoint and the bodies need has been streamed in.
     #[signal]
     fn settled();
 
-    /// The origin has moved, and the scene's nodes with it. Add `offset` to each position that a script keeps.
+    /// The origin has moved, and the scene's nodes with it. Add `shift` to each position that a script keeps.
     #[signal]
-    fn origin_shifted(offset: Vector3);
+    fn origin_shifted(shift: Vector3);
 
     /// An edit was added or removed. `area` holds the scene's x and z of all the chunks that have changed.
     #[signal]

@@ -63,8 +63,8 @@ impl SeamkitTerrain {
 }
 
 impl SeamkitTerrain {
-    pub(super) fn follow_viewer(&mut self) {
-        let viewpoint = self.viewpoint().filter(|_| self.origin_shift_distance > 0.0);
+    pub(super) fn follow_viewpoint(&mut self) {
+        let viewpoint = self.eye().filter(|_| self.origin_shift_distance > 0.0);
         let next = viewpoint.and_then(|it| self.frame.0.following(it.to_array(), self.origin_shift_distance));
         // Peers that each moved their own origin would misplace the positions that they send each other.
         let peer = || self.base().get_multiplayer()?.get_multiplayer_peer();
@@ -74,14 +74,14 @@ impl SeamkitTerrain {
     }
 
     fn shift_to(&mut self, next: Frame) {
-        let offset = Vector3::from_array(self.frame.0.shift_to(next.0));
-        if offset != Vector3::ZERO {
+        let shift = Vector3::from_array(self.frame.0.shift_to(next.0));
+        if shift != Vector3::ZERO {
             self.set_frame(next);
             let mut base = self.base_mut();
             if base.is_inside_tree() {
-                shift::shift_scene(&base, offset);
+                shift::shift_scene(&base, shift);
             }
-            base.emit_signal("origin_shifted", &[offset.to_variant()]);
+            base.emit_signal("origin_shifted", &[shift.to_variant()]);
         }
     }
 

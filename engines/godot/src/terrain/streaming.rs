@@ -21,7 +21,7 @@ const EDITOR_BUDGET: f64 = 8.0;
 
 #[godot_api(secondary)]
 impl SeamkitTerrain {
-    /// Whether the world is loaded, and all that the viewer and the bodies need has been streamed in.
+    /// Whether the world is loaded, and all that the viewpoint and the bodies need has been streamed in.
     #[func]
     fn is_settled(&self) -> bool {
         let is_drawn = self.view.as_ref().is_none_or(|view| self.offered.is_some() && view.is_settled());
@@ -101,16 +101,16 @@ impl SeamkitTerrain {
 
     pub(super) fn on_frame(&mut self) {
         let deadline = Instant::now() + self.budget().saturating_sub(std::mem::take(&mut self.ticks_of_frame));
-        self.viewer.take_if(|it| !it.is_instance_valid());
+        self.viewpoint.take_if(|it| !it.is_instance_valid());
         self.poll_load(deadline);
-        self.terrain.iter().for_each(|it| it.set_cache_limit((self.cache_size as usize) << 20));
+        self.terrain.iter().for_each(|it| it.set_cache_limit((self.cache_limit as usize) << 20));
         self.update_view(Some(deadline));
         self.note_settling();
     }
 
     pub(super) fn on_tick(&mut self) {
         let start = Instant::now();
-        self.follow_viewer();
+        self.follow_viewpoint();
         self.update_colliders(Some(start + (self.budget() / 2).saturating_sub(self.ticks_of_frame)));
         self.ticks_of_frame += start.elapsed();
     }
@@ -146,13 +146,13 @@ impl SeamkitTerrain {
         }
     }
 
-    /// Where the editor's camera is, or else the viewer, or else the current camera.
-    pub(super) fn viewpoint(&self) -> Option<Vector3> {
+    /// Where the editor's camera is, or else the viewpoint, or else the current camera.
+    pub(super) fn eye(&self) -> Option<Vector3> {
         let node = if Engine::singleton().is_editor_hint() {
             EditorInterface::singleton().get_editor_viewport_3d()?.get_camera_3d()?.upcast()
         } else {
-            let viewer = self.viewer.as_ref().filter(|it| it.is_instance_valid() && it.is_inside_tree()).cloned();
-            viewer.or_else(|| Some(self.base().get_viewport()?.get_camera_3d()?.upcast::<Node3D>()))?
+            let viewpoint = self.viewpoint.as_ref().filter(|it| it.is_instance_valid() && it.is_inside_tree()).cloned();
+            viewpoint.or_else(|| Some(self.base().get_viewport()?.get_camera_3d()?.upcast::<Node3D>()))?
         };
         Some(node.get_global_position()).filter(|it| it.is_finite())
     }
@@ -169,7 +169,7 @@ impl SeamkitTerrain {
             return;
         }
         let (Some(terrain), Some(viewpoint), Some(world)) =
-            (self.terrain.clone(), self.viewpoint(), self.base().get_world_3d())
+            (self.terrain.clone(), self.eye(), self.base().get_world_3d())
         else {
             return;
         };

@@ -36,35 +36,6 @@ impl WorldText {
         Ok(letter)
     }
 
-    /// Gives a kit to the cells that hold any of these chunks, under the legend's first letter for it or else a new one.
-    /// A cell that has the kit already keeps its letter, and so its knobs.
-    ///
-    /// # Errors
-    /// If the file has no map that is drawn in letters, or there is no such kit.
-    pub fn paint_cells(&mut self, chunks: &[ChunkPos], kit: &str) -> Result<(), FileError> {
-        let no_map = |text: &WorldText| text.refuse(Problem::of_file("the file has no `[map]` with `rows`"));
-        let (drawing, mut changed) = (self.drawing().ok_or_else(|| no_map(self))?, self.clone());
-        let kit = find_kit(&self.registry, kit).map_err(|it| self.misnamed(it))?;
-        let letters = Vec::from_iter(self.entries().into_iter().filter_map(|entry| match entry.id {
-            EntryId::Letter(letter) if entry.recipe?.name() == kit.name() => Some(letter),
-            _ => None,
-        }));
-        let differs = |cell: &Cell| drawing.letter(*cell).is_some_and(|letter| !letters.contains(&letter));
-        let cells = BTreeSet::from_iter(chunks.iter().filter_map(|&pos| drawing.cell_at(pos)).filter(differs));
-        if !cells.is_empty() {
-            let letter = letters.first().map_or_else(|| changed.add_letter(None, kit.name()), |&letter| Ok(letter))?;
-            let drawing = changed.drawing().ok_or_else(|| no_map(self))?;
-            changed.redraw(drawing, &Vec::from_iter(cells.into_iter().map(|cell| (cell, letter))))?;
-            *self = changed;
-        }
-        Ok(())
-    }
-
-    /// Whether its layout is a map that is drawn in letters.
-    pub fn has_cells(&self) -> bool {
-        self.drawing().is_some()
-    }
-
     /// Adds a kit to the legend of a map, under the `wanted` letter if that is free, and gives its letter.
     pub(crate) fn add_letter(&mut self, wanted: Option<char>, kit: &str) -> Result<char, FileError> {
         let taken: Vec<EntryId> = self.entries().iter().map(|entry| entry.id).collect();
@@ -110,4 +81,33 @@ impl WorldText {
     fn off_the_map(&self, pos: ChunkPos) -> FileError {
         self.refuse(Problem::of_file(format!("chunk {pos} is in no cell of a `[map]`")))
     }
+}
+
+/// Gives a kit to the cells that hold any of these chunks, under the legend's first letter for it or else a new one.
+/// A cell that has the kit already keeps its letter, and so its knobs.
+///
+/// # Errors
+/// If the file has no map that is drawn in letters, or there is no such kit.
+pub fn paint_cells(file: &mut WorldText, chunks: &[ChunkPos], kit: &str) -> Result<(), FileError> {
+    let no_map = |text: &WorldText| text.refuse(Problem::of_file("the file has no `[map]` with `rows`"));
+    let (drawing, mut changed) = (file.drawing().ok_or_else(|| no_map(file))?, file.clone());
+    let kit = find_kit(&file.registry, kit).map_err(|it| file.misnamed(it))?;
+    let letters = Vec::from_iter(file.entries().into_iter().filter_map(|entry| match entry.id {
+        EntryId::Letter(letter) if entry.recipe?.name() == kit.name() => Some(letter),
+        _ => None,
+    }));
+    let differs = |cell: &Cell| drawing.letter(*cell).is_some_and(|letter| !letters.contains(&letter));
+    let cells = BTreeSet::from_iter(chunks.iter().filter_map(|&pos| drawing.cell_at(pos)).filter(differs));
+    if !cells.is_empty() {
+        let letter = letters.first().map_or_else(|| changed.add_letter(None, kit.name()), |&letter| Ok(letter))?;
+        let drawing = changed.drawing().ok_or_else(|| no_map(file))?;
+        changed.redraw(drawing, &Vec::from_iter(cells.into_iter().map(|cell| (cell, letter))))?;
+        *file = changed;
+    }
+    Ok(())
+}
+
+/// Whether the layout is a map that is drawn in letters.
+pub fn has_cells(file: &WorldText) -> bool {
+    file.drawing().is_some()
 }

@@ -134,14 +134,6 @@ impl WorldText {
         }))
     }
 
-    /// Moves a `[[block]]`, counted from 0, so that this is its lowest chunk.
-    pub fn set_place(&mut self, block: usize, at: ChunkPos) -> Result<(), FileError> {
-        let id = EntryId::Block(block);
-        self.find(id)?;
-        let place = [at.x, at.z].into_iter().map(i64::from).collect();
-        self.adopt(self.source.changed(|root| put(item(root, id), "at", place)))
-    }
-
     /// An entry's recipe, and its knobs' names as they are written.
     fn find(&self, id: EntryId) -> Result<(Option<Recipe>, Vec<String>), FileError> {
         let tree = self.tree();
@@ -172,6 +164,14 @@ impl WorldText {
     pub(crate) fn misnamed(&self, error: NameError) -> FileError {
         self.refuse(Problem { help: error.mend, ..Problem::of_file(error.message) })
     }
+}
+
+/// Moves a `[[block]]`, counted from 0, so that this is its lowest chunk.
+pub fn set_place(file: &mut WorldText, block: usize, at: ChunkPos) -> Result<(), FileError> {
+    let id = EntryId::Block(block);
+    file.find(id)?;
+    let place = [at.x, at.z].into_iter().map(i64::from).collect();
+    file.adopt(file.source.changed(|root| put(item(root, id), "at", place)))
 }
 
 fn is_same(a: &str, b: &str) -> bool {

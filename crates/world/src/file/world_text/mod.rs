@@ -2,6 +2,7 @@
 
 mod cell;
 mod drawing;
+pub mod editor;
 mod entry;
 mod merge;
 mod pairing;
@@ -18,10 +19,9 @@ use seamkit_contract::Registry;
 use toml_edit::{Item, Value};
 
 pub use self::entry::{Entry, EntryId};
-pub use self::merge::{Conflict, Merged};
 pub use self::pin::Pinning;
 pub use self::setting::Setting;
-pub use self::table::{TableList, TextTable, TextValue, all_tables};
+use self::table::{TableList, TextTable, TextValue};
 use super::kits::KitSource;
 use super::problem::Problem;
 use super::source::Source;
@@ -116,27 +116,9 @@ impl WorldText {
     /// If it cannot be written, or a file is there that differs from what was read or last saved. And if some of
     /// it was in neither UTF-8 nor UTF-16, which would be lost.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        self.save_over(path.as_ref(), &self.stored)?;
+        save_over(self, path.as_ref(), &self.stored)?;
         self.stored = self.source.to_save().map_err(|problem| self.refuse(problem))?;
         Ok(())
-    }
-
-    /// As [`WorldText::save`], where the file was last `seen` to hold these bytes.
-    pub fn save_over(&self, path: &Path, seen: &[u8]) -> Result<(), FileError> {
-        let unchanged = || !path.exists() || disk::read(path).is_ok_and(|bytes| bytes == seen);
-        // This text may have come by way of `bytes`, and not know what was lost of the file.
-        if let Ok(old) = Source::new(seen) {
-            old.to_save().map_err(|problem| FileError::new(problem, &path.to_string_lossy(), old.text()))?;
-        }
-        let bytes = self.source.to_save().map_err(|problem| self.refuse(problem))?;
-        if disk::replace_if(path, &bytes, unchanged)? {
-            return Ok(());
-        }
-        let problem = disk::read(path).err().unwrap_or_else(|| {
-            Problem::of_file("the file has changed since it was read, and was left as it is")
-                .help("load it again, or save under a new name")
-        });
-        Err(FileError::new(problem, &path.to_string_lossy(), ""))
     }
 
     fn tree(&self) -> Tree<'_> {
@@ -158,6 +140,24 @@ impl WorldText {
         self.source = source;
         Ok(())
     }
+}
+
+/// As [`WorldText::save`], where the file was last `seen` to hold these bytes.
+pub fn save_over(file: &WorldText, path: &Path, seen: &[u8]) -> Result<(), FileError> {
+    let unchanged = || !path.exists() || disk::read(path).is_ok_and(|bytes| bytes == seen);
+    // This text may have come by way of `bytes`, and not know what was lost of the file.
+    if let Ok(old) = Source::new(seen) {
+        old.to_save().map_err(|problem| FileError::new(problem, &path.to_string_lossy(), old.text()))?;
+    }
+    let bytes = file.source.to_save().map_err(|problem| file.refuse(problem))?;
+    if disk::replace_if(path, &bytes, unchanged)? {
+        return Ok(());
+    }
+    let problem = disk::read(path).err().unwrap_or_else(|| {
+        Problem::of_file("the file has changed since it was read, and was left as it is")
+            .help("load it again, or save under a new name")
+    });
+    Err(FileError::new(problem, &path.to_string_lossy(), ""))
 }
 
 fn check(source: &Source, name: &str, registry: &Registry) -> Result<(), FileError> {

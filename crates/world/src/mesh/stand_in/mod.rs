@@ -41,11 +41,6 @@ impl StandIn {
         &self.facets
     }
 
-    /// Whether it has a trunk, a stem or another part that keeps its own colour.
-    pub fn has_untinted_part(&self) -> bool {
-        self.facets.iter().any(|facet| facet.coat.own.is_some())
-    }
-
     /// Its mesh, with leaves, petals or stone in `tint`.
     pub fn mesh(&self, tint: Colour) -> Mesh {
         Mesh {
@@ -80,6 +75,11 @@ impl StandIn {
 }
 
 impl Facet {
+    /// Whether it takes the instance's tint, as leaves, petals and stone do.
+    pub fn is_tinted(&self) -> bool {
+        self.coat.own.is_none()
+    }
+
     /// Its colour on an instance of this tint. Trunks and stems keep their own.
     pub fn colour(&self, tint: Colour) -> Colour {
         let (colour, shade) = (self.coat.own.unwrap_or(tint), self.coat.shade);

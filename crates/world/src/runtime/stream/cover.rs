@@ -88,7 +88,7 @@ impl Survey<'_> {
     }
 
     fn reach(&self) -> f64 {
-        LOOKAHEAD * self.settings.distance + 64.0
+        LOOKAHEAD * self.settings.view_distance + 64.0
     }
 
     /// Covers a place at or above the target as finely as it can, and says whether it could.
@@ -106,7 +106,7 @@ impl Survey<'_> {
                 return true;
             }
             let is_kept = self.keep(place, found);
-            let need = if is_kept && away <= self.settings.distance { Need::Final } else { need };
+            let need = if is_kept && away <= self.settings.view_distance { Need::Final } else { need };
             found.wanted.push(Want { need, place, is_rough: false });
             return is_kept;
         } else if level == 0 && (self.has_chunk)(place.corner()) {
@@ -115,7 +115,7 @@ impl Survey<'_> {
         }
 
         let is_fine_enough = level <= 1 || away >= STAND_IN * size;
-        let is_small = size <= self.settings.distance.max(128.0);
+        let is_small = size <= self.settings.view_distance.max(128.0);
         let stands_in = match need {
             _ if self.shown.tiles.contains(&place) => true,
             Need::Gap => !was_split && is_small,
@@ -134,7 +134,7 @@ impl Survey<'_> {
             found.pieces.push((place, false));
             return true;
         }
-        away > self.settings.distance
+        away > self.settings.view_distance
     }
 
     /// Covers a place with what is shown in it, and says whether that is enough.
@@ -147,6 +147,6 @@ impl Survey<'_> {
             found.pieces.push((place, is_chunk));
             return true;
         }
-        place.distance(self.eye) > self.settings.distance
+        place.distance(self.eye) > self.settings.view_distance
     }
 }

@@ -29,7 +29,7 @@ impl Streamer {
         let loaded = self.slots.iter().filter(|&(&pos, slot)| slot.shown.is_some() && is_kept(pos));
         let chunks = Vec::from_iter(loaded.map(|(&pos, _)| pos).chain(self.missing(viewpoint)));
         let mut reach = settings;
-        reach.distance = settings.distance.max(self.settings.radius + self.settings.margin);
+        reach.view_distance = settings.view_distance.max(self.settings.radius + self.settings.margin);
         self.far.advance(&reach, viewpoint.xz(), chunks.into_iter(), &self.slots, events);
         // The far view has told of those that it replaced.
         self.drop_distant(viewpoint);

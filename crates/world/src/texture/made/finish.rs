@@ -5,7 +5,7 @@ use seamkit_contract::math::{clamp, max, min};
 
 use super::canvas::Canvas;
 use super::plane::Plane;
-use super::{SIZE, Textures, wrapped};
+use super::{SIZE, TextureSet, wrapped};
 use crate::texture::texel::{byte, normal_bytes, spread_heights};
 
 /// Hollows lose more red than blue, and edges gain more, as under a blue sky and a yellow sun.
@@ -30,7 +30,7 @@ impl Light {
 }
 
 impl Canvas {
-    pub(super) fn finish(mut self, light: Light) -> Textures {
+    pub(super) fn finish(mut self, light: Light) -> TextureSet {
         let heights = Plane(self.texels.iter().map(|texel| texel.height).collect());
         let near = heights.blurred(2);
         let far = near.blurred(7);
@@ -60,6 +60,6 @@ impl Canvas {
             let colour = self.texels[at].colour * clamp(mean / tones[at], 0.8, 1.25);
             [byte(colour.x), byte(colour.y), byte(colour.z), levels[at]]
         };
-        Textures::new(SIZE, (0..SIZE * SIZE).map(pack).collect(), normal_roughness)
+        TextureSet::new(SIZE, (0..SIZE * SIZE).map(pack).collect(), normal_roughness)
     }
 }

@@ -16,13 +16,13 @@ mod windblown;
 
 use seamkit_contract::Texture;
 
-use super::Textures;
+use super::TextureSet;
 
 /// Pixels along a side.
 const SIZE: usize = 512;
 const SIDE: f32 = SIZE as f32;
 
-pub(super) fn make(texture: Texture) -> Textures {
+pub(super) fn make(texture: Texture) -> TextureSet {
     let recipe = match texture {
         Texture::Grass => plants::grass,
         Texture::Moss => plants::moss,

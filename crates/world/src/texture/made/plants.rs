@@ -3,7 +3,7 @@
 use glam::Vec2;
 use seamkit_contract::math::{min, ramp, wave};
 
-use super::Textures;
+use super::TextureSet;
 use super::canvas::{Canvas, Texel, blend, colour};
 use super::dice::{Dice, heading};
 use super::finish::Light;
@@ -15,7 +15,7 @@ fn bed(dice: &mut Dice, dark: u32, light: u32) -> Canvas {
     Canvas::new(|at| Texel::new(clouds[at], blend(colour(dark), colour(light), 0.5 + 0.5 * clouds[at]), 0.95))
 }
 
-pub(super) fn grass(dice: &mut Dice) -> Textures {
+pub(super) fn grass(dice: &mut Dice) -> TextureSet {
     let mut canvas = bed(dice, 0x48632f, 0x587538);
     let [lie_x, lie_y, lush] = [9, 9, 14].map(|knots| Plane::noise(dice, [knots; 2]));
     for (across, blades, length, rise) in [(30, 4, 17.0, 2.5), (21, 9, 30.0, 8.0)] {
@@ -51,7 +51,7 @@ pub(super) fn grass(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.36, edges: 0.1, relief: 0.4, ..Light::USUAL })
 }
 
-pub(super) fn moss(dice: &mut Dice) -> Textures {
+pub(super) fn moss(dice: &mut Dice) -> TextureSet {
     let mut canvas = bed(dice, 0x546c36, 0x607c3a);
     canvas.wobble(dice, 26, 8.0);
     for middle in dice.spread(15) {
@@ -84,7 +84,7 @@ pub(super) fn moss(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.42, edges: 0.16, relief: 0.7, ..Light::USUAL })
 }
 
-pub(super) fn straw(dice: &mut Dice) -> Textures {
+pub(super) fn straw(dice: &mut Dice) -> TextureSet {
     const STRAW: &[u32] = &[0xcdb070, 0xd8be7e, 0xbfa062, 0xc4ae78, 0xb69a62];
     let mut canvas = bed(dice, 0x7c6642, 0x947c4e);
     let [lie_x, lie_y] = [8; 2].map(|knots| Plane::noise(dice, [knots; 2]));
@@ -115,7 +115,7 @@ pub(super) fn straw(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.4, edges: 0.1, relief: 0.45, ..Light::USUAL })
 }
 
-pub(super) fn litter(dice: &mut Dice) -> Textures {
+pub(super) fn litter(dice: &mut Dice) -> TextureSet {
     const LEAVES: &[u32] = &[0x94683c, 0xa07a42, 0x86583a, 0x7c6440, 0xa06c3c, 0x8a7c46, 0x785638];
     let mut canvas = bed(dice, 0x483828, 0x584430);
     for (across, height, tone) in [(26, 1.0, 0.72), (20, 3.5, 0.88), (13, 6.0, 1.03)] {
@@ -143,7 +143,7 @@ pub(super) fn litter(dice: &mut Dice) -> Textures {
     canvas.finish(Light { edges: 0.14, relief: 0.55, ..Light::USUAL })
 }
 
-pub(super) fn coral(dice: &mut Dice) -> Textures {
+pub(super) fn coral(dice: &mut Dice) -> TextureSet {
     const HEADS: &[u32] = &[0xd49088, 0xd49c84, 0xc48c98, 0xd0a48c, 0xc88884, 0xbc949c];
     let mut canvas = bed(dice, 0x8a6c70, 0xa88c84);
     canvas.strew(dice, 34, [2.5, 7.0], &[0xb08884, 0xbc9c8c, 0x9c7c84]);

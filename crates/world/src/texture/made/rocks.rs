@@ -9,7 +9,7 @@ use super::finish::Light;
 use super::plane::Plane;
 use super::polygon::Polygon;
 use super::shapes::Cut;
-use super::{SIDE, SIZE, Textures, whole};
+use super::{SIDE, SIZE, TextureSet, whole};
 
 /// Breaks every face into smaller ones, as a chisel would.
 fn chisel(canvas: &mut Canvas, dice: &mut Dice, across: usize, depth: f32) {
@@ -47,7 +47,7 @@ fn cracks(canvas: &mut Canvas, dice: &mut Dice, across: usize, heading: Vec2, de
     }
 }
 
-pub(super) fn rock(dice: &mut Dice) -> Textures {
+pub(super) fn rock(dice: &mut Dice) -> TextureSet {
     const GREYS: &[u32] = &[0x8e8c88, 0x8c8b89, 0x908d87, 0x8d8a85];
     let mut canvas = Canvas::new(|_| Texel::new(-22.0, colour(0x7c7a78), 0.9));
     canvas.wobble(dice, 14, 3.5);
@@ -94,7 +94,7 @@ fn course_at(courses: &[[f32; 2]], place: f32) -> (usize, f32, f32) {
     (index, place - courses[index][0], courses[index][0] + courses[index][1] - place)
 }
 
-pub(super) fn sandstone(dice: &mut Dice) -> Textures {
+pub(super) fn sandstone(dice: &mut Dice) -> TextureSet {
     const BEDS: &[u32] = &[0xc08e66, 0xc4966c, 0xbc8862, 0xc69a72, 0xbe8c68];
     let [sag, sway, wear] = [[5, 16], [12, 22], [7, 24]].map(|knots| Plane::clouds(dice, knots));
     let laminae = Plane::noise(dice, [5, 210]);
@@ -132,7 +132,7 @@ pub(super) fn sandstone(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 3.5, shade: 0.45, edges: 0.16, sky: 0.09, relief: 0.9 })
 }
 
-pub(super) fn basalt(dice: &mut Dice) -> Textures {
+pub(super) fn basalt(dice: &mut Dice) -> TextureSet {
     const DARKS: &[u32] = &[0x59575a, 0x5b5859, 0x57565a, 0x5c5858];
     let mut canvas = Canvas::new(|_| Texel::new(-10.0, colour(0x403c3e), 0.9));
     canvas.wobble(dice, 20, 4.5);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use seamkit_contract::math::{max, min, mix, ramp, smooth_max};
 
-use super::Textures;
+use super::TextureSet;
 use super::canvas::{Canvas, Texel, blend, colour};
 use super::dice::Dice;
 use super::finish::Light;
@@ -11,7 +11,7 @@ use super::plane::Plane;
 use super::polygon::{Polygon, inside};
 use super::shapes::Stroke;
 
-pub(super) fn dirt(dice: &mut Dice) -> Textures {
+pub(super) fn dirt(dice: &mut Dice) -> TextureSet {
     const STONES: &[u32] = &[0x9c8a72, 0x8e8070, 0xa48c6c, 0x867058];
     let [swell, crust, flakes] = [10, 13, 22].map(|knots| Plane::clouds(dice, [knots; 2]));
     let mut canvas = Canvas::new(|at| {
@@ -39,7 +39,7 @@ pub(super) fn dirt(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 1.8, ..Light::USUAL })
 }
 
-pub(super) fn mud(dice: &mut Dice) -> Textures {
+pub(super) fn mud(dice: &mut Dice) -> TextureSet {
     let [swell, lumps] = [17, 40].map(|knots| Plane::clouds(dice, [knots; 2]));
     let mut canvas = Canvas::new(|at| Texel::new(3.5 * swell[at] + 2.0 * lumps[at].abs(), colour(0x68523e), 0.6));
     canvas.brush(dice, 24, 10.0, &[0x5e4836, 0x745c44, 0x665640], 0.4);
@@ -66,7 +66,7 @@ pub(super) fn mud(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.3, relief: 1.0, ..Light::USUAL })
 }
 
-pub(super) fn clay(dice: &mut Dice) -> Textures {
+pub(super) fn clay(dice: &mut Dice) -> TextureSet {
     let [width, blotches] = [16, 26].map(|knots| Plane::clouds(dice, [knots; 2]));
     let mut canvas = Canvas::new(|_| Texel::new(0.0, colour(0x7c6048), 1.0));
     canvas.wobble(dice, 20, 4.0);
@@ -104,7 +104,7 @@ pub(super) fn clay(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.36, edges: 0.1, ..Light::USUAL })
 }
 
-pub(super) fn clods(dice: &mut Dice) -> Textures {
+pub(super) fn clods(dice: &mut Dice) -> TextureSet {
     const SOIL: &[u32] = &[0x70543c, 0x785a40, 0x684e3a, 0x7c6248];
     let [swell, crumbs] = [12, 56].map(|knots| Plane::clouds(dice, [knots; 2]));
     let mut canvas = Canvas::new(|at| Texel::new(3.0 * swell[at], colour(0x664c38), 0.95));

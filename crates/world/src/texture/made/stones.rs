@@ -3,7 +3,7 @@
 use glam::Vec2;
 use seamkit_contract::math::{max, min, mix, ramp, wave};
 
-use super::Textures;
+use super::TextureSet;
 use super::canvas::{Canvas, Texel, blend, colour};
 use super::dice::Dice;
 use super::finish::Light;
@@ -20,7 +20,7 @@ fn mottle(canvas: &mut Canvas, dice: &mut Dice, share: f32) {
     });
 }
 
-pub(super) fn gravel(dice: &mut Dice) -> Textures {
+pub(super) fn gravel(dice: &mut Dice) -> TextureSet {
     const STONES: &[u32] = &[0x9a958c, 0x8c8c8c, 0xa69c8c, 0x87888c, 0x9c8e80, 0xaca8a0, 0x8c8478];
     let mut canvas = Canvas::new(|_| Texel::new(0.0, colour(0x6c645a), 0.95));
     canvas.grain(dice, 0.15, 0.5);
@@ -40,7 +40,7 @@ pub(super) fn gravel(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 3.0, shade: 0.55, edges: 0.1, ..Light::USUAL })
 }
 
-pub(super) fn cobbles(dice: &mut Dice) -> Textures {
+pub(super) fn cobbles(dice: &mut Dice) -> TextureSet {
     const STONES: &[u32] = &[0x96928a, 0x8e8c8a, 0x9c9488, 0x8a8a8c, 0x968d83, 0xa09c94];
     let moss = Plane::clouds(dice, [14; 2]);
     let joint = |at: usize| blend(colour(0x6e6252), colour(0x5e6a44), ramp(moss[at], 0.0, 0.4));
@@ -68,7 +68,7 @@ pub(super) fn cobbles(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 3.5, edges: 0.16, ..Light::USUAL })
 }
 
-pub(super) fn scree(dice: &mut Dice) -> Textures {
+pub(super) fn scree(dice: &mut Dice) -> TextureSet {
     const STONES: &[u32] = &[0x8e8c88, 0x868788, 0x989288, 0x8c847c, 0x9c9a96];
     let mut canvas = Canvas::new(|_| Texel::new(0.0, colour(0x625e5a), 0.95));
     canvas.grain(dice, 0.15, 0.5);
@@ -86,7 +86,7 @@ pub(super) fn scree(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 3.5, shade: 0.55, edges: 0.14, ..Light::USUAL })
 }
 
-pub(super) fn lava(dice: &mut Dice) -> Textures {
+pub(super) fn lava(dice: &mut Dice) -> TextureSet {
     let [heat, ropes] = [22, 16].map(|knots| Plane::clouds(dice, [knots; 2]));
     let swirl = Plane::clouds(dice, [40; 2]);
     let mut canvas = Canvas::new(|at| {
@@ -116,7 +116,7 @@ pub(super) fn lava(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.35, edges: 0.25, ..Light::USUAL })
 }
 
-pub(super) fn ice(dice: &mut Dice) -> Textures {
+pub(super) fn ice(dice: &mut Dice) -> TextureSet {
     let [depth, frost] = [[10, 10], [12, 26]].map(|knots| Plane::clouds(dice, knots));
     let mut canvas = Canvas::new(|at| {
         Texel::new(0.8 * depth[at], blend(colour(0x98c0d6), colour(0xaed2e2), 0.5 + 0.6 * depth[at]), 0.12)

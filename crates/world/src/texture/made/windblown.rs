@@ -9,7 +9,7 @@ use super::canvas::{Canvas, Texel, blend, colour, place};
 use super::dice::Dice;
 use super::finish::Light;
 use super::plane::Plane;
-use super::{SIDE, Textures, whole};
+use super::{SIDE, TextureSet, whole};
 
 /// Ridges from 0 to 1 that fork and end, with so many `crests` across and down, and the share `lee` of each steep.
 fn ridges(dice: &mut Dice, crests: Vec2, knots: [usize; 2], lee: f32) -> Plane {
@@ -26,7 +26,7 @@ fn ridges(dice: &mut Dice, crests: Vec2, knots: [usize; 2], lee: f32) -> Plane {
     Plane((0..x.len()).map(ridge).collect())
 }
 
-pub(super) fn sand(dice: &mut Dice) -> Textures {
+pub(super) fn sand(dice: &mut Dice) -> TextureSet {
     let [swell, fade] = [11, 13].map(|knots| Plane::clouds(dice, [knots; 2]));
     let ridges = ridges(dice, Vec2::new(5.0, 13.0), [8, 9], 0.4);
     let mut canvas = Canvas::new(|at| {
@@ -44,7 +44,7 @@ pub(super) fn sand(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 1.5, shade: 0.26, edges: 0.08, relief: 1.0, ..Light::USUAL })
 }
 
-pub(super) fn ripples(dice: &mut Dice) -> Textures {
+pub(super) fn ripples(dice: &mut Dice) -> TextureSet {
     let swell = Plane::clouds(dice, [8; 2]);
     let ridges = ridges(dice, Vec2::new(6.0, 19.0), [8, 9], 0.3);
     let mut canvas = Canvas::new(|at| {
@@ -60,7 +60,7 @@ pub(super) fn ripples(dice: &mut Dice) -> Textures {
     canvas.finish(Light { shade: 0.2, edges: 0.12, relief: 0.9, ..Light::USUAL })
 }
 
-pub(super) fn dust(dice: &mut Dice) -> Textures {
+pub(super) fn dust(dice: &mut Dice) -> TextureSet {
     const GRIT: &[u32] = &[0x8a8580, 0x9c968e, 0x7a7672];
     let [swell, drifts] = [[10, 10], [17, 24]].map(|knots| Plane::clouds(dice, knots));
     let mut canvas = Canvas::new(|at| {
@@ -84,7 +84,7 @@ pub(super) fn dust(dice: &mut Dice) -> Textures {
     canvas.finish(Light { depth: 1.6, shade: 0.36, edges: 0.16, relief: 1.0, ..Light::USUAL })
 }
 
-pub(super) fn snow(dice: &mut Dice) -> Textures {
+pub(super) fn snow(dice: &mut Dice) -> TextureSet {
     let [swell, crust] = [[7, 10], [9, 30]].map(|knots| Plane::clouds(dice, knots));
     let [drifts, ripples] =
         [(2.0, 7.0, 7), (7.0, 24.0, 13)].map(|(x, y, n)| ridges(dice, Vec2::new(x, y), [n; 2], 0.25));

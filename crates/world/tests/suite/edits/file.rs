@@ -5,7 +5,7 @@ use std::{fs, io};
 use proptest::prelude::*;
 use seamkit_contract::{Brush, CrossingKind, Edit, EditId, Point, Road, Stamp, Surface, Waypoint, rgb};
 use seamkit_raster::encode::png8;
-use seamkit_world::{FileError, SavedEdits, Setting, Warning, World, WorldText};
+use seamkit_world::{FileError, SavedEdits, Setting, Warning, World, WorldText, editor};
 
 use crate::promises::build;
 use crate::strategies::{config, edit};
@@ -190,7 +190,7 @@ fn a_file_with_a_comment_in_another_encoding_is_read_and_never_saved() {
     text.set(Setting::Relief(2.0)).unwrap();
     // The viewer keeps versions as bytes, which no longer show what was lost.
     let copy = WorldText::new(text.bytes(), "w.toml", &kits).unwrap();
-    for error in [world.save_edits(&path).map(drop), text.save(&path), copy.save_over(&path, &latin_1)] {
+    for error in [world.save_edits(&path).map(drop), text.save(&path), editor::save_over(&copy, &path, &latin_1)] {
         let error = error.unwrap_err();
         assert!(error.position() == Some((1, 6)) && error.help().unwrap().contains("save it as UTF-8"), "{error}");
     }

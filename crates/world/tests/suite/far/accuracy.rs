@@ -10,7 +10,7 @@ use super::{LAND, height_at, world};
 /// At some random vertices of chunks: the metres by which the tile misses each, in order, and the mean difference of
 /// each channel of their colours.
 fn misses(world: &World, place: FarPlace, chunks: u64) -> (Vec<f32>, [f32; 3]) {
-    let tile = FarTile::build(world, place, &FarSettings::new(0.0).with_trees(8000.0)).unwrap();
+    let tile = FarTile::build(world, place, &FarSettings::new(0.0).with_tree_distance(8000.0)).unwrap();
     let (mesh, extent, mut misses, mut tints) = (tile.mesh([], []).ground, place.extent(), Vec::new(), [0.0; 3]);
     for seed in (0..chunks).map(|n| Seed::new(n).nth(place.level().into())) {
         let [dx, dz] = [0, 1].map(|n| (seed.nth(n).unit() * extent.size[0] as f32) as i32);
@@ -65,7 +65,7 @@ fn most_trees_are_the_chunks_own_and_a_canopy_takes_their_place() {
     let (same, most) = (same.count(), real.len().max(listed.len()));
     assert!(most > 100 && 100 * same > 85 * most, "{same} of {} and {}", real.len(), listed.len());
 
-    let wooded = FarTile::build(&world, place, &settings.with_trees(0.0)).unwrap();
+    let wooded = FarTile::build(&world, place, &settings.with_tree_distance(0.0)).unwrap();
     let middle = |tile: &FarTile| {
         let mesh = tile.mesh([], []).ground;
         (1..8).map(|n| height_at(&mesh, [16.0 * n as f32; 2], &|at| mesh.positions[at][1])).sum::<f32>() / 7.0

@@ -29,7 +29,7 @@ fn a_view_is_covered_once_with_no_crack_even_at_the_end_of_the_world() {
     for eye in [[-3.0, 0.0, 70.0], [1e7, 0.0, -9_999_900.0]] {
         let selection = FarSelection::new(&world, eye, &settings).unwrap();
         assert!((0..=4).all(|level| selection.tiles.iter().any(|it| it.level() == level)));
-        weld(&world, &selection, &settings).assert_whole(eye, settings.distance);
+        weld(&world, &selection, &settings).assert_whole(eye, settings.view_distance);
     }
 }
 
@@ -42,7 +42,7 @@ fn any_chunks_of_any_pitch_are_joined_from_any_viewpoint() {
     let (settings, eye) = (FarSettings::new(1200.0).with_screen_error(0.05), [600.0, 0.0, -300.0]);
     let selection = FarSelection::with_chunks(world.chunks(), eye, &settings).unwrap();
     assert!(selection.chunks.iter().copied().eq(world.chunks()));
-    weld(&world, &selection, &settings).assert_whole(eye, settings.distance);
+    weld(&world, &selection, &settings).assert_whole(eye, settings.view_distance);
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Scene {
 }
 
 fn far() -> FarSettings {
-    FarSettings::new(600.0).with_screen_error(0.025).with_trees(0.0)
+    FarSettings::new(600.0).with_screen_error(0.025).with_tree_distance(0.0)
 }
 
 fn streamer(world: World, settings: StreamSettings) -> Streamer {
@@ -66,7 +66,7 @@ fn a_coarse_whole_view_comes_first_and_is_refined_with_no_hole() {
     let (mut streamer, mut scene, mut counts) = (streamer(world(PLAIN), settings), Scene::default(), Vec::new());
     while !streamer.is_settled() {
         if scene.apply(streamer.update(eye)) {
-            scene.assert_whole(eye, far().distance);
+            scene.assert_whole(eye, far().view_distance);
             counts.push((scene.tiles.len(), scene.chunks.len()));
         }
         // Jobs end in any order, and the last of these is given up.
@@ -97,13 +97,13 @@ fn a_journey_with_edits_shows_no_hole_and_keeps_nothing_behind() {
             assert!(streamer.loaded().map(|(pos, _)| pos).eq(scene.chunks.keys().copied()));
         }
         scene.apply(streamer.settle(eye));
-        scene.assert_whole(eye, far().distance);
+        scene.assert_whole(eye, far().view_distance);
         let edited = streamer.terrain().world();
         assert!(scene.tiles.iter().all(|(&place, it)| *it.tile == FarTile::build(&edited, place, &far()).unwrap()));
 
         eye[2] = 9e6;
         scene.apply(streamer.settle(eye));
-        scene.assert_whole(eye, far().distance);
+        scene.assert_whole(eye, far().view_distance);
         assert!(first.iter().all(|tile| tile.strong_count() == 0) && scene.chunks.keys().all(|pos| pos.z > 100));
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use seamkit_contract::ChunkPos;
-use seamkit_world::{EntryId, Setting, World, WorldText};
+use seamkit_world::{EntryId, Setting, World, WorldText, editor};
 
 use super::{AUTO, BLOCKS, MAP, assert_changed, open};
 
@@ -21,7 +21,8 @@ fn assert_merge(base: &str, ours: impl Fn(&mut WorldText), theirs: Edits, confli
     });
     let (base, mut changed) = (open(base), open(base));
     ours(&mut changed);
-    let [won, lost] = [true, false].map(|win| open(&theirs).merged(base.bytes(), changed.bytes(), win).unwrap());
+    let [won, lost] =
+        [true, false].map(|win| editor::merged(&open(&theirs), base.bytes(), changed.bytes(), win).unwrap());
     assert_eq!(Vec::from_iter(won.conflicts.iter().map(|it| &it.key)), conflicts);
     assert_changed(&won.text, &theirs, added);
     assert_changed(&lost.text, &theirs, if conflicts.is_empty() { added } else { &[] });
@@ -32,7 +33,7 @@ fn knob(id: EntryId, name: &'static str, value: f64) -> impl Fn(&mut WorldText) 
 }
 
 fn cell(x: i32, z: i32, kit: &'static str) -> impl Fn(&mut WorldText) {
-    move |text| text.return_cell_to_kit(ChunkPos::new(x, z), kit, &[]).unwrap()
+    move |text| editor::return_cell_to_kit(text, ChunkPos::new(x, z), kit, &[]).unwrap()
 }
 
 #[test]
@@ -127,7 +128,7 @@ fn a_letter_that_both_added_keeps_both_kits() {
 #[test]
 fn a_knob_that_the_kit_has_lost_costs_no_other_change() {
     let ours = BLOCKS.replace("Autumn = 0.5", "Autumn = 1\ngone = 3");
-    let merged = open(BLOCKS).merged(BLOCKS.as_bytes(), ours.as_bytes(), true).unwrap();
+    let merged = editor::merged(&open(BLOCKS), BLOCKS.as_bytes(), ours.as_bytes(), true).unwrap();
     assert_changed(&merged.text, BLOCKS, &[("0.5", "1")]);
     assert!(matches!(&merged.conflicts[..], [lost] if lost.obstacle.as_ref().unwrap().contains("no knob `gone`")));
 }
@@ -150,7 +151,12 @@ fn after(file: &WorldText, steps: &[[u8; 3]]) -> WorldText {
             3 => file.set_knob(id, "mesas", f64::from(amount).into()),
             4 => file.set_knob(id, "clearing", f64::from(amount * 20.0).into()),
             5 => file.reset_knob(id, "autumn"),
-            _ => file.return_cell_to_kit(ChunkPos::new(i32::from(which % 4) - 1, i32::from(which / 4 % 3)), kit, &[]),
+            _ => editor::return_cell_to_kit(
+                &mut file,
+                ChunkPos::new(i32::from(which % 4) - 1, i32::from(which / 4 % 3)),
+                kit,
+                &[],
+            ),
         };
     }
     file
@@ -178,11 +184,11 @@ proptest! {
         let base = open(text);
         let [ours, theirs] = steps.map(|steps| after(&base, &steps));
         for (from, to) in [(&base, &ours), (&ours, &base)] {
-            let merged = from.merged(from.bytes(), to.bytes(), true).unwrap();
+            let merged = editor::merged(from, from.bytes(), to.bytes(), true).unwrap();
             prop_assert!(merged.conflicts.is_empty(), "{:?}", merged.conflicts);
             prop_assert_eq!(meaning(&merged.text), meaning(to), "{}", to.text());
         }
-        let [one, other] = [(&ours, &theirs), (&theirs, &ours)].map(|(a, b)| b.merged(base.bytes(), a.bytes(), true).unwrap());
+        let [one, other] = [(&ours, &theirs), (&theirs, &ours)].map(|(a, b)| editor::merged(b, base.bytes(), a.bytes(), true).unwrap());
         prop_assert_eq!(one.text.text().matches('#').count(), text.matches('#').count());
         if one.conflicts.is_empty() && other.conflicts.is_empty() {
             prop_assert_eq!(meaning(&one.text), meaning(&other.text), "{}\n{}", ours.text(), theirs.text());

@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use seamkit_contract::{Chunk, ChunkPos};
-use seamkit_world::{TableList, TextTable, TextValue, World, WorldText};
+use seamkit_world::editor::{self, TableList, TextTable, TextValue};
+use seamkit_world::{World, WorldText};
 
 use super::{MAP, assert_changed, open};
 
@@ -28,23 +29,23 @@ fn a_headed_table_changes_only_where_it_differs() {
     let old = format!("{LAND}{HEADED}");
     let mut file = open(&old);
     let lane = road([[0.0, 0.0], [40.0, 8.0], [80.0, 0.0], [120.0, 9.0]]).with("width", 4.0);
-    assert_eq!(file.tables(EDIT), [lane.clone(), hole(9.0)]);
-    file.set_table(EDIT, 0, &lane).unwrap();
+    assert_eq!(editor::tables(&file, EDIT), [lane.clone(), hole(9.0)]);
+    editor::set_table(&mut file, EDIT, 0, &lane).unwrap();
     assert_changed(&file, &old, &[]);
 
     let bent = road([[0.0, 0.0], [40.0, 8.0], [60.0, 30.0], [80.0, 0.0], [120.0, 9.0]]).with("grade", 0.5);
-    file.set_table(EDIT, 0, &bent).unwrap();
+    editor::set_table(&mut file, EDIT, 0, &bent).unwrap();
     let changes = [("8], ", "8], [60, 30], "), ("width = 4 # narrow\n", "# narrow\ngrade = 0.5\n")];
     assert_changed(&file, &old, &changes);
 
     let mut file = open(&old);
-    file.set_table(EDIT, 1, &hole(12.0).with("turn", 5.0)).unwrap();
-    assert_eq!(file.add_table(EDIT, &hole(30.0)).unwrap(), 2);
+    editor::set_table(&mut file, EDIT, 1, &hole(12.0).with("turn", 5.0)).unwrap();
+    assert_eq!(editor::add_table(&mut file, EDIT, &hole(30.0)).unwrap(), 2);
     let added = "radius = 2\nturn = 5\n\n[[edit]]\nkind = \"hole\"\nat = [30, 9]\nradius = 2\n";
     assert_changed(&file, &old, &[("[9, 9]", "[12, 9]"), ("radius = 2", added)]);
 
     let mut file = open(&old);
-    file.remove_table(EDIT, 0).unwrap();
+    editor::remove_table(&mut file, EDIT, 0).unwrap();
     assert_eq!(file.text(), format!("{LAND}\n# The lane\n{}", &HEADED[HEADED.find("\n# The well").unwrap()..]));
 }
 
@@ -52,15 +53,15 @@ fn a_headed_table_changes_only_where_it_differs() {
 fn an_inline_list_stays_one() {
     let old = format!("{LAND}{INLINE}");
     let mut file = open(&old);
-    file.add_table(EDIT, &hole(30.0)).unwrap();
-    file.set_table(EDIT, 0, &road([[0.0, 0.0], [41.0, 8.0]])).unwrap();
-    file.remove_table(EDIT, 1).unwrap();
+    editor::add_table(&mut file, EDIT, &hole(30.0)).unwrap();
+    editor::set_table(&mut file, EDIT, 0, &road([[0.0, 0.0], [41.0, 8.0]])).unwrap();
+    editor::remove_table(&mut file, EDIT, 1).unwrap();
     assert_changed(&file, &old, &[("40, 8]], width = 4", "41, 8]]"), ("'hole', at = [9", "\"hole\", at = [30")]);
 
     let mut file = open(&format!("{LAND}edit = []"));
-    file.add_table(EDIT, &hole(1.0)).unwrap();
+    editor::add_table(&mut file, EDIT, &hole(1.0)).unwrap();
     assert!(file.text().ends_with("edit = [{ kind = \"hole\", at = [1, 9], radius = 2 }]"));
-    (2..4).for_each(|x| _ = file.add_table(EDIT, &hole(x.into())).unwrap());
+    (2..4).for_each(|x| _ = editor::add_table(&mut file, EDIT, &hole(x.into())).unwrap());
     assert_eq!(file.text().lines().filter(|line| line.starts_with("  { kind")).count(), 3);
 }
 
@@ -68,33 +69,41 @@ fn an_inline_list_stays_one() {
 fn a_long_list_is_wrapped() {
     let mut file = open(LAND);
     let long = road((0..40).map(|n| [f64::from(n * 100), 1000.0]));
-    file.add_table(EDIT, &long).unwrap();
-    assert_eq!(file.tables(EDIT), [long]);
+    editor::add_table(&mut file, EDIT, &long).unwrap();
+    assert_eq!(editor::tables(&file, EDIT), [long]);
     assert!(file.text().lines().all(|line| line.len() <= 100) && file.text().lines().count() < 14, "{}", file.text());
 }
 
 #[test]
 fn a_bad_table_is_refused_and_changes_nothing() {
     let mut file = open(LAND);
-    assert!(file.add_table(EDIT, &hole(0.0).with("radius", -1.0)).unwrap_err().message().contains("`radius` is -1"));
-    assert!(file.add_table(EDIT, &hole(0.0).without("radius")).is_err());
-    assert!(file.set_table(EDIT, 0, &hole(0.0)).is_err() && file.remove_table(EDIT, 0).is_err());
+    assert!(
+        editor::add_table(&mut file, EDIT, &hole(0.0).with("radius", -1.0))
+            .unwrap_err()
+            .message()
+            .contains("`radius` is -1")
+    );
+    assert!(editor::add_table(&mut file, EDIT, &hole(0.0).without("radius")).is_err());
+    assert!(
+        editor::set_table(&mut file, EDIT, 0, &hole(0.0)).is_err() && editor::remove_table(&mut file, EDIT, 0).is_err()
+    );
     let lake = TextTable::default().with("at", [0.0, 0.0]).with("radius", 50.0);
-    assert!(file.add_table(TableList::Lake, &lake).unwrap_err().message().contains("needs contract 2"));
+    assert!(editor::add_table(&mut file, TableList::Lake, &lake).unwrap_err().message().contains("needs contract 2"));
     assert_changed(&file, LAND, &[]);
 }
 
 #[test]
 fn a_brush_paints_cells_with_one_letter() {
     let mut file = open(MAP);
-    file.paint_cells(&[(-2, 0), (-1, 1), (0, 2), (50, 50)].map(|(x, z)| ChunkPos::new(x, z)), "desert").unwrap();
-    file.paint_cells(&[ChunkPos::new(0, 0), ChunkPos::new(-2, 2)], "forest").unwrap();
+    editor::paint_cells(&mut file, &[(-2, 0), (-1, 1), (0, 2), (50, 50)].map(|(x, z)| ChunkPos::new(x, z)), "desert")
+        .unwrap();
+    editor::paint_cells(&mut file, &[ChunkPos::new(0, 0), ChunkPos::new(-2, 2)], "forest").unwrap();
     assert_changed(&file, MAP, &[("~ F", "D F"), (". F", "F D"), ("'none'\n", "'none'\nD = \"desert\"\n")]);
 }
 
 /// Their text with the changes from `base` to `ours`, and the conflicts' keys.
 fn merged(base: &str, ours: &WorldText, theirs: &str, ours_win: bool) -> (WorldText, Vec<String>) {
-    let merged = open(theirs).merged(base.as_bytes(), ours.bytes(), ours_win).unwrap();
+    let merged = editor::merged(&open(theirs), base.as_bytes(), ours.bytes(), ours_win).unwrap();
     (merged.text, merged.conflicts.into_iter().map(|conflict| conflict.key).collect())
 }
 
@@ -102,14 +111,14 @@ fn merged(base: &str, ours: &WorldText, theirs: &str, ours_win: bool) -> (WorldT
 fn both_sides_changes_are_merged_key_by_key() {
     let base = format!("{LAND}{HEADED}\n");
     let mut ours = open(&base);
-    ours.set_table(EDIT, 1, &hole(12.0)).unwrap();
-    ours.add_table(EDIT, &hole(30.0)).unwrap();
+    editor::set_table(&mut ours, EDIT, 1, &hole(12.0)).unwrap();
+    editor::add_table(&mut ours, EDIT, &hole(30.0)).unwrap();
     // They add an edit at the start, and change another key of the same table.
     let theirs = base.replace("\n# The lane", "[[edit]]\nkind = 'hole'\nat = [50, 9]\nradius = 2\n# The lane");
     let theirs = theirs.replace("here\nradius = 2", "here\nradius = 3");
     let (text, conflicts) = merged(&base, &ours, &theirs, true);
     assert!(conflicts.is_empty(), "{conflicts:?}");
-    assert_eq!(text.tables(EDIT)[2..], [hole(12.0).with("radius", 3.0), hole(30.0)]);
+    assert_eq!(editor::tables(&text, EDIT)[2..], [hole(12.0).with("radius", 3.0), hole(30.0)]);
     assert!(text.text().starts_with(&theirs.replace("[9, 9]", "[12, 9]")));
 }
 
@@ -117,8 +126,8 @@ fn both_sides_changes_are_merged_key_by_key() {
 fn a_table_that_both_changed_or_one_removed_is_a_conflict() {
     let base = format!("{LAND}{HEADED}\n");
     let (mut moved, mut removed) = (open(&base), open(&base));
-    moved.set_table(EDIT, 1, &hole(12.0)).unwrap();
-    removed.remove_table(EDIT, 1).unwrap();
+    editor::set_table(&mut moved, EDIT, 1, &hole(12.0)).unwrap();
+    editor::remove_table(&mut removed, EDIT, 1).unwrap();
     let elsewhere = base.replace("[9, 9]", "[20, 9]");
     let cases = [
         (&moved, elsewhere.as_str(), "edit 2 (hole), at", [Some(hole(12.0)), Some(hole(20.0))]),
@@ -128,7 +137,7 @@ fn a_table_that_both_changed_or_one_removed_is_a_conflict() {
     for (ours, theirs, key, outcomes) in cases {
         for (ours_win, outcome) in [true, false].into_iter().zip(outcomes) {
             let (text, conflicts) = merged(&base, ours, theirs, ours_win);
-            assert_eq!((text.tables(EDIT).get(1), conflicts), (outcome.as_ref(), vec![key.into()]));
+            assert_eq!((editor::tables(&text, EDIT).get(1), conflicts), (outcome.as_ref(), vec![key.into()]));
         }
     }
 }
@@ -138,8 +147,9 @@ fn the_world_after_a_stroke_keeps_its_base_and_has_the_ground_of_its_text() {
     let (kits, before) = (seamkit_kits::bundled(), open(&format!("pitch = 4\n{LAND}{HEADED}")));
     let world = World::from_toml(before.text(), "w.toml", &kits).unwrap();
     let mut after = before.clone();
-    after.set_table(EDIT, 1, &hole(20.0).with("kind", "raise").with("radius", 30.0).with("height", 8.0)).unwrap();
-    let next = after.world_after(&before, &world, &|_: &str| unreachable!("it names no file")).unwrap();
+    editor::set_table(&mut after, EDIT, 1, &hole(20.0).with("kind", "raise").with("radius", 30.0).with("height", 8.0))
+        .unwrap();
+    let next = editor::world_after(&after, &before, &world, &|_: &str| unreachable!("it names no file")).unwrap();
     assert!(std::ptr::eq(next.base(), world.base()));
     let heights = |world: &World| world.chunk(ChunkPos::new(0, 0)).map(|Chunk { heights, .. }| heights).unwrap();
     assert_eq!(heights(&next), heights(&World::from_toml(after.text(), "w.toml", &kits).unwrap()));
@@ -166,22 +176,22 @@ proptest! {
     fn any_changes_read_back(layout in 0..3_usize, steps in prop::collection::vec((0..3, 0..4_usize, any_table()), 1..6)) {
         let old = format!("{LAND}{}", [HEADED, INLINE, NESTED][layout]);
         let mut file = open(&old);
-        let mut tables = file.tables(EDIT);
+        let mut tables = editor::tables(&file, EDIT);
         for (step, place, table) in steps {
             if step == 0 || place >= tables.len() {
-                file.add_table(EDIT, &table).unwrap();
+                editor::add_table(&mut file, EDIT, &table).unwrap();
                 tables.push(table);
             } else if step == 1 {
-                file.set_table(EDIT, place, &table).unwrap();
+                editor::set_table(&mut file, EDIT, place, &table).unwrap();
                 tables[place] = table;
             } else {
-                file.remove_table(EDIT, place).unwrap();
+                editor::remove_table(&mut file, EDIT, place).unwrap();
                 tables.remove(place);
             }
-            prop_assert_eq!(&file.tables(EDIT), &tables, "{}", file.text());
+            prop_assert_eq!(&editor::tables(&file, EDIT), &tables, "{}", file.text());
         }
         let (again, conflicts) = merged(&old, &file, &old, true);
-        prop_assert_eq!((again.tables(EDIT), conflicts), (tables, vec![]));
+        prop_assert_eq!((editor::tables(&again, EDIT), conflicts), (tables, vec![]));
         for kept in ["# The lane", "# The well", "[rivers]\nsize = 2"].into_iter().filter(|it| old.contains(it)) {
             prop_assert!(file.text().contains(kept) && again.text().contains(kept));
         }

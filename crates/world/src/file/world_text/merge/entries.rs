@@ -10,6 +10,7 @@ use crate::file::FileError;
 use crate::file::problem::Problem;
 use crate::file::source::Source;
 use crate::file::world_text::entry::item;
+use crate::file::world_text::entry::set_place;
 use crate::file::world_text::pairing::{pair, pair_in_place};
 use crate::file::world_text::snapshot::{KitChoice, Listed};
 use crate::file::world_text::{EntryId, WorldText, check, respace};
@@ -57,7 +58,9 @@ impl Merge<'_> {
         let (id, choices) = (versions[2].id, versions.map(|version| &version.choice));
         if let (EntryId::Block(n), Some(at)) = (id, versions[1].at) {
             let words = |at: &Option<ChunkPos>| at.unwrap_or_default().to_string();
-            self.value(format!("{id}, place"), versions.map(|version| version.at), words, |text| text.set_place(n, at));
+            self.value(format!("{id}, place"), versions.map(|version| version.at), words, |text| {
+                set_place(text, n, at)
+            });
         }
         let [_, ours, theirs] = choices;
         let names: BTreeSet<&String> = choices.iter().flat_map(|choice| choice.knobs.keys()).collect();

@@ -11,7 +11,7 @@ use super::snapshot::Snapshot;
 use super::{Setting, TableList, WorldText};
 use crate::file::FileError;
 
-/// The outcome of [`WorldText::merged`].
+/// The outcome of [`merged`].
 #[derive(Debug)]
 pub struct Merged {
     /// Their text with our changes in it.
@@ -33,26 +33,24 @@ pub struct Conflict {
     pub obstacle: Option<String>,
 }
 
-impl WorldText {
-    /// This text with the changes that lead from the file `base` to the file `ours`. Where it has changed the same
-    /// value, that is a conflict, and `ours_win` says whose value stands.
-    pub fn merged(&self, base: &[u8], ours: &[u8], ours_win: bool) -> Result<Merged, FileError> {
-        let (base, ours, theirs) = (&self.snapshot(base)?, &self.snapshot(ours)?, &self.snapshot(self.bytes())?);
-        let merge = |checks: bool| {
-            let text = WorldText { checks, ..self.clone() };
-            let mut merge = Merge { base, ours, theirs, ours_win, text, conflicts: Vec::new() };
-            merge.settings();
-            let dropped = merge.entries();
-            merge.cells();
-            merge.remove(&dropped);
-            TableList::ALL.into_iter().for_each(|list| merge.tables(list));
-            Merged { text: WorldText { checks: true, ..merge.text }, conflicts: merge.conflicts }
-        };
-        // Only if the whole is unsound is each change checked, to find the one at fault.
-        let quick = merge(false);
-        let sound = quick.text.bytes() == self.bytes() || self.check_change(&quick.text.source).is_ok();
-        Ok(if sound { quick } else { merge(true) })
-    }
+/// A text with the changes that lead from the file `base` to the file `ours`. Where it has changed the same
+/// value, that is a conflict, and `ours_win` says whose value stands.
+pub fn merged(file: &WorldText, base: &[u8], ours: &[u8], ours_win: bool) -> Result<Merged, FileError> {
+    let (base, ours, theirs) = (&file.snapshot(base)?, &file.snapshot(ours)?, &file.snapshot(file.bytes())?);
+    let merge = |checks: bool| {
+        let text = WorldText { checks, ..file.clone() };
+        let mut merge = Merge { base, ours, theirs, ours_win, text, conflicts: Vec::new() };
+        merge.settings();
+        let dropped = merge.entries();
+        merge.cells();
+        merge.remove(&dropped);
+        TableList::ALL.into_iter().for_each(|list| merge.tables(list));
+        Merged { text: WorldText { checks: true, ..merge.text }, conflicts: merge.conflicts }
+    };
+    // Only if the whole is unsound is each change checked, to find the one at fault.
+    let quick = merge(false);
+    let sound = quick.text.bytes() == file.bytes() || file.check_change(&quick.text.source).is_ok();
+    Ok(if sound { quick } else { merge(true) })
 }
 
 struct Merge<'a> {

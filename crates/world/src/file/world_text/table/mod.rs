@@ -78,61 +78,13 @@ impl fmt::Display for TableList {
     }
 }
 
-/// [`WorldText::tables`] of every list, at the cost of one.
+/// [`tables`] of every list, at the cost of one.
 pub fn all_tables(text: &WorldText) -> impl Iterator<Item = (TableList, Vec<TextTable>)> {
     let tree = text.tree();
     TableList::ALL.into_iter().map(move |list| (list, list.read(&tree)))
 }
 
 impl WorldText {
-    /// The tables of a list, in the order of the file, each with the keys that are written in it.
-    pub fn tables(&self, list: TableList) -> Vec<TextTable> {
-        list.read(&self.tree())
-    }
-
-    /// Adds a table after the others of its list, and gives its place among them. Long lists in it are wrapped.
-    ///
-    /// ```
-    /// use seamkit_world::{TableList, TextTable, WorldText};
-    ///
-    /// let mut file = WorldText::new("auto = { size = 4, kits = ['forest'] }\n", "w.toml", &seamkit_kits::bundled())?;
-    /// let pit = TextTable::default().with("kind", "hole").with("at", [40.0, 25.0]).with("radius", 3.0);
-    /// let place = file.add_table(TableList::Edit, &pit)?;
-    /// file.set_table(TableList::Edit, place, &pit.with("radius", 4.5))?;
-    /// assert!(file.text().ends_with("\n\n[[edit]]\nkind = \"hole\"\nat = [40, 25]\nradius = 4.5\n"));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the table lacks a key, has one that it cannot have, or has a value out of range; or if the list needs a later
-    /// contract. Whether it suits the ground shows only when the world is read.
-    pub fn add_table(&mut self, list: TableList, table: &TextTable) -> Result<usize, FileError> {
-        let mut slots = self.slots(list);
-        slots.push((None, table.clone()));
-        self.set_tables(list, &slots).map(|()| slots.len() - 1)
-    }
-
-    /// Gives the table at a place of its list, counted from 0, these keys and no others. Only the values that differ
-    /// are written anew.
-    ///
-    /// # Errors
-    /// If there is no such table, or as [`WorldText::add_table`].
-    pub fn set_table(&mut self, list: TableList, place: usize, table: &TextTable) -> Result<(), FileError> {
-        let mut slots = self.slots(list);
-        slots.get_mut(place).ok_or_else(|| self.no_table(list, place))?.1 = table.clone();
-        self.set_tables(list, &slots)
-    }
-
-    /// Removes a table, with the comments inside it. A comment above it stays.
-    ///
-    /// # Errors
-    /// If there is no such table.
-    pub fn remove_table(&mut self, list: TableList, place: usize) -> Result<(), FileError> {
-        let mut slots = self.slots(list);
-        (place < slots.len()).then(|| slots.remove(place)).ok_or_else(|| self.no_table(list, place))?;
-        self.set_tables(list, &slots)
-    }
-
     /// Makes any number of changes to a list, in one pass over the text.
     pub(super) fn set_tables(&mut self, list: TableList, slots: &[Slot<TextTable>]) -> Result<(), FileError> {
         let (root, grammar) = (self.tree(), list.grammar());
@@ -153,10 +105,59 @@ impl WorldText {
     }
 
     fn slots(&self, list: TableList) -> Vec<Slot<TextTable>> {
-        (0..).map(Some).zip(self.tables(list)).collect()
+        (0..).map(Some).zip(tables(self, list)).collect()
     }
 
     fn no_table(&self, list: TableList, place: usize) -> FileError {
         self.refuse(Problem::of_file(format!("there is no {list} {}", place.saturating_add(1))))
     }
+}
+
+/// The tables of a list, in the order of the file, each with the keys that are written in it.
+pub fn tables(file: &WorldText, list: TableList) -> Vec<TextTable> {
+    list.read(&file.tree())
+}
+
+/// Adds a table after the others of its list, and gives its place among them. Long lists in it are wrapped.
+///
+/// ```
+/// use seamkit_world::WorldText;
+/// use seamkit_world::editor::{TableList, TextTable, add_table, set_table};
+///
+/// let mut file = WorldText::new("auto = { size = 4, kits = ['forest'] }\n", "w.toml", &seamkit_kits::bundled())?;
+/// let pit = TextTable::default().with("kind", "hole").with("at", [40.0, 25.0]).with("radius", 3.0);
+/// let place = add_table(&mut file, TableList::Edit, &pit)?;
+/// set_table(&mut file, TableList::Edit, place, &pit.with("radius", 4.5))?;
+/// assert!(file.text().ends_with("\n\n[[edit]]\nkind = \"hole\"\nat = [40, 25]\nradius = 4.5\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the table lacks a key, has one that it cannot have, or has a value out of range; or if the list needs a later
+/// contract. Whether it suits the ground shows only when the world is read.
+pub fn add_table(file: &mut WorldText, list: TableList, table: &TextTable) -> Result<usize, FileError> {
+    let mut slots = file.slots(list);
+    slots.push((None, table.clone()));
+    file.set_tables(list, &slots).map(|()| slots.len() - 1)
+}
+
+/// Gives the table at a place of its list, counted from 0, these keys and no others. Only the values that differ
+/// are written anew.
+///
+/// # Errors
+/// If there is no such table, or as [`add_table`].
+pub fn set_table(file: &mut WorldText, list: TableList, place: usize, table: &TextTable) -> Result<(), FileError> {
+    let mut slots = file.slots(list);
+    slots.get_mut(place).ok_or_else(|| file.no_table(list, place))?.1 = table.clone();
+    file.set_tables(list, &slots)
+}
+
+/// Removes a table, with the comments inside it. A comment above it stays.
+///
+/// # Errors
+/// If there is no such table.
+pub fn remove_table(file: &mut WorldText, list: TableList, place: usize) -> Result<(), FileError> {
+    let mut slots = file.slots(list);
+    (place < slots.len()).then(|| slots.remove(place)).ok_or_else(|| file.no_table(list, place))?;
+    file.set_tables(list, &slots)
 }
