@@ -138,9 +138,9 @@ pub use seamkit_contract::{
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_contract::{
-    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, DensityMap, Edit, EditError,
-    EditId, Edits, Elevation, ElevationGrid, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road, RowsError,
-    Scatter, Side, Stamp, Waypoint,
+    Base, BaseError, BaseSettings, Blend, Block, Brush, BrushShape, Chunk, Clearing, Content, DensityMap, Edit,
+    EditError, EditId, Edits, Elevation, ElevationGrid, Geography, Instance, Land, Lod, RiverPoint, Rivers, Road,
+    RowsError, Scatter, Side, Stamp, Waypoint,
 };
 #[cfg(not(seamkit_slim))]
 pub use seamkit_kits as kits;

@@ -106,12 +106,17 @@ impl Grid {
         self.step as f32 / TICKS_PER_METRE as f32
     }
 
-    /// Copies to `out` those of this grid's `values` that lie on `part`, whose samples must all be among this grid's.
+    /// This grid's `values` from the start of each row of `part`, whose samples must all be among this grid's.
+    #[inline(always)]
+    pub(crate) fn rows<T>(self, values: &[T], part: Grid) -> impl Iterator<Item = &[T]> {
+        let first = self.index_of([part.x, part.z]).expect("the grid holds the part");
+        values[first..].chunks(self.width * (part.step / self.step) as usize).take(part.depth)
+    }
+
+    /// Copies to `out` those of this grid's `values` that lie on `part`.
     pub(crate) fn pick_into<T: Copy>(self, values: &[T], part: Grid, out: &mut [T]) {
         let stride = (part.step / self.step) as usize;
-        let first = ((part.x - self.x) / self.step) as usize;
-        for (z, row) in part.zs().zip(out.chunks_exact_mut(part.width)) {
-            let source = &values[((z - self.z) / self.step) as usize * self.width + first..];
+        for (source, row) in self.rows(values, part).zip(out.chunks_exact_mut(part.width)) {
             match stride {
                 1 => row.copy_from_slice(&source[..part.width]),
                 2 => {
@@ -125,6 +130,11 @@ impl Grid {
 
     /// [`Grid::pick_into`] a new vector.
     pub(crate) fn pick<T: Copy + Default>(self, values: &[T], part: Grid) -> Vec<T> {
+        if part.step == self.step {
+            let mut out = Vec::with_capacity(part.len());
+            self.rows(values, part).for_each(|row| out.extend_from_slice(&row[..part.width]));
+            return out;
+        }
         let mut out = vec![T::default(); part.len()];
         self.pick_into(values, part, &mut out);
         out

@@ -64,8 +64,8 @@ pub use base::{
 pub use block::{Block, Middle};
 #[cfg(not(seamkit_slim))]
 pub use chunk::{
-    Blend, Chunk, ChunkSettings, DensityMap, FarLayer, FarNodes, FarOwner, FarRequest, FarSamples, Instance, Lod,
-    MOST_PAINT_REACH, MaterialWeights, Scatter, Side, TrianglePoint, base_reads, material_bytes, paint_reach,
+    Blend, Chunk, ChunkSettings, Content, DensityMap, FarLayer, FarNodes, FarOwner, FarRequest, FarSamples, Instance,
+    Lod, MOST_PAINT_REACH, MaterialWeights, Scatter, Side, TrianglePoint, base_reads, material_bytes, paint_reach,
 };
 #[cfg(not(seamkit_slim))]
 pub use chunk_noise::noise_by_chunk;

@@ -1,6 +1,8 @@
 //! Seeds, and the seeds derived from them.
 
-use wyhash::v1::wyhash;
+use std::hash::Hasher;
+
+use wyhash::v1::{WyHash, wyhash};
 
 /// A source of randomness that is a pure function of how it was derived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,11 +20,16 @@ impl Seed {
     }
 
     /// An unrelated seed for each number.
+    #[inline]
     pub fn nth(self, n: u64) -> Seed {
-        Seed(wyhash(&n.to_le_bytes(), self.0))
+        // Unlike the function, the hasher is inlined, and comes down to two products.
+        let mut hasher = WyHash::with_seed(self.0);
+        hasher.write(&n.to_le_bytes());
+        Seed(hasher.finish())
     }
 
     /// An unrelated seed for each cell of a lattice.
+    #[inline]
     pub fn at(self, i: i32, j: i32) -> Seed {
         self.nth(u64::from(i as u32) << 32 | u64::from(j as u32))
     }

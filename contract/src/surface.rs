@@ -53,6 +53,12 @@ impl Surface {
 pub struct SurfaceWeights(pub(crate) [u8; SURFACES]);
 
 impl SurfaceWeights {
+    /// From their running totals, a byte each and the first surface's lowest.
+    #[inline(always)]
+    pub(crate) fn of_totals(totals: u64) -> SurfaceWeights {
+        SurfaceWeights(totals.wrapping_sub(totals << 8).to_le_bytes())
+    }
+
     /// The weight of one surface, from 0 to 255.
     pub fn get(self, surface: Surface) -> u8 {
         self.0[surface as usize]

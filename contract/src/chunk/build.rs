@@ -1,11 +1,14 @@
 //! The flow of one chunk: heights, edits, normals, water, paint, stitched sides, scatter.
 
+use std::borrow::Cow;
+
 use super::blend::BlendInputs;
 use super::kin::Shapes;
 use super::neighbours::Neighbours;
-use super::paint_and_scatter::PaintAndScatter;
+use super::paint_and_scatter::{PaintAndScatter, painted_samples};
+use super::painted::Painted;
 use super::vertices::Vertices;
-use super::{Chunk, ChunkSettings, Reads, Side, heights, normals, pools};
+use super::{Chunk, ChunkSettings, Content, Reads, Side, heights, normals, pools};
 use crate::base::Base;
 use crate::block::Block;
 use crate::edit::Nearby;
@@ -14,6 +17,7 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::outline::Outline;
 use crate::position::ChunkPos;
+use crate::toolbox::math;
 use crate::units::{Height, metres};
 use crate::window::Window;
 
@@ -64,12 +68,14 @@ impl ChunkInputs<'_> {
         let wide = Window::new(base, heights::working_grid(block, pos));
         let shapes = Shapes::of(base, block, &self.neighbours, &outline, &wide)?;
         let shaped = shapes.own();
-        let ringed = edits.applied(grid.grown(1), shaped.heights_on(grid.grown(1)));
-        let (normals, slope) = normals::of(&outline, pos, grid, &ringed, |line| self.seam_gradient(line));
+        let ringed = match edits.is_empty() && wide.grid == grid.grown(1) {
+            true => Cow::Borrowed(&shaped.heights[..]),
+            false => Cow::Owned(edits.applied(grid.grown(1), shaped.heights_on(grid.grown(1)))),
+        };
+        let gradient = normals::gradient(&outline, pos, grid, &ringed, |line| self.seam_gradient(line));
         let heights = grid.grown(1).pick(&ringed, grid);
 
-        let window = wide.part(grid);
-        let mut water = window.water_levels(&heights);
+        let mut water = wide.water_levels(grid, &heights);
         if let Some(levels) = &shaped.pools {
             let mut levels = wide.grid.pick(levels, grid.grown(1));
             for (index, level) in levels.iter_mut().enumerate().filter(|_| !edits.is_empty()) {
@@ -80,9 +86,13 @@ impl ChunkInputs<'_> {
             pools::fill(&mut water, &heights, grid, &levels);
         }
 
-        let bare = edits.applied(grid, window.heights.clone());
-        let paint_and_scatter = self.paint_and_scatter(&window, &heights, &bare, slope, Some(&shapes));
-        let (colours, surfaces, materials) = paint_and_scatter.paint()?;
+        let bare = edits.applied(grid, wide.grid.pick(&wide.heights, grid));
+        let normals = normals::of(&gradient);
+        let window = self.painted_window(&wide, grid);
+        let paint_and_scatter = window
+            .as_ref()
+            .map(|window| self.paint_and_scatter(window, grid, [&heights, &bare], gradient, Some(&shapes)));
+        let Painted { colours, surfaces, materials } = paint(paint_and_scatter.as_ref(), grid)?;
 
         let at_sea = base.is_open_sea(pos);
         let mut chunk = Chunk {
@@ -106,9 +116,11 @@ impl ChunkInputs<'_> {
             kit: block.recipe().name().to_owned(),
             reads: Reads(None),
         };
-        Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, &window, side))?;
+        Side::ALL.into_iter().try_for_each(|side| self.stitch(&mut chunk, &wide, side))?;
         edits.verify(block.recipe().name())?;
-        chunk.scatter = paint_and_scatter.scatter(&chunk, self.chunk_settings)?;
+        if let Some(paint_and_scatter) = paint_and_scatter {
+            chunk.scatter = paint_and_scatter.scatter(&chunk, self.chunk_settings)?;
+        }
         Ok(chunk)
     }
 
@@ -133,11 +145,14 @@ impl ChunkInputs<'_> {
         let line = side.line(Grid::of_chunk(self.pos, chunk.edge_pitch(side)));
         let window = window.beside(line);
         let heights = self.edits.applied(line, window.heights.clone());
-        let (normals, slope) = normals::from_gradient(self.seam_gradient(line));
-        let (colours, surfaces, materials) =
-            self.paint_and_scatter(&window, &heights, &heights, slope, None).paint()?;
+        let gradient = self.seam_gradient(line);
+        let normals = normals::of(&gradient);
+        let painted = self.painted_window(&window, line);
+        let paint_and_scatter =
+            painted.as_ref().map(|it| self.paint_and_scatter(it, line, [&heights; 2], gradient, None));
+        let Painted { colours, surfaces, materials } = paint(paint_and_scatter.as_ref(), line)?;
 
-        chunk.water.extend(vertices.extra(side, window.water_levels(&heights)));
+        chunk.water.extend(vertices.extra(side, window.water_levels(line, &heights)));
         chunk.base.extend(vertices.extra(side, heights.clone()));
         chunk.heights.extend(vertices.extra(side, heights));
         chunk.normals.extend(vertices.extra(side, normals));
@@ -152,16 +167,31 @@ impl ChunkInputs<'_> {
         self.base.gradient(line, |grid, heights| self.edits.applied(grid, heights))
     }
 
+    /// The part of `window` that kits paint for these vertices, if paint is wanted.
+    fn painted_window<'b>(&self, window: &Window<'b>, vertices: Grid) -> Option<Window<'b>> {
+        let is_wanted = self.chunk_settings.content != Content::Heights;
+        is_wanted.then(|| window.part(painted_samples(vertices, self.base.contract())))
+    }
+
+    /// `heights`, `bare` and the gradient are those of `vertices`.
     fn paint_and_scatter<'b>(
         &'b self,
         window: &'b Window<'b>,
-        heights: &[Height],
-        bare: &[Height],
-        slope: Field,
+        vertices: Grid,
+        [heights, bare]: [&[Height]; 2],
+        gradient: [Field; 2],
         shapes: Option<&'b Shapes<'b>>,
     ) -> PaintAndScatter<'b> {
-        let (height, bare) = (Field::of(heights, metres), (!self.edits.is_empty()).then(|| Field::of(bare, metres)));
+        let painted = |values: Field| if window.grid == vertices { values } else { values.pick(vertices, window.grid) };
+        let in_metres = |heights: &[Height]| painted(Field::of(heights, metres));
+        let (height, bare) = (in_metres(heights), (!self.edits.is_empty()).then(|| in_metres(bare)));
+        let [dx, dz] = gradient.map(painted);
+        let slope = dx.zip(&dz, math::length);
         let inputs = BlendInputs { pos: self.pos, window, height, bare, own: self.block, neighbours: &self.neighbours };
         PaintAndScatter::new(self.chunk_settings.blend, inputs, &self.edits, slope, shapes)
     }
+}
+
+fn paint(paint_and_scatter: Option<&PaintAndScatter>, vertices: Grid) -> Result<Painted, Fault> {
+    paint_and_scatter.map_or_else(|| Ok(Painted::blank(vertices.len())), |it| it.paint(vertices))
 }

@@ -19,6 +19,24 @@ pub struct ChunkSettings {
     /// The layers that two kits of one name both have, at different spacings: the kits' own name, and the layer's. Their
     /// instances would share ids, so theirs follow from the spacing too.
     pub namesakes: Vec<[String; 2]>,
+    /// How much of each chunk is worked out.
+    pub content: Content,
+}
+
+/// How much of each chunk is worked out. A server, which draws nothing, can ask for less.
+///
+/// What is worked out has the very bits that it has in a whole chunk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Content {
+    /// The ground's heights, normals and holes, the water and the bridges. All of the ground is grey rock, and nothing
+    /// is scattered on it.
+    Heights,
+    /// Those, the paint, and the layers of scatter that have a collider.
+    Colliders,
+    /// Everything.
+    #[default]
+    All,
 }
 
 impl ChunkSettings {

@@ -37,7 +37,7 @@ pub(super) fn mix(layers: &[(Resolved, &Field)], len: usize) -> (Vec<Colour>, Ve
             let pair = |surface: usize| u64::from(channels[3 + surface][n] | channels[4 + surface][n] << 8);
             let totals = pair(0) | pair(2) << 16 | pair(4) << 32 | u64::from(channels[9][n] | 0xff00) << 48;
             // Rounding running totals, and only then taking their differences, makes the surfaces sum to exactly 255.
-            run_surfaces[n] = SurfaceWeights(totals.wrapping_sub(totals << 8).to_le_bytes());
+            run_surfaces[n] = SurfaceWeights::of_totals(totals);
         }
         colours.extend_from_slice(&run_colours[..count]);
         surfaces.extend_from_slice(&run_surfaces[..count]);

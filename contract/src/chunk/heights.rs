@@ -1,5 +1,6 @@
 //! From the base to a chunk's finished heights.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use super::pools;
@@ -60,6 +61,9 @@ impl Weighted {
         let Some((values, unguarded)) = self.features.get(index) else { return self.pools.pick(self.grid, part) };
         let weights = if *unguarded { &self.showing } else { &self.guarded };
         // A product with 0 is never -0, so a seam hands the paint the very bits that the other side does.
+        if values.even() == Some(0.0) {
+            return Field::constant(part.len(), 0.0);
+        }
         values.pick(self.grid, part) * weights.pick(self.grid, part)
     }
 }
@@ -137,7 +141,7 @@ struct KitRunner<'a> {
 impl KitRunner<'_> {
     /// `shape(base + sum of weight * feature)` in metres, held by the guard; and each weighted feature.
     fn own_heights(&self, guard: &Guard) -> Result<(Field, Vec<Field>), Fault> {
-        let mut own = self.window.metres.clone();
+        let mut own = Cow::Borrowed(&self.window.metres);
         let mut unguarded: Option<Field> = None;
         let mut features: Vec<Field> = Vec::with_capacity(self.block.parts().features.len());
         for feature in &self.block.parts().features {
@@ -146,13 +150,17 @@ impl KitRunner<'_> {
                 feature.taper.apply(values, patch)
             })?;
             if feature.role != Role::Mask && values.even() != Some(0.0) {
-                own = own + &values;
+                own = Cow::Owned(match own {
+                    Cow::Borrowed(base) => base + &values,
+                    Cow::Owned(own) => own + &values,
+                });
             }
             if feature.role == Role::Unguarded {
                 unguarded = Some(unguarded.map_or_else(|| values.clone(), |sum| sum + &values));
             }
             features.push(values);
         }
+        let mut own = own.into_owned();
         if let Some(shape) = &self.block.parts().shape {
             own = self.run("shape", "shape", &features, |patch| {
                 let shaped = (shape.reshape)(patch, &own);

@@ -1,17 +1,12 @@
-//! How each surface's weight is divided among the materials that stand on it.
+//! The materials that show in a chunk, and their weights.
 
 use std::sync::Arc;
 
-use multiversion::multiversion;
-
-use super::Chunk;
+use super::{Chunk, division, interpolate};
 use crate::field::Field;
-use crate::kit::Coat;
+use crate::grid::Grid;
 use crate::material::{Material, Resolved, Swatch};
-use crate::surface::{Surface, SurfaceWeights};
-use crate::toolbox::math;
-
-const RUN: usize = Coat::RUN;
+use crate::surface::{SURFACES, Surface, SurfaceWeights};
 
 /// The materials that show on some vertices, sorted by [`Swatch::key`].
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,7 +31,7 @@ impl Chunk {
     ///
     /// At a vertex their weights sum to 255, and those of one surface sum to its weight in [`Chunk::surfaces`].
     pub fn materials(&self) -> impl ExactSizeIterator<Item = MaterialWeights<'_>> + DoubleEndedIterator + Clone {
-        self.materials.0.iter().map(|shown| MaterialWeights { shown, surfaces: &self.surfaces })
+        self.materials.over(&self.surfaces)
     }
 }
 
@@ -74,9 +69,40 @@ impl Materials {
         let any = surfaces.iter().fold(0, |any, it| any | u64::from_le_bytes(it.0)).to_le_bytes();
         all.0.retain(|shown| any[shown.surface() as usize] != 0);
         for rivals in all.0.chunk_by_mut(|a, b| a.surface() == b.surface()).filter(|rivals| rivals.len() > 1) {
-            divide(layers, surfaces, rivals);
+            let weights = division::divide(layers, surfaces, &Vec::from_iter(rivals.iter().map(|it| &it.swatch)));
+            rivals.iter_mut().zip(weights).for_each(|(shown, weights)| shown.weights = weights);
         }
         all.pruned()
+    }
+
+    /// Each of them, on vertices that have these surfaces.
+    pub(super) fn over<'a>(
+        &'a self,
+        surfaces: &'a [SurfaceWeights],
+    ) -> impl ExactSizeIterator<Item = MaterialWeights<'a>> + DoubleEndedIterator + Clone {
+        self.0.iter().map(move |shown| MaterialWeights { shown, surfaces })
+    }
+
+    /// One material all over.
+    pub(super) fn only(swatch: Swatch) -> Materials {
+        Materials(vec![Shown { swatch, weights: Vec::new() }])
+    }
+
+    /// These materials at twice the resolution of `grid`, where the surfaces have these running `totals`.
+    pub(super) fn doubled(mut self, totals: &[[u8; SURFACES]], grid: Grid) -> Materials {
+        for rivals in self.0.chunk_by_mut(|a, b| a.surface() == b.surface()).filter(|rivals| rivals.len() > 1) {
+            // Each material is a span of the same running total, so together they still make up their surface.
+            let before = 8 * rivals[0].surface() as u32;
+            let start = |totals: &[u8; SURFACES]| [0, (u64::from_le_bytes(*totals) << 8 >> before) as u8];
+            let mut spans = Vec::from_iter(totals.iter().map(start));
+            for shown in rivals {
+                for (span, &weight) in spans.iter_mut().zip(&shown.weights) {
+                    *span = [span[1], span[1].wrapping_add(weight)];
+                }
+                shown.weights = interpolate::doubled(&spans, grid, |[from, to]| to.wrapping_sub(from));
+            }
+        }
+        self
     }
 
     /// These materials and then, for the vertices that `surfaces` has after theirs, the `picks` of those of a line.
@@ -103,7 +129,9 @@ impl Materials {
 
     /// Without those that show nowhere, or the weights that a surface's own repeat.
     fn pruned(mut self) -> Materials {
-        self.0.retain(|shown| shown.weights.is_empty() || shown.weights.iter().fold(0, |any, it| any | it) != 0);
+        self.0.retain(|shown| {
+            shown.weights.is_empty() || shown.weights.chunks(256).any(|it| it.iter().fold(0, |any, it| any | it) != 0)
+        });
         for rivals in self.0.chunk_by_mut(|a, b| a.surface() == b.surface()) {
             if let [alone] = rivals {
                 alone.weights = Vec::new();
@@ -119,93 +147,15 @@ impl Shown {
     }
 }
 
-/// Gives the materials of one surface its weight, in proportion to what shows of each.
-///
-/// The sums are whole numbers that an `f64` holds exactly, and only their ratios count. So a vertex gets the same
-/// weights whichever other blocks and materials its chunk has.
-#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
-fn divide(layers: &[(Resolved, &Field)], surfaces: &[SurfaceWeights], rivals: &mut [Shown]) {
-    let surface = rivals[0].surface();
-    let (mut amounts, mut totals) = (vec![[0; RUN]; rivals.len()], vec![[0.0_f64; RUN]; rivals.len()]);
-    rivals.iter_mut().for_each(|shown| shown.weights = vec![0; surfaces.len()]);
-    for (start, surfaces) in (0..).step_by(RUN).zip(surfaces.chunks(RUN)) {
-        let (mut whole, mut any) = ([0.0; RUN], 0);
-        for (whole, weights) in whole.iter_mut().zip(surfaces) {
-            (*whole, any) = (f32::from(weights.get(surface)), any | weights.get(surface));
-        }
-        if any == 0 {
-            continue;
-        }
-        totals.fill([0.0; RUN]);
-        for (paint, weights) in layers {
-            let weights = if layers.len() == 1 { &[1.0; RUN] } else { &weights[start..][..surfaces.len()] };
-            if weights.iter().fold(0, |any, weight| any | weight.to_bits()) == 0 {
-                continue;
-            }
-            lay(paint, rivals, start, &mut amounts);
-            let mut running = [0_u32; RUN];
-            for (totals, amounts) in totals.iter_mut().zip(&amounts) {
-                for (((total, running), &amount), &weight) in
-                    totals.iter_mut().zip(&mut running).zip(amounts).zip(weights)
-                {
-                    *running += u32::from(amount);
-                    *total += f64::from(*running as i32) * f64::from(weight);
-                }
-            }
-        }
-        // Rounding running totals, and only then taking their differences, makes them sum to the surface's weight.
-        let (all, mut given) = (totals[rivals.len() - 1], [0_u8; RUN]);
-        for (shown, totals) in rivals.iter_mut().zip(&totals) {
-            for (n, weight) in shown.weights[start..][..surfaces.len()].iter_mut().enumerate().take(RUN) {
-                let share = (totals[n] / if all[n] > 0.0 { all[n] } else { 1.0 }) as f32;
-                let upto = math::round(share * whole[n]) as u8;
-                (*weight, given[n]) = (upto.wrapping_sub(given[n]), upto);
-            }
-        }
-    }
-}
-
-/// What shows of each of some materials in a run of one paint, from the first coat up.
-///
-/// As with the surfaces, a full coat hides all under it but a trace of the first, and any other leaves at least 1 of
-/// each. So hidden coats change nothing, and a surface with any weight has a material to give it to.
-#[inline(always)]
-fn lay(paint: &Resolved, rivals: &[Shown], start: usize, amounts: &mut [[u16; RUN]]) {
-    let place = |swatch: &Swatch| rivals.iter().position(|shown| shown.swatch == *swatch);
-    amounts.fill([0; RUN]);
-    let first = place(paint.first);
-    if let Some(first) = first {
-        amounts[first] = [u16::MAX; RUN];
-    }
-    for (coat, swatch) in paint.paint.coats.iter().zip(&paint.coats) {
-        let (Some(mask), Some(swatch)) = (coat.run(start), swatch) else { continue };
-        let (own, hides) = (place(swatch), coat.colour.is_some());
-        if own.is_none() && !hides {
-            continue;
-        }
-        let mut taken = [0_u16; RUN];
-        for (index, amounts) in amounts.iter_mut().enumerate() {
-            let full = if hides && Some(index) != first { u32::from(u16::MAX) } else { u32::MAX };
-            for n in 0..RUN {
-                let share = u32::from(mask[n]) + u32::from(u32::from(mask[n]) == full);
-                let part = ((u32::from(amounts[n]) * share) >> 16) as u16;
-                (amounts[n], taken[n]) = (amounts[n].wrapping_sub(part), taken[n].saturating_add(part));
-            }
-        }
-        let Some(own) = own else { continue };
-        for (amount, &more) in amounts[own].iter_mut().zip(if hides { mask } else { &taken }) {
-            *amount = amount.saturating_add(more);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chunk::composite;
     use crate::colour::rgb;
-    use crate::kit::Paint;
+    use crate::kit::{Coat, Paint};
     use crate::material::Palette;
+
+    const RUN: usize = Coat::RUN;
 
     #[test]
     fn a_coat_that_is_wholly_hidden_changes_no_weight() {

@@ -7,43 +7,41 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::outline::Outline;
 use crate::position::ChunkPos;
-use crate::toolbox::math;
 use crate::units::{Height, TICKS_PER_METRE, metres};
 
-/// The normal and the slope at each vertex of `grid`, from the heights of that grid and a ring more.
+/// The rise over run along x and z at each vertex of `grid`, from the heights of that grid and a ring more.
 ///
 /// A vertex on the block's outer edge takes the `seam_gradient`, that of the base and the edits. It is the same on
 /// both sides at any pitch, and it is the true one, because the skirt starts level.
-pub(super) fn of(
+pub(super) fn gradient(
     outline: &Outline,
     pos: ChunkPos,
     grid: Grid,
     ringed: &[Height],
     seam_gradient: impl Fn(Grid) -> [Field; 2],
-) -> (Vec<[f32; 3]>, Field) {
+) -> [Field; 2] {
     let [mut dx, mut dz] = differences(grid, ringed);
     for side in Side::ALL {
         let (first, stride) = side.in_square(grid.width);
-        let indices: Vec<usize> = (0..grid.width).map(|n| first + n * stride).collect();
         let outer = |index: usize| {
             let [x, z] = grid.point(index).ticks();
             outline.skirt_at(x, z) == Height::ZERO
         };
         let whole = !outline.contains(side.neighbour(pos));
-        if !(whole || outer(indices[0]) || outer(indices[grid.width - 1])) {
+        if !(whole || outer(first) || outer(first + (grid.width - 1) * stride)) {
             continue;
         }
         let [base_dx, base_dz] = seam_gradient(side.line(grid));
-        for (n, &index) in indices.iter().enumerate().filter(|&(_, &index)| whole || outer(index)) {
+        for (n, index) in (0..grid.width).map(|n| (n, first + n * stride)).filter(|&(_, index)| whole || outer(index)) {
             (dx[index], dz[index]) = (base_dx[n], base_dz[n]);
         }
     }
-    from_gradient([dx, dz])
+    [dx, dz]
 }
 
-/// The normals and the slopes of ground with this rise over run along x and z.
-pub(super) fn from_gradient([dx, dz]: [Field; 2]) -> (Vec<[f32; 3]>, Field) {
-    (unit_normals(&dx, &dz), dx.zip(&dz, math::length))
+/// The normals of ground with this gradient.
+pub(super) fn of([dx, dz]: &[Field; 2]) -> Vec<[f32; 3]> {
+    unit_normals(dx, dz)
 }
 
 /// The central differences along x and z, as rise over run.

@@ -5,21 +5,26 @@ use std::cell::OnceCell;
 use super::blend::{Blend, BlendInputs};
 use super::heights::Weighted;
 use super::kin::Shapes;
-use super::materials::Materials;
+use super::painted::Painted;
 use super::scatter::{Placing, Scatter};
-use super::{Chunk, ChunkSettings, composite};
+use super::{Chunk, ChunkSettings, Content};
 use crate::block::Block;
-use crate::colour::Colour;
 use crate::edit::Nearby;
 use crate::fault::{Fault, FaultKind};
 use crate::field::Field;
-use crate::kit::{Area, Ground};
-use crate::surface::SurfaceWeights;
+use crate::grid::Grid;
+use crate::kit::{Area, Ground, Layer};
 use crate::units::Pitch;
+use crate::version::Contract;
 use crate::window::Window;
 
-/// Scatter masks are worked out no finer than this.
+/// The masks of scatter are worked out no finer than this, and from contract 2 on so are those of paint.
 const MASK_PITCH: Pitch = Pitch::One;
+
+/// Those of a grid's vertices that kits paint. Any others lie half way between two.
+pub(super) fn painted_samples(grid: Grid, contract: Contract) -> Grid {
+    if contract == Contract::One { grid } else { grid.thinned(grid.step.max(MASK_PITCH.ticks())) }
+}
 
 pub(super) struct PaintAndScatter<'a> {
     inputs: BlendInputs<'a>,
@@ -42,7 +47,8 @@ impl<'a> PaintAndScatter<'a> {
         PaintAndScatter { painters: blend.weights(&inputs), inputs, edits, slope, shapes }
     }
 
-    pub(super) fn paint(&self) -> Result<(Vec<Colour>, Vec<SurfaceWeights>, Materials), Fault> {
+    /// The paint of `vertices`, of which these are the [painted samples](painted_samples).
+    pub(super) fn paint(&self, vertices: Grid) -> Result<Painted, Fault> {
         let grid = self.inputs.window.grid;
         let view = self.view(self.inputs.window, &self.inputs.height, &self.slope);
         let mut layers = Vec::new();
@@ -59,9 +65,8 @@ impl<'a> PaintAndScatter<'a> {
             let paint = painter.palette().resolve(self.edits.paved(grid, paint));
             layers.push((paint.map_err(|kind| Fault::new(recipe.name(), "paint", grid.point(0), kind))?, weights));
         }
-        let (colours, surfaces) = composite::mix(&layers, grid.len());
-        let materials = Materials::of(&layers, &surfaces);
-        Ok((colours, surfaces, materials))
+        let painted = Painted::of(&layers, grid.len());
+        Ok(if grid == vertices { painted } else { painted.doubled(grid) })
     }
 
     pub(super) fn scatter(&self, chunk: &Chunk, settings: &ChunkSettings) -> Result<Vec<Scatter>, Fault> {
@@ -75,11 +80,13 @@ impl<'a> PaintAndScatter<'a> {
         };
         let weights = self.painters.iter().map(|(_, weights)| weights).collect();
         let (contract, seed, datum) = (window.base.contract(), window.base.seed(), window.datum());
-        let placing = Placing { chunk, own, contract, seed, datum, weights, masks: grid, settings, edits: self.edits };
+        let (painted, masks, edits) = (window.grid, grid, self.edits);
+        let placing = Placing { chunk, own, contract, seed, datum, weights, painted, masks, settings, edits };
+        let is_wanted = |layer: &Layer| settings.content == Content::All || layer.collider.is_some();
         let mut lists = Vec::new();
         for (index, (painter, _)) in self.painters.iter().enumerate() {
             let kit = painter.recipe();
-            for layer in painter.layers().iter().filter(|layer| layer.density > 0.0) {
+            for layer in painter.layers().iter().filter(|layer| layer.density > 0.0 && is_wanted(layer)) {
                 let stage = format!("layer `{}`", layer.name);
                 let mask = layer.mask.as_ref().map(|mask| {
                     Fault::guard_field(kit.name(), &stage, view.window, f32::MAX, || {

@@ -62,6 +62,8 @@ pub(super) struct Placing<'a> {
     pub datum: f32,
     /// The blend's weights of each block that shows in the chunk.
     pub weights: Vec<&'a Field>,
+    /// The samples of those weights.
+    pub painted: Grid,
     /// The samples of the layers' masks.
     pub masks: Grid,
     pub settings: &'a ChunkSettings,
@@ -76,49 +78,71 @@ impl Placing<'_> {
         let corner = [self.chunk.pos.x, self.chunk.pos.z].map(|index| i64::from(index) * i64::from(CHUNK_SIZE) * STEPS);
         let span = i64::from(CHUNK_SIZE) * STEPS;
         let [columns, rows] =
-            corner.map(|start| start.div_euclid(lattice.cell)..=(start + span - 1).div_euclid(lattice.cell));
+            corner.map(|start| start.div_euclid(lattice.cell) - 1..(start + span - 1).div_euclid(lattice.cell) + 2);
+        // With a ring of cells more, for the rivals of the outermost.
+        let (width, mut candidates) = ((columns.end - columns.start) as usize, Vec::new());
+        for j in rows {
+            candidates.extend(columns.clone().map(|i| lattice.at([i, j])));
+        }
 
         let maps: Vec<_> = self.settings.densities.iter().filter(|map| map.applies_to(kit, &layer.name)).collect();
         let is_brushed = self.edits.scales(&layer.name);
-        let (mut ranked, vertices) = (Vec::new(), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
-        for cell in rows.flat_map(|j| columns.clone().map(move |i| [i, j])) {
-            let candidate = lattice.at(cell);
-            let [x, z] = [0, 1].map(|axis| candidate.place[axis] - corner[axis]);
-            if (maps.is_empty() && !is_brushed && candidate.roll >= share)
-                || !(0..span).contains(&x)
-                || !(0..span).contains(&z)
-            {
-                continue;
+        let local = |candidate: &Candidate| [candidate.place[0] - corner[0], candidate.place[1] - corner[1]];
+        let in_metres = |[x, z]: [i64; 2]| [x as f32 / STEPS as f32, z as f32 / STEPS as f32];
+        let masked =
+            |share: f32, at: [i64; 2]| share * mask.map_or(1.0, |it| math::min(it[nearest(self.masks, at)], 1.0));
+        let is_painted = is_brushed || !maps.is_empty();
+        let mut chosen = Vec::from_iter(0..candidates.len());
+        keep(&mut chosen, |index| {
+            let [x, z] = local(&candidates[index]);
+            (0..span).contains(&(x | z)) & (is_painted | (candidates[index].roll < share))
+        });
+        keep(&mut chosen, |index| {
+            let (at, mut share) = (local(&candidates[index]), math::min(share, 1.0));
+            if is_painted {
+                let [x, z] = in_metres(at);
+                let point = self.chunk.pos.origin().offset(x, z);
+                let brushed = if is_brushed { self.edits.density(&layer.name, point) } else { 1.0 };
+                share =
+                    math::min(share * (maps.iter().map(|map| map.factor_at(point)).product::<f32>() * brushed), 1.0);
             }
-            let local = [x, z].map(|steps| steps as f32 / STEPS as f32);
-            let point = self.chunk.pos.origin().offset(local[0], local[1]);
-            let brushed = if is_brushed { self.edits.density(&layer.name, point) } else { 1.0 };
-            let painted = maps.iter().map(|map| map.factor_at(point)).product::<f32>() * brushed;
-            let share = math::min(math::min(share, 1.0) * painted, 1.0);
-            let masked = mask.map_or(1.0, |mask| math::min(mask[nearest(self.masks, x, z)], 1.0));
-            if candidate.roll >= share * masked {
-                continue;
-            }
-            let vertex = nearest(vertices, x, z);
-            if self.painter_at(vertex, &candidate) == painter && lattice.survives(cell, &candidate) {
-                let instance = self.stand(layer, candidate.seed, local, vertex);
-                ranked.extend(instance.map(|instance| (hilbert(x as u32, z as u32), instance)));
+            candidates[index].roll < masked(share, at)
+        });
+        keep(&mut chosen, |index| {
+            let rivals = |row: usize| &candidates[row - 1..row + 2];
+            let is_beaten =
+                |row: usize| rivals(row).iter().fold(false, |any, it| any | lattice.beats(it, &candidates[index]));
+            !(is_beaten(index - width) | is_beaten(index) | is_beaten(index + width))
+        });
+
+        let rank = |index: usize| {
+            let [x, z] = local(&candidates[index]);
+            u64::from(hilbert(x as u32, z as u32)) << 32 | index as u64
+        };
+        let mut ranked = Vec::from_iter(chosen.into_iter().map(rank));
+        ranked.sort_unstable();
+        let (mut instances, vertices) =
+            (Vec::with_capacity(ranked.len()), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
+        for candidate in ranked.into_iter().map(|rank| &candidates[rank as u32 as usize]) {
+            let at = local(candidate);
+            if self.painter_at(nearest(self.painted, at), candidate) == painter {
+                let instance = self.stand(layer, candidate.seed, in_metres(at), nearest(vertices, at));
+                instances.extend(instance.map(|it| Instance { id: it.id ^ lattice.salt, ..it }));
             }
         }
-        ranked.sort_unstable_by_key(|&(rank, _)| rank);
-        ranked.iter_mut().for_each(|(_, instance)| instance.id ^= lattice.salt);
-        Scatter { kit: kit.into(), layer: layer.clone(), instances: ranked.into_iter().map(|(_, it)| it).collect() }
+        instances.shrink_to_fit();
+        Scatter { kit: kit.into(), layer: layer.clone(), instances }
     }
 
     /// Draws one block by the blend's weights. Two blocks of a kit share candidates, and only one may take each.
-    fn painter_at(&self, vertex: usize, candidate: &Candidate) -> usize {
+    fn painter_at(&self, sample: usize, candidate: &Candidate) -> usize {
         if self.weights.len() == 1 {
             return 0;
         }
         let [draw, ..] = candidate.seed.nth(0).units();
-        let mut left = draw * self.weights.iter().map(|weights| weights[vertex]).sum::<f32>();
+        let mut left = draw * self.weights.iter().map(|weights| weights[sample]).sum::<f32>();
         let drawn = self.weights.iter().position(|weights| {
-            left -= weights[vertex];
+            left -= weights[sample];
             left < 0.0
         });
         drawn.unwrap_or(usize::MAX)
@@ -156,8 +180,21 @@ pub(super) fn instance(layer: &Layer, seed: Seed, position: [f32; 3], [dx, dz]: 
     }
 }
 
+/// [`Vec::retain`] with no branch, since which are kept is random.
+#[inline(always)]
+fn keep(indices: &mut Vec<usize>, is_kept: impl Fn(usize) -> bool) {
+    let mut count = 0;
+    for n in 0..indices.len() {
+        let index = indices[n];
+        indices[count] = index;
+        count += usize::from(is_kept(index));
+    }
+    indices.truncate(count);
+}
+
 /// The sample of a grid over the chunk that is nearest to a place, in [`STEPS`] from the chunk's origin.
-fn nearest(grid: Grid, x: i64, z: i64) -> usize {
+#[inline]
+fn nearest(grid: Grid, [x, z]: [i64; 2]) -> usize {
     let apart = i64::from(grid.step) * STEPS / i64::from(TICKS_PER_METRE);
     let index = |steps: i64| ((steps + apart / 2) >> apart.ilog2()) as usize;
     index(z) * grid.width + index(x)
@@ -190,7 +227,7 @@ impl Candidates {
         Candidates { seed, cell, salt: if has_namesake { seed.nth(cell as u64).bits() } else { 0 } }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, [i, j]: [i64; 2]) -> Candidate {
         let seed = self.seed.at(i as i32, j as i32);
         let within = |shift: u32| (i64::from((seed.bits() >> shift) as u16) * self.cell) >> 16;
@@ -199,11 +236,14 @@ impl Candidates {
 
     #[inline]
     pub(super) fn survives(&self, [i, j]: [i64; 2], candidate: &Candidate) -> bool {
-        (0..9).filter(|&n| n != 4).all(|n| {
-            let other = self.at([i + n % 3 - 1, j + n / 3 - 1]);
-            let [dx, dz] = [0, 1].map(|axis| other.place[axis] - candidate.place[axis]);
-            other.seed.bits() < candidate.seed.bits() || dx * dx + dz * dz >= self.cell * self.cell
-        })
+        (0..9).filter(|&n| n != 4).all(|n| !self.beats(&self.at([i + n % 3 - 1, j + n / 3 - 1]), candidate))
+    }
+
+    /// Whether `rival` is too close to `candidate`, and stronger.
+    #[inline(always)]
+    fn beats(&self, rival: &Candidate, candidate: &Candidate) -> bool {
+        let (dx, dz) = (rival.place[0] - candidate.place[0], rival.place[1] - candidate.place[1]);
+        (rival.seed.bits() > candidate.seed.bits()) & (dx * dx + dz * dz < self.cell * self.cell)
     }
 }
 

@@ -42,7 +42,7 @@ impl Palette {
     pub(crate) fn new(own: impl IntoIterator<Item = Material>) -> Palette {
         let mut swatches: Vec<Swatch> = Vec::with_capacity(SURFACES);
         for material in Surface::ALL.iter().map(|&surface| Material::of(surface)).chain(own) {
-            let swatch = Swatch { id: material.id(), material: Arc::new(material) };
+            let swatch = Swatch::of(material);
             match swatches.iter_mut().find(|it| it.material.name == swatch.material.name) {
                 Some(earlier) => *earlier = swatch,
                 None => swatches.push(swatch),
@@ -77,6 +77,10 @@ impl Palette {
 }
 
 impl Swatch {
+    pub(crate) fn of(material: Material) -> Swatch {
+        Swatch { id: material.id(), material: Arc::new(material) }
+    }
+
     /// What materials are sorted by, which is the same wherever they meet.
     pub(crate) fn key(&self) -> (Surface, &str, u64) {
         (self.material.surface, &self.material.name, self.id)

@@ -97,17 +97,22 @@ impl<'a> Window<'a> {
         self.base.sea_level().map_or(0.0, metres)
     }
 
-    /// The level of the water at each sample, when the ground there has these heights.
-    pub(crate) fn water_levels(&self, ground: &[Height]) -> Vec<Height> {
+    /// The level of the water at each sample of `part`, which has this window's step, when the ground there has these
+    /// heights.
+    pub(crate) fn water_levels(&self, part: Grid, ground: &[Height]) -> Vec<Height> {
         let sea = self.base.sea_level().unwrap_or(Height::MIN);
-        let Some(Inland { distance, levels }) = &self.inland else { return vec![sea; ground.len()] };
         let mut water = vec![sea; ground.len()];
-        zip_into(&mut water, distance, levels, ground, |distance, level, ground| {
-            // The rim of the water's mesh lies past the margin. Held to the ground, it can never hang in the air.
-            let [level, ground, sea] = [level.to_bits(), ground.to_bits(), sea.to_bits()];
-            let level = if distance < WATER_MARGIN { level } else { level.min(ground) };
-            Height::from_bits(if distance < WATER_RIM { level.max(sea) } else { sea })
-        });
+        let Some(Inland { distance, levels }) = &self.inland else { return water };
+        let rows = water.chunks_exact_mut(part.width).zip(ground.chunks_exact(part.width));
+        let inland = self.grid.rows(distance, part).zip(self.grid.rows(levels, part));
+        for ((water, ground), (distance, levels)) in rows.zip(inland) {
+            zip_into(water, distance, levels, ground, |distance, level, ground| {
+                // The rim of the water's mesh lies past the margin. Held to the ground, it can never hang in the air.
+                let [level, ground, sea] = [level.to_bits(), ground.to_bits(), sea.to_bits()];
+                let level = if distance < WATER_MARGIN { level } else { level.min(ground) };
+                Height::from_bits(if distance < WATER_RIM { level.max(sea) } else { sea })
+            });
+        }
         water
     }
 

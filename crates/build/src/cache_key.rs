@@ -49,7 +49,7 @@ impl CacheKeys {
         let (elevation, drawing) = (replace(&mut settings.elevation, Elevation::Noise), take(&mut settings.drawing));
         let same_base = last.filter(|(old, _)| std::ptr::eq(old.base(), base));
         let elevation = same_base.map_or_else(|| Digest::of_value(&elevation), |(_, it)| it.elevation);
-        let rules = Digest::of_value(&(chunk_settings.blend, chunk_settings.edge_pitch));
+        let rules = Digest::of_value(&(chunk_settings.blend, chunk_settings.edge_pitch, chunk_settings.content as u32));
         let namesakes = chunk_settings.namesakes.iter().map(Digest::of_value);
         CacheKeys {
             common: Digest::of_all([Digest::of_value(&settings), densities, rules].into_iter().chain(namesakes)),

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use seamkit_contract::{
-    Base, BaseError, Blend, Block, Blocks, Chunk, ChunkPos, ChunkSettings, Contract, Crossing, DensityMap, Edit,
-    EditError, EditId, Edits, Elevation, Fault, Material, Pitch, Route, SitePlan, SurveyedRoad, SurveyedSite, Unedited,
-    add_edit, add_route, add_site, chunks_changed_by, past_limit, refit, resurvey, unknown_material,
+    Base, BaseError, Blend, Block, Blocks, Chunk, ChunkPos, ChunkSettings, Content, Contract, Crossing, DensityMap,
+    Edit, EditError, EditId, Edits, Elevation, Fault, Material, Pitch, Route, SitePlan, SurveyedRoad, SurveyedSite,
+    Unedited, add_edit, add_route, add_site, chunks_changed_by, past_limit, refit, resurvey, unknown_material,
 };
 
 use crate::error::{ChunkError, TooManyChunks, WorldError};
@@ -123,6 +123,24 @@ impl World {
     /// This world with vertices at most `pitch` apart along its outer edge, to join ground that is built elsewhere.
     pub fn with_edge_pitch(mut self, pitch: Pitch) -> World {
         self.chunk_settings.edge_pitch = Some(pitch);
+        self
+    }
+
+    /// This world with less worked out in each chunk, for a server.
+    ///
+    /// ```
+    /// use seamkit_contract::Content;
+    /// use seamkit_world::World;
+    /// use seamkit_world::colliders::Colliders;
+    ///
+    /// let client = World::from_toml("auto = { size = 4, kits = ['forest'] }", "w.toml", &seamkit_kits::bundled())?;
+    /// let server = client.clone().with_content(Content::Colliders);
+    /// let pos = client.extent().at;
+    /// assert_eq!(Colliders::of(&server.chunk(pos)?), Colliders::of(&client.chunk(pos)?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_content(mut self, content: Content) -> World {
+        self.chunk_settings.content = content;
         self
     }
 

@@ -3,7 +3,7 @@
 use seamkit_contract::{Chunk, Pitch};
 
 use super::Trimesh;
-use crate::mesh::position;
+use crate::mesh::metres;
 
 /// A square grid of heights from the chunk's origin. Each cell is cut from (x, z) to (x + 1, z + 1).
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +19,7 @@ impl Heightfield {
     pub(super) fn of(chunk: &Chunk) -> Option<Heightfield> {
         let cells = if chunk.has_holes() { chunk.pitch.cells() } else { 0 };
         let holes: Vec<bool> = (0..cells * cells).map(|n| chunk.is_hole(n % cells, n / cells)).collect();
-        let heights = (0..chunk.heights.len()).map(|index| position(chunk, index)[1]).collect();
+        let heights = chunk.heights.iter().copied().map(metres).collect();
         (holes.is_empty() || holes.contains(&false)).then_some(Heightfield { pitch: chunk.pitch, heights, holes })
     }
 

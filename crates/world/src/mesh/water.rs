@@ -1,6 +1,6 @@
 //! The mesh of a chunk's water.
 
-use std::num::NonZeroU32;
+use std::ops::Range;
 
 use seamkit_contract::{Chunk, Colour, Height, Side, rgb};
 
@@ -18,11 +18,19 @@ impl Mesh {
     pub fn water(chunk: &Chunk) -> Option<Mesh> {
         let whole = Square { i: 0, j: 0, size: chunk.side() - 1 };
         let mut pieces = Vec::new();
+        let wet = |(water, ground): (&Height, &Height)| u32::from(water.to_bits() > ground.to_bits());
         if Side::ALL.iter().any(|&side| chunk.is_open_sea(side)) {
             pieces.push(whole);
-        } else {
-            let wet = |(water, ground): (&Height, &Height)| u8::from(water.to_bits() > ground.to_bits());
-            divide(chunk, &Vec::from_iter(chunk.water.iter().zip(&chunk.heights).map(wet)), whole, &mut pieces);
+        } else if chunk.water.iter().zip(&chunk.heights).fold(0, |any, vertex| any | wet(vertex)) != 0 {
+            divide(
+                chunk,
+                &Vec::from_iter(chunk.water.iter().zip(&chunk.heights).map(|it| wet(it) as u8)),
+                whole,
+                &mut pieces,
+            );
+        }
+        if pieces.is_empty() {
+            return None;
         }
         let mut surface = Surface::new(chunk, &pieces);
         pieces.iter().for_each(|&piece| surface.cover(piece));
@@ -68,23 +76,32 @@ impl Square {
 
 /// Splits a square until each wet piece is level or a single cell. `wet` has 1 for each wet vertex, and 0 for the rest.
 fn divide(chunk: &Chunk, wet: &[u8], square: Square, pieces: &mut Vec<Square>) {
-    let Square { i, j, size } = square;
-    let rim = if chunk.is_stitched() { square.rim(chunk) } else { Vec::new() };
-    let extras = || rim.iter().filter(|&&index| index >= chunk.side() * chunk.side()).map(|&index| index..index + 1);
-    let rows = || (j..j + size + 1).map(|j| j * chunk.side() + i).map(|row| row..row + size + 1).chain(extras());
-    let has = |state: u8| rows().any(|row| wet[row].contains(&state));
-    if !has(1) {
+    let (Square { i, j, size }, side) = (square, chunk.side());
+    let first = chunk.water[j * side + i].to_bits();
+    let small = size as f32 * chunk.pitch.metres() <= SHORE_SQUARE;
+    let (mut any, mut all, mut uneven) = (0, 1, 0);
+    let mut look = |run: Range<usize>| {
+        for (&wet, water) in wet[run.clone()].iter().zip(&chunk.water[run]) {
+            (any, all, uneven) = (any | wet, all & wet, uneven | (water.to_bits() ^ first));
+        }
+        // Whether the square is sure to be split.
+        any == 1 && (uneven != 0 || (!small && all == 0))
+    };
+    let is_split = (j..j + size + 1).any(|j| look(j * side + i..j * side + i + size + 1))
+        || (chunk.is_stitched() && square.rim(chunk).into_iter().any(|index| look(index..index + 1)));
+    if any == 0 {
         return;
     }
-    let first = chunk.water[j * chunk.side() + i].to_bits();
-    let level = || rows().all(|row| chunk.water[row].iter().fold(0, |any, water| any | (water.to_bits() ^ first)) == 0);
-    let small = size as f32 * chunk.pitch.metres() <= SHORE_SQUARE;
-    if size == 1 || ((small || !has(0)) && level()) {
-        pieces.push(square);
-    } else {
-        let size = size / 2;
-        for (di, dj) in [(0, 0), (size, 0), (0, size), (size, size)] {
-            divide(chunk, wet, Square { i: i + di, j: j + dj, size }, pieces);
+    if size == 1 || !is_split {
+        return pieces.push(square);
+    }
+    let size = size / 2;
+    for (di, dj) in [(0, 0), (size, 0), (0, size), (size, size)] {
+        let part = Square { i: i + di, j: j + dj, size };
+        if size > 1 || chunk.is_stitched() {
+            divide(chunk, wet, part, pieces);
+        } else if part.corners(chunk).iter().any(|&index| wet[index] == 1) {
+            pieces.push(part);
         }
     }
 }
@@ -94,21 +111,26 @@ struct Surface<'a> {
     chunk: &'a Chunk,
     /// The ground's vertices that some piece or some neighbour has a corner on.
     needed: Vec<bool>,
-    /// For each of the ground's vertices, its place in the mesh, counted from 1.
-    slots: Vec<Option<NonZeroU32>>,
-    positions: Vec<[f32; 3]>,
+    /// For each of the ground's vertices, its place in the mesh, counted from 1, or else 0.
+    slots: Vec<u16>,
+    /// The ground's vertex under each of the mesh's.
+    vertices: Vec<u16>,
     indices: Vec<u32>,
 }
 
 impl Surface<'_> {
     fn new<'a>(chunk: &'a Chunk, pieces: &[Square]) -> Surface<'a> {
-        let count = if pieces.is_empty() { 0 } else { chunk.heights.len() };
+        let count = chunk.heights.len();
         let mut needed = vec![false; count];
-        let corners = pieces.iter().flat_map(|piece| piece.corners(chunk));
+        for piece in pieces {
+            piece.corners(chunk).into_iter().for_each(|index| needed[index] = true);
+        }
         // What the neighbour needs along a side is unknown, so all of it is kept unless both know it to be open sea.
-        let sides = Side::ALL.into_iter().filter(|&side| count > 0 && !chunk.is_open_sea(side));
-        corners.chain(sides.flat_map(|side| chunk.edge(side))).for_each(|index| needed[index] = true);
-        Surface { chunk, needed, slots: vec![None; count], positions: Vec::new(), indices: Vec::new() }
+        for side in Side::ALL.into_iter().filter(|&side| !chunk.is_open_sea(side)) {
+            chunk.edge(side).for_each(|index| needed[index] = true);
+        }
+        let (vertices, indices) = (Vec::with_capacity(2 * pieces.len()), Vec::with_capacity(8 * pieces.len()));
+        Surface { chunk, needed, slots: vec![0; count], vertices, indices }
     }
 
     fn cover(&mut self, piece: Square) {
@@ -135,20 +157,26 @@ impl Surface<'_> {
         }
     }
 
+    #[inline]
     fn triangle(&mut self, corners: [usize; 3]) {
-        for index in corners {
-            let slot = *self.slots[index].get_or_insert_with(|| {
-                let [x, z] = self.chunk.place(index);
-                self.positions.push([x, metres(self.chunk.water[index]), z]);
-                NonZeroU32::MIN.saturating_add(self.positions.len() as u32 - 1)
-            });
-            self.indices.push(slot.get() - 1);
-        }
+        let slots = corners.map(|index| {
+            if self.slots[index] == 0 {
+                self.vertices.push(index as u16);
+                self.slots[index] = self.vertices.len() as u16;
+            }
+            u32::from(self.slots[index] - 1)
+        });
+        self.indices.extend(slots);
     }
 
     fn finish(self) -> Option<Mesh> {
-        let count = self.positions.len();
+        let (chunk, count) = (self.chunk, self.vertices.len());
+        let position = |index: usize| {
+            let [x, z] = chunk.place(index);
+            [x, metres(chunk.water[index]), z]
+        };
+        let positions = self.vertices.iter().map(|&index| position(index.into())).collect();
         let (normals, colours) = (vec![[0.0, 1.0, 0.0]; count], vec![COLOUR; count]);
-        (count > 0).then(|| Mesh { positions: self.positions, normals, colours, indices: self.indices.into() })
+        (count > 0).then(|| Mesh { positions, normals, colours, indices: self.indices.into() })
     }
 }
