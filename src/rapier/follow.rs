@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, InteractionGroups, PhysicsWorld, Vector};
+use seamkit_world::chunks_near;
 
 use super::shapes::{bridges, corner, ground, obstacles};
 use crate::colliders::{Colliders, DEFAULT_FRICTION};
-use crate::{CHUNK_SIZE, ChunkError, ChunkPos, Point, Terrain};
+use crate::{ChunkError, ChunkPos, Point, Terrain};
 
 /// A chunk stays until it is this many metres beyond the radius, so pacing to and fro rebuilds nothing.
 const SLACK: f64 = 16.0;
@@ -77,10 +78,10 @@ impl TerrainColliders {
         radius: f64,
     ) -> Result<Changes, ChunkError> {
         let radius = radius.max(0.0);
-        let stays =
-            |pos: &ChunkPos| terrain.contains(*pos) && points.iter().any(|&at| is_near(*pos, at, radius + SLACK));
-        let (mut wanted, dropped): (BTreeSet<_>, BTreeSet<_>) = self.chunks.keys().copied().partition(stays);
-        wanted.extend(points.iter().flat_map(|&point| chunks_near(terrain, point, radius)));
+        let near = points.iter().flat_map(|point| chunks_near(terrain, point.metres(), radius + SLACK));
+        let near = near.filter(|(pos, distance)| *distance <= radius || self.chunks.contains_key(pos));
+        let wanted = BTreeSet::from_iter(near.map(|(pos, _)| pos));
+        let dropped = Vec::from_iter(self.chunks().filter(|pos| !wanted.contains(pos)));
 
         let mut fresh = Vec::new();
         for pos in wanted {
@@ -90,7 +91,7 @@ impl TerrainColliders {
             }
         }
 
-        let mut changes = Changes { dropped: dropped.into_iter().collect(), ..Changes::default() };
+        let mut changes = Changes { dropped, ..Changes::default() };
         for &pos in &changes.dropped {
             self.release(physics, pos);
         }
@@ -168,21 +169,4 @@ impl TerrainColliders {
         }
         true
     }
-}
-
-/// The terrain's chunks that have some part within `radius` metres of a point.
-fn chunks_near(terrain: &Terrain, point: Point, radius: f64) -> impl Iterator<Item = ChunkPos> {
-    let (extent, middle) = (terrain.world().extent(), point.chunk());
-    let reach = (radius / f64::from(CHUNK_SIZE) + 1.0) as i32;
-    let (low, high) = (middle.offset(-reach, -reach), middle.offset(reach, reach));
-    let columns = low.x.max(extent.at.x)..=high.x.min(extent.last().x);
-    let rows = low.z.max(extent.at.z)..=high.z.min(extent.last().z);
-    rows.flat_map(move |z| columns.clone().map(move |x| ChunkPos::new(x, z)))
-        .filter(move |&pos| is_near(pos, point, radius) && terrain.contains(pos))
-}
-
-fn is_near(pos: ChunkPos, point: Point, radius: f64) -> bool {
-    let (centre, point) = (pos.centre().metres(), point.metres());
-    let [x, z] = [0, 1].map(|axis| ((point[axis] - centre[axis]).abs() - f64::from(CHUNK_SIZE) / 2.0).max(0.0));
-    x * x + z * z <= radius * radius
 }

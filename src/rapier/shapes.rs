@@ -3,17 +3,14 @@
 use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::{ColliderBuilder, Pose, Rotation, SharedShape, Vector};
 
-use crate::colliders::{Colliders, GroundShape, Obstacle, Trimesh};
+use crate::colliders::{Colliders, Obstacle, Trimesh};
 use crate::{ChunkPos, Collider};
 
 /// A chunk's ground, unless all of it is a hole. The corner of the chunk `origin` is at Rapier's zero.
 ///
 /// It is always a trimesh. Rapier's heightfield lets a ray through if rounding puts its entry just outside a side.
 pub fn ground(colliders: &Colliders, origin: ChunkPos) -> Option<ColliderBuilder> {
-    let mesh = match colliders.ground.as_ref()? {
-        GroundShape::Heightfield(field) => field.trimesh(),
-        GroundShape::Trimesh(mesh) => mesh.clone(),
-    };
+    let mesh = colliders.ground.as_ref()?.trimesh();
     Some(ColliderBuilder::new(trimesh(mesh)?).translation(corner(colliders.pos, origin)).friction(colliders.friction))
 }
 

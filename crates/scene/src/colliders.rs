@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::DVec3;
-use seamkit_contract::{CHUNK_SIZE, ChunkPos, Fault, Point};
+use seamkit_contract::{ChunkPos, Fault};
 use seamkit_world::colliders::Colliders;
-use seamkit_world::{ChunkError, FarPlace, Terrain};
+use seamkit_world::{ChunkError, Terrain, chunks_near};
 
 use crate::SceneError;
 use crate::scene::Joined;
@@ -146,7 +146,7 @@ impl<T> ColliderStream<T> {
     }
 
     fn advance(&mut self, bodies: &[Body], urgent: f64) -> Vec<ColliderEvent<T>> {
-        let near = self.chunks_near(bodies);
+        let near = self.near(bodies);
         let gone = self.loaded.extract_if(.., |pos, _| !near.contains_key(pos));
         let mut events = Vec::from_iter(gone.filter(|(_, it)| it.1).map(|(pos, _)| ColliderEvent::Drop(pos)));
         if let Ok(made) = self.results.get_mut().unwrap_or_else(PoisonError::into_inner).try_recv() {
@@ -189,19 +189,14 @@ impl<T> ColliderStream<T> {
     }
 
     /// The world's chunks that any body wants or keeps.
-    fn chunks_near(&self, bodies: &[Body]) -> BTreeMap<ChunkPos, Near> {
+    fn near(&self, bodies: &[Body]) -> BTreeMap<ChunkPos, Near> {
         let mut all = BTreeMap::<_, Near>::new();
         for &Body { position, radius } in bodies.iter().filter(|body| DVec3::from(body.position).is_finite()) {
             let radius = if radius.is_nan() { RADII[0] } else { radius.clamp(RADII[0], RADII[1]) };
-            let rings = ((radius + MARGIN) / f64::from(CHUNK_SIZE)).ceil() as u32;
-            for pos in FarPlace::holding(Point::new(position[0], position[2]).chunk(), 0).extent().grown(rings).chunks()
-            {
-                let distance = FarPlace::holding(pos, 0).distance([position[0], position[2]]);
-                if distance <= radius + MARGIN && self.terrain.contains(pos) {
-                    let near = all.entry(pos).or_insert(Near { distance, is_wanted: false });
-                    *near =
-                        Near { distance: near.distance.min(distance), is_wanted: near.is_wanted || distance <= radius };
-                }
+            for (pos, distance) in chunks_near(&self.terrain, [position[0], position[2]], radius + MARGIN) {
+                let near = all.entry(pos).or_insert(Near { distance, is_wanted: false });
+                near.distance = near.distance.min(distance);
+                near.is_wanted |= distance <= radius;
             }
         }
         all

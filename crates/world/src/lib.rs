@@ -51,7 +51,7 @@ pub use mesh::{
 pub use prop::{Prop, PropImage, PropLevel, PropPart};
 pub use runtime::{
     ENDLESS_RAY_METRES, Edited, Footing, Probe, RayHit, StreamError, StreamEvent, StreamJob, StreamSettings, Streamed,
-    StreamedTile, Streamer, Terrain,
+    StreamedTile, Streamer, Terrain, chunks_near,
 };
 pub use texture::{GroundLook, GroundPoint, GroundShader, TextureSet, srgb_code};
 pub use warning::{Mend, Warning};

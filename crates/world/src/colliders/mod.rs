@@ -44,6 +44,16 @@ pub enum GroundShape<Field = Heightfield> {
     Trimesh(Trimesh),
 }
 
+impl GroundShape {
+    /// The ground as triangles, whichever kind it is. Every engine takes those, holes and all.
+    pub fn trimesh(&self) -> Trimesh {
+        match self {
+            GroundShape::Heightfield(field) => field.trimesh(),
+            GroundShape::Trimesh(mesh) => mesh.clone(),
+        }
+    }
+}
+
 impl Colliders {
     /// The colliders of a chunk. Its ground is a heightfield, or a trimesh if it has a stitched side.
     pub fn of(chunk: &Chunk) -> Colliders {

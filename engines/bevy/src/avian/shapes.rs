@@ -3,7 +3,7 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use seamkit::ChunkPos;
-use seamkit::colliders::{Colliders, GroundShape, Obstacle, Trimesh};
+use seamkit::colliders::{Colliders, Obstacle, Trimesh};
 
 use super::{ColliderPart, TerrainCollider};
 
@@ -23,10 +23,7 @@ impl Shape {
 
 pub(super) fn of(Colliders { ground, obstacles, bridges, friction, .. }: Colliders) -> Vec<Shape> {
     // A heightfield would be smaller, but in Parry 0.27 some rays that enter one from the side pass through its ground.
-    let ground = ground.and_then(|ground| match ground {
-        GroundShape::Heightfield(field) => trimesh(field.trimesh()),
-        GroundShape::Trimesh(mesh) => trimesh(mesh),
-    });
+    let ground = ground.and_then(|ground| trimesh(ground.trimesh()));
     let solids = Vec::from_iter(obstacles.iter().filter_map(solid));
     let obstacles = (!solids.is_empty()).then(|| Collider::compound(solids));
     let parts = [ColliderPart::Ground, ColliderPart::Obstacles, ColliderPart::Bridges];

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::prelude::*;
-use seamkit::colliders::{Colliders, GroundShape, Obstacle, Trimesh};
+use seamkit::colliders::{Colliders, Obstacle, Trimesh};
 use seamkit::{CHUNK_SIZE, Collider};
 
 use super::Layers;
@@ -24,10 +24,7 @@ type Face = [Vector3; 3];
 pub(crate) fn ground_faces(colliders: &Colliders) -> (Vec<Face>, Vec<Face>) {
     let faces =
         |mesh: &Trimesh| Vec::from_iter(mesh.godot_faces().as_chunks().0.iter().map(|it| it.map(Vector3::from_array)));
-    let ground = colliders.ground.as_ref().map(|ground| match ground {
-        GroundShape::Heightfield(field) => faces(&field.trimesh()),
-        GroundShape::Trimesh(mesh) => faces(mesh),
-    });
+    let ground = colliders.ground.as_ref().map(|ground| faces(&ground.trimesh()));
     (ground.unwrap_or_default(), colliders.bridges.as_ref().map(faces).unwrap_or_default())
 }
 
