@@ -46,7 +46,7 @@ impl Seed {
 
     /// The seed as four unrelated numbers from 0 up to 1, of 16 bits each.
     #[inline]
-    pub(crate) fn units(self) -> [f32; 4] {
+    pub fn units(self) -> [f32; 4] {
         let unit = |shift: u32| f32::from((self.0 >> shift) as u16) / 65536.0;
         [unit(0), unit(16), unit(32), unit(48)]
     }

@@ -8,6 +8,7 @@ use seamkit_world::{FarImage, FarMesh, FarTile, Mesh};
 use serde_json::{Value as Json, json};
 
 use crate::frame::Frame;
+use crate::glb::{floats, length_field};
 use crate::json::{number, setting};
 use crate::scene::{self, Kind, WATER};
 
@@ -72,14 +73,10 @@ pub fn write_backdrop(tiles: &[(&FarTile, FarMesh)], frame: &Frame, out: &mut im
     });
     let mut text = serde_json::to_vec(&document)?;
     text.resize(text.len().next_multiple_of(4), b' ');
-    let length = |bytes: usize| {
-        let too_large = |_| io::Error::new(io::ErrorKind::FileTooLarge, "a GLB holds at most 4 GB");
-        u32::try_from(bytes).map(u32::to_le_bytes).map_err(too_large)
-    };
-    let total = length(28 + text.len() + buffer.bytes.len())?;
-    out.write_all([*b"glTF", 2_u32.to_le_bytes(), total, length(text.len())?, *b"JSON"].as_flattened())?;
+    let total = length_field((28 + text.len() + buffer.bytes.len()) as u64)?;
+    out.write_all([*b"glTF", 2_u32.to_le_bytes(), total, length_field(text.len() as u64)?, *b"JSON"].as_flattened())?;
     out.write_all(&text)?;
-    out.write_all([length(buffer.bytes.len())?, *b"BIN\0"].as_flattened())?;
+    out.write_all([length_field(buffer.bytes.len() as u64)?, *b"BIN\0"].as_flattened())?;
     out.write_all(&buffer.bytes)
 }
 
@@ -102,8 +99,7 @@ impl Buffer {
     }
 
     fn floats<const N: usize>(&mut self, vectors: &[[f32; N]]) -> usize {
-        let bytes = Vec::from_iter(vectors.as_flattened().iter().map(|value| value.to_le_bytes()));
-        self.accessor(bytes.as_flattened(), VERTICES, vectors.len(), &format!("VEC{N}"))
+        self.accessor(&floats(vectors), VERTICES, vectors.len(), &format!("VEC{N}"))
     }
 
     fn accessor(&mut self, bytes: &[u8], target: u32, count: usize, shape: &str) -> usize {

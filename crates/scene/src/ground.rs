@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Lod, Surface, math};
+use seamkit_contract::{CHUNK_SIZE, Chunk, ChunkPos, Lod, math};
 use seamkit_world::{FarMesh, Mesh, Streamed, StreamedTile};
 
-use crate::{Image, MaterialTable, far_image, water_image, weights_image};
+use crate::{Image, MaterialTable, far_image, far_surfaces, water_image, weights_image};
 
 /// What a dry place has for its depth of water, at the least. A dry vertex's level can lie any way down.
 pub const DRY: f32 = -2.0;
@@ -88,9 +88,8 @@ impl GroundPiece {
     }
 
     pub(crate) fn of_tile(StreamedTile { tile, mesh, .. }: StreamedTile) -> GroundPiece {
-        let (morphs, surfaces) = (far_morphs(&mesh), &tile.image.surfaces);
-        let shown = Vec::from_iter(Surface::ALL.iter().filter(|&&it| surfaces.iter().any(|at| at.get(it) > 0)));
-        let materials = shown.iter().map(|&&it| (MaterialTable::plain(it), move |n: usize| surfaces[n].get(it)));
+        let morphs = far_morphs(&mesh);
+        let materials = far_surfaces(&tile.image).into_iter().map(|(it, weight)| (MaterialTable::plain(it), weight));
         let heights = mesh.ground.positions.iter().zip(&morphs).flat_map(|(at, morph)| [at[1], morph[0], morph[2]]);
         let (own, morph) = (far_image(&tile.image), far_image(&tile.morph_image));
         GroundPiece {

@@ -1,6 +1,6 @@
 //! The small images that go with each piece of ground.
 
-use seamkit_contract::Chunk;
+use seamkit_contract::{Chunk, Surface};
 use seamkit_world::{FarImage, water_flow};
 
 /// Layers of RGBA bytes, for a texture or a texture array. A shader filters them linearly, and never as sRGB.
@@ -44,6 +44,12 @@ pub fn water_image(chunk: &Chunk, depth: impl Fn(usize) -> f32) -> Option<Image>
     let (side, deep_and_still) = (chunk.side(), [255, 128, 128, 0]);
     let texels = Vec::from_iter((0..side * side).map(texel));
     texels.iter().any(|&it| it != deep_and_still).then_some(Image { width: side, height: side, layers: 1, texels })
+}
+
+/// The surfaces that show in a far tile, each with its weight at an index of the image.
+pub fn far_surfaces(image: &FarImage) -> Vec<(Surface, impl Fn(usize) -> u8)> {
+    let shown = Surface::ALL.iter().filter(|&&surface| image.surfaces.iter().any(|it| it.get(surface) > 0));
+    shown.map(|&surface| (surface, move |index: usize| image.surfaces[index].get(surface))).collect()
 }
 
 /// The two layers of [`FarImages::own`](crate::FarImages::own).

@@ -56,8 +56,7 @@ impl Palette {
             let textures = TextureSet::of(material).map_err(&mut failed);
             let textures = textures.unwrap_or_else(|()| TextureSet::built_in(material.texture));
             let layer = layers.iter().position(|it| Arc::ptr_eq(it, &textures)).unwrap_or_else(|| {
-                let halved = |it: &TextureSet| (it.size > 1).then(|| it.halved());
-                let mips = Vec::from_iter(std::iter::successors(Some(textures.resized(size)), halved));
+                let mips = Vec::from_iter(std::iter::successors(Some(textures.resized(size)), TextureSet::halved));
                 colour_height.push(mips.iter().flat_map(|it| &it.colour_height).copied().collect());
                 normal_roughness.push(mips.iter().flat_map(|it| &it.normal_roughness).copied().collect());
                 layers.push(textures.clone());

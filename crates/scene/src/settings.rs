@@ -1,6 +1,6 @@
 //! How much a scene shows.
 
-use seamkit_world::{CoverRange, FarSettings, StreamSettings, TextureSet};
+use seamkit_world::{CoverRange, FarError, FarSettings, StreamSettings, TextureSet};
 
 use crate::SceneError;
 
@@ -60,13 +60,12 @@ impl SceneSettings {
     /// Checks every field.
     ///
     /// # Errors
-    /// With the first that is out of range.
+    /// With one that is out of range.
     pub fn validate(&self) -> Result<(), SceneError> {
+        let own = |FarError { name, value, range, .. }| SceneError::Setting { name, value, range };
+        self.far().validate().map_err(own)?;
         let fields = [
-            ("view_distance", self.view_distance, 0.0..=200_000.0),
             ("chunk_distance", self.chunk_distance, 0.0..=8192.0),
-            ("screen_error", self.screen_error, 0.001..=0.05),
-            ("tree_distance", self.tree_distance, 0.0..=8000.0),
             ("cover_distance", self.cover_distance, 0.0..=FURTHEST_COVER),
             ("prop_detail", self.prop_detail, 0.1..=4.0),
             ("texture_size", self.texture_size as f64, 16.0..=TextureSet::MOST_SIZE as f64),

@@ -53,7 +53,7 @@ pub(crate) fn material(world: &World, id: &str) -> Vec<u8> {
         Ok(textures) => (textures, None),
         Err(error) => (TextureSet::built_in(material.texture), Some(error.to_string())),
     };
-    let mips = std::iter::successors(Some(textures.resized(TEXTURE_SIZE)), |it| (it.size > 1).then(|| it.halved()));
+    let mips = std::iter::successors(Some(textures.resized(TEXTURE_SIZE)), TextureSet::halved);
     let images =
         |it: TextureSet| json!([it.colour_height, it.normal_roughness].map(|it| packet.slice(it.as_flattened())));
     let material = json!({

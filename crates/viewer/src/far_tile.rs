@@ -1,7 +1,7 @@
 //! A tile of the far view, laid out as the page hands it to the GPU.
 
-use seamkit_contract::{Material, Surface, math};
-use seamkit_scene::{far_image, far_morphs};
+use seamkit_contract::{Material, math};
+use seamkit_scene::{far_image, far_morphs, far_surfaces};
 use seamkit_wire::Packet;
 use seamkit_world::{FarMesh, FarSettings, FarTile};
 use serde_json::{Value as Json, json};
@@ -14,12 +14,11 @@ pub(crate) fn look(packet: &mut Packet, tile: &FarTile, settings: &FarSettings) 
     let side = tile.image.side;
     let [image, morph_image] =
         [&tile.image, &tile.morph_image].map(|it| packet.slice(far_image(it).texels.as_flattened()));
-    let surfaces = &tile.image.surfaces;
-    let shown = Vec::from_iter(Surface::ALL.iter().filter(|&&surface| surfaces.iter().any(|it| it.get(surface) > 0)));
+    let shown = far_surfaces(&tile.image);
     json!({
         "side": side,
-        "materials": Json::from_iter(shown.iter().map(|&&it| assets::material_id(Material::of(it).id()))),
-        "weights": assets::weights(packet, side, shown.iter().map(|&&it| move |index: usize| surfaces[index].get(it))),
+        "materials": Json::from_iter(shown.iter().map(|&(it, _)| assets::material_id(Material::of(it).id()))),
+        "weights": assets::weights(packet, side, shown.iter().map(|(_, weight)| weight)),
         "image": image,
         "morphImage": morph_image,
         "morphDistance": tile.morph_distance,

@@ -20,7 +20,8 @@ use scatter::Group;
 use seamkit_contract::{ChunkPos, Colour};
 use seamkit_world::{Mesh, Piece};
 pub(crate) use size::excess;
-use store::{Store, length_field};
+use store::Store;
+pub(crate) use store::length_field;
 use textured::Textured;
 
 use crate::files::{Spool, Writer};
@@ -225,7 +226,7 @@ impl<S: Spool, Out: Write + Seek> Writer<Out> for Glb<S> {
     }
 }
 
-fn floats<const N: usize>(vectors: &[[f32; N]]) -> Vec<u8> {
+pub(crate) fn floats<const N: usize>(vectors: &[[f32; N]]) -> Vec<u8> {
     vectors.as_flattened().iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().into_flattened()
 }
 

@@ -61,7 +61,7 @@ impl<S: Spool> Store<S> {
 }
 
 /// A length as a GLB states it, in 32 bits.
-pub(super) fn length_field(bytes: u64) -> io::Result<[u8; 4]> {
+pub(crate) fn length_field(bytes: u64) -> io::Result<[u8; 4]> {
     let too_large = |_| io::Error::new(io::ErrorKind::FileTooLarge, "a GLB holds at most 4 GB");
     u32::try_from(bytes).map(u32::to_le_bytes).map_err(too_large)
 }

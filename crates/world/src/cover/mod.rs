@@ -118,7 +118,7 @@ impl Patch<'_> {
         let clump = |(n, rank): (u32, f32)| {
             let (own, step) =
                 (own.nth(n.into()), |axis: usize| start[axis].wrapping_add(SEQUENCE[axis].wrapping_mul(n)));
-            let [dx, dz, luck, _] = units(own);
+            let [dx, dz, luck, _] = own.units();
             let unit = vec2(step(0) as f32, step(1) as f32) / 4_294_967_296.0 + vec2(dx, dz) * jitter;
             let place = corner + unit.fract() * CoverPatch::PATCH;
             let on = self.chunk.triangle_point(place.x, place.y)?;
@@ -165,7 +165,7 @@ impl Patch<'_> {
         seed: Seed,
         rank: f32,
     ) -> Option<Clump> {
-        let (chunk, [size, turn, hue, luck]) = (self.chunk, units(seed));
+        let (chunk, [size, turn, hue, luck]) = (self.chunk, seed.units());
         let (height, [dx, dz]) = (on.metres(&chunk.heights) as f32, chunk.gradient(on.corners));
         let depth = chunk.water_level(on).map_or(f32::NEG_INFINITY, |level| level as f32 - height);
         let suits = cover.depth.as_ref().map_or(depth < -DRY, |range| range.contains(&math::max(depth, 0.0)));
@@ -201,9 +201,4 @@ impl Patch<'_> {
 
 fn between(on: &TrianglePoint, value: impl Fn(usize) -> f32) -> f32 {
     value(on.corners[0]) * on.weights[0] + value(on.corners[1]) * on.weights[1] + value(on.corners[2]) * on.weights[2]
-}
-
-/// Four unrelated numbers from 0 up to 1.
-fn units(seed: Seed) -> [f32; 4] {
-    [0, 16, 32, 48].map(|shift| f32::from((seed.bits() >> shift) as u16) / 65536.0)
 }

@@ -89,9 +89,7 @@ impl Prop {
     }
 
     pub(crate) fn new(variants: Vec<Vec<PropLevel>>) -> Prop {
-        let points = variants.iter().flatten().flat_map(|level| &level.parts).flat_map(|part| &part.positions);
-        let widen = |[least, most]: [glam::Vec3; 2], &at: &[f32; 3]| [least.min(at.into()), most.max(at.into())];
-        let bounds = points.fold([glam::Vec3::INFINITY, glam::Vec3::NEG_INFINITY], widen).map(Into::into);
+        let bounds = bounds(variants.iter().flatten().flat_map(|level| &level.parts)).map(Into::into);
         Prop { variants, bounds }
     }
 
@@ -110,4 +108,10 @@ impl Prop {
         let (levels, size) = (&self.variants[variant], self.size() * scale);
         levels.iter().position(|level| size >= level.coverage * distance).unwrap_or(levels.len() - 1)
     }
+}
+
+/// The least and the greatest corner of a box round some parts.
+fn bounds<'a>(parts: impl IntoIterator<Item = &'a PropPart>) -> [glam::Vec3; 2] {
+    let points = parts.into_iter().flat_map(|part| &part.positions).map(|&at| glam::Vec3::from(at));
+    points.fold([glam::Vec3::INFINITY, glam::Vec3::NEG_INFINITY], |[least, most], at| [least.min(at), most.max(at)])
 }

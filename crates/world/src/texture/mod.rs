@@ -61,9 +61,9 @@ impl TextureSet {
         MADE[texture as usize].get_or_init(|| in_the_decoders(|| Arc::new(made::make(texture)))).clone()
     }
 
-    /// The next level of a mip chain, which is half as wide. One pixel stays as it is.
-    pub fn halved(&self) -> TextureSet {
-        self.resized(self.size / 2)
+    /// The next level of a mip chain, which is half as wide. There is none after one pixel.
+    pub fn halved(&self) -> Option<TextureSet> {
+        (self.size > 1).then(|| self.resized(self.size / 2))
     }
 
     /// The same at another size, as the layers of a texture array need. It still tiles, and colours are mixed as light.

@@ -65,9 +65,8 @@ impl GroundShader {
     /// # Errors
     /// As for [`TextureSet::of`].
     pub fn new(material: &Material) -> Result<GroundShader, AssetError> {
-        let halved = |last: &Arc<TextureSet>| (last.size > 1).then(|| Arc::new(last.halved()));
         Ok(GroundShader {
-            mips: std::iter::successors(Some(TextureSet::of(material)?), halved).collect(),
+            mips: std::iter::successors(Some(TextureSet::of(material)?), |it| it.halved().map(Arc::new)).collect(),
             scale: material.scale.into(),
             tint: material.tint,
             is_rock: material.surface == Surface::Rock,

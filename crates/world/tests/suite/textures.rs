@@ -35,8 +35,8 @@ fn built_in_textures_tile_and_are_the_same_everywhere() {
 #[test]
 fn a_mip_chain_ends_in_the_mean_colour() {
     let lava = TextureSet::built_in(Texture::Lava);
-    let last = (0..9).fold(TextureSet::clone(&lava), |level, _| level.halved());
-    assert_eq!((last.size, last.halved().size), (1, 1));
+    let last = (0..9).fold(TextureSet::clone(&lava), |level, _| level.halved().unwrap());
+    assert_eq!((last.size, last.halved()), (1, None));
     let [r, g, b, _] = last.colour_height[0];
     for (light, mean) in (seamkit_contract::Colour { r, g, b }).linear().into_iter().zip(lava.mean) {
         assert!((light / mean - 1.0).abs() < 0.03, "{light} is not {mean}");
@@ -112,7 +112,7 @@ mod images {
     #[test]
     fn resampling_mixes_light_and_wraps_round() {
         let stripes = coloured("a.png", png8([2, 2], |x, _| [255 * x as u8]));
-        assert_eq!(stripes.halved().colour_height[0][0], 188);
+        assert_eq!(stripes.halved().unwrap().colour_height[0][0], 188);
         let row = Vec::from_iter(stripes.resized(3).colour_height[..4].iter().map(|pixel| pixel[0]));
         assert_eq!(row, [137, 137, 225, 225]);
     }

@@ -34,7 +34,7 @@ pub(super) fn complete(mut levels: Vec<Vec<PropPart>>) -> Result<Vec<PropLevel>,
     let finest = bounds(levels.first().ok_or("it has no triangles; export it with its meshes selected and visible")?);
     for parts in &mut levels {
         bring_home(parts, finest);
-        check_place(bounds(parts))?;
+        check_place(bounds(&*parts))?;
     }
     for (most, keeps_images) in MADE {
         let last = &levels[levels.len() - 1];
@@ -62,7 +62,7 @@ fn triangles(parts: &[PropPart]) -> usize {
 
 /// Artists often lay the levels out in a row.
 fn bring_home(parts: &mut [PropPart], [home_least, home_most]: [Vec3; 2]) {
-    let [least, most] = bounds(parts);
+    let [least, most] = bounds(&*parts);
     if least.cmpgt(home_most).any() || most.cmplt(home_least).any() {
         let shift = ((home_least + home_most - least - most) / 2.0).with_y(home_least.y - least.y);
         parts.iter_mut().flat_map(|part| &mut part.positions).for_each(|at| *at = (Vec3::from(*at) + shift).into());

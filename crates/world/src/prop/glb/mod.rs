@@ -20,7 +20,7 @@ use seamkit_contract::OwnModel;
 use self::document::Document;
 use self::look::{Images, Look};
 use self::primitive::Budget;
-use super::{Prop, PropLevel, PropPart};
+use super::{Prop, PropLevel, PropPart, bounds};
 use crate::error::AssetError;
 
 /// The bytes that the models which were last asked for may take.
@@ -121,12 +121,6 @@ fn append(all: &mut PropPart, part: PropPart) {
     all.normals.extend(part.normals);
     all.colours.extend(part.colours);
     all.uvs.extend(part.uvs);
-}
-
-/// The least and the greatest corner of a box round some parts.
-fn bounds(parts: &[PropPart]) -> [glam::Vec3; 2] {
-    let points = parts.iter().flat_map(|part| &part.positions).map(|&at| glam::Vec3::from(at));
-    points.fold([glam::Vec3::INFINITY, glam::Vec3::NEG_INFINITY], |[least, most], at| [least.min(at), most.max(at)])
 }
 
 fn damaged(what: impl std::fmt::Display) -> String {
