@@ -36,7 +36,7 @@ pub use origin::{IgnoresOrigin, OriginShifted, WorldOrigin, teleport};
 pub use piece::{FarTileMesh, ScatterInstance};
 pub use placement::PlaceOnGround;
 pub use plugin::{SeamkitPlugin, SeamkitSystems};
-pub use query::{Road, Seamkit, Site};
+pub use query::{Seamkit, TerrainRoad, TerrainSite};
 #[cfg(feature = "render")]
 pub use render::{DaylightPlugin, GroundMesh};
 pub use seamkit;

@@ -25,7 +25,7 @@ pub struct Seamkit<'w> {
 /// A level place that the world file names.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Site {
+pub struct TerrainSite {
     /// No other site has it.
     pub name: String,
     /// The local place of its middle, on the ground.
@@ -37,7 +37,7 @@ pub struct Site {
 /// A road, from one stop to the next.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Road {
+pub struct TerrainRoad {
     /// Local places about 2 m apart along its middle, over its bridges too.
     pub line: Vec<Vec3>,
     /// Metres across.
@@ -72,8 +72,8 @@ impl Seamkit<'_> {
     }
 
     /// The world's sites.
-    pub fn sites(&self) -> Vec<Site> {
-        let site = |it: &seamkit::roads::SurveyedSite| Site {
+    pub fn sites(&self) -> Vec<TerrainSite> {
+        let site = |it: &seamkit::roads::SurveyedSite| TerrainSite {
             name: it.name.clone(),
             place: self.local(it.at, it.level),
             radius: it.radius,
@@ -82,8 +82,8 @@ impl Seamkit<'_> {
     }
 
     /// The world's roads.
-    pub fn roads(&self) -> Vec<Road> {
-        let road = |it: &seamkit::roads::SurveyedRoad| Road {
+    pub fn roads(&self) -> Vec<TerrainRoad> {
+        let road = |it: &seamkit::roads::SurveyedRoad| TerrainRoad {
             line: it.line.iter().map(|point| self.local(point.at, point.height)).collect(),
             width: it.width,
             between: it.between.clone(),
