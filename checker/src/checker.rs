@@ -33,7 +33,9 @@ const TRIES: usize = 12;
 /// other panic still reaches the hook that was there.
 ///
 /// ```
-/// let report = seamkit_checker::Checker::new().case(&seamkit_kits::bundled(), "knob/forest/moss")?;
+/// # use seamkit_checker::Checker;
+/// # let kits = seamkit_kits::bundled();
+/// let report = Checker::new().case(&kits, "knob/forest/moss")?;
 /// assert!(report.passed(), "{report}");
 /// # Ok::<(), seamkit_checker::CheckError>(())
 /// ```

@@ -14,6 +14,11 @@ const COASTAL: f32 = 16.0;
 const LOWLAND: f32 = 200.0;
 
 /// The land and the climate that a kit suits in contract 2. Start from [`Biome::new`], which suits all land.
+///
+/// ```
+/// # use seamkit_contract::prelude::*;
+/// Description::new("fells", "Bare, cold mountains").biome(Biome::new().temperature(-20.0..=6.0).slope(0.2..=2.0));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Biome {

@@ -48,8 +48,7 @@ pub use registry::{Registry, replaceable};
 /// its arguments.
 ///
 /// ```
-/// use seamkit_contract::prelude::*;
-///
+/// # use seamkit_contract::prelude::*;
 /// struct Downs;
 ///
 /// impl Kit for Downs {

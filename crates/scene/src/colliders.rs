@@ -63,6 +63,24 @@ pub enum ColliderEvent<T> {
 ///
 /// A thread builds them ahead, and an update hands over one of those. Only where a body would else fall, as just after it
 /// has jumped or the ground under it was edited, does the update build them itself. Dropping it joins the thread.
+///
+/// ```
+/// # use seamkit_scene::{Body, ColliderEvent, ColliderStream};
+/// # fn play(terrain: std::sync::Arc<seamkit_world::Terrain>) -> Result<(), seamkit_scene::SceneError> {
+/// let mut stream = ColliderStream::new(terrain, |colliders| colliders.ground.map(|ground| ground.trimesh()))?;
+/// let mut solid = std::collections::HashMap::new();
+///
+/// // Before each step of physics:
+/// for event in stream.update(&[Body::new([32.0, 20.0, 32.0], 48.0)]) {
+///     match event {
+///         ColliderEvent::Load { pos, colliders, .. } => drop(solid.insert(pos, colliders)),
+///         ColliderEvent::Drop(pos) => drop(solid.remove(&pos)),
+///         ColliderEvent::Fault(pos, fault) => eprintln!("chunk {pos}: {fault}"),
+///     }
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct ColliderStream<T> {
     // These two are dropped before the thread is joined, which ends it.
     requests: Sender<(Arc<Terrain>, u64, ChunkPos)>,

@@ -8,6 +8,14 @@ const CHUNK: f64 = CHUNK_SIZE as f64;
 ///
 /// An `f32` steps by half a metre at 5,000 km, so a game moves its origin along with the player. Pieces lie whole chunks
 /// from it, so two of them give a vertex that they share the very same place.
+///
+/// ```
+/// # use seamkit_scene::FloatingOrigin;
+/// let (origin, player) = (FloatingOrigin::near([5_000_000.0, 0.0, 0.0]), [1030.0, 12.0, 0.0]);
+/// let next = origin.following(player, 1024.0).expect("the player is out of reach");
+/// assert_eq!(origin.shift_to(next), [-1024.0, 0.0, 0.0]);
+/// assert_eq!(next.to_local(origin.to_world(player)), [6.0, 12.0, 0.0]);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FloatingOrigin(pub ChunkPos);
 

@@ -17,6 +17,19 @@ use crate::layout::{AutoError, Candidate, Extent, Layout, LayoutKind, MOST_CHUNK
 /// Everything that decides a world's ground. Chunks are built on demand, in any order and from any thread.
 ///
 /// A clone shares the base and the blocks, and has edits of its own.
+///
+/// ```
+/// # use seamkit_contract::ChunkPos;
+/// # use seamkit_world::World;
+/// # let kits = seamkit_kits::bundled();
+/// let file = "seed = 7\nblock = [{ kit = 'forest', at = [0, 0] }, { kit = 'desert', at = [1, 0] }]";
+/// let world = World::from_toml(file, "world.toml", &kits)?;
+/// let (west, east) = (world.chunk(ChunkPos::new(0, 0))?, world.chunk(ChunkPos::new(1, 0))?);
+///
+/// // Each was built alone, and the corner that they share has one height.
+/// assert_eq!(west.heights[west.side() - 1], east.heights[0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct World {
     pub(crate) base: Arc<Base>,
@@ -177,11 +190,11 @@ impl World {
     /// Adds a site after the others, and gives it as it lies. Sites need contract 2.
     ///
     /// ```
-    /// use seamkit_contract::{Route, SitePlan};
-    /// use seamkit_world::World;
-    ///
+    /// # use seamkit_contract::{Route, SitePlan};
+    /// # use seamkit_world::World;
     /// let text = "contract = 2\nland.scale = 0.2\nauto = { size = 24, kits = ['forest'] }";
-    /// let mut world = World::from_toml(text, "w.toml", &seamkit_kits::bundled())?;
+    /// # let kits = seamkit_kits::bundled();
+    /// let mut world = World::from_toml(text, "w.toml", &kits)?;
     /// for name in ["mill", "market"] {
     ///     world.add_site(SitePlan::new(name))?;
     /// }

@@ -44,6 +44,13 @@ const ATTEMPTS: [Effort; 5] = [
 
 /// A road that finds its own way from stop to stop: within its grade, round the sea, the lakes and other sites, and along
 /// the roads that are there. Start from [`Route::new`] and change the fields, which are those of a [`Road`].
+///
+/// ```
+/// # use seamkit_contract::{CrossingKind, Route};
+/// let mut lane = Route::new(["mill", "market"]);
+/// lane.width = 3.0;
+/// lane.crossing = CrossingKind::Ford;
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {

@@ -18,6 +18,17 @@ pub use trimesh::Trimesh;
 pub const DEFAULT_FRICTION: f32 = 0.8;
 
 /// Everything solid in one chunk.
+///
+/// ```
+/// # use seamkit_contract::ChunkPos;
+/// # use seamkit_world::{World, colliders::Colliders};
+/// # let kits = seamkit_kits::bundled();
+/// # let world = World::from_toml("block = [{ kit = 'forest', at = [0, 0] }]", "world.toml", &kits)?;
+/// let colliders = Colliders::of(&world.chunk(ChunkPos::new(0, 0))?);
+/// let ground = colliders.ground.expect("the chunk has no hole").trimesh();
+/// assert_eq!(ground.triangles.len(), 2 * 64 * 64);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Colliders {

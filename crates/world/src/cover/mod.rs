@@ -23,7 +23,8 @@ const STEEPEST: [f32; 2] = [1.0, 1.4];
 /// ```
 /// # use seamkit_contract::ChunkPos;
 /// # use seamkit_world::{CoverRange, CoverPatch, Prop, World};
-/// let world = World::from_toml("block = [{ kit = 'farm', at = [0, 0] }]\nsea_level = 'none'", "w.toml", &seamkit_kits::bundled())?;
+/// # let kits = seamkit_kits::bundled();
+/// let world = World::from_toml("block = [{ kit = 'farm', at = [0, 0] }]\nsea_level = 'none'", "w.toml", &kits)?;
 /// let chunk = world.chunk(ChunkPos::new(0, 0))?;
 /// let share = CoverRange::default().share(30.0);
 /// for cover in CoverPatch::of(&chunk, [1, 2], share) {

@@ -13,10 +13,9 @@ use crate::layout::Extent;
 /// A drawing of a world, a letter a cell. Cells of one letter that touch side to side are one block.
 ///
 /// ```
-/// use seamkit_contract::{Base, ChunkPos, Elevation, Pitch};
-/// use seamkit_world::{Legend, Map, World};
-///
-/// let kits = seamkit_kits::bundled();
+/// # use seamkit_contract::{Base, ChunkPos, Elevation, Pitch};
+/// # use seamkit_world::{Legend, Map, World};
+/// # let kits = seamkit_kits::bundled();
 /// let legend = Legend::from([('F', kits.get("forest")), ('~', kits.get("reef"))]);
 /// let map = Map::new("~~~~ \n ~FF~ \n ~~~~", legend, ChunkPos::new(0, 0), 2)?;
 /// let world = World::from_map(Base::from_seed(1), &map, Pitch::One)?;

@@ -33,9 +33,8 @@ use super::{FileError, Files, Folder, disk, kits, no_files};
 /// A change that would spoil the settings or the layout is refused, and leaves the text as it was.
 ///
 /// ```
-/// use seamkit_world::{EntryId, Setting, World, WorldText};
-///
-/// let kits = seamkit_kits::bundled();
+/// # use seamkit_world::{EntryId, Setting, World, WorldText};
+/// # let kits = seamkit_kits::bundled();
 /// let mut file = WorldText::new("seed = 1 # the first\n[[block]]\nkit = 'forest'\nat = [0, 0]\n", "w.toml", &kits)?;
 /// file.set(Setting::Seed(7))?;
 /// file.set_knob(EntryId::Block(0), "autumn", 0.5.into())?;

@@ -23,10 +23,9 @@ const MOST_ROWS: u64 = 1 << 22;
 /// takes the chunks that its middle line passes through, and so does an outline that holds no chunk's middle.
 ///
 /// ```
-/// use seamkit_contract::{Figure, Point};
-/// use seamkit_world::{World, Zone};
-///
-/// let kits = seamkit_kits::bundled();
+/// # use seamkit_contract::{Figure, Point};
+/// # use seamkit_world::{World, Zone};
+/// # let kits = seamkit_kits::bundled();
 /// let world = World::from_toml("contract = 2\nauto = { size = 'endless', kits = ['forest'] }", "w.toml", &kits)?;
 /// let oasis = Figure::Circle(Point::new(500.0, 0.0), 200.0);
 /// let world = world.with_zones(vec![Zone::new(kits.get("desert").unwrap(), oasis)])?;
