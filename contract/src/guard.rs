@@ -35,17 +35,22 @@ impl<'a> Guard<'a> {
 
     /// How much of a feature is left at each sample. `None` is all of it.
     pub(crate) fn presence(&self) -> Option<Field> {
-        self.sea.map(|(sea, side)| self.window.metres.map(|base| math::ramp(side * (base - sea) - MARGIN, 0.0, ONSET)))
+        let ((sea, side), base) = (self.sea?, &self.window.metres);
+        let room = move |base: f32| side * (base - sea) - MARGIN;
+        Some(match base.all(base, |base, _| room(base) >= ONSET) {
+            true => Field::constant(base.count(), 1.0),
+            false => base.map(|base| math::ramp(room(base), 0.0, ONSET)),
+        })
     }
 
     /// A kit's heights, faded out towards the shore and kept on their side of the sea's surface.
     pub(crate) fn hold(&self, own: Field) -> Field {
         let Some((sea, side)) = self.sea else { return own };
-        let clear = own.zip(&self.window.metres, |own, base| {
+        let is_clear = own.all(&self.window.metres, |own, base| {
             let room = side * (base - sea) - MARGIN;
-            f32::from((room >= ONSET) & (side * (base - own) <= 0.5 * room))
+            (room >= ONSET) & (side * (base - own) <= 0.5 * room)
         });
-        if clear.even() == Some(1.0) {
+        if is_clear {
             return own;
         }
         own.zip(&self.window.metres, |own, base| {

@@ -80,7 +80,8 @@ impl Placing<'_> {
         let [columns, rows] =
             corner.map(|start| start.div_euclid(lattice.cell) - 1..(start + span - 1).div_euclid(lattice.cell) + 2);
         // With a ring of cells more, for the rivals of the outermost.
-        let (width, mut candidates) = ((columns.end - columns.start) as usize, Vec::new());
+        let width = columns.clone().count();
+        let mut candidates = Vec::with_capacity(width * rows.clone().count());
         for j in rows {
             candidates.extend(columns.clone().map(|i| lattice.at([i, j])));
         }

@@ -22,7 +22,9 @@ impl Buffer {
     /// Leftover values: `len` of them, and [`LANES`] more.
     pub(super) fn new(len: usize) -> Buffer {
         let mut store = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok().flatten().unwrap_or_default();
-        store.resize(store.len().max(len + 2 * LANES), 0.0);
+        if store.len() < len + 2 * LANES {
+            store = grown(len);
+        }
         let start = store.as_ptr().addr().wrapping_neg() / size_of::<f32>() % LANES;
         Buffer { store, start }
     }
@@ -43,6 +45,18 @@ impl Buffer {
     pub(super) fn first_mut(&mut self, len: usize) -> &mut [f32] {
         &mut self.store[self.start..][..len]
     }
+}
+
+#[cold]
+fn grown(len: usize) -> Vec<f32> {
+    // glibc hands back to the system all free memory past twice the largest block that it has seen freed. That would be
+    // a chunk's own lists, after every chunk, and touching them anew takes a tenth of its time.
+    #[cfg(target_env = "gnu")]
+    {
+        static LARGE_BLOCK: std::sync::Once = std::sync::Once::new();
+        LARGE_BLOCK.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20))));
+    }
+    vec![0.0; len + 2 * LANES]
 }
 
 impl Drop for Buffer {

@@ -44,6 +44,20 @@ pub(super) fn fill(values: &mut [f32], with: f32) {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
+pub(super) fn all<F: Fn(f32, f32) -> bool>(first: &[f32], second: &[f32], holds: F) -> bool {
+    for (first, second) in first.chunks(1024).zip(second.chunks(1024)) {
+        let mut failures = 0;
+        for (&a, &b) in first.iter().zip(second) {
+            failures |= u32::from(!holds(a, b));
+        }
+        if failures != 0 {
+            return false;
+        }
+    }
+    true
+}
+
+#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn all_within(values: &[f32], limit: f32) -> bool {
     // Without their signs, floats order as their bits do, and NaN comes last.
     let mut most = 0;

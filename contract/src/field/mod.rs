@@ -194,11 +194,25 @@ impl Field {
     /// The values, and [`LANES`] more that a kernel may overwrite.
     #[inline]
     pub(crate) fn padded_mut(&mut self) -> &mut [f32] {
-        if let Values::Even(value, buffer) = &mut self.values {
-            self.values = Values::Varied(buffer.take().unwrap_or_else(|| Buffer::filled(self.len, *value)));
+        if self.even().is_some() {
+            self.spread();
         }
         let Values::Varied(buffer) = &mut self.values else { unreachable!("it was just filled") };
         buffer.first_mut(self.len + LANES)
+    }
+
+    /// Gives each sample of an even field a value of its own.
+    #[inline(never)]
+    fn spread(&mut self) {
+        if let Values::Even(value, buffer) = &mut self.values {
+            self.values = Values::Varied(buffer.take().unwrap_or_else(|| Buffer::filled(self.len, *value)));
+        }
+    }
+
+    /// Whether `holds` is true of each value and the value of `other`.
+    pub(crate) fn all(&self, other: &Field, holds: impl Fn(f32, f32) -> bool) -> bool {
+        self.assert_same_patch(other);
+        loops::all(self, other, holds)
     }
 
     /// [`Field::map`] in place.

@@ -48,6 +48,11 @@ fn pack(mask: &[f32], coat: &mut Coat) -> bool {
     coat.places.reserve_exact(mask.len().div_ceil(Coat::RUN));
     let (mut run, mut largest) = ([0; Coat::RUN], 0);
     for values in mask.chunks(Coat::RUN) {
+        // Most masks are 0 over much of a chunk.
+        if values[0] == 0.0 && values.iter().fold(0, |any, value| any | value.to_bits()) << 1 == 0 {
+            coat.places.push(None);
+            continue;
+        }
         let mut shows = 0;
         for (packed, &value) in run.iter_mut().zip(values) {
             let rounded = math::round(math::clamp(value, 0.0, 1.0) * f32::from(u16::MAX));

@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::math;
-use crate::field::{Field, LANES, keep_runs_whole};
+use crate::field::{Field, LANES, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::seed::Seed;
@@ -115,23 +115,22 @@ pub(crate) struct Located {
 fn locate_grid(frame: &Frame, grid: Grid, warp: Option<&[Field; 2]>) -> Located {
     let (mut u, mut v) = (Field::scratch(grid.len()), Field::scratch(grid.len()));
     let (us, vs) = (u.padded_mut(), v.padded_mut());
-    let padded_width = grid.width.next_multiple_of(LANES);
-    let mut columns = vec![0; padded_width];
     for (axis, out) in [&mut *us, &mut *vs].into_iter().enumerate() {
-        for (i, column) in (0..).zip(&mut columns) {
-            *column = frame.start[axis].wrapping_add(frame.along(0, i64::from(grid.x + i * grid.step) << 15)[axis]);
-        }
-        for (j, z) in grid.zs().enumerate() {
-            let row = frame.along(1, i64::from(z) << 15)[axis];
-            // A row overruns into the next, which is written later.
-            let out = out[j * grid.width..][..padded_width].as_chunks_mut::<LANES>().0;
-            for (out, &columns) in out.iter_mut().zip(columns.as_chunks::<LANES>().0) {
-                let mut located = [0.0; LANES];
-                for n in 0..LANES {
-                    located[n] = f32::from_bits(columns[n].wrapping_add(row));
+        let along = |way: usize, ticks: i32| (i64::from(ticks) << 15).wrapping_mul(frame.exact[axis][way]);
+        let (across, down) = (along(0, grid.step), along(1, grid.step));
+        // The last run of a row overruns into the next row, so the runs before it are written later.
+        for first in (0..grid.width.div_ceil(LANES)).rev().map(|run| run * LANES) {
+            let (mut columns, mut column) = ([0; LANES], along(0, grid.x + first as i32 * grid.step));
+            for located in &mut columns {
+                (*located, column) =
+                    (frame.start[axis].wrapping_add((column >> 32) as u32), column.wrapping_add(across));
+            }
+            let mut row = along(1, grid.z);
+            for j in 0..grid.depth {
+                for (out, column) in run_mut::<_, LANES>(out, j * grid.width + first).iter_mut().zip(columns) {
+                    *out = f32::from_bits(column.wrapping_add((row >> 32) as u32));
                 }
-                *out = located;
-                keep_runs_whole();
+                row = row.wrapping_add(down);
             }
         }
     }

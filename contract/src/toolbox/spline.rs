@@ -56,47 +56,66 @@ fn along_x(nodes: &Field, lattice: Grid, grid: Grid) -> Rows {
         return Rows { values: one_by_one(nodes, lattice, grid), stride: grid.width, lead: 0 };
     }
     // The weights repeat from cell to cell, so whole cells are worked out, and all the rows as one.
-    let mut table = [[0.0; WIDEST as usize]; 4];
-    for (phase, place) in (ticks % grid.step..lattice.step).step_by(grid.step as usize).enumerate() {
-        [table[0][phase], table[1][phase], table[2][phase], table[3][phase]] =
-            taps(lattice.step + place, lattice.step).1;
-    }
+    let weights = |first: usize| {
+        let mut weights = [[0.0; RUN]; 4];
+        for n in 0..RUN {
+            let place = ticks % grid.step + ((first + n) & (samples_a_cell - 1)) as i32 * grid.step;
+            [weights[0][n], weights[1][n], weights[2][n], weights[3][n]] = taps(lattice.step + place, lattice.step).1;
+        }
+        weights
+    };
     let mut values = Field::scratch(lattice.len() * samples_a_cell);
     match samples_a_cell {
-        1 => narrow_cells::<1>(&mut values, nodes, &table),
-        2 => narrow_cells::<2>(&mut values, nodes, &table),
-        4 => narrow_cells::<4>(&mut values, nodes, &table),
-        _ => wide_cells(&mut values, nodes, lattice.width, &table),
+        1 => narrow_cells(&mut values, nodes, 1, weights(0)),
+        2 => narrow_cells(&mut values, &repeated::<2>(nodes), 2, weights(0)),
+        4 => narrow_cells(&mut values, &repeated::<4>(nodes), 4, weights(0)),
+        _ => {
+            for phase in (0..samples_a_cell).step_by(RUN) {
+                wide_cells(&mut values, nodes, lattice.width, phase, weights(phase));
+            }
+        }
     }
     Rows { values, stride: lattice.width * samples_a_cell, lead: (ticks / grid.step) as usize }
 }
 
-/// The weight of each of the four nodes, for each sample of a cell.
-type Table = [[f32; WIDEST as usize]; 4];
+/// Samples that are worked out at once along x.
+const RUN: usize = 8;
+/// The weight of each of the four nodes, for each sample of a run.
+type Weights = [[f32; RUN]; 4];
 
+/// Each value so many times over.
 #[inline(always)]
-fn narrow_cells<const N: usize>(out: &mut [f32], nodes: &Field, table: &Table) {
-    let (cells, nodes) = (out.as_chunks_mut::<N>().0, nodes.padded());
-    for ((((cell, &a), &b), &c), &d) in cells.iter_mut().zip(nodes).zip(&nodes[1..]).zip(&nodes[2..]).zip(&nodes[3..]) {
-        for (n, sample) in cell.iter_mut().enumerate() {
-            *sample = weigh([a, b, c, d], [table[0][n], table[1][n], table[2][n], table[3][n]]);
+fn repeated<const N: usize>(values: &[f32]) -> Field {
+    let mut out = Field::scratch(values.len() * N);
+    for (out, &value) in out.as_chunks_mut::<N>().0.iter_mut().zip(values) {
+        *out = [value; N];
+    }
+    out
+}
+
+/// Cells that are narrower than a run. `nodes` has each node once for every sample of a cell.
+#[inline(always)]
+fn narrow_cells(out: &mut Field, nodes: &Field, samples_a_cell: usize, [p, q, r, s]: Weights) {
+    let nodes = nodes.padded();
+    let runs = |node: usize| nodes[node * samples_a_cell..].as_chunks::<RUN>().0;
+    let out = out.padded_mut().as_chunks_mut::<RUN>().0;
+    for ((((out, &a), &b), &c), &d) in out.iter_mut().zip(runs(0)).zip(runs(1)).zip(runs(2)).zip(runs(3)) {
+        for n in 0..RUN {
+            out[n] = weigh([a[n], b[n], c[n], d[n]], [p[n], q[n], r[n], s[n]]);
         }
+        keep_runs_whole();
     }
 }
 
+/// The run that starts `phase` samples into each cell.
 #[inline(always)]
-fn wide_cells(out: &mut [f32], nodes: &[f32], width: usize, table: &Table) {
-    const RUN: usize = 8;
+fn wide_cells(out: &mut [f32], nodes: &[f32], width: usize, phase: usize, [p, q, r, s]: Weights) {
     let samples_a_cell = out.len() / nodes.len();
-    for phase in (0..samples_a_cell).step_by(RUN) {
-        let weights = |node: usize| *run::<_, RUN>(&table[node], phase);
-        let (a, b, c, d) = (weights(0), weights(1), weights(2), weights(3));
-        for first in (0..nodes.len()).step_by(width) {
-            for cell in first..first + width - 3 {
-                let near = *run(nodes, cell);
-                for (n, sample) in run_mut::<_, RUN>(out, cell * samples_a_cell + phase).iter_mut().enumerate() {
-                    *sample = weigh(near, [a[n], b[n], c[n], d[n]]);
-                }
+    for first in (0..nodes.len()).step_by(width) {
+        for cell in first..first + width - 3 {
+            let near = *run(nodes, cell);
+            for (n, sample) in run_mut::<_, RUN>(out, cell * samples_a_cell + phase).iter_mut().enumerate() {
+                *sample = weigh(near, [p[n], q[n], r[n], s[n]]);
             }
         }
     }

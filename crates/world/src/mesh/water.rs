@@ -54,23 +54,29 @@ impl Square {
         [near, far, far + size, near + size]
     }
 
-    /// All the vertices round it, counter-clockwise from above, with the extra ones of a stitched side.
-    fn rim(self, chunk: &Chunk) -> Vec<usize> {
+    /// Visits all the vertices round it, counter-clockwise from above, with the extra ones of a stitched side.
+    fn rim(self, chunk: &Chunk, mut visit: impl FnMut(usize)) {
         let (Square { i, j, size }, corners, cells) = (self, self.corners(chunk), chunk.pitch.cells());
-        let legs = [(Side::West, i == 0, j), (Side::South, j + size == cells, i)];
-        let legs = legs.into_iter().chain([(Side::East, i + size == cells, j), (Side::North, j == 0, i)]);
-        let mut rim = Vec::with_capacity(4 * size);
-        for (n, (side, outermost, start)) in legs.enumerate() {
-            let pieces = chunk.edge_pitch(side).cells() / cells;
-            if outermost && pieces > 1 {
+        let down = chunk.side() as isize;
+        let legs = [
+            (Side::West, i == 0, j, down),
+            (Side::South, j + size == cells, i, 1),
+            (Side::East, i + size == cells, j, -down),
+            (Side::North, j == 0, i, -1),
+        ];
+        for (corner, (side, outermost, start, stride)) in corners.into_iter().zip(legs) {
+            if outermost && chunk.edge_pitch(side) != chunk.pitch {
+                let pieces = chunk.edge_pitch(side).cells() / cells;
                 let leg = chunk.edge(side).skip(start * pieces).take(size * pieces + 1);
-                if n < 2 { rim.extend(leg.take(size * pieces)) } else { rim.extend(leg.skip(1).rev()) }
+                if stride > 0 {
+                    leg.take(size * pieces).for_each(&mut visit)
+                } else {
+                    leg.skip(1).rev().for_each(&mut visit)
+                }
             } else {
-                let (from, to) = (corners[n], corners[(n + 1) % 4]);
-                rim.extend((0..size).map(|along| (from * (size - along) + to * along) / size));
+                (0..size as isize).for_each(|along| visit(corner.wrapping_add_signed(along * stride)));
             }
         }
-        rim
     }
 }
 
@@ -87,8 +93,10 @@ fn divide(chunk: &Chunk, wet: &[u8], square: Square, pieces: &mut Vec<Square>) {
         // Whether the square is sure to be split.
         any == 1 && (uneven != 0 || (!small && all == 0))
     };
-    let is_split = (j..j + size + 1).any(|j| look(j * side + i..j * side + i + size + 1))
-        || (chunk.is_stitched() && square.rim(chunk).into_iter().any(|index| look(index..index + 1)));
+    let mut is_split = (j..j + size + 1).any(|j| look(j * side + i..j * side + i + size + 1));
+    if chunk.is_stitched() {
+        square.rim(chunk, |index| is_split |= look(index..index + 1));
+    }
     if any == 0 {
         return;
     }
@@ -123,7 +131,9 @@ impl Surface<'_> {
         let count = chunk.heights.len();
         let mut needed = vec![false; count];
         for piece in pieces {
-            piece.corners(chunk).into_iter().for_each(|index| needed[index] = true);
+            for index in piece.corners(chunk) {
+                needed[index] = true;
+            }
         }
         // What the neighbour needs along a side is unknown, so all of it is kept unless both know it to be open sea.
         for side in Side::ALL.into_iter().filter(|&side| !chunk.is_open_sea(side)) {
@@ -147,26 +157,31 @@ impl Surface<'_> {
                 false => [[a, b, c], [a, c, d]].into_iter().for_each(&mut cover_if_wet),
             };
         }
-        let rim: Vec<usize> = piece.rim(chunk).into_iter().filter(|&index| self.needed[index]).collect();
+        let mut rim = Vec::with_capacity(16);
+        piece.rim(chunk, |index| {
+            if self.needed[index] {
+                rim.push(index);
+            }
+        });
         if let [a, b, c, d] = rim[..] {
             self.triangle([a, b, c]);
             self.triangle([a, c, d]);
         } else {
             let middle = (piece.j + piece.size / 2) * side + piece.i + piece.size / 2;
-            (0..rim.len()).for_each(|n| self.triangle([middle, rim[n], rim[(n + 1) % rim.len()]]));
+            rim.push(rim[0]);
+            rim.windows(2).for_each(|pair| self.triangle([middle, pair[0], pair[1]]));
         }
     }
 
     #[inline]
     fn triangle(&mut self, corners: [usize; 3]) {
-        let slots = corners.map(|index| {
+        for index in corners {
             if self.slots[index] == 0 {
                 self.vertices.push(index as u16);
                 self.slots[index] = self.vertices.len() as u16;
             }
-            u32::from(self.slots[index] - 1)
-        });
-        self.indices.extend(slots);
+            self.indices.push(u32::from(self.slots[index] - 1));
+        }
     }
 
     fn finish(self) -> Option<Mesh> {
