@@ -4,10 +4,14 @@ extends CharacterBody3D
 ## A first-person character that starts on the nearest dry, level ground of a [SeamkitTerrain].
 ##
 ## W, A, S and D walk, Shift runs, and Space jumps or swims up. A click lets the mouse look round, and Escape frees it.
+## It stops at the edge of the world. If it is placed there, it starts at the world's first site, or else faces inwards.
 
 const RADIANS_PER_PIXEL := 0.0025
 ## It floats with its feet so many metres under the water.
 const DRAUGHT := 1.3
+## It keeps so many metres from the edge of the world.
+const MARGIN := 1.0
+const CHUNK_SIZE := 64.0
 
 ## The terrain to stand on. If this is empty, it is the first one in the scene.
 @export var terrain: SeamkitTerrain
@@ -43,6 +47,7 @@ func _find_terrain() -> void:
 func _land() -> void:
 	if not is_inside_tree():
 		return
+	_leave_edge()
 	var place := _ground.find_spawn_point(global_position)
 	if not place.is_finite():
 		place = Vector3(global_position.x, _ground.get_height(global_position), global_position.z)
@@ -50,6 +55,33 @@ func _land() -> void:
 		global_position = place + Vector3.UP * 0.05
 		reset_physics_interpolation()
 	set_physics_process(not Engine.is_editor_hint())
+
+
+## The scene's zero is the north-west corner of a drawn map.
+func _leave_edge() -> void:
+	var ways := [Vector3(1, 0, 1), Vector3(1, 0, -1), Vector3(-1, 0, 1), Vector3(-1, 0, -1)]
+	var open := ways.filter(func(way: Vector3) -> bool: return _is_in_world(global_position + way * MARGIN / 2.0))
+	if open.size() == ways.size():
+		return
+	var sites := _ground.get_sites()
+	if sites:
+		global_position = sites[0].position
+	elif open:
+		global_position += open[0] * 2.0 * MARGIN
+		look_at(global_position + open[0])
+
+
+## A hole has no height either, but its chunk has one at some corner.
+func _is_in_world(place: Vector3) -> bool:
+	if not is_nan(_ground.get_height(place)):
+		return true
+	var west := floorf(_ground.get_world_x(place) / CHUNK_SIZE) * CHUNK_SIZE
+	var north := floorf(_ground.get_world_z(place) / CHUNK_SIZE) * CHUNK_SIZE
+	for x: float in [0.1, CHUNK_SIZE - 0.1]:
+		for z: float in [0.1, CHUNK_SIZE - 0.1]:
+			if not is_nan(_ground.get_height(_ground.to_scene(west + x, north + z))):
+				return true
+	return false
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -66,6 +98,11 @@ func _unhandled_input(event: InputEvent) -> void:
 func _physics_process(delta: float) -> void:
 	var way := basis * Vector3(_held(KEY_D) - _held(KEY_A), 0.0, _held(KEY_S) - _held(KEY_W)).normalized()
 	var stride := way * lerpf(walk_speed, run_speed, _held(KEY_SHIFT))
+	for axis: int in [Vector3.AXIS_X, Vector3.AXIS_Z]:
+		var ahead := global_position
+		ahead[axis] += signf(stride[axis]) * MARGIN + stride[axis] * delta
+		if not _is_in_world(ahead):
+			stride[axis] = 0.0
 	velocity = Vector3(stride.x, velocity.y, stride.z)
 	# On dry ground the level is NAN, which no comparison passes.
 	var sunk := _ground.get_water_level(global_position) - global_position.y - DRAUGHT

@@ -14,6 +14,7 @@ func run() -> void:
 	var walker: SeamkitWalker = load("res://addons/seamkit/walker.tscn").instantiate()
 	walker.walk_speed = SPEED
 	walker.rotation.y = -PI / 2.0
+	walker.position.x = 10.0
 	add_child(walker)
 	var ball := add_ball(on_ground(400.0, 44.0) + Vector3.UP)
 	await ticks(2)
