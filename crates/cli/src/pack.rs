@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE.kit", value_parser = file_ending_in("kit"))]
     out: Option<PathBuf>,
     /// The kit, as a Rust expression, for a crate with several [default: `kit` in [package.metadata.seamkit]]
-    #[arg(long, value_name = "TYPE")]
+    #[arg(long, value_name = "EXPRESSION")]
     kit: Option<String>,
     /// Replace that file even if it is another kit, or no kit file
     #[arg(long)]
