@@ -93,10 +93,10 @@ pub(crate) struct SeamkitRoad {
     surface: GString,
     /// The name of the site on which it starts, if it does.
     #[var(no_set)]
-    start_site: GString,
+    from_site: GString,
     /// The name of the site on which it ends, if it does.
     #[var(no_set)]
-    end_site: GString,
+    to_site: GString,
     /// The centre line of each bridge's deck, from bank to bank.
     #[var(no_set)]
     bridges: Array<PackedVector3Array>,
@@ -111,13 +111,13 @@ impl SeamkitRoad {
             PackedVector3Array::from_iter(points.iter().map(|it| place(it.at, it.height, frame)))
         };
         let crossings = |kind| road.crossings.iter().filter(|it| it.kind == kind).map(|it| line(&it.deck)).collect();
-        let [start_site, end_site] = road.between.each_ref().map(|name| name.as_deref().unwrap_or_default().into());
+        let [from_site, to_site] = road.between.each_ref().map(|name| name.as_deref().unwrap_or_default().into());
         Gd::from_object(Self {
             points: line(&road.line),
             width: road.width,
             surface: road.surface.name().into(),
-            start_site,
-            end_site,
+            from_site,
+            to_site,
             bridges: crossings(CrossingKind::Bridge),
             fords: crossings(CrossingKind::Ford),
         })
