@@ -101,3 +101,60 @@ const _: () = {
     use seamkit::export::{ChangedKit, KitPin};
     use seamkit::kit_file::{KitFileError, from_bytes, load};
 };
+
+const _: () = {
+    use seamkit::{
+        Biome, Contract, Footing, Geography, Gullies, Land, Landform, SNOW_LINE, StreamJob, TREE_LINE, asset,
+    };
+};
+
+const _: () = {
+    use seamkit::advanced::{ChunkSettings, Facet, Middle, TrianglePoint};
+};
+
+const _: () = {
+    use seamkit::atlas::{Atlas, Lake, Mouth, Outlet, River, RiverStation};
+};
+
+const _: () = {
+    use seamkit::drawing::{
+        Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange, DrawnRiver, Figure, Zone, ZoneError,
+    };
+};
+
+const _: () = {
+    use seamkit::far::{
+        FarError, FarImage, FarMesh, FarPlace, FarSelection, FarSettings, FarTexel, FarTile, Morph, StreamedTile,
+    };
+};
+
+const _: () = {
+    use seamkit::materials::{
+        Asset, AssetError, Clump, Cover, CoverKind, CoverPatch, CoverRange, Material, MaterialName, MaterialWeights,
+        Texture, TextureSet, water_flow,
+    };
+};
+
+const _: () = {
+    use seamkit::props::{OwnModel, Prop, PropImage, PropLevel, PropPart};
+};
+
+const _: () = {
+    use seamkit::roads::{
+        Crossing, CrossingKind, RoadPoint, Route, SitePlan, Stop, Subject, SurveyedRoad, SurveyedSite,
+    };
+};
+
+const _: () = {
+    use seamkit::export::preview::Sky;
+    use seamkit::export::{Bake, write_atlas};
+};
+
+#[cfg(feature = "scene")]
+const _: () = {
+    use seamkit::scene::{
+        Batch, BatchKind, Body, ColliderEvent, ColliderStream, FarImages, FloatingOrigin, GroundPiece, Image,
+        LayerPiece, MaterialTable, Palette, PieceId, PropInstance, Scene, SceneError, SceneEvent, ScenePiece,
+        SceneSettings, WaterPiece,
+    };
+};
