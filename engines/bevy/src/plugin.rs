@@ -17,7 +17,7 @@ use crate::*;
 pub struct SeamkitPlugin {
     path: Option<AssetPath<'static>>,
     kits: Registry,
-    origin: Origin,
+    origin: FloatingOrigin,
 }
 
 /// The plugin's systems, to order the game's own by.
