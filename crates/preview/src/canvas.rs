@@ -9,9 +9,11 @@ use seamkit_raster::Picture;
 use seamkit_world::{Mesh, Shading, World};
 
 use crate::base_heights::is_border;
+use crate::batch::Faces;
 use crate::cut::Post;
+use crate::fragment::Fragment;
 use crate::framing::{Framing, Surround};
-use crate::layer::{Layer, Surfaces};
+use crate::layer::Layer;
 use crate::scene::Scene;
 use crate::{Preview, View, cut, instances, labels};
 
@@ -24,7 +26,7 @@ pub struct Canvas<'a> {
     pub(crate) scatter: bool,
     pub(crate) framing: Framing<'a>,
     /// What the camera sees, water aside.
-    pub(crate) solids: Surfaces,
+    pub(crate) solids: Layer<Fragment>,
     pub(crate) water: Layer,
     pub(crate) from_sun: Layer,
     pub(crate) from_above: Layer,
@@ -38,7 +40,7 @@ impl<'a> Canvas<'a> {
             labels: preview.labels && preview.view == View::Map,
             shading,
             scatter,
-            solids: Surfaces::new(framing.camera),
+            solids: Layer::new(framing.camera),
             water,
             from_sun,
             from_above,
@@ -64,7 +66,8 @@ impl<'a> Canvas<'a> {
             let mesh = Mesh::bridge(bridge, bridge.owner());
             mesh.iter().for_each(|mesh| self.draw_solid(mesh, self.framing.base.offset(bridge.owner())));
         }
-        let picture = Scene::new(&self).picture();
+        let layers = [self.water, self.from_sun, self.from_above].map(Layer::finish);
+        let picture = Scene::new(&self.framing, self.solids.finish(), layers).picture();
         if self.labels { labels::labelled(&picture, &self.framing) } else { picture }
     }
 
@@ -102,14 +105,13 @@ impl<'a> Canvas<'a> {
     pub(crate) fn draw_cut(&self, posts: &[Post], side: Side, offset: Vec3) {
         let sea = if let Surround::Sea(level) = self.framing.surround { level + 0.01 } else { f32::NEG_INFINITY };
         self.draw_solid(&cut::earth(posts, side, self.framing.floor), offset);
-        self.solids.draw(&cut::water(posts, sea), offset);
+        self.solids.pen().draw_mesh(&cut::water(posts, sea), offset, |_| {});
     }
 
     /// Draws any opaque mesh, so that it shows, casts shadows and hides the sky from its neighbours.
     pub(crate) fn draw_solid(&self, mesh: &Mesh, offset: Vec3) {
-        self.solids.draw(mesh, offset);
-        self.from_sun.draw(mesh, offset);
-        self.from_above.draw(mesh, offset);
+        let mut maps = [self.from_sun.pen(), self.from_above.pen()];
+        self.solids.pen().draw_mesh(mesh, offset, |batch| maps.iter_mut().for_each(|map| map.draw(batch, Faces::Both)));
     }
 }
 

@@ -1,15 +1,16 @@
 //! Drawing a scatter layer's light stand-ins, or its own model.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, Mat3, Quat, Vec3, Vec4};
-use seamkit_contract::{Colour, Instance, Layer, Scatter};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+use seamkit_contract::{Colour, Instance, Layer, Model, Scatter};
 use seamkit_world::{Facet, Prop, StandIn};
 
+use crate::batch::{self, Batch, Faces};
 use crate::canvas::Canvas;
 use crate::framing::SUPERSAMPLING;
-use crate::lens::Lens;
 use crate::prop_part::USUAL_FOCAL;
+use crate::run::RUN;
 
 /// An instance that spans fewer pixels than this is left out.
 const SMALLEST: f32 = 0.8;
@@ -48,70 +49,63 @@ fn own_model(layer: &Layer) -> Option<Arc<Prop>> {
 }
 
 fn bounds(layer: &Layer) -> [Vec3; 2] {
-    if let Some(prop) = own_model(layer) {
-        return prop.bounds.map(Vec3::from);
-    }
-    let corners = StandIn::of(layer.model).facets().iter().flat_map(|facet| facet.corners).map(Vec3::from);
-    [Vec3::min, Vec3::max].map(|pick| corners.clone().fold(Vec3::ZERO, pick))
+    own_model(layer).map_or(Shape::of(layer.model).bounds, |prop| prop.bounds.map(Vec3::from))
 }
 
 pub(crate) fn draw_objects(canvas: &Canvas, layer: &Layer, objects: impl Iterator<Item = Object>, offset: Vec3) {
-    let (facets, camera, [least, most]) = (StandIn::of(layer.model).facets(), &canvas.solids.lens, bounds(layer));
-    let (own, mut points) = (own_model(layer), Vec::new());
+    let (own, camera, [least, most]) = (own_model(layer), &canvas.solids.lens, bounds(layer));
+    let (mut solids, mut posed) = (canvas.solids.pen(), Batch::default());
+    let mut maps = [canvas.from_sun.pen(), canvas.from_above.pen()];
     for instance in objects {
-        let pose = Pose::new(&instance, offset);
-        let foot = camera.project(pose.foot);
-        let samples = (most - least).max_element() * instance.scale * camera.scale * foot.w;
-        if samples < SMALLEST * SUPERSAMPLING as f32 {
+        let foot = Vec3::from(instance.position) + offset;
+        let samples_a_metre = camera.scale * camera.project(foot).w;
+        if (most - least).max_element() * instance.scale * samples_a_metre < SMALLEST * SUPERSAMPLING as f32 {
             continue;
         }
-        let is_tall = layer.shadow && most.y * instance.scale > LOW;
+        let turn = Mat3A::from_quat(Quat::from_array(instance.rotation));
+        let pose = Affine3A { matrix3: turn * instance.scale, translation: foot.into() };
+        let is_tall = most.y * instance.scale > LOW;
+        let maps = &mut maps[..if layer.shadow { 1 + usize::from(is_tall) } else { 0 }];
         if let Some(prop) = &own {
-            let (variant, pose) =
-                (prop.variant(instance.id), Affine3A::from_mat3_translation(pose.turn * pose.scale, pose.foot));
-            let level =
-                prop.level(variant, instance.scale, USUAL_FOCAL * SUPERSAMPLING as f32 / (camera.scale * foot.w));
+            let variant = prop.variant(instance.id);
+            let level = prop.level(variant, instance.scale, USUAL_FOCAL * SUPERSAMPLING as f32 / samples_a_metre);
             for part in &prop.variants[variant][level].parts {
-                canvas.solids.draw_part(part, pose, instance.tint.linear().into(), &mut points);
-                let maps = [(&canvas.from_sun, layer.shadow), (&canvas.from_above, is_tall)];
-                maps.iter().filter(|it| it.1).for_each(|(map, _)| map.draw_part(part, pose, &mut points));
+                solids.draw_tinted(part, &pose, instance.tint.linear().into());
+                maps.iter_mut().for_each(|map| map.draw_part(part, &pose));
             }
             continue;
         }
-        pose.each_facing(camera, facets, |facet, corners| {
-            canvas.solids.fill(corners, || (facet.colour(instance.tint), pose.turn * Vec3::from(facet.normal)));
-        });
-        if layer.shadow {
-            pose.each_facing(&canvas.from_sun.lens, facets, |_, corners| canvas.from_sun.fill(corners));
-        }
-        if is_tall {
-            pose.each_facing(&canvas.from_above.lens, facets, |_, corners| canvas.from_above.fill(corners));
+        for (batch, facets) in &Shape::of(layer.model).batches {
+            batch::place(batch, &pose, &mut posed);
+            solids.draw_facets(&posed, |n| (facets[n].colour(instance.tint), turn * Vec3A::from(facets[n].normal)));
+            maps.iter_mut().for_each(|map| map.draw(&posed, Faces::Front));
         }
     }
 }
 
-/// Where an instance stands, and how.
-struct Pose {
-    foot: Vec3,
-    turn: Mat3,
-    scale: f32,
+/// A stand-in, ready to be drawn.
+struct Shape {
+    bounds: [Vec3; 2],
+    batches: Vec<(Batch, &'static [Facet])>,
 }
 
-impl Pose {
-    fn new(instance: &Object, offset: Vec3) -> Pose {
-        let turn = Mat3::from_quat(Quat::from_array(instance.rotation));
-        Pose { foot: Vec3::from(instance.position) + offset, turn, scale: instance.scale }
+impl Shape {
+    fn of(model: Model) -> &'static Shape {
+        static ALL: LazyLock<Vec<Shape>> = LazyLock::new(|| Model::ALL.iter().copied().map(Shape::new).collect());
+        &ALL[model as usize]
     }
 
-    /// Visits the facets that face a lens, with their projected corners.
-    fn each_facing(&self, lens: &Lens, facets: &[Facet], mut visit: impl FnMut(&Facet, [Vec4; 3])) {
-        let towards = self.turn.transpose() * (lens.back - (self.foot - lens.target) * lens.convergence);
-        let shape = self.turn * self.scale;
-        for facet in facets {
-            let [a, b, c] = facet.corners.map(Vec3::from);
-            if (b - a).cross(c - a).dot(towards) > 0.0 {
-                visit(facet, [a, b, c].map(|corner| lens.project(self.foot + shape * corner)));
-            }
+    fn new(model: Model) -> Shape {
+        let facets = StandIn::of(model).facets();
+        let corners = facets.iter().flat_map(|facet| facet.corners).map(Vec3::from);
+        let batch = |facets: &'static [Facet]| {
+            let mut batch = Batch::default();
+            batch.set(facets.iter().map(|facet| facet.corners));
+            (batch, facets)
+        };
+        Shape {
+            bounds: [Vec3::min, Vec3::max].map(|pick| corners.clone().fold(Vec3::ZERO, pick)),
+            batches: facets.chunks(RUN).map(batch).collect(),
         }
     }
 }

@@ -59,23 +59,29 @@ impl Lens {
     /// The projected point, and last the weight that corrects interpolation for perspective.
     #[inline]
     pub(crate) fn project(&self, point: Vec3) -> Vec4 {
+        Vec4::from(self.see(point))
+    }
+
+    /// The same apart, which a loop can vectorise.
+    #[inline(always)]
+    pub(crate) fn see(&self, point: Vec3) -> (Vec3, f32) {
         let offset = point - self.target;
         let towards = offset.dot(self.back);
-        let weight = 1.0 / (1.0 - towards * self.convergence).max(0.01);
+        let weight = 1.0 / math::max(0.01, 1.0 - towards * self.convergence);
         let place = vec2(offset.dot(self.right), offset.dot(self.down)) * (weight * self.scale) + self.centre;
-        Vec4::new(place.x, place.y, towards * weight, weight)
+        (place.extend(towards * weight), weight)
     }
 
     /// The point that projects to `place` with this nearness.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unproject(&self, place: Vec2, nearness: f32) -> Vec3 {
-        let across = (place - self.centre) / self.scale;
+        let across = (place - self.centre) * (1.0 / self.scale);
         let offset = self.right * across.x + self.down * across.y + self.back * nearness;
-        self.target + offset / (1.0 + nearness * self.convergence)
+        self.target + offset * (1.0 / (1.0 + nearness * self.convergence))
     }
 
     /// The unit vector along which the camera sees `place`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ray(&self, place: Vec2) -> Vec3 {
         let across = (place - self.centre) * (self.convergence / self.scale);
         (self.right * across.x + self.down * across.y - self.back).normalize()

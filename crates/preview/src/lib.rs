@@ -6,11 +6,13 @@
 //! A picture from eye level has a renderer of its own, in `eye/`.
 
 mod base_heights;
+mod batch;
 mod canvas;
 mod cut;
 mod error;
 mod eye;
 mod far;
+mod fragment;
 mod framing;
 mod instances;
 mod labels;
@@ -22,6 +24,7 @@ mod light;
 mod open_sea;
 mod prop_part;
 mod render;
+mod run;
 mod scene;
 mod sheet;
 mod sketch;

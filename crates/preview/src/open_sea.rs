@@ -68,10 +68,12 @@ fn blur(values: &[f32], [width, height]: [usize; 2], radius: usize) -> Vec<f32> 
     [width, height, width, height].into_iter().fold(values.to_vec(), |values, length| {
         // Each pass blurs the rows and writes them as columns.
         let (mut turned, rows) = (vec![0.0; values.len()], values.len() / length);
+        let mut sums = vec![0.0; length + 1];
         for (y, row) in values.chunks_exact(length).enumerate() {
+            (0..length).for_each(|x| sums[x + 1] = sums[x] + f64::from(row[x]));
             for x in 0..length {
-                let window = &row[x.saturating_sub(radius)..(x + radius + 1).min(length)];
-                turned[x * rows + y] = window.iter().sum::<f32>() / window.len() as f32;
+                let (from, to) = (x.saturating_sub(radius), (x + radius + 1).min(length));
+                turned[x * rows + y] = ((sums[to] - sums[from]) / (to - from) as f64) as f32;
             }
         }
         turned

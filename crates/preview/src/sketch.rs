@@ -5,7 +5,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD as BASE64;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 use seamkit_contract::{Chunk, ChunkPos, Colour, Side, math};
 use seamkit_world::{ChunkError, Mesh, World};
 use serde::{Deserialize, Serialize};
@@ -62,10 +62,11 @@ impl Sketch {
         }
         let step = chunk.pitch.cells() / cells;
         let grid = || (0..=cells).flat_map(|j| (0..=cells).map(move |i| (j * chunk.side() + i) * step));
+        let normals = Vec::from_iter(chunk.normals.iter().map(|&normal| Vec3A::from(normal)));
+        let colours = Vec::from_iter(chunk.colours.iter().map(|it| Vec3A::new(it.r.into(), it.g.into(), it.b.into())));
         let vertex = |index: usize| {
             let [a, b, c, d] = chunk.heights[index].to_num::<f32>().to_le_bytes();
-            let normal = filtered(chunk, index, step, |at| chunk.normals[at]);
-            let colour = filtered(chunk, index, step, |at| chunk.colours[at].channels().map(f32::from));
+            let [normal, colour] = [&normals, &colours].map(|values| filtered(values, chunk.side(), index, step));
             let [red, green, blue] = colour.to_array().map(|channel| (channel + 0.5) as u8);
             [a, b, c, d, narrow(normal.x), narrow(normal.z), red, green, blue]
         };
@@ -161,24 +162,26 @@ impl Packed {
 ///
 /// The vertex's own would turn a fine pattern, such as coral, into speckle. The mean round it would come out dull,
 /// since triangles blur it again. So the mean is sharpened against that of a square twice as wide.
-fn filtered(chunk: &Chunk, index: usize, step: usize, value: impl Fn(usize) -> [f32; 3]) -> Vec3 {
-    let side = chunk.side();
+fn filtered(values: &[Vec3A], side: usize, index: usize, step: usize) -> Vec3A {
     let mean = |reach: usize| {
-        // A vertex on the square's side is shared with the next square.
-        let weighted = |middle: usize| {
-            let span = middle.saturating_sub(reach)..side.min(middle + reach + 1);
-            span.map(move |at| (at, if at.abs_diff(middle) == reach { 0.5 } else { 1.0 }))
-        };
-        let (mut sum, mut total) = (Vec3::ZERO, 0.0);
-        for (j, row_weight) in weighted(index / side) {
-            for (i, column_weight) in weighted(index % side) {
-                sum += row_weight * column_weight * Vec3::from(value(j * side + i));
-                total += row_weight * column_weight;
-            }
-        }
-        sum / total
+        let row = |j: usize| mean_along(index % side, reach, side, |i| values[j * side + i]);
+        mean_along(index / side, reach, side, row)
     };
-    if step == 1 { value(index).into() } else { 2.0 * mean(step / 2) - mean(step) }
+    if step == 1 { values[index] } else { 2.0 * mean(step / 2) - mean(step) }
+}
+
+/// The mean within `reach` of the middle, on a line of so many vertices. One at that very reach counts half, since it is
+/// shared with the next stretch.
+#[inline]
+fn mean_along(middle: usize, reach: usize, vertices: usize, value: impl Fn(usize) -> Vec3A) -> Vec3A {
+    let inner = (middle + 1).saturating_sub(reach)..vertices.min(middle + reach);
+    let (mut weight, mut sum) = (inner.len() as f32, inner.map(&value).sum::<Vec3A>());
+    for end in [middle.wrapping_sub(reach), middle + reach] {
+        if end < vertices {
+            (weight, sum) = (weight + 0.5, sum + 0.5 * value(end));
+        }
+    }
+    sum / weight
 }
 
 fn pack(Object { position: [x, y, z], rotation, scale, tint, .. }: Object) -> [u8; OBJECT_BYTES] {

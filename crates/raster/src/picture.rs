@@ -47,6 +47,8 @@ impl Picture {
         let mut encoder = png::Encoder::new(bytes, self.width, self.height);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        // The default level takes seven times as long, for a file that is 3% smaller.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(1));
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         writer.finish()

@@ -14,7 +14,7 @@ mod textured;
 
 use std::collections::HashMap;
 use std::io::{self, Seek, SeekFrom, Write};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use scatter::Group;
 use seamkit_contract::{ChunkPos, Colour};
@@ -232,10 +232,12 @@ pub(crate) fn floats<const N: usize>(vectors: &[[f32; N]]) -> Vec<u8> {
 
 /// Opaque RGBA in linear light, where 8 bits would band in the dark tones.
 fn linear_colours(colours: &[Colour]) -> Vec<u8> {
-    let encode = |colour: &Colour| {
-        let [r, g, b] = colour.linear().map(|light| (light * f32::from(u16::MAX) + 0.5) as u16);
-        [r, g, b, u16::MAX].map(u16::to_le_bytes)
-    };
+    static LIGHTS: LazyLock<[[u8; 2]; 256]> = LazyLock::new(|| {
+        let light = |code: usize| Colour { r: code as u8, g: 0, b: 0 }.linear()[0];
+        std::array::from_fn(|code| ((light(code) * f32::from(u16::MAX) + 0.5) as u16).to_le_bytes())
+    });
+    let lights = &*LIGHTS;
+    let encode = |&Colour { r, g, b }: &Colour| [lights[r as usize], lights[g as usize], lights[b as usize], [255; 2]];
     colours.iter().map(encode).collect::<Vec<_>>().into_flattened().into_flattened()
 }
 

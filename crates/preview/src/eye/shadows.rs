@@ -1,12 +1,12 @@
 //! What hides the sun and the sky from a point: nested maps of the scene from the sun, and from overhead.
 
-use glam::{Vec2, Vec3, Vec4, vec2, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 use rayon::prelude::*;
 use seamkit_contract::math::{self, ramp};
 
 use super::camera::Camera;
 use super::scene::{Object, Scene};
-use crate::layer::Layer;
+use crate::layer::{Drawn, Layer};
 use crate::lens::Lens;
 
 /// Half the metres across each map from the sun, the nearest first.
@@ -18,8 +18,8 @@ const SOFTNESS: f32 = 0.006;
 const TAPS: usize = 10;
 
 pub(super) struct Shadows {
-    from_sun: Vec<Layer>,
-    from_above: [[Layer; 2]; 2],
+    from_sun: Vec<Drawn>,
+    from_above: [[Drawn; 2]; 2],
     /// A sunflower spiral in the unit disc.
     disc: [Vec2; TAPS],
 }
@@ -32,7 +32,7 @@ impl Shadows {
             let (scale, centre) = (side as f32 / (2.0 * half), Vec2::splat(side as f32 / 2.0));
             let layer = Layer::new(Lens { target: ahead * (0.85 * half), scale, centre, size: [side; 2], ..lens });
             draw(&layer, scene, has_objects, half == CASCADES[0]);
-            layer
+            layer.finish()
         };
         let (down, ahead) = (Lens::facing(0.0, 90.0), camera.ahead.with_y(0.0));
         let overhead = |n: usize| OVERHEAD[n].map(|half| map(down, half, side / 2, ahead, n == 0));
@@ -78,7 +78,7 @@ impl Shadows {
 
     /// The shares of the sky that trees and rocks leave a surface, and that the hills do.
     pub(super) fn openness(&self, point: Vec3, normal: Vec3, turn: Vec2) -> [f32; 2] {
-        let of = |maps: &[Layer; 2], least: f32, samples: f32| {
+        let of = |maps: &[Drawn; 2], least: f32, samples: f32| {
             let Some(map) = holding(maps, point, 0.8 + 0.1 * turn.y) else { return 1.0 };
             let (lens, place) = (&map.lens, map.lens.project(point).truncate().truncate());
             let reach = math::max(least * lens.scale, samples);
@@ -96,8 +96,8 @@ impl Shadows {
 }
 
 /// The first map that has a point within this share of the way from its middle to its edge.
-fn holding(maps: &[Layer], point: Vec3, share: f32) -> Option<&Layer> {
-    maps.iter().find(|Layer { lens, .. }| {
+fn holding(maps: &[Drawn], point: Vec3, share: f32) -> Option<&Drawn> {
+    maps.iter().find(|Drawn { lens, .. }| {
         let offset = point - lens.target;
         math::max(offset.dot(lens.right).abs(), offset.dot(lens.down).abs()) * lens.scale < share * lens.centre.x
     })
@@ -113,9 +113,12 @@ fn draw(layer: &Layer, scene: &Scene, has_objects: bool, has_low: bool) {
     grounds.for_each(|it| layer.draw(&it.mesh, it.offset));
     let casts = |it: &&Object| has_objects && (has_low || !it.is_low) && it.radius() * lens.scale > 1.5;
     let objects = scene.objects.par_iter().filter(casts).filter(|it| shows(it.foot, it.radius()));
-    objects.for_each_init(Vec::<Vec4>::new, |points, object| {
-        // As far away as a pixel of a usual picture spans half a sample.
-        let level = object.prop.level(object.variant, object.scale.y, 600.0 / lens.scale).max(object.level);
-        object.parts(level).iter().for_each(|part| layer.draw_part(part, object.pose(), points));
-    });
+    objects.for_each_init(
+        || layer.pen(),
+        |pen, object| {
+            // As far away as a pixel of a usual picture spans half a sample.
+            let level = object.prop.level(object.variant, object.scale.y, 600.0 / lens.scale).max(object.level);
+            object.parts(level).iter().for_each(|part| pen.draw_part(part, &object.pose()));
+        },
+    );
 }
