@@ -3,7 +3,7 @@
 //! A [`Drawing`] shapes the base, and a [`Zone`] lays one kit over the layout. Each type stands for a table of the world
 //! file, such as [`DrawnLake`] for `[[lake]]`. `docs/drawing.md` goes on from here.
 //!
-//! ```no_run
+//! ```
 //! use seamkit::drawing::{Drawing, DrawnLake, Figure};
 //! use seamkit::{Point, World};
 //!

@@ -5,15 +5,15 @@
 //! [`Road`](crate::Road). A kit's [`Site`](crate::Site) is another thing: the place of one of its landforms.
 //! `docs/roads.md` goes on from here.
 //!
-//! ```no_run
+//! ```
+//! use seamkit::World;
 //! use seamkit::roads::SitePlan;
-//! use seamkit::{Point, World};
 //!
-//! let file = "contract = 2\nauto = { size = 'endless', kits = ['grassland'] }\nsea_level = 'none'";
+//! let file = "contract = 2\nauto = { size = 12, kits = ['grassland'] }\nsea_level = 'none'";
 //! let mut world = World::from_toml(file, "world.toml", &seamkit::kits::bundled())?;
-//! let mut mill = SitePlan::new("mill");
-//! mill.at = Some(Point::new(300.0, 200.0));
-//! println!("the mill stands at {} m", world.add_site(mill)?.level);
+//! // With no `at`, a good place is found.
+//! let mill = world.add_site(SitePlan::new("mill"))?;
+//! println!("the mill stands at {}, {} m up", mill.at, mill.level);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

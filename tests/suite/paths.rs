@@ -104,7 +104,7 @@ const _: () = {
 
 const _: () = {
     use seamkit::{
-        Biome, Contract, Footing, Geography, Gullies, Land, Landform, SNOW_LINE, StreamJob, TREE_LINE, asset,
+        Biome, Content, Contract, Footing, Geography, Gullies, Land, Landform, SNOW_LINE, StreamJob, TREE_LINE, asset,
     };
 };
 
