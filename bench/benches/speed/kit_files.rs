@@ -22,7 +22,7 @@ pub fn beside_compiled(run: &mut Run) {
         if run.wants(&name) {
             let mut seconds = |form: &str, kit: &Recipe| {
                 run.seconds(&format!("{}-{form}", kit.name()), || {
-                    let world = world_of(kit);
+                    let world = world_of(kit, kit.description().contract);
                     world.chunks().for_each(|pos| finish(&world, pos));
                 })
             };

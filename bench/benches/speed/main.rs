@@ -20,6 +20,7 @@ fn main() {
     far::view(&mut run);
     fractal::beside_peers(&mut run);
     chunks::finished(&mut run);
+    chunks::for_a_server(&mut run);
     endless::first_chunk(&mut run);
     endless::mean_chunk(&mut run);
     chunks::queries(&mut run);

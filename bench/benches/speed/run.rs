@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode};
+use criterion::{BatchSize, Bencher, Criterion, SamplingMode};
 
 use crate::fractal;
 
@@ -33,12 +33,22 @@ impl Run {
     pub fn seconds<T>(&mut self, id: &str, mut work: impl FnMut() -> T) -> f64 {
         let start = Instant::now();
         work();
-        let time = (12 * start.elapsed()).max(Duration::from_secs(1));
+        self.measure(id, start.elapsed(), &mut |bencher| bencher.iter(&mut work))
+    }
+
+    /// The same for `work` on what `prepare` has made, which is not timed.
+    pub fn seconds_after<T>(&mut self, id: &str, prepare: impl Fn() -> T, work: impl Fn(&mut T)) -> f64 {
+        let start = Instant::now();
+        work(&mut prepare());
+        self.measure(id, start.elapsed(), &mut |it| it.iter_batched_ref(&prepare, &work, BatchSize::PerIteration))
+    }
+
+    fn measure(&mut self, id: &str, once: Duration, time: &mut dyn FnMut(&mut Bencher)) -> f64 {
         let mut group = self.criterion.benchmark_group("speed");
         group
-            .measurement_time(time)
+            .measurement_time((12 * once).max(Duration::from_secs(1)))
             .sampling_mode(SamplingMode::Flat)
-            .bench_function(id, |bencher| bencher.iter(&mut work));
+            .bench_function(id, time);
         group.finish();
         let estimates = std::fs::read(self.folder.join("speed").join(id).join("new/estimates.json"));
         let estimates: serde_json::Value = serde_json::from_slice(&estimates.expect("criterion ran")).unwrap();

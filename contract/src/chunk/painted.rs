@@ -64,7 +64,7 @@ mod tests {
             assert_eq!(surfaces.0.iter().map(|&weight| u32::from(weight)).sum::<u32>(), 255);
             for &surface in Surface::ALL {
                 let own = fine.materials.over(&fine.surfaces).filter(|it| it.material().surface == surface);
-                assert_eq!(own.map(|it| u32::from(it.at(at))).sum::<u32>(), surfaces.get(surface).into());
+                assert_eq!(own.map(|it| u32::from(it.at(at))).sum::<u32>(), u32::from(surfaces.get(surface)));
             }
         }
     }

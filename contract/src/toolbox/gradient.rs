@@ -117,18 +117,21 @@ fn locate_grid(frame: &Frame, grid: Grid, warp: Option<&[Field; 2]>) -> Located 
     let (us, vs) = (u.padded_mut(), v.padded_mut());
     for (axis, out) in [&mut *us, &mut *vs].into_iter().enumerate() {
         let along = |way: usize, ticks: i32| (i64::from(ticks) << 15).wrapping_mul(frame.exact[axis][way]);
-        let (across, down) = (along(0, grid.step), along(1, grid.step));
+        let (mut across, down) = ([0; LANES], along(1, grid.step));
+        for (n, across) in (0..).zip(&mut across) {
+            *across = along(0, grid.step).wrapping_mul(n);
+        }
         // The last run of a row overruns into the next row, so the runs before it are written later.
         for first in (0..grid.width.div_ceil(LANES)).rev().map(|run| run * LANES) {
-            let (mut columns, mut column) = ([0; LANES], along(0, grid.x + first as i32 * grid.step));
-            for located in &mut columns {
-                (*located, column) =
-                    (frame.start[axis].wrapping_add((column >> 32) as u32), column.wrapping_add(across));
+            let (mut columns, start) = ([0; LANES], along(0, grid.x + first as i32 * grid.step));
+            for (column, across) in columns.iter_mut().zip(&across) {
+                *column = frame.start[axis].wrapping_add((start.wrapping_add(*across) >> 32) as u32);
             }
             let mut row = along(1, grid.z);
             for j in 0..grid.depth {
-                for (out, column) in run_mut::<_, LANES>(out, j * grid.width + first).iter_mut().zip(columns) {
-                    *out = f32::from_bits(column.wrapping_add((row >> 32) as u32));
+                let out = run_mut::<_, LANES>(out, j * grid.width + first);
+                for n in 0..LANES {
+                    out[n] = f32::from_bits(columns[n].wrapping_add((row >> 32) as u32));
                 }
                 row = row.wrapping_add(down);
             }
@@ -165,7 +168,12 @@ fn add(a: [u32; 2], b: [u32; 2]) -> [u32; 2] {
 /// Random bits for the cell that holds these lattice coordinates. The high bits are the better mixed.
 #[inline(always)]
 pub(crate) fn hash(u: u32, v: u32, key: u32) -> u32 {
-    let h = ((u & !(CELL - 1) | v >> 16) ^ key).wrapping_mul(0x9e37_79b1);
+    scramble((u & !(CELL - 1) | v >> 16) ^ key)
+}
+
+#[inline(always)]
+fn scramble(bits: u32) -> u32 {
+    let h = bits.wrapping_mul(0x9e37_79b1);
     (h ^ h >> 15).wrapping_mul(0x2c1b_3c6d)
 }
 
@@ -181,22 +189,28 @@ fn gradient(at: [u32; 2], key: u32) -> f32 {
     unscaled(at, key) * SCALE
 }
 
-const SCALE: f32 = 2.2 / 512.0;
+const SCALE: f32 = 2.2 / 512.0 / CELL as f32;
 
 #[inline(always)]
 fn unscaled([u, v]: [u32; 2], key: u32) -> f32 {
-    let (x, z) = (fraction(u), fraction(v));
-    let ease = |t: f32| t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
+    // Places count in steps of 1 / CELL, and the constants make up for it. That rounds alike, and saves two products.
+    const STEP: f32 = 1.0 / CELL as f32;
+    const CUBE: f32 = STEP * STEP * STEP;
+    let (x, z) = ((u & (CELL - 1)) as i32 as f32, (v & (CELL - 1)) as i32 as f32);
+    let ease = |t: f32| t * t * t * (t * (t * (6.0 * CUBE * STEP * STEP) - 15.0 * CUBE * STEP) + 10.0 * CUBE);
     let between = |a: f32, b: f32, t: f32| a + t * (b - a);
-    let near = between(corner([u, v], [0, 0], key), corner([u, v], [1, 0], key), ease(x));
-    let far = between(corner([u, v], [0, 1], key), corner([u, v], [1, 1], key), ease(x));
+    let (west, north) = ((u & !(CELL - 1)) ^ key, v >> 16);
+    let (east, south) = ((u.wrapping_add(CELL) & !(CELL - 1)) ^ key, v.wrapping_add(CELL) >> 16);
+    let (past_x, past_z) = (x - CELL as f32, z - CELL as f32);
+    let near = between(corner(west ^ north, x, z), corner(east ^ north, past_x, z), ease(x));
+    let far = between(corner(west ^ south, x, past_z), corner(east ^ south, past_x, past_z), ease(x));
     between(near, far, ease(z))
 }
 
-/// What one corner of its cell gives a place. A closure would stay a call in a small build, and stop vectorising.
+/// What the corner with this keyed number gives a place so far from it. A closure would stay a call in a small build, and
+/// stop vectorising.
 #[inline(always)]
-fn corner([u, v]: [u32; 2], [du, dv]: [u32; 2], key: u32) -> f32 {
-    let h = hash(u.wrapping_add(du * CELL), v.wrapping_add(dv * CELL), key);
-    let (x, z) = (fraction(u) - du as f32, fraction(v) - dv as f32);
+fn corner(keyed: u32, x: f32, z: f32) -> f32 {
+    let h = scramble(keyed);
     (h as i32 >> 22) as f32 * x + ((h << 10) as i32 >> 22) as f32 * z
 }

@@ -26,17 +26,26 @@ pub(crate) fn resample(nodes: &Field, lattice: Grid, grid: Grid) -> Field {
     let Rows { values: rows, stride, lead } = along_x(nodes, lattice, grid);
     let mut values = Field::scratch(grid.len());
     let (rows, out) = (rows.padded(), values.padded_mut());
-    let padded_width = grid.width.next_multiple_of(LANES);
+    let runs = (grid.width + RUN - 1) / LANES;
     for (j, z) in grid.zs().enumerate() {
         let (first, weights) = taps(z - lattice.z, lattice.step);
-        let row = |n: usize| rows[(first + n) * stride + lead..][..padded_width].as_chunks::<LANES>().0;
         // A row overruns into the next, which is written later.
-        let out = out[j * grid.width..][..padded_width].as_chunks_mut::<LANES>().0;
-        for ((((out, &a), &b), &c), &d) in out.iter_mut().zip(row(0)).zip(row(1)).zip(row(2)).zip(row(3)) {
+        let (rows, out) = (&rows[first * stride + lead..], &mut out[j * grid.width..]);
+        let row = |n: usize| rows[n * stride..][..runs * LANES].as_chunks::<LANES>().0;
+        let whole = out.as_chunks_mut::<LANES>().0;
+        for ((((out, &a), &b), &c), &d) in whole.iter_mut().zip(row(0)).zip(row(1)).zip(row(2)).zip(row(3)) {
             for n in 0..LANES {
                 out[n] = weigh([a[n], b[n], c[n], d[n]], weights);
             }
             keep_runs_whole();
+        }
+        // A chunk's rows are one to three samples longer than a power of two.
+        if runs * LANES < grid.width {
+            let last = |n: usize| *run::<_, RUN>(rows, n * stride + runs * LANES);
+            let (a, b, c, d) = (last(0), last(1), last(2), last(3));
+            for (n, out) in run_mut::<_, RUN>(out, runs * LANES).iter_mut().enumerate() {
+                *out = weigh([a[n], b[n], c[n], d[n]], weights);
+            }
         }
     }
     values
@@ -57,12 +66,12 @@ fn along_x(nodes: &Field, lattice: Grid, grid: Grid) -> Rows {
     }
     // The weights repeat from cell to cell, so whole cells are worked out, and all the rows as one.
     let weights = |first: usize| {
-        let mut weights = [[0.0; RUN]; 4];
+        let [mut p, mut q, mut r, mut s] = [[0.0; RUN]; 4];
         for n in 0..RUN {
             let place = ticks % grid.step + ((first + n) & (samples_a_cell - 1)) as i32 * grid.step;
-            [weights[0][n], weights[1][n], weights[2][n], weights[3][n]] = taps(lattice.step + place, lattice.step).1;
+            [p[n], q[n], r[n], s[n]] = taps(lattice.step + place, lattice.step).1;
         }
-        weights
+        [p, q, r, s]
     };
     let mut values = Field::scratch(lattice.len() * samples_a_cell);
     match samples_a_cell {
@@ -78,7 +87,7 @@ fn along_x(nodes: &Field, lattice: Grid, grid: Grid) -> Rows {
     Rows { values, stride: lattice.width * samples_a_cell, lead: (ticks / grid.step) as usize }
 }
 
-/// Samples that are worked out at once along x.
+/// Half of [`LANES`].
 const RUN: usize = 8;
 /// The weight of each of the four nodes, for each sample of a run.
 type Weights = [[f32; RUN]; 4];

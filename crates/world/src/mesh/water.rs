@@ -69,9 +69,9 @@ impl Square {
                 let pieces = chunk.edge_pitch(side).cells() / cells;
                 let leg = chunk.edge(side).skip(start * pieces).take(size * pieces + 1);
                 if stride > 0 {
-                    leg.take(size * pieces).for_each(&mut visit)
+                    leg.take(size * pieces).for_each(&mut visit);
                 } else {
-                    leg.skip(1).rev().for_each(&mut visit)
+                    leg.skip(1).rev().for_each(&mut visit);
                 }
             } else {
                 (0..size as isize).for_each(|along| visit(corner.wrapping_add_signed(along * stride)));

@@ -1,6 +1,7 @@
 //! Worlds: their files, layouts, meshes and runtime.
 
 mod atlas;
+mod content;
 mod cost;
 mod cover;
 mod drawing;
