@@ -54,11 +54,11 @@ pub(super) fn draw(grid: Grid, plots: &[Plot], push: &[Field; 2], overreach: f32
                     plot.claim(&mut block, &places, &pushes);
                 }
             }
-            let [borders, .., rs] = &mut block;
-            for (border, r) in borders.iter_mut().zip(rs) {
-                (*border, *r) = (math::max(*border, 0.0), r.sqrt());
+            let mut borders = [0.0; BLOCK];
+            for n in 0..BLOCK {
+                (borders[n], block[4][n]) = (math::max(block[0][n], 0.0), block[4][n].sqrt());
             }
-            for (field, block) in fields.iter_mut().zip(&block) {
+            for (field, block) in fields.iter_mut().zip([&borders, &block[1], &block[2], &block[3], &block[4]]) {
                 let out = field.padded_mut();
                 for (j, row) in (top..grid.depth).zip(block.as_chunks::<LANES>().0) {
                     *run_mut(out, j * grid.width + left) = *row;
@@ -99,14 +99,19 @@ impl Placed {
     fn claim(&self, block: &mut [[f32; BLOCK]; 5], places: &[[f32; BLOCK]; 2], pushes: &[[f32; BLOCK]; 2]) {
         let Placed { centre, sides, value } = *self;
         let scale = [2.0 / (sides[1][2] + sides[3][2]), 2.0 / (sides[0][2] + sides[2][2])];
+        // In one loop this would compile to masked stores, which are several times as slow on some processors.
+        let ([mut xs, mut zs, mut insides], mut wins) = ([[0.0; BLOCK]; 3], [0; BLOCK]);
         for n in 0..BLOCK {
             let (x, z) = ((places[0][n] - centre[0]) + pushes[0][n], (places[1][n] - centre[1]) + pushes[1][n]);
             let from = |side: usize| sides[side][0] * x + sides[side][1] * z + sides[side][2];
             let inside = math::min(math::min(from(0), from(1)), math::min(from(2), from(3)));
+            (xs[n], zs[n], insides[n], wins[n]) = (x, z, inside, if inside > block[0][n] { u32::MAX } else { 0 });
+        }
+        std::hint::black_box(&mut wins);
+        for n in 0..BLOCK {
+            let (x, z, inside, wins) = (xs[n], zs[n], insides[n], wins[n]);
             let (along, across) = (sides[0][1] * x - sides[0][0] * z, sides[0][0] * x + sides[0][1] * z);
             let (u, v) = (along * scale[0], across * scale[1]);
-            // A bit mask, because a branch would not vectorise.
-            let wins = if inside > block[0][n] { u32::MAX } else { 0 };
             for (field, new) in [inside, value, along, across, u * u + v * v].into_iter().enumerate() {
                 block[field][n] = f32::from_bits(new.to_bits() & wins | block[field][n].to_bits() & !wins);
             }
