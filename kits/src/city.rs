@@ -13,7 +13,8 @@ const SMALLEST: f32 = 12.0;
 /// In contract 2, no ground is graded that is steeper than this.
 const STEEPEST: f32 = 0.3;
 
-/// Level lots on the 4 m grid, with graded embankments between them and knolls in the parks.
+/// Level lots on the 4 m grid, with graded embankments between them and knolls in the parks. In contract 2, what is
+/// level between two lots is a paved lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct City;
 
@@ -63,11 +64,13 @@ impl Kit for City {
             lots("lot", |lots| lots.value),
             Feature::new("rises", move |patch| patch.noise(DISTRICTS).ramp(-0.4, 0.6) * plan.rises).fade(24.0),
             Feature::new("knolls", move |patch| {
-                let (plots, lumps) = (patch.plots(plan.plots), patch.noise(Noise::new(17.0).octaves(2).gain(0.35)));
-                let knolls = plots.value.zip3(&plots.r, &lumps, |value, r, lump| {
-                    f32::from(value < plan.parks) * profile::dome(r * (1.12 + 0.12 * lump)) * (0.75 + 0.25 * lump)
-                });
-                knolls * knoll_height * country::workable(patch, STEEPEST)
+                country::workable(patch, STEEPEST).times(|| {
+                    let (plots, lumps) = (patch.plots(plan.plots), patch.noise(Noise::new(17.0).octaves(2).gain(0.35)));
+                    plots.value.zip3(&plots.r, &lumps, |value, r, lump| {
+                        let knoll = profile::dome(r * (1.12 + 0.12 * lump)) * (0.75 + 0.25 * lump);
+                        f32::from(value < plan.parks) * knoll * knoll_height
+                    })
+                })
             })
             .fade(8.0)
             .corridor(8.0),
@@ -84,7 +87,8 @@ impl Kit for City {
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let green = |lush, dry| rgb(lush).mix(rgb(dry), knobs.number("dryness"));
         let (slope, lot, cover) = (ground.slope(), ground.feature("lot"), ground.feature("cover"));
-        let (patches, grain) = (ground.noise(Noise::new(24.0).octaves(4).gain(0.6)), ground.noise(Noise::new(4.0)));
+        let (patches, grain) =
+            (ground.noise(country::fine(ground, 24.0, 32.0).octaves(4).gain(0.6)), ground.noise(Noise::new(4.0)));
         let lawns = knobs.number("lawns");
         // A lot's value runs from 1 to 2: lawns first, then earth, sand and gravel.
         let from = |share: f32| lot.map(|value| f32::from(value >= 1.0 + mix(lawns, 1.0, share)));
@@ -100,20 +104,26 @@ impl Kit for City {
             None => Paint::new(Surface::Grass, green(0x669644, 0xa89e58))
                 .tint(green(0x88aa4e, 0xc2b46c), patches.ramp(-0.2, 0.8) * 0.7),
         };
+        // Beside the turf of contract 2, the same lawns would glare, and bare earth would pass for fields.
+        let ([lawn, stripe, earth], [sand, gravel, paved]) = match country {
+            Some(_) => ([0x64904a, 0x80a458, 0xa8987c], [0.2, 0.4, 0.58]),
+            None => ([0x84ab54, 0xa0c464, 0xb59a70], [0.3, 0.62, 0.75]),
+        };
         let paint = paint
             .tint(green(0x80ac4c, 0xb0b058), ground.feature("knolls").ramp(0.3, 4.0) * 0.8)
             .swap("meadow", beds.clone())
             .tint(rgb(0xf0d868), beds * 0.3)
             .tint(green(0x4f8239, 0x8c8446), cover.ramp(0.0, 0.3) * 0.85)
             .over(Surface::Rock, rgb(0x8f8c80), (slope + &grain * 0.1).ramp(1.25, 1.6) * cover.ramp(0.0, 0.1))
-            .over("lawn", green(0x84ab54, 0xbfb66a), level.clone())
-            .tint(green(0xa0c464, 0xd2c880), level * (mown * 0.35 + &shade * 0.5))
-            .over(Surface::Dirt, rgb(0xb59a70), bare.clone())
-            .over(Surface::Sand, rgb(0xd2c298), from(0.3))
-            .over(Surface::Gravel, rgb(0xb4b0a2), from(0.62))
-            .swap("cobbles", from(0.75))
+            .over("lawn", green(lawn, 0xbfb66a), level.clone())
+            .tint(green(stripe, 0xd2c880), level * (mown * 0.35 + &shade * 0.5))
+            .over(Surface::Dirt, rgb(earth), bare.clone())
+            .over(Surface::Sand, rgb(0xd2c298), from(sand))
+            .over(Surface::Gravel, rgb(0xb4b0a2), from(gravel))
+            .swap("cobbles", from(paved))
             .tint(rgb(0x8a7c64), bare * (shade * 0.3 - &patches * 0.2))
             .over(Surface::Grass, green(0x8aa054, 0xb0a464), weeds * 0.6)
+            .over("cobbles", rgb(0x6e6c68), lanes(ground))
             .banks(ground, rgb(0x857a58), 2.0)
             .beach(ground);
         let paint = match &country {
@@ -132,6 +142,7 @@ impl Kit for City {
             ground.feature("cover").ramp(0.1, 0.4)
                 * ground.feature("lot").ramp(0.5, 0.0)
                 * country::below_tree_line(ground)
+                * lanes(ground).ramp(0.2, 0.0)
         };
         let groves = |ground: &Ground| ground.noise(Noise::new(50.0).named("groves")).ramp(-0.3, 0.4);
         vec![
@@ -150,6 +161,16 @@ impl Kit for City {
             Layer::new("weeds", Model::Grass, 200.0 * weeds, 3.0).on(&[Surface::Dirt]),
         ]
     }
+}
+
+/// 1 on the lanes of contract 2. The banks of two lots together cover all the ground between them.
+fn lanes(ground: &Ground) -> Field {
+    if !country::has_climate(ground) {
+        return ground.constant(0.0);
+    }
+    ground.feature("cover").zip3(ground.feature("lot"), ground.slope(), |cover, lot, slope| {
+        ramp(cover, 0.8, 0.95) * ramp(lot, 0.5, 0.0) * ramp(slope, 0.7, 0.4)
+    })
 }
 
 /// Whether a plot lies on a mountain side.

@@ -9,8 +9,8 @@ use seamkit_contract::prelude::*;
 const FRAY: Noise = Noise::new(380.0).octaves(6).gain(0.66);
 /// Richer and poorer soil, from a few kilometres down to a field's width.
 const SOIL: Noise = Noise::new(2200.0).octaves(6).gain(0.78);
-/// Blotches of a pace or two to a few tens of metres.
-const PATCHES: Noise = Noise::new(34.0).octaves(5).gain(0.72);
+/// Blotches of a few paces to a few tens of metres.
+const PATCHES: Noise = Noise::new(34.0).octaves(4).gain(0.8);
 
 /// The light and the dark beds of common rock.
 pub(crate) const GRANITE: [Colour; 2] = [rgb(0x96938c), rgb(0x5e5d5c)];
@@ -191,6 +191,12 @@ pub(crate) fn clustered(area: &Area, sites: Sites, size: f32, share: f32) -> Sit
 /// that of contract 1, where this is all ones.
 pub(crate) fn inside(patch: &Patch, metres: f32) -> Field {
     if has_climate(patch) { patch.outline_distance().ramp(0.0, metres) } else { patch.constant(1.0) }
+}
+
+/// A noise of so many `metres` in contract 1, and of `coarser` ones in contract 2. It costs half as much when its
+/// last octave is 4 m or more.
+pub(crate) fn fine(area: &Area, metres: f32, coarser: f32) -> Noise {
+    Noise::new(if has_climate(area) { coarser } else { metres })
 }
 
 /// The base's steepness, smoothed over about 16 m.

@@ -51,13 +51,13 @@ impl Kit for Cove {
             .corridor(24.0)
             .mask(),
             Feature::new("cliffs", move |patch| {
-                let bites = patch.noise(Noise::new(24.0).octaves(3).gain(0.5)) * (3.0 + 11.0 * ruggedness);
+                let bites = || patch.noise(Noise::new(24.0).octaves(3).gain(0.5)) * (3.0 + 11.0 * ruggedness);
                 // A headland stands out into the sea, and its top sinks back into the land behind.
                 let headland = patch.feature("headland");
                 if country::has_climate(patch) {
                     return headland.times(|| cut_back(patch, &bites, height));
                 }
-                let face = (inland(patch) + bites + headland * 16.0 - 8.0).map(|metres| {
+                let face = (inland(patch) + bites() + headland * 16.0 - 8.0).map(|metres| {
                     0.2 * ramp(metres, -7.0, 2.0) + 0.5 * ramp(metres, -0.5, 3.0) + 0.3 * ramp(metres, 3.0, 7.0)
                 });
                 face * headland * patch.base_altitude().ramp(22.0, 2.0) * height
@@ -83,7 +83,7 @@ impl Kit for Cove {
             }),
             Feature::new("skerries", move |patch| {
                 let surf = inland(patch).map(|metres| ramp(metres, -34.0, -14.0) * ramp(metres, 8.0, 0.0));
-                let field = surf * patch.feature("headland").ramp(0.05, 0.5) * near_coast(patch, 60.0);
+                let field = surf.times(|| patch.feature("headland").ramp(0.05, 0.5)).times(|| near_coast(patch, 60.0));
                 if field.is_zero() {
                     return field;
                 }
@@ -95,22 +95,23 @@ impl Kit for Cove {
                 rocks.zip(&field, |rock, field| math::max(rock - 3.25 * (1.0 - field), 0.0))
             }),
             Feature::new("bars", move |patch| {
+                let room = patch.base_altitude().map(|up| math::clamp(0.5 - up, 0.0, 4.0));
                 // A bar follows a line of equal depth, and its crest just clears the water.
-                let depth = patch.relief() - patch.base_altitude() + patch.noise(Noise::new(60.0)) * 0.7;
-                let crest = depth.map(|depth| profile::dome((depth - 2.4).abs() / 1.1));
-                let room = (0.5 - patch.base_altitude()).clamp(0.0, 4.0);
-                crest
-                    * room
-                    * patch.noise(Noise::new(85.0)).cover(bars, 0.5)
-                    * patch.feature("headland").ramp(0.7, 0.2)
-                    * near_coast(patch, 260.0)
+                let crest = || {
+                    patch.relief().zip3(&patch.base_altitude(), &patch.noise(Noise::new(60.0)), |relief, up, drift| {
+                        profile::dome((relief - up + drift * 0.7 - 2.4).abs() / 1.1)
+                    })
+                };
+                room.times(crest)
+                    .times(|| patch.noise(Noise::new(85.0)).cover(bars, 0.5))
+                    .times(|| patch.feature("headland").ramp(0.7, 0.2))
+                    .times(|| near_coast(patch, 260.0))
             })
             .fade(16.0),
             Feature::new("dunes", move |patch| {
                 let belt = patch.base_altitude().map(|metres| ramp(metres, 0.5, 1.8) * ramp(metres, 7.0, 3.0));
-                (patch.noise(Noise::new(14.0).octaves(2).gain(0.3)) * 0.6 + 0.4)
-                    * belt
-                    * (1.0 - patch.feature("headland"))
+                belt.times(|| patch.noise(Noise::new(14.0).octaves(2).gain(0.3)).map(|it| it * 0.6 + 0.4))
+                    .times(|| 1.0 - patch.feature("headland"))
                     * dune_height
             })
             .fade(16.0),
@@ -120,21 +121,24 @@ impl Kit for Cove {
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let [light, dark] = stone(knobs);
         let (slope, altitude) = (ground.slope(), ground.altitude());
-        let (patches, grain) = (ground.noise(Noise::new(30.0).octaves(4).gain(0.6)), ground.noise(Noise::new(3.0)));
+        let (patches, grain) = (
+            ground.noise(country::fine(ground, 30.0, 32.0).octaves(4).gain(0.6)),
+            ground.noise(country::fine(ground, 3.0, 4.0)),
+        );
         let rock = (slope + &grain * 0.1).ramp(0.65, 1.0).max(&ground.feature("skerries").ramp(0.02, 0.3));
         let heath = (&patches + &grain * 0.25).cover(0.8 * knobs.number("heather"), 0.4) * altitude.ramp(4.0, 7.0);
         let dunes =
             (&altitude + &patches * 2.0 + &grain * 0.6).ramp(3.6, 2.2) * ground.feature("headland").ramp(0.6, 0.2);
-        let beds = altitude.zip(&patches, |metres, patch| 0.25 + 0.25 * math::wave((metres + 1.2 * patch) / 4.6));
+        let beds = || altitude.zip(&patches, |metres, patch| 0.25 + 0.25 * math::wave((metres + 1.2 * patch) / 4.6));
         let (paint, heath, dunes, rock) = match Country::of(ground) {
             Some(country) => {
                 // Heath, dunes and the kit's own rock keep to the coast.
                 let paint = country.rock(country.turf(0.03), country::GRANITE, country.cliffs());
                 (
                     paint,
-                    heath * near_coast(ground, 450.0) * 0.6,
-                    dunes * near_coast(ground, 70.0),
-                    rock * near_coast(ground, 200.0),
+                    heath.times(|| near_coast(ground, 450.0)) * 0.6,
+                    dunes.times(|| near_coast(ground, 70.0)),
+                    rock.times(|| near_coast(ground, 200.0)),
                 )
             }
             None => (
@@ -147,14 +151,14 @@ impl Kit for Cove {
         let paint = paint
             .swap("heath", heath.ramp(0.1, 0.5))
             .tint(rgb(0x4c7038), heath.ramp(0.0, 0.6) * 0.8)
-            .tint(rgb(0xa87c94), &heath * grain.ramp(0.1, -0.5) * 0.6)
-            .tint(rgb(0xd8c040), heath * grain.ramp(0.3, 0.8) * 0.6)
+            .tint(rgb(0xa87c94), heath.times(|| grain.ramp(0.1, -0.5)) * 0.6)
+            .tint(rgb(0xd8c040), heath.times(|| grain.ramp(0.3, 0.8)) * 0.6)
             .over("dune", rgb(0xe2d4a4), dunes)
             .banks(ground, rgb(0xa89c74), 2.0)
             .beach(ground)
             .over(Surface::Rock, light, rock.clone())
-            .tint(dark, &rock * beds)
-            .tint(rgb(0x3c4436), rock * altitude.ramp(1.2, 0.1) * 0.6)
+            .tint(dark, rock.times(beds))
+            .tint(rgb(0x3c4436), rock.times(|| altitude.ramp(1.2, 0.1)) * 0.6)
             .mottled(ground, 0.12);
         country::snowed(ground, paint)
     }
@@ -197,7 +201,7 @@ impl Kit for Cove {
 
 /// The metres that carry the land behind a shore out to a cliff at the sea's edge, in contract 2. The lift shrinks more
 /// slowly than that land climbs, so nothing falls away inland.
-fn cut_back(area: &Area, bites: &Field, height: f32) -> Field {
+fn cut_back(area: &Area, bites: &dyn Fn() -> Field, height: f32) -> Field {
     let lift = area.smooth(|it| {
         let altitude = it.base_altitude() - it.relief();
         altitude.zip3(it.coast_distance(), &rising(it), |up, coast, rising| {
@@ -205,7 +209,7 @@ fn cut_back(area: &Area, bites: &Field, height: f32) -> Field {
         })
     });
     lift.times(|| {
-        area.coast_distance().zip(bites, |coast, bite| {
+        area.coast_distance().zip(&bites(), |coast, bite| {
             let metres = coast + bite + 4.0;
             0.15 * ramp(metres, -7.0, 2.0) + 0.55 * ramp(metres, -0.5, 3.0) + 0.3 * ramp(metres, 3.0, 6.5)
         })

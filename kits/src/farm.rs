@@ -79,14 +79,16 @@ impl Kit for Farm {
             Feature::new("yard", move |patch| land.yards(patch).cover).mask(),
             // What grows wild: up to 1 on a hedge, and down to `MEADOW` or `COPSE` inside some of the pastures.
             Feature::new("growth", move |patch| {
-                // Some districts have lost their hedges, and everywhere there are gateways.
-                let kept = patch.noise(Noise::new(130.0).octaves(2)).cover(hedges, 0.15);
-                let kept = kept.zip(&patch.noise(Noise::new(11.0)), |kept, gate| kept * ramp(gate, 0.72, 0.55));
-                let fields = patch.plots(land.plots);
-                let growth = fields.border.zip3(&fields.value, &kept, |border, value, kept| {
-                    if border < HEDGE { kept * ramp(border, HEDGE, 0.2) } else { land.pasture(value) }
-                });
-                cleared(patch, growth.zip(patch.feature("yard"), |growth, yard| growth * ramp(yard, 0.3, 0.0)))
+                cleared(patch, &|| {
+                    // Some districts have lost their hedges, and everywhere there are gateways.
+                    let kept = patch.noise(Noise::new(130.0).octaves(2)).cover(hedges, 0.15);
+                    let kept = kept.times(|| patch.noise(Noise::new(11.0)).ramp(0.72, 0.55));
+                    let fields = patch.plots(land.plots);
+                    let growth = fields.border.zip3(&fields.value, &kept, |border, value, kept| {
+                        if border < HEDGE { kept * ramp(border, HEDGE, 0.2) } else { land.pasture(value) }
+                    });
+                    growth * patch.feature("yard").ramp(0.3, 0.0)
+                })
             })
             .corridor(4.0)
             .mask(),
@@ -95,12 +97,14 @@ impl Kit for Farm {
             })
             .corridor(1.0),
             Feature::new("tillage", move |patch| {
-                let fields = patch.plots(land.plots);
-                let worked = fields.value.zip3(&fields.border, &land.rows(&fields), |value, border, row| {
-                    let ditch = f32::from(pick(value, 53.0) < ditches) * ramp((border - 3.6).abs(), 2.0, 0.2);
-                    0.5 * furrows * row * land.tilled(value, border) - ditch * ditch_depth
-                });
-                cleared(patch, worked.zip(patch.feature("yard"), |worked, yard| worked * ramp(yard, 0.3, 0.0)))
+                cleared(patch, &|| {
+                    let fields = patch.plots(land.plots);
+                    let worked = fields.value.zip3(&fields.border, &land.rows(&fields), |value, border, row| {
+                        let ditch = f32::from(pick(value, 53.0) < ditches) * ramp((border - 3.6).abs(), 2.0, 0.2);
+                        0.5 * furrows * row * land.tilled(value, border) - ditch * ditch_depth
+                    });
+                    worked * patch.feature("yard").ramp(0.3, 0.0)
+                })
             })
             .corridor(4.0),
         ]
@@ -118,13 +122,15 @@ impl Kit for Farm {
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let ripe = |young, old| rgb(young).mix(rgb(old), knobs.number("ripeness"));
         let (land, patches) = (Land::of(knobs), ground.noise(Noise::new(30.0).octaves(3).gain(0.6)));
-        let (fields, region) = (ground.plots(land.plots), ground.noise(Noise::new(380.0)));
+        let fields = ground.plots(land.plots);
         let (value, border) = (&fields.value, &fields.border);
         // Nothing is sown by the water or on steep ground.
-        let fit = ground.water_distance().zip3(&ground.altitude(), ground.slope(), |water, altitude, slope| {
-            ramp(water, 5.0, 7.0) * ramp(altitude, 1.8, 2.6) * ramp(slope, 0.9, 0.55)
-        });
-        let (country, fit) = (Country::of(ground), cleared(ground, fit));
+        let fit = || {
+            ground.water_distance().zip3(&ground.altitude(), ground.slope(), |water, altitude, slope| {
+                ramp(water, 5.0, 7.0) * ramp(altitude, 1.8, 2.6) * ramp(slope, 0.9, 0.55)
+            })
+        };
+        let (country, fit) = (Country::of(ground), cleared(ground, &fit));
         let tilled = value.zip3(border, &fit, |value, border, fit| land.tilled(value, border) * fit);
         let shade =
             value.zip3(border, &fit, |value, border, fit| (pick(value, 211.0) - 0.5) * ramp(border, 1.5, 3.0) * fit);
@@ -147,22 +153,25 @@ impl Kit for Farm {
                     .tint(rgb(0x58432a), troughs)
                     .tint(rgb(0x8c7c48), dust)
                     // Whole districts are under grass, or ripe together.
-                    .tint(rgb(0x6c8c44), district(ground, -1.0) * &tilled)
-                    .tint(ripe(0x8ca458, 0xb4a462), district(ground, 1.0) * &tilled)
+                    .tint(rgb(0x6c8c44), tilled.times(|| district(ground, -1.0)))
+                    .tint(ripe(0x8ca458, 0xb4a462), tilled.times(|| district(ground, 1.0)))
             }
-            None => Paint::new(Surface::Grass, rgb(0x6c9c44))
-                .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
-                .tint(rgb(0x478040), shade * -1.3)
-                .over("ploughland", rgb(0x8d6844), tilled.clone())
-                .over("greens", ripe(0x74b048, 0x5f9a3c), crop(0.22))
-                .swap("wheat", crop(0.4))
-                .tint(ripe(0x94bc58, 0xe6bc54), crop(0.4))
-                .tint(ripe(0xaccb74, 0xe8d698), crop(0.72))
-                .tint(ripe(0xb4cc48, 0xe0cc48), crop(0.92))
-                .tint(rgb(0x58432a), troughs)
-                .tint(rgb(0xa07c3c), dust)
-                .tint(rgb(0xd8c878), &region * 0.35)
-                .tint(rgb(0x3c7c48), region * -0.28),
+            None => {
+                let region = ground.noise(Noise::new(380.0));
+                Paint::new(Surface::Grass, rgb(0x6c9c44))
+                    .tint(rgb(0x9cba58), shade.zip(&patches, |shade, patch| 1.5 * shade + 0.35 * patch))
+                    .tint(rgb(0x478040), shade * -1.3)
+                    .over("ploughland", rgb(0x8d6844), tilled.clone())
+                    .over("greens", ripe(0x74b048, 0x5f9a3c), crop(0.22))
+                    .swap("wheat", crop(0.4))
+                    .tint(ripe(0x94bc58, 0xe6bc54), crop(0.4))
+                    .tint(ripe(0xaccb74, 0xe8d698), crop(0.72))
+                    .tint(ripe(0xb4cc48, 0xe0cc48), crop(0.92))
+                    .tint(rgb(0x58432a), troughs)
+                    .tint(rgb(0xa07c3c), dust)
+                    .tint(rgb(0xd8c878), &region * 0.35)
+                    .tint(rgb(0x3c7c48), region * -0.28)
+            }
         };
         let paint = paint
             .tint(rgb(0x3d6a32), ground.feature("growth").ramp(0.1, 0.7) * 0.9)
@@ -199,11 +208,11 @@ impl Kit for Farm {
     }
 }
 
-/// 1 in the woods between the fields of contract 2: the country's own, and coverts that were never cleared.
+/// 1 in the woods between the fields of contract 2: the country's own on the slopes, and coverts that were never cleared.
 fn woods(area: &Area) -> Field {
     area.smooth(|it| {
-        let coverts = it.noise(Noise::new(430.0).octaves(3).gain(0.5).named("coverts")).ramp(0.46, 0.52);
-        country::woods(it, -0.07).max(&(coverts * country::below_tree_line(it)))
+        let coverts = it.noise(COVERTS).ramp(0.46, 0.52).times(|| country::below_tree_line(it));
+        country::steepness(it).ramp(0.1, 0.18).times(|| country::woods(it, -0.07)).max(&coverts)
     })
 }
 
@@ -215,14 +224,15 @@ fn district(area: &Area, side: f32) -> Field {
 }
 
 /// `values` on farmland. In contract 2 that leaves out mountain sides and the woods.
-fn cleared(area: &Area, values: Field) -> Field {
+fn cleared(area: &Area, values: &dyn Fn() -> Field) -> Field {
     if !country::has_climate(area) {
-        return values;
+        return values();
     }
-    country::smooth_mask(area, &|it| country::workable(it, 0.24) * woods(it).ramp(0.4, 0.0)) * values
+    country::smooth_mask(area, &|it| country::workable(it, 0.24).times(|| woods(it).ramp(0.4, 0.0))).times(values)
 }
 
 const SWELLS: Noise = Noise::new(95.0).named("swells");
+const COVERTS: Noise = Noise::new(430.0).octaves(3).gain(0.5).named("coverts");
 
 /// How the land is divided. A field whose value is under `arable` is tilled, and the highest values have yards.
 #[derive(Clone, Copy)]
@@ -264,7 +274,8 @@ impl Land {
 
     fn yards(self, patch: &Patch) -> LotFields {
         let least = mix(1.0, self.arable, 0.8 * self.yards);
-        let pastures = patch.list_plots(self.plots, 1.0).into_iter().filter(|plot| plot.value > least);
+        let is_wooded = |plot: &Plot| country::has_climate(patch) && patch.noise_at(COVERTS, plot.centre) > 0.4;
+        let pastures = patch.list_plots(self.plots, 1.0).into_iter().filter(|it| it.value > least && !is_wooded(it));
         let yards = pastures.map(|plot| {
             let half =
                 [0, 1].map(|n| math::min((plot.room() - YARD_BANK) * (0.45 + 0.25 * plot.random(n)), 13.0).floor());

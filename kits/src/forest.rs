@@ -89,6 +89,7 @@ impl Kit for Forest {
                     country::steepness(it).ramp(0.45 - 0.6 * boulders, 0.6 - 0.6 * boulders)
                 });
                 let field = shed.times(|| patch.noise(Noise::new(42.0).octaves(2)).cover(0.6 * boulders, 0.35));
+                let field = field.times(|| 1.0 - patch.feature("glades"));
                 if field.is_zero() {
                     return field;
                 }
@@ -98,9 +99,7 @@ impl Kit for Forest {
                     move |spot| height * profile::lump(spot.r)
                 });
                 // Away from a field's middle, the stones sink into the ground.
-                stones.zip3(&field, patch.feature("glades"), |stone, field, glade| {
-                    math::max(stone - (1.0 - field * (1.0 - glade)) * 0.7 * boulder_radius, 0.0)
-                })
+                stones.zip(&field, |stone, field| math::max(stone - (1.0 - field) * 0.7 * boulder_radius, 0.0))
             })
             .corridor(2.0),
             Feature::new("banks", move |patch| {
@@ -111,7 +110,7 @@ impl Kit for Forest {
             .fade(7.0)
             .corridor(2.0),
             Feature::new("hummocks", move |patch| {
-                let lumps = patch.noise(Noise::new(7.0).octaves(2));
+                let lumps = patch.noise(country::fine(patch, 7.0, 8.0).octaves(2));
                 lumps.zip(patch.feature("glades"), |lump, glade| 0.7 * roughness * lump * (1.0 - 0.7 * glade))
             }),
         ]
@@ -156,15 +155,17 @@ impl Kit for Forest {
         let rock = ground.feature("outcrops").zip3(ground.feature("boulders"), slope, |outcrop, boulder, slope| {
             math::max(math::max(ramp(outcrop, 0.5, 1.1), ramp(boulder, 0.02, 0.2)), ramp(slope, 0.85, 1.3))
         });
-        let shade = rock.zip3(slope, &grain, |rock, slope, grain| 0.7 * rock * ramp(slope + 0.4 * grain, 0.7, 2.4));
-        let moss = grain.zip(&patches, |grain, patch| 0.4 * grain - 0.9 * patch).cover(moss, 0.4);
-        let moss = moss.zip3(&rock, slope, |moss, rock, slope| 0.85 * moss * rock * ramp(slope, 0.9, 0.3));
-        let paint = paint
-            .banks(ground, rgb(0x77704c), 2.6)
-            .beach(ground)
-            .over(Surface::Rock, rgb(0x9c9a90), rock)
-            .tint(rgb(0x6a6965), shade)
-            .over("moss", season(0x5d8539, 0x8d8a38), moss);
+        paint = paint.banks(ground, rgb(0x77704c), 2.6).beach(ground);
+        if !rock.is_zero() {
+            let shade = rock.zip3(slope, &grain, |rock, slope, grain| 0.7 * rock * ramp(slope + 0.4 * grain, 0.7, 2.4));
+            let moss = grain.zip(&patches, |grain, patch| 0.4 * grain - 0.9 * patch).cover(moss, 0.4);
+            let moss = moss.zip3(&rock, slope, |moss, rock, slope| 0.85 * moss * rock * ramp(slope, 0.9, 0.3));
+            paint = paint.over(Surface::Rock, rgb(0x9c9a90), rock).tint(rgb(0x6a6965), shade).over(
+                "moss",
+                season(0x5d8539, 0x8d8a38),
+                moss,
+            );
+        }
         paint_heights(paint, knobs, ground, &patches).mottled(ground, 0.16)
     }
 
@@ -172,30 +173,26 @@ impl Kit for Forest {
         let [trees, conifers, autumn] = knobs.numbers(["trees", "conifers", "autumn"]);
         let season = |summer, fall| rgb(summer).mix(rgb(fall), autumn);
         let (glades, soil) = (Glades::of(knobs), [Surface::Grass, Surface::Dirt]);
-        let woods = move |ground: &Ground| 1.0 - glades.mask(ground);
         // Conifers and broadleaves grow in stands of their own, and conifers take over higher up.
-        let firs = move |ground: &Ground| {
+        let stands = move |ground: &Ground, share: &dyn Fn(Field) -> Field| {
             if country::has_climate(ground) {
-                return country::conifers(
-                    ground,
-                    30.0 * (conifers - 0.6) * (conifers - 0.6).abs() + 9.0 * (conifers - 0.6),
-                );
+                let bias = 30.0 * (conifers - 0.6) * (conifers - 0.6).abs() + 9.0 * (conifers - 0.6);
+                return ground.smooth(|it| share(country::conifers(it, bias)).times(|| 1.0 - glades.mask(it)));
             }
             let stands = ground.noise(Noise::new(110.0).octaves(2).named("stands"));
-            stands
-                .zip(&ground.altitude(), |stand, up| stand + 0.5 * ramp(up / glades.tree_line, 0.2, 0.85))
-                .cover(conifers, 0.4)
+            let firs = stands.zip(&ground.altitude(), |stand, up| stand + 0.5 * ramp(up / glades.tree_line, 0.2, 0.85));
+            share(firs.cover(conifers, 0.4)).times(|| 1.0 - glades.mask(ground))
         };
         let open = |ground: &Ground| ground.feature("glades").clone();
         vec![
             Layer::new("conifers", Model::Conifer, 280.0 * trees, 3.7)
                 .on(&soil)
                 .scale(0.6..=1.3)
-                .mask(move |it| firs(it).times(|| woods(it))),
+                .mask(move |it| stands(it, &|firs| firs)),
             Layer::new("broadleaves", Model::Broadleaf, 165.0 * trees, 4.8)
                 .on(&soil)
                 .tint(season(0x4c8a36, 0xc2562a), season(0x84ad42, 0xe6b338))
-                .mask(move |it| (1.0 - firs(it)).times(|| woods(it))),
+                .mask(move |it| stands(it, &|firs| 1.0 - firs)),
             Layer::new("bushes", Model::Bush, 90.0, 3.0)
                 .on(&soil)
                 .tint(season(0x3a7032, 0x9a4a2a), season(0x6c9a3e, 0xb8923a))

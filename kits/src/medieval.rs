@@ -74,7 +74,7 @@ impl Kit for Medieval {
                 area,
                 Sites::new(74.0, 20.0..=34.0).chance(tors).ragged(0.3).oval(0.45).named("tors"),
                 450.0,
-                0.2,
+                0.45,
             )
         };
         vec![
@@ -91,6 +91,9 @@ impl Kit for Medieval {
                     let size = ramp(site.radius, 0.0, 24.0) * (0.75 + 0.25 * site.random(0));
                     move |spot| 4.0 * size * profile::dome(spot.r)
                 });
+                if hills.is_zero() {
+                    return hills;
+                }
                 hills.zip3(patch.feature("moor"), patch.feature("castle"), |hill, moor, castle| {
                     hill * ramp(moor, -0.5, 0.7) * ramp(castle, 0.4, 0.0)
                 })
@@ -250,7 +253,8 @@ fn paint_moor(paint: Paint, knobs: &Knobs, ground: &Ground, moor: &Field, patche
     if moor.is_zero() {
         return paint;
     }
-    let ([heather, bracken], grain) = (knobs.numbers(["heather", "bracken"]), ground.noise(Noise::new(3.5)));
+    let ([heather, bracken], grain) =
+        (knobs.numbers(["heather", "bracken"]), ground.noise(country::fine(ground, 3.5, 4.0)));
     let (mut drifts, thick) = (patches + &grain * 0.2, moor * 0.85);
     if country::has_climate(ground) {
         // Whole hillsides are of one or the other.
@@ -325,7 +329,7 @@ impl Land {
         }
         // Moor takes the tops, and leaves the valleys green.
         country::smooth_mask(area, &|it| {
-            let tracts = it.noise(Noise::new(900.0).octaves(5).gain(0.6).named("moor"));
+            let tracts = it.noise(Noise::new(520.0).octaves(4).gain(0.6).named("moor"));
             tracts.zip(it.flow(), |tract, flow| tract + 0.7 * (0.25 - flow)).cover(self.moor, 0.3)
         })
     }

@@ -51,11 +51,15 @@ impl Kit for Reef {
             Feature::new("shelf", move |patch| {
                 let noise = patch.noise(Noise::new(56.0).octaves(4).gain(0.42).warp(10.0));
                 // Lowering the noise towards the outline shrinks the shelves from it, where a fade would slice them.
-                let held_back = patch.outline_distance().ramp(36.0, -10.0) * 1.5
-                    + channel_distance(patch).ramp(2.2 * gully_width, -gully_width);
+                let held_back = patch.outline_distance().zip(&channel_distance(patch), |inset, channel| {
+                    ramp(inset, 36.0, -10.0) * 1.5 + ramp(channel, 2.2 * gully_width, -gully_width)
+                });
                 // Reefs come in tracts with open sand between, and give out where too little light gets down.
-                let tracts = patch.noise(Noise::new(330.0)) * 0.45 - patch.base_altitude().ramp(-9.0, -21.0) * 1.3;
-                (noise * 0.85 + tracts - held_back + 0.22).cover(0.9 * shelves, 0.8) * warm(patch)
+                let tracts = patch
+                    .noise(Noise::new(330.0))
+                    .zip(&patch.base_altitude(), |tract, up| tract * 0.45 - ramp(up, -9.0, -21.0) * 1.3);
+                let wanted = noise.zip3(&tracts, &held_back, |noise, tract, held| noise * 0.85 + tract - held + 0.22);
+                wanted.cover(0.9 * shelves, 0.8).times(|| warm(patch))
             })
             .fade(8.0)
             .corridor(16.0)
@@ -63,8 +67,9 @@ impl Kit for Reef {
             Feature::new("walls", move |patch| patch.feature("shelf") * (STEP * steps)),
             Feature::new("gullies", move |patch| patch.feature("channels") * -gully_depth).fade(10.0),
             Feature::new("fissures", move |patch| {
-                let cracks = || patch.cells(Cells::new(spacing).warp(0.2 * spacing)).border.ramp(1.4, 0.0);
-                patch.feature("shelf").ramp(0.2, 0.7).times(cracks) * -fissure_depth
+                let shelf = patch.feature("shelf").ramp(0.2, 0.7);
+                let cracks = patch.cells_under(Cells::new(spacing).warp(0.2 * spacing), &shelf).border;
+                cracks.zip(&shelf, |border, shelf| ramp(border, 1.4, 0.0) * shelf * -fissure_depth)
             })
             .corridor(16.0)
             .mask(),
@@ -80,17 +85,25 @@ impl Kit for Reef {
             .corridor(16.0)
             .mask(),
             Feature::new("coral", move |patch| {
+                let strays = patch.noise(Noise::new(16.0)).zip3(
+                    patch.feature("channels"),
+                    &patch.base_altitude(),
+                    |stray, channel, up| ramp(stray, 0.3, 0.7) * (1.0 - channel) * ramp(up, -18.0, -9.0),
+                );
+                let strays = strays.times(|| warm(patch));
+                let footing =
+                    patch.feature("shelf").zip3(&strays, patch.feature("fissures"), |shelf, stray, fissure| {
+                        math::max(ramp(shelf, 0.05, 0.5), stray) + fissure * 0.8
+                    });
+                if footing.is_zero() {
+                    return footing;
+                }
                 let heads =
                     Sites::new(1.1 * coral_radius, 0.45 * coral_radius..=coral_radius).chance(coral).ragged(0.25);
                 let heads = patch.place(heads, |site| {
                     let height = site.radius * (0.35 + 0.3 * site.random(0));
                     move |spot| height * profile::lump(spot.r)
                 });
-                let strays = patch.noise(Noise::new(16.0)).ramp(0.3, 0.7)
-                    * (1.0 - patch.feature("channels"))
-                    * patch.base_altitude().ramp(-18.0, -9.0)
-                    * warm(patch);
-                let footing = patch.feature("shelf").ramp(0.05, 0.5).max(&strays) + patch.feature("fissures") * 0.8;
                 heads.zip(&footing, |head, footing| math::max(head - (1.0 - footing) * 0.65 * coral_radius, 0.0))
             })
             .corridor(16.0)
@@ -112,11 +125,14 @@ impl Kit for Reef {
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let [first, second, third, fourth] = palette(knobs);
         let (altitude, shelf) = (ground.altitude(), ground.feature("shelf").ramp(0.1, 0.35));
-        let (patches, grain) = (ground.noise(Noise::new(30.0).octaves(4).gain(0.6)), ground.noise(Noise::new(3.0)));
-        let (hue, accent) = (ground.noise(Noise::new(21.0).octaves(2)), ground.noise(Noise::new(8.0)));
+        let (patches, grain) = (
+            ground.noise(country::fine(ground, 30.0, 32.0).octaves(4).gain(0.6)),
+            ground.noise(country::fine(ground, 3.0, 4.0)),
+        );
+        let hue = ground.noise(Noise::new(21.0).octaves(2));
         let heads = ground.feature("coral").ramp(0.02, 0.35);
         // A thin crust of the same colonies spreads over the rock between the heads.
-        let coral = heads.max(&(&shelf * (&grain - &patches).ramp(-0.5, 0.6) * (0.7 * knobs.number("coral"))));
+        let coral = heads.max(&(shelf.times(|| (&grain - &patches).ramp(-0.5, 0.6)) * (0.7 * knobs.number("coral"))));
         let meadow = (&patches + &grain * 0.3).cover(0.7 * knobs.number("seagrass"), 0.45)
             * altitude.map(|metres| ramp(metres, -0.8, -2.5) * ramp(metres, -17.0, -10.0))
             * (1.0 - ground.feature("channels"));
@@ -132,13 +148,13 @@ impl Kit for Reef {
         floor
             .over("seagrass", rgb(0x4f7a45), meadow * 0.8)
             .over("basalt", rgb(0xb0916c), shelf.clone())
-            .tint(rgb(0x86924e), &shelf * (&patches + &grain * 0.5).ramp(-0.1, 0.6) * 0.7)
+            .tint(rgb(0x86924e), shelf.times(|| (&patches + &grain * 0.5).ramp(-0.1, 0.6)) * 0.7)
             .tint(rgb(0x6e5060), shelf * ground.slope().ramp(0.4, 1.3) * 0.8)
             .over("ripples", rgb(0xf4ead0), ground.feature("channels").ramp(0.4, 1.0) * altitude.ramp(0.0, -2.0) * 0.7)
             .over(Surface::Coral, first, coral.clone())
             .tint(second, &coral * hue.ramp(0.05, 0.3))
             .tint(third, &coral * hue.ramp(-0.15, -0.4))
-            .tint(fourth, &heads * accent.ramp(0.45, 0.6))
+            .tint(fourth, heads.times(|| ground.noise(Noise::new(8.0)).ramp(0.45, 0.6)))
             .tint(rgb(0xffe9d8), ground.feature("coral").ramp(0.4, 2.2) * 0.3)
             .tint(rgb(0xf2efe6), coral * bleached * 0.92)
             .over(Surface::Rock, rgb(0x77757a), ground.feature("outcrops").ramp(0.6, 1.4))
@@ -176,7 +192,7 @@ fn warm(area: &Area) -> Field {
 
 /// Roughly the metres to the middle of the nearest gully: they follow the zero line of a noise.
 fn channel_distance(area: &Area) -> Field {
-    area.noise(Noise::new(90.0).octaves(3).gain(0.35).warp(20.0).named("gullies")).abs() * 62.0
+    area.noise(Noise::new(90.0).octaves(3).gain(0.35).warp(20.0).named("gullies")).map(|it| it.abs() * 62.0)
 }
 
 fn palette(knobs: &Knobs) -> [Colour; 4] {

@@ -5,7 +5,11 @@ use seamkit_contract::prelude::*;
 use crate::country;
 use crate::materials;
 
-/// The sea's floor from the shore to the deep: rippled sand, weedy rock, meadows of seagrass, gullied slopes and ooze.
+/// The height of the ribs of rock, as a share of that of the tallest pinnacles.
+const RIBS: f32 = 0.5;
+
+/// The sea's floor from the shore to the deep: rippled sand, weedy ribs and pinnacles of rock, meadows of seagrass,
+/// gullied slopes and ooze.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Seabed;
 
@@ -19,13 +23,13 @@ impl Kit for Seabed {
         .sea(-400.0..=-3.0)
         .biome(Biome::new().elevation(-16_000.0..=-1.0))
         .transition(200.0)
-        .reach(18.0, 12.0)
+        .reach(24.0, 12.0)
         .knob(Knob::number("ripple_height", 0.0..=1.5, 0.6, "Height of the waves in the sand").unit("m"))
         .knob(Knob::number("ripple_spacing", 6.0..=30.0, 12.0, "Distance between their crests").unit("m"))
         .knob(Knob::number("bearing", 0.0..=360.0, 70.0, "The way that the current runs").unit("°"))
         .knob(Knob::number("bank_height", 0.0..=4.0, 1.6, "Height of the banks of sand and silt").unit("m"))
         .knob(Knob::number("rocks", 0.0..=1.0, 0.4, "How much of the floor is rock"))
-        .knob(Knob::number("rock_height", 1.0..=7.0, 3.5, "Height of the tallest rocks").unit("m"))
+        .knob(Knob::number("rock_height", 1.0..=12.0, 8.0, "Height of the tallest rocks").unit("m"))
         .knob(Knob::number("gully_depth", 0.0..=5.0, 2.5, "Depth of the gullies down the slopes").unit("m"))
         .knob(Knob::number("kelp", 0.0..=1.0, 0.6, "How much of the shallow rock has weed").cosmetic())
         .knob(Knob::number("seagrass", 0.0..=1.0, 0.35, "How much of the shallow sand is meadow").cosmetic());
@@ -44,9 +48,21 @@ impl Kit for Seabed {
                 .fade(18.0),
             Feature::new("gullies", move |patch| patch.gullies(Gullies::new(56.0).octaves(2)) * depth).fade(18.0),
             Feature::new("rocks", move |patch| {
-                rocky(patch, rocks).times(|| {
-                    let ribs = patch.noise(Noise::new(19.0).octaves(3).gain(0.5).ridged());
-                    ribs.map(|rib| rock_height * (0.5 + 0.5 * rib))
+                let ledges = rocky(patch, rocks).times(|| {
+                    let ribs = patch.noise(Noise::new(21.0).octaves(2).ridged());
+                    ribs.map(|rib| RIBS * rock_height * (0.5 + 0.5 * rib))
+                });
+                let sites =
+                    Sites::new(44.0, 7.0..=21.0).chance(1.6 * rocks).ragged(0.5).oval(0.5).clustered(190.0, 0.4);
+                let pinnacles = patch.place(sites, |site| {
+                    let top = rock_height * (0.5 + 0.5 * site.random(0)) * ramp(site.radius, -4.0, 13.0);
+                    move |spot| top * ramp(spot.r, 1.0, 0.2)
+                });
+                // Joints break them into blocks, which the sea has worn round.
+                let mass = ledges.max(&pinnacles);
+                let blocks = patch.cells_under(Cells::new(6.0), &mass);
+                mass.zip3(&blocks.value, &blocks.border, |mass, block, border| {
+                    mass * (0.58 + (0.12 + 0.3 * block) * ramp(border, 0.0, 1.5))
                 })
             })
             .fade(12.0),
@@ -57,10 +73,11 @@ impl Kit for Seabed {
                 });
                 stirred.times(|| {
                     let bend = patch.noise(Noise::new(2.6 * spacing).octaves(2).gain(0.35));
-                    let tall = patch.noise(Noise::new(4.0 * spacing));
-                    patch
-                        .phase(spacing, bearing)
-                        .zip3(&bend, &tall, |phase, bend, tall| math::wave(phase + 0.8 * bend) * (0.3 + 0.2 * tall))
+                    // They come in trains, with smooth sand between.
+                    let tall = patch.noise(Noise::new(6.0 * spacing));
+                    patch.phase(spacing, bearing).zip3(&bend, &tall, |phase, bend, tall| {
+                        math::wave(phase + 0.8 * bend) * 0.5 * ramp(tall, -0.5, 0.4)
+                    })
                 })
             })
             .fade(8.0),
@@ -71,20 +88,28 @@ impl Kit for Seabed {
 
     fn paint(&self, knobs: &Knobs, ground: &Ground) -> Paint {
         let [rocks, rock_height, kelp, seagrass] = knobs.numbers(["rocks", "rock_height", "kelp", "seagrass"]);
-        let (altitude, patches) = (ground.altitude(), ground.noise(Noise::new(28.0).octaves(4).gain(0.62)));
+        let (altitude, patches) = (ground.altitude(), ground.noise(Noise::new(32.0).octaves(4).gain(0.62)));
         let under = altitude.ramp(-0.3, -1.5);
         // Sand lies in the hollows between the ribs.
-        let ribs = ground.feature("rocks").map(|up| up / rock_height);
-        let rocky =
-            rocky(ground, rocks).zip3(&ribs, &patches, |rocky, rib, patch| rocky * (0.2 + 0.2 * patch) + 0.75 * rib);
+        let stone = ground.feature("rocks");
+        let rocky = rocky(ground, rocks)
+            .zip3(stone, &patches, |rocky, up, patch| rocky * (0.15 + 0.2 * patch) + up / (RIBS * rock_height));
         let rock = rocky.zip3(ground.slope(), &under, |rocky, slope, under| {
             under * math::max(ramp(rocky, 0.25, 0.45), ramp(slope, 0.6, 1.0))
         });
-        let weed = rock.zip3(&altitude, &patches, |rock, up, patch| {
-            rock * ramp(up, -32.0, -16.0) * ramp(patch + 2.0 * kelp, 0.8, 1.4) * ramp(kelp, 0.0, 0.2)
+        // Weed takes the tops that the light reaches, and crusts of red algae and sponge take the sides.
+        let weed = rock.times(|| {
+            altitude.zip3(ground.slope(), &patches, |up, slope, patch| {
+                0.8 * ramp(up, -32.0, -16.0) * ramp(patch - slope + 2.0 * kelp, 0.4, 1.1) * ramp(kelp, 0.0, 0.2)
+            })
+        });
+        let crust = rock.times(|| {
+            ground
+                .noise(Noise::new(9.0).octaves(2))
+                .zip(ground.slope(), |kind, slope| 1.5 * kind * ramp(slope, 0.2, 0.8))
         });
         let meadow = altitude.map(|up| 0.8 * ramp(up, -1.0, -3.0) * ramp(up, -18.0, -9.0)).times(|| {
-            let beds = ground.noise(Noise::new(260.0).octaves(4).gain(0.65));
+            let beds = ground.noise(Noise::new(150.0).octaves(4).gain(0.65));
             (beds + &patches * 0.3).cover(0.8 * seagrass, 0.3)
         });
         let lie = ground.feature("ripples").zip(ground.feature("banks"), |ripple, bank| ripple + 0.12 * bank);
@@ -92,8 +117,10 @@ impl Kit for Seabed {
             .tint(rgb(0xeadfb8), &lie * 0.6)
             .tint(rgb(0x7c7858), lie * -0.6)
             .over("seagrass", rgb(0x4a6c42), meadow)
-            .over(Surface::Rock, rgb(0x858072), rock)
-            .tint(rgb(0x5c5420), weed * 0.8)
+            .over(Surface::Rock, rgb(0x948c7c), rock)
+            .tint(rgb(0xb0646c), crust.clamp(0.0, 0.7))
+            .tint(rgb(0xd0944c), -crust - 0.3)
+            .tint(rgb(0x6a6024), weed)
             .mottled(ground, 0.12)
     }
 
@@ -102,7 +129,7 @@ impl Kit for Seabed {
         vec![
             Layer::new("kelp", Model::Reeds, 560.0 * kelp, 2.6)
                 .on(&rock)
-                .in_water(5.0..=26.0)
+                .in_water(4.0..=26.0)
                 .scale(1.6..=3.2)
                 .tint(rgb(0x4c5a24), rgb(0x86782c))
                 .mask(|it| it.feature("rocks").ramp(0.1, 0.6)),
@@ -114,7 +141,8 @@ impl Kit for Seabed {
                 .mask(|it| it.altitude().ramp(-20.0, -16.0)),
             Layer::new("sponges", Model::FanCoral, 60.0, 4.0)
                 .on(&rock)
-                .in_water(20.0..=200.0)
+                .in_water(6.0..=200.0)
+                .slope(0.0..=2.0)
                 .scale(0.5..=1.1)
                 .tint(rgb(0xc8884c), rgb(0xd8c8a4))
                 .mask(|it| it.feature("rocks").ramp(0.1, 0.6)),
@@ -122,7 +150,7 @@ impl Kit for Seabed {
                 .in_water(0.5..=16_000.0)
                 .scale(0.4..=1.6)
                 .tint(rgb(0x565850), rgb(0x84827a))
-                .mask(|it| it.feature("rocks").map(|rock| ramp(rock, 0.0, 0.2) * ramp(rock, 1.4, 0.6))),
+                .mask(|it| it.feature("rocks").map(|rock| ramp(rock, 0.1, 0.5) * ramp(rock, 1.8, 0.8))),
             Layer::new("shells", Model::Shell, 40.0, 4.0).on(&[Surface::Sand]).in_water(0.0..=30.0),
         ]
     }
@@ -131,7 +159,7 @@ impl Kit for Seabed {
 /// 1 where rock breaks through the sand. It does so most on slopes and rises, and least in the deep.
 fn rocky(area: &Area, share: f32) -> Field {
     area.smooth(|it| {
-        let tracts = it.noise(Noise::new(420.0).octaves(5).gain(0.72).named("rocks"));
+        let tracts = it.noise(Noise::new(300.0).octaves(5).gain(0.72).named("rocks"));
         let exposed = tracts.zip3(&country::steepness(it), &it.base_altitude(), |tract, slope, up| {
             tract + 0.5 * ramp(slope, 0.05, 0.4) - 0.35 * ramp(up, -30.0, -120.0)
         });

@@ -60,7 +60,6 @@ impl Kit for Terraces {
     fn features(&self, knobs: &Knobs) -> Vec<Feature> {
         let [paddy_size, flooded, woods] = knobs.numbers(["paddy_size", "flooded", "woods"]);
         let (hills, stairs) = (Hills::of(knobs), Stairs::of(knobs));
-        let height = |patch: &Patch| patch.base() + patch.feature("hills");
         vec![
             Feature::new("hills", move |patch| hills.rise(patch)).fade(6.0).corridor(NO_CORRIDOR),
             Feature::new("grove", move |patch| {
@@ -83,25 +82,35 @@ impl Kit for Terraces {
             .mask(),
             // The metres of level ground that one step would take up, were it all tread.
             Feature::new("run", move |patch| {
-                let slope = patch.steepness(|patch| patch.base() + hills.rise(patch));
-                slope.map(|slope| stairs.step / math::max(slope, 0.04))
+                where_farmed(patch, &|| {
+                    let slope = patch.steepness(|patch| patch.base() + hills.rise(patch));
+                    slope.map(|slope| stairs.step / math::max(slope, 0.04))
+                })
             })
             .mask(),
             // The whole part is the kind of paddy, and the fraction is a quarter of the metres to its cross bund.
             Feature::new("paddies", move |patch| {
-                let plots = patch.plots(Plots::new(paddy_size).skew(1.0).turn(31.0).warp(0.5 * paddy_size));
-                plots.value.zip(&plots.border, |value, border| (KINDS * value).floor() + 0.25 * math::min(border, 2.0))
+                where_farmed(patch, &|| {
+                    let plots = patch.plots(Plots::new(paddy_size).skew(1.0).turn(31.0).warp(0.5 * paddy_size));
+                    plots
+                        .value
+                        .zip(&plots.border, |value, border| (KINDS * value).floor() + 0.25 * math::min(border, 2.0))
+                })
             })
             .mask(),
             Feature::new("crop", move |patch| {
-                patch.feature("paddies").zip(&height(patch), |paddy, height| {
-                    (7.0 / KINDS * paddy.floor() + 0.382 * stairs.nearest(height).abs()).fract()
+                patch.feature("paddies").zip3(patch.base(), patch.feature("hills"), |paddy, base, hill| {
+                    (7.0 / KINDS * paddy.floor() + 0.382 * stairs.nearest(base + hill).abs()).fract()
                 })
             })
             .mask(),
             // Metres inside a paddy's waterline, within ±1.
             Feature::new("margin", move |patch| {
-                let tread = height(patch).zip3(patch.feature("run"), patch.feature("paddies"), |height, run, paddy| {
+                if patch.feature("farmed").is_zero() {
+                    return patch.constant(-1.0);
+                }
+                let height = patch.base() + patch.feature("hills");
+                let tread = height.zip3(patch.feature("run"), patch.feature("paddies"), |height, run, paddy| {
                     math::min(stairs.margin(height, run), 4.0 * paddy.fract() - 1.0)
                 });
                 // A bund holds the water back from wherever the framework allows no pool.
@@ -234,6 +243,11 @@ impl Kit for Terraces {
     }
 }
 
+/// `values` that only farmed ground reads, or zeros in a patch that has none.
+fn where_farmed(patch: &Patch, values: &dyn Fn() -> Field) -> Field {
+    if patch.feature("farmed").is_zero() { patch.constant(0.0) } else { values() }
+}
+
 /// 1 on the ground that is left wild: about `share` of it, and in contract 2 every mountain side.
 fn unfarmed(area: &Area, share: f32) -> Field {
     if !country::has_climate(area) {
@@ -320,8 +334,8 @@ impl Hills {
             .zip3(&swell, &patch.base_altitude(), |peak, swell, altitude| (peak + swell) * ramp(altitude, -2.0, 10.0));
         if country::has_climate(patch) {
             // Where the base has hills of its own, they are terraced as they are.
-            hills =
-                hills * country::steepness(patch).map(|slope| 1.0 / (1.0 + 5.0 * slope)) * country::inside(patch, 26.0);
+            let gentle = patch.smooth(|it| country::steepness(it).map(|slope| 1.0 / (1.0 + 5.0 * slope)));
+            hills = hills * gentle * country::inside(patch, 26.0);
         }
         let blend = |spot: Spot| profile::cone(math::max(spot.r, 0.2) * 1.25 - 0.25);
         let knolled = patch.place(self.shrines(patch), |_| blend);

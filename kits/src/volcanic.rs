@@ -69,8 +69,11 @@ impl Kit for Volcanic {
                 );
                 let [large, small] =
                     [cones.sites(patch), small].map(|sites| patch.place(sites, |site| cones.cone(site)));
-                large.zip3(&small, &patch.noise(Noise::new(15.0).octaves(2)), |large, small, lump| {
-                    let cone = math::max(large, small);
+                let cones = large.max(&small);
+                if cones.is_zero() {
+                    return cones;
+                }
+                cones.zip(&patch.noise(Noise::new(15.0).octaves(2)), |cone, lump| {
                     cone + 1.1 * lump * ramp(cone, 0.0, 14.0)
                 })
             })
@@ -99,6 +102,9 @@ impl Kit for Volcanic {
                 let mass = patch.place(country::clustered(patch, sites, 380.0, 0.14), |_| {
                     |spot| math::min(1.3 * (1.0 - spot.r), 1.0)
                 });
+                if mass.is_zero() {
+                    return mass;
+                }
                 mass.zip3(patch.feature("cones"), patch.feature("pool"), |mass, cone, pool| {
                     mass * ramp(cone, 6.0, 1.0) * ramp(pool, 0.5, 0.0)
                 })
@@ -118,7 +124,7 @@ impl Kit for Volcanic {
             Feature::new("clinker", move |patch| {
                 let [young, old, summit] = ["young_flow", "old_flow", "summit"].map(|name| patch.feature(name));
                 let rough = young.zip3(old, summit, |young, old, top| ramp(young + 0.5 * old, 0.0, front) + 0.35 * top);
-                let lumps = patch.noise(Noise::new(6.5).octaves(2).gain(0.7));
+                let lumps = patch.noise(country::fine(patch, 6.5, 8.0).octaves(2).gain(0.7));
                 lumps.zip3(&rough, patch.feature("outcrop"), |lump, rough, rock| {
                     lump * (rough + 0.12) * ramp(rock, 0.2, 0.0) * roughness
                 })
@@ -323,17 +329,18 @@ fn ponds(area: &Area, chance: f32) -> Sites {
 
 /// A sheet of lava over `share` of the ground. Its lobed front stops short of the outline and of water.
 fn flow(patch: &Patch, share: f32, thickness: f32) -> Field {
-    let mut spread = patch.noise(Noise::new(190.0).octaves(3).gain(0.65).warp(50.0));
-    if country::has_climate(patch) {
+    let tongues = Noise::new(190.0).octaves(3).gain(0.65).warp(50.0);
+    let spread = if country::has_climate(patch) {
         // Lava lies in wide fields, runs down the valleys, and lies on no steep slope.
-        let fields = patch.smooth(|it| {
-            let fields = it.noise(Noise::new(1000.0).octaves(2));
+        patch.smooth(|it| {
+            let fields = it.noise(Noise::new(1000.0).octaves(2)) + it.noise(tongues) * 0.5;
             fields.zip3(it.flow(), &country::steepness(it), |field, flow, slope| {
                 1.1 * field - 0.12 + 0.6 * (flow - 0.35) - ramp(slope, 0.3, 0.9)
             })
-        });
-        spread = spread * 0.55 + fields;
-    }
+        })
+    } else {
+        patch.noise(tongues)
+    };
     let inside = spread.zip3(patch.outline_distance(), &patch.water_distance(), |spread, inset, water| {
         let room = math::min(inset - 15.0, water - 12.0 + 60.0 * ramp(water, 20.0, 32.0));
         math::min(85.0 * (spread + 1.5 * (share - 0.5)), math::min(room, 16.0))

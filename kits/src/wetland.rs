@@ -55,9 +55,13 @@ impl Kit for Wetland {
             Feature::new("level", |patch| level(patch)).fade(14.0).corridor(6.0).mask(),
             // Metres inside a pool's waterline, within ±4.
             Feature::new("margin", move |patch| {
+                if patch.feature("level").is_zero() {
+                    return patch.constant(-4.0);
+                }
                 let slope = patch.steepness(|patch| patch.base() - patch.relief());
-                let sheet = (patch.base() + patch.feature("calm")).zip(&slope, |height, slope| {
-                    let off = (height / STEP - (height / STEP + 0.5).floor()).abs();
+                let sheet = patch.base().zip3(patch.feature("calm"), &slope, |base, calm, slope| {
+                    let sheets = (base + calm) / STEP;
+                    let off = (sheets - (sheets + 0.5).floor()).abs();
                     // On a slope, pools as narrow as their sheets would lie side by side like a fingerprint.
                     let narrow = 150.0 * math::max(slope - 0.03, 0.0);
                     (0.47 - 0.5 * RISER - off) * STEP / math::max(slope, 0.01) - 0.5 - narrow
@@ -72,13 +76,15 @@ impl Kit for Wetland {
                     marsh.pools(patch).zip3(patch.feature("level"), patch.feature("islands"), |pool, level, island| {
                         math::min(pool - 14.0 * island, 30.0 * (level - 0.9))
                     });
-                sheet.zip3(&allowed, &wanted, |sheet, allowed, wanted| {
-                    math::clamp(math::min(math::min(sheet, allowed), wanted), -4.0, 4.0)
-                })
+                // Both of those run straight, and no shore should.
+                let room = sheet.zip3(&allowed, &patch.noise(Noise::new(13.0)), |sheet, allowed, bay| {
+                    math::min(sheet, allowed) - 4.5 * ramp(bay, -0.5, 0.8)
+                });
+                room.zip(&wanted, |room, wanted| math::clamp(math::smooth_min(room, wanted, 5.0), -4.0, 4.0))
             })
             .mask(),
             Feature::new("hummocks", move |patch| {
-                let lumps = patch.noise(Noise::new(5.5).octaves(2).gain(0.4));
+                let lumps = patch.noise(Noise::new(8.0).octaves(2).gain(0.9));
                 lumps.zip(patch.feature("margin"), |lump, margin| {
                     hummock_height * (0.1 + 0.8 * lump) * ramp(margin, 0.0, -3.0)
                 })
@@ -96,9 +102,7 @@ impl Kit for Wetland {
                 // Away from the pools the sheets need not show.
                 mix(height, sheet, math::min(1.2 * level, 1.0) * (1.0 - 0.7 * ramp(margin, -0.5, -4.0)))
             });
-            let islands = patch
-                .feature("islands")
-                .zip(patch.feature("margin"), |island, margin| island * ramp(margin, 0.0, -4.0));
+            let islands = patch.feature("islands").times(|| patch.feature("margin").ramp(0.0, -4.0));
             sheets + islands + patch.feature("hummocks")
         });
         Some(shape.corridor(1.0).within_reach())
@@ -121,7 +125,7 @@ impl Kit for Wetland {
         let (patches, bog) = (&country.patches, |fen, bog| rgb(fen).mix(rgb(bog), peat));
         let sodden = marsh.pools(ground).zip(&level, |pool, level| 0.55 * level * ramp(pool, -7.0, 3.0));
         let moss = country.damp.zip3(patches, &level, |damp, patch, level| 0.6 * level * ramp(patch - damp, -0.7, 0.1));
-        let beds = reed_beds(ground, reeds) * &level;
+        let beds = level.times(|| reed_beds(ground, reeds));
         let paint = country
             .turf(0.08)
             .tint(bog(0x5c7a40, 0x726c3e), &level * 0.75)
@@ -154,7 +158,7 @@ impl Kit for Wetland {
                     let fringe = it.water_depth().zip(it.feature("margin"), |depth, margin| {
                         math::max(ramp(depth, 0.0, 0.05), ramp(margin, -2.5, -0.5) * f32::from(margin != 0.0))
                     });
-                    fringe.max(&(reed_beds(it, reeds) * level(it))) * it.altitude().ramp(0.0, 0.5)
+                    fringe.max(&it.smooth(|it| level(it).times(|| reed_beds(it, reeds)))) * it.altitude().ramp(0.0, 0.5)
                 }),
             Layer::new("sedge", Model::Grass, 420.0, 2.4)
                 .on(&turf)
@@ -201,12 +205,12 @@ impl Marsh {
         Marsh { pools, size, islands }
     }
 
-    /// Roughly the metres inside a pool, were the ground level. Some tracts are nearly all water, and some have none.
+    /// Roughly the metres inside a pool, were the ground level. Some tracts are mostly water, and some have little.
     fn pools(self, area: &Area) -> Field {
         let near = area.noise(Noise::new(self.size).octaves(3).gain(0.42).warp(0.35 * self.size).named("pools"));
-        let far = area.noise(Noise::new(14.0 * self.size).octaves(2).named("tracts"));
-        let wetter = 1.1 * self.pools - 0.7 - 1.2 * ramp(self.pools, 0.15, 0.0);
-        near.zip(&far, |near, far| 0.45 * self.size * (near + 0.8 * far + wetter))
+        let far = area.noise(Noise::new(9.0 * self.size).octaves(2).named("tracts"));
+        let wetter = 1.2 * self.pools - 0.46 - 1.2 * ramp(self.pools, 0.15, 0.0);
+        near.zip(&far, |near, far| 0.45 * self.size * (near + 0.5 * far + wetter))
     }
 
     fn islands(self, area: &Area) -> Field {

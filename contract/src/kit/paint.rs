@@ -105,11 +105,13 @@ impl Paint {
         self.over(Surface::Dirt, colour, soil).over(Surface::Gravel, rgb(0x8f8a74), inland.distance.ramp(0.4, -0.6))
     }
 
-    /// Mottles the colours lighter and darker at the scale of a pace, so that the ground has a grain from close up.
-    /// An `amount` of 0.1 is subtle and 0.3 is strong.
+    /// Mottles the colours lighter and darker at the scale of a few paces, so that the ground has a grain from close
+    /// up. An `amount` of 0.1 is subtle and 0.3 is strong.
     #[inline(never)]
     pub fn mottled(self, ground: &Ground, amount: f32) -> Paint {
-        let grain = ground.noise(Noise::new(6.0).octaves(3).gain(0.9));
+        // Contract 2 is painted every metre, which is too coarse for an octave of 1.5 m.
+        let (size, octaves) = if ground.contract() >= Contract::Two { (8.0, 2) } else { (6.0, 3) };
+        let grain = ground.noise(Noise::new(size).octaves(octaves).gain(0.9));
         self.tint(rgb(0x2a1404), &grain * -amount).tint(rgb(0xfff6d0), grain * (0.45 * amount))
     }
 }

@@ -289,7 +289,7 @@ fn derived_elevation_has_each_kits_landform() {
 #[test]
 fn a_wetland_that_is_drawn_on_a_coast_has_pools() {
     let legend = "legend = { s = 'seabed', W = 'wetland' }";
-    // Some tracts of a marsh have no pools, and one is wider than this block.
+    // Some tracts of a marsh have few pools, and one is wider than this block.
     let marsh = |seed: u64| {
         let map = format!("contract = 2\nseed = {seed}\npitch = 4\n[map]\ncell = 6\nrows = 'sW'\n{legend}");
         let world = read(&map).unwrap();
