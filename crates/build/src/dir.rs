@@ -68,7 +68,7 @@ impl<'a> OutputDir<'a> {
         name: &str,
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<Made, OutputError> {
-        let staged = self.outputs.stage(name, fill)?;
+        let staged = self.outputs.stage_large(name, fill)?;
         let xxh3 =
             Digest::of_file(&self.outputs.waiting(&staged)).map_err(|cause| self.outputs.failure(name, cause))?;
         let written_file = WrittenFile { name: name.into(), bytes: staged.bytes, xxh3 };

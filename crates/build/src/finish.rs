@@ -8,7 +8,7 @@ use seamkit_contract::ChunkPos;
 use seamkit_formats::files::Spool;
 use seamkit_formats::write_atlas;
 use seamkit_output::{Digest, Staged};
-use seamkit_world::atlas_by;
+use seamkit_world::{Atlas, World, atlas_by};
 use serde_json::{Value as Json, json};
 
 use crate::changed_kit::changed_kits;
@@ -23,6 +23,7 @@ use crate::progress::Listener;
 use crate::record::{self, Footer, Record};
 use crate::state::BuildState;
 use crate::summary::Summary;
+use crate::walk::z_order;
 use crate::{ATLAS, MANIFEST, PREVIEW, backdrop, leftovers};
 
 /// Finishes a build whose state has all of its tiles. `picture` is its preview, if that is begun.
@@ -48,7 +49,7 @@ pub(crate) fn finish(
         others.extend(pictures.into_iter().map(|made| state.hold(made)));
     }
     if is_whole {
-        let atlas = atlas_by(plan.world, &|squares, survey| squares.par_iter().map(survey).collect())?;
+        let atlas = atlas(plan.world)?;
         others.push(state.hold(dir.make_with(ATLAS, |file| write_atlas(&atlas, file))?));
     }
     let backdrop = plan.build.backdrop.filter(|_| is_whole).map(|metres| backdrop::make(&dir, metres)).transpose()?;
@@ -95,6 +96,16 @@ pub(crate) fn forget<'a>(records: impl IntoIterator<Item = &'a record::Record>) 
     }
 }
 
+fn atlas(world: &World) -> Result<Atlas, BuildError> {
+    Ok(atlas_by(world, &|squares, survey| {
+        let (corner, mut order) = (world.extent().at, Vec::from_iter(squares.iter().enumerate()));
+        order.sort_unstable_by_key(|&(_, &[x, z])| z_order(corner, ChunkPos::new(2 * x + 1, 2 * z + 1)));
+        let mut waters = Vec::from_par_iter(order.into_par_iter().map(|(rank, square)| (rank, survey(square))));
+        waters.sort_unstable_by_key(|&(rank, _)| rank);
+        waters.into_iter().map(|(_, water)| water).collect()
+    })?)
+}
+
 /// Adds up the entries of the tiles.
 fn tally(dir: &OutputDir, state: &BuildState) -> io::Result<(Summary, InstanceCounts)> {
     let (mut summary, mut counts) = (Summary::empty(dir.plan.frame.origin), InstanceCounts::default());
@@ -126,7 +137,7 @@ fn preview(
             (None, Some(cells)) => {
                 let sketch = |pos: ChunkPos| state.done.entry(pos.into()).map(|entry| entry.sketch);
                 let sketch = |pos| sketch(pos).map_err(|cause| dir.spool_failure(cause));
-                picture::of_sketches(preview.begin(plan.world)?, cells, sketch, progress)?
+                picture::of_sketches(plan.world, preview.begin(plan.world)?, cells, sketch, progress)?
             }
         };
         let written_file = state.hold(dir.make(PREVIEW.into(), &png)?);

@@ -21,7 +21,7 @@ use crate::walk::batches;
 
 pub(crate) struct Inventory {
     folder: PathBuf,
-    /// All that can be read, those of other shards too.
+    /// All that can be read, those of other shards too. A shard has only its own, if no other can matter to it.
     pub records: Vec<Record>,
     /// The files that only the manifest tells of.
     pub unrecorded: Vec<WrittenFile>,
@@ -61,13 +61,18 @@ impl Inventory {
         };
 
         let mut recorded = HashSet::new();
-        for record in inventory.records.clone() {
-            for batch in batches(record.files()?) {
-                let files = batch.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-                recorded.extend(files.iter().map(WrittenFile::key));
-                inventory.look_at(&files);
-            }
+        let (own, mut others): (Vec<_>, Vec<_>) =
+            inventory.records.iter().cloned().partition(|record| record.shard == plan.build.shard);
+        own.iter().try_for_each(|record| inventory.read_record(record, &mut recorded))?;
+        // If each shard read all records, the time of all would grow with the square of their number.
+        let is_plain = |name: String| match inventory.seen.get(&key(&name)) {
+            Some(seen) => seen.is_unaltered,
+            None => folder.join(name).symlink_metadata().is_err(),
+        };
+        if plan.build.shard.is_some() && manifest.is_none() && plan.names().all(is_plain) {
+            (inventory.records, others) = (own, Vec::new());
         }
+        others.iter().try_for_each(|record| inventory.read_record(record, &mut recorded))?;
         if let Some(file) = manifest {
             inventory.read_manifest(file, &recorded).map_err(|cause| outputs.failure(MANIFEST, cause))?;
         }
@@ -113,6 +118,15 @@ impl Inventory {
                 seen.is_unaltered |= (seen.bytes, seen.xxh3) == (file.bytes, file.xxh3);
             }
         }
+    }
+
+    fn read_record(&mut self, record: &Record, recorded: &mut HashSet<u64>) -> Result<(), BuildError> {
+        for batch in batches(record.files()?) {
+            let files = batch.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+            recorded.extend(files.iter().map(WrittenFile::key));
+            self.look_at(&files);
+        }
+        Ok(())
     }
 
     fn read_manifest(&mut self, file: File, recorded: &HashSet<u64>) -> std::io::Result<()> {

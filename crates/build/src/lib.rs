@@ -31,6 +31,7 @@ mod record;
 mod seams;
 mod settings;
 mod shard;
+mod spool;
 mod state;
 mod summary;
 mod unit_keys;

@@ -17,6 +17,7 @@ use crate::error::{BuildError, explained};
 use crate::picture::PendingPreview;
 use crate::progress::Meter;
 use crate::seams::Edge;
+use crate::spool::BufferedSpool;
 use crate::state::BuildState;
 use crate::walk::{batches, by_squares};
 
@@ -45,8 +46,10 @@ impl UnitBuilder<'_> {
         let OutputDir { plan, outputs, .. } = self.dir;
         let mut writers = Writers::new();
         for &format in &plan.whole {
-            let (name, writer) =
-                (files::world_file(format), files::writer(format, outputs.spool()?, plan.frame, WORLD));
+            let (name, writer) = (
+                files::world_file(format),
+                files::writer(format, BufferedSpool::new(outputs.spool()?), plan.frame, WORLD),
+            );
             writers.push((name.clone(), writer.map_err(|cause| outputs.failure(name, cause))?));
         }
         for index in plan.jobs.clone().map(|index| index as u32) {
@@ -55,7 +58,7 @@ impl UnitBuilder<'_> {
             }
         }
         if writers.is_empty() {
-            self.chunks(by_squares(plan.chunks()), state, &mut writers)?;
+            self.chunks(by_squares(plan.world, plan.chunks()), state, &mut writers)?;
         } else {
             self.chunks(plan.chunks(), state, &mut writers)?;
         }

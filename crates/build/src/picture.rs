@@ -38,7 +38,7 @@ impl<'a> PendingPreview<'a> {
         let chunks = self.canvas.chunks().iter().zip(&self.drawn);
         let lacking = chunks.filter(|(_, drawn)| !drawn.load(Relaxed)).map(|(&pos, _)| pos);
         let meter = Meter::new(progress, Step::Drawing, lacking.clone().count() as u64);
-        for batch in batches(by_squares(lacking)) {
+        for batch in batches(by_squares(self.world, lacking)) {
             let draw = |&pos| self.world.chunk(pos).map(|chunk| self.offer(&chunk)).err();
             batch.par_iter().find_map_first(draw).map_or(Ok(()), Err)?;
             meter.add(batch.len() as u64);
@@ -49,13 +49,14 @@ impl<'a> PendingPreview<'a> {
 
 /// The PNG of a world whose chunks have sketches of so many cells.
 pub(crate) fn of_sketches(
+    world: &World,
     canvas: Canvas,
     cells: usize,
     sketch: impl Fn(ChunkPos) -> Result<Option<Sketch>, BuildError>,
     progress: Listener,
 ) -> Result<Vec<u8>, BuildError> {
     let meter = Meter::new(progress, Step::Drawing, canvas.chunks().len() as u64);
-    for batch in batches(by_squares(canvas.chunks().iter().copied())) {
+    for batch in batches(by_squares(world, canvas.chunks().iter().copied())) {
         let sketches = batch.iter().map(|&pos| sketch(pos)).collect::<Result<Vec<_>, _>>()?;
         let draw =
             |(&pos, known): (&ChunkPos, &Option<Sketch>)| Sketch::draw(&canvas, pos, cells, known.as_ref()).err();

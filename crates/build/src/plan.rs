@@ -16,6 +16,7 @@ use crate::record::Footer;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::unit_keys::UnitKeys;
+use crate::walk::{by_squares, z_order};
 use crate::{ATLAS, BACKDROP, Build, MANIFEST, PREVIEW, backdrop};
 
 /// A world at each pitch that a build needs.
@@ -43,8 +44,8 @@ pub(crate) struct Plan<'a> {
     pub split: Vec<Format>,
     /// This build's share of the heightfields' jobs.
     pub jobs: Range<usize>,
-    /// Its share of the chunks, unless that follows from its jobs or is all of them.
-    chunks: Option<Range<ChunkPos>>,
+    /// Its share of the chunks in [`z_order`] from a corner, unless that follows from its jobs or is all of them.
+    chunks: Option<(ChunkPos, Range<u64>)>,
     /// Only a build of tiles has them.
     keying: Option<Keying>,
 }
@@ -112,9 +113,11 @@ impl<'a> Plan<'a> {
         let all_jobs = heightfields.as_ref().map_or(0, |fields| fields.jobs().len());
         let jobs = build.shard.map_or(0..all_jobs, |shard| shard.part_of(all_jobs));
         let chunks = build.shard.filter(|_| heightfields.is_none()).map(|shard| {
-            let place = |rank| world.chunks().nth(rank).unwrap_or(ChunkPos::new(i32::MAX, i32::MAX));
+            let corner = world.extent().at;
+            let mut order = Vec::from_iter(world.chunks().map(|pos| z_order(corner, pos)).chain([u64::MAX]));
             let ranks = shard.part_of(world.chunks().len());
-            place(ranks.start)..place(ranks.end)
+            let mut place = |rank| *order.select_nth_unstable(rank).1;
+            (corner, place(ranks.start)..place(ranks.end))
         });
         let frame = Frame::new(build.mesh, world.extent());
         let keying = (build.split || heightfields.is_some() && build.tile_size.is_some()).then(|| {
@@ -174,7 +177,7 @@ impl<'a> Plan<'a> {
     fn shares(&self, pos: ChunkPos) -> bool {
         match (&self.heightfields, &self.chunks) {
             (Some(fields), _) => self.jobs.contains(&fields.job_at(pos)),
-            (None, chunks) => chunks.as_ref().is_none_or(|chunks| chunks.contains(&pos)),
+            (None, chunks) => chunks.as_ref().is_none_or(|(corner, run)| run.contains(&z_order(*corner, pos))),
         }
     }
 
@@ -183,7 +186,10 @@ impl<'a> Plan<'a> {
         let (rank, of) = match (unit, &self.heightfields) {
             (Unit::Job(index), _) => (index as usize, self.jobs.len()),
             (Unit::Chunk(x, z), Some(fields)) => (fields.job_at(ChunkPos::new(x, z)), self.jobs.len()),
-            _ => (self.tiles().take_while(|&other| other != unit).count(), self.world.chunks().len()),
+            _ => {
+                let chunks = by_squares(self.world, self.world.chunks());
+                (chunks.take_while(|&pos| unit != pos.into()).count(), self.world.chunks().len())
+            }
         };
         let mut shards = (1..=count).filter_map(|number| Shard::new(number, count));
         shards.find(|shard| shard.part_of(of).contains(&rank)).map_or(count, Shard::number)

@@ -2,20 +2,25 @@
 
 use seamkit_contract::ChunkPos;
 use seamkit_formats::batch_size;
+use seamkit_world::World;
 
-/// Chunks along a square whose base fits the base's cache with room to spare. A row of a wide world does not.
-const SQUARE: i32 = 16;
-
-/// Chunks that come row by row, a square at a time instead. A chunk then costs the same in a world of any width.
-pub(crate) fn by_squares(rows: impl Iterator<Item = ChunkPos>) -> impl Iterator<Item = ChunkPos> {
-    let mut rows = rows.peekable();
-    let next_band = move || {
-        let band = rows.peek()?.z.div_euclid(SQUARE);
-        let mut chunks = Vec::from_iter(std::iter::from_fn(|| rows.next_if(|pos| pos.z.div_euclid(SQUARE) == band)));
-        chunks.sort_by_key(|pos| pos.x.div_euclid(SQUARE));
-        Some(chunks)
+/// A chunk's place along the Z-order curve from a corner north-west of it.
+///
+/// Any run of that curve is one or two compact areas, where a run of rows is a thin strip. So its chunks share the
+/// base's tiles of every size, and a chunk costs the same in a world of any width and in a shard of it.
+pub(crate) fn z_order(corner: ChunkPos, pos: ChunkPos) -> u64 {
+    let spread = |from: i32, to: i32| {
+        let steps = [16, 8, 4, 2, 1].into_iter().map(|shift| (shift, u64::MAX / ((1 << shift) + 1)));
+        steps.fold(u64::from(to.wrapping_sub(from) as u32), |bits, (shift, mask)| (bits | bits << shift) & mask)
     };
-    std::iter::from_fn(next_band).flatten()
+    spread(corner.z, pos.z) << 1 | spread(corner.x, pos.x)
+}
+
+/// Some of a world's chunks in [`z_order`].
+pub(crate) fn by_squares(world: &World, chunks: impl Iterator<Item = ChunkPos>) -> std::vec::IntoIter<ChunkPos> {
+    let (corner, mut chunks) = (world.extent().at, Vec::from_iter(chunks));
+    chunks.sort_unstable_by_key(|&pos| z_order(corner, pos));
+    chunks.into_iter()
 }
 
 /// Items in lists of [`batch_size`].

@@ -25,6 +25,8 @@ pub use self::named::destination;
 pub use self::protection::{Protection, Provenance, Role};
 use self::stage::StagingDir;
 
+/// The bytes that are written to a large file at once.
+pub const LARGE_BUFFER: usize = 1 << 20;
 /// The owner of the stages of programs that make no [claim](Outputs::claim).
 const ANYBODY: &str = "files";
 
@@ -97,10 +99,28 @@ impl Outputs {
         name: impl AsRef<Path>,
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> Result<Staged, OutputError> {
-        let (name, number) = (name.as_ref(), self.staged.fetch_add(1, Ordering::Relaxed));
+        self.stage_through(BufWriter::new, name.as_ref(), fill)
+    }
+
+    /// The same for a file that comes in many pieces, which gather in a [`LARGE_BUFFER`].
+    pub fn stage_large(
+        &self,
+        name: impl AsRef<Path>,
+        fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<Staged, OutputError> {
+        self.stage_through(|file| BufWriter::with_capacity(LARGE_BUFFER, file), name.as_ref(), fill)
+    }
+
+    fn stage_through(
+        &self,
+        buffered: fn(File) -> BufWriter<File>,
+        name: &Path,
+        fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<Staged, OutputError> {
+        let number = self.staged.fetch_add(1, Ordering::Relaxed);
         let path = self.own_stage(ANYBODY)?.new_file(number);
         let write = || {
-            let mut file = BufWriter::new(File::create_new(path)?);
+            let mut file = buffered(File::create_new(path)?);
             fill(&mut file)?;
             file.flush()?;
             Ok(file.get_ref().metadata()?.len())

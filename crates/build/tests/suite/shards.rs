@@ -102,6 +102,24 @@ fn shards_share_the_chunks_evenly_and_may_be_empty() {
 }
 
 #[test]
+fn shards_are_squares_and_not_strips() {
+    let (world, folder) = (dry(Grey(None), [8, 8], Pitch::Four), TempDir::new().unwrap());
+    for number in 1..=16 {
+        assert_eq!(shard(&tile_build(&[Format::Glb]), &world, [number, 16], folder.path()).edges_compared, 4);
+    }
+    assert_eq!(merge(&world, &[], folder.path()).unwrap().edges_between_shards, 2 * 3 * 8);
+}
+
+#[test]
+fn a_shard_reads_the_records_of_others_only_for_a_tile_that_it_does_not_know() {
+    let (folder, build) = (halves([Grey(None), Grey(None)]), tile_build(&[Format::Glb]));
+    // In a taller world, the first shard takes over the second's tiles.
+    assert_eq!(shard(&build, &dry(Grey(None), [2, 4], Pitch::Four), [1, 2], folder.path()).chunks, 4);
+    fs::write(folder.path().join("shard_2_of_2.seamkit"), "unreadable").unwrap();
+    assert_eq!(shard(&build, &dry(Grey(None), [2, 4], Pitch::Four), [1, 2], folder.path()).written, 0);
+}
+
+#[test]
 fn one_step_on_the_line_between_two_shards_fails_the_merge() {
     let at = Point::new(32.0, 64.0);
     let folder = halves([Grey(Some(at)), Grey(Some(at))]);
