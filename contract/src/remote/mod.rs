@@ -10,6 +10,9 @@
 //!
 //! A guest gets only what it asks for, so a new input is a new question, which older guests never ask. A new output is
 //! a new call, which the host makes only of a guest whose [`INTERFACE`] has it. Nothing else may change.
+//!
+//! Version 1 is pinned. A value has no room for more fields, so a type that gains one keeps its old form for the guests
+//! and the files of earlier versions. `CONTRIBUTING.md` has the rules.
 
 mod answers;
 mod encoding;

@@ -1,7 +1,7 @@
 //! A description as a kit file stores it. Its assets follow it, each once, and it names them by their places.
 
 use super::encoding::{self, Encode};
-use crate::kit::Description;
+use crate::kit::{Description, Knob};
 use crate::material::{Asset, absent_asset, home_of};
 
 /// More than a sound description can name.
@@ -26,6 +26,8 @@ pub fn read_description(mut bytes: &[u8]) -> Option<Description> {
     while !bytes.is_empty() {
         all.push(Asset::take(&mut bytes).filter(|asset| home_of(asset).is_none() && all.len() < MOST_ASSETS)?);
     }
+    // The help of these is the host's, which may have reworded it.
+    description.knobs.iter_mut().zip(Knob::of_the_framework()).for_each(|(stored, own)| stored.help = own.help);
     let mut named = 0;
     for asset in assets_of(&mut description) {
         let place: usize = home_of(asset)?.parse().ok()?;

@@ -4,4 +4,5 @@ mod block;
 mod format;
 mod interface;
 mod sandbox;
+mod version_1;
 mod wat_kit;
