@@ -20,8 +20,9 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// Control characters, and those that have no width or turn the direction of text.
+/// Control characters, those that have no width or turn the direction of text, and the two that XML forbids besides.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || matches!(c, '\u{fffe}' | '\u{ffff}')
 }

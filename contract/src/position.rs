@@ -69,7 +69,8 @@ fn nearest_coordinate(metres: f64) -> Coordinate {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [x, z] = self.metres();
+        // To the millimetre, since 0.1 is held as 0.100006103515625.
+        let [x, z] = self.metres().map(|metres| (metres * 1000.0 + 0.5).floor() / 1000.0);
         write!(f, "({x}, {z})")
     }
 }

@@ -13,10 +13,10 @@ use crate::wat_kit::{SOUND, WatKit};
 const BLOCKS: &str = "pitch = 4\nsea_level = 'none'\n\n[[block]] # mine\nkit = 'ridges'\nat = [0, 0]\nsize = 2\n";
 const TALLER: WatKit = WatKit { version: 2, height: 9.0, ..SOUND };
 
-struct Project(TempDir);
+pub(crate) struct Project(pub TempDir);
 
 impl Project {
-    fn new(world: &str) -> Project {
+    pub(crate) fn new(world: &str) -> Project {
         let project = Project(tempfile::tempdir().unwrap());
         project.put("w.toml", world);
         project.put("kits/a.kit", SOUND.file());
@@ -24,24 +24,24 @@ impl Project {
         project
     }
 
-    fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
     }
 
-    fn text(&self, name: &str) -> String {
+    pub(crate) fn text(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
     /// All that a command prints. It must exit with `code`.
-    fn run(&self, line: &str, code: i32) -> String {
+    pub(crate) fn run(&self, line: &str, code: i32) -> String {
         let output = seamkit(&Vec::from_iter(line.split(' '))).current_dir(&self.0).output().unwrap();
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(code), "{line}: {said}");
         said
     }
 
-    fn load(&self, text: &str) -> Result<World, String> {
+    pub(crate) fn load(&self, text: &str) -> Result<World, String> {
         self.put("other.toml", text);
         World::load(self.0.path().join("other.toml"), &kits::bundled()).map_err(|error| error.to_string())
     }

@@ -10,8 +10,10 @@ mod gallery;
 mod imports;
 mod judge;
 mod kit_files;
+mod kit_text;
 mod kits;
 mod large;
+mod limits;
 mod new;
 mod paths;
 #[cfg(feature = "rapier")]

@@ -12,6 +12,7 @@ use super::setting::Setting;
 use super::unedited::Unedited;
 use super::{Edit, EditError, Route, SitePlan};
 use crate::base::Base;
+use crate::deferred::in_the_decoders;
 use crate::fingerprint::bytes;
 use crate::position::ChunkPos;
 use crate::sort;
@@ -199,10 +200,14 @@ pub fn replan(
     (sites, routes, edits): (Vec<SitePlan>, Vec<Route>, Vec<Edit>),
     ground: &Unedited,
 ) -> Result<Edits, Unmet> {
-    let mut plans = Vec::from_iter(sites.into_iter().enumerate().map(|(n, it)| (Subject::Site(n), Plan::Site(it))));
+    let mut plans = Vec::from_iter(sites.iter().cloned().enumerate().map(|(n, it)| (Subject::Site(n), Plan::Site(it))));
     for (n, route) in routes.iter().enumerate() {
         let legs = route.legs(n).map_err(|error| Unmet { subject: Subject::Route(n, 0), error })?;
-        plans.extend(legs.into_iter().map(|leg| (Subject::Route(n, leg.first), Plan::Leg(leg))));
+        for leg in legs {
+            let subject = Subject::Route(n, leg.first);
+            in_the_decoders(|| leg.check_among(&sites)).map_err(|error| Unmet { subject, error })?;
+            plans.push((subject, Plan::Leg(leg)));
+        }
     }
     plans.extend(edits.into_iter().enumerate().map(|(n, it)| (Subject::Edit(n), Plan::Edit(it))));
 

@@ -105,6 +105,10 @@ fn fit(
     };
     let yields = conflict.is_none() && (has_junctions || widens);
     let too_steep = (grade > road.grade).then(|| {
+        if !is_first && !limits::ROAD_GRADE.contains(&grade) {
+            let expected = "one that leads round the steepest ground, or else the stops of a route";
+            return EditError::new("points", "a list that no `grade` can follow", expected);
+        }
         let why = "to meet the ground at its ends and the roads on its way, with no cut or fill over";
         EditError::new("grade", road.grade, format_args!("at least {grade} for the road {why} {earthwork} m"))
     });

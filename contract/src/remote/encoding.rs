@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use crate::message::printable;
 use crate::units::Height;
 
 /// The most items of any list, such as a kit's features, layers or knobs.
@@ -149,6 +150,7 @@ passed_as! {
     usize: u32 = |it| *it as u32, |number| Some(number as usize);
 }
 
+/// Every text of a kit file comes in here, so none that a host holds can steer a terminal or spoil a report.
 impl Encode for String {
     fn put(&self, out: &mut Vec<u8>) {
         self.len().put(out);
@@ -157,7 +159,7 @@ impl Encode for String {
 
     fn take(bytes: &mut &[u8]) -> Option<String> {
         let length = usize::take(bytes).filter(|&length| length <= LONGEST_TEXT)?;
-        Some(str::from_utf8(bytes.split_off(..length)?).ok()?.into())
+        str::from_utf8(bytes.split_off(..length)?).ok().map(printable)
     }
 }
 

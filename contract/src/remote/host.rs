@@ -84,7 +84,7 @@ fn list_parts(program: &Arc<dyn Program>, recipe: &Recipe) -> Result<Parts, Faul
         let own = setting.clone();
         let fill =
             move |it: &Patch| own.field(Call::Feature(index, it.window.grid, *it.outline), Subject::Patch(it, None));
-        features.push(Feature { role, taper, ..Feature::new(&printable(&name), fill) });
+        features.push(Feature { role, taper, ..Feature::new(&name, fill) });
     }
     for (index, mut layer) in listing.layers.into_iter().enumerate() {
         let own = setting.clone();

@@ -8,6 +8,7 @@ use seamkit_contract::{Colour, Layer, Scatter};
 use seamkit_raster::encode;
 use seamkit_world::{AssetError, Mesh, Prop, PropPart, World, srgb_code};
 
+use crate::materials::LONGEST_NAME;
 use crate::scene::{self, Look};
 
 /// One variant of an own model in one tint, which many objects share.
@@ -59,7 +60,7 @@ pub(crate) fn figures(scatter: &Scatter) -> io::Result<Option<(Vec<Figure>, Vec<
         let is_tinted = prop.variants[variant].iter().flat_map(|level| &level.parts).any(|part| part.is_tinted);
         let tint = is_tinted.then(|| Look::nearest(layer, instance.tint).tint);
         keys.iter().position(|&key| key == (variant, tint)).unwrap_or_else(|| {
-            let stem = format!("{name}_{:016x}", model.variants[variant].digest());
+            let stem = format!("{name:.LONGEST_NAME$}_{:016x}", model.variants[variant].digest());
             let name = tint.map_or(stem.clone(), |Colour { r, g, b }| format!("{stem}_{r:02x}{g:02x}{b:02x}"));
             let light = tint.map_or(Vec3::ONE, |tint| tint.linear().into());
             figures.push(Figure { name, stem, prop: prop.clone(), variant, tint: light });

@@ -18,7 +18,7 @@ use super::road::{Road, distance};
 use super::roadbed::Roadbed;
 use super::setting::Setting;
 use super::sheet::Sheet;
-use super::site::is_same_name;
+use super::site::{SitePlan, is_same_name};
 use super::survey;
 use crate::colour::Colour;
 use crate::limits;
@@ -137,6 +137,25 @@ impl Leg {
             .try_for_each(|stop| if let Stop::Point(at) = stop { in_reach("between", *at) } else { Ok(()) })
     }
 
+    /// Refuses stops that lie too far apart, as far as can be told before any way is searched for.
+    pub(super) fn check_among(&self, sites: &[SitePlan]) -> Result<(), EditError> {
+        let place = |stop: &Stop| match stop {
+            Stop::Site(name) => sites.iter().find(|site| is_same_name(&site.name, name))?.at,
+            Stop::Point(at) => Some(*at),
+        };
+        self.validate()?;
+        place(&self.stops[0]).zip(place(&self.stops[1])).map_or(Ok(()), |ends| self.check_length(ends.into()))
+    }
+
+    fn check_length(&self, [start, end]: [Point; 2]) -> Result<(), EditError> {
+        if (1.0..=LONGEST_LEG).contains(&distance(start, end)) {
+            return Ok(());
+        }
+        let [from, to] = &self.stops;
+        let expected = "two stops from 1 m to 20 km apart; put another between those that are further";
+        Err(EditError::new("between", format_args!("{from} to {to}"), expected))
+    }
+
     /// Its road, and the ground that was searched for it.
     pub(super) fn find(&self, setting: &Setting) -> (Result<Roadbed, EditError>, Bounds) {
         let mut searched = Bounds::round(Point::default(), [0.0; 2]);
@@ -150,10 +169,7 @@ impl Leg {
         let ([from, to], grade) = (&self.stops, self.road.grade);
         let ends = [end(from, setting)?, end(to, setting)?];
         let refuse = |expected: &str| Err(EditError::new("between", format_args!("{from} to {to}"), expected));
-        let direct = distance(ends[0].at, ends[1].at);
-        if !(1.0..=LONGEST_LEG).contains(&direct) {
-            return refuse("two stops from 1 m to 20 km apart; put another between those that are further");
-        }
+        self.check_length([ends[0].at, ends[1].at])?;
         match self.within(grade, &ends, usize::MAX, setting, searched) {
             Ok(roadbed) => Ok(roadbed),
             Err(NoWay::Parted) => {

@@ -16,8 +16,8 @@ pub(crate) use self::bake::Baked;
 pub use self::skin::{Skin, Skins};
 use crate::json::{range, setting};
 
-/// A label takes no more of a name than this, so that it fits in a file's name.
-const LONGEST_NAME: usize = 64;
+/// No more than this is taken of the name of a material or a model, so that it fits in a file's name.
+pub(crate) const LONGEST_NAME: usize = 64;
 
 /// Every material that a world's kits can paint with. The first eight are named after the surfaces, in their order.
 #[derive(Clone)]

@@ -10,6 +10,8 @@ use super::{HeightFormat, HeightImage, MAX_SAMPLES, ReadError, ReadOptions, exte
 
 /// The most bytes that a file of an archive may have once it is unpacked: 2 GiB.
 const MAX_BYTES: u64 = 2 << 30;
+/// The most bytes of a sidecar that is text.
+const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// Tiles may lie so many folders down, as those of a web map do in `zoom/x/y.png`.
 const MOST_DEPTH: usize = 2;
 
@@ -20,6 +22,11 @@ pub trait Source {
 
     /// The names in a folder, each folder's with a `/` after it. There are none if it is no folder.
     fn list(&self, folder: &str) -> Vec<String>;
+
+    /// The length of a file, if that can be told without reading it.
+    fn size(&self, _name: &str) -> Option<u64> {
+        None
+    }
 }
 
 /// Reads the heights that `name` stands for, as one image.
@@ -78,8 +85,21 @@ fn read_file(
         })?;
         return read_folder(&Archive(archive), "", options);
     }
-    let read = |path: &String| source.read(path).map_err(|error| ReadError::from(error).within(path));
+    let read = |path: &String| read_sidecar(source, path).map_err(|error| error.within(path));
     super::decode(bytes, options, Sidecars { name, find: &|path| beside.find(path).map(read).transpose() })
+}
+
+fn read_sidecar(source: &dyn Source, path: &str) -> Result<Vec<u8>, ReadError> {
+    let check = |length: u64| {
+        if length <= MAX_TEXT_BYTES || extension(path) == "msk" {
+            return Ok(());
+        }
+        let most = MAX_TEXT_BYTES >> 20;
+        Err(ReadError::Unusable(format!("a sidecar may have {most} MiB of text; export it again, or delete it")))
+    };
+    source.size(path).map_or(Ok(()), check)?;
+    let bytes = source.read(path)?;
+    check(bytes.len() as u64).map(|()| bytes)
 }
 
 fn read_folder(source: &dyn Source, folder: &str, options: &ReadOptions) -> Result<HeightImage, ReadError> {
@@ -139,6 +159,10 @@ impl Source for Archive<'_> {
         // Reading to the very end checks the sum.
         file.take(length + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn size(&self, name: &str) -> Option<u64> {
+        Some(self.0.clone().by_name(name).ok()?.size())
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

@@ -66,7 +66,9 @@ impl Files for Folder {
         if about.len() > MAX_BYTES {
             return Err(io::Error::other(format!("it is over the limit of {} GiB", MAX_BYTES >> 30)));
         }
-        let mut bytes = Vec::with_capacity(about.len() as usize);
+        let mut bytes = Vec::new();
+        let too_much = |_| io::Error::other(format!("there is not enough memory for its {} MiB", about.len() >> 20));
+        bytes.try_reserve_exact(about.len() as usize).map_err(too_much)?;
         File::open(path)?.take(about.len()).read_to_end(&mut bytes)?;
         Ok(bytes)
     }

@@ -1,6 +1,6 @@
 //! The `[[zone]]` tables.
 
-use seamkit_contract::{Figure, Point, Registry, limits};
+use seamkit_contract::{Figure, Point, Registry, drawing_limits, limits};
 use toml::Spanned;
 
 use super::grammar::read::{Keys, table};
@@ -12,7 +12,7 @@ use crate::layout::{Zone, ZoneError};
 use crate::world::World;
 
 /// The value of `zone`.
-pub(crate) const ZONES: Form = Form::List(&Form::Table(ZoneTable::TABLE), 0..=usize::MAX);
+pub(crate) const ZONES: Form = Form::List(&Form::Table(ZoneTable::TABLE), drawing_limits::AREAS);
 
 const ADD_RADIUS: &str = "add a line `radius = ...`, in metres";
 /// What must hold between the keys of a figure.

@@ -21,7 +21,11 @@ impl Images<'_> {
             return Ok(known.clone());
         }
         if let Some(bytes) = self.files.size(name).filter(|&bytes| bytes > MOST_BYTES) {
-            let why = format!("it has {} MiB, which is too much for an image or a model", bytes >> 20);
+            let why = format!(
+                "it has {} MiB, and no image or model may have over {}",
+                bytes.div_ceil(1 << 20),
+                MOST_BYTES >> 20
+            );
             return Err(refuse_file(file, why).help("scale images down, and decimate a model"));
         }
         let bytes = self.files.read(name).map_err(|error| match error.kind() {

@@ -36,6 +36,10 @@ impl Source for Noting<'_> {
         })
     }
 
+    fn size(&self, name: &str) -> Option<u64> {
+        self.files.size(name)
+    }
+
     /// Only an elevation has tiles, or a place and a unit to look up.
     fn list(&self, folder: &str) -> Vec<String> {
         if self.table == "elevation" { self.files.list(folder) } else { Vec::new() }

@@ -124,7 +124,8 @@ fn read(asset: &Asset, colours: Colours) -> Result<HeightImage, ReadError> {
         return Err(ReadError::UnknownFormat);
     }
     let options = ReadOptions { colours, max_samples: TextureSet::MOST_IMAGE_PIXELS, ..ReadOptions::default() };
-    read_heights(asset.bytes(), asset.name(), &options)
+    let image = read_heights(asset.bytes(), asset.name(), &options)?;
+    super::side_flaw([image.width, image.height]).map_or(Ok(image), |flaw| Err(ReadError::Unusable(flaw)))
 }
 
 /// The reader's own advice is about elevation.

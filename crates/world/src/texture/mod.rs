@@ -107,3 +107,11 @@ impl TextureSet {
         TextureSet { size, colour_height, normal_roughness, mean }
     }
 }
+
+/// What is wrong with an image of so many pixels across and down, if it is longer than any GPU takes.
+#[cfg(any(feature = "images", feature = "models"))]
+pub(crate) fn side_flaw([width, height]: [u32; 2]) -> Option<String> {
+    const LONGEST: u32 = 16_384;
+    (width.max(height) > LONGEST)
+        .then(|| format!("it is {width} by {height} pixels, and a side may have {LONGEST}; scale it down"))
+}

@@ -161,6 +161,8 @@ impl<'a> Node<'a> {
     fn must_be(self, expected: impl Display) -> Problem {
         let written = match self.tree.get_ref() {
             DeValue::Table(_) => "a table".into(),
+            // The start of a long list would not show what is wrong with it.
+            DeValue::Array(items) if items.len() > 16 => format!("a list of {}", items.len()),
             _ => excerpt(self.text.get(self.tree.span()).unwrap_or_default()),
         };
         Problem::at(self.tree.span(), format!("`{}` is {written}, and must be {expected}", excerpt(self.key)))

@@ -12,6 +12,7 @@ use seamkit_raster::{ReadError, read_rgba};
 use super::damaged;
 use super::document::{Document, embedded};
 use crate::prop::{PropImage, PropPart};
+use crate::texture::side_flaw;
 
 /// The most pixels of a model's colour images, over all its variants.
 const MOST_PIXELS: u64 = 2 * 4096 * 4096;
@@ -119,6 +120,9 @@ impl Images {
             }
             other => format!("in its image {source}, {other}"),
         })?;
+        if let Some(flaw) = side_flaw([width, height]) {
+            return Err(format!("as for its image {source}, {flaw}"));
+        }
         let image = Arc::new(PropImage { size: [width as usize, height as usize], pixels });
         Ok(self.0.entry(file.digest()).or_insert(image).clone())
     }
