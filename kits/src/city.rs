@@ -64,7 +64,7 @@ impl Kit for City {
             lots("lot", |lots| lots.value),
             Feature::new("rises", move |patch| patch.noise(DISTRICTS).ramp(-0.4, 0.6) * plan.rises).fade(24.0),
             Feature::new("knolls", move |patch| {
-                country::workable(patch, STEEPEST).times(|| {
+                (country::workable(patch, STEEPEST) * country::inside(patch, 22.0)).times(|| {
                     let (plots, lumps) = (patch.plots(plan.plots), patch.noise(Noise::new(17.0).octaves(2).gain(0.35)));
                     plots.value.zip3(&plots.r, &lumps, |value, r, lump| {
                         let knoll = profile::dome(r * (1.12 + 0.12 * lump)) * (0.75 + 0.25 * lump);

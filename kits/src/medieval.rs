@@ -236,7 +236,9 @@ fn paint_fields(paint: Paint, knobs: &Knobs, ground: &Ground) -> Paint {
         let lot = strip.floor() - STRIPS * (strip / STRIPS).floor();
         0.6 * (7.0 * kind).fract() + 0.4 * (0.618 * lot).fract()
     });
-    let (ploughed, furrow) = (fields.ploughed * open, fields.strip.map(|strip| ramp(math::wave(strip), 0.3, 1.0)));
+    // Contract 2 is painted every metre, where a narrower furrow would have a saw's teeth.
+    let lip = if country::has_climate(ground) { -0.3 } else { 0.3 };
+    let (ploughed, furrow) = (fields.ploughed * open, fields.strip.map(|strip| ramp(math::wave(strip), lip, 1.0)));
     let sown = |from, to| {
         crop.zip3(&ploughed, &furrow, |crop, ploughed, furrow| ramp(crop, from, to) * ploughed * (1.0 - furrow) * crops)
     };

@@ -4,3 +4,4 @@ mod arid;
 mod block;
 mod level_ground;
 mod level_landforms;
+mod settled;
