@@ -66,13 +66,12 @@ Texel filtered(float layer, vec2 place, mat2 steps) {
 }
 
 // The texture shifted by another amount in each band of a slow noise, so that it never repeats on a grid.
-Texel shuffled(float layer, vec2 place, mat2 steps) {
+Texel shuffled(float layer, vec2 place, mat2 steps, vec2 shift) {
     // The noise repeats three times in 512 repeats of the texture.
     float bands = 2.5 + 2.5 * valueNoise(place * 0.375, 64u), band = floor(bands), across = (bands - band - 0.5) * 4.0;
-    const vec2 SHIFT = vec2(0.381, 0.618);
-    Texel one = filtered(layer, fract(place) + SHIFT * (band + step(1.0, across)), steps);
+    Texel one = filtered(layer, fract(place) + shift * (band + step(1.0, across)), steps);
     if (abs(across) >= 1.0) return one;
-    Texel other = filtered(layer, fract(place) + SHIFT * (band + 1.0), steps);
+    Texel other = filtered(layer, fract(place) + shift * (band + 1.0), steps);
     float share = ramp(across + (other.colour.a - one.colour.a) * (1.0 - abs(across)), -0.2, 0.2);
     return Texel(mix(one.colour, other.colour, share), mix(one.finish, other.finish, share));
 }
@@ -83,6 +82,8 @@ Texel layered(Material material, GroundPoint point, mat3x2 toPlane) {
     Texel texel = Texel(vec4(material.mean, 0.5), vec4(0.0));
     float scale = material.scale, strength = 1.0;
     float grain = material.isRock ? 0.7 * ramp(point.footprint / scale, 0.002, 0.0005) : 0.0;
+    // On a cliff the texture is shifted only sideways, so that its strata run on.
+    vec2 shift = vec2(0.381, toPlane[1].y == 0.0 ? 0.618 : 0.0);
     for (int copy = 0; copy < (material.isRock ? 3 : 2) && strength > 0.0; copy++) {
         float footprint = point.footprint / scale;
         vec2 anchor = material.anchors[copy > 0 && grain > 0.0 ? 3 : copy];
@@ -90,11 +91,14 @@ Texel layered(Material material, GroundPoint point, mat3x2 toPlane) {
         mat2 steps = mat2(toPlane * point.across, toPlane * point.up) / scale;
         // Giant blades or cobbles must not be known for what they are.
         if (copy > 0 && !material.isRock && footprint < 0.012) steps = mat2(0.012);
-        Texel own = shuffled(material.layer, place, steps);
+        Texel own = shuffled(material.layer, place, steps, shift);
         if (copy == 0) {
             texel = own;
         } else {
-            texel.colour.rgb *= mix(vec3(1.0), own.colour.rgb / max(material.mean, 0.002), strength);
+            // A texture that keeps its own colours takes only the copy's brightness, since red on red would glare.
+            vec3 mean = max(material.mean, 0.002);
+            float brightness = dot(own.colour.rgb, vec3(1.0)) / dot(mean, vec3(1.0));
+            texel.colour.rgb *= mix(vec3(1.0), mix(vec3(brightness), own.colour.rgb / mean, material.tint), strength);
             texel.colour.a = mix(texel.colour.a, own.colour.a, grain > 0.0 ? 0.0 : 0.6 * strength);
             texel.finish.xy += own.finish.xy * strength;
         }

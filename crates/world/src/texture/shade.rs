@@ -119,7 +119,9 @@ impl GroundShader {
             [(dvec2(z, -y), Vec3::Z, Vec3::Y), (dvec2(x, z), Vec3::X, -Vec3::Z), (dvec2(x, -y), Vec3::X, Vec3::Y)];
         let (mut texel, mut lean) = (Texel::default(), Vec3::ZERO);
         for (axis, (place, right, up)) in planes.into_iter().enumerate().filter(|&(axis, _)| shares[axis] > 0.0) {
-            let own = self.layered(place / self.scale, point.footprint / self.scale as f32);
+            // On a cliff the texture is shifted only sideways, so that its strata run on.
+            let shift = vec2(0.381, if axis == 1 { 0.618 } else { 0.0 });
+            let own = self.layered(place / self.scale, point.footprint / self.scale as f32, shift);
             texel = Texel {
                 colour: texel.colour + own.colour * shares[axis],
                 finish: texel.finish + own.finish * shares[axis],
@@ -130,12 +132,12 @@ impl GroundShader {
     }
 
     /// The texture with larger copies laid over it, which take over as it shrinks to its mean. Both values are in repeats.
-    fn layered(&self, mut place: DVec2, mut footprint: f32) -> Texel {
-        let mut texel = self.shuffled(place, footprint);
+    fn layered(&self, mut place: DVec2, mut footprint: f32, shift: Vec2) -> Texel {
+        let mut texel = self.shuffled(place, footprint, shift);
         // Rock has large forms and so a large scale, which leaves it no grain for a close look.
         let grain = if self.is_rock { 0.7 * ramp(footprint, 0.002, 0.0005) } else { 0.0 };
         if grain > 0.0 {
-            texel = self.overlaid(texel, self.shuffled(place * ENLARGED, footprint * ENLARGED as f32), grain);
+            texel = self.overlaid(texel, self.shuffled(place * ENLARGED, footprint * ENLARGED as f32, shift), grain);
         }
         let (copies, most) = if self.is_rock { (2, 0.8) } else { (1, 0.45) };
         for _ in 0..copies {
@@ -143,7 +145,8 @@ impl GroundShader {
             (place, footprint) = (place / ENLARGED, footprint / ENLARGED as f32);
             if strength > 0.0 {
                 // Giant blades or cobbles must not be known for what they are.
-                let large = self.shuffled(place, if self.is_rock { footprint } else { math::max(footprint, 0.012) });
+                let large =
+                    self.shuffled(place, if self.is_rock { footprint } else { math::max(footprint, 0.012) }, shift);
                 let height = math::mix(texel.colour.w, large.colour.w, 0.6 * strength);
                 texel = self.overlaid(texel, large, strength);
                 texel.colour.w = height;
@@ -154,7 +157,10 @@ impl GroundShader {
 
     /// A texel with the colours and the normal of another laid over its own.
     fn overlaid(&self, under: Texel, over: Texel, strength: f32) -> Texel {
-        let factor = Vec3::ONE.lerp(over.colour.xyz() / self.mean().max(Vec3::splat(0.002)), strength);
+        let (colour, mean) = (over.colour.xyz(), self.mean().max(Vec3::splat(0.002)));
+        // A texture that keeps its own colours takes only the other's brightness, since red on red would glare.
+        let ratio = Vec3::splat(colour.element_sum() / mean.element_sum()).lerp(colour / mean, self.tint);
+        let factor = Vec3::ONE.lerp(ratio, strength);
         Texel {
             colour: under.colour * factor.extend(1.0),
             finish: under.finish + (over.finish.xy() * strength).extend(0.0).extend(0.0),
@@ -162,13 +168,13 @@ impl GroundShader {
     }
 
     /// The texture shifted by another amount in each band of a slow noise, so that it never repeats on a grid.
-    fn shuffled(&self, place: DVec2, footprint: f32) -> Texel {
+    fn shuffled(&self, place: DVec2, footprint: f32, shift: Vec2) -> Texel {
         if footprint > 0.25 {
             return self.filtered(Vec2::ZERO, 1.0);
         }
         let bands = 5.0 * noise(place * 0.37);
         let (band, within) = (bands as u32 as f32, vec2(fraction(place.x).1, fraction(place.y).1));
-        let at = |band: f32| self.filtered(within + vec2(0.381, 0.618) * band, footprint);
+        let at = |band: f32| self.filtered(within + shift * band, footprint);
         let across = (bands - band - 0.5) * 4.0;
         if across.abs() >= 1.0 {
             return at(band + f32::from(across > 0.0));

@@ -55,8 +55,10 @@ mod images {
     use std::io::Cursor;
     use std::sync::Arc;
 
+    use glam::{Vec3, dvec3};
     use image::{ImageFormat, RgbImage};
     use seamkit_raster::encode::{exr32, png8, png16};
+    use seamkit_world::{GroundPoint, GroundShader};
 
     use super::*;
 
@@ -139,6 +141,22 @@ mod images {
         let textures = TextureSet::of(&material("a.png")).unwrap();
         assert_eq!(textures.normal_roughness[..2], [[100, 140, 77, 0], [156, 116, 77, 0]]);
         assert!(Arc::ptr_eq(&textures, &TextureSet::of(&material("b.png").scale(9.0)).unwrap()));
+    }
+
+    #[test]
+    fn strata_run_level_along_a_cliff_and_keep_their_own_colours() {
+        let [red, cream] = [[150, 60, 30], [200, 180, 140]];
+        let image = Asset::new("a.png", png8([64, 64], |_, y| if y < 32 { red } else { cream }));
+        let strata = Material::new("strata", Surface::Rock).colour_image(image).scale(8.0).tint(0.0);
+        let (shader, [r, g, b]) = (GroundShader::new(&strata).unwrap(), red);
+        let hue = Vec3::from(seamkit_contract::Colour { r, g, b }.linear()).normalize();
+        for (footprint, normal) in [(0.001, Vec3::X), (0.001, Vec3::Z), (0.1, Vec3::X)] {
+            for along in (0..300).map(f64::from) {
+                let point = GroundPoint { position: dvec3(along, 6.0, along), normal, paint: Vec3::ONE, footprint };
+                let albedo = GroundShader::shade(&point, &[(&shader, 1.0)]).albedo;
+                assert!(albedo.normalize().abs_diff_eq(hue, 0.01), "{albedo} at {point:?}");
+            }
+        }
     }
 
     #[test]

@@ -66,12 +66,11 @@ Texel filtered(vec3 place, vec4 steps) {
 }
 
 // The texture shifted by another amount in each band of a slow noise, so that it never repeats on a grid.
-Texel shuffled(float layer, vec2 place, vec4 steps) {
+Texel shuffled(float layer, vec2 place, vec4 steps, vec2 shift) {
 	// The noise repeats three times in 512 repeats of the texture.
 	float bands = 2.5 + 2.5 * value_noise(place * 0.375, 64u);
 	float band = floor(bands);
 	float across = (bands - band - 0.5) * 4.0;
-	vec2 shift = vec2(0.381, 0.618);
 	Texel one = filtered(vec3(fract(place) + shift * (band + step(1.0, across)), layer), steps);
 	if (abs(across) >= 1.0) {
 		return one;
@@ -89,6 +88,8 @@ Texel layered(Material material, GroundPoint at, vec3 right, vec3 down) {
 	float strength = 1.0;
 	float grain = material.is_rock ? 0.7 * ramp(at.footprint / scale, 0.002, 0.0005) : 0.0;
 	vec4 metres = vec4(dot(right, at.across), dot(down, at.across), dot(right, at.up), dot(down, at.up));
+	// On a cliff the texture is shifted only sideways, so that its strata run on.
+	vec2 shift = vec2(0.381, down.y == 0.0 ? 0.618 : 0.0);
 	for (int copy = 0; copy < (material.is_rock ? 3 : 2); copy++) {
 		float footprint = at.footprint / scale;
 		vec2 enlarged = copy == 1 ? material.anchors.zw : material.more_anchors.xy;
@@ -97,11 +98,14 @@ Texel layered(Material material, GroundPoint at, vec3 right, vec3 down) {
 		// Giant blades or cobbles must not be known for what they are.
 		bool is_blurred = copy > 0 && !material.is_rock && footprint < 0.012;
 		vec4 steps = is_blurred ? vec4(0.012, 0.0, 0.0, 0.012) : metres / scale;
-		Texel own = shuffled(material.layer, vec2(dot(right, repeats), dot(down, repeats)), steps);
+		Texel own = shuffled(material.layer, vec2(dot(right, repeats), dot(down, repeats)), steps, shift);
 		if (copy == 0) {
 			texel = own;
 		} else {
-			texel.colour.rgb *= mix(vec3(1.0), own.colour.rgb / max(material.mean, 0.002), strength);
+			// A texture that keeps its own colours takes only the copy's brightness, since red on red would glare.
+			vec3 mean = max(material.mean, 0.002);
+			float brightness = dot(own.colour.rgb, vec3(1.0)) / dot(mean, vec3(1.0));
+			texel.colour.rgb *= mix(vec3(1.0), mix(vec3(brightness), own.colour.rgb / mean, material.tint), strength);
 			texel.colour.a = mix(texel.colour.a, own.colour.a, grain > 0.0 ? 0.0 : 0.6 * strength);
 			texel.finish.xy += own.finish.xy * strength;
 		}

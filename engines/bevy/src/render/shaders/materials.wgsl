@@ -71,12 +71,11 @@ fn filtered(layer: i32, place: vec2<f32>, steps: mat2x2<f32>) -> Texel {
 }
 
 // The texture shifted by another amount in each band of a slow noise, so that it never repeats on a grid.
-fn shuffled(layer: i32, place: vec2<f32>, steps: mat2x2<f32>) -> Texel {
+fn shuffled(layer: i32, place: vec2<f32>, steps: mat2x2<f32>, shift: vec2<f32>) -> Texel {
     // The noise repeats three times in 512 repeats of the texture.
     let bands = 2.5 + 2.5 * value_noise(place * 0.375, 64u);
     let band = floor(bands);
     let across = (bands - band - 0.5) * 4.0;
-    let shift = vec2(0.381, 0.618);
     let one = filtered(layer, fract(place) + shift * (band + step(1.0, across)), steps);
     if abs(across) >= 1.0 {
         return one;
@@ -95,6 +94,8 @@ fn layered(row: u32, point: GroundPoint, to_plane: mat3x2<f32>) -> Texel {
     let grain = select(0.0, 0.7 * ramp(point.footprint / scale, 0.002, 0.0005), is_rock);
     var texel = Texel(vec4(mean, 0.5), vec4(0.0));
     var strength = 1.0;
+    // On a cliff the texture is shifted only sideways, so that its strata run on.
+    let shift = vec2(0.381, select(0.0, 0.618, to_plane[1].y == 0.0));
     for (var copy = 0; copy < select(2, 3, is_rock) && strength > 0.0; copy++) {
         let footprint = point.footprint / scale;
         let anchor = table[row].anchors[select(copy, 3, copy > 0 && grain > 0.0)];
@@ -104,12 +105,16 @@ fn layered(row: u32, point: GroundPoint, to_plane: mat3x2<f32>) -> Texel {
         if copy > 0 && !is_rock && footprint < 0.012 {
             steps = mat2x2<f32>(0.012, 0.0, 0.0, 0.012);
         }
-        let own = shuffled(i32(table[row].layer), place, steps);
+        let own = shuffled(i32(table[row].layer), place, steps, shift);
         if copy == 0 {
             texel = own;
         } else {
             let height = mix(texel.colour.a, own.colour.a, select(0.6 * strength, 0.0, grain > 0.0));
-            texel.colour = vec4(texel.colour.rgb * mix(vec3(1.0), own.colour.rgb / max(mean, vec3(0.002)), strength), height);
+            // A texture that keeps its own colours takes only the copy's brightness, since red on red would glare.
+            let usual = max(mean, vec3(0.002));
+            let brightness = dot(own.colour.rgb, vec3(1.0)) / dot(usual, vec3(1.0));
+            let ratio = mix(vec3(brightness), own.colour.rgb / usual, table[row].tint);
+            texel.colour = vec4(texel.colour.rgb * mix(vec3(1.0), ratio, strength), height);
             texel.finish += vec4(own.finish.xy * strength, 0.0, 0.0);
         }
         if grain > 0.0 {
