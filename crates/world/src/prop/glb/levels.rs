@@ -18,6 +18,8 @@ const WORTHWHILE: f32 = 0.6;
 /// A level of `n` triangles takes over at a distance of the prop's size times this over the root of `n`. Its triangles
 /// are then about 10 pixels wide, in a picture 1,000 pixels high.
 const REACH: f32 = 130.0;
+/// Leaves with holes are kept down to this coverage, about 60 pixels in that picture. Nearer, a closed crown is a blob.
+const HOLES_KEPT: f32 = 1.0 / 16.0;
 
 /// The numbers of a file's levels, in order.
 pub(super) fn numbers(named: impl Iterator<Item = u32>) -> Result<BTreeSet<u32>, String> {
@@ -47,10 +49,15 @@ pub(super) fn complete(mut levels: Vec<Vec<PropPart>>) -> Result<Vec<PropLevel>,
             }
         }
     }
-    let next: Vec<usize> = levels.iter().skip(1).map(|parts| triangles(parts)).chain([0]).collect();
+    let has_holes = |parts: &[PropPart]| parts.iter().any(|part| part.cutout.is_some());
+    let change = |pair: &[Vec<PropPart>]| {
+        let coverage = (triangles(&pair[1]) as f32).sqrt() / REACH;
+        if has_holes(&pair[0]) && !has_holes(&pair[1]) { coverage.min(HOLES_KEPT) } else { coverage }
+    };
+    let changes: Vec<f32> = levels.windows(2).map(change).chain([0.0]).collect();
     let mut coverage = f32::INFINITY;
-    let levels = levels.into_iter().zip(next).map(|(parts, next)| {
-        coverage = ((next as f32).sqrt() / REACH).min(0.7 * coverage);
+    let levels = levels.into_iter().zip(changes).map(|(parts, change)| {
+        coverage = change.min(0.7 * coverage);
         PropLevel { parts, coverage }
     });
     Ok(levels.collect())

@@ -163,6 +163,8 @@ fn levels_are_made_down_to_a_few_dozen_triangles_that_keep_the_shape_and_the_col
             "{foot} {top}"
         );
     }
+    let last_leafy = levels.iter().rfind(|level| level.parts[1].cutout.is_some()).unwrap();
+    assert_eq!(1.0 / last_leafy.coverage, 16.0, "the leaves should last to 16 times the tree's size");
     let crown = &levels[4].parts[1];
     let outwards = |(face, corners): (Vec3, &[u32])| face.dot(crown.normals[corners[0] as usize].into()) > 0.0;
     assert!(faces(crown).into_iter().zip(crown.indices.chunks(3)).all(outwards));
