@@ -114,6 +114,14 @@ pub enum Warning {
         /// The rectangle round the world's chunks.
         extent: Extent,
     },
+    /// A zone is drawn far outside the world.
+    #[non_exhaustive]
+    IdleZone {
+        /// Its place among the zones, from 0 (from 1 in the message).
+        zone: usize,
+        /// The rectangle round the world's chunks.
+        extent: Extent,
+    },
     /// A road is steeper than its `grade` or misses a height, or a site or a route is left out. In contract 2 that is
     /// an error, unless the world was changed under it afterwards.
     #[non_exhaustive]
@@ -211,7 +219,9 @@ fn idle_drawings(world: &World) -> Vec<Warning> {
     let is_outside =
         |[low, high]: [ChunkPos; 2]| high.x < first.x || high.z < first.z || low.x > last.x || low.z > last.z;
     figures.retain(|(_, figure)| is_outside(figure.bounds().map(Point::chunk)));
-    figures.into_iter().map(|(item, _)| Warning::IdleDrawing { item, extent }).collect()
+    let zones = world.zones().iter().enumerate().filter(|(_, it)| is_outside(it.figure.bounds().map(Point::chunk)));
+    let drawn = figures.into_iter().map(|(item, _)| Warning::IdleDrawing { item, extent });
+    drawn.chain(zones.map(|(zone, _)| Warning::IdleZone { zone, extent })).collect()
 }
 
 fn far_apart(world: &World) -> Option<Warning> {
@@ -364,12 +374,8 @@ impl fmt::Display for Warning {
                 extent.at.origin(),
                 extent.last().offset(1, 1).origin(),
             ),
-            Warning::IdleDrawing { item, extent } => write!(
-                f,
-                "{item} lies far outside the world, whose blocks lie between {} and {} m; move it there",
-                extent.at.origin(),
-                extent.last().offset(1, 1).origin(),
-            ),
+            Warning::IdleDrawing { item, extent } => write_far_outside(f, item, *extent),
+            Warning::IdleZone { zone, extent } => write_far_outside(f, &format_args!("zone {}", zone + 1), *extent),
             Warning::Unmet { subject: subject @ Subject::Edit(_), error } if error.name == "grade" => write!(
                 f,
                 "the road of {subject} takes the least grade that works, which is steeper than was asked for: {error}; \
@@ -398,4 +404,9 @@ impl fmt::Display for Mend {
             Mend::SeaLevel(metres) => write!(f, "set `sea_level = {metres}`"),
         }
     }
+}
+
+fn write_far_outside(f: &mut fmt::Formatter<'_>, thing: &dyn fmt::Display, extent: Extent) -> fmt::Result {
+    let (first, last) = (extent.at.origin(), extent.last().offset(1, 1).origin());
+    write!(f, "{thing} lies far outside the world, whose blocks lie between {first} and {last} m; move it there")
 }

@@ -118,7 +118,9 @@ impl<'a> KitSource<'a> {
             return Err(refuse(format!("it has {bytes} bytes, and a kit file may have {} MiB", KIT_FILE_BYTES >> 20)));
         }
         let bytes = self.files.read(name).map_err(|error| {
-            refuse(error.to_string()).help("`file` names a .kit file, which `seamkit pack` writes in a kit's crate")
+            refuse(error.to_string()).help(
+                "`file` counts from the world file's folder; put the kit file there, or write it with `seamkit pack`",
+            )
         })?;
         let kit = (self.open)(&bytes).map_err(refuse)?;
         let sha256 = kit.sha256().unwrap_or_default().into();

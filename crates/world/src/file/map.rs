@@ -101,7 +101,7 @@ impl MapTable {
         match self.legend.0.iter().map(|(key, _)| key.get_ref()).find(|key| key.eq_ignore_ascii_case(&letter)) {
             Some(key) => format!("letter case counts in a map; did you mean `{key}`?"),
             None => {
-                format!("under `[map.legend]`, add `{letter:?} = \"KIT\"`, or `{letter:?} = \"none\"` for no block")
+                format!("in the map's `legend`, add `{letter:?} = \"KIT\"`, or `{letter:?} = \"none\"` for no block")
             }
         }
     }

@@ -8,7 +8,7 @@ use seamkit_contract::{KnobError, KnobKind, KnobValue, Recipe, Registry};
 /// The kit of this name, in any letter case, with its knobs at their defaults.
 ///
 /// # Errors
-/// If there is none. The error names the nearest kit.
+/// If there is none. The error names the kit that was likely meant, or else all.
 pub fn find_kit(registry: &Registry, name: &str) -> Result<Recipe, NameError> {
     registry.get(name.trim()).ok_or_else(|| NameError {
         message: format!("there is no kit `{}`", excerpt(name)),
@@ -19,7 +19,7 @@ pub fn find_kit(registry: &Registry, name: &str) -> Result<Recipe, NameError> {
 /// `recipe` with one knob set. The knob's name, and the name of a choice, may be in any letter case.
 ///
 /// # Errors
-/// If the kit has no such knob, or the knob does not take the value. The error names the nearest knob or choice.
+/// If the kit has no such knob, or the knob does not take the value. The error names the knob or the choice that was likely meant.
 pub fn set_knob(recipe: Recipe, name: &str, value: KnobValue) -> Result<Recipe, NameError> {
     recipe.clone().with(name.trim(), value).map_err(|error| match error {
         KnobError::Unknown { kit, .. } => {
@@ -64,13 +64,12 @@ impl fmt::Display for NameError {
 
 impl std::error::Error for NameError {}
 
-/// The mend for an unknown name: the nearest of `valid`, and all of them too unless it is a likely slip.
+/// The mend for an unknown name: the one of `valid` that it is a likely slip for, or else all of them.
 pub(crate) fn suggest<'a>(name: &str, plural: &str, valid: impl Iterator<Item = &'a str>) -> String {
     let valid: Vec<&str> = valid.collect();
-    did_you_mean(name, valid.iter().copied()).unwrap_or_else(|| match nearest(name, valid.iter().copied()) {
-        Some((nearest, _)) => format!("the nearest is `{nearest}`; the {plural} are {}", valid.join(", ")),
-        None if valid.is_empty() => format!("there are no {plural}"),
-        None => format!("the {plural} are {}", valid.join(", ")),
+    did_you_mean(name, valid.iter().copied()).unwrap_or_else(|| match valid[..] {
+        [] => format!("there are no {plural}"),
+        _ => format!("the {plural} are {}", valid.join(", ")),
     })
 }
 
@@ -91,7 +90,11 @@ pub(crate) fn did_you_mean<'a>(name: &str, valid: impl Iterator<Item = &'a str>)
 fn nearest<'a>(name: &str, valid: impl Iterator<Item = &'a str>) -> Option<(&'a str, f64)> {
     let name = excerpt(name).to_ascii_lowercase();
     // Jaro forgives a missing ending, and Damerau-Levenshtein a swap in a short name.
-    let likeness = |other| strsim::jaro(&name, other).max(strsim::normalized_damerau_levenshtein(&name, other));
+    let likeness = |other: &str| {
+        // Jaro would also take any long name with an `a` and a `t` for `at`.
+        let jaro = if other.len() > 2 || name.len() <= 4 { strsim::jaro(&name, other) } else { 0.0 };
+        jaro.max(strsim::normalized_damerau_levenshtein(&name, other))
+    };
     valid.map(|other| (other, likeness(other))).reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
 

@@ -30,7 +30,7 @@ impl RecipeTable {
 /// The recipe that the keys `kit` and `knobs` ask for.
 pub(crate) fn resolve(kit: &Spanned<String>, knobs: &KnobTable, registry: &Registry) -> Result<Recipe, Problem> {
     let mut recipe = find_kit(registry, kit.get_ref()).map_err(|error| {
-        let mend = error.mend.map(|mend| format!("{mend}; `seamkit add` puts a kit file in the world"));
+        let mend = error.mend.map(|mend| format!("for a kit file, first run `seamkit add`; or else, {mend}"));
         place(NameError { mend, ..error }, kit.span())
     })?;
     for (index, (name, value)) in knobs.0.iter().enumerate() {

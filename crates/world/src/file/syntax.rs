@@ -62,7 +62,11 @@ fn mend(line: &str, message: &str) -> Option<String> {
         return Some(help);
     }
     if message.contains("duplicate key") {
-        return Some("give each key once, and start each block with its own `[[block]]`".into());
+        let heading = code.trim().strip_prefix('[').map(|name| excerpt(name.trim_matches(['[', ']', ' '])));
+        return Some(match heading {
+            Some(name) => format!("write `{name}` once, or start each of several with `[[{name}]]`"),
+            None => "give each key once, and start each block, lake and so on with its own heading".into(),
+        });
     }
     if message.contains("inline table") || message.contains("array") {
         return Some("look for a missing `,`, `}` or `]`, here or in the lines above".into());

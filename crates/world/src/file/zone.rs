@@ -14,7 +14,7 @@ use crate::world::World;
 /// The value of `zone`.
 pub(crate) const ZONES: Form = Form::List(&Form::Table(ZoneTable::TABLE), drawing_limits::AREAS);
 
-const ADD_RADIUS: &str = "add a line `radius = ...`, in metres";
+const ADD_RADIUS: &str = "add a line `radius = ...`, in metres; or, for the area inside some points, write `outline`";
 /// What must hold between the keys of a figure.
 pub(super) const ONE_FIGURE: &[Rule] = &[
     Rule::OneOf {

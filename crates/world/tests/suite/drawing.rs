@@ -63,6 +63,11 @@ fn a_likely_slip_is_told_what_was_meant() {
         (DRAWN.replace("[[river]]", "[[rivers]]"), "did you mean `[[river]]`?"),
         (DRAWN.replace("width = 260", "height = 90"), "it belongs in each of the `points`"),
         (format!("{DRAWN}[[route]]\nbetween = [[9, 9], [90, 9]]\ngrade = 12"), "0.12 for 12%"),
+        (format!("{DRAWN}[[route]]\nbetween = [[9, 9], [90, 9]]\nmaterial = 'cobbles'"), "add a `[[material]]`"),
+        (format!("{DRAWN}[river]"), "start each of several with `[[river]]`"),
+        (format!("{DRAWN}[[zone]]\nkit = 'forest'\nautumn = 1"), "goes in `knobs = { autumn = ... }`"),
+        (format!("{DRAWN}[[zone]]\nkit = 'forest'\nradus = 1"), "help: did you mean `radius`?"),
+        (format!("{DRAWN}[[zone]]\nkit = 'forest'\npoints = [[0, 0], [9, 0], [0, 9]]"), "write `outline`"),
     ] {
         let error = load(&text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");

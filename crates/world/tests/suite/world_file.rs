@@ -167,7 +167,7 @@ fn each_fault_gets_its_place_its_value_and_its_mend() {
         // Names.
         ("seed", "sede", "3:1", &["unknown key `sede`", "did you mean `seed`?"]),
         ("seed", "Seed", "3:1", &["did you mean `seed`?"]),
-        ("seed", "wobble", "3:1", &["the nearest is", "contract, seed, pitch"]),
+        ("seed", "wobble", "3:1", &["help: the keys here are contract, seed, pitch"]),
         ("[[block]]", "[[blocks]]", "8:3", &["did you mean `block`?"]),
         ("size = 2", "sise = 2", "11:1", &["did you mean `size`?"]),
         ("\"forest\"", "\"forrest\"", "21:7", &["no kit `forrest`", "did you mean `forest`?"]),

@@ -89,3 +89,11 @@ fn what_cannot_be_laid_is_refused_with_its_line() {
         assert!(expected.split(": ").all(|part| error.contains(part)), "{error}");
     }
 }
+
+#[test]
+fn a_zone_far_outside_the_world_is_warned_of() {
+    let zone = |x| format!("{{ kit = 'desert', at = [{x}, 0], radius = 90 }}");
+    let world = read(&format!("{}zone = [{}, {}]", ENDLESS.replace("'endless'", "4"), zone(0), zone(9000)));
+    let warnings = Vec::from_iter(world.warnings().iter().map(ToString::to_string).filter(|it| it.starts_with("zone")));
+    assert!(warnings.len() == 1 && warnings[0].starts_with("zone 2 lies far outside the world"), "{warnings:?}");
+}

@@ -93,7 +93,8 @@ fn refuse_unknown_material(written: &Tree<'_>, world: &World) -> Result<(), Prob
             .help(format!("add a `[[material]]` with `name = \"{name}\"`, which lends it to all"))
     } else {
         let help = suggest(&name, "materials", BTreeSet::from_iter(known.iter().map(|it| &*it.name)).into_iter());
-        Problem::at(written.span(), format!("this world has no material `{}`", excerpt(&name))).help(help)
+        Problem::at(written.span(), format!("this world has no material `{}`", excerpt(&name)))
+            .help(format!("for a new one, add a `[[material]]`; or else, {help}"))
     })
 }
 

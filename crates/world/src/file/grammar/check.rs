@@ -53,7 +53,9 @@ impl<'a> Node<'a> {
         let kind = kinds(table).map(|kinds| self.kind(table, kinds)).transpose()?;
         if let Some((key, _)) = entries(self.tree).into_iter().find(|(key, _)| table.key(key.get_ref()).is_none()) {
             let mut problem = unknown(&key, "keys here", table.keys().map(|key| key.name));
-            for home in table.keys().filter_map(|home| home_of(key.get_ref(), home)) {
+            let is_slip = did_you_mean(key.get_ref(), table.keys().map(|key| key.name)).is_some();
+            let homes = table.keys().filter(|home| !(is_slip && matches!(home.form, Form::Knobs)));
+            for home in homes.filter_map(|home| home_of(key.get_ref(), home)) {
                 problem.help = problem.help.map(|help| format!("{home}; {help}"));
             }
             return Err(problem);
@@ -189,6 +191,7 @@ fn home_of(name: &str, home: &Key) -> Option<String> {
         Form::List(Form::Worded(Form::Table(inner), _), _) => {
             inner.key(name).map(|_| format!("it belongs in each of the `{}`", home.name))
         }
+        Form::Knobs => Some(format!("a setting of the kit goes in `knobs = {{ {} = ... }}`", excerpt(name))),
         _ => None,
     })
 }

@@ -44,5 +44,5 @@ fn explain(Stray { colour, at: [x, y] }: Stray, keys: &ImageKeys, legend: &[Colo
     let nearest = legend.iter().min_by_key(|known| colours::gap(known.channels(), colour.channels()));
     let repaint = nearest.map_or(String::new(), |nearest| format!("; or paint it in a colour such as {nearest}"));
     keys.refuse(format!("it has a patch of {colour} at pixel [{x}, {y}], and that colour is not in the legend"))
-        .help(format!("under `[map.legend]`, add `\"{colour}\" = \"KIT\"`, or `= \"none\"` for no block{repaint}"))
+        .help(format!("in the map's `legend`, add `\"{colour}\" = \"KIT\"`, or `= \"none\"` for no block{repaint}"))
 }
