@@ -20,6 +20,12 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// The end of a message about a name that a kit uses and lacks, with the names of that kind which it has.
+pub(crate) fn which_it_lacks(known: &mut dyn Iterator<Item = &String>) -> String {
+    let known = Vec::from_iter(known.map(|name| excerpt(name)));
+    format!("which the kit lacks (it has {})", if known.is_empty() { "none".into() } else { known.join(", ") })
+}
+
 /// Control characters, those that have no width or turn the direction of text, and the two that XML forbids besides.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Description, Knob, KnobKind, KnobValue};
+use crate::message::which_it_lacks;
 
 /// A checked value for each of a kit's knobs, `size` and `pitch` aside.
 #[derive(Clone, PartialEq)]
@@ -116,7 +117,11 @@ impl Knobs {
     }
 
     fn undeclared(&self, kind: &str, name: &str) -> ! {
-        panic!("`{}` reads the {kind} knob `{name}`; add that to its description", self.description.name)
+        if self.description.knobs.iter().any(|knob| knob.name == name) {
+            panic!("it reads `{name}` as a {kind}, and that knob is of another kind");
+        }
+        let lack = which_it_lacks(&mut self.description.knobs.iter().map(|knob| &knob.name));
+        panic!("it reads the {kind} knob `{name}`, {lack}; declare it with `Description::knob`")
     }
 }
 

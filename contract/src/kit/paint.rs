@@ -8,6 +8,7 @@ use crate::colour::{Colour, rgb};
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::material::MaterialName;
+use crate::message::which_it_lacks;
 use crate::surface::Surface;
 use crate::toolbox::Noise;
 use crate::toolbox::math::{self, ramp};
@@ -151,7 +152,10 @@ impl<'a> Ground<'a> {
     /// If the kit has no such feature.
     pub fn feature(&self, name: &str) -> &'a Field {
         let index = self.features.iter().position(|feature| feature.name == name);
-        let index = index.unwrap_or_else(|| panic!("paint reads a feature named `{name}`, and the kit has none"));
+        let index = index.unwrap_or_else(|| {
+            let lack = which_it_lacks(&mut self.features.iter().map(|it| &it.name));
+            panic!("paint reads the feature `{name}`, {lack}")
+        });
         (self.values)(index)
     }
 

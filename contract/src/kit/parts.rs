@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Code, Feature, Ground, Kit, Knobs, LastPass, Layer, Paint, Pools, Recipe, Shape};
 use crate::colour::Colour;
 use crate::fault::FaultKind;
-use crate::message::excerpt;
+use crate::message::{excerpt, which_it_lacks};
 use crate::remote;
 use crate::surface::Surface;
 
@@ -44,9 +44,10 @@ impl Parts {
             let Some(model) = own_model else { continue };
             *model = recipe.description().models.iter().find(|it| it.name == model.name).cloned().ok_or_else(|| {
                 FaultKind::Panic(format!(
-                    "layer `{}` shows a model named `{}`, and the kit has none; declare it with `Description::model`",
+                    "layer `{}` shows the model `{}`, {}; declare it with `Description::model`",
                     excerpt(name),
-                    excerpt(&model.name)
+                    excerpt(&model.name),
+                    which_it_lacks(&mut recipe.description().models.iter().map(|it| &it.name))
                 ))
             })?;
         }

@@ -8,7 +8,7 @@ use super::{Asset, Cover, Material, MaterialName, Name};
 use crate::fault::FaultKind;
 use crate::fingerprint::{self, Fingerprint, Sink};
 use crate::kit::Paint;
-use crate::message::excerpt;
+use crate::message::{excerpt, which_it_lacks};
 use crate::surface::{SURFACES, Surface};
 
 /// One for each surface, in their order, and then the kit's own.
@@ -68,8 +68,9 @@ impl Palette {
             Name::Plain(surface) => Ok(&self.0[*surface as usize]),
             Name::Own(name) => self.0.iter().find(|it| it.material.name == *name).ok_or_else(|| {
                 FaultKind::Panic(format!(
-                    "the paint has a material named `{}`, and the kit has none; declare it with `Description::material`",
-                    excerpt(name)
+                    "the paint has the material `{}`, {}; declare it with `Description::material`",
+                    excerpt(name),
+                    which_it_lacks(&mut self.0.iter().map(|it| &it.material.name))
                 ))
             }),
         }

@@ -230,7 +230,7 @@ proptest! {
         };
         let kit = through(&Recipe::new(Everything).unwrap(), meddle);
         if let Err(fault) = chunk(if cut % 4 < 2 { &BASE } else { &LAND }, &kit, Pitch::Four, ChunkPos::new(-2, -2), 1) {
-            let is_the_kits = |why: &str| why.starts_with("layer `") || why.starts_with("the paint has a material named");
+            let is_the_kits = |why: &str| why.starts_with("layer `") || why.starts_with("the paint has the material");
             prop_assert!(!matches!(&fault.kind, FaultKind::Panic(why) if !is_the_kits(why)), "{fault}");
         }
     }
