@@ -96,6 +96,9 @@ fn run_as(command: &str, args: &Args, registry: &Registry) -> ExitCode {
     if let Some(task) = Launch::task().filter(|task| task.launch.earlier.is_none()) {
         task.carry_out(|| run(Some(&task)));
     }
+    if args.targets.is_empty() && args.case.is_none() {
+        note_what_is_left_out(command);
+    }
     let outcome = match supervise(Launch::new(None, None)) {
         Ended::Done(outcome) => outcome,
         Ended::NoWorker => run(None),
@@ -109,6 +112,17 @@ fn run_as(command: &str, args: &Args, registry: &Registry) -> ExitCode {
             let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
             ExitCode::from(COULD_NOT_RUN)
         }
+    }
+}
+
+/// With no argument, a pass says nothing of the world or the kit in this folder, though it looks as if it did.
+fn note_what_is_left_out(command: &str) {
+    let here = [("world.toml", "the world", "world.toml"), ("tests/kit.rs", "the crate", ".")];
+    for (_, what, word) in here.into_iter().filter(|(sign, ..)| Path::new(sign).is_file()) {
+        let _ = writeln!(
+            io::stderr(),
+            "note: this checks the kits that are compiled in; for {what} here, run `{command} {word}`"
+        );
     }
 }
 

@@ -102,8 +102,8 @@ fn two_kits_of_one_name_meet_in_one_world_and_in_shards() {
     let project = Project::new("");
     project.put("worlds/w.toml", format!("{BLOCKS}[[block]]\nkit = 'ridges-2'\nat = [2, 0]\nsize = 2\n"));
     assert!(project.run("add kits/a.kit worlds/w.toml", 0).contains("does not load yet"));
-    assert!(project.run("add kits/b.kit worlds/w.toml", 0).contains("added `ridges-2`"));
-    assert!(project.text("worlds/w.toml").contains("ridges-2 = { file = \"../kits/b.kit\""));
+    assert!(project.run("add kits/b.kit worlds/w.toml --as ridges-2", 0).contains("added `ridges-2`"));
+    assert!(project.text("worlds/w.toml").contains("ridges-2 = { file = \"kits/ridges-2.kit\""));
     assert!(project.run("check worlds/w.toml", 0).contains("ridges-2"));
     assert!(project.run("query worlds/w.toml 200 60", 0).contains("ridges-2"));
     project.run("build worlds/w.toml --split --no-preview --out whole", 0);
@@ -137,7 +137,32 @@ fn add_mends_every_line_that_is_for_its_kit_and_adds_no_other() {
     project.run("add kits/a.kit w.toml", 0);
     project.run("query w.toml 0 0", 0);
     project.put("kits/b.kit", SOUND.file());
-    assert!(project.run("add kits/b.kit w.toml", 0).contains("remove the new line and add `--as ridges`"));
+    let before = project.text("w.toml");
+    assert!(project.run("add kits/b.kit w.toml", 2).contains("give `--as ridges`, and to keep both `--as ridges-2`"));
+    assert_eq!(project.text("w.toml"), before);
+}
+
+#[test]
+fn a_kit_from_elsewhere_is_copied_so_that_the_worlds_folder_can_move_and_an_update_loses_no_file() {
+    let project = Project::new("");
+    project.put("vale/w.toml", BLOCKS);
+    for (words, file) in [("a.kit", "ridges.kit"), ("a.kit", "ridges.kit"), ("b.kit --as ridges", "ridges.2.kit")] {
+        project.run(&format!("add kits/{}", words.replace(".kit", ".kit vale/w.toml")), 0);
+        assert!(project.text("vale/w.toml").contains(&format!("file = \"kits/{file}\"")), "{words}");
+    }
+    let path = |name: &str| project.0.path().join(name);
+    fs::remove_dir_all(path("kits")).and_then(|()| fs::rename(path("vale"), path("game"))).unwrap();
+    assert!(project.run("query game/w.toml 9,9", 0).contains("kit ridges"));
+    assert_eq!(fs::read(path("game/kits/ridges.kit")).unwrap(), SOUND.file());
+}
+
+#[test]
+fn a_check_of_no_argument_says_that_it_leaves_out_the_world_here() {
+    let project = Project::new("");
+    // That flag is refused, which spares the sweep.
+    assert!(!project.run("check --files kits", 2).contains("note:"));
+    project.put("world.toml", BLOCKS);
+    assert!(project.run("check --files kits", 2).contains(" check world.toml`"));
 }
 
 #[test]
@@ -170,6 +195,7 @@ fn a_kit_that_fails_or_does_not_fit_is_not_added() {
         ("add w.toml kits/a.kit", "this is a kit file, where a world file is wanted"),
         ("add forest w.toml", "`forest` is compiled in"),
         ("add kits w.toml", "holds 2 kit files"),
+        ("add kits/a.kit new.toml", "init new.toml` writes one"),
         ("add gone.kit w.toml", "cannot use `gone.kit`"),
     ] {
         assert!(project.run(line, 2).contains(words), "{line}");

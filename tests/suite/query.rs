@@ -29,6 +29,8 @@ fn a_query_gives_the_librarys_answer_or_nulls() {
     assert_eq!(answer["material"], probe.material().name);
     assert!(stdout(&["query", WORLD, "-.25", "-7e+1"]).starts_with(&format!("height {:.4}  ", probe.height())));
 
+    assert_eq!(stdout(&["query", WORLD, "-0.25,-70", "--json"]), line);
+
     let off: Value = serde_json::from_str(&stdout(&["query", "--json", WORLD, "1e30", "0"])).unwrap();
     assert!(
         ["height", "normal", "kit", "surface", "material", "water", "deck"]

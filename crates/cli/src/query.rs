@@ -8,6 +8,7 @@ use seamkit_contract::message::printable;
 use seamkit_world::{Footing, Probe, Terrain, World};
 use serde_json::{Value, json};
 
+use crate::values::parse_point;
 use crate::{Error, terminal};
 
 /// A longer line is not a pair of numbers, and is not read to its end.
@@ -19,9 +20,9 @@ const MOST_SHOWN: usize = 40;
 pub(crate) struct Args {
     /// The world file
     world: PathBuf,
-    /// Metres along x [default: read a pair `X Z` from each line of standard input]
-    #[arg(requires = "z", allow_hyphen_values = true, value_parser = metres)]
-    x: Option<f64>,
+    /// Metres along x, or the whole point as X,Z [default: read a pair `X Z` from each line of standard input]
+    #[arg(allow_hyphen_values = true)]
+    x: Option<String>,
     /// Metres along z
     #[arg(allow_hyphen_values = true, value_parser = metres)]
     z: Option<f64>,
@@ -43,6 +44,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
+    let point = match (&args.x, args.z) {
+        (Some(x), Some(z)) => Some([metres(x.trim_end_matches(',')).map_err(Error::new)?, z]),
+        (Some(both), None) => {
+            Some(parse_point(both).map_err(|why| Error::new(format!("{why}, and not `{}`", shown(both))))?)
+        }
+        (None, _) => None,
+    };
     let terrain = Terrain::new(World::load(&args.world, registry)?);
     let mut footing = Footing::default();
     footing.radius = args.radius.unwrap_or(footing.radius);
@@ -63,8 +71,8 @@ pub(crate) fn run(args: Args, registry: &Registry) -> Result<(), Error> {
             probe => sentence(probe),
         })
     };
-    if let Some(point) = args.x.zip(args.z) {
-        return answer(point.into()).map(drop);
+    if let Some(point) = point {
+        return answer(point).map(drop);
     }
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     for number in 1_u64.. {
