@@ -24,16 +24,26 @@ pub(crate) fn zip_into<A: Copy, B: Copy, C: Copy, U, F: Fn(A, B, C) -> U>(
 
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn update_with<F: Fn(f32, f32) -> f32>(values: &mut [f32], other: &[f32], f: F) {
+    let stored = always_stored();
     for (value, &other) in values.iter_mut().zip(other) {
-        *value = f(*value, other);
+        *value = stored(f(*value, other));
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn update_each<F: Fn(f32) -> f32>(values: &mut [f32], f: F) {
+    let stored = always_stored();
     for value in values {
-        *value = f(*value);
+        *value = stored(f(*value));
     }
+}
+
+/// Changes no bit, and hides that a result may be the value that it replaces. The compiler would store only the others,
+/// under a mask, which is several times as slow on some processors.
+#[inline(always)]
+fn always_stored() -> impl Fn(f32) -> f32 {
+    let zero = std::hint::black_box(0);
+    move |value| f32::from_bits(value.to_bits() ^ zero)
 }
 
 #[multiversion(targets("x86_64+avx2"))]

@@ -239,6 +239,8 @@ impl Field {
     pub(crate) fn pick(&self, grid: Grid, part: Grid) -> Field {
         if let Some(value) = self.even() {
             return Field::constant(part.len(), value);
+        } else if part == grid {
+            return self.clone();
         }
         let mut out = Field::scratch(part.len());
         grid.pick_into(self, part, &mut out);

@@ -14,7 +14,7 @@ impl Window<'_> {
     pub(crate) const SMOOTHED_STEP: i32 = STRIDE as i32 * TICKS_PER_METRE;
 
     pub(crate) fn downhill(&self) -> &[Field; 2] {
-        self.downhill.get_or_init(|| self.once(Pattern::Downhill, || self.downhill_on(self.grid)))
+        self.derived.downhill.get_or_init(|| self.once(Pattern::Downhill, || self.downhill_on(self.grid)))
     }
 
     /// The fall over run along x and z, on this window's grid or one about it.
@@ -27,7 +27,7 @@ impl Window<'_> {
         let bend = |here: f32, [x, z]: [[f32; 2]; 2], run: f32| {
             ((here - x[0]) + (here - x[1]) + (here - z[0]) + (here - z[1])) / (run * (run * STRIDE).sqrt())
         };
-        self.curvature.get_or_init(|| {
+        self.derived.curvature.get_or_init(|| {
             let [values] = self.once(Pattern::Curvature, || [self.smoothed(self.grid, &bend)]);
             values
         })

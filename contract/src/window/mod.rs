@@ -34,19 +34,25 @@ pub(crate) struct Window<'a> {
     pub metres: Field,
     /// The rivers and lakes, unless all are far away.
     pub inland: Option<Inland>,
+    derived: Rc<Derived>,
+    /// The base at the nodes of [`Window::smooth`].
+    nodes: OnceCell<(Vec<Height>, Option<Inland>, Rc<Derived>)>,
+    /// Whether this window's samples are such nodes.
+    is_nodes: bool,
+    /// The kit file that is running for this window's chunk.
+    pub session: Rc<Session>,
+    memo: Rc<Memo>,
+}
+
+/// What few kits read of a window.
+#[derive(Default)]
+struct Derived {
     slope: OnceCell<Field>,
     relief: OnceCell<Field>,
     downhill: OnceCell<[Field; 2]>,
     curvature: OnceCell<Field>,
     /// By the number of the [`Quantity`].
     quantities: [OnceCell<Field>; 4],
-    /// The base at the nodes of [`Window::smooth`].
-    nodes: OnceCell<(Vec<Height>, Option<Inland>)>,
-    /// Whether this window's samples are such nodes.
-    is_nodes: bool,
-    /// The kit file that is running for this window's chunk.
-    pub session: Rc<Session>,
-    memo: Rc<Memo>,
 }
 
 /// The nearest river or lake at each sample.
@@ -117,14 +123,14 @@ impl<'a> Window<'a> {
     }
 
     pub(crate) fn slope(&self) -> &Field {
-        self.slope.get_or_init(|| {
+        self.derived.slope.get_or_init(|| {
             let [slope] = self.once(Pattern::Slope, || [self.base.slope_on(self.grid)]);
             slope
         })
     }
 
     pub(crate) fn relief(&self) -> &Field {
-        self.relief.get_or_init(|| {
+        self.derived.relief.get_or_init(|| {
             let [relief] = self.once(Pattern::Relief, || [self.base.relief_on(self.grid)]);
             relief
         })
@@ -140,7 +146,7 @@ impl<'a> Window<'a> {
                  description, or read it only where `contract()` is 2 or more"
             ),
         };
-        self.quantities[quantity as usize].get_or_init(|| {
+        self.derived.quantities[quantity as usize].get_or_init(|| {
             let [values] = self.once(Pattern::Quantity(quantity), fill);
             values
         })
@@ -153,11 +159,7 @@ impl<'a> Window<'a> {
             metres: Field::of(&heights, metres),
             heights,
             inland,
-            slope: OnceCell::new(),
-            relief: OnceCell::new(),
-            downhill: OnceCell::new(),
-            curvature: OnceCell::new(),
-            quantities: Default::default(),
+            derived: Rc::default(),
             nodes: OnceCell::new(),
             is_nodes: false,
             session: Rc::default(),

@@ -12,10 +12,11 @@ impl Window<'_> {
             return field(self);
         }
         let lattice = spline::lattice(self.grid, Pitch::Four.ticks(), [0, 0]);
-        let (heights, inland) =
-            self.nodes.get_or_init(|| (self.base.heights_on(lattice), self.base.inland_on(lattice))).clone();
+        let base = || (self.base.heights_on(lattice), self.base.inland_on(lattice), Default::default());
+        let (heights, inland, derived) = self.nodes.get_or_init(base).clone();
+        let (memo, session) = (self.memo.clone(), self.session.clone());
         let window = Window::from_heights(self.base, lattice, heights, inland);
-        let nodes = field(&Window { memo: self.memo.clone(), session: self.session.clone(), is_nodes: true, ..window });
+        let nodes = field(&Window { derived, memo, session, is_nodes: true, ..window });
         assert!(nodes.count() == lattice.len(), "`smooth` must make its field from the area that it is handed");
         if nodes.is_zero() {
             Field::constant(self.grid.len(), 0.0)
