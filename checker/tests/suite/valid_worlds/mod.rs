@@ -1,5 +1,6 @@
-//! A valid world of the bundled kits passes the checker, whatever its elevation.
+//! A valid world of the bundled kits passes the checker, whatever its elevation and whatever is drawn on it.
 
+mod drawn;
 mod random;
 
 use proptest::prelude::*;
@@ -30,10 +31,25 @@ fn a_river_descends_on_a_mountainside() {
     assert_passes("river-uphill-steep.toml", "water-uphill");
 }
 
-fn config() -> ProptestConfig {
+#[test]
+fn the_pond_of_a_wide_river_keeps_out_of_the_site_that_cut_it_off() {
+    assert_passes("pond-by-a-site.toml", "water-uphill");
+}
+
+#[test]
+fn a_river_is_not_led_into_another_far_above_it() {
+    let file = include_str!("rivers-at-two-levels.toml");
+    let error = World::from_toml(file, "world.toml", &seamkit_kits::bundled()).unwrap_err();
+    assert!(error.message().starts_with("the river \"side\" meets the river \"main\" at"), "{error}");
+}
+
+/// With one of every so many of the usual cases. It fails if more are refused than pass.
+fn config(one_in: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse::<u32>().unwrap()).div_ceil(one_in);
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../proptest-regressions/valid_worlds.txt");
     ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse().unwrap()),
+        cases,
+        max_global_rejects: cases,
         failure_persistence: Some(Box::new(FileFailurePersistence::Direct(file))),
         rng_seed: RngSeed::Fixed(1),
         max_shrink_iters: 0,
@@ -42,11 +58,30 @@ fn config() -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(1))]
 
     #[test]
     fn a_random_world_passes(file in random::world_file()) {
         let report = Checker::new().world(&file.world());
         prop_assert!(report.passed(), "{report}");
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    /// The land of a seed may leave a river or a route no way, and only that may be refused.
+    #[test]
+    fn a_random_world_passes_with_drawn_geography(text in drawn::world_file()) {
+        let world = World::from_toml(&text, "world.toml", &seamkit_kits::bundled()).map_err(|error| {
+            let has_no_way = ["the river", "the range", "`at` is (", "`between` is", "`grade` is"];
+            if has_no_way.iter().any(|start| error.message().starts_with(start)) {
+                TestCaseError::reject(error.to_string())
+            } else {
+                TestCaseError::fail(error.to_string())
+            }
+        })?;
+        let report = Checker::new().world(&world);
+        prop_assert!(report.passed() && report.checks.iter().any(|(check, _)| check.id == "water-uphill"), "{report}");
     }
 }

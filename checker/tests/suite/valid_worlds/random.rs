@@ -4,7 +4,7 @@ use std::fmt;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use seamkit_contract::{ChunkPos, Knob, KnobKind, math};
+use seamkit_contract::{ChunkPos, Contract, Knob, KnobKind, math};
 use seamkit_world::World;
 
 /// Chunks along the side of a world. Rivers need about this much land to rise and meet.
@@ -54,8 +54,14 @@ pub(crate) fn world_file() -> impl Strategy<Value = WorldFile> {
 fn layout() -> impl Strategy<Value = String> {
     let axis = || prop_oneof![4 => -200..200, 1 => Just(ChunkPos::LIMIT - SIDE)];
     let pitch = || prop_oneof![1 => Just(0.5), 3 => Just(1.0), 8 => Just(2.0), 12 => Just(4.0)];
-    (axis(), axis(), [pitch(), pitch()], [kit(), kit()], prop::option::weighted(0.7, 2..SIDE - 1)).prop_map(
-        |(x, z, [pitch, east_pitch], [kit, east_kit], west)| match west {
+    (
+        axis(),
+        axis(),
+        [pitch(), pitch()],
+        [kit(Contract::One), kit(Contract::One)],
+        prop::option::weighted(0.7, 2..SIDE - 1),
+    )
+        .prop_map(|(x, z, [pitch, east_pitch], [kit, east_kit], west)| match west {
             Some(west) => format!(
                 "block = [\n  {{ at = [{x}, {z}], size = [{west}, {SIDE}], pitch = {pitch}, {kit} }},\n  \
                  {{ at = [{}, {z}], size = [{}, {SIDE}], pitch = {east_pitch}, {east_kit} }},\n]",
@@ -65,14 +71,13 @@ fn layout() -> impl Strategy<Value = String> {
             None => format!(
                 "pitch = {pitch}\n[auto]\nat = [{x}, {z}]\nsize = {SIDE}\nkits = [{{ {kit} }}, {{ {east_kit} }}]"
             ),
-        },
-    )
+        })
 }
 
 /// The keys `kit` and `knobs`. Half of the kit's own knobs are turned, and most of those to an end of their range.
-fn kit() -> impl Strategy<Value = String> {
+pub(super) fn kit(contract: Contract) -> impl Strategy<Value = String> {
     let mut kits = Vec::from_iter(seamkit_kits::bundled().iter().map(|kit| kit.description().clone()));
-    kits.retain(|kit| kit.contract == seamkit_contract::Contract::One);
+    kits.retain(|kit| kit.contract <= contract);
     let turn = prop::option::of(prop_oneof![Just(0.0), Just(1.0), 0.0..1.0]);
     (select(kits), prop::collection::vec(turn, 24)).prop_map(|(kit, turns)| {
         let turned = kit.knobs[3..].iter().zip(turns).filter_map(|(knob, turn)| Some(setting(knob, turn?)));

@@ -4,18 +4,21 @@ use super::curve;
 use super::form::{Form, Kind, Station};
 use super::profile::Course;
 use super::river::{self, STEP};
-use super::streams::{Role, Streams};
+use super::streams::{BANK, Role, Streams};
 use super::survey::{Cell, Survey, key_of};
 use crate::base::drawing::Figure;
 use crate::base::eroded::courses::INCISION;
 use crate::base::eroded::valley::distance;
 use crate::base::water::{RiverPoint, between};
 use crate::position::Point;
+use crate::toolbox::math;
 
 /// A diversion's valley spreads by this many metres on level land.
 const FLOOR: f32 = 16.0;
 /// A river's way may cost this many metres for each square metre of its half width. A brook has about 3 km.
 const BUDGET: f32 = 300.0;
+/// The shore of a pond lies within so many times its radius.
+const LOBES: f32 = 1.4;
 
 impl Survey {
     /// Leads a river on from its last stretch to lower water. If there is none that it can reach, it ends in a pond.
@@ -77,7 +80,17 @@ impl Survey {
     }
 
     fn end_in_pond(&mut self, end: RiverPoint, is_large: bool) {
-        let radius = 2.6 * end.half_width + if is_large { 45.0 } else { 9.0 };
+        let metres_to = |area: &Form| {
+            let points = Vec::from_iter(area.stations.iter().map(|it| it.point));
+            let half = area.stations[0].half;
+            if area.is_closed { Figure::Outline(points) } else { Figure::Stroke(points, half) }.distance(end.point)
+        };
+        let is_shunned =
+            |it: &&Form| it.kind == Kind::Dry || it.kind == Kind::Lake && it.stations[0].level > end.level + INCISION;
+        let room = self.forms.iter().filter(is_shunned).map(metres_to).fold(f32::MAX, math::min);
+        // It keeps out of dry areas and higher lakes, unless its river was drawn into one.
+        let most = math::max((room - BANK) / LOBES, 0.7 * end.half_width + 9.0);
+        let radius = math::min(2.6 * end.half_width + if is_large { 45.0 } else { 9.0 }, most);
         let shore = super::lake::shore(&Figure::Circle(end.point, radius), self);
         let station = |point| Station { point, level: end.level, half: 0.0, spread: 2.0 * FLOOR + 0.5 * radius };
         self.add(Form::new(Kind::Pond, None, shore.into_iter().map(station).collect(), true));

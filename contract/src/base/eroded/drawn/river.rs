@@ -141,6 +141,7 @@ impl River {
         is_given: bool,
     ) -> Checked<(Form, Option<Vec<RiverPoint>>)> {
         self.refuse_loops()?;
+        self.refuse_steps(lakes, survey)?;
         let mut end = self.join(survey)?.or(self.is_at_sea.then_some(survey.setting.sea));
         self.refuse_climbs(lakes, survey, end, is_given)?;
         let (drawn, mut is_loose) = (self.places.len(), false);
@@ -228,6 +229,26 @@ impl River {
         self.bed.truncate(n);
         self.bed.extend(&self.ground[n..]);
         Ok(Some(water.level))
+    }
+
+    /// Beside a lake it has that one's level and joins nothing, so it must not run into a river that has another.
+    fn refuse_steps(&self, lakes: &[Lake], survey: &Survey) -> Checked<()> {
+        for form in survey.forms.iter().filter(|form| form.kind == Kind::River) {
+            let index = Index::of(form.stations.iter().map(|it| it.point));
+            let step = self.places.iter().zip(&self.lakes).find_map(|(place, lake)| {
+                let (lake, (nearest, away)) = (&lakes[(*lake)?], index.nearest(place.point, |_| true)?);
+                let water = &form.stations[nearest];
+                (away < water.half && (water.level - lake.level).abs() > DEPTH).then_some((place, lake, water))
+            });
+            if let Some(((place, lake, water), other)) = step.zip(form.item) {
+                let (at, theirs, ours) = (rounded(water.point), water.level, lake.level);
+                let what =
+                    format!("meets {other} at {at}, where that lies at {theirs:.0} m and its lake at {ours:.0} m");
+                let help = "lead both rivers into the lake, or end this one there";
+                return Err(DrawingError::new(self.item, "points", what, help).at(place.nearest()).with(other));
+            }
+        }
+        Ok(())
     }
 
     fn refuse_loops(&self) -> Checked<()> {

@@ -19,7 +19,7 @@ const TOUCH: f32 = 0.5;
 /// No bank moves out by more metres than this, which a natural river has to spare beside a dry area.
 const MOST_GAIN: f32 = 24.0;
 /// Nor does one move to within this many metres of a dry area.
-const BANK: f32 = 10.0;
+pub(super) const BANK: f32 = 10.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
