@@ -85,15 +85,20 @@ impl ElevationGrid {
     /// The cubic B-spline of the heights at each point. Straight interpolation would show the lattice.
     pub(super) fn sample(&self, batch: &Batch) -> Field {
         let ([x, z], [first_x, first_z]) = (batch.origin.metres(), self.origin.metres());
-        let place = |dx: f32, dz: f32| [x - first_x + f64::from(dx), z - first_z + f64::from(dz)];
-        batch.x.zip(&batch.z, |dx, dz| self.between(place(dx, dz), b_spline))
+        let (xs, zs) = (&batch.x[..], &batch.z[..]);
+        self.at_each(xs.len(), true, &|n| [x - first_x + f64::from(xs[n]), z - first_z + f64::from(zs[n])])
     }
 
     /// The height at a point, as contract 2 reads it. A sketch goes through its heights, and is level between equal ones.
     pub(super) fn at(&self, point: Point) -> f32 {
-        let ([x, z], [first_x, first_z]) = (point.metres(), self.origin.metres());
-        let place = [x - first_x, z - first_z];
-        if self.detail.is_some() { self.between(place, b_spline) } else { self.between(place, monotone_cubic) }
+        let ([x, z], is_spline) = (self.place(point), self.detail.is_some());
+        let (row, t) = self.cell(1, z);
+        curve(self.column(x, row, is_spline), t, is_spline)
+    }
+
+    /// [`ElevationGrid::at`] each of so many points.
+    pub(super) fn at_points(&self, count: usize, point: impl Fn(usize) -> Point) -> Field {
+        self.at_each(count, self.detail.is_some(), &|n| self.place(point(n)))
     }
 
     /// The metres from the first height to the last, along x and along z.
@@ -101,19 +106,50 @@ impl ElevationGrid {
         [0, 1].map(|axis| (self.counts()[axis] - 1) as f32 * self.spacing[axis])
     }
 
-    /// A `curve` through four heights, taken along x and then along z, at these metres from the first height.
-    fn between(&self, place: [f64; 2], curve: impl Fn([f32; 4], f32) -> f32) -> f32 {
-        let taps = |axis: usize| {
-            let (cells, count) = (place[axis] / f64::from(self.spacing[axis]), self.counts()[axis]);
-            let index = |n: i64| (cells.floor() as i64 + n).clamp(0, count as i64 - 1) as usize;
-            ([index(-1), index(0), index(1), index(2)], (cells - cells.floor()) as f32)
-        };
-        let (([a, b, c, d], x), (rows, z)) = (taps(0), taps(1));
-        let along = |n: usize| {
-            let row = &self.heights[rows[n] * self.width..];
-            curve([row[a], row[b], row[c], row[d]], x)
-        };
-        curve([along(0), along(1), along(2), along(3)], z)
+    /// The metres from the first height to a point.
+    #[inline]
+    fn place(&self, point: Point) -> [f64; 2] {
+        let ([x, z], [first_x, first_z]) = (point.metres(), self.origin.metres());
+        [x - first_x, z - first_z]
+    }
+
+    /// The height at each of so many places. Those of a lattice share their columns and rows, which are worked out once.
+    fn at_each(&self, count: usize, is_spline: bool, place: &dyn Fn(usize) -> [f64; 2]) -> Field {
+        let (mut heights, mut columns) = (Field::scratch(count), [((f64::NAN, 0), [0.0; 4]); 256]);
+        let (mut last_z, mut row, mut t) = (f64::NAN, 0, 0.0);
+        for (n, height) in heights.iter_mut().enumerate() {
+            let [x, z] = place(n);
+            if z != last_z {
+                (last_z, (row, t)) = (z, self.cell(1, z));
+            }
+            // Fibonacci hashing spreads evenly spaced keys evenly.
+            let known = &mut columns[(((x * 0.25) as i64 as u32).wrapping_mul(0x9e37_79b9) >> 24) as usize];
+            if known.0 != (x, row) {
+                *known = ((x, row), self.column(x, row, is_spline));
+            }
+            *height = curve(known.1, t, is_spline);
+        }
+        heights
+    }
+
+    /// The cell that lies so many metres from the first height along an axis, and the share of it that they cover.
+    #[inline]
+    fn cell(&self, axis: usize, metres: f64) -> (i64, f32) {
+        let cells = metres / f64::from(self.spacing[axis]);
+        // Without SSE4, `floor` is a call.
+        let whole = cells as i64 - i64::from(cells < cells as i64 as f64);
+        (whole, (cells - whole as f64) as f32)
+    }
+
+    /// The curves along the four rows round a cell, `x` metres from their first heights.
+    fn column(&self, x: f64, row: i64, is_spline: bool) -> [f32; 4] {
+        let ((column, t), [width, depth], mut values) = (self.cell(0, x), self.counts(), [0.0; 4]);
+        let index = |index: i64, count: usize| index.min(count as i64 - 1).max(0) as usize;
+        for (row, value) in (row - 1..).zip(&mut values) {
+            let height = |n: i64| self.heights[index(row, depth) * width + index(column + n, width)];
+            *value = curve([height(-1), height(0), height(1), height(2)], t, is_spline);
+        }
+        values
     }
 
     /// The spline's rise over run at each point, across one cell.
@@ -148,11 +184,13 @@ impl ElevationGrid {
     }
 }
 
-fn b_spline(heights: [f32; 4], t: f32) -> f32 {
-    spline::weigh(heights, spline::weights(t))
+#[inline]
+fn curve(heights: [f32; 4], t: f32, is_spline: bool) -> f32 {
+    if is_spline { spline::weigh(heights, spline::weights(t)) } else { monotone_cubic(heights, t) }
 }
 
 /// The cubic from the second height to the third that passes neither (Fritsch and Butland).
+#[inline]
 fn monotone_cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     if b == c {
         return b;
@@ -172,5 +210,22 @@ impl Fingerprint for ElevationGrid {
         }
         // A grid can have millions of heights.
         self.rows().for_each(|row| sink(Vec::from_iter(row.iter().map(|height| height.to_le_bytes())).as_flattened()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_points_have_the_bits_that_each_has_alone() {
+        let heights = Vec::from_iter((0..35).map(|n| (n * 7919 % 101) as f32));
+        let sketch = ElevationGrid::new(Point::new(-90.0, 40.0), 37.0, 7, heights).unwrap();
+        // These pass the grid on every side, and have more columns than are remembered.
+        let point = |n: usize| Point::new((n % 400) as f64 * 1.5 - 250.0, (n / 400) as f64 * 11.0 - 60.0);
+        for grid in [sketch.clone(), sketch.surveyed(1.0)] {
+            let alone = Vec::from_iter((0..16_000).map(|n| grid.at(point(n))));
+            assert_eq!(grid.at_points(alone.len(), point)[..], alone);
+        }
     }
 }

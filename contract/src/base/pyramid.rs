@@ -56,15 +56,22 @@ fn between(at: i32, after: i32) -> i32 {
 pub(super) fn refine(values: &[i32], nodes: Grid, grid: Grid) -> Vec<Height> {
     let (first_column, first_row) = ((grid.x - nodes.x - LEAD) as usize, (grid.z - nodes.z - LEAD) as usize);
     let (twice, step) = (halve_along(&halve_along(values)), grid.step as usize);
-    let mut rows = vec![0; grid.width * nodes.depth + LANES];
-    for (row, twice) in rows.chunks_exact_mut(grid.width).zip(twice.chunks(4 * nodes.width)) {
-        match step {
-            1 => row.copy_from_slice(&twice[first_column..][..grid.width]),
-            _ => row.iter_mut().zip(twice[first_column..].chunks(step)).for_each(|(to, from)| *to = from[0]),
+    let mut picked = Vec::new();
+    let (rows, stride) = if step == 1 {
+        (&twice[first_column..], 4 * nodes.width)
+    } else {
+        picked.resize(grid.width * nodes.depth + LANES, 0);
+        for (row, twice) in picked.chunks_exact_mut(grid.width).zip(twice.chunks(4 * nodes.width)).take(nodes.depth) {
+            let twice = &twice[first_column..];
+            match step {
+                2 => row.iter_mut().zip(twice.as_chunks::<2>().0).for_each(|(to, from)| *to = from[0]),
+                _ => row.iter_mut().enumerate().for_each(|(i, to)| *to = twice[i * step]),
+            }
         }
-    }
-    let once = child_rows(&rows, grid.width, 0, 1, 2 * nodes.depth - 3, |value| value);
-    let mut heights = child_rows(&once, grid.width, first_row, step, grid.depth, Height::from_bits);
+        (&picked[..], grid.width)
+    };
+    let once = child_rows(rows, [stride, grid.width], 0, 1, 2 * nodes.depth - 3, |value| value);
+    let mut heights = child_rows(&once, [grid.width; 2], first_row, step, grid.depth, Height::from_bits);
     heights.truncate(grid.len());
     heights
 }
@@ -83,7 +90,7 @@ pub(super) fn refine_point(values: &[i32], nodes: Grid, x: i32, z: i32) -> Heigh
 /// Halves a grid `width` wide along both axes. The result starts half a step in, and has `2n - 3` values a side, in
 /// rows that lie `2 * width` apart.
 pub(super) fn halve(values: &[i32], width: usize) -> Vec<i32> {
-    child_rows(&halve_along(values), 2 * width, 0, 1, 2 * (values.len() / width) - 3, |value| value)
+    child_rows(&halve_along(values), [2 * width; 2], 0, 1, 2 * (values.len() / width) - 3, |value| value)
 }
 
 /// Halves all the rows as if they were one. So each row of children ends in three that mean nothing.
@@ -98,11 +105,12 @@ fn halve_along(values: &[i32]) -> Vec<i32> {
     children
 }
 
-/// `count` of the children of some padded rows, from child `first` and `step` apart. They are padded too.
+/// `count` of the children of some padded rows that start `stride` apart, from child `first` and `step` apart. They are
+/// `width` long, and padded too.
 #[inline(always)]
 fn child_rows<T: Copy>(
     rows: &[i32],
-    width: usize,
+    [stride, width]: [usize; 2],
     first: usize,
     step: usize,
     count: usize,
@@ -112,7 +120,7 @@ fn child_rows<T: Copy>(
     for (j, n) in (first..).step_by(step).take(count).enumerate() {
         // A row overruns into the next, which is written later.
         let padded = width.next_multiple_of(LANES);
-        let row = |m: usize| rows[m * width..][..padded].as_chunks::<LANES>().0;
+        let row = |m: usize| rows[m * stride..][..padded].as_chunks::<LANES>().0;
         let out = children[j * width..][..padded].as_chunks_mut::<LANES>().0;
         let (before, at, after) = (row(n / 2), row(n.div_ceil(2)), row(n.div_ceil(2) + 1));
         for i in 0..out.len() {

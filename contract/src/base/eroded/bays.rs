@@ -5,6 +5,7 @@
 use super::warp::{self, Octave};
 use crate::base::ElevationGrid;
 use crate::base::elevation::MOST_NOISE;
+use crate::field::Field;
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::math::{self, ramp};
@@ -33,9 +34,8 @@ impl Bays {
         Bays { octaves: warp::octaves(seed, [SIZES[0], widest], 2.0, PUSH), sea, band: LOW * (high - sea) }
     }
 
-    /// The height of the grid that they were made for.
-    pub(super) fn height(&self, grid: &ElevationGrid, point: Point) -> f32 {
-        let height = grid.at(point);
+    /// The height at a point where the grid that they were made for has this `height`.
+    pub(super) fn height(&self, grid: &ElevationGrid, point: Point, height: f32) -> f32 {
         let altitude = (height - self.sea).abs();
         if self.octaves.is_empty() || altitude >= self.band {
             return height;
@@ -49,6 +49,15 @@ impl Bays {
         let share = ramp(altitude, self.band, 0.0) * ramp(math::length(u, v), 0.0, 0.4) * sloping;
         let push = |axis: usize| self.octaves.iter().map(|(push, frames)| push * frames[axis].at(point)).sum::<f32>();
         grid.at(point.offset(share * push(0), share * push(1)))
+    }
+
+    /// [`Bays::height`] at each of so many points.
+    pub(super) fn heights(&self, grid: &ElevationGrid, count: usize, point: impl Fn(usize) -> Point) -> Field {
+        let mut heights = grid.at_points(count, &point);
+        if !self.octaves.is_empty() {
+            heights.iter_mut().enumerate().for_each(|(n, height)| *height = self.height(grid, point(n), *height));
+        }
+        heights
     }
 
     /// No ground is read from further along an axis, in metres.

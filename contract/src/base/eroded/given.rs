@@ -9,7 +9,7 @@ use super::bays::Bays;
 use super::climate::{self, SNOW_HEIGHT};
 use super::flood::Flood;
 use super::geology::{Geology, runoff};
-use super::nodes::{Nodes, locate};
+use super::nodes::Nodes;
 use super::outlets::FAR_FROM_PLAIN;
 use super::source::Proportions;
 use super::tile::{self, Plane};
@@ -17,7 +17,7 @@ use super::{sampler, sweeps};
 use crate::base::ElevationGrid;
 use crate::base::batch::Batch;
 use crate::base::settings::{BaseSettings, Land};
-use crate::field::Field;
+use crate::field::{Field, zip_into};
 use crate::position::Point;
 use crate::seed::Seed;
 use crate::toolbox::math::{self, mix, ramp};
@@ -100,7 +100,7 @@ impl Given {
     }
 
     pub(super) fn height(&self, point: Point) -> f32 {
-        self.bays.height(&self.grid, point)
+        self.bays.height(&self.grid, point, self.grid.at(point))
     }
 
     /// The metres along an axis by which a point lies outside the grid.
@@ -131,11 +131,19 @@ impl Given {
     }
 
     fn heights_at(&self, nodes: Nodes) -> Field {
-        Field::of(&Vec::from_iter(0..nodes.len()), |index| self.height(nodes.point(nodes.key(index))))
+        self.heights_beside(nodes, [0.0; 2])
+    }
+
+    /// The heights so many metres from each node.
+    fn heights_beside(&self, nodes: Nodes, [x, z]: [f32; 2]) -> Field {
+        let Point { x, z } = Point::default().offset(x, z);
+        let points = Vec::from_iter(nodes.keys().map(|key| nodes.point(key)));
+        self.bays.heights(&self.grid, points.len(), |n| Point { x: points[n].x + x, z: points[n].z + z })
     }
 
     pub(super) fn heights(&self, batch: &Batch) -> Field {
-        batch.x.zip(&batch.z, |x, z| self.height(batch.origin.offset(x, z)))
+        let (xs, zs) = (&batch.x[..], &batch.z[..]);
+        self.bays.heights(&self.grid, xs.len(), |n| batch.origin.offset(xs[n], zs[n]))
     }
 
     /// What no eroded ground passes in an area: `[low, high]` metres on each axis. Canyons reach down from afar.
@@ -153,15 +161,18 @@ impl Given {
     pub(super) fn geology(&self, nodes: Nodes, is_wet: bool) -> Geology {
         let (flood, top) = (self.flood(), self.nodes);
         let [mut slope, mut canyon, mut sinks] = [(); 3].map(|()| Field::constant(nodes.len(), 0.0));
-        for index in 0..nodes.len() {
-            let point = nodes.point(nodes.key(index));
-            let [i, j] = [0, 1].map(|axis| (locate(top.spacing, point)[axis] - f64::from(top.first[axis])) as f32);
+        let ([top_slopes, top_canyons], ratio) = ([&flood.slopes[..], &flood.canyons[..]], nodes.spacing / top.spacing);
+        let outs = slope.iter_mut().zip(&mut canyon[..]).zip(&mut sinks[..]);
+        for (key, ((slope, canyon), sink)) in nodes.keys().zip(outs) {
+            // The lattices nest, so this is exact.
+            let along = |axis: usize| (f64::from(key[axis]) * f64::from(ratio) - f64::from(top.first[axis])) as f32;
+            let (i, j) = (along(0), along(1));
             if i <= 0.0 || j <= 0.0 || i >= (top.width - 1) as f32 || j >= (top.depth - 1) as f32 {
-                sinks[index] = 1.0;
+                *sink = 1.0;
                 continue;
             }
             let place = sampler::place(top, [i, j]);
-            [slope[index], canyon[index]] = [&flood.slopes, &flood.canyons].map(|it| sampler::between(top, it, place));
+            (*slope, *canyon) = (sampler::between(top, top_slopes, place), sampler::between(top, top_canyons, place));
         }
         // The top level's slopes reach a little way into level ground.
         let wide = nodes.grown(3);
@@ -203,12 +214,12 @@ impl Given {
     /// The moisture and the warmth. Rain falls where the wind climbs, and not behind higher ground.
     pub(super) fn climate(&self, nodes: Nodes, heights: &[f32]) -> [Field; 2] {
         let ([x, z], Proportions { scale, climate: [_, snow], .. }) = (climate::wind(self.seed), self.proportions);
+        let [near, far] = [3000.0 * scale, 8000.0 * scale].map(|by| self.heights_beside(nodes, [-x * by, -z * by]));
         let mut rain = Field::scratch(nodes.len());
-        for (index, rain) in rain.iter_mut().enumerate() {
-            let upwind = |metres: f32| self.height(nodes.point(nodes.key(index)).offset(-x * metres, -z * metres));
-            let barrier = math::max(math::max(upwind(3000.0 * scale), upwind(8000.0 * scale)), self.sea);
-            *rain = mix(0.15, -0.25, ramp((barrier - math::max(heights[index], self.sea)) / snow, -0.4, 0.7));
-        }
+        zip_into(&mut rain, &near, &far, heights, |near, far, height| {
+            let barrier = math::max(math::max(near, far), self.sea);
+            mix(0.15, -0.25, ramp((barrier - math::max(height, self.sea)) / snow, -0.4, 0.7))
+        });
         // A designer who gives the land expects about the climate that was asked for.
         climate::weather(nodes, self.seed, self.land, rain, 0.3)
     }

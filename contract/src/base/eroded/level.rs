@@ -151,13 +151,10 @@ pub(super) fn valleys_near(tiles: &[Part], kind: Kind, origin: Point, bounds: Bo
     for (tile, is_whole) in tiles {
         // A metre more covers the rounding across a large tile.
         let (shift, margin) = (origin.relative_to(tile.origin), margin + 1.0);
-        let [xs, zs] =
+        let within =
             [0, 1].map(|axis| [shift[axis] + bounds[axis][0] - margin, shift[axis] + bounds[axis][1] + margin]);
-        let meets = |[x, z]: &Bounds| z[0] <= zs[1] && z[1] >= zs[0] && x[0] <= xs[1] && x[1] >= xs[0];
-        for (valleys, boxes) in &tile.valleys[..kind as usize] {
-            near.extend(
-                valleys.iter().zip(boxes).filter(|it| meets(it.1) && (*is_whole || it.0.is_in_core)).map(|it| it.0),
-            );
+        for valleys in &tile.valleys[..kind as usize] {
+            valleys.meeting(within).filter(|it| *is_whole || it.is_in_core).for_each(|it| near.push(it));
         }
     }
     near

@@ -28,6 +28,7 @@ mod surface;
 mod sweeps;
 mod tile;
 mod valley;
+mod valley_index;
 mod view;
 mod warp;
 

@@ -55,6 +55,16 @@ impl Nodes {
         [self.first[0] + (index % self.width) as i32, self.first[1] + (index / self.width) as i32]
     }
 
+    /// Each node, row by row.
+    pub(super) fn keys(self) -> impl Iterator<Item = Key> {
+        let (mut next, end) = (self.first, self.first[0] + self.width as i32);
+        (0..self.len()).map(move |_| {
+            let [i, j] = next;
+            next = if i + 1 < end { [i + 1, j] } else { [self.first[0], j + 1] };
+            [i, j]
+        })
+    }
+
     pub(super) fn index(self, [i, j]: Key) -> usize {
         (j - self.first[1]) as usize * self.width + (i - self.first[0]) as usize
     }

@@ -59,7 +59,7 @@ impl Sampler {
     }
 
     pub(super) fn plane(&self, plane: Plane) -> Field {
-        self.between(&self.gather(plane, self.nodes))
+        self.between(self.gather(plane, self.nodes))
     }
 
     /// The eroded ground before any detail. `batch` has the points unwarped. Given heights keep all of their own,
@@ -79,7 +79,7 @@ impl Sampler {
     /// The ground's rise over run, across the nodes round each point.
     pub(super) fn slope(&self) -> Field {
         let wide = self.nodes.grown(1);
-        self.between(&wide.pick(&self.slopes(wide), self.nodes))
+        self.between(wide.pick(&self.slopes(wide), self.nodes))
     }
 
     /// The mean of [`Sampler::slope`] over a few nodes each way.
@@ -88,7 +88,7 @@ impl Sampler {
         let wide = self.nodes.grown(1 + BLURS);
         let slopes =
             sweeps::repeat(self.slopes(wide), BLURS, &mut 1, &|rings, old, new| sweeps::blur(wide, rings, old, new));
-        self.between(&wide.pick(&slopes, self.nodes))
+        self.between(wide.pick(&slopes, self.nodes))
     }
 
     fn slopes(&self, wide: Nodes) -> Field {
@@ -103,12 +103,13 @@ impl Sampler {
     }
 
     #[inline(never)]
-    fn between(&self, values: &Field) -> Field {
-        let all = &values[..];
-        match values.clone().settled().even() {
-            Some(value) => Field::constant(self.places.len(), value),
-            None => Field::of(&self.places, |place| between(self.nodes, all, place)),
+    fn between(&self, values: Field) -> Field {
+        let values = values.settled();
+        if let Some(value) = values.even() {
+            return Field::constant(self.places.len(), value);
         }
+        let all = &values[..];
+        Field::of(&self.places, |place| between(self.nodes, all, place))
     }
 }
 

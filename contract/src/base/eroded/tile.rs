@@ -9,7 +9,7 @@ use super::outlets::{FAR_FROM_PLAIN, Outlets, REACH};
 use super::solve::{Drained, Problem, SEA_DEPTH};
 use super::source::Source;
 use super::sweeps;
-use super::valley::Valley;
+use super::valley_index::ValleyIndex;
 use crate::field::Field;
 use crate::position::Point;
 use crate::toolbox::math::{self, mix, ramp};
@@ -48,8 +48,8 @@ pub(super) struct Tile {
     /// One that is the same all over has one value.
     pub planes: [Vec<f32>; 11],
     pub origin: Point,
-    /// The valleys that hold water, and the others. Each has the box round its floor, in metres from the origin.
-    pub valleys: [(Vec<Valley>, Vec<Bounds>); 2],
+    /// The valleys that hold water, and the others. Their boxes are in metres from the origin.
+    pub valleys: [ValleyIndex; 2],
 }
 
 /// `[low, high]` metres on each axis.
@@ -136,11 +136,7 @@ impl Erosion {
             plane.even().map_or_else(|| plane.to_vec(), |value| vec![value])
         };
         let watered = Vec::from_iter(valleys.extract_if(.., |it| it.is_wet() || it.lake > 0.0));
-        let valleys = [watered, valleys].map(|mut valleys| {
-            valleys.shrink_to_fit();
-            let boxes = valleys.iter().map(|it| it.bounds(origin, it.breadth())).collect();
-            (valleys, boxes)
-        });
+        let valleys = [watered, valleys].map(|valleys| ValleyIndex::new(valleys, origin));
         Tile { planes: planes.map(kept), origin, valleys }
     }
 }

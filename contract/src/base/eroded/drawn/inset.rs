@@ -18,6 +18,7 @@ use crate::base::eroded::rivers::stretches;
 use crate::base::eroded::source::{Proportions, Source};
 use crate::base::eroded::tile::Tile;
 use crate::base::eroded::valley::{River, Valley};
+use crate::base::eroded::valley_index::ValleyIndex;
 use crate::base::water::{RiverPoint, between};
 use crate::fingerprint::{self};
 use crate::position::ChunkPos;
@@ -138,8 +139,7 @@ impl Inset {
         };
         let valleys = lines.flat_map(|(line, widest)| line.array_windows().map(move |piece| valley(piece, widest)));
         let (valleys, origin) = (Vec::from_iter(valleys), self.forms[0].bounds[0]);
-        let boxes = valleys.iter().map(|it| it.bounds(origin, it.breadth())).collect();
-        Tile { planes: Default::default(), origin, valleys: [(valleys, boxes), Default::default()] }
+        Tile { planes: Default::default(), origin, valleys: [ValleyIndex::new(valleys, origin), Default::default()] }
     }
 }
 
