@@ -7,7 +7,7 @@ use super::drainage::Drainage;
 use super::hydrography::{Channels, Hydrography};
 use super::repair::{self, REPAIR_REACH};
 use crate::base::cache::Key;
-use crate::field::{Field, LANES, run, run_mut};
+use crate::field::{Field, run, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::toolbox::Noise;
@@ -19,6 +19,9 @@ const LINE_REACH: f32 = 60.0;
 
 /// Banks wander outwards by up to this many metres.
 const BAY: f32 = 1.7;
+
+/// The samples that are measured together. A piece of river is felt in too few of a row for longer runs to pay.
+const RUN: usize = 8;
 
 /// The water near each sample of a grid.
 pub(in crate::base) struct Carved {
@@ -33,7 +36,7 @@ pub(in crate::base) struct Carved {
 /// Cuts the `waters` near a grid into its `land`, unless there are none.
 pub(in crate::base) fn carve(all: &dyn Hydrography, waters: &Waters, grid: Grid, land: &Field) -> Option<Carved> {
     let channels = all.channels();
-    let mut carved = waters.blend(channels, grid)?.carve(land, channels.sea);
+    let mut carved = waters.blend(channels, grid, WATER_FAR)?.carve(land, channels.sea);
     for repair in repair::of_all(all, &mut waters.rivers_in(grid)) {
         repair.apply(&mut carved, grid, land, channels.sea);
     }
@@ -83,17 +86,19 @@ impl Waters {
     }
 
     /// The distance to all these waters and their level, or `None` if every sample is far from them.
-    pub(super) fn blend(&self, Channels { seed, rivers, .. }: Channels, grid: Grid) -> Option<Blended> {
+    ///
+    /// It holds for the samples `within` so many metres of a river. The fewer those are, the less it costs.
+    pub(super) fn blend(&self, Channels { seed, rivers, .. }: Channels, grid: Grid, within: f32) -> Option<Blended> {
         let pieces = self.lines.iter().flat_map(|(_, line)| line.windows(2));
         let (reaches, lakes) = (Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]])), &self.lakes);
-        let mut nearest = Nearest::none(grid);
-        reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach));
+        let (mut nearest, far) = (Nearest::none(grid), math::min(within + spread(within), WATER_FAR));
+        reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach, far));
         lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
         if nearest.distance.iter().all(|&distance| distance == WATER_FAR) {
             return None;
         }
         let mut mean = [0.0, 1e-9].map(|start| Field::constant(grid.len(), start));
-        reaches.iter().for_each(|&reach| average_reach(&mut mean, &nearest, grid, reach));
+        reaches.iter().for_each(|&reach| average_reach(&mut mean, &nearest, grid, reach, far));
         lakes.iter().for_each(|(distance, level)| average_lake(&mut mean, &nearest, distance, *level));
         let [offsets, weights] = mean;
         let level = nearest.level + offsets / weights;
@@ -138,25 +143,30 @@ pub(in crate::base) fn section(ground: f32, distance: f32, level: f32, sea: f32)
 }
 
 /// The distance to one water at a run of samples, and that water's level at each.
-type Run = [[f32; LANES]; 2];
+type Run = [[f32; RUN]; 2];
 
-/// Hands `visit` each run of samples that one piece of river is felt in, with its first index.
+/// Hands `visit` each run of samples that comes within `far` metres of one piece of river, with its first index.
 #[inline(always)]
-fn measure(grid: Grid, [from, to]: [RiverPoint; 2], mut visit: impl FnMut(usize, &Run)) {
+fn measure(grid: Grid, [from, to]: [RiverPoint; 2], far: f32, mut visit: impl FnMut(usize, &Run)) {
     let (a, b) = (from.point.relative_to(grid.point(0)), to.point.relative_to(grid.point(0)));
     let (segment, pitch) = (Segment::new(a, b), grid.pitch());
-    let reach = WATER_FAR + math::max(from.half_width, to.half_width) + 0.1;
-    let span = |axis: usize, count: usize| {
-        let index = |metres: f32| ((metres / pitch + 1.0) as usize).min(count);
-        index(math::min(a[axis], b[axis]) - reach)..index(math::max(a[axis], b[axis]) + reach)
-    };
-    let columns = span(0, grid.width);
-    for j in span(1, grid.depth).take(if columns.is_empty() { 0 } else { grid.depth }) {
-        for first in columns.clone().step_by(LANES) {
-            let (mut distances, mut levels) = ([0.0; LANES], [0.0; LANES]);
-            for n in 0..LANES {
+    let reach = far + math::max(from.half_width, to.half_width) + 0.1;
+    let ([west, north], [east, south]) =
+        ([math::min(a[0], b[0]), math::min(a[1], b[1])], [math::max(a[0], b[0]), math::max(a[1], b[1])]);
+    let per_metre = 1.0 / pitch;
+    let index = |metres: f32, count: usize| math::clamp(metres * per_metre + 1.0, 0.0, count as f32) as i32 as usize;
+    if index(west - reach, grid.width) == index(east + reach, grid.width) {
+        return;
+    }
+    for j in index(north - reach, grid.depth)..index(south + reach, grid.depth) {
+        let z = j as i32 as f32 * pitch;
+        let beyond = math::max(math::max(north - z, z - south), 0.0);
+        let aside = math::max(reach * reach - beyond * beyond, 0.0).sqrt();
+        for first in (index(west - aside, grid.width)..index(east + aside, grid.width)).step_by(RUN) {
+            let (mut distances, mut levels) = ([0.0; RUN], [0.0; RUN]);
+            for n in 0..RUN {
                 let i = first as i32 + n as i32;
-                let (squared, along) = segment.nearest(i as f32 * pitch, j as f32 * pitch);
+                let (squared, along) = segment.nearest(i as f32 * pitch, z);
                 let distance = squared.sqrt() - math::mix(from.half_width, to.half_width, along);
                 distances[n] = if i < grid.width as i32 { distance } else { WATER_FAR };
                 levels[n] = math::mix(from.level, to.level, along);
@@ -170,7 +180,12 @@ fn measure(grid: Grid, [from, to]: [RiverPoint; 2], mut visit: impl FnMut(usize,
 fn lake_distance(grid: Grid, shoreline: &[[Point; 2]]) -> Field {
     let mut nearest = Nearest::none(grid);
     for piece in shoreline {
-        offer_reach(&mut nearest, grid, piece.map(|point| RiverPoint { point, half_width: 0.0, level: 0.0 }));
+        offer_reach(
+            &mut nearest,
+            grid,
+            piece.map(|point| RiverPoint { point, half_width: 0.0, level: 0.0 }),
+            WATER_FAR,
+        );
     }
     let mut distance = nearest.distance;
     // A sample is inside if the shore crosses its row an odd number of times before it.
@@ -198,16 +213,17 @@ impl Nearest {
     }
 }
 
-#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
-fn offer_reach(nearest: &mut Nearest, grid: Grid, reach: [RiverPoint; 2]) {
+#[multiversion(targets("x86_64+avx2"))]
+fn offer_reach(nearest: &mut Nearest, grid: Grid, reach: [RiverPoint; 2], far: f32) {
     let (distances, levels) = (nearest.distance.padded_mut(), nearest.level.padded_mut());
     measure(
         grid,
         reach,
+        far,
         #[inline(always)]
         |start, [offered, offered_levels]| {
-            let (mut least, mut level) = (*run::<_, LANES>(distances, start), *run::<_, LANES>(levels, start));
-            for n in 0..LANES {
+            let (mut least, mut level) = (*run::<_, RUN>(distances, start), *run::<_, RUN>(levels, start));
+            for n in 0..RUN {
                 level[n] = if offered[n] < least[n] { offered_levels[n] } else { level[n] };
                 least[n] = math::min(least[n], offered[n]);
             }
@@ -226,22 +242,29 @@ fn offer_lake(nearest: &mut Nearest, distance: &Field, level: f32) {
 /// between two waters. It is summed as offsets from the nearest, so that a lake's level stays exact.
 #[inline(always)]
 fn weight(distance: f32, least: f32) -> f32 {
-    let near = math::max(1.0 - (distance - least) / (1.5 + 0.9 * math::max(least, 0.0)), 0.0);
+    let near = math::max(1.0 - (distance - least) / spread(least), 0.0);
     near * near * math::max(WATER_FAR - distance, 0.0)
 }
 
-#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
-fn average_reach(mean: &mut [Field; 2], nearest: &Nearest, grid: Grid, reach: [RiverPoint; 2]) {
+/// The metres beyond the nearest water at which another stops counting.
+#[inline(always)]
+fn spread(least: f32) -> f32 {
+    1.5 + 0.9 * math::max(least, 0.0)
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn average_reach(mean: &mut [Field; 2], nearest: &Nearest, grid: Grid, reach: [RiverPoint; 2], far: f32) {
     let ([offsets, weights], distances, levels) =
         (mean.each_mut().map(Field::padded_mut), nearest.distance.padded(), nearest.level.padded());
     measure(
         grid,
         reach,
+        far,
         #[inline(always)]
         |start, [offered, offered_levels]| {
-            let (least, level) = (run::<_, LANES>(distances, start), run::<_, LANES>(levels, start));
-            let (mut offset, mut total) = (*run::<_, LANES>(offsets, start), *run::<_, LANES>(weights, start));
-            for n in 0..LANES {
+            let (least, level) = (run::<_, RUN>(distances, start), run::<_, RUN>(levels, start));
+            let (mut offset, mut total) = (*run::<_, RUN>(offsets, start), *run::<_, RUN>(weights, start));
+            for n in 0..RUN {
                 let weight = weight(offered[n], least[n]);
                 (offset[n], total[n]) = (offset[n] + weight * (offered_levels[n] - level[n]), total[n] + weight);
             }

@@ -17,6 +17,7 @@ use crate::base::cache::Key;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::toolbox::math;
+use crate::window::WATER_FAR;
 
 /// A repair changes nothing further than this many metres, along either axis, from a station of its owner.
 pub(super) const REPAIR_REACH: f32 = 12.0;
@@ -56,13 +57,14 @@ impl Repair {
     /// The repair of the rivers that a key owns, if they need one.
     pub(in crate::base) fn of(all: &dyn Hydrography, key: Key) -> Option<Repair> {
         let (lines, channels) = (all.lines(key), all.channels());
-        if lines.is_empty() {
+        let profiles = Vec::from_iter(lines.iter().flat_map(|line| Profile::all(line, channels.rivers)));
+        if profiles.iter().all(|profile| profile.samples.is_empty()) {
             return None;
         }
-        let profiles = Vec::from_iter(lines.iter().flat_map(|line| Profile::all(line, channels.rivers)));
         let nodes = profile::nodes_under(lines.iter());
         let (land, waters) = all.land(nodes);
-        let water = waters.blend(channels, nodes)?;
+        // Only the coefficients round the stations are read.
+        let water = waters.blend(channels, nodes, GAUGE_REACH * std::f32::consts::SQRT_2)?;
         let mut repair = Repair { levels: Vec::new(), beds: Vec::new() };
         if profiles.iter().any(|profile| profile.rise(nodes, &water.level).is_some()) {
             repair.levels = descending_levels(all, key, &lines, nodes);
@@ -101,7 +103,7 @@ fn descending_levels(all: &dyn Hydrography, key: Key, lines: &[Vec<RiverPoint>],
     affected.retain(|(_, line)| passes(line, under, REPAIR_REACH + GAUGE_REACH));
     let nodes = profile::nodes_under(affected.iter().map(|(_, line)| line));
     let waters = all.waters(nodes);
-    let Some(mut levels) = waters.blend(channels, nodes).map(|water| water.level) else { return Vec::new() };
+    let Some(mut levels) = waters.blend(channels, nodes, WATER_FAR).map(|water| water.level) else { return Vec::new() };
     for earlier in of_all(all, &mut waters.rivers_in(nodes).filter(|&other| turn(all, other) < turn(all, key))) {
         earlier.levels_in(nodes).for_each(|(index, level)| levels[index] = level);
     }
