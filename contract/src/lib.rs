@@ -58,7 +58,7 @@ mod window;
 pub use base::{
     Base, BaseError, BaseReads, BaseSettings, Coast, Drawing, DrawingError, DrawnItem, DrawnLake, DrawnRange,
     DrawnRiver, Elevation, ElevationGrid, Figure, Geography, LakeSamples, Land, RiverPoint, Rivers, drawing_limits,
-    drawn_near,
+    drawn_near, with_sea_level,
 };
 #[cfg(not(seamkit_slim))]
 pub use block::{Block, Middle};

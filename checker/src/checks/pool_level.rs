@@ -28,7 +28,11 @@ pub(crate) fn inspect(chunk: &Chunk, base: &Base) -> Option<Flaw> {
         let is_pool = || base.water_distance_at(chunk.point(start)) > RIVERSIDE;
         ((0..steps).all(falls) && is_pool()).then_some([start, start + steps * stride])
     };
-    let starts = (0..side * side).filter(|_| chunk.pitch <= COARSEST).filter(|&index| is_inland(index));
+    // Nearly all water is level, so no run starts there.
+    let water = &chunk.water[..if chunk.pitch <= COARSEST { side * side } else { 0 }];
+    let is_uneven =
+        |index: usize| [1, side].iter().any(|by| water.get(index + by).is_some_and(|&it| it != water[index]));
+    let starts = (0..water.len()).filter(|&index| Some(water[index]) != sea && is_uneven(index) && is_inland(index));
     let runs = starts.flat_map(|start| [run(start, 1), run(start, side)]).flatten();
     let ends = runs.max_by(|&a, &b| fall(a).abs().total_cmp(&fall(b).abs()))?;
     let message = format!("the water of a pool of `{}` falls {:.2} m in {RUN} m", chunk.kit(), fall(ends).abs());

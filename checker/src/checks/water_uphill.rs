@@ -1,6 +1,6 @@
 //! Rivers only descend, on the mesh that is exported.
 
-use seamkit_contract::{Base, Chunk, RiverPoint};
+use seamkit_contract::{Base, CHUNK_SIZE, Chunk, RiverPoint};
 use seamkit_report::reading;
 use seamkit_world::{Extent, Mesh};
 
@@ -22,14 +22,14 @@ pub(crate) fn inspect(chunk: &Chunk, mesh: &Mesh, base: &Base) -> Option<Flaw> {
     for line in &mut lines {
         line.retain(|it| it.half_width > FULL_HALF_WIDTH * rivers.size && it.point.chunk() == chunk.pos);
     }
-    lines.iter().filter(|line| !line.is_empty()).find_map(|line| along(line, chunk, mesh))
+    let near = triangles_near(mesh, lines.iter().flatten().map(|it| it.point.relative_to(chunk.pos.origin())));
+    lines.iter().find_map(|line| along(line, chunk, &near))
 }
 
-fn along(line: &[RiverPoint], chunk: &Chunk, mesh: &Mesh) -> Option<Flaw> {
-    let places: Vec<[f32; 2]> = line.iter().map(|it| it.point.relative_to(chunk.pos.origin())).collect();
-    let near = triangles_near(mesh, &places);
+fn along(line: &[RiverPoint], chunk: &Chunk, near: &[[[f32; 3]; 3]]) -> Option<Flaw> {
     let (kit, mut lowest) = (chunk.kit(), f32::MAX);
-    for (station, &place) in line.iter().zip(&places) {
+    for station in line {
+        let place = station.point.relative_to(chunk.pos.origin());
         let Some(surface) = near.iter().find_map(|&corners| height_over(corners, place)) else {
             let values = [reading("the mesh", "no water"), reading("the river", format!("{} m", station.level))];
             return Some(Flaw::new(format!("a river in `{kit}` runs dry"), station.point, values));
@@ -43,16 +43,25 @@ fn along(line: &[RiverPoint], chunk: &Chunk, mesh: &Mesh) -> Option<Flaw> {
     None
 }
 
-/// The triangles that reach into the least rectangle round these places.
-fn triangles_near(mesh: &Mesh, places: &[[f32; 2]]) -> Vec<[[f32; 3]; 3]> {
-    let span = |axis: usize| places.iter().fold((f32::MAX, f32::MIN), |(a, b), it| (a.min(it[axis]), b.max(it[axis])));
-    let spans = [(0, span(0)), (2, span(1))];
-    let reaches = |corners: &[[f32; 3]; 3]| {
-        spans.iter().all(|&(axis, (low, high))| {
-            corners.iter().any(|it| it[axis] >= low) && corners.iter().any(|it| it[axis] <= high)
-        })
+/// The triangles whose boxes reach into a square metre that holds one of these places.
+fn triangles_near(mesh: &Mesh, places: impl Iterator<Item = [f32; 2]>) -> Vec<[[f32; 3]; 3]> {
+    const LAST: usize = CHUNK_SIZE as usize - 1;
+    let square = |metres: f32| (metres as u8 as usize).min(LAST);
+    // A bit for each square of a row.
+    let mut rows = [0_u64; LAST + 1];
+    places.for_each(|[x, z]| rows[square(z)] |= 1 << square(x));
+    if rows == [0; _] {
+        return Vec::new();
+    }
+    let squares = Vec::from_iter(mesh.positions.iter().map(|&[x, _, z]| [square(x), square(z)]));
+    let reaches = |&[a, b, c]: &[usize; 3]| {
+        let (a, b, c) = (squares[a], squares[b], squares[c]);
+        let span = |axis: usize| (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+        let ((west, east), (north, south)) = (span(0), span(1));
+        let columns = (u64::MAX << west) & (u64::MAX >> (LAST - east));
+        rows[north..=south].iter().any(|row| row & columns != 0)
     };
-    mesh.triangles().map(|corners| corners.map(|index| mesh.positions[index])).filter(reaches).collect()
+    mesh.triangles().filter(reaches).map(|corners| corners.map(|index| mesh.positions[index])).collect()
 }
 
 fn height_over([a, b, c]: [[f32; 3]; 3], [x, z]: [f32; 2]) -> Option<f32> {

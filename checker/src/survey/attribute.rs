@@ -47,9 +47,9 @@ impl Attribute {
     pub(crate) const MATERIALS: Attribute = Attribute {
         name: "material weights",
         painted: true,
-        same: |a, b| a.materials.iter().map(|it| (it.0, it.1)).eq(b.materials.iter().map(|it| (it.0, it.1))),
+        same: |a, b| a.materials().map(|it| (it.0, it.1)).eq(b.materials().map(|it| (it.0, it.1))),
         show: |vertex| {
-            Vec::from_iter(vertex.materials.iter().map(|(_, weight, it)| format!("{} {weight}", it.name))).join(", ")
+            Vec::from_iter(vertex.materials().map(|(_, weight, it)| format!("{} {weight}", it.name))).join(", ")
         },
     };
     pub(crate) const WATER: Attribute = Attribute {

@@ -49,7 +49,12 @@ fn under(Meshed { chunk, mesh }: &Meshed, x: f32, z: f32) -> Option<[f64; 2]> {
     };
     // The mesh lists its cells row by row.
     let (all, cell) = (mesh.indices.as_chunks::<3>().0, cell_at(x, z));
-    let own = all[all.partition_point(|it| cell_of(it) < cell)..].iter().take_while(|it| cell_of(it) == cell);
+    // Without holes or stitched sides, each has two triangles.
+    let usual = 2 * (cell[0] * chunk.pitch.cells() + cell[1]);
+    let is_before = |index: usize| all.get(index).is_some_and(|it| cell_of(it) < cell);
+    let is_usual = (usual == 0 || is_before(usual - 1)) && !is_before(usual);
+    let first = if is_usual { usual } else { all.partition_point(|it| cell_of(it) < cell) };
+    let own = all[first..].iter().take_while(|it| cell_of(it) == cell);
     let weighed = own.map(|corners| {
         let corners = corners.map(|index| index as usize);
         let [a, b, c] = corners.map(|index| [mesh.positions[index][0] - x, mesh.positions[index][2] - z]);

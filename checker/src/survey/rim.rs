@@ -23,7 +23,8 @@ pub(crate) struct Rim {
 /// All that is known of one vertex.
 pub(crate) struct Vertex {
     pub at: Point,
-    pub on_outline: bool,
+    /// Whether it lies on its block's outer edge, and yet not on the base.
+    pub breaks_edge: bool,
     pub height: Height,
     /// The base's height with the world's edits, computed without the chunk.
     pub base: Height,
@@ -32,10 +33,13 @@ pub(crate) struct Vertex {
     pub normal: [f32; 3],
     pub colour: Colour,
     pub surfaces: SurfaceWeights,
-    /// Each that has any weight, with its id and that weight.
-    pub materials: Vec<(u64, u8, Arc<Material>)>,
     pub water: Height,
+    /// Those of the vertices that it was read with, and its place among them.
+    materials: (Arc<Materials>, usize),
 }
+
+/// A chunk's materials, each with its id and its weight at each of some vertices.
+type Materials = Vec<(u64, Arc<Material>, Vec<u8>)>;
 
 /// A flat-shaded triangle that has an edge on a side of its chunk.
 #[derive(PartialEq)]
@@ -47,15 +51,17 @@ pub(crate) struct Face {
 
 impl Rim {
     pub(crate) fn new(Meshed { chunk, mesh }: &Meshed, flat: Option<&Mesh>, base: &[Height]) -> Rim {
-        let vertex = |index: usize| Vertex {
-            on_outline: chunk.on_outline(index),
+        let edges = Side::ALL.map(|side| Vec::from_iter(chunk.edge(side)));
+        let (materials, mut places) = (materials(chunk, &edges.concat()), 0..);
+        let mut vertex = |index: usize| Vertex {
+            breaks_edge: chunk.heights[index] != base[index] && chunk.on_outline(index),
             base: base[index],
             position: in_world(chunk.pos, mesh.positions[index]),
             normal: mesh.normals[index],
             colour: mesh.colours[index],
-            ..Vertex::of(chunk, index)
+            ..Vertex::with(chunk, index, (materials.clone(), places.next().unwrap_or_default()))
         };
-        let sides = Side::ALL.map(|side| chunk.edge(side).map(vertex).collect());
+        let sides = edges.map(|edge| edge.into_iter().map(&mut vertex).collect());
         let faces = flat.map(|flat| faces(chunk.pos, flat)).unwrap_or_default();
         let gaps = Side::ALL.map(|side| gaps(chunk, side).collect());
         Rim { kit: chunk.kit().into(), pos: chunk.pos, sides, faces, gaps, water: Water::default() }
@@ -69,20 +75,30 @@ impl Rim {
 impl Vertex {
     /// A vertex as the chunk alone describes it.
     pub(super) fn of(chunk: &Chunk, index: usize) -> Vertex {
+        Vertex::with(chunk, index, (materials(chunk, &[index]), 0))
+    }
+
+    /// Each material that has any weight here, with its id and that weight.
+    pub(super) fn materials(&self) -> impl Iterator<Item = (u64, u8, &Material)> {
+        let (all, place) = &self.materials;
+        all.iter().map(|(id, material, weights)| (*id, weights[*place], &**material)).filter(|it| it.1 > 0)
+    }
+
+    #[inline]
+    fn with(chunk: &Chunk, index: usize, materials: (Arc<Materials>, usize)) -> Vertex {
         let (at, height) = (chunk.point(index), chunk.heights[index]);
         let [x, z] = at.metres();
-        let shown = chunk.materials().filter(|it| it.at(index) > 0);
         Vertex {
             at,
-            on_outline: false,
+            breaks_edge: false,
             height,
             base: chunk.base[index],
             position: [x, height.to_num(), z],
             normal: chunk.normals[index],
             colour: chunk.colours[index],
             surfaces: chunk.surfaces[index],
-            materials: shown.map(|it| (it.id(), it.at(index), it.material().clone())).collect(),
             water: chunk.water[index],
+            materials,
         }
     }
 }
@@ -91,6 +107,11 @@ impl Face {
     pub(crate) fn start(&self) -> Point {
         Point::new(self.ends[0][0], self.ends[0][2])
     }
+}
+
+fn materials(chunk: &Chunk, indices: &[usize]) -> Arc<Materials> {
+    let all = chunk.materials().map(|it| (it.id(), it.material().clone(), indices.iter().map(|&n| it.at(n)).collect()));
+    Arc::new(all.collect())
 }
 
 /// Finds the faces on each side by their positions, so that it assumes nothing of the mesh's order.

@@ -6,6 +6,7 @@ use seamkit_contract::{CHUNK_SIZE, Chunk, Point, Side};
 use seamkit_world::Mesh;
 
 use super::rim::in_world;
+use super::topology::irregular_edges;
 use super::vertex_at;
 
 /// What the checks need of a chunk's water.
@@ -27,13 +28,8 @@ pub(crate) struct WaterEdge {
 
 impl Water {
     pub(crate) fn of(chunk: &Chunk, mesh: &Mesh) -> Water {
-        // Each use of an edge: its two vertices, the lower index first, and then the way round that it runs.
-        let key = |a: usize, b: usize| (a.min(b) as u64) << 32 | (a.max(b) as u64) << 1 | u64::from(a > b);
-        let mut uses: Vec<u64> = mesh.triangles().flat_map(|[a, b, c]| [key(a, b), key(b, c), key(c, a)]).collect();
-        uses.sort_unstable();
-        let open = uses.chunk_by(|a, b| a >> 1 == b >> 1).filter(|uses| !matches!(uses, [a, b] if a != b));
-        let ends =
-            open.map(|uses| [uses[0] >> 32, u64::from(uses[0] as u32) >> 1].map(|it| mesh.positions[it as usize]));
+        let open = irregular_edges(mesh.positions.len(), mesh.triangles());
+        let ends = open.into_iter().map(|(ends, _)| ends.map(|index| mesh.positions[index]));
         let mut open_edges: Vec<WaterEdge> = ends.filter_map(|ends| WaterEdge::showing(chunk, ends)).collect();
         let order = |edge: &WaterEdge| edge.ends[0][0] + edge.ends[0][2];
         open_edges.sort_by(|a, b| order(a).total_cmp(&order(b)));

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use seamkit_contract::{
     Base, BaseSettings, CHUNK_SIZE, ChunkPos, Contract, Description, Elevation, ElevationGrid, Habitat, Point,
-    RiverPoint, Rivers,
+    RiverPoint, Rivers, with_sea_level,
 };
 use seamkit_world::Extent;
 
@@ -139,6 +139,9 @@ impl Atlas {
 
     pub(super) fn base(&self, place: Place) -> Arc<Base> {
         let Place { contract, seed, sea, land, .. } = place;
+        // The noise of contract 1 is the same under every sea, and most places have a sea of their own.
+        let is_moved = contract == Contract::One && land == Land::Noise && sea != Some(0);
+        let unmoved = is_moved.then(|| self.base(Place { sea: Some(0), ..place }));
         let mut bases = lock(&self.bases);
         if bases.len() >= KEPT_BASES {
             bases.clear();
@@ -156,7 +159,11 @@ impl Atlas {
                 (settings.elevation, settings.rivers) = (Elevation::Grid(grid.surveyed(0.0)), Rivers::NONE);
                 settings.relief = if land == Land::Level { 0.0 } else { settings.relief };
             }
-            Arc::new(Base::new(settings).expect("a place's sea is within the limit"))
+            let base = match unmoved {
+                Some(unmoved) => with_sea_level(&unmoved, settings.sea_level),
+                None => Base::new(settings),
+            };
+            Arc::new(base.expect("a place's sea is within the limit"))
         };
         bases.entry(Place { at: ChunkPos::default(), ..place }).or_insert_with(make).clone()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use seamkit_contract::{Base, Blend, ChunkPos, Fault, OUTLINE_REACH, Pitch, Recipe, with_every_site};
+use seamkit_contract::{Base, Blend, ChunkPos, Content, Fault, OUTLINE_REACH, Pitch, Recipe, with_every_site};
 use seamkit_report::seam_checks;
 use seamkit_world::{Extent, Placement, Shading, Solid, World, WorldError};
 
@@ -163,7 +163,8 @@ impl Scene {
                 None => families.push(vec![block]),
             }
         }
-        let alone = |family| Ok(world_of(base, family)?.with_edge_pitch(self.pitches[0].min(self.pitches[1])));
+        let finest = self.pitches[0].min(self.pitches[1]);
+        let alone = |family| Ok(world_of(base, family)?.with_edge_pitch(finest).with_content(Content::Heights));
         families.into_iter().map(alone).collect()
     }
 

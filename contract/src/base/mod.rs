@@ -251,6 +251,18 @@ impl Base {
     }
 }
 
+/// A base with another sea. Where the land does not depend on that, the two share what they have worked out of it.
+///
+/// # Errors
+/// As [`Base::new`].
+pub fn with_sea_level(base: &Base, sea_level: Option<f32>) -> Result<Base, BaseError> {
+    let mut other = Base::new(BaseSettings { sea_level, ..base.settings().clone() })?;
+    if let (Terrain::Valleys(land, Some(watershed)), Elevation::Noise) = (&base.terrain, &base.settings.elevation) {
+        other.terrain = Terrain::Valleys(land.clone(), Some(watershed.with_sea_level(sea_level).into()));
+    }
+    Ok(other)
+}
+
 /// Hashes of all that the base within `margin` metres of a chunk depends on of its [`Drawing`].
 pub fn drawn_near(base: &Base, pos: ChunkPos, margin: f32) -> Vec<u64> {
     base.eroded().map(|terrain| terrain.drawn_near(pos, margin)).unwrap_or_default()

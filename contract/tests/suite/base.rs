@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{FileFailurePersistence, RngSeed};
-use seamkit_contract::{Base, BaseSettings, ChunkPos, Elevation, ElevationGrid, Pitch, Point, Rivers};
+use seamkit_contract::{Base, BaseSettings, ChunkPos, Elevation, ElevationGrid, Pitch, Point, Rivers, with_sea_level};
 
 const REGRESSIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../proptest-regressions/base.txt");
 
@@ -105,5 +105,23 @@ fn a_survey_without_detail_is_the_ground_itself() {
     for (x, z) in [(40.0, 100.0), (99.5, 333.0), (150.0, 480.5)] {
         let height: f32 = base.height_at(Point::default().offset(x, z)).to_num();
         assert!((height - plane(x, z)).abs() < 0.002, "{height} at {x}, {z}");
+    }
+}
+
+#[test]
+fn a_base_that_is_given_another_sea_is_as_one_that_was_made_with_it() {
+    let chunks = Vec::from_iter((0..36).map(|n| ChunkPos::new(n % 6, n / 6)));
+    let all =
+        |base: &Base| Vec::from_iter(chunks.iter().map(|&pos| (base.heights(pos, Pitch::Four), base.rivers(pos))));
+    let sketch = ElevationGrid::new(Point::default(), 400.0, 2, [0.0, 40.0, 25.0, 70.0]).unwrap();
+    for elevation in [Elevation::Noise, Elevation::Grid(sketch)] {
+        let mut settings = BaseSettings::new(1);
+        (settings.elevation, settings.sea_level) = (elevation, None);
+        let dry = Base::new(settings.clone()).unwrap();
+        let before = all(&dry);
+        assert!(before.iter().any(|(_, rivers)| !rivers.is_empty()));
+        settings.sea_level = Some(400.0);
+        let flooded = all(&with_sea_level(&dry, settings.sea_level).unwrap());
+        assert!(flooded == all(&Base::new(settings).unwrap()) && flooded != before);
     }
 }

@@ -44,7 +44,8 @@ pub(in crate::base) struct Watershed {
     pub(super) sea: f32,
     pub(super) terrain: Arc<ElevationField>,
     meanders: [[Frame; 2]; 2],
-    nodes: Cache<Vec<Node>>,
+    /// They do not depend on the sea.
+    nodes: Arc<Cache<Vec<Node>>>,
     pits: Cache<Vec<Arc<Basin>>>,
     routes: Cache<Vec<Route>>,
 }
@@ -82,9 +83,21 @@ impl Watershed {
             sea: settings.sea_level.unwrap_or(f32::NEG_INFINITY),
             terrain,
             meanders: ["x", "z"].map(|axis| [0, 1].map(|n| Frame::new(seed.named(axis).nth(n as u64), MEANDERS[n].1))),
-            nodes: Cache::new(4096),
+            nodes: Cache::new(4096).into(),
             pits: Cache::new(4096),
             routes: Cache::new(2048),
+        }
+    }
+
+    /// That of the same land, under another sea.
+    pub(in crate::base) fn with_sea_level(&self, sea_level: Option<f32>) -> Watershed {
+        Watershed {
+            sea: sea_level.unwrap_or(f32::NEG_INFINITY),
+            terrain: self.terrain.clone(),
+            nodes: self.nodes.clone(),
+            pits: Cache::new(4096),
+            routes: Cache::new(2048),
+            ..*self
         }
     }
 
