@@ -4,6 +4,7 @@
 
 mod chunks;
 mod endless;
+mod erosion;
 mod far;
 mod fractal;
 mod kit_files;
@@ -23,6 +24,7 @@ fn main() {
     chunks::for_a_server(&mut run);
     endless::first_chunk(&mut run);
     endless::mean_chunk(&mut run);
+    erosion::beside_peer(&mut run);
     chunks::queries(&mut run);
     routes::from_cold(&mut run);
     whole::checker(&mut run);
