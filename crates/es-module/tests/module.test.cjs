@@ -61,7 +61,7 @@ describe("the module in Node", () => {
     const pinned = require("../../../digests/pinned.json");
     assert.ok(pinned.length > 2 * seamkit.kits.length);
     const read = (file) => fs.readFileSync(path.join(__dirname, "../../../digests/worlds", file));
-    const names = ["hill.r16", "coast.asc", "painted.png", "ridges.kit", "stone.glb", "level.png"];
+    const names = ["hill.r16", "coast.asc", "painted.png", "ridges.kit", "version-1.kit", "stone.glb", "level.png"];
     const files = Object.fromEntries(names.map((name) => [name, read(name)]));
     for (const { name, world: lines, file, materials, digests: expected } of pinned) {
       const world = seamkit.world(file ? `${read(file)}` : lines.join("\n"), { files });
