@@ -11,7 +11,7 @@ use seamkit::{Base, BaseSettings, CHUNK_SIZE, ChunkPos, Contract, Extent, Pitch}
 use crate::run::{Run, least_seconds};
 
 /// Chunks along the side of each square. The peer's own example has about as many nodes as the first.
-const SIDES: [u32; 2] = [20, 64];
+const SIDES: [u32; 3] = [20, 32, 64];
 /// The square metres for each node of seamkit's finest lattice, whose rows lie 7 m apart and their nodes 8 m.
 const CELL: f64 = 8.0 * 7.0;
 const SEEDS: u64 = 6;
