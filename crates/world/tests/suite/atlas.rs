@@ -155,3 +155,14 @@ fn no_river_is_a_thumb_on_a_bank_or_a_notch_in_a_beach() {
         }
     }
 }
+
+#[test]
+fn a_lake_with_no_way_out_keeps_its_size_and_its_name() {
+    let world = read(
+        "contract = 2\npitch = 4\nauto = { at = [0, 0], size = 3, kits = ['grassland'] }\n\
+         elevation = { heights = [[200, 200], [200, 200]], spacing = 3000, detail = 0 }\n\
+         lake = [{ name = 'pit', at = [96, 96], radius = 15, level = 50 }]",
+    );
+    let lakes = world.atlas().unwrap().lakes;
+    assert_eq!(Vec::from_iter(lakes.iter().map(|it| (it.name.as_deref(), it.area < 1500.0))), [(Some("pit"), true)]);
+}

@@ -85,10 +85,9 @@ impl Survey {
             let half = area.stations[0].half;
             if area.is_closed { Figure::Outline(points) } else { Figure::Stroke(points, half) }.distance(end.point)
         };
-        let is_shunned =
-            |it: &&Form| it.kind == Kind::Dry || it.kind == Kind::Lake && it.stations[0].level > end.level + INCISION;
+        let is_shunned = |it: &&Form| matches!(it.kind, Kind::Dry | Kind::Lake);
         let room = self.forms.iter().filter(is_shunned).map(metres_to).fold(f32::MAX, math::min);
-        // It keeps out of dry areas and higher lakes, unless its river was drawn into one.
+        // It keeps out of dry areas and drawn lakes. Where its river ends inside one, it is as small as can be.
         let most = math::max((room - BANK) / LOBES, 0.7 * end.half_width + 9.0);
         let radius = math::min(2.6 * end.half_width + if is_large { 45.0 } else { 9.0 }, most);
         let shore = super::lake::shore(&Figure::Circle(end.point, radius), self);
