@@ -142,13 +142,18 @@ fn each<T, P, const N: usize>(items: &[T], parts: impl Fn(&T) -> [P; N]) -> Vec<
 
 #[test]
 fn the_ground_has_its_pinned_bits() {
+    use seamkit_contract::Contract;
+
     let (mut pinned, found) = cases(&seamkit_kits::bundled());
     assert_eq!(differences(&pinned, &found), [""; 0]);
     for kit in seamkit_kits::bundled().iter() {
-        for place in ["near the origin", "far out", "at half a metre", "with every knob moved"] {
-            let name = format!("{}, {place}", kit.name());
-            let case = found.iter().find(|case| case["name"] == name).unwrap_or_else(|| panic!("pin `{name}`"));
-            assert_ne!(case["digests"]["heights"], case["digests"]["base"], "`{name}` shows nothing of its kit");
+        let later = Contract::ALL.iter().filter(|&&contract| contract > kit.description().contract);
+        for contract in later.map(|it| format!(" in contract {}", it.number())).chain([String::new()]) {
+            for place in ["near the origin", "far out", "at half a metre", "with every knob moved"] {
+                let name = format!("{}{contract}, {place}", kit.name());
+                let case = found.iter().find(|case| case["name"] == name).unwrap_or_else(|| panic!("pin `{name}`"));
+                assert_ne!(case["digests"]["heights"], case["digests"]["base"], "`{name}` shows nothing of its kit");
+            }
         }
     }
     for entry in std::fs::read_dir(format!("{FOLDER}/worlds")).unwrap() {
