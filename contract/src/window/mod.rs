@@ -103,9 +103,11 @@ impl<'a> Window<'a> {
         self.base.sea_level().map_or(0.0, metres)
     }
 
-    /// The level of the water at each sample of `part`, which has this window's step, when the ground there has these
-    /// heights.
+    /// The level of the water at some of its samples, when the ground there has these heights.
     pub(crate) fn water_levels(&self, part: Grid, ground: &[Height]) -> Vec<Height> {
+        if part.step != self.grid.step {
+            return self.part(part).water_levels(part, ground);
+        }
         let sea = self.base.sea_level().unwrap_or(Height::MIN);
         let mut water = vec![sea; ground.len()];
         let Some(Inland { distance, levels }) = &self.inland else { return water };

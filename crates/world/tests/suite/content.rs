@@ -12,7 +12,7 @@ const WORLD: &str = "elevation.heights = [[-6, 20], [12, 45]]
         { kit = 'forest', at = [0, 0], size = 2, pitch = 0.5 },
         { kit = 'terraces', at = [2, 0], size = 2, pitch = 2 },
     ]
-    edit = [{ kind = 'road', points = [[70, 100], [200, 110]] }, { kind = 'hole', at = [128, 40], radius = 6 }]";
+    edit = [{ kind = 'road', points = [[70, 100], [200, 110]], grade = 0.5 }, { kind = 'hole', at = [128, 40], radius = 6 }]";
 
 #[test]
 fn less_content_has_the_same_ground_and_colliders() {
