@@ -49,17 +49,18 @@ fn it_has_its_pinned_ground_in_contract_1() {
     let cases = [(KIT.clone(), Pitch::Half), (turned, Pitch::Two), (with_every_site(KIT.clone()), Pitch::Four)];
     assert_eq!(
         cases.map(|(kit, pitch)| digest(&by_a_river(&base, &kit, pitch))),
-        ["f141820dd771fbff", "2647f93350a71d64", "8c2bd01bcc21f3e9"]
+        ["f141820dd771fbff", "9e1f124d43bd350a", "dc47b2fc6f7ca0f1"]
     );
 }
 
 #[test]
-fn it_runs_in_contract_2() {
+fn it_has_its_pinned_ground_in_contract_2() {
     let mut settings = BaseSettings::new(1);
     (settings.contract, settings.land.scale) = (Contract::Two, 0.1);
     let base = Base::new(settings).unwrap();
-    for pitch in [Pitch::Half, Pitch::Four] {
-        let [middle, _] = by_a_river(&base, &KIT, pitch);
+    let cases = [Pitch::Half, Pitch::Four].map(|pitch| by_a_river(&base, &KIT, pitch));
+    assert_eq!(cases.each_ref().map(|chunks| digest(chunks)), ["86cd51eac1a5b427", "57fae31af8d1b0d7"]);
+    for [middle, _] in cases {
         assert!(middle.heights != middle.base && middle.materials().any(|it| it.material().name == "moss"));
         assert!(middle.scatter.iter().any(|it| it.layer.own_model.is_some() && !it.instances.is_empty()));
     }
