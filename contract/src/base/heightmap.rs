@@ -9,6 +9,9 @@ use crate::position::Point;
 use crate::rows::{self, RowsError};
 use crate::toolbox::{math, spline};
 
+/// Added to some metres, it leaves the count of their fours in the low bits.
+const WHOLE_QUADS: f64 = (3_u64 << 53) as f64;
+
 /// The lie of the land, as heights on a lattice, which clones share. The base runs a smooth spline past them. Unless
 /// they are [surveyed](ElevationGrid::surveyed), it cuts its own valleys into that. Beyond the last row or column,
 /// that one carries on.
@@ -86,19 +89,19 @@ impl ElevationGrid {
     pub(super) fn sample(&self, batch: &Batch) -> Field {
         let ([x, z], [first_x, first_z]) = (batch.origin.metres(), self.origin.metres());
         let (xs, zs) = (&batch.x[..], &batch.z[..]);
-        self.at_each(xs.len(), true, &|n| [x - first_x + f64::from(xs[n]), z - first_z + f64::from(zs[n])])
+        self.at_each(xs.len(), true, |n| [x - first_x + f64::from(xs[n]), z - first_z + f64::from(zs[n])])
     }
 
     /// The height at a point, as contract 2 reads it. A sketch goes through its heights, and is level between equal ones.
     pub(super) fn at(&self, point: Point) -> f32 {
         let ([x, z], is_spline) = (self.place(point), self.detail.is_some());
         let (row, t) = self.cell(1, z);
-        curve(self.column(x, row, is_spline), t, is_spline)
+        evaluate(self.column(x, row, is_spline), t, is_spline)
     }
 
     /// [`ElevationGrid::at`] each of so many points.
     pub(super) fn at_points(&self, count: usize, point: impl Fn(usize) -> Point) -> Field {
-        self.at_each(count, self.detail.is_some(), &|n| self.place(point(n)))
+        self.at_each(count, self.detail.is_some(), |n| self.place(point(n)))
     }
 
     /// The metres from the first height to the last, along x and along z.
@@ -114,8 +117,8 @@ impl ElevationGrid {
     }
 
     /// The height at each of so many places. Those of a lattice share their columns and rows, which are worked out once.
-    fn at_each(&self, count: usize, is_spline: bool, place: &dyn Fn(usize) -> [f64; 2]) -> Field {
-        let (mut heights, mut columns) = (Field::scratch(count), [((f64::NAN, 0), [0.0; 4]); 256]);
+    fn at_each(&self, count: usize, is_spline: bool, place: impl Fn(usize) -> [f64; 2]) -> Field {
+        let (mut heights, mut columns) = (Field::scratch(count), [((u64::MAX, 0), [0.0; 4]); 512]);
         let (mut last_z, mut row, mut t) = (f64::NAN, 0, 0.0);
         for (n, height) in heights.iter_mut().enumerate() {
             let [x, z] = place(n);
@@ -123,11 +126,11 @@ impl ElevationGrid {
                 (last_z, (row, t)) = (z, self.cell(1, z));
             }
             // Fibonacci hashing spreads evenly spaced keys evenly.
-            let known = &mut columns[(((x * 0.25) as i64 as u32).wrapping_mul(0x9e37_79b9) >> 24) as usize];
-            if known.0 != (x, row) {
-                *known = ((x, row), self.column(x, row, is_spline));
+            let known = &mut columns[(((x + WHOLE_QUADS).to_bits() as u32).wrapping_mul(0x9e37_79b9) >> 23) as usize];
+            if known.0 != (x.to_bits(), row) {
+                *known = ((x.to_bits(), row), self.column(x, row, is_spline));
             }
-            *height = curve(known.1, t, is_spline);
+            *height = evaluate(known.1, t, is_spline);
         }
         heights
     }
@@ -141,15 +144,15 @@ impl ElevationGrid {
         (whole, (cells - whole as f64) as f32)
     }
 
-    /// The curves along the four rows round a cell, `x` metres from their first heights.
+    /// The [`curve`] down a cell, `x` metres from the rows' first heights.
     fn column(&self, x: f64, row: i64, is_spline: bool) -> [f32; 4] {
         let ((column, t), [width, depth], mut values) = (self.cell(0, x), self.counts(), [0.0; 4]);
         let index = |index: i64, count: usize| index.min(count as i64 - 1).max(0) as usize;
         for (row, value) in (row - 1..).zip(&mut values) {
             let height = |n: i64| self.heights[index(row, depth) * width + index(column + n, width)];
-            *value = curve([height(-1), height(0), height(1), height(2)], t, is_spline);
+            *value = evaluate(curve([height(-1), height(0), height(1), height(2)], is_spline), t, is_spline);
         }
-        values
+        curve(values, is_spline)
     }
 
     /// The spline's rise over run at each point, across one cell.
@@ -184,21 +187,28 @@ impl ElevationGrid {
     }
 }
 
+/// The coefficients of the curve from the second of four heights to the third.
 #[inline]
-fn curve(heights: [f32; 4], t: f32, is_spline: bool) -> f32 {
-    if is_spline { spline::weigh(heights, spline::weights(t)) } else { monotone_cubic(heights, t) }
+fn curve(heights: [f32; 4], is_spline: bool) -> [f32; 4] {
+    if is_spline { heights } else { monotone_cubic(heights) }
 }
 
-/// The cubic from the second height to the third that passes neither (Fritsch and Butland).
 #[inline]
-fn monotone_cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
+fn evaluate(curve @ [a, b, c, d]: [f32; 4], t: f32, is_spline: bool) -> f32 {
+    if is_spline { spline::weigh(curve, spline::weights(t)) } else { a + t * (b + t * (c + t * d)) }
+}
+
+/// The cubic from the second height to the third that passes neither (Fritsch and Butland), by rising powers.
+#[inline]
+fn monotone_cubic([a, b, c, d]: [f32; 4]) -> [f32; 4] {
     if b == c {
-        return b;
+        // Only negative zeros leave every `b` its bits.
+        return [b, -0.0, -0.0, -0.0];
     }
     let tangent =
         |before: f32, after: f32| if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 };
     let (rise, from, to) = (c - b, tangent(b - a, c - b), tangent(c - b, d - c));
-    b + t * (from + t * (3.0 * rise - 2.0 * from - to + t * (from + to - 2.0 * rise)))
+    [b, from, 3.0 * rise - 2.0 * from - to, from + to - 2.0 * rise]
 }
 
 impl Fingerprint for ElevationGrid {
@@ -222,9 +232,9 @@ mod tests {
         let heights = Vec::from_iter((0..35).map(|n| (n * 7919 % 101) as f32));
         let sketch = ElevationGrid::new(Point::new(-90.0, 40.0), 37.0, 7, heights).unwrap();
         // These pass the grid on every side, and have more columns than are remembered.
-        let point = |n: usize| Point::new((n % 400) as f64 * 1.5 - 250.0, (n / 400) as f64 * 11.0 - 60.0);
+        let point = |n: usize| Point::new((n % 800) as f64 * 0.75 - 250.0, (n / 800) as f64 * 11.0 - 60.0);
         for grid in [sketch.clone(), sketch.surveyed(1.0)] {
-            let alone = Vec::from_iter((0..16_000).map(|n| grid.at(point(n))));
+            let alone = Vec::from_iter((0..32_000).map(|n| grid.at(point(n))));
             assert_eq!(grid.at_points(alone.len(), point)[..], alone);
         }
     }

@@ -52,7 +52,7 @@ fn between(at: i32, after: i32) -> i32 {
 }
 
 /// The value at each sample of `grid`: the same bits as [`refine_point`].
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn refine(values: &[i32], nodes: Grid, grid: Grid) -> Vec<Height> {
     let (first_column, first_row) = ((grid.x - nodes.x - LEAD) as usize, (grid.z - nodes.z - LEAD) as usize);
     let (twice, step) = (halve_along(&halve_along(values)), grid.step as usize);

@@ -7,7 +7,7 @@ use crate::grid::Grid;
 /// `finish` of each value of `grid`, and of one more between each two: their mean, byte by byte.
 ///
 /// A value on the grid's edge depends only on that edge, and bytes that are in order stay so.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn doubled<const N: usize, T: Copy, F: Fn([u8; N]) -> T>(
     values: &[[u8; N]],
     grid: Grid,

@@ -45,7 +45,7 @@ pub(super) fn of([dx, dz]: &[Field; 2]) -> Vec<[f32; 3]> {
 }
 
 /// The central differences along x and z, as rise over run.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 fn differences(grid: Grid, ringed: &[Height]) -> [Field; 2] {
     let (width, stride) = (grid.width, grid.width + 2);
     let scale = TICKS_PER_METRE as f32 / (2 * grid.step) as f32;
@@ -61,7 +61,7 @@ fn differences(grid: Grid, ringed: &[Height]) -> [Field; 2] {
     gradient
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 fn unit_normals(dx: &[f32], dz: &[f32]) -> Vec<[f32; 3]> {
     let mut normals = vec![[0.0; 3]; dx.len()];
     for ((normal, &dx), &dz) in normals.iter_mut().zip(dx).zip(dz) {

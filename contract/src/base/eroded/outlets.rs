@@ -100,7 +100,7 @@ fn snapped(point: Point, nodes: Nodes) -> Point {
     Point { x: snap(point.x), z: snap(point.z) }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 fn offer(outlets: &mut Outlets, nodes: Nodes, piece: &Piece) {
     let (spacing, row) = (nodes.spacing, ROW * nodes.spacing);
     let (end, [first_x, first_z]) =

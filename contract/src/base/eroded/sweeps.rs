@@ -53,7 +53,7 @@ fn runs(nodes: Nodes, rings: usize) -> impl Iterator<Item = usize> {
 }
 
 /// Lowers each node to the least height at which it could drain to a neighbour.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn climb(nodes: Nodes, rings: usize, terms: &Terms, old: &[f32], new: &mut [f32]) {
     for at in runs(nodes, rings) {
         let (mut low, mut best, rise) = ([UNREACHED; LANES], [2.0 * UNREACHED; LANES], run::<_, LANES>(terms.rise, at));
@@ -76,7 +76,7 @@ pub(super) fn climb(nodes: Nodes, rings: usize, terms: &Terms, old: &[f32], new:
 }
 
 /// Gives each node the lower neighbour that is cheapest to drain to, if that beats what its receiver `costs` so far.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn drain(nodes: Nodes, rings: usize, terms: &Terms, heights: &[f32], costs: &[f32], receivers: &mut [i32]) {
     for at in runs(nodes, rings) {
         let (mut best, mut receiver) = (*run::<_, LANES>(costs, at), *run::<_, LANES>(receivers, at));
@@ -121,14 +121,14 @@ fn fold_neighbours(
 }
 
 /// Adds to each node's `own` share the catchments of the nodes that drain to it.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn gather(nodes: Nodes, rings: usize, receivers: &[i32], own: &[f32], old: &[f32], new: &mut [f32]) {
     let add = |sum, share, step, [_, theirs]: [i32; 2]| sum + if theirs == (step + 3) % 6 { share } else { 0.0 };
     fold_neighbours(nodes, rings, receivers, [own, old], new, add);
 }
 
 /// Holds each node's `own` flow to its receiver's.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn hold(nodes: Nodes, rings: usize, receivers: &[i32], own: &[f32], old: &[f32], new: &mut [f32]) {
     let hold =
         |flow, theirs, step, [receiver, _]: [i32; 2]| if receiver == step { math::min(flow, theirs) } else { flow };
@@ -142,7 +142,7 @@ pub(super) fn spread(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
 }
 
 /// Lowers each node's distance to the nearest place where the ground crosses `level` on its way to a neighbour.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn shore(nodes: Nodes, level: f32, heights: &[f32], distances: &mut [f32]) {
     for at in runs(nodes, 1) {
         let (own, mut nearest) = (run::<_, LANES>(heights, at), *run::<_, LANES>(distances, at));
@@ -167,7 +167,7 @@ pub(super) fn widen(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
 }
 
 /// Gives each node the mean of itself and its neighbours.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
 pub(super) fn blur(nodes: Nodes, rings: usize, old: &[f32], new: &mut [f32]) {
     let mean = |mean, theirs, step, _| mean + (theirs - mean) * (1.0 / (step + 2) as f32);
     fold_neighbours(nodes, rings, bytemuck::cast_slice(old), [old, old], new, mean);

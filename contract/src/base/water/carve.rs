@@ -7,7 +7,7 @@ use super::drainage::Drainage;
 use super::hydrography::{Channels, Hydrography};
 use super::repair::{self, REPAIR_REACH};
 use crate::base::cache::Key;
-use crate::field::{Field, run, run_mut};
+use crate::field::{Field, LANES, run, run_mut};
 use crate::grid::Grid;
 use crate::position::Point;
 use crate::toolbox::Noise;
@@ -20,8 +20,8 @@ const LINE_REACH: f32 = 60.0;
 /// Banks wander outwards by up to this many metres.
 const BAY: f32 = 1.7;
 
-/// The samples that are measured together. A piece of river is felt in too few of a row for longer runs to pay.
-const RUN: usize = 8;
+/// The samples that are measured together.
+const RUN: usize = LANES;
 
 /// The water near each sample of a grid.
 pub(in crate::base) struct Carved {
@@ -89,16 +89,16 @@ impl Waters {
     ///
     /// It holds for the samples `within` so many metres of a river. The fewer those are, the less it costs.
     pub(super) fn blend(&self, Channels { seed, rivers, .. }: Channels, grid: Grid, within: f32) -> Option<Blended> {
-        let pieces = self.lines.iter().flat_map(|(_, line)| line.windows(2));
-        let (reaches, lakes) = (Vec::from_iter(pieces.map(|pair| [pair[0], pair[1]])), &self.lakes);
+        let (reaches, lakes) = (self.lines.iter().flat_map(|(_, line)| line.array_windows()), &self.lakes);
         let (mut nearest, far) = (Nearest::none(grid), math::min(within + spread(within), WATER_FAR));
-        reaches.iter().for_each(|&reach| offer_reach(&mut nearest, grid, reach, far));
+        let mut runs = Vec::new();
+        reaches.for_each(|&reach| offer_reach(&mut nearest, grid, reach, far, &mut runs));
         lakes.iter().for_each(|(distance, level)| offer_lake(&mut nearest, distance, *level));
         if nearest.distance.iter().all(|&distance| distance == WATER_FAR) {
             return None;
         }
         let mut mean = [0.0, 1e-9].map(|start| Field::constant(grid.len(), start));
-        reaches.iter().for_each(|&reach| average_reach(&mut mean, &nearest, grid, reach, far));
+        average_runs(&mut mean, &nearest, &runs);
         lakes.iter().for_each(|(distance, level)| average_lake(&mut mean, &nearest, distance, *level));
         let [offsets, weights] = mean;
         let level = nearest.level + offsets / weights;
@@ -143,11 +143,16 @@ pub(in crate::base) fn section(ground: f32, distance: f32, level: f32, sea: f32)
 }
 
 /// The distance to one water at a run of samples, and that water's level at each.
-type Run = [[f32; RUN]; 2];
+#[derive(Clone, Copy)]
+struct Run {
+    start: usize,
+    distances: [f32; RUN],
+    levels: [f32; RUN],
+}
 
-/// Hands `visit` each run of samples that comes within `far` metres of one piece of river, with its first index.
+/// Hands `visit` each run of samples that comes within `far` metres of one piece of river.
 #[inline(always)]
-fn measure(grid: Grid, [from, to]: [RiverPoint; 2], far: f32, mut visit: impl FnMut(usize, &Run)) {
+fn measure(grid: Grid, [from, to]: [RiverPoint; 2], far: f32, mut visit: impl FnMut(Run)) {
     let (a, b) = (from.point.relative_to(grid.point(0)), to.point.relative_to(grid.point(0)));
     let (segment, pitch) = (Segment::new(a, b), grid.pitch());
     let reach = far + math::max(from.half_width, to.half_width) + 0.1;
@@ -155,14 +160,16 @@ fn measure(grid: Grid, [from, to]: [RiverPoint; 2], far: f32, mut visit: impl Fn
         ([math::min(a[0], b[0]), math::min(a[1], b[1])], [math::max(a[0], b[0]), math::max(a[1], b[1])]);
     let per_metre = 1.0 / pitch;
     let index = |metres: f32, count: usize| math::clamp(metres * per_metre + 1.0, 0.0, count as f32) as i32 as usize;
-    if index(west - reach, grid.width) == index(east + reach, grid.width) {
+    let rows = |aside: f32| index(north - aside, grid.depth)..index(south + aside, grid.depth);
+    if rows(reach).is_empty() {
         return;
     }
-    for j in index(north - reach, grid.depth)..index(south + reach, grid.depth) {
-        let z = j as i32 as f32 * pitch;
-        let beyond = math::max(math::max(north - z, z - south), 0.0);
-        let aside = math::max(reach * reach - beyond * beyond, 0.0).sqrt();
-        for first in (index(west - aside, grid.width)..index(east + aside, grid.width)).step_by(RUN) {
+    // By strips, since their loops are long and alike, and those along rows are neither.
+    for first in (index(west - reach, grid.width)..index(east + reach, grid.width)).step_by(RUN) {
+        let [left, right] = [first, first + RUN - 1].map(|i| i as i32 as f32 * pitch);
+        let beyond = math::max(math::max(west - right, left - east), 0.0);
+        for j in rows(math::max(reach * reach - beyond * beyond, 0.0).sqrt()) {
+            let z = j as i32 as f32 * pitch;
             let (mut distances, mut levels) = ([0.0; RUN], [0.0; RUN]);
             for n in 0..RUN {
                 let i = first as i32 + n as i32;
@@ -171,21 +178,18 @@ fn measure(grid: Grid, [from, to]: [RiverPoint; 2], far: f32, mut visit: impl Fn
                 distances[n] = if i < grid.width as i32 { distance } else { WATER_FAR };
                 levels[n] = math::mix(from.level, to.level, along);
             }
-            visit(j * grid.width + first, &[distances, levels]);
+            visit(Run { start: j * grid.width + first, distances, levels });
         }
     }
 }
 
 /// The distance to a shoreline, negative inside it.
 fn lake_distance(grid: Grid, shoreline: &[[Point; 2]]) -> Field {
-    let mut nearest = Nearest::none(grid);
+    let (mut nearest, mut runs) = (Nearest::none(grid), Vec::new());
     for piece in shoreline {
-        offer_reach(
-            &mut nearest,
-            grid,
-            piece.map(|point| RiverPoint { point, half_width: 0.0, level: 0.0 }),
-            WATER_FAR,
-        );
+        let reach = piece.map(|point| RiverPoint { point, half_width: 0.0, level: 0.0 });
+        offer_reach(&mut nearest, grid, reach, WATER_FAR, &mut runs);
+        runs.clear();
     }
     let mut distance = nearest.distance;
     // A sample is inside if the shore crosses its row an odd number of times before it.
@@ -213,21 +217,31 @@ impl Nearest {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn offer_reach(nearest: &mut Nearest, grid: Grid, reach: [RiverPoint; 2], far: f32) {
+/// It adds to `runs` those that may yet have some [`weight`]. The nearest water only comes nearer, so no other will.
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn offer_reach(nearest: &mut Nearest, grid: Grid, reach: [RiverPoint; 2], far: f32, runs: &mut Vec<Run>) {
     let (distances, levels) = (nearest.distance.padded_mut(), nearest.level.padded_mut());
     measure(
         grid,
         reach,
         far,
         #[inline(always)]
-        |start, [offered, offered_levels]| {
-            let (mut least, mut level) = (*run::<_, RUN>(distances, start), *run::<_, RUN>(levels, start));
+        |offered| {
+            let (least, level) = (*run::<_, RUN>(distances, offered.start), *run::<_, RUN>(levels, offered.start));
+            let (mut lesser, mut its_level, mut counts) = ([0.0; RUN], [0.0; RUN], 0);
             for n in 0..RUN {
-                level[n] = if offered[n] < least[n] { offered_levels[n] } else { level[n] };
-                least[n] = math::min(least[n], offered[n]);
+                let (distance, is_nearer) =
+                    (offered.distances[n], u32::from(offered.distances[n] < least[n]).wrapping_neg());
+                counts |= u32::from((distance < WATER_FAR) & (distance - least[n] < spread(least[n])));
+                its_level[n] =
+                    f32::from_bits(offered.levels[n].to_bits() & is_nearer | level[n].to_bits() & !is_nearer);
+                lesser[n] = math::min(least[n], distance);
             }
-            (*run_mut(distances, start), *run_mut(levels, start)) = (least, level);
+            // A water that is the nearest counts.
+            if counts != 0 {
+                (*run_mut(distances, offered.start), *run_mut(levels, offered.start)) = (lesser, its_level);
+                runs.push(offered);
+            }
         },
     );
 }
@@ -252,25 +266,19 @@ fn spread(least: f32) -> f32 {
     1.5 + 0.9 * math::max(least, 0.0)
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn average_reach(mean: &mut [Field; 2], nearest: &Nearest, grid: Grid, reach: [RiverPoint; 2], far: f32) {
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn average_runs(mean: &mut [Field; 2], nearest: &Nearest, runs: &[Run]) {
     let ([offsets, weights], distances, levels) =
         (mean.each_mut().map(Field::padded_mut), nearest.distance.padded(), nearest.level.padded());
-    measure(
-        grid,
-        reach,
-        far,
-        #[inline(always)]
-        |start, [offered, offered_levels]| {
-            let (least, level) = (run::<_, RUN>(distances, start), run::<_, RUN>(levels, start));
-            let (mut offset, mut total) = (*run::<_, RUN>(offsets, start), *run::<_, RUN>(weights, start));
-            for n in 0..RUN {
-                let weight = weight(offered[n], least[n]);
-                (offset[n], total[n]) = (offset[n] + weight * (offered_levels[n] - level[n]), total[n] + weight);
-            }
-            (*run_mut(offsets, start), *run_mut(weights, start)) = (offset, total);
-        },
-    );
+    for &Run { start, distances: offered, levels: offered_levels } in runs {
+        let (least, level) = (run::<_, RUN>(distances, start), run::<_, RUN>(levels, start));
+        let (mut offset, mut total) = (*run::<_, RUN>(offsets, start), *run::<_, RUN>(weights, start));
+        for n in 0..RUN {
+            let weight = weight(offered[n], least[n]);
+            (offset[n], total[n]) = (offset[n] + weight * (offered_levels[n] - level[n]), total[n] + weight);
+        }
+        (*run_mut(offsets, start), *run_mut(weights, start)) = (offset, total);
+    }
 }
 
 fn average_lake([offsets, weights]: &mut [Field; 2], nearest: &Nearest, distance: &Field, level: f32) {
