@@ -9,6 +9,7 @@ use super::road::{Road, Station, distance};
 use super::roadbed::CLAIM;
 use super::setting::Setting;
 use crate::position::Point;
+use crate::toolbox::math;
 
 /// Heights that differ by less than this many metres are one.
 const STEP: f64 = 0.5;
@@ -21,6 +22,8 @@ pub(super) struct Junctions {
     weights: Vec<f64>,
     /// Whether each lies on the deck of an earlier road.
     pub on_deck: Vec<bool>,
+    /// The greatest grade of the earlier roads that each lies on, or 0.
+    pub grades: Vec<f32>,
     /// A height that the road's points fix, and that what it meets there cannot have.
     pub conflict: Option<EditError>,
 }
@@ -34,6 +37,7 @@ impl Junctions {
             pins: vec![None; count],
             weights: vec![0.0; count],
             on_deck: vec![false; count],
+            grades: vec![0.0; count],
             conflict: None,
         };
         for other in setting.roads(bounds) {
@@ -45,6 +49,7 @@ impl Junctions {
                 let height = if has_moved { setting.height_at(foot.at).into() } else { foot.height };
                 heights[n] = Some((height, greater(edge + f64::from(half) - away, 0.01)));
                 junctions.on_deck[n] |= is_deck && away < edge;
+                junctions.grades[n] = math::max(junctions.grades[n], other.surveyed.grade);
             }
             junctions.meet(line, given, &heights, "the road");
         }

@@ -69,7 +69,7 @@ fn fit(
     // All is read in one pass, since a long road crosses more of the base than that keeps.
     let readings = Vec::from_iter((0..line.len()).map(|n| Reading::at(road, &line, n, way(line[n].at), setting)));
     let given = road.given_heights(&line, &marks);
-    let Junctions { pins, on_deck, conflict, .. } = Junctions::of(road, &line, &given, setting);
+    let Junctions { pins, on_deck, grades, conflict, .. } = Junctions::of(road, &line, &given, setting);
     let has_junctions = pins.iter().any(Option::is_some);
     let survey = Survey { road, line: &line, readings: &readings, given: &given, setting };
     let (heights, grade) = survey.heights(&marks, pins, earthwork);
@@ -95,7 +95,7 @@ fn fit(
     let surveyed = SurveyedRoad {
         line: line.iter().map(point).collect(),
         width: road.width,
-        grade,
+        grade: held_grade(&line, grade, &grades),
         surface: road.surface,
         material: road.material.clone(),
         colour: road.colour,
@@ -193,6 +193,14 @@ impl Survey<'_> {
         (height - reading.surface()).abs() <= GROUNDED
             || ((height - without_kit).abs() <= GROUNDED && kit.abs() <= f64::from(LOW_WALL))
     }
+}
+
+/// A road's own `grade`, or the greatest of the `others` that it lies on where it is steeper than that.
+fn held_grade(line: &[Station], grade: f32, others: &[f32]) -> f32 {
+    let is_steeper =
+        |[a, b]: &[Station; 2]| (b.height - a.height).abs() > f64::from(grade) * (b.along - a.along) + 0.01;
+    let steeper = line.array_windows().zip(others).filter(|(pair, _)| is_steeper(pair));
+    steeper.fold(grade, |most, (_, &other)| math::max(most, other))
 }
 
 /// The metres from each station to the foot of its shoulder.

@@ -31,7 +31,8 @@ pub struct SurveyedRoad {
     pub line: Vec<RoadPoint>,
     /// Metres across its level part.
     pub width: f32,
-    /// The rise over run that it was held to. It is more than was asked for only where that could not be met.
+    /// The rise over run that it was held to. It is more than was asked for only where that could not be met, or
+    /// where the road runs along a steeper one.
     pub grade: f32,
     /// What it is made of.
     pub surface: Surface,

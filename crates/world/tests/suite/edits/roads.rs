@@ -82,6 +82,17 @@ fn roads_that_meet_or_cross_share_a_height_in_either_order() {
 }
 
 #[test]
+fn a_road_has_the_grade_of_a_steeper_one_only_if_it_climbs_along_that() {
+    let climb = road("[[60, 128], [500, 128]]", "grade = 0.7");
+    for (points, grade) in [("[[200, 128], [300, 128]]", 0.7), ("[[200, 10], [200, 250]]", 0.2)] {
+        let terrain = Terrain::new(loaded(&format!("contract = 2\n{SLOPE}{climb}{}", road(points, "grade = 0.2"))));
+        let later = terrain.world().roads().nth(1).unwrap();
+        assert_eq!(later.grade, grade, "{points}");
+        assert_drivable(&terrain, later, grade);
+    }
+}
+
+#[test]
 fn a_road_that_crosses_itself_has_one_height_there() {
     let points = "[[100, 128], [200, 128], [240, 160], [215, 200], [170, 180], [165, 60]]";
     let terrain = Terrain::new(loaded(&format!("{SLOPE}{}", road(points, "grade = 0.35"))));
