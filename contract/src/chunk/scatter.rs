@@ -21,6 +21,8 @@ use crate::version::Contract;
 pub(super) const SURVIVAL: f32 = 0.39;
 /// Candidates lie on this many steps a metre, so that their places are exact in a chunk's `f32` coordinates.
 pub(super) const STEPS: i64 = 256;
+/// The steps along a chunk's side.
+const SPAN: i64 = CHUNK_SIZE as i64 * STEPS;
 /// Dry ground stands at least this many metres above any water beside it.
 const DRY: f32 = 0.1;
 
@@ -74,11 +76,38 @@ impl Placing<'_> {
     /// Places a layer of the block with the `painter`th weights. `mask` scales its density at each sample.
     pub(super) fn place(&self, recipe: &Recipe, layer: &Arc<Layer>, painter: usize, mask: Option<&[f32]>) -> Scatter {
         let (kit, lattice) = (recipe.name(), Candidates::of(self.seed, recipe, layer, self.settings));
+        let (candidates, chosen) = self.choose(kit, layer, &lattice, mask);
+        let rank = |index: usize| {
+            let [x, z] = self.local(&candidates[index]);
+            u64::from(hilbert(x as u32, z as u32)) << 32 | index as u64
+        };
+        let mut ranked = Vec::from_iter(chosen.into_iter().map(rank));
+        ranked.sort_unstable();
+        let (mut instances, vertices) =
+            (Vec::with_capacity(ranked.len()), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
+        for candidate in ranked.into_iter().map(|rank| &candidates[rank as u32 as usize]) {
+            let at = self.local(candidate);
+            if self.painter_at(nearest(self.painted, at), candidate) == painter {
+                let instance = self.stand(layer, candidate.seed, in_metres(at), nearest(vertices, at));
+                instances.extend(instance.map(|it| Instance { id: it.id ^ lattice.salt, ..it }));
+            }
+        }
+        instances.shrink_to_fit();
+        Scatter { kit: kit.into(), layer: layer.clone(), instances }
+    }
+
+    /// The candidates in and round the chunk, and the indices of those in it that the density and the spacing leave.
+    fn choose(
+        &self,
+        kit: &str,
+        layer: &Layer,
+        lattice: &Candidates,
+        mask: Option<&[f32]>,
+    ) -> (Vec<Candidate>, Vec<usize>) {
         let share = layer.density * layer.spacing * layer.spacing / (10_000.0 * SURVIVAL);
-        let corner = [self.chunk.pos.x, self.chunk.pos.z].map(|index| i64::from(index) * i64::from(CHUNK_SIZE) * STEPS);
-        let span = i64::from(CHUNK_SIZE) * STEPS;
-        let [columns, rows] =
-            corner.map(|start| start.div_euclid(lattice.cell) - 1..(start + span - 1).div_euclid(lattice.cell) + 2);
+        let [columns, rows] = self
+            .corner()
+            .map(|start| start.div_euclid(lattice.cell) - 1..(start + SPAN - 1).div_euclid(lattice.cell) + 2);
         // With a ring of cells more, for the rivals of the outermost.
         let width = columns.clone().count();
         let mut candidates = Vec::with_capacity(width * rows.clone().count());
@@ -88,18 +117,16 @@ impl Placing<'_> {
 
         let maps: Vec<_> = self.settings.densities.iter().filter(|map| map.applies_to(kit, &layer.name)).collect();
         let is_brushed = self.edits.scales(&layer.name);
-        let local = |candidate: &Candidate| [candidate.place[0] - corner[0], candidate.place[1] - corner[1]];
-        let in_metres = |[x, z]: [i64; 2]| [x as f32 / STEPS as f32, z as f32 / STEPS as f32];
         let masked =
             |share: f32, at: [i64; 2]| share * mask.map_or(1.0, |it| math::min(it[nearest(self.masks, at)], 1.0));
         let is_painted = is_brushed || !maps.is_empty();
         let mut chosen = Vec::from_iter(0..candidates.len());
         keep(&mut chosen, |index| {
-            let [x, z] = local(&candidates[index]);
-            (0..span).contains(&(x | z)) & (is_painted | (candidates[index].roll < share))
+            let [x, z] = self.local(&candidates[index]);
+            (0..SPAN).contains(&(x | z)) & (is_painted | (candidates[index].roll < share))
         });
         keep(&mut chosen, |index| {
-            let (at, mut share) = (local(&candidates[index]), math::min(share, 1.0));
+            let (at, mut share) = (self.local(&candidates[index]), math::min(share, 1.0));
             if is_painted {
                 let [x, z] = in_metres(at);
                 let point = self.chunk.pos.origin().offset(x, z);
@@ -115,24 +142,18 @@ impl Placing<'_> {
                 |row: usize| rivals(row).iter().fold(false, |any, it| any | lattice.beats(it, &candidates[index]));
             !(is_beaten(index - width) | is_beaten(index) | is_beaten(index + width))
         });
+        (candidates, chosen)
+    }
 
-        let rank = |index: usize| {
-            let [x, z] = local(&candidates[index]);
-            u64::from(hilbert(x as u32, z as u32)) << 32 | index as u64
-        };
-        let mut ranked = Vec::from_iter(chosen.into_iter().map(rank));
-        ranked.sort_unstable();
-        let (mut instances, vertices) =
-            (Vec::with_capacity(ranked.len()), Grid::of_chunk(self.chunk.pos, self.chunk.pitch));
-        for candidate in ranked.into_iter().map(|rank| &candidates[rank as u32 as usize]) {
-            let at = local(candidate);
-            if self.painter_at(nearest(self.painted, at), candidate) == painter {
-                let instance = self.stand(layer, candidate.seed, in_metres(at), nearest(vertices, at));
-                instances.extend(instance.map(|it| Instance { id: it.id ^ lattice.salt, ..it }));
-            }
-        }
-        instances.shrink_to_fit();
-        Scatter { kit: kit.into(), layer: layer.clone(), instances }
+    /// The chunk's origin, in [`STEPS`].
+    fn corner(&self) -> [i64; 2] {
+        [self.chunk.pos.x, self.chunk.pos.z].map(|index| i64::from(index) * SPAN)
+    }
+
+    /// A candidate's place, in [`STEPS`] from the chunk's origin.
+    fn local(&self, candidate: &Candidate) -> [i64; 2] {
+        let [x, z] = self.corner();
+        [candidate.place[0] - x, candidate.place[1] - z]
     }
 
     /// Draws one block by the blend's weights. Two blocks of a kit share candidates, and only one may take each.
@@ -191,6 +212,10 @@ fn keep(indices: &mut Vec<usize>, is_kept: impl Fn(usize) -> bool) {
         count += usize::from(is_kept(index));
     }
     indices.truncate(count);
+}
+
+fn in_metres(steps: [i64; 2]) -> [f32; 2] {
+    steps.map(|steps| steps as f32 / STEPS as f32)
 }
 
 /// The sample of a grid over the chunk that is nearest to a place, in [`STEPS`] from the chunk's origin.
