@@ -23,6 +23,12 @@ pub(crate) struct Guard<'a> {
     sea: Option<(f32, f32)>,
 }
 
+/// The metres by which a kit on one `side` of the sea's surface may move the base towards that.
+#[inline(always)]
+fn room(base: f32, sea: f32, side: f32) -> f32 {
+    side * (base - sea) - MARGIN
+}
+
 impl<'a> Guard<'a> {
     pub(crate) fn new(window: &'a Window<'a>, habitat: Habitat) -> Guard<'a> {
         let side = match habitat {
@@ -36,10 +42,9 @@ impl<'a> Guard<'a> {
     /// How much of a feature is left at each sample. `None` is all of it.
     pub(crate) fn presence(&self) -> Option<Field> {
         let ((sea, side), base) = (self.sea?, &self.window.metres);
-        let room = move |base: f32| side * (base - sea) - MARGIN;
-        Some(match base.all(base, |base, _| room(base) >= ONSET) {
+        Some(match base.all(base, |base, _| room(base, sea, side) >= ONSET) {
             true => Field::constant(base.count(), 1.0),
-            false => base.map(|base| math::ramp(room(base), 0.0, ONSET)),
+            false => base.map(|base| math::ramp(room(base, sea, side), 0.0, ONSET)),
         })
     }
 
@@ -47,14 +52,14 @@ impl<'a> Guard<'a> {
     pub(crate) fn hold(&self, own: Field) -> Field {
         let Some((sea, side)) = self.sea else { return own };
         let is_clear = own.all(&self.window.metres, |own, base| {
-            let room = side * (base - sea) - MARGIN;
+            let room = room(base, sea, side);
             (room >= ONSET) & (side * (base - own) <= 0.5 * room)
         });
         if is_clear {
             return own;
         }
         own.zip(&self.window.metres, |own, base| {
-            let room = side * (base - sea) - MARGIN;
+            let room = room(base, sea, side);
             let faded = math::mix(base, own, math::ramp(room, 0.0, ONSET));
             // A move towards the surface is left exact up to half of the room, and eased off from there.
             let approach = side * (base - faded);
