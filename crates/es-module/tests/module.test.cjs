@@ -74,11 +74,12 @@ describe("the module in Node", () => {
     const names = seamkit.kits.map(({ name }) => name).filter((name) => name !== "fresh-kit");
     const pinned = require("../../../digests/pinned.json");
     for (const name of names) {
-      for (const { world: lines, digests: expected } of pinned.filter((it) => it.name.startsWith(`${name}, `))) {
+      const own = pinned.filter((it) => it.name.startsWith(`${name}, `));
+      for (const { world: lines, materials, digests: expected } of own) {
         const text = `kits.mine.file = "a.kit"\n${lines.join("\n").replaceAll(new RegExp(`['"]${name}['"]`, "g"), "'mine'")}`;
         const world = seamkit.world(text, { files: { "a.kit": kitFile(name) } });
         const chunks = world.chunks().map(([x, z]) => world.chunk(x, z));
-        assert.deepEqual([chunks[0].kit, digests(chunks)], ["mine", expected], name);
+        assert.deepEqual([chunks[0].kit, digests(chunks, materials)], ["mine", expected], name);
       }
     }
     const { sha256, ...description } = seamkit.kitFile(kitFile("reef"));
