@@ -1,6 +1,6 @@
 //! Proof, while chunks stream past, that each joins its neighbours.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use crate::world::World;
 #[derive(Debug)]
 pub struct EdgeWatch<'a> {
     world: &'a World,
-    waiting: BTreeMap<(ChunkPos, Side), Edge>,
+    waiting: HashMap<(ChunkPos, Side), Edge>,
     compared: u64,
 }
 
@@ -53,7 +53,7 @@ impl std::error::Error for OpenEdge {}
 impl<'a> EdgeWatch<'a> {
     /// A watch that has seen no chunk of `world` yet.
     pub fn new(world: &'a World) -> EdgeWatch<'a> {
-        EdgeWatch { world, waiting: BTreeMap::new(), compared: 0 }
+        EdgeWatch { world, waiting: HashMap::new(), compared: 0 }
     }
 
     /// Takes the next chunk.

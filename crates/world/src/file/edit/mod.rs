@@ -6,11 +6,9 @@ mod save;
 mod table;
 mod written;
 
-use std::collections::BTreeSet;
-
 use seamkit_contract::deferred::in_the_decoders;
 use seamkit_contract::message::excerpt;
-use seamkit_contract::{Edit, HEIGHT_LIMIT, Subject, Unmet, replan};
+use seamkit_contract::{Edit, HEIGHT_LIMIT, Subject, Unmet, replan, sort};
 
 pub(crate) use self::merge::EditsOnDisk;
 pub(crate) use self::places::{ROUTES, SITES, site_discs};
@@ -80,8 +78,15 @@ fn refuse_unknown_layer(edit: &Edit, table: &Tree<'_>, world: &World) -> Result<
     if world.layer_names().any(|known| known.eq_ignore_ascii_case(name)) {
         return Ok(());
     }
-    let help = suggest(name, "layers", BTreeSet::from_iter(world.layer_names()).into_iter());
+    let help = suggest(name, "layers", each_once(world.layer_names().collect()));
     Err(Problem::at(written.span(), format!("this world has no scatter layer `{}`", excerpt(name))).help(help))
+}
+
+/// In alphabetical order.
+fn each_once(mut names: Vec<&str>) -> impl Iterator<Item = &str> {
+    sort::by(&mut names, Ord::cmp);
+    names.dedup();
+    names.into_iter()
 }
 
 fn refuse_unknown_material(written: &Tree<'_>, world: &World) -> Result<(), Problem> {
@@ -92,7 +97,7 @@ fn refuse_unknown_material(written: &Tree<'_>, world: &World) -> Result<(), Prob
         Problem::at(written.span(), error)
             .help(format!("add a `[[material]]` with `name = \"{name}\"`, which lends it to all"))
     } else {
-        let help = suggest(&name, "materials", BTreeSet::from_iter(known.iter().map(|it| &*it.name)).into_iter());
+        let help = suggest(&name, "materials", each_once(known.iter().map(|it| &*it.name).collect()));
         Problem::at(written.span(), format!("this world has no material `{}`", excerpt(&name)))
             .help(format!("for a new one, add a `[[material]]`; or else, {help}"))
     })

@@ -2,7 +2,7 @@
 
 mod biome;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use seamkit_contract::{Base, BaseSettings, ChunkPos, Contract, Description, Habitat, Height, Pitch, sort};
@@ -25,7 +25,7 @@ pub fn suitable_place(base: &Base, kit: &Description, size: u32) -> Option<Chunk
 pub fn suitable_places(base: &Base, kit: &Description, size: u32) -> impl Iterator<Item = ChunkPos> {
     let suits =
         |range: RangeInclusive<f32>| kit.elevation.contains(range.start()) && kit.elevation.contains(range.end());
-    let mut verdicts = BTreeMap::new();
+    let mut verdicts = HashMap::new();
     // One point turns most chunks down, and the coarsest vertices, which are among the finest, nearly all the rest.
     let mut chunk_suits = move |pos: ChunkPos| {
         *verdicts.entry(pos).or_insert_with(|| {
