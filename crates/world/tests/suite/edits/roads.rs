@@ -83,9 +83,9 @@ fn roads_that_meet_or_cross_share_a_height_in_either_order() {
 
 #[test]
 fn a_road_has_the_grade_of_a_steeper_one_only_if_it_climbs_along_that() {
-    let climb = road("[[60, 128], [500, 128]]", "grade = 0.7");
-    for (points, grade) in [("[[200, 128], [300, 128]]", 0.7), ("[[200, 10], [200, 250]]", 0.2)] {
-        let terrain = Terrain::new(loaded(&format!("contract = 2\n{SLOPE}{climb}{}", road(points, "grade = 0.2"))));
+    let (hill, climb) = (SLOPE.replace("140, 140", "50, 50"), road("[[60, 128], [500, 128]]", "grade = 0.15"));
+    for (points, grade) in [("[[200, 128], [300, 128]]", 0.15), ("[[200, 60], [200, 200]]", 0.08)] {
+        let terrain = Terrain::new(loaded(&format!("contract = 2\n{hill}{climb}{}", road(points, "grade = 0.08"))));
         let world = terrain.world();
         let later = world.roads().nth(1).unwrap();
         assert_eq!(later.grade, grade, "{points}");
