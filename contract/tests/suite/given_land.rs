@@ -1,6 +1,6 @@
 //! Given elevation in contract 2: it is eroded, and keeps its heights.
 
-use seamkit_contract::{Base, ChunkPos, Elevation, ElevationGrid, Point, math};
+use seamkit_contract::{Base, ChunkPos, Elevation, ElevationGrid, LakeSamples, Point, math};
 
 use crate::land::base;
 use crate::rivers::Network;
@@ -83,5 +83,35 @@ fn a_survey_keeps_its_shape_and_its_river_follows_its_valley() {
     for x in (200..1200).step_by(100).map(|x| x as f32) {
         let across = (-20..=20).map(|dz| base.water_distance_at(Point::default().offset(x, floor(x) + dz as f32)));
         assert!(across.fold(f32::MAX, f32::min) < 0.0, "no river at {x}");
+    }
+}
+
+/// The levels of the lakes on a grid, from this seed.
+fn lake_levels(seed: u64, grid: &ElevationGrid) -> Vec<f32> {
+    let base = base(seed, |settings| (settings.elevation, settings.sea_level) = (Elevation::Grid(grid.clone()), None));
+    let lakes = (0..16 * 16).flat_map(|n| LakeSamples::of(&base, [n % 16, n / 16]));
+    lakes.map(|lake| lake.level).collect()
+}
+
+#[test]
+fn a_lake_stands_no_higher_than_its_lowest_rim() {
+    // The crest of this crater falls from 220 m in the west to 180 m in the east.
+    let crater = grid(32, |x, z| {
+        let (away, east) = (math::length(x - 1024.0, z - 1024.0), math::ramp(x, 724.0, 1324.0));
+        let share =
+            if away < 300.0 { 0.8 + 0.2 * math::ramp(away, 0.0, 300.0) } else { math::ramp(away, 900.0, 300.0) };
+        (220.0 - 40.0 * east) * share
+    });
+    for seed in 1..5 {
+        let levels = lake_levels(seed, &crater);
+        assert!(!levels.is_empty() && levels.iter().all(|level| (176.0..180.0).contains(level)), "{seed}: {levels:?}");
+    }
+}
+
+#[test]
+fn an_open_plain_between_steep_hills_has_no_lake() {
+    let hills = grid(64, |x, z| 40.0 + 90.0 * math::ramp(math::sin(x / 70.0) + math::sin(z / 70.0), 0.8, 2.0));
+    for seed in 1..5 {
+        assert_eq!(lake_levels(seed, &hills), [0.0; 0], "{seed}");
     }
 }

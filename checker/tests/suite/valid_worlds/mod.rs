@@ -37,6 +37,11 @@ fn the_pond_of_a_wide_river_keeps_out_of_the_site_that_cut_it_off() {
 }
 
 #[test]
+fn no_lake_stands_over_a_river_on_open_ground() {
+    assert_passes("lake-with-no-rim.toml", "water-uphill");
+}
+
+#[test]
 fn a_river_is_not_led_into_another_far_above_it() {
     let file = include_str!("rivers-at-two-levels.toml");
     let error = World::from_toml(file, "world.toml", &seamkit_kits::bundled()).unwrap_err();

@@ -33,6 +33,8 @@ struct Tree {
     nodes: Nodes,
     receivers: Vec<i32>,
     order: Vec<usize>,
+    /// The ground, with every hollow filled to its lowest rim.
+    filled: Vec<f32>,
 }
 
 impl Flood {
@@ -49,27 +51,29 @@ impl Flood {
         let swells = nodes.noise(given.seed.named("swells"), &[(7.0, 1.0), (3.0, 1.0)], nodes.spacing, [0.0; 2]);
         let uneven = heights.zip3(&swells, &depths, |height, swell, depth| height + swell * (0.4 * depth + 0.05));
 
-        let mut tree = Tree::flooding(given, &uneven, &sinks);
-        let mut cells = tree.gathered(plane(1.0));
-        if close_dry_hollows(&tree.hollows(&heights), &cells, &mut sinks) {
-            tree = Tree::flooding(given, &uneven, &sinks);
-            cells = tree.gathered(plane(1.0));
+        let drain = |sinks: &[bool]| {
+            let tree = Tree::flooding(given, &uneven, sinks);
+            let brims = Tree::flooding(given, &heights, sinks).filled;
+            (tree.gathered(plane(1.0)), tree.hollows(&heights, &brims), tree)
+        };
+        let (mut cells, mut hollows, mut tree) = drain(&sinks);
+        if close_dry_hollows(&hollows, &cells, &mut sinks) {
+            (cells, hollows, tree) = drain(&sinks);
         }
         let flows = tree.gathered(given.runoff(&given.climate(nodes, &heights)[0], &slopes) * nodes.cell());
-        let hollows = tree.hollows(&heights);
-        let lakes = Vec::from_iter(hollows.of.iter().map(|&spill| {
-            let Hollow { count, depth, .. } = hollows.at[spill];
-            count >= LAKE.0 && depth >= LAKE.1 && flows[spill] >= given.spring
-        }));
-        let lakes =
-            Vec::from_iter(lakes.iter().zip(&hollows.of).enumerate().map(|(node, (&is, &spill))| is && node != spill));
+        let has_lake = |node: usize| {
+            let Hollow { count, depth, .. } = hollows.at[hollows.of[node]];
+            count >= LAKE.0 && depth >= LAKE.1 && flows[hollows.of[node]] >= given.spring
+        };
 
         // Going upstream, each channel cuts as deep as its catchment lets it, but not under a lake that it runs to.
         let level_land = tree.gathered(slopes.ramp(0.12, 0.04));
         let (mut levels, mut canyons, mut least) = (heights.clone(), plane(0.0), plane(given.sea + 0.5));
+        let mut lakes = vec![false; nodes.len()];
         for (node, receiver) in tree.edges() {
-            if lakes[node] {
-                (levels[node], least[node]) = (heights[hollows.of[node]], heights[hollows.of[node]]);
+            let brim = hollows.at[hollows.of[node]].brim;
+            if hollows.is_under[node] && has_lake(node) && brim >= least[receiver] {
+                (lakes[node], levels[node], least[node]) = (true, brim, brim);
                 continue;
             }
             let valley = heights[node] - depths[node] * mix(0.25, 1.0, ramp(cells[node].sqrt(), 1.0, 5.0));
@@ -79,8 +83,9 @@ impl Flood {
             least[node] = least[receiver];
             levels[node] = math::max(valley - canyons[node], math::min(least[node], heights[node]));
         }
-        // A river cuts through whatever is in its way, and a dry hollow fills.
-        for (node, receiver) in tree.edges().rev().filter(|&(node, to)| flows[node] >= given.spring && !lakes[to]) {
+        // A river or a lake's outflow cuts through whatever is in its way, and a dry hollow fills.
+        let cuts = |&(node, to): &(usize, usize)| (flows[node] >= given.spring || has_lake(node)) && !lakes[to];
+        for (node, receiver) in tree.edges().rev().filter(cuts) {
             levels[receiver] = math::min(levels[receiver], levels[node]);
         }
         tree.edges().for_each(|(node, receiver)| levels[node] = math::max(levels[node], levels[receiver]));
@@ -132,6 +137,8 @@ struct Hollows {
     of: Vec<usize>,
     /// The hollow behind each node.
     at: Vec<Hollow>,
+    /// Whether each node lies under the brim of its hollow.
+    is_under: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -139,6 +146,8 @@ struct Hollow {
     count: f32,
     depth: f32,
     bottom: usize,
+    /// The height of its lowest rim.
+    brim: f32,
 }
 
 /// Makes the bottom of each hollow a sink, if it is too large for its catchment to fill. Says whether any was.
@@ -180,7 +189,7 @@ impl Tree {
                 }
             }
         }
-        Tree { nodes, receivers, order }
+        Tree { nodes, receivers, order, filled }
     }
 
     /// Each node that has a receiver with that receiver, going upstream.
@@ -198,17 +207,25 @@ impl Tree {
         shares
     }
 
-    fn hollows(&self, heights: &[f32]) -> Hollows {
-        let mut hollows = Hollows { of: Vec::from_iter(0..heights.len()), at: vec![Hollow::default(); heights.len()] };
+    /// The tree may leave a hollow over higher ground than it need, or climb a bump that water would go round. So a
+    /// hollow holds only what the ground holds, which is up to its `brims`.
+    fn hollows(&self, heights: &[f32], brims: &[f32]) -> Hollows {
+        let (mut of, mut at) = (Vec::from_iter(0..heights.len()), vec![Hollow::default(); heights.len()]);
         for (node, receiver) in self.edges() {
-            let spill = hollows.of[receiver];
-            let (depth, hollow) = (heights[spill] - heights[node], &mut hollows.at[spill]);
-            if depth > 0.0 {
-                (hollows.of[node], hollow.count) = (spill, hollow.count + 1.0);
-                (hollow.depth, hollow.bottom) =
-                    if depth > hollow.depth { (depth, node) } else { (hollow.depth, hollow.bottom) };
+            let (spill, depth) = (of[receiver], brims[node] - heights[node]);
+            if heights[spill] > heights[node] {
+                of[node] = spill;
+                if depth > at[spill].depth {
+                    at[spill] = Hollow { count: 0.0, depth, bottom: node, brim: brims[node] };
+                }
             }
         }
-        hollows
+        let mut is_under = vec![false; heights.len()];
+        for (node, &spill) in of.iter().enumerate() {
+            let hollow = &mut at[spill];
+            is_under[node] = heights[node] < hollow.brim && hollow.brim <= brims[node];
+            hollow.count += f32::from(is_under[node]);
+        }
+        Hollows { of, at, is_under }
     }
 }
