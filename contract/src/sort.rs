@@ -16,6 +16,13 @@ pub fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     rearrange(order(keys.len(), &|a, b| keys[a].cmp(&keys[b])), &mut |a, b| items.swap(a, b));
 }
 
+/// The items in order, each once.
+pub fn each_once<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    by(&mut items, Ord::cmp);
+    items.dedup();
+    items
+}
+
 #[inline(never)]
 fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut order = Vec::from_iter(0..count);

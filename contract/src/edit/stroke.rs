@@ -69,10 +69,7 @@ impl Stroke {
 
     /// The chunks that it may touch at some pitch, row by row.
     pub(super) fn chunks(&self) -> Vec<ChunkPos> {
-        let mut chunks = Vec::from_iter(self.parts().into_iter().flat_map(|part| part.grown(WIDEST_RING).chunks()));
-        sort::by(&mut chunks, Ord::cmp);
-        chunks.dedup();
-        chunks
+        sort::each_once(self.parts().into_iter().flat_map(|part| part.grown(WIDEST_RING).chunks()).collect())
     }
 
     /// Calls `visit` with the index and the weight of each sample of a grid that it may cover.

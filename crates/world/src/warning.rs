@@ -254,10 +254,8 @@ fn above_kits(world: &World) -> Option<Warning> {
 
 fn stranded(world: &World) -> impl Iterator<Item = Warning> {
     let kits = world.blocks().map(|(block, _)| block.recipe());
-    let mut names = Vec::from_iter(kits.filter(|kit| kit.description().habitat == Habitat::Sea).map(|kit| kit.name()));
-    sort::by(&mut names, Ord::cmp);
-    names.dedup();
-    names.into_iter().map(|name| Warning::NoSea { kit: name.into() })
+    let names = kits.filter(|kit| kit.description().habitat == Habitat::Sea).map(|kit| kit.name());
+    sort::each_once(names.collect()).into_iter().map(|name| Warning::NoSea { kit: name.into() })
 }
 
 fn unsuited(world: &World, sea: f32) -> Vec<Warning> {

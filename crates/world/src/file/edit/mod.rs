@@ -78,15 +78,8 @@ fn refuse_unknown_layer(edit: &Edit, table: &Tree<'_>, world: &World) -> Result<
     if world.layer_names().any(|known| known.eq_ignore_ascii_case(name)) {
         return Ok(());
     }
-    let help = suggest(name, "layers", each_once(world.layer_names().collect()));
+    let help = suggest(name, "layers", sort::each_once(world.layer_names().collect()).into_iter());
     Err(Problem::at(written.span(), format!("this world has no scatter layer `{}`", excerpt(name))).help(help))
-}
-
-/// In alphabetical order.
-fn each_once(mut names: Vec<&str>) -> impl Iterator<Item = &str> {
-    sort::by(&mut names, Ord::cmp);
-    names.dedup();
-    names.into_iter()
 }
 
 fn refuse_unknown_material(written: &Tree<'_>, world: &World) -> Result<(), Problem> {
@@ -97,7 +90,7 @@ fn refuse_unknown_material(written: &Tree<'_>, world: &World) -> Result<(), Prob
         Problem::at(written.span(), error)
             .help(format!("add a `[[material]]` with `name = \"{name}\"`, which lends it to all"))
     } else {
-        let help = suggest(&name, "materials", each_once(known.iter().map(|it| &*it.name).collect()));
+        let help = suggest(&name, "materials", sort::each_once(known.iter().map(|it| &*it.name).collect()).into_iter());
         Problem::at(written.span(), format!("this world has no material `{}`", excerpt(&name)))
             .help(format!("for a new one, add a `[[material]]`; or else, {help}"))
     })
