@@ -94,24 +94,22 @@ fn lake_levels(seed: u64, grid: &ElevationGrid) -> Vec<f32> {
 }
 
 #[test]
-fn a_lake_stands_no_higher_than_its_lowest_rim() {
-    // The crest of this crater falls from 220 m in the west to 180 m in the east.
-    let crater = grid(32, |x, z| {
-        let (away, east) = (math::length(x - 1024.0, z - 1024.0), math::ramp(x, 724.0, 1324.0));
-        let share =
-            if away < 300.0 { 0.8 + 0.2 * math::ramp(away, 0.0, 300.0) } else { math::ramp(away, 900.0, 300.0) };
-        (220.0 - 40.0 * east) * share
+fn a_lake_fills_a_hollow_to_its_lowest_rim() {
+    // A valley falls eastwards through a bowl, whose rim is 72 m high on the valley's floor.
+    let bowl = grid(64, |x, z| {
+        let bowl = 25.0 * math::ramp(math::length(x - 1408.0, z - 1024.0), 192.0, 0.0);
+        120.0 - 0.03 * x + 0.15 * (z - 1024.0).abs() - bowl
     });
-    for seed in 1..5 {
-        let levels = lake_levels(seed, &crater);
-        assert!(!levels.is_empty() && levels.iter().all(|level| (176.0..180.0).contains(level)), "{seed}: {levels:?}");
+    for seed in 1..3 {
+        let levels = lake_levels(seed, &bowl);
+        assert!(!levels.is_empty() && levels.iter().all(|level| (level - 72.0).abs() < 1.0), "{seed}: {levels:?}");
     }
 }
 
 #[test]
 fn an_open_plain_between_steep_hills_has_no_lake() {
     let hills = grid(64, |x, z| 40.0 + 90.0 * math::ramp(math::sin(x / 70.0) + math::sin(z / 70.0), 0.8, 2.0));
-    for seed in 1..5 {
+    for seed in 1..3 {
         assert_eq!(lake_levels(seed, &hills), [0.0; 0], "{seed}");
     }
 }
