@@ -25,9 +25,9 @@ pub(crate) struct Character {
     pub climb: f32,
 }
 
-/// Add this to `FixedUpdate`. Since it has a `Seamkit`, it waits for the world.
+/// Add this to `FixedUpdate`. Since it has a `Seamkit`, it waits for the world. Characters stop at holes and edges.
 pub(crate) fn move_characters(
-    _: Seamkit,
+    seamkit: Seamkit,
     (time, gravity): (Res<Time>, Res<Gravity>),
     mover: MoveAndSlide,
     mut characters: Query<(Entity, &mut Character, &Collider, &mut Transform)>,
@@ -39,7 +39,9 @@ pub(crate) fn move_characters(
             (true, false) => 0.0,
             (false, _) => it.climb + gravity.0.y * time.delta_secs(),
         };
-        let (start, velocity) = (transform.translation, it.stride.with_y(it.climb));
+        let start = transform.translation;
+        let has_ground_ahead = seamkit.height(start + it.stride.normalize_or_zero()).is_some();
+        let velocity = if has_ground_ahead { it.stride } else { Vec3::ZERO }.with_y(it.climb);
         let others = SpatialQueryFilter::from_excluded_entities([entity]);
         let accept = |_: MoveAndSlideHitData| MoveAndSlideHitResponse::Accept;
         let moved =
