@@ -13,6 +13,8 @@ use crate::toolbox::math;
 
 /// Heights that differ by less than this many metres are one.
 const STEP: f64 = 0.5;
+/// A road makes ready for a junction that lies within so many stations.
+const NEARBY: usize = 8;
 
 /// What the stations of a road meet.
 pub(super) struct Junctions {
@@ -55,8 +57,14 @@ impl Junctions {
         }
         // A road that is followed has met the site already, and may have left it a station sooner.
         for pad in setting.sites().filter(|pad| pad.bounds().meets(bounds)) {
-            let level = |it: &Station| pad.is_near(it.at, half + CLAIM).then_some((f64::from(pad.site.level), 0.0));
-            junctions.meet(line, given, &Vec::from_iter(line.iter().map(level)), "the site");
+            let level = f64::from(pad.site.level);
+            // Just off its level ground, the road starts to climb if it must, to join one that passes close by.
+            let is_held = |n: usize| {
+                pad.is_near(line[n].at, half + CLAIM)
+                    && (pad.covers(line[n].at) || junctions.can_reach_roads(line, n, level, road.grade))
+            };
+            let levels = Vec::from_iter((0..count).map(|n| is_held(n).then_some((level, 0.0))));
+            junctions.meet(line, given, &levels, "the site");
         }
         // A later road cannot give way where its points fix its height, so this one does.
         for other in setting.later_roads(bounds).into_iter().filter(|other| !other.fixed().is_empty()) {
@@ -69,6 +77,13 @@ impl Junctions {
             }
         }
         junctions
+    }
+
+    /// Whether a `grade` leads from this `height` at station `n` to each earlier road that the line meets nearby.
+    fn can_reach_roads(&self, line: &[Station], n: usize, height: f64, grade: f32) -> bool {
+        let near = n.saturating_sub(NEARBY)..line.len().min(n + NEARBY + 1);
+        let mut roads = near.filter(|&m| self.weights[m] > 0.0).filter_map(|m| Some((line[m].along, self.pins[m]?)));
+        roads.all(|(along, pin)| (pin - height).abs() <= f64::from(grade) * (along - line[n].along).abs())
     }
 
     /// Takes the `heights` of one site or road, each with its weight, in each stretch where the road's own points let it.
