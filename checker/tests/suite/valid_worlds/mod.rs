@@ -42,6 +42,11 @@ fn no_lake_stands_over_a_river_on_open_ground() {
 }
 
 #[test]
+fn no_river_is_cut_under_the_lake_that_it_leaves() {
+    assert_passes("lake-over-its-outflow.toml", "water-uphill");
+}
+
+#[test]
 fn a_river_is_not_led_into_another_far_above_it() {
     let file = include_str!("rivers-at-two-levels.toml");
     let error = World::from_toml(file, "world.toml", &seamkit_kits::bundled()).unwrap_err();

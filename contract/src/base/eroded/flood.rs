@@ -65,22 +65,28 @@ impl Flood {
             let Hollow { count, depth, .. } = hollows.at[hollows.of[node]];
             count >= LAKE.0 && depth >= LAKE.1 && flows[hollows.of[node]] >= given.spring
         };
+        let mut lakes = Vec::from_iter((0..nodes.len()).map(|node| hollows.is_under[node] && has_lake(node)));
+        let (brim, mut shores) = (|node: usize| hollows.at[hollows.of[node]].brim, plane(f32::MIN));
+        for node in (0..nodes.len()).filter(|&node| lakes[node]) {
+            for shore in (0..STEPS.len()).map(|step| nodes.beside(node, step)) {
+                shores[shore] = math::max(shores[shore], math::min(brim(node), heights[shore]));
+            }
+        }
 
-        // Going upstream, each channel cuts as deep as its catchment lets it, but not under a lake that it runs to.
+        // Going upstream, each channel cuts as deep as its catchment lets it, but not under a lake that it runs to or past.
         let level_land = tree.gathered(slopes.ramp(0.12, 0.04));
         let (mut levels, mut canyons, mut least) = (heights.clone(), plane(0.0), plane(given.sea + 0.5));
-        let mut lakes = vec![false; nodes.len()];
         for (node, receiver) in tree.edges() {
-            let brim = hollows.at[hollows.of[node]].brim;
-            if hollows.is_under[node] && has_lake(node) && brim >= least[receiver] {
-                (lakes[node], levels[node], least[node]) = (true, brim, brim);
+            lakes[node] &= brim(node) >= least[receiver];
+            if lakes[node] {
+                (levels[node], least[node]) = (brim(node), brim(node));
                 continue;
             }
             let valley = heights[node] - depths[node] * mix(0.25, 1.0, ramp(cells[node].sqrt(), 1.0, 5.0));
             let canyon = math::max(levels[receiver], given.sea) + CANYON / cells[node].sqrt();
             let share = if given.has_canyons { ramp(level_land[node] / cells[node], 0.35, 0.7) } else { 0.0 };
             canyons[node] = if cells[node] >= LEAST_CELLS { share * math::max(valley - canyon, 0.0) } else { 0.0 };
-            least[node] = least[receiver];
+            least[node] = math::max(least[receiver], shores[node]);
             levels[node] = math::max(valley - canyons[node], math::min(least[node], heights[node]));
         }
         // A river or a lake's outflow cuts through whatever is in its way, and a dry hollow fills.
