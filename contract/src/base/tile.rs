@@ -118,7 +118,7 @@ pub(super) struct Lattice {
     nodes: Grid,
     /// The columns and rows of children that come before the coefficients.
     skip: [usize; 2],
-    width: usize,
+    pub width: usize,
 }
 
 impl Lattice {
@@ -126,6 +126,11 @@ impl Lattice {
         // Halving starts half a coarse step in, which is one fine step. Every other coefficient can start a row.
         let skip = [nodes.x, nodes.z].map(|ticks| ((ticks - OFFSET) / STEP).rem_euclid(2) as usize);
         Lattice { nodes, skip, width: (skip[0] + nodes.width) / 2 + 2 }
+    }
+
+    /// With so many more points on every side.
+    pub(super) fn grown(&self, rings: usize) -> Lattice {
+        Lattice::under(self.nodes.grown(2 * rings))
     }
 
     pub(super) fn batch(&self) -> Batch {

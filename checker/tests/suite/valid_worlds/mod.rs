@@ -6,7 +6,7 @@ mod random;
 use proptest::prelude::*;
 use proptest::test_runner::{FileFailurePersistence, RngSeed};
 use seamkit_checker::Checker;
-use seamkit_world::World;
+use seamkit_world::{Mesh, World};
 
 /// Checks a world of this folder, in which the check `id` must have run.
 #[track_caller]
@@ -44,6 +44,18 @@ fn no_lake_stands_over_a_river_on_open_ground() {
 #[test]
 fn no_river_is_cut_under_the_lake_that_it_leaves() {
     assert_passes("lake-over-its-outflow.toml", "water-uphill");
+}
+
+#[test]
+fn a_lake_meets_a_steep_or_ragged_shore_at_its_own_level() {
+    let ragged = "contract = 2\nseed = 2\npitch = 4\nsea_level = 'none'\nland.scale = 0.1
+        auto = { size = 32, kits = ['grassland'] }";
+    for text in [include_str!("lake-over-its-outflow.toml"), ragged] {
+        let world = World::from_toml(text, "world.toml", &seamkit_kits::bundled()).unwrap();
+        let meshes = world.chunks().filter_map(|pos| Mesh::water(&world.chunk(pos).unwrap()));
+        let lowest = meshes.flat_map(|mesh| mesh.positions).map(|[_, y, _]| y).reduce(f32::min);
+        assert!(lowest.is_some_and(|metres| metres > -100.0), "{lowest:?}");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ErodedLand;
+use super::{ErodedLand, shores};
 use crate::base::cache::Key;
 use crate::base::tile::{LATTICE_PITCH, Lattice, in_metres};
 use crate::base::water::{Channels, Hydrography, Repair, RiverPoint, Waters};
@@ -17,8 +17,13 @@ impl ErodedLand {
     /// The land on a lattice. The distances to its lakes are coefficients already.
     pub(in crate::base) fn view_of(&self, lattice: &Lattice) -> View {
         let mut view = self.view(&lattice.batch(), LATTICE_PITCH, WATER_FAR, 0.0);
-        for (distance, _) in &mut view.waters.lakes {
-            *distance = in_metres(&lattice.halve(&distance.clamp(-2.0 * WATER_FAR, 2.0 * WATER_FAR)));
+        if !view.waters.lakes.is_empty() {
+            let wide = lattice.grown(shores::RINGS);
+            view.waters.lakes = self.view(&wide.batch(), LATTICE_PITCH, WATER_FAR, 0.0).waters.lakes;
+            for (distance, _) in &mut view.waters.lakes {
+                let clamped = distance.clamp(-2.0 * WATER_FAR, 2.0 * WATER_FAR);
+                *distance = in_metres(&lattice.halve(&shores::true_to_scale(&clamped, wide.width)));
+            }
         }
         view
     }

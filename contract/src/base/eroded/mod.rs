@@ -21,6 +21,7 @@ mod nodes;
 mod outlets;
 mod rivers;
 mod sampler;
+mod shores;
 mod solve;
 mod source;
 mod stubs;
