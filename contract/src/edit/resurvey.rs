@@ -261,8 +261,7 @@ pub fn chunks_changed_by(
         for ((other, _), _) in others.filter(|((_, a), (_, b))| !Arc::ptr_eq(a, b) && !same(a, b)) {
             chunks.extend([edits, &without].into_iter().flat_map(|list| list.chunks_of(*other, pitch_at)));
         }
-        sort::by(&mut chunks, Ord::cmp);
-        chunks.dedup();
+        chunks = sort::each_once(chunks);
     }
     chunks
 }

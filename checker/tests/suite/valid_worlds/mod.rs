@@ -47,6 +47,11 @@ fn no_river_is_cut_under_the_lake_that_it_leaves() {
 }
 
 #[test]
+fn no_river_cuts_through_the_shore_of_a_lake_that_it_passes() {
+    assert_passes("lake-beside-a-lower-river.toml", "water-uphill");
+}
+
+#[test]
 fn a_lake_meets_a_steep_or_ragged_shore_at_its_own_level() {
     let ragged = "contract = 2\nseed = 2\npitch = 4\nsea_level = 'none'\nland.scale = 0.1
         auto = { size = 32, kits = ['grassland'] }";

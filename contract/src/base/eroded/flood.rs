@@ -66,12 +66,8 @@ impl Flood {
             count >= LAKE.0 && depth >= LAKE.1 && flows[hollows.of[node]] >= given.spring
         };
         let mut lakes = Vec::from_iter((0..nodes.len()).map(|node| hollows.is_under[node] && has_lake(node)));
-        let (brim, mut shores) = (|node: usize| hollows.at[hollows.of[node]].brim, plane(f32::MIN));
-        for node in (0..nodes.len()).filter(|&node| lakes[node]) {
-            for shore in (0..STEPS.len()).map(|step| nodes.beside(node, step)) {
-                shores[shore] = math::max(shores[shore], math::min(brim(node), heights[shore]));
-            }
-        }
+        let brim = |node: usize| hollows.at[hollows.of[node]].brim;
+        let shores = shores_of(nodes, &lakes, &brim);
 
         // Going upstream, each channel cuts as deep as its catchment lets it, but not under a lake that it runs to or past.
         let level_land = tree.gathered(slopes.ramp(0.12, 0.04));
@@ -89,10 +85,12 @@ impl Flood {
             least[node] = math::max(least[receiver], shores[node]);
             levels[node] = math::max(valley - canyons[node], math::min(least[node], heights[node]));
         }
-        // A river or a lake's outflow cuts through whatever is in its way, and a dry hollow fills.
+        // A river or a lake's outflow cuts through whatever is in its way but a lake's shore, and a dry hollow fills.
         let cuts = |&(node, to): &(usize, usize)| (flows[node] >= given.spring || has_lake(node)) && !lakes[to];
+        let shores = shores_of(nodes, &lakes, &brim);
+        levels = levels.zip(&shores, math::max);
         for (node, receiver) in tree.edges().rev().filter(cuts) {
-            levels[receiver] = math::min(levels[receiver], levels[node]);
+            levels[receiver] = math::max(math::min(levels[receiver], levels[node]), shores[receiver]);
         }
         tree.edges().for_each(|(node, receiver)| levels[node] = math::max(levels[node], levels[receiver]));
 
@@ -135,6 +133,17 @@ fn lowest_places(given: &Given) -> (Field, Vec<[f32; 2]>) {
         }
     }
     (heights, strays)
+}
+
+/// For each node of land beside a lake, the level of that lake.
+fn shores_of(nodes: Nodes, lakes: &[bool], brim: &dyn Fn(usize) -> f32) -> Field {
+    let mut shores = Field::constant(nodes.len(), f32::MIN);
+    for node in (0..nodes.len()).filter(|&node| lakes[node]) {
+        for shore in (0..STEPS.len()).map(|step| nodes.beside(node, step)).filter(|&shore| !lakes[shore]) {
+            shores[shore] = math::max(shores[shore], brim(node));
+        }
+    }
+    shores
 }
 
 /// The hollows that water would fill on its way down a [`Tree`].
