@@ -111,6 +111,23 @@ fn a_grade_that_no_way_keeps_is_told_one_that_works() {
 }
 
 #[test]
+fn a_road_from_a_site_or_a_road_to_one_that_passes_close_by_is_told_a_grade_that_works() {
+    let (land, _) = HILLSIDE.split_once("site =").unwrap();
+    let road = |points: String, grade: &str| format!("[[edit]]\nkind = 'road'\npoints = {points}\ngrade = {grade}\n");
+    let along = |x: u32| road(format!("[[{x}, 150], [{x}, 230]]"), "0.5");
+    for start in ["site = [{ name = 'a', at = [360, 190], radius = 20 }]\n".to_owned(), along(378)] {
+        for x in [384, 386, 400] {
+            let climb = |grade: &str| road(format!("[[360, 190], [{}, 190]]", x + 30), grade);
+            let text = |grade: &str| format!("{land}{start}{}{}", along(x), climb(grade));
+            let error = load(&text("0.3")).unwrap_err().to_string();
+            let grade = error.split("at least ").nth(1).unwrap_or_else(|| panic!("{error}")).split(' ').next().unwrap();
+            let terrain = Terrain::new(loaded(&text(grade)));
+            assert_drivable(&terrain, terrain.world().roads().last().unwrap(), grade.parse().unwrap());
+        }
+    }
+}
+
+#[test]
 fn a_world_is_the_same_from_its_file_or_from_calls_in_any_order_and_saves_only_its_edits() {
     let (land, _) = HILLSIDE.split_once("site =").unwrap();
     let text = "contract = 2\npitch = 4\nrivers = 0\nsea_level = 'none'\nblock = [{ kit = 'farm', at = [0, 0], size = [10, 4] }]
