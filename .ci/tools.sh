@@ -11,6 +11,11 @@ fail() {
     exit 1
 }
 
+# Prints the main workspace's profile. Another workspace that has it shares each crate that has the same features.
+main_profile() {
+    sed -n '/^\[profile/,$p' "$root/Cargo.toml"
+}
+
 # All of requirements.txt, and a `python` that can import it.
 need_python() {
     local stamp=$tools/python/requirements.txt
